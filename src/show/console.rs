@@ -75,7 +75,10 @@ impl Console {
     }
 
     pub fn diagnostics(&self, diagnostics: &[Diagnostic]) {
-        let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        // An old Windows console shows colour only once asked to.
+        let in_colour = io::stderr().is_terminal()
+            && !anstyle_query::no_color()
+            && anstyle_query::windows::enable_ansi_colors() != Some(false);
         diagnostics.iter().for_each(|item| self.aside(&format!("{}\n", diagnostic::render(item, in_colour))));
     }
 

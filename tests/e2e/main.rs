@@ -18,6 +18,7 @@ mod exports;
 mod failures;
 mod field_cases;
 mod gating;
+mod golden;
 mod groups;
 mod inputs;
 mod interiors;

@@ -150,6 +150,7 @@ impl Drop for Phase<'_> {
 }
 
 /// Hands out indices in order, so that threads work on neighbouring tiles and share what is in memory.
+#[expect(clippy::disallowed_methods, reason = "each result goes to the slot of its index")]
 fn in_parallel(count: usize, work: &(dyn Fn(usize) + Sync)) {
     if count < 2 { (0..count).for_each(work) } else { (0..count).par_bridge().for_each(work) }
 }

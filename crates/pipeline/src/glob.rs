@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeSet,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 use strew_model::Glob;
 
@@ -24,14 +24,20 @@ pub(crate) fn names(folder: &Path) -> Vec<String> {
 }
 
 fn spelt_as_on_disk(folder: &Path, name: &str) -> Option<String> {
-    if folder.join(name).exists() {
-        return Some(name.into());
+    let (path, is_alike) = (folder.join(name), |other: &String| other.to_lowercase() == name.to_lowercase());
+    if !path.exists() {
+        return names(folder).into_iter().find(is_alike);
     }
-    names(folder).into_iter().find(|other| other.to_lowercase() == name.to_lowercase())
+    // A disk that ignores case finds any spelling, but an asset's name decides its spots and must not vary.
+    let real = || path.canonicalize().ok()?.file_name()?.to_str().map(str::to_owned);
+    Some((!path.is_symlink()).then(real).flatten().filter(is_alike).unwrap_or_else(|| name.into()))
 }
 
 pub(crate) fn in_any_case(folder: &Path, path: &str) -> Option<PathBuf> {
-    path.split('/').try_fold(folder.to_owned(), |folder, name| Some(folder.join(spelt_as_on_disk(&folder, name)?)))
+    Path::new(path).components().try_fold(folder.to_owned(), |folder, step| match step {
+        Component::Normal(name) => Some(folder.join(spelt_as_on_disk(&folder, name.to_str()?)?)),
+        _ => Some(folder.join(step)),
+    })
 }
 
 struct Search<'a> {

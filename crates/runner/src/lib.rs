@@ -1,5 +1,7 @@
 //! Jobs, the content-keyed cache and file watching. This crate knows nothing of props.
 
+#![expect(clippy::disallowed_types, reason = "its tables are only looked up, and walking them is still banned")]
+
 mod backlog;
 mod bundle;
 mod codec;
@@ -10,6 +12,7 @@ mod memory;
 mod pack;
 mod runner;
 mod store;
+mod system;
 mod tracker;
 mod upkeep;
 mod watch;
@@ -20,6 +23,7 @@ pub use digest::{Digest, Hasher};
 pub use explain::Change;
 pub use job::{Artifact, Error, Inputs, Job, Label, Value};
 pub use runner::{Rerun, Runner, Tally};
+pub use system::lock_folder;
 pub use tracker::{Stamp, Tracker};
-pub use upkeep::{CacheUse, cache_use, prune, sweep, temporary_file, write_whole};
+pub use upkeep::{CacheUse, cache_use, prune, put_in_place, sweep, temporary_file, write_whole};
 pub use watch::{Signal, Watcher};

@@ -3,7 +3,11 @@
 //! A pack is named by its content, never changes, and arrives by rename. So builds can share a cache without locks,
 //! and caches merge by copying.
 
-use crate::{Digest, codec, temporary_file};
+use crate::{
+    Digest, codec,
+    system::{read_at, rename, write_at},
+    temporary_file,
+};
 use serde::{Deserialize, Serialize};
 use std::{
     fs::File,
@@ -25,37 +29,6 @@ pub(crate) struct Index {
     /// Each job's key with the digest of its output.
     pub jobs: Vec<(Digest, Digest)>,
     pub blobs: Vec<(Digest, Extent)>,
-}
-
-#[cfg(unix)]
-fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
-}
-
-#[cfg(unix)]
-fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
-}
-
-#[cfg(windows)]
-fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-    transfer(bytes.len(), |done| {
-        std::os::windows::fs::FileExt::seek_read(file, &mut bytes[done..], offset + done as u64)
-    })
-}
-
-#[cfg(windows)]
-fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
-    transfer(bytes.len(), |done| std::os::windows::fs::FileExt::seek_write(file, &bytes[done..], offset + done as u64))
-}
-
-#[cfg(windows)]
-fn transfer(length: usize, mut step: impl FnMut(usize) -> io::Result<usize>) -> io::Result<()> {
-    let mut done = 0;
-    while done < length {
-        done += Some(step(done)?).filter(|&moved| moved > 0).ok_or(io::ErrorKind::UnexpectedEof)?;
-    }
-    Ok(())
 }
 
 /// The blob at `extent`, if it is there and hashes to `digest`.
@@ -113,14 +86,14 @@ impl Draft {
     }
 
     /// Ends the pack with its index and names it. A pack that cannot be finished comes back, still readable.
-    pub fn finish(self, folder: &Path, index: &Index) -> Result<PathBuf, (io::Error, Self)> {
+    pub fn finish(mut self, folder: &Path, index: &Index) -> Result<PathBuf, (io::Error, Self)> {
         let mut tail = codec::seal(&codec::encode(index));
         let path = folder.join(format!("{}.{PACK}", Digest::of(&tail)));
         tail.extend((tail.len() as u64).to_le_bytes());
-        if let Err(error) = self.append(&tail) {
+        if let Err(error) = self.append(&tail).and_then(|_| rename(self.file.path(), &path)) {
             return Err((error, self));
         }
-        let end = self.end;
-        self.file.persist(&path).map(|_| path).map_err(|failure| (failure.error, Self { file: failure.file, end }))
+        self.file.disable_cleanup(true);
+        Ok(path)
     }
 }

@@ -249,6 +249,7 @@ impl Runner {
     pub fn finish(&mut self) -> io::Result<()> {
         const REMEMBERED_BUILDS: usize = 8;
         let ledger = std::mem::take(&mut *locked(&self.ledger));
+        #[expect(clippy::disallowed_methods, reason = "only ever used as a set")]
         let used: Vec<Digest> = ledger.outputs.iter().flat_map(|(key, output)| [*key, *output]).collect();
         self.store.touch(used.iter().copied());
         let written = self.store.commit();

@@ -3,6 +3,7 @@
 use crate::{
     Digest,
     pack::{self, Draft, Index, PACK},
+    system,
 };
 use std::{
     fs::{self, File},
@@ -10,21 +11,22 @@ use std::{
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 const TEMPORARY: (&str, &str) = (".strew-", ".part");
 
-/// A file in `folder` that vanishes unless it is persisted. It is locked while its writer lives.
+/// A file in `folder` that vanishes unless it is put in place. `sweep` leaves it alone while its writer lives.
 pub fn temporary_file(folder: &Path) -> io::Result<NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(TEMPORARY.0).suffix(TEMPORARY.1);
-    // The default of 0600 would shut others out of a shared cache; the umask still applies.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let file = builder.tempfile_in(folder)?;
-    // Some network drives have no locks; `sweep` then leaves the file alone.
-    let _ = file.as_file().try_lock();
+    // Made as any other file is, since a private one would shut others out of a shared cache.
+    let create = |path: &Path| File::create_new(path);
+    let file = tempfile::Builder::new().prefix(TEMPORARY.0).suffix(TEMPORARY.1).make_in(folder, create)?;
+    system::mark_in_use(file.as_file());
     Ok(file)
+}
+
+/// Gives a temporary file its lasting name, replacing any file that has it.
+pub fn put_in_place(mut file: TempPath, path: &Path) -> io::Result<()> {
+    system::rename(&file, path).map(|()| file.disable_cleanup(true))
 }
 
 /// Writes `bytes` so that `path` holds either its old content or the new.
@@ -33,7 +35,7 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut file = temporary_file(folder)?;
     file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    put_in_place(file.into_temp_path(), path)
 }
 
 fn age(path: &Path) -> Duration {
@@ -50,7 +52,7 @@ pub fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
         let is_temporary = name.starts_with(TEMPORARY.0) && name.ends_with(TEMPORARY.1);
-        if is_temporary && age(&path).as_secs() > 60 && File::open(&path).is_ok_and(|file| file.try_lock().is_ok()) {
+        if is_temporary && age(&path).as_secs() > 60 && system::is_abandoned(&path) {
             let _ = fs::remove_file(path);
         }
     }

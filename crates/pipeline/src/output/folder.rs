@@ -11,7 +11,7 @@ use std::{
     path::{Path, PathBuf},
 };
 use strew_model::Diagnostic;
-use strew_runner::{Digest, Hasher, Stamp, sweep, temporary_file, write_whole};
+use strew_runner::{Digest, Hasher, Stamp, lock_folder, put_in_place, sweep, temporary_file, write_whole};
 use tempfile::TempPath;
 
 const MANIFEST: &str = ".strew-manifest.json";
@@ -73,7 +73,7 @@ impl Folder {
             fs::create_dir_all(&path).map_err(|error| cannot_write(&path, &error))?;
             sweep(&path);
         }
-        let lock = File::open(&path).ok().filter(|folder| folder.lock().is_ok());
+        let lock = lock_folder(&path);
         let whole_path = std::path::absolute(&path).unwrap_or_default();
         let memo_file =
             options.cache().join(format!("{}.strew-outputs", Digest::of(whole_path.as_os_str().as_encoded_bytes())));
@@ -168,7 +168,7 @@ impl Folder {
             let path = self.path.join(&name);
             match replacement {
                 Some(file) => {
-                    file.persist(&path).map_err(|failure| cannot_write(&path, &failure.error))?;
+                    put_in_place(file, &path).map_err(|error| cannot_write(&path, &error))?;
                     memo.stamp = Stamp::of(&path);
                     written.push(name.clone());
                 }

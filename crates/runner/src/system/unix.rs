@@ -1,0 +1,35 @@
+//! Locks here are advisory, and an open file may be replaced.
+
+use std::{
+    fs::{self, File},
+    io,
+    os::unix::fs::FileExt,
+    path::Path,
+};
+
+pub fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    file.read_exact_at(bytes, offset)
+}
+
+pub fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    file.write_all_at(bytes, offset)
+}
+
+pub fn mark_in_use(file: &File) {
+    // Some network drives have no locks; the file then never counts as abandoned.
+    let _ = file.try_lock();
+}
+
+pub fn is_abandoned(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| file.try_lock().is_ok())
+}
+
+/// Puts `from` in the place of `to`, in one step.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+/// Waits for a turn at `folder`, which lasts until the result is dropped. Gives nothing where no lock can be had.
+pub fn lock_folder(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
