@@ -137,9 +137,7 @@ struct Building {
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
-    let named = |name: String| {
-        Format::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(&name)).ok_or("unknown format")
-    };
+    let named = |name: String| Format::named(&name).ok_or("unknown format");
     clap::builder::PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(named)
 }
 

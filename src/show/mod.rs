@@ -9,5 +9,6 @@ mod survey;
 mod table;
 
 pub use console::Console;
+pub use strew_model::grouped;
 pub use survey::survey;
-pub use table::{Table, grouped};
+pub use table::Table;

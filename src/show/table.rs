@@ -39,8 +39,3 @@ impl fmt::Display for Table {
         Ok(())
     }
 }
-
-/// A whole number with its thousands set off.
-pub fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
-}

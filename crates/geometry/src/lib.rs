@@ -2,6 +2,7 @@
 //!
 //! Space is glTF's: metres, Y up, right-handed. A `DVec2` is a point in plan, holding world X and Z.
 
+mod bounds;
 mod disjoint_sets;
 mod facet;
 mod ground;
@@ -17,6 +18,7 @@ mod rim;
 mod shape;
 mod triangle_tree;
 
+pub use bounds::Bounds;
 pub use disjoint_sets::DisjointSets;
 pub use facet::Facet;
 pub use ground::{Ground, Hit};

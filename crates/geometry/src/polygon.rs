@@ -37,11 +37,6 @@ pub fn convex_hull(points: impl IntoIterator<Item = DVec2>) -> Vec<DVec2> {
     hull
 }
 
-pub fn signed_area(corners: &[DVec2]) -> f64 {
-    let Some(&first) = corners.first() else { return 0.0 };
-    sides(corners).map(|(a, b)| (a - first).perp_dot(b - first)).sum::<f64>() / 2.0
-}
-
 /// The point of the segment from `a` to `b` that is nearest to `point`.
 #[inline]
 pub fn nearest_on_segment(point: DVec2, a: DVec2, b: DVec2) -> DVec2 {

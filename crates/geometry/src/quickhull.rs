@@ -1,5 +1,6 @@
 //! Quickhull on an integer lattice. Its predicates are exact, so it neither fails nor varies by platform.
 
+use crate::Bounds;
 use glam::DVec3;
 use std::collections::BTreeMap;
 
@@ -107,8 +108,8 @@ fn simplex(points: &[Point]) -> Result<[usize; 4], DVec3> {
 /// The hull's vertices, and its triangles with their outward unit normals.
 pub(crate) fn quickhull(input: &[DVec3]) -> (Vec<DVec3>, Vec<([u32; 3], DVec3)>) {
     let input = if input.is_empty() { &[DVec3::ZERO] } else { input };
-    let (low, high) = input.iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), &p| (low.min(p), high.max(p)));
-    let (centre, step) = ((low + high) / 2.0, ((high - low).max_element() / 2.0).max(1e-6) / STEPS);
+    let bounds = Bounds::of(input.iter().copied());
+    let (centre, step) = (bounds.centre(), (bounds.size().max_element() / 2.0).max(1e-6) / STEPS);
     let mut exact = input.to_vec();
     let (points, [a, b, c, d]) = loop {
         let snap = |point: &DVec3| ((*point - centre) / step).to_array().map(|value| crate::floor(value + 0.5));

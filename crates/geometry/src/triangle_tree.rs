@@ -1,3 +1,4 @@
+use crate::Bounds;
 use glam::DVec3;
 
 /// Where a ray meets a triangle.
@@ -27,27 +28,9 @@ struct Node {
     count: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Bounds {
-    low: DVec3,
-    high: DVec3,
-}
-
-impl Bounds {
-    const EMPTY: Self = Self { low: DVec3::MAX, high: DVec3::MIN };
-
-    fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { low: point, high: point }))
-    }
-
-    fn union(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
-    }
-
-    fn half_area(self) -> f64 {
-        let size = (self.high - self.low).max(DVec3::ZERO);
-        size.x * size.y + size.y * size.z + size.z * size.x
-    }
+fn half_area(bounds: Bounds) -> f64 {
+    let size = bounds.size();
+    size.x * size.y + size.y * size.z + size.z * size.x
 }
 
 const LEAF_SIZE: u32 = 4;
@@ -142,7 +125,7 @@ fn divide(triangles: &mut [([DVec3; 3], u32)], by_area: bool) -> usize {
         }
         let cost = |run: &[(Bounds, f64)]| {
             let (bounds, count) = run.iter().fold((Bounds::EMPTY, 0.0), |all, bin| (all.0.union(bin.0), all.1 + bin.1));
-            bounds.half_area() * count
+            half_area(bounds) * count
         };
         let costs = (1..BINS).map(|border| (cost(&bins[..border]) + cost(&bins[border..]), border));
         let border = costs.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1, |best| best.1);

@@ -1,54 +1,22 @@
 //! What the audit reports.
 
-use crate::Severity;
+use crate::{Severity, named::named_enum};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Check {
-    Floating,
-    Buried,
-    Propped,
-    OnEdge,
-    Unbalanced,
-    Overlap,
-    WrongGround,
-    UnderCover,
-    TypedHeight,
-    Exposed,
-    Spacing,
-}
-
-impl Check {
-    pub const ALL: [Self; 11] = [
-        Self::Floating,
-        Self::Buried,
-        Self::Propped,
-        Self::OnEdge,
-        Self::Unbalanced,
-        Self::Overlap,
-        Self::WrongGround,
-        Self::UnderCover,
-        Self::TypedHeight,
-        Self::Exposed,
-        Self::Spacing,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Floating => "floating",
-            Self::Buried => "buried",
-            Self::Propped => "propped",
-            Self::OnEdge => "on-edge",
-            Self::Unbalanced => "unbalanced",
-            Self::Overlap => "overlap",
-            Self::WrongGround => "wrong-ground",
-            Self::UnderCover => "under-cover",
-            Self::TypedHeight => "typed-height",
-            Self::Exposed => "exposed",
-            Self::Spacing => "spacing",
-        }
+named_enum! {
+    Check {
+        Floating = "floating",
+        Buried = "buried",
+        Propped = "propped",
+        OnEdge = "on-edge",
+        Unbalanced = "unbalanced",
+        Overlap = "overlap",
+        WrongGround = "wrong-ground",
+        UnderCover = "under-cover",
+        TypedHeight = "typed-height",
+        Exposed = "exposed",
+        Spacing = "spacing",
     }
 }
 

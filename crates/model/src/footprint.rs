@@ -35,7 +35,7 @@ impl Seated {
 
     /// Whether the footprints could overlap, going by their circles and heights.
     #[inline]
-    pub fn may_overlap(&self, other: &Self) -> bool {
+    fn may_overlap(&self, other: &Self) -> bool {
         let apart = self.prop.spot - other.prop.spot;
         let reach = f64::from(self.radius + other.radius) + CLEARANCE;
         // On a slope, each reaches below its own spot.

@@ -5,23 +5,28 @@
 
 mod appearance;
 mod asset;
+mod asset_path;
 mod coordinates;
 mod diagnostic;
 mod edit;
 mod finding;
 mod footprint;
+mod named;
 mod names;
 mod placement;
 mod random;
 mod reading;
+mod reason;
 mod rewrite;
 mod scene;
 pub mod settings;
 mod terrain;
+mod text;
 mod tile;
 
 pub use appearance::*;
 pub use asset::*;
+pub use asset_path::*;
 pub use coordinates::*;
 pub use diagnostic::*;
 pub use edit::*;
@@ -31,7 +36,9 @@ pub use names::*;
 pub use placement::*;
 pub use random::*;
 pub use reading::*;
+pub use reason::*;
 pub use rewrite::*;
 pub use scene::*;
 pub use terrain::*;
+pub use text::*;
 pub use tile::*;

@@ -1,100 +1,19 @@
 //! A prop on its way through the stages.
 
+use crate::{Reason, named::named_enum};
 use glam::{DQuat, DVec2, DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// Why a spot got no prop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reason {
-    WrongGround,
-    OutsideRegion,
-    Excluded,
-    InsideSolid,
-    UnderCover,
-    Slope,
-    Altitude,
-    Mask,
-    Noise,
-    Avoided,
-    KeptAway,
-    OutsideBand,
-    NoAsset,
-    Unstable,
-    OffEdge,
-    Uneven,
-    Obstructed,
-    TooDeep,
-    Occupied,
-    Spacing,
-    Overlap,
-    Deleted,
-    Edited,
-}
-
-impl Reason {
-    /// The name in reports, what it means, and what would let more props through.
-    pub fn words(self) -> (&'static str, &'static str, &'static str) {
-        match self {
-            Self::WrongGround => ("wrong-ground", "none of the layer's ground is there", "widen `on`"),
-            Self::OutsideRegion => ("outside-region", "it is outside the layer's region", "widen `within`"),
-            Self::Excluded => ("excluded", "it is in an excluded region", "shrink `without`"),
-            Self::InsideSolid => ("inside-solid", "it is inside a solid", "add the node to `level.ignore`"),
-            Self::UnderCover => (
-                "under-cover",
-                "something is overhead",
-                "add the node to `level.ignore`, or set `open_sky = false` and a `headroom`",
-            ),
-            Self::Slope => ("slope", "the slope is out of range", "widen `max_slope` or `slope`"),
-            Self::Altitude => ("altitude", "the height is out of range", "widen `altitude`"),
-            Self::Mask => ("mask", "the mask is too dark there", "brighten or move the mask"),
-            Self::Noise => ("noise", "the noise mask is closed there", "raise the noise's `coverage`"),
-            Self::Avoided => ("avoided", "it is on something to avoid", "shorten `avoid`"),
-            Self::KeptAway => ("kept-away", "it is too near something to keep from", "lower the distance in `away`"),
-            Self::OutsideBand => ("outside-band", "it is outside the band", "widen the band's `distance`"),
-            Self::NoAsset => ("no-asset", "no asset suits the spot", "add assets, or widen `scale`"),
-            Self::Unstable => ("unstable", "the prop would tip, roll or slide", "use flatter ground or steadier props"),
-            Self::OffEdge => ("off-edge", "the footprint would hang off the ground", "lower `scale`, or widen `on`"),
-            Self::Uneven => ("uneven", "the footprint would cross a step", "lower `scale`"),
-            Self::Obstructed => ("obstructed", "the prop would cut into the level", "lower `scale`"),
-            Self::TooDeep => {
-                ("too-deep", "the foot would sink too far", "lower `max_slope` or `sink`, or raise `align`")
-            }
-            Self::Occupied => ("occupied", "an earlier prop is there", "thin out the earlier layers"),
-            Self::Spacing => ("spacing", "another prop is within `spacing`", "lower `spacing`, or ask for fewer"),
-            Self::Overlap => ("overlap", "it would overlap another prop", "lower `scale`, or ask for fewer"),
-            Self::Deleted => ("deleted", "it was deleted by hand", "remove the edit"),
-            Self::Edited => ("edited", "it was pinned, moved or swapped by hand", "remove the edit"),
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.words().0
-    }
-}
-
-/// Which way up a prop is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Pose {
-    Resting,
-    Standing,
-    Placed,
-    Planted,
-    /// A member of a stack or heap, which may lie at any angle.
-    Piled,
-}
-
-impl Pose {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Resting => "resting",
-            Self::Standing => "standing",
-            Self::Placed => "placed",
-            Self::Planted => "planted",
-            Self::Piled => "piled",
-        }
+named_enum! {
+    /// Which way up a prop is.
+    Pose {
+        Resting = "resting",
+        Standing = "standing",
+        Placed = "placed",
+        Planted = "planted",
+        /// A member of a stack or heap, which may lie at any angle.
+        Piled = "piled",
     }
 }
 
@@ -214,6 +133,13 @@ impl Prop {
 /// The id that people see, such as `litter-3fa9c2d1e07b55a0`.
 pub fn prop_name(layer_id: &str, id: u64) -> String {
     format!("{layer_id}-{id:016x}")
+}
+
+/// The layer's id and the number in a [`prop_name`], if that is what `name` is.
+pub fn split_prop_name(name: &str) -> Option<(&str, u64)> {
+    let (layer_id, digits) = name.rsplit_once('-')?;
+    let is_number = digits.len() == 16 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    Some((layer_id, u64::from_str_radix(digits, 16).ok().filter(|_| is_number)?))
 }
 
 /// A prop that touches the ground and is not yet bedded in.

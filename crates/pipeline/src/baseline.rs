@@ -84,13 +84,11 @@ impl Baseline {
                 continue;
             }
             let typed = record.get(1).unwrap_or_default().trim();
-            let check =
-                Check::ALL.into_iter().find(|check| check.name().eq_ignore_ascii_case(typed)).ok_or_else(|| {
-                    let guess =
-                        closest(typed, Check::ALL.map(Check::name)).map(|name| format!("did you mean `{name}`?"));
-                    refuse(line_of(record.position()), format!("`{typed}` is not a check"))
-                        .help(guess.unwrap_or(form.into()))
-                })?;
+            let check = Check::named(typed).ok_or_else(|| {
+                let guess = closest(typed, Check::ALL.map(Check::name)).map(|name| format!("did you mean `{name}`?"));
+                refuse(line_of(record.position()), format!("`{typed}` is not a check"))
+                    .help(guess.unwrap_or(form.into()))
+            })?;
             *baseline.0.entry(Entry { id: record[0].into(), check }).or_default() += 1;
         }
         Ok(baseline)

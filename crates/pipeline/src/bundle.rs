@@ -118,7 +118,7 @@ pub fn replay(steps: &Steps, from: &Path, to: &Path) -> std::result::Result<Repl
         };
         return Err(Diagnostic::error(format!("{} holds no `{steps}` job", from.display())).help(help).into());
     }
-    replayed.findings.sort_by(|a, b| b.severity.cmp(&a.severity).then(b.badness.total_cmp(&a.badness)));
+    replayed.findings.sort_by(Finding::order);
     replayed.ok = replayed.jobs.iter().all(|job| job.matches && job.file.is_some())
         && replayed.findings.iter().all(|finding| finding.severity != Severity::Error);
     Ok(replayed)

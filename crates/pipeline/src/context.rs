@@ -10,7 +10,7 @@ use std::{
     time::Instant,
 };
 use strew_model::{Diagnostic, Place, Severity, Square, Tile, settings::Pipeline};
-use strew_runner::{Artifact, Error, Job, Label, Runner, Value};
+use strew_runner::{Artifact, Error, Job, Label, Runner, Value, locked};
 
 /// Hears how far a build has got.
 pub trait Progress: Sync {
@@ -108,7 +108,7 @@ impl<'a> Context<'a> {
         if diagnostic.severity == Severity::Error {
             self.journal.mark_short();
         }
-        let mut notes = self.notes.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut notes = locked(&self.notes);
         if !notes.contains(&diagnostic) {
             notes.push(diagnostic);
         }
@@ -116,11 +116,11 @@ impl<'a> Context<'a> {
 
     /// Takes back all but the first `count` notes, before the work that gave them is done again.
     pub fn retract_notes(&self, count: usize) {
-        self.notes.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).truncate(count);
+        locked(&self.notes).truncate(count);
     }
 
     pub fn notes(&self) -> Vec<Diagnostic> {
-        self.notes.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).clone()
+        locked(&self.notes).clone()
     }
 }
 
@@ -136,7 +136,7 @@ impl Phase<'_> {
         let results: Vec<Mutex<Option<Result<T>>>> = items.iter().map(|_| Mutex::default()).collect();
         in_parallel(items.len(), &|index| {
             let result = work(&items[index]);
-            *results[index].lock().unwrap_or_else(|poisoned| poisoned.into_inner()) = Some(result);
+            *locked(&results[index]) = Some(result);
             self.progress.step();
         });
         gather(results.into_iter().filter_map(|slot| slot.into_inner().ok().flatten()))

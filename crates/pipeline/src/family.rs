@@ -11,10 +11,10 @@ use std::sync::Arc;
 use strew_audit::Specimen;
 use strew_features::{Choice, Menu};
 use strew_geometry::{Rect, plan};
-use strew_import::split_asset;
 use strew_model::{
-    Address, Catalogue, Diagnostic, Glob, Measure, Mesh,
+    Address, Catalogue, Diagnostic, Glob, Measure, Mesh, asset_as_file, last_step,
     settings::{Family, Range, Rest, Sizing},
+    split_asset,
 };
 use strew_runner::Artifact;
 
@@ -49,7 +49,7 @@ pub(crate) struct Stock {
 
 /// Whether `pattern` names this asset, by its file name with or without the extension, by its path or by its node.
 fn names(pattern: &str, path: &str) -> bool {
-    let (glob, file) = (Glob::new(pattern), path.rsplit('/').next().unwrap_or(path));
+    let (glob, file) = (Glob::new(pattern), last_step(path));
     [path, file, file.rsplit_once('.').map_or(file, |(stem, _)| stem)]
         .into_iter()
         .chain(split_asset(path).1)
@@ -126,7 +126,7 @@ impl Stock {
         let species = |asset: &Match| {
             strew_features::species(
                 &asset.path,
-                &kit::as_file(&asset.path[asset.open_from..]),
+                &asset_as_file(&asset.path[asset.open_from..]),
                 family.species.as_deref(),
             )
         };
@@ -163,7 +163,7 @@ impl Stock {
                 .rfind(|(pattern, _)| names(pattern, &asset.path))
                 .map_or(1.0, |entry| entry.1);
             if !self.orient.suits(measure) {
-                poseless.push(asset.path.rsplit('/').next().unwrap_or_default());
+                poseless.push(last_step(&asset.path));
             } else if weight > 0.0 {
                 let (scale, (radius, reach)) = (scales(&self.family, measure), extents(&self.family, measure));
                 (self.radius, self.reach) = (self.radius.max(radius * scale[1]), self.reach.max(reach * scale[1]));

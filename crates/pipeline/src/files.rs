@@ -5,10 +5,10 @@ use std::{
     collections::BTreeMap,
     io,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 use strew_model::{Diagnostic, Source, closest};
-use strew_runner::{Artifact, Digest, Runner, Tracker};
+use strew_runner::{Artifact, Digest, Runner, Tracker, locked};
 
 pub(crate) struct Files {
     folder: PathBuf,
@@ -94,7 +94,7 @@ impl Files {
 
     /// Reads a file with its companions and lends it to this build's jobs.
     pub fn lend(&self, runner: &Runner, name: &str, companions: Companions) -> Result<Artifact<Source>> {
-        let (key, lent) = ((name.to_owned(), companions), || self.lent.lock().unwrap_or_else(PoisonError::into_inner));
+        let (key, lent) = ((name.to_owned(), companions), || locked(&self.lent));
         if let Some(&artifact) = lent().get(&key) {
             return Ok(artifact);
         }

@@ -4,9 +4,7 @@ use std::{
     collections::BTreeSet,
     path::{Component, Path, PathBuf},
 };
-use strew_model::Glob;
-
-const MODEL_EXTENSIONS: [&str; 4] = ["glb", "gltf", "fbx", "obj"];
+use strew_model::{Glob, is_model_file};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Match {
@@ -72,11 +70,9 @@ impl Search<'_> {
             if is_literal { spelt_as_on_disk(&folder, part).into_iter().collect() } else { names(&folder) };
         for name in candidates.iter().filter(|name| glob.matches(name) && (is_literal || !name.starts_with('.'))) {
             let path = format!("{prefix}{name}");
-            let is_model =
-                name.rsplit_once('.').is_some_and(|(_, end)| MODEL_EXTENSIONS.contains(&&*end.to_lowercase()));
             if self.root.join(&path).is_dir() {
                 self.walk(&format!("{path}/"), if part == "**" { parts } else { rest }, Some(open_from));
-            } else if rest.is_empty() && (is_model || is_literal) {
+            } else if rest.is_empty() && (is_model_file(name) || is_literal) {
                 self.found.insert(Match { path, open_from });
             }
         }

@@ -45,7 +45,7 @@ impl Session {
         inspection: &Inspection,
         show: &dyn Fn(&Inspected) -> bool,
     ) -> Result<(), Failure> {
-        self.work(progress, None, |context| {
+        self.ask(progress, |context| {
             context.journal.open();
             let (level, stocks) = build::load(context)?;
             build::dress(context, &level, &stocks)?;
@@ -65,8 +65,6 @@ impl Session {
                 return Err(Diagnostic::error(message).help(help).into());
             }
             Ok(())
-        })?;
-        self.keep_work();
-        Ok(())
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::{
     collections::BTreeSet,
     sync::{Mutex, MutexGuard},
 };
-use strew_runner::{Job, Label, Record};
+use strew_runner::{Job, Label, Record, locked};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Entry {
@@ -29,7 +29,7 @@ pub(crate) struct Journal(Mutex<Pages>);
 
 impl Journal {
     fn pages(&self) -> MutexGuard<'_, Pages> {
-        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+        locked(&self.0)
     }
 
     pub fn open(&self) {

@@ -1,8 +1,7 @@
 //! Assets that are nodes of a file, as `kit.glb#Rock_*` picks them.
 
 use crate::{Result, context::Context, files::Companions, glob::Match, jobs::import};
-use strew_import::split_asset;
-use strew_model::{Diagnostic, Mesh, Scene, closest, settings::Axes};
+use strew_model::{Diagnostic, Mesh, Scene, closest, settings::Axes, split_asset};
 use strew_runner::Artifact;
 
 fn scene(context: &Context, file: &str) -> Result<Artifact<Scene>> {
@@ -40,11 +39,4 @@ pub(crate) fn mesh(context: &Context, asset: &str, axes: Axes) -> Result<Artifac
             context.run(asset, None, &import::ReadProp { source, axes })
         }
     }
-}
-
-/// `kit.glb#Rock` as `kit/Rock.glb`, so that a node is named as a file in a folder would be.
-pub(crate) fn as_file(asset: &str) -> String {
-    let (file, Some(node)) = split_asset(asset) else { return asset.into() };
-    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    format!("{stem}/{node}.{extension}")
 }

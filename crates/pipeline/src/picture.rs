@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use std::collections::BTreeSet;
 use strew_export::{Item, Kind};
 use strew_geometry::{Rect, plan};
-use strew_model::{Diagnostic, prop_name};
+use strew_model::{Diagnostic, prop_name, split_prop_name};
 use strew_render::{Image, Instance, Model, Scene, Shot, Subject};
 
 /// Heightmaps have no material, so they are drawn as turf.
@@ -39,9 +39,7 @@ impl Session {
         progress: &dyn Progress,
         request: &PictureRequest,
     ) -> std::result::Result<Picture, Failure> {
-        let picture = self.work(progress, None, |context| draw(context, request))?;
-        self.keep_work();
-        Ok(picture)
+        self.ask(progress, |context| draw(context, request))
     }
 }
 
@@ -79,7 +77,7 @@ fn draw(context: &Context, request: &PictureRequest) -> Result<Picture> {
 
 fn find(id: &str, kinds: &[Kind], items: &[Item]) -> Result<usize> {
     let name = |item: &Item| prop_name(kinds[item.kind as usize].layer_id, item.prop.id);
-    let number = id.rsplit_once('-').and_then(|(_, digits)| u64::from_str_radix(digits, 16).ok());
+    let number = split_prop_name(id).map(|(_, number)| number);
     let found = items.iter().position(|item| Some(item.prop.id) == number && name(item).eq_ignore_ascii_case(id));
     let example = items.first().map_or_else(String::new, |item| format!(", such as `{}`", name(item)));
     let help = format!("take one from the report or the `id` column of placements.csv{example}");

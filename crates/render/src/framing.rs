@@ -3,7 +3,7 @@
 use crate::{Scene, camera::Camera, light::SUN, scene::Ray};
 use glam::{DVec2, DVec3, Vec3};
 use std::{collections::BTreeSet, f64::consts::TAU};
-use strew_geometry::{Rect, heading, lift, plan};
+use strew_geometry::{Bounds, Rect, heading, lift, plan};
 
 const EYE_HEIGHT: f64 = 1.65;
 /// Half the picture's shorter side, one metre ahead.
@@ -48,8 +48,7 @@ pub struct Shot {
 }
 
 fn middle(points: &[DVec3]) -> DVec3 {
-    let (low, high) = points.iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-    (low + high) / 2.0
+    Bounds::of(points.iter().copied()).centre()
 }
 
 fn best(cameras: impl Iterator<Item = (f64, Camera)>) -> Option<Camera> {

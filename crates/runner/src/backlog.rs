@@ -4,7 +4,7 @@
 //! a build thus draws the graph of what is missing, `want` picks jobs from it together with all that they read, and
 //! the next pass runs those. Nothing is ever computed from a stand-in, so a part can only add true entries to a cache.
 
-use crate::Digest;
+use crate::{Digest, locked};
 use std::{
     collections::{BTreeMap, HashSet},
     sync::{Mutex, MutexGuard},
@@ -50,7 +50,7 @@ pub struct Backlog(Mutex<State>);
 
 impl Backlog {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+        locked(&self.0)
     }
 
     /// The stand-in for a job that is not to run now. One on no tile runs as soon as its inputs are there.

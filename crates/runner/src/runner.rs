@@ -1,6 +1,7 @@
 use crate::{
     Artifact, Backlog, Bundle, Digest, Error, Inputs, Job, Label, Value, codec, explain,
     job::Origin,
+    locked,
     memory::{Memory, Shared, Slot},
     store::Store,
     upkeep,
@@ -13,7 +14,7 @@ use std::{
     io,
     path::PathBuf,
     sync::{
-        Arc, Mutex, MutexGuard,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
     time::Instant,
@@ -46,10 +47,6 @@ struct Ledger {
     lent: HashMap<Slot, Shared>,
     origins: HashMap<Digest, String>,
     reruns: Vec<Rerun>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
 /// Runs each job at most once for its inputs. Any thread may ask.

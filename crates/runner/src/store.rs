@@ -1,7 +1,7 @@
 //! The cache folder: which job gave which output, and where each blob's bytes are.
 
 use crate::{
-    Digest,
+    Digest, locked,
     pack::{self, Draft, Extent, Index, PACK},
 };
 use std::{
@@ -76,7 +76,7 @@ impl Store {
     }
 
     fn tables(&self) -> MutexGuard<'_, Tables> {
-        self.tables.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+        locked(&self.tables)
     }
 
     /// The output of the job with this key, if its bytes are at hand.
@@ -126,7 +126,7 @@ impl Store {
 
     fn file(&self, path: Arc<PathBuf>) -> Option<Arc<File>> {
         const MOST_OPEN: usize = 32;
-        let mut open = self.open.lock().ok()?;
+        let mut open = locked(&self.open);
         if let Some((_, file)) = open.iter().find(|(known, _)| Arc::ptr_eq(known, &path)) {
             return Some(file.clone());
         }

@@ -1,6 +1,6 @@
 //! What a build has read from disk, so that it can be asked whether any of that has changed.
 
-use crate::Digest;
+use crate::{Digest, locked};
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -56,7 +56,7 @@ pub struct Tracker(Arc<Mutex<Seen>>);
 
 impl Tracker {
     fn seen(&self) -> MutexGuard<'_, Seen> {
-        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+        locked(&self.0)
     }
 
     /// Reads a file. One that cannot be read is tracked too, so that its arrival counts as a change.

@@ -1,12 +1,9 @@
 //! The `exposed` check: dense samples of the meshes to hide, and a ray from each toward every viewer.
 
-use crate::{
-    checks::{centimetres, length_badness},
-    specimen::box_of,
-};
+use crate::checks::{centimetres, length_badness};
 use glam::{DAffine3, DVec3};
 use std::collections::BTreeMap;
-use strew_geometry::{Ground, Rect, TriangleTree, floor, plan, polygon};
+use strew_geometry::{Bounds, Ground, Rect, TriangleTree, floor, plan, polygon};
 use strew_model::{
     Check, Finding, Mesh, Severity, Terrain, picked,
     settings::{self, Hide, View},
@@ -57,10 +54,9 @@ pub fn exposure(
         survey.search(facet.corners.to_vec(), facet.surface);
     }
     let finding = |cluster: Vec<Sighting>| {
-        let (low, high) = box_of(&cluster.iter().map(|sighting| sighting.at).collect::<Vec<_>>());
+        let across = Bounds::of(cluster.iter().map(|sighting| sighting.at)).diagonal().max(STEP);
         let worst = cluster.into_iter().max_by(|a, b| a.proud.total_cmp(&b.proud))?;
         let name = terrain.surfaces[worst.surface as usize].name();
-        let across = (high - low).length().max(STEP);
         Some(Finding {
             id: name.into(),
             check: Check::Exposed,
@@ -100,8 +96,8 @@ struct Survey<'a> {
 
 impl Survey<'_> {
     fn search(&mut self, patch: Vec<DVec3>, surface: u32) {
-        let (low, high) = box_of(&patch);
-        let (rect, size) = (Rect { min: plan(low), max: plan(high) }, high - low);
+        let bounds @ Bounds { low, high } = Bounds::of(patch.iter().copied());
+        let (rect, size) = (bounds.in_plan(), high - low);
         if patch.len() < 3 || !size.is_finite() || !rect.overlaps(self.ground.window()) {
             return;
         }

@@ -1,9 +1,8 @@
 //! The separate pieces of an asset that were modelled on the ground.
 
-use crate::specimen::box_of;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
-use strew_geometry::{DisjointSets, Hull};
+use strew_geometry::{Bounds, DisjointSets, Hull};
 use strew_model::Mesh;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,12 +25,12 @@ pub(crate) fn ground_pieces(mesh: &Mesh) -> Vec<Piece> {
     if mesh.vertices.is_empty() {
         return vec![Piece { sole: vec![DVec3::ZERO], corners: Vec::new() }];
     }
-    let (low, high) = box_of(&mesh.vertices);
+    let Bounds { low, high } = Bounds::of(mesh.vertices.iter().copied());
     let size = high - low;
     let tolerance = (0.001 * size.max_element()).min(0.0002);
     let pieces = separate_pieces(mesh, JOINED * size.max_element());
     let piece = |vertices: &Vec<DVec3>| {
-        let lowest = box_of(vertices).0.y;
+        let lowest = Bounds::of(vertices.iter().copied()).low.y;
         (lowest <= low.y + GROUNDED * size.y).then(|| {
             let sole_top = lowest + (0.01 * size.y).min(0.02);
             let sole: Vec<DVec3> = vertices.iter().copied().filter(|vertex| vertex.y <= sole_top).collect();
@@ -52,7 +51,7 @@ fn separate_pieces(mesh: &Mesh, slack: f64) -> Vec<Vec<DVec3>> {
     }
     let mut boxes: Vec<(DVec3, DVec3, usize)> = Vec::new();
     for (root, vertices) in gather(&mut sets, &mesh.vertices) {
-        let (low, high) = box_of(&vertices);
+        let Bounds { low, high } = Bounds::of(vertices);
         boxes.push((low - slack, high + slack, root));
     }
     boxes.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));

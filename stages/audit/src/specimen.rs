@@ -6,7 +6,7 @@ use crate::{
 };
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
-use strew_geometry::{Hull, hemisphere, plan};
+use strew_geometry::{Bounds, Hull, hemisphere, plan};
 use strew_model::Mesh;
 
 /// The audit's own measurements of an asset, at scale 1.
@@ -29,8 +29,7 @@ pub struct Specimen {
 
 /// Measures a welded, Y-up mesh.
 pub fn examine(mesh: &Mesh) -> Specimen {
-    let (low, high) = box_of(&mesh.vertices);
-    let size = high - low;
+    let size = Bounds::of(mesh.vertices.iter().copied()).size();
     // Not simplified: that costs many times the hull itself, and `Walk` keeps a dense hull cheap.
     let hull = Hull::of(&mesh.vertices);
     let (centre_of_mass, hull_volume) = hull.mass();
@@ -56,12 +55,6 @@ impl Specimen {
     pub(crate) fn is_squat(&self) -> bool {
         plan(self.size).max_element() > 0.5 * self.size.y
     }
-}
-
-/// The least and greatest corner; the origin when there are no points.
-pub(crate) fn box_of(points: &[DVec3]) -> (DVec3, DVec3) {
-    let first = points.first().copied().unwrap_or_default();
-    points.iter().fold((first, first), |(low, high), &point| (low.min(point), high.max(point)))
 }
 
 fn short_axes(hull: &Hull, walk: &Walk) -> Vec<DVec3> {

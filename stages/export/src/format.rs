@@ -1,11 +1,10 @@
 //! The table of formats, and what each needs and writes.
 
 use crate::item::{Item, Kind};
-use crate::names::kit_and_node;
 use crate::{csv, gltf, godot, paths, report, unity, unreal, usd};
 use std::collections::BTreeSet;
 use strew_model::settings::{AssetPath, Engine, Format};
-use strew_model::{Diagnostic, Tile};
+use strew_model::{Diagnostic, Tile, split_asset};
 
 /// Scripts and scenes say this near their start.
 pub const SIGNATURE: &str = "Written by strew.";
@@ -108,7 +107,8 @@ pub fn warnings(format: Format, kinds: &[Kind], paths: &[AssetPath]) -> Vec<Diag
 
 fn unmapped_node(engine: Engine, kinds: &[Kind], rules: &[AssetPath]) -> Option<Diagnostic> {
     let is_mapped = |asset: &str| rules.iter().any(|rule| rule.engine == engine && paths::below(rule, asset).is_some());
-    let asset = kinds.iter().map(|kind| kind.asset).find(|asset| kit_and_node(asset).is_some() && !is_mapped(asset))?;
+    let asset =
+        kinds.iter().map(|kind| kind.asset).find(|asset| split_asset(asset).1.is_some() && !is_mapped(asset))?;
     let (name, path) = (engine.name(), paths::engine_path(engine, rules, asset));
     let warning = Diagnostic::warning(format!("{asset} is one node of a file, so `{name}` will look for it at {path}"));
     Some(warning.help(format!("save each node as an asset of its own, and name their folder in `output.paths.{name}`")))

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use std::collections::BTreeSet;
+use strew_model::{last_step, split_asset};
 
 /// Godot's importer drops a node, or makes it a collider or a body, if its name ends in one of these.
 const IMPORT_ORDERS: [&str; 11] =
@@ -12,18 +13,12 @@ pub fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }
 
-/// The file and the node of an asset such as `kit.glb#Rock`, which is one of several in its file.
-pub fn kit_and_node(asset: &str) -> Option<(&str, &str)> {
-    let is_model = |file: &str| [".glb", ".gltf", ".fbx", ".obj"].iter().any(|end| file.to_lowercase().ends_with(end));
-    asset.match_indices('#').map(|(at, _)| (&asset[..at], &asset[at + 1..])).find(|(file, _)| is_model(file))
-}
-
 /// An asset's own name: its node's, or its file's without the extension.
 pub fn stem(asset: &str) -> &str {
-    if let Some((_, node)) = kit_and_node(asset) {
+    if let (_, Some(node)) = split_asset(asset) {
         return node;
     }
-    let file = asset.rsplit_once('/').map_or(asset, |(_, file)| file);
+    let file = last_step(asset);
     file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }
 

@@ -1,27 +1,33 @@
 //! From an asset's file to the path by which an engine knows it.
 
-use crate::names::{kit_and_node, stem};
-use strew_model::settings::{AssetPath, Engine};
+use crate::names::stem;
+use strew_model::{
+    asset_as_file, last_step,
+    settings::{AssetPath, Engine},
+    split_asset,
+};
 
 /// Unreal's importers turn these into `_`.
 const NOT_IN_UNREAL_NAMES: &str = "\"' ,.:|&!~@#(){}[]=;^%$`*?<>\\";
 
 /// The path of `asset` in `engine`, by the longest of `rules` that covers it or else by the engine's usual layout.
+///
+/// No engine can place one node of a file, so a node goes by the file that it would be saved as.
 pub fn engine_path(engine: Engine, rules: &[AssetPath], asset: &str) -> String {
     let covering =
         rules.iter().filter(|rule| rule.engine == engine).filter_map(|rule| Some((rule, below(rule, asset)?)));
     let path = match covering.min_by_key(|(_, rest)| rest.len()) {
-        Some((rule, rest)) => by_rule(rule, &as_file(asset), &rest),
-        None => by_default(engine, &as_file(asset)),
+        Some((rule, rest)) => by_rule(rule, &asset_as_file(asset), &rest),
+        None => by_default(engine, &asset_as_file(asset)),
     };
     if engine == Engine::Unreal { object_path(path) } else { path }
 }
 
 /// What is left of `asset` below the rule's folder, which is nothing if the rule names the file itself.
 pub fn below(rule: &AssetPath, asset: &str) -> Option<String> {
-    let names_kit = kit_and_node(asset).is_some_and(|(kit, _)| kit.to_lowercase() == rule.from.to_lowercase());
-    let from = if names_kit { without_extension(&rule.from).into() } else { as_file(&rule.from) };
-    let asset = as_file(asset);
+    let names_kit = matches!(split_asset(asset), (kit, Some(_)) if kit.to_lowercase() == rule.from.to_lowercase());
+    let from = if names_kit { without_extension(&rule.from).into() } else { asset_as_file(&rule.from) };
+    let asset = asset_as_file(asset);
     if from == "." {
         return (!asset.starts_with("../") && !asset.starts_with('/')).then_some(asset);
     }
@@ -30,16 +36,9 @@ pub fn below(rule: &AssetPath, asset: &str) -> Option<String> {
     (head.to_lowercase() == from.to_lowercase()).then(|| rest.into())
 }
 
-/// No engine can place one node of a file, so `kit.glb#Rock` stands for `kit/Rock.glb`.
-fn as_file(asset: &str) -> String {
-    let Some((kit, node)) = kit_and_node(asset) else { return asset.into() };
-    let (folder, extension) = kit.split_at(without_extension(kit).len());
-    format!("{folder}/{node}{extension}")
-}
-
 fn by_rule(AssetPath { engine, to, .. }: &AssetPath, asset: &str, rest: &str) -> String {
     let names_file = rest.is_empty();
-    let rest = if names_file { asset.rsplit('/').next().unwrap_or(asset) } else { rest };
+    let rest = if names_file { last_step(asset) } else { rest };
     if to.contains('{') {
         let [name, path] = [stem(rest), without_extension(rest)].map(|text| as_named_in(*engine, text));
         // Split first, so that braces in a file's name are not filled in.
@@ -81,6 +80,6 @@ fn as_named_in(engine: Engine, text: &str) -> String {
 
 /// Unreal refers to an asset by its package, a dot and its own name.
 fn object_path(package: String) -> String {
-    let name = package.rsplit('/').next().unwrap_or_default();
+    let name = last_step(&package);
     if name.contains('.') { package } else { format!("{package}.{name}") }
 }

@@ -21,8 +21,8 @@ use crate::format::{Exporter, SIGNATURE};
 use glam::DVec3;
 use std::collections::BTreeMap;
 use strew_geometry::Rect;
-use strew_model::{Diagnostic, Finding, Reading, Reason, Severity, Spread};
-use words::{Png, Text, counted, grouped};
+use strew_model::{Diagnostic, Finding, Reading, Reason, Severity, Spread, grouped};
+use words::{Png, Text, counted};
 
 pub(crate) const PAGE: Exporter =
     Exporter::new("report.html", |_, _, _| Err(Diagnostic::error("a report needs a whole build, not only its props")));

@@ -1,6 +1,7 @@
 //! Species from the way packs are really named. Each path is read alone, so adding an asset renames no other.
 
 use std::collections::BTreeMap;
+use strew_model::last_step;
 
 /// Words for variants, sizes, seasons, detail levels and folders, which never name a species.
 const NOISE: &str = "lod sided one two onesided twosided single double variant var version alt copy new old final \
@@ -60,7 +61,7 @@ fn infer(path: &str) -> String {
         }
         (!exact.is_empty()).then(|| exact.join(" "))
     };
-    let own_name = || stem.rsplit('/').next().unwrap_or(stem).to_lowercase();
+    let own_name = || last_step(stem).to_lowercase();
     levels.iter().find_map(exact).or(kind.map(str::to_owned)).unwrap_or_else(own_name)
 }
 

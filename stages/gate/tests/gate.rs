@@ -21,7 +21,7 @@ fn rules(open_sky: bool, headroom: f64) -> Rules {
     let on = vec![Pick::parse("floor*")];
     let site = Site { on, open_sky, headroom, within: vec![], without: vec![], avoid: vec![] };
     let slope = SoftBand { range: [0.0, 45.0], fade: 0.0 };
-    let controls = Controls { slope, altitude: None, masks: vec![], noise: vec![], near: vec![], away: vec![] };
+    let controls = Controls { slope, ..Controls::default() };
     Rules { site, controls, world: Address(1), window: Rect::EVERYWHERE, band: None, per_node: false }
 }
 

@@ -5,7 +5,7 @@ use crate::cut::sorted_surfaces;
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, ops::Range};
-use strew_geometry::{Facet, Ground, HeightField, heading, lift};
+use strew_geometry::{Bounds, Facet, Ground, HeightField, heading, lift};
 use strew_model::{Pick, Scene, Surface, Terrain, settings::LevelFile};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -106,8 +106,7 @@ fn apply_ignores(ignore: &[Pick], surfaces: &[Surface]) -> (Vec<bool>, Vec<usize
 }
 
 fn corners_of_box(facets: &[Facet]) -> [[f64; 3]; 2] {
-    let corners = facets.iter().flat_map(|facet| facet.corners);
-    let (low, high) = corners.fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+    let Bounds { low, high } = Bounds::of(facets.iter().flat_map(|facet| facet.corners));
     [low.to_array(), high.to_array()]
 }
 

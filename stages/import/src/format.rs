@@ -1,7 +1,7 @@
 //! Telling what a file is. Its bytes decide, and its name only when they carry no signature.
 
 use std::borrow::Cow;
-use strew_model::Diagnostic;
+use strew_model::{Diagnostic, decode_utf16};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -109,16 +109,10 @@ pub(crate) fn relative_path(text: &str) -> Result<String, String> {
 
 /// A text format should be plain UTF-8, but an editor may have saved it otherwise.
 pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        // The strict check is several times faster than the lossy one.
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Cow::Borrowed)
-        }
+    if let Some(text) = decode_utf16(bytes) {
+        return Cow::Owned(text);
     }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    // The strict check is several times faster than the lossy one.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }

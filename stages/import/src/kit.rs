@@ -1,19 +1,10 @@
 //! Several props in one file, each a node with all that is under it.
 
-use crate::format::{Format, inside};
+use crate::format::inside;
 use crate::roles::renumber_meshes;
 use glam::DVec3;
 use std::collections::{BTreeMap, BTreeSet};
 use strew_model::{Diagnostic, Glob, Node, Scene, closest};
-
-/// Splits `kit.glb#Rock` into a file and a node. A `#` that does not follow a model's extension is part of the path.
-pub fn split_asset(asset: &str) -> (&str, Option<&str>) {
-    let is_model = |file: &str| {
-        file.ends_with(".*") || matches!(Format::of(file, &[]), Some(Format::Gltf | Format::Fbx | Format::Obj))
-    };
-    let mark = asset.match_indices('#').map(|(at, _)| at).find(|&at| is_model(&asset[..at]));
-    mark.map_or((asset, None), |at| (&asset[..at], Some(&asset[at + 1..])))
-}
 
 /// The names of the outermost nodes that match `glob` and hold triangles, sorted.
 pub fn kit_props(scene: &Scene, glob: &str) -> Vec<String> {

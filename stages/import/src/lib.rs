@@ -34,7 +34,7 @@ pub use dressing::{Choice, Dressing, FoundProp, read_dressing};
 pub use heightmap::{read_heightmap, tile_numbers};
 pub use image::read_mask;
 pub use inventory::{Extent, Inventory, inventory};
-pub use kit::{kit_prop, kit_props, split_asset};
+pub use kit::{kit_prop, kit_props};
 pub use level_look::read_level_appearance;
 pub use measure::measure;
 pub use model_file::{References, library_textures, read_appearance, read_scene, references};

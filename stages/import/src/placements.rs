@@ -3,11 +3,10 @@
 use csv::{ByteRecord, ReaderBuilder, Trim};
 use glam::{DQuat, DVec3};
 use std::{
-    borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
-use strew_model::Diagnostic;
+use strew_model::{Diagnostic, as_utf8};
 
 const DELIMITERS: [u8; 3] = *b",;\t";
 /// The header may come after this many lines, such as a title.
@@ -48,17 +47,6 @@ pub fn read_placements(name: &str, bytes: &[u8]) -> Result<BTreeMap<String, Plac
         }
     }
     Ok(rows)
-}
-
-/// Spreadsheets save "Unicode text" as UTF-16.
-fn as_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
-        _ => return bytes.into(),
-    };
-    let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units).into_bytes().into()
 }
 
 /// The header and the records after it, if this delimiter gives an `id` column.

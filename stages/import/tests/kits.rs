@@ -1,8 +1,8 @@
 use crate::build::{Gltf, assert_near};
 use glam::Vec3;
 use serde_json::{Value, json};
-use strew_import::{kit_prop, kit_props, prop_mesh, read_appearance, split_asset};
-use strew_model::settings::Axes;
+use strew_import::{kit_prop, kit_props, prop_mesh, read_appearance};
+use strew_model::{settings::Axes, split_asset};
 
 fn named(names: &[&str]) -> Gltf {
     Gltf::square(names.iter().map(|name| json!({"name": name, "mesh": 0})).collect::<Value>())

@@ -3,7 +3,7 @@
 use super::{AssetEntry, FamilyListing, RankListing};
 use crate::{context::Context, family::Stock};
 use strew_model::{
-    Catalogue, Diagnostic,
+    Catalogue, Diagnostic, last_step,
     settings::{Rest, Sizing},
 };
 
@@ -21,10 +21,6 @@ fn some(names: &[String]) -> String {
     names[..names.len().min(SHOWN)].join(", ") + &more
 }
 
-fn file_name(asset: &AssetEntry) -> &str {
-    asset.path.rsplit('/').next().unwrap_or_default()
-}
-
 pub(super) fn units(context: &Context, stock: &Stock, listing: &mut FamilyListing) {
     // A target `size` makes the file's unit harmless.
     let Sizing::Scale([low, high]) = stock.family.sizing else { return };
@@ -38,7 +34,7 @@ pub(super) fn units(context: &Context, stock: &Stock, listing: &mut FamilyListin
         .map_or(SMALLEST..=largest, |median| SMALLEST.max(median / OUTLIER)..=largest.min(median * OUTLIER));
     let mut names = Vec::new();
     for asset in listing.assets.iter_mut().filter(|asset| !likely.contains(&size(asset))) {
-        names.push(format!("{} ({:.3} m)", file_name(asset), size(asset)));
+        names.push(format!("{} ({:.3} m)", last_step(&asset.path), size(asset)));
         asset.flags.push("units");
     }
     if !names.is_empty() {
@@ -53,7 +49,7 @@ pub(super) fn poses(context: &Context, stock: &Stock, catalogue: &Catalogue, lis
     for (asset, measure) in listing.assets.iter_mut().zip(&catalogue.assets) {
         let has_any = !measure.resting.is_empty() || measure.standing.is_some() || measure.base.is_some();
         if !listing.rest.map_or(has_any, |_| stock.orient.suits(measure)) {
-            names.push(file_name(asset).to_owned());
+            names.push(last_step(&asset.path).to_owned());
             asset.flags.push("no-stable-pose");
         }
     }

@@ -7,7 +7,7 @@ pub use change::{Change, Edited};
 use crate::{Failure, Result, context::Context, family::Stock};
 use glam::{DQuat, DVec3};
 use std::{collections::BTreeSet, io};
-use strew_model::{Action, Diagnostic, Edit, Keep, closest, settings::Pipeline};
+use strew_model::{Action, Diagnostic, Edit, Keep, closest, settings::Pipeline, split_prop_name};
 
 pub(crate) struct PropEdit {
     pub layer: usize,
@@ -17,9 +17,7 @@ pub(crate) struct PropEdit {
 
 /// The layer and the number that a prop's name stands for.
 pub(crate) fn resolve(settings: &Pipeline, name: &str) -> std::result::Result<(usize, u64), Diagnostic> {
-    let is_number = |digits: &str| digits.len() == 16 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let parts = name.trim().rsplit_once('-').filter(|(_, digits)| is_number(digits));
-    let Some((layer, Ok(id))) = parts.map(|(layer, digits)| (layer, u64::from_str_radix(digits, 16))) else {
+    let Some((layer, id)) = split_prop_name(name.trim()) else {
         let help = "copy one from placements.csv or a node's name, such as `litter-3fa9c2d1e07b55a0`";
         return Err(Diagnostic::error(format!("`{name}` is not a prop's id")).help(help));
     };

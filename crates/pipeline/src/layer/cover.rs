@@ -18,7 +18,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use strew_audit::Role;
 use strew_geometry::plan as in_plan;
 use strew_model::{
-    Address, Diagnostic, Finding, Mesh, Seats, Tile,
+    Address, Diagnostic, Finding, Mesh, Seats, Tile, Words,
     settings::{Audit, Hide},
 };
 use strew_runner::Artifact;
@@ -126,7 +126,7 @@ fn report(stage: &Stage, seams: &[&Seam]) -> CoverReport {
         }
         stage.context.note(stage.at("hide", failure));
     }
-    let showing = left.iter().map(|(_, left)| Showing { run: left.run.clone(), cause: left.cause.words().0 });
+    let showing = left.iter().map(|(_, left)| Showing { run: left.run.clone(), cause: left.cause.words().name });
     CoverReport { passes: combined(seams), showing: showing.collect() }
 }
 
@@ -136,7 +136,7 @@ fn failure(stage: &Stage, seam: &Seam, Leftover { run, cause }: &Leftover) -> Di
         Some(last) if last.stalled => format!("stalled in pass {}", seam.passes.len()),
         _ => format!("gave up after {} passes", seam.passes.len()),
     };
-    let (name, meaning, mend) = cause.words();
+    let Words { name, meaning, mend } = cause.words();
     let blocker =
         if let Cause::Refused(_, Some(node)) = cause { format!(", most often `{node}`") } else { String::new() };
     let place = format!("{:.2} m still shows at {}", run.length, coordinates.show(run.at));

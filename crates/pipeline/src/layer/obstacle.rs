@@ -4,7 +4,7 @@ use super::{ground::Stage, part::Part};
 use crate::{Result, family::Stock};
 use serde::Serialize;
 use strew_geometry::{Rect, plan, polygon};
-use strew_model::{CLEARANCE, Occupants, Reason, Refusal, Seated, prop_name};
+use strew_model::{CLEARANCE, Occupants, Reason, Refusal, Seated, Words, prop_name};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Obstacle {
@@ -24,7 +24,7 @@ impl From<&Refusal> for Obstacle {
 
 impl std::fmt::Display for Obstacle {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (name, meaning, _) = self.rule.words();
+        let Words { name, meaning, .. } = self.rule.words();
         write!(out, "`{name}`: {meaning}")?;
         if let Some(blocker) = &self.blocker {
             write!(out, " (`{blocker}`)")?;

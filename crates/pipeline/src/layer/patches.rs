@@ -12,7 +12,7 @@ use strew_features::{PATCH_REACH, natural_spread};
 use strew_gate::{Rules, Yield};
 use strew_geometry::{Rect, plan as in_plan};
 use strew_model::{
-    Reason, Spot, Tile,
+    Spot, Tile,
     settings::{PatchAmount, Patches},
 };
 
@@ -61,7 +61,8 @@ pub(super) fn place<'a>(plan: &Plan<'a, '_>, patches: &Patches) -> Result<Part<'
         return fill::top_up(plan, &tiles, [tries(1.1 * each + 1.0), rung(MOST_TRIES * each + 1000.0, 1.0)], &supply);
     }
     let mut part = fill::take_all(plan, &tiles, &|tile| supply(tile, tries(members)))?;
-    let gated: u64 = part.account.refused.range(..Reason::NoAsset).map(|(_, count)| count).sum();
+    let gated: u64 =
+        part.account.refused.iter().filter(|(reason, _)| reason.is_from_gate()).map(|(_, count)| count).sum();
     let allowed = 1.0 - gated as f64 / part.account.candidates().max(1) as f64;
     part.requested = (members * centres.len() as f64 * allowed).round() as u64;
     shortfall::of_density(plan, &part, None);

@@ -2,7 +2,7 @@
 
 use super::{chain::Plan, part::Part, recipe::Target};
 use strew_model::{
-    Diagnostic, Reason, Severity,
+    Diagnostic, Reason, Severity, Words,
     settings::{Amount, Layer},
 };
 use strew_topup::Account;
@@ -29,7 +29,7 @@ pub(super) fn with_cause(what: String, account: &Account) -> Diagnostic {
         return Diagnostic::error(format!("{what}: it has no ground, or too little for one prop at its density"))
             .help("check that `on` names upward faces and that its regions and bands lie on them; `strew level` shows where they are");
     };
-    let (name, meaning, mend) = reason.words();
+    let Words { name, meaning, mend } = reason.words();
     let blocker = account.blockers.get(&reason).and_then(|nodes| nodes.iter().max_by_key(|node| node.1));
     let blocker = blocker.map(|(node, _)| format!(", most often `{node}`")).unwrap_or_default();
     let cause = format!("{count} of {} candidates were refused as `{name}` ({meaning}{blocker})", account.candidates());
@@ -88,7 +88,7 @@ pub(super) fn of_density(plan: &Plan, part: &Part, ceiling: Option<f64>) {
     } else if placed > 0.0 && placed < THIN * expected - 2.0 * expected.sqrt() {
         let mut account = part.account.clone();
         // The gate's refusals are not allowed ground. Spacing was allowed for, so it is blamed only if nothing else is.
-        account.refused.retain(|reason, _| (Reason::NoAsset..Reason::Deleted).contains(reason));
+        account.refused.retain(|reason, _| reason.is_loss());
         let others: u64 = account.refused.iter().filter(|entry| *entry.0 != Reason::Spacing).map(|entry| entry.1).sum();
         account.refused.retain(|reason, _| *reason != Reason::Spacing || (others as f64) < (expected - placed) / 2.0);
         if !account.refused.is_empty() {

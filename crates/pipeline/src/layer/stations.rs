@@ -3,7 +3,7 @@ use crate::{Result, jobs::features};
 use std::collections::BTreeMap;
 use strew_geometry::Rect;
 use strew_model::{
-    Address, Diagnostic, Pick, Proposal, Reason, Tile,
+    Address, Diagnostic, Pick, Proposal, Tile,
     settings::{Course, Stations},
 };
 
@@ -45,7 +45,7 @@ pub(super) fn place<'a>(plan: &Plan<'a, '_>, stations: &Stations) -> Result<Part
     let mut part = fill::take_all(plan, &tiles, &offers)?;
     // A station that the gate refuses is not wanted; one that passes it and gets no prop is a gap in the line.
     let mut gaps = part.account.clone();
-    gaps.refused.retain(|reason, _| (Reason::NoAsset..Reason::Deleted).contains(reason));
+    gaps.refused.retain(|reason, _| reason.is_loss());
     part.requested = gaps.candidates();
     if gaps.kept > 0 && gaps.kept < part.requested {
         shortfall::report(plan, format!("`{}` filled {} of {} stations", part.name, gaps.kept, part.requested), &gaps);

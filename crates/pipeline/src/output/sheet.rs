@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use std::{collections::BTreeSet, sync::Arc};
 use strew_export::{Item, Kind};
 use strew_geometry::{Rect, plan};
-use strew_model::{Appearance, Diagnostic, Prop, Tile};
+use strew_model::{Appearance, Diagnostic, Prop, Tile, split_asset};
 use strew_runner::Digest;
 
 /// The order must not depend on `tile_size`, so it has a cell of its own.
@@ -38,7 +38,7 @@ pub(crate) struct Sheet<'a> {
 
 fn looks(context: &Context, part: &Part) -> Result<Vec<Look>> {
     let looks = context.each("appearance", &part.stock.assets, |asset| {
-        let (file, node) = strew_import::split_asset(&asset.path);
+        let (file, node) = split_asset(&asset.path);
         let source = context.files.lend(context.runner, file, Companions::All)?;
         let artifact = context.run(&asset.path, None, &ReadAppearance { source, node: node.map(Into::into) })?;
         Ok((artifact.digest(), context.load(artifact)?))

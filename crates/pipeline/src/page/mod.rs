@@ -13,7 +13,7 @@ use crate::{
 use std::collections::BTreeSet;
 use strew_export::report::{Budget, MOST_CLOSE_UPS, Page, Stage, html};
 use strew_geometry::{Rect, plan};
-use strew_model::Finding;
+use strew_model::{Finding, split_prop_name};
 
 pub(crate) fn page(context: &Context, level: &Level, layers: &[Dressed], report: &Report) -> Result<Vec<u8>> {
     let budget = Budget::among(layers.len());
@@ -66,11 +66,10 @@ fn view(level: &Level, dressed: &Dressed) -> (Rect, f64) {
 
 fn close_up(context: &Context, level: &Level, layers: &[Dressed], finding: &Finding) -> Result<Vec<u8>> {
     let nearby = |(dressed, part): (&Dressed, &Part)| {
-        let digits = finding.id.strip_prefix(&dressed.layer.id).and_then(|rest| rest.strip_prefix('-'));
         let window = Rect::around(plan(finding.at), pictures::SURROUNDINGS + part.stock.reach);
         let placed: Vec<_> = part.kept_in(window, context.settings.tile_size).map(|kept| kept.placed).collect();
         let meshes = part.stock.assets.iter().map(|asset| asset.mesh).collect();
-        let culprit = digits.and_then(|digits| u64::from_str_radix(digits, 16).ok());
+        let culprit = split_prop_name(&finding.id).filter(|(layer, _)| *layer == dressed.layer.id).map(|(_, id)| id);
         (!placed.is_empty()).then_some(Nearby { meshes, placed, culprit })
     };
     let parts = layers.iter().flat_map(|dressed| dressed.parts.iter().map(move |part| (dressed, part)));

@@ -1,6 +1,5 @@
 //! The ways to set one faulty prop down where it is, the least change first.
 
-use super::inspection::bed_in;
 use glam::{DQuat, DVec3, Vec3};
 use strew_geometry::{Hit, Rect, lift, plan};
 use strew_model::{
@@ -130,7 +129,8 @@ impl<'a> Attempts<'a> {
         let around = Surroundings { terrain: self.terrain, avoid: None };
         let seats = strew_seat::seat(&offers, &draws, &vec![attitude], self.patient.catalogue, &self.rules, around);
         let refusal = || seats.refused.first().map_or(Reason::Unstable, |refusal| refusal.reason);
-        let new = strew_seat::bed(seats.seated.iter(), bed_in(self.patient.rest)).props.pop().ok_or_else(refusal)?;
+        let new =
+            strew_seat::bed(seats.seated.iter(), self.patient.rest.usual_bed_in()).props.pop().ok_or_else(refusal)?;
         let old = self.patient.prop;
         let is_unturned = (new.turn() * old.turn().conjugate()).xyz().length() < NOTHING;
         let stays = is_unturned && plan(new.position() - old.position()).length() < NOTHING;
@@ -157,7 +157,7 @@ impl<'a> Attempts<'a> {
             let up = prop.turn().conjugate() * self.spot.normal.as_dvec3();
             (asset.hull.vertices.iter().filter_map(gap).reduce(f64::min), asset.hull.width(up))
         };
-        Ok(self.raised(-gap.ok_or(Reason::OffEdge)? - bed_in(self.patient.rest) * bed * f64::from(prop.scale)))
+        Ok(self.raised(-gap.ok_or(Reason::OffEdge)? - self.patient.rest.usual_bed_in() * bed * f64::from(prop.scale)))
     }
 
     fn raised(&self, by: f64) -> Prop {

@@ -8,8 +8,6 @@ use strew_audit::{Batch, Names, Role, Rules, Specimen, Verdict, audit, examine};
 use strew_import::{Dressing, FoundProp, read_dressing};
 use strew_model::{Diagnostic, Finding, Pose, Prop, Reading, Source, Terrain, settings::Rest};
 
-/// A scene does not say how deep its props were meant to lie, so they get a family's default.
-const BED_IN: f64 = 0.04;
 /// A batch numbers its assets in 16 bits.
 const SHAPES_PER_BATCH: usize = 1 << 16;
 /// Fewer props than this are not worth a thread.
@@ -30,14 +28,15 @@ impl<'a> Inspection<'a> {
         let dressing = read_dressing(source, &request.choice)?;
         let specimens =
             (0..dressing.shape_count()).into_par_iter().map(|shape| examine(&dressing.mesh(shape))).collect();
-        let rules = [Rest::Fallen, Rest::Placed, Rest::Planted].map(|rest| Rules {
+        let rules = Rest::ALL.map(|rest| Rules {
             rest,
             on: request.choice.on.clone(),
             open_sky: request.headroom.is_none(),
             headroom: request.headroom.unwrap_or_default(),
             spacing: 0.0,
             settle: true,
-            bed_in: bed_in(rest),
+            // A scene does not say how deep its props were meant to lie.
+            bed_in: rest.usual_bed_in(),
             sink: None,
             role: Role::Found,
         });
@@ -104,10 +103,6 @@ impl<'a> Inspection<'a> {
 
 fn by_prop(verdict: Verdict) -> Vec<(usize, Finding)> {
     verdict.culprits.into_iter().map(|id| id as usize).zip(verdict.findings).collect()
-}
-
-pub(super) fn bed_in(rest: Rest) -> f64 {
-    if rest == Rest::Placed { 0.0 } else { BED_IN }
 }
 
 fn prop(found: &FoundProp, id: u64) -> Prop {

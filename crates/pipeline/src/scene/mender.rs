@@ -5,7 +5,7 @@ use super::inspection::Inspection;
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
-use strew_geometry::{Hull, PlanGrid, Rect, plan};
+use strew_geometry::{Bounds, Hull, PlanGrid, Rect, plan};
 use strew_import::{Furniture, cut, furnish, measure};
 use strew_model::{Catalogue, Check, Finding, Mesh, Pick, Prop, Terrain, settings::Rest};
 
@@ -100,11 +100,10 @@ impl<'a> Mender<'a> {
             (0..dressing.shape_count()).into_par_iter().map(|shape| with_hull(dressing.mesh(shape))).collect();
         let reach = |prop: &Prop| {
             let (found, transform) = (&dressing.props[prop.id as usize], prop.transform());
-            let points = || shapes[found.shape].1.iter().map(|&point| transform.transform_point3(point));
-            let (low, high) = points().fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+            let bounds = Bounds::of(shapes[found.shape].1.iter().map(|&point| transform.transform_point3(point)));
             match found.rest {
-                Rest::Planted => Rect::of([low, high].map(plan)).grown(MARGIN),
-                Rest::Fallen | Rest::Placed => Rect::around(plan(low + high) / 2.0, low.distance(high) / 2.0 + MARGIN),
+                Rest::Planted => bounds.in_plan().grown(MARGIN),
+                Rest::Fallen | Rest::Placed => Rect::around(plan(bounds.centre()), bounds.diagonal() / 2.0 + MARGIN),
             }
         };
         let reaches: Vec<Rect> = inspection.props.par_iter().map(reach).collect();
@@ -170,7 +169,7 @@ impl<'a> Mender<'a> {
             match attempt.map(|mended| (mended, self.objection(patient, &mended, ward))) {
                 Ok((mended, None)) => return Ok(mended),
                 Ok((_, found)) => objection = objection.or(found),
-                Err(reason) => refusal = refusal.or(Some(reason.words().1.to_owned())),
+                Err(reason) => refusal = refusal.or(Some(reason.words().meaning.to_owned())),
             }
         }
         Err(objection.or(refusal).unwrap_or_else(|| "it has no face to rest on".into()))

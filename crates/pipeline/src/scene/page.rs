@@ -8,9 +8,6 @@ use strew_export::report::{Budget, Density, Dot, Family, Layer, MOST_CLOSE_UPS, 
 use strew_geometry::{Rect, plan};
 use strew_model::{Finding, Reading, Spread, settings::Rest};
 
-/// A scene has no families, so its props go by the way that they rest.
-const RESTS: [(Rest, &str); 3] = [(Rest::Fallen, "fallen"), (Rest::Placed, "placed"), (Rest::Planted, "planted")];
-
 pub(super) fn page(
     inspection: &Inspection,
     readings: &[Reading],
@@ -19,14 +16,15 @@ pub(super) fn page(
 ) -> Vec<u8> {
     let (dressing, props, budget) = (&inspection.dressing, &inspection.props, Budget::among(1));
     let count = |rest: Rest| dressing.props.iter().filter(|found| found.rest == rest).count() as u64;
-    let rests: Vec<_> = RESTS.into_iter().filter(|(rest, _)| count(*rest) > 0).collect();
-    let family = |prop: usize| rests.iter().take_while(|(rest, _)| *rest != dressing.props[prop].rest).count();
+    // A scene has no families, so its props go by the way that they rest.
+    let rests: Vec<Rest> = Rest::ALL.into_iter().filter(|&rest| count(rest) > 0).collect();
+    let family = |prop: usize| rests.iter().take_while(|&&rest| rest != dressing.props[prop].rest).count();
     let bounds = Rect::of(props.iter().map(|prop| plan(prop.spot)));
     let frame = pictures::frame(bounds);
     let mut layer = Layer {
         name: "props",
         bounds,
-        families: rests.iter().map(|&(rest, name)| Family { name, placed: count(rest), nearest: None }).collect(),
+        families: rests.iter().map(|&rest| Family { name: rest.name(), placed: count(rest), nearest: None }).collect(),
         faults: audited.findings.iter().map(|finding| finding.at).collect(),
         spread: Spread::of(readings),
         ..Layer::default()

@@ -7,7 +7,6 @@ use strew_model::settings::{Family, Rest, Sink, SinkFrom, Sizing};
 
 pub const SIZINGS: [&str; 2] = ["scale", "size"];
 const MOST_FAMILIES: usize = 10_000;
-const RESTS: [(&str, Rest); 3] = [("fallen", Rest::Fallen), ("placed", Rest::Placed), ("planted", Rest::Planted)];
 
 pub fn read_all(value: &Value) -> Option<BTreeMap<String, Option<Family>>> {
     let entries = value.entries()?;
@@ -29,7 +28,7 @@ pub fn read_all(value: &Value) -> Option<BTreeMap<String, Option<Family>>> {
 fn read(table: &Table) -> Option<Family> {
     let assets = table.required("assets", r#"add `assets = ["props/*.glb"]`"#, |list| list.filled_list(Value::path));
     let help = r#"add `rest = "fallen"` for litter and rocks, "placed" for crockery or "planted" for trees"#;
-    let rest = table.required("rest", help, |rest| rest.word(&RESTS));
+    let rest = table.required("rest", help, |rest| rest.word(&Rest::ALL.map(|rest| (rest.name(), rest))));
     let planted = rest == Some(Rest::Planted);
     if !planted {
         table.no_effect(&["lean", "align", "sink"], "unless the family is planted", "remove it, or change `rest`");
@@ -37,7 +36,7 @@ fn read(table: &Table) -> Option<Family> {
     if rest != Some(Rest::Fallen) {
         table.no_effect(&["upright_share"], "unless the family is fallen", "remove it, or change `rest`");
     }
-    let usual_bed_in = if rest == Some(Rest::Placed) { 0.0 } else { 0.04 };
+    let usual_bed_in = rest.map_or(0.0, Rest::usual_bed_in);
     let lean = table.optional("lean", |lean| lean.range_from_zero(Bounds::between(0.0, 60.0)));
     Some(Family {
         exclude: table.list("exclude", |item| Some(asset_pattern(item.text()?, &item.node.span))),

@@ -2,9 +2,9 @@
 
 use super::{
     Page,
-    words::{Png, Prose, Text, counted, grouped},
+    words::{Png, Prose, Text, counted},
 };
-use strew_model::{Diagnostic, Finding, Severity};
+use strew_model::{Diagnostic, Finding, Severity, grouped};
 
 pub const MOST_CLOSE_UPS: usize = 8;
 pub const CLOSE_UP_SIZE: [u32; 2] = [420, 280];

@@ -4,10 +4,10 @@ use super::{
     Funnel, Layer,
     map::{family_colour, map, reason_colour},
     plots::{self, bar},
-    words::{Prose, Text, counted, grouped},
+    words::{Prose, Text, counted},
 };
 use strew_geometry::Rect;
-use strew_model::Reason;
+use strew_model::{Reason, Words, grouped};
 
 /// The steps of the funnel, each with the first of the reasons that only later steps give.
 const STEPS: [(&str, Option<Reason>); 3] =
@@ -70,7 +70,7 @@ fn reasons(out: &mut String, funnel: &Funnel) {
     let mut refused: Vec<(&Reason, &u64)> = funnel.refused.iter().collect();
     refused.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
     for (&reason, &count) in refused {
-        let ((name, meaning, mend), colour) = (reason.words(), reason_colour(reason));
+        let (Words { name, meaning, mend }, colour) = (reason.words(), reason_colour(reason));
         put!(out, "<span><i style='background:{colour}'></i>{name}</span><span class=figure>{}</span>", grouped(count));
         put!(out, "<small title='To let more through, {}'>{}</small>", Text(mend), Prose(meaning));
     }

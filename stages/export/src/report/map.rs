@@ -7,7 +7,7 @@ use super::{
 use glam::DVec3;
 use std::collections::BTreeMap;
 use strew_geometry::{Rect, plan};
-use strew_model::{Pose, Reason};
+use strew_model::{Pose, Reason, last_step};
 
 /// A map's width and height in its own units.
 pub(super) const SIDE: u32 = 1000;
@@ -74,7 +74,7 @@ pub(super) fn map(out: &mut String, layer: &Layer, frame: Rect) {
 
 fn figures(out: &mut String, dot: &Dot) {
     if !dot.asset.is_empty() {
-        put!(out, "{} · ", Text(dot.asset.rsplit('/').next().unwrap_or(dot.asset)));
+        put!(out, "{} · ", Text(last_step(dot.asset)));
     }
     if let Some(reading) = dot.reading {
         put!(out, "{} · ", reading.pose.name());

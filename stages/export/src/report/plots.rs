@@ -3,9 +3,10 @@
 use super::{
     Curve,
     map::family_colour,
-    words::{Text, counted, grouped, round_step},
+    words::{Text, counted, round_step},
 };
 use std::collections::BTreeMap;
+use strew_model::grouped;
 
 /// A plot's area, in its own units. The axis labels lie below it.
 const LEFT: f64 = 14.0;

@@ -2,6 +2,7 @@
 
 use base64::{display::Base64Display, engine::general_purpose::STANDARD};
 use std::fmt::{Display, Formatter, Result, Write};
+use strew_model::grouped;
 
 /// Anyone's text, safe between tags and inside a quoted attribute.
 pub(super) struct Text<'a>(pub &'a str);
@@ -37,10 +38,6 @@ impl Display for Png<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         write!(out, "data:image/png;base64,{}", Base64Display::new(self.0, &STANDARD))
     }
-}
-
-pub(super) fn grouped(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 
 pub(super) fn counted(count: u64, noun: &str) -> String {

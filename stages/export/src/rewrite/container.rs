@@ -2,7 +2,7 @@
 
 use super::splice::unreadable;
 use std::borrow::Cow;
-use strew_model::Diagnostic;
+use strew_model::{Diagnostic, as_utf8};
 
 const JSON: &[u8] = b"JSON";
 const BINARY: &[u8] = b"BIN\0";
@@ -63,15 +63,4 @@ impl<'a> Container<'a> {
         file[8..HEADER_BYTES].copy_from_slice(&length);
         Ok(file)
     }
-}
-
-/// A text editor may have saved the file as UTF-16, which glTF does not allow.
-fn as_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
-        _ => return Cow::Borrowed(bytes),
-    };
-    let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-    Cow::Owned(String::from_utf16_lossy(&units).into_bytes())
 }

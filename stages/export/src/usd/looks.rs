@@ -5,7 +5,7 @@ use crate::{Companion, Kind};
 use glam::{Affine2, Vec2, Vec4};
 use serde_json::Value;
 use std::collections::BTreeMap;
-use strew_model::{Appearance, Texture, VisiblePart};
+use strew_model::{Appearance, Texture, VisiblePart, last_step};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub struct Look<'a> {
@@ -68,7 +68,7 @@ impl<'a> Look<'a> {
             inputs.push(format!("float inputs:opacityThreshold = {}", number(&self.material["alphaCutoff"], 0.5)));
         }
 
-        push_text!(out, "    def Material \"{}\"\n    {{\n", path.rsplit('/').next().unwrap_or(path));
+        push_text!(out, "    def Material \"{}\"\n    {{\n", last_step(path));
         push_text!(out, "      token outputs:surface.connect = <{path}/Surface.outputs:surface>\n");
         if let Some((texture, file)) = &self.texture {
             push_texture(out, path, texture, file, self.colour);

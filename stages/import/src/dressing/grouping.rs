@@ -1,11 +1,8 @@
 //! Tells the parts of one prop from props that merely share a parent.
 
-use super::{
-    bounds::Bounds,
-    names::layer_of,
-    tree::{Joint, Tree},
-};
-use strew_model::settings::Rest;
+use super::tree::{Joint, Tree};
+use strew_geometry::Bounds;
+use strew_model::{settings::Rest, split_prop_name};
 
 /// A prop has no more child nodes than this.
 const MOST_PARTS: usize = 512;
@@ -16,7 +13,7 @@ const MOST_SPREAD: f64 = 4.0;
 
 /// Whether a node that would be a prop only holds props.
 pub(super) fn is_group(tree: &Tree, joint: &Joint, rest: Rest) -> bool {
-    if !joint.uses.is_empty() || layer_of(&joint.name).is_some() {
+    if !joint.uses.is_empty() || split_prop_name(&joint.name).is_some() {
         return false;
     }
     let children = joint.children.iter().map(|&child| &tree.joints[child]);
@@ -53,6 +50,12 @@ pub(super) fn stands_alone(joint: &Joint, prop: &Joint, rest: Rest) -> bool {
     })
 }
 
+/// Whether two boxes meet, give or take a fiftieth of the larger.
+pub(super) fn touch(a: Bounds, b: Bounds) -> bool {
+    let slack = 0.02 * a.diagonal().max(b.diagonal());
+    (a.low - slack).cmple(b.high).all() && (b.low - slack).cmple(a.high).all()
+}
+
 fn shares_pivot(a: &Joint, b: &Joint) -> bool {
     a.world.translation.abs_diff_eq(b.world.translation, 1e-6)
 }
@@ -71,7 +74,7 @@ fn count_pieces(mut loose: Vec<Bounds>) -> usize {
         pieces += 1;
         let mut pending = vec![first];
         while let Some(part) = pending.pop() {
-            pending.extend(loose.extract_if(.., |other| other.touches(part)));
+            pending.extend(loose.extract_if(.., |other| touch(*other, part)));
         }
     }
     pieces

@@ -2,6 +2,7 @@
 
 use super::{
     claims::{Anchor, Claim},
+    grouping::touch,
     tree::Tree,
 };
 use strew_geometry::{PlanGrid, Rect, plan};
@@ -29,7 +30,7 @@ pub(super) fn claims(tree: &Tree, scene: &Scene, instanced: &[(usize, Rest)]) ->
         };
         // Any two single instances keep their offset, so it says nothing of them.
         let is_joined = first(a).transform.abs_diff_eq(first(b).transform, 1e-5)
-            || (uses(a).len() > 1 && bounds(first(a)).touches(bounds(first(b))));
+            || (uses(a).len() > 1 && touch(bounds(first(a)), bounds(first(b))));
         is_joined && uses(a).iter().zip(uses(b)).all(keeps_offset)
     };
 

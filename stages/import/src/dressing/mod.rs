@@ -1,6 +1,5 @@
 //! Splits a scene that someone has dressed into its level and its props.
 
-mod bounds;
 mod claims;
 mod grouping;
 mod instances;

@@ -2,11 +2,9 @@
 
 use super::{Choice, tree::Tree};
 use std::collections::BTreeMap;
-use strew_model::{Diagnostic, Glob, Pick, Surface, closest, settings::Rest};
+use strew_model::{Diagnostic, Glob, Pick, Surface, closest, split_prop_name};
 
 const MOST_LISTED: usize = 8;
-/// The length of the hash that ends a built prop's id.
-const HASH_DIGITS: usize = 16;
 
 pub(super) fn check_props(tree: &Tree, choice: &Choice) -> Result<(), Diagnostic> {
     let names =
@@ -23,11 +21,7 @@ pub(super) fn check_props(tree: &Tree, choice: &Choice) -> Result<(), Diagnostic
         if names().any(|(name, _)| glob.matches(name)) {
             continue;
         }
-        let flag = match rest {
-            Rest::Fallen => "--fallen",
-            Rest::Planted => "--planted",
-            Rest::Placed => "--placed",
-        };
+        let flag = format!("--{}", rest.name());
         return Err(if tree.joints.iter().any(|joint| glob.matches(&joint.name)) {
             Diagnostic::error(format!("`{flag} {text}` matches only ignored nodes")).help("narrow `--ignore`")
         } else {
@@ -88,8 +82,8 @@ fn commonest<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> String {
 fn families<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> Vec<(String, usize)> {
     let mut counts = BTreeMap::<String, usize>::new();
     for (name, meshes) in names.filter(|(name, _)| !name.is_empty()) {
-        let glob = match (layer_of(name), name.find(|letter: char| letter.is_ascii_digit())) {
-            (Some(layer), _) => format!("{layer}-*"),
+        let glob = match (split_prop_name(name), name.find(|letter: char| letter.is_ascii_digit())) {
+            (Some((layer, _)), _) => format!("{layer}-*"),
             (_, Some(digit)) if digit > 0 => format!("{}*", &name[..digit]),
             _ => name.into(),
         };
@@ -98,10 +92,4 @@ fn families<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> Vec<(String, u
     let mut families: Vec<_> = counts.into_iter().collect();
     families.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     families
-}
-
-/// The layer's part of a built prop's id, if that is what `name` is.
-pub(super) fn layer_of(name: &str) -> Option<&str> {
-    let (layer, hash) = name.rsplit_once('-')?;
-    (hash.len() == HASH_DIGITS && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(layer)
 }

@@ -1,8 +1,9 @@
 //! The scene's hierarchy, rebuilt from its uses of meshes and marked with what the globs match.
 
-use super::{Choice, Frame, bounds::Bounds};
+use super::{Choice, Frame};
 use glam::DAffine3;
 use std::collections::BTreeMap;
+use strew_geometry::Bounds;
 use strew_model::{Glob, Node, Pick, Scene, is_props_node, settings::Rest};
 
 /// A node that has a mesh or leads to one.

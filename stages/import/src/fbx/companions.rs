@@ -3,7 +3,7 @@
 use super::load::load;
 use crate::format::{Format, decode_text, relative_path};
 use std::collections::BTreeSet;
-use strew_model::Source;
+use strew_model::{Source, last_step};
 use ufbx::LoadOpts;
 
 /// Where a texture may be, likeliest first. Exporters record the author's own folders, which seldom travel with it.
@@ -46,17 +46,13 @@ fn named_libraries(bytes: &[u8]) -> BTreeSet<String> {
     // Spaces may divide several names or be part of one.
     let paths = lists.flat_map(|list| list.split_inclusive(".mtl ")).map(|path| path.trim().trim_matches('"'));
     paths
-        .map(|path| relative_path(path).unwrap_or_else(|path| file_name(&path).into()))
+        .map(|path| relative_path(path).unwrap_or_else(|path| last_step(&path).into()))
         .filter(|path| !path.is_empty())
         .collect()
 }
 
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 fn namesake(name: &str) -> String {
-    let name = file_name(name);
+    let name = last_step(name);
     format!("{}.mtl", name.rsplit_once('.').map_or(name, |(stem, _)| stem))
 }
 

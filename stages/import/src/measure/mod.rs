@@ -4,8 +4,7 @@ mod pieces;
 mod short_axes;
 mod stable_faces;
 
-use glam::DVec3;
-use strew_geometry::Hull;
+use strew_geometry::{Bounds, Hull};
 use strew_model::{Measure, Mesh};
 
 /// A hull with more vertices than this is simplified, by `HULL_TOLERANCE` of its size and at most `COARSEST`.
@@ -14,7 +13,7 @@ const HULL_TOLERANCE: f64 = 0.004;
 const COARSEST: f64 = 0.002;
 
 pub fn measure(mesh: &Mesh) -> Measure {
-    let (low, high) = mesh.vertices.iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+    let Bounds { low, high } = Bounds::of(mesh.vertices.iter().copied());
     let exact = Hull::of(&mesh.vertices);
     let (centre_of_mass, volume) = exact.mass();
     let is_detailed = exact.vertices.len() > DETAILED;

@@ -1,7 +1,7 @@
 //! The separate pieces of a prop that were modelled on the ground, and the soles that they stand on.
 
 use glam::{DVec2, DVec3};
-use strew_geometry::{DisjointSets, PlanGrid, Rect, plan, polygon};
+use strew_geometry::{Bounds, DisjointSets, PlanGrid, Rect, plan, polygon};
 use strew_model::{Mesh, Piece};
 
 /// Parts whose boxes come within twice this share of the prop's size are one piece.
@@ -22,8 +22,8 @@ fn separate_pieces(mesh: &Mesh, slack: f64) -> Vec<Vec<usize>> {
     }
     let parts = sets.groups();
     let box_of = |part: &Vec<usize>| {
-        let points = part.iter().map(|&vertex| mesh.vertices[vertex]);
-        points.fold([DVec3::MAX, DVec3::MIN], |[low, high], point| [low.min(point - slack), high.max(point + slack)])
+        let Bounds { low, high } = Bounds::of(part.iter().map(|&vertex| mesh.vertices[vertex]));
+        [low - slack, high + slack]
     };
     let boxes: Vec<[DVec3; 2]> = parts.iter().map(box_of).collect();
     let rect = |part: usize| Rect::of(boxes[part].map(plan));

@@ -6,7 +6,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use strew_geometry::{PlanGrid, Rect, plan};
-use strew_model::Reason;
+use strew_model::{Reason, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pass {
@@ -28,11 +28,14 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// The name in reports, what it means, and what would help.
-    pub fn words(&self) -> (&'static str, &'static str, &'static str) {
+    pub fn words(&self) -> Words {
         match self {
             Self::Refused(reason, _) => reason.words(),
-            Self::TooSmall => ("too-small", "no prop is big enough to hide it", "raise `scale`, or lower the mesh"),
+            Self::TooSmall => Words {
+                name: "too-small",
+                meaning: "no prop is big enough to hide it",
+                mend: "raise `scale`, or lower the mesh",
+            },
         }
     }
 }

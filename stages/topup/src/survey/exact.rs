@@ -1,12 +1,12 @@
 //! The exact survey: each triangle of the meshes, less the shadow of everything else.
 
 use super::{
-    Piece, box_of,
+    Piece,
     shadow::{SPECK, Screen},
     surface_area,
 };
 use glam::DVec3;
-use strew_geometry::{Facet, Ground, plan, polygon};
+use strew_geometry::{Bounds, Facet, Ground, plan, polygon};
 use strew_model::{
     Diagnostic, Terrain, picked,
     settings::{Hide, View},
@@ -53,7 +53,7 @@ fn targets(terrain: &Terrain, is_hidden: &[bool]) -> Result<Vec<Facet>, Diagnost
     let mut take = |facet: Facet| {
         if is_hidden[facet.surface as usize] && too_large.is_none() {
             area += facet.cross().length() / 2.0;
-            let [low, high] = box_of(facet.corners);
+            let Bounds { low, high } = Bounds::of(facet.corners);
             too_large = (area > MOST_AREA || (high - low).max_element() > LONGEST_SIDE).then_some(facet.surface);
             facets.push(facet.canonical());
         }
@@ -74,7 +74,7 @@ fn targets(terrain: &Terrain, is_hidden: &[bool]) -> Result<Vec<Facet>, Diagnost
 fn patches(facet: Facet) -> Vec<Vec<DVec3>> {
     let (mut open, mut patches) = (vec![facet.corners.to_vec()], Vec::new());
     while let Some(corners) = open.pop() {
-        let [low, high] = box_of(corners.iter().copied());
+        let Bounds { low, high } = Bounds::of(corners.iter().copied());
         let axis = (high - low).max_position();
         if surface_area(&corners) <= SPECK {
             continue;

@@ -67,8 +67,3 @@ fn surface_area(corners: &[DVec3]) -> f64 {
     let Some(&first) = corners.first() else { return 0.0 };
     polygon::sides(corners).map(|(a, b)| (a - first).cross(b - first)).sum::<DVec3>().length() / 2.0
 }
-
-/// The lowest and the highest corner of the box around `points`.
-fn box_of(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
-    points.into_iter().fold([DVec3::MAX, DVec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
-}

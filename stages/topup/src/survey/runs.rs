@@ -1,10 +1,10 @@
 //! Joins pieces into connected runs, and measures them.
 
-use super::{Piece, box_of, extent::extent};
+use super::{Piece, extent::extent};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use strew_geometry::{DisjointSets, floor};
+use strew_geometry::{Bounds, DisjointSets, floor};
 
 /// Pieces this near are one run, and so are some that are up to about three times as far.
 const LINK: f64 = 0.03;
@@ -62,7 +62,7 @@ pub fn runs(pieces: &[Piece]) -> Vec<Run> {
 fn measure(pieces: &[&Piece]) -> Option<Run> {
     let proudest = pieces.iter().max_by(|a, b| a.height.total_cmp(&b.height))?;
     let at = proudest.corners.iter().copied().max_by(|a, b| a.y.total_cmp(&b.y))?;
-    let [min, max] = box_of(pieces.iter().flat_map(|piece| piece.corners.iter().copied()));
+    let Bounds { low: min, high: max } = Bounds::of(pieces.iter().flat_map(|piece| piece.corners.iter().copied()));
     let (length, area) = extent(pieces);
     Some(Run { at, min, max, length, area, height: proudest.height })
 }

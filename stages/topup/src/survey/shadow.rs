@@ -1,9 +1,9 @@
 //! Exact visibility. The space that a triangle hides from a viewer is convex, so it can be cut out of a polygon.
 
-use super::{box_of, surface_area};
+use super::surface_area;
 use glam::DVec3;
 use std::rc::Rc;
-use strew_geometry::{Facet, Ground, Rect, plan, polygon};
+use strew_geometry::{Bounds, Facet, Ground, Rect, plan, polygon};
 use strew_model::settings::View;
 
 /// Shadows are this much wider than their triangles, so that rounding leaves no crack between neighbours.
@@ -82,7 +82,7 @@ pub(crate) struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     pub fn new(ground: &'a Ground, is_clear: &'a [bool]) -> Self {
-        let [low, high] = box_of(ground.facets().iter().flat_map(|facet| facet.corners));
+        let Bounds { low, high } = Bounds::of(ground.facets().iter().flat_map(|facet| facet.corners));
         let (mut bounds, mut heights) = (Rect { min: plan(low), max: plan(high) }, [low.y, high.y]);
         for field in ground.fields() {
             bounds = bounds.union(field.bounds());
@@ -116,7 +116,8 @@ impl<'a> Screen<'a> {
 
     /// The shadows that may fall on a polygon, found by carrying its box toward the viewer.
     fn shadows(&self, corners: &[DVec3], view: View, lead: f64) -> Vec<Shadow> {
-        let start = box_of(corners.iter().copied());
+        let Bounds { low, high } = Bounds::of(corners.iter().copied());
+        let start = [low, high];
         let end = match view {
             View::Eye(eye) => [eye; 2],
             _ => {
@@ -130,7 +131,8 @@ impl<'a> Screen<'a> {
         let mut facets = Vec::new();
         for stride in 0..strides {
             let shares = [stride, stride + 1].map(|stride| f64::from(stride) / f64::from(strides));
-            let [low, high] = box_of(shares.into_iter().flat_map(|share| [0, 1].map(|i| start[i].lerp(end[i], share))));
+            let Bounds { low, high } =
+                Bounds::of(shares.into_iter().flat_map(|share| [0, 1].map(|i| start[i].lerp(end[i], share))));
             self.ground.visit_facets(Rect { min: plan(low), max: plan(high) }.grown(OVERLAP), |facet| {
                 let [bottom, top] = facet.span();
                 if !self.is_clear[facet.surface as usize] && top + lead.abs() >= low.y && bottom - lead.abs() <= high.y

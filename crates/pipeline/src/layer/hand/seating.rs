@@ -17,7 +17,7 @@ use strew_audit::Role;
 use strew_geometry::Rect;
 use strew_model::{
     Diagnostic, Draws, Seats, Tile,
-    settings::{Controls, Site, SoftBand},
+    settings::{Controls, Site},
 };
 
 /// One part for each family and each part that the originals are in. Those that fail go in `unmet`.
@@ -52,9 +52,8 @@ pub(super) fn seat<'a>(
 /// Leaves only the rules that the audit holds a prop to.
 fn loosen(plan: &mut Plan) {
     let site = Site { within: Vec::new(), without: Vec::new(), avoid: Vec::new(), ..plan.stage.layer.site.clone() };
-    let slope = SoftBand { range: [0.0, 90.0], fade: 0.0 };
     let rules = Arc::make_mut(&mut plan.pitch.rules);
-    rules.controls = Controls { slope, altitude: None, masks: vec![], noise: vec![], near: vec![], away: vec![] };
+    rules.controls = Controls::default();
     (rules.site, rules.window) = (site.clone(), Rect::EVERYWHERE);
     Arc::make_mut(&mut plan.seat_rules).site = site;
 }

@@ -9,7 +9,7 @@ use crate::{
 };
 use glam::Quat;
 use strew_geometry::plan;
-use strew_model::{Diagnostic, Draw, Keep, Proposal, Seated, closest, settings::Layer};
+use strew_model::{Diagnostic, Draw, Keep, Proposal, Seated, closest, last_step, settings::Layer};
 
 /// Numbers that differ by less than this are one number, written with fewer digits.
 const SAME: f64 = 1e-6;
@@ -43,8 +43,7 @@ impl<'a> World<'a> {
             own.into_iter().chain(mixed).chain(self.stocks).find_map(|stock| Some((stock, stock.asset_named(name)?)));
         found.ok_or_else(|| {
             let paths = self.stocks.iter().flat_map(|stock| &stock.assets).map(|asset| asset.path.as_str());
-            let names =
-                paths.map(|path| if name.contains('/') { path } else { path.rsplit('/').next().unwrap_or(path) });
+            let names = paths.map(|path| if name.contains('/') { path } else { last_step(path) });
             let guess =
                 closest(name, names).filter(|other| *other != name).map(|other| format!("did you mean `{other}`? "));
             Diagnostic::error(format!("`{name}` is not one asset of a family in use"))

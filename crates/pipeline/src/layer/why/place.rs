@@ -15,7 +15,7 @@ use crate::{
 use glam::{DVec2, DVec3};
 use serde::Serialize;
 use strew_geometry::{Rect, plan as in_plan};
-use strew_model::{Address, Offers, Proposal, Tile, prop_name};
+use strew_model::{Address, Offers, Proposal, Tile, last_step, prop_name};
 
 const NEAREST: usize = 3;
 /// The search for real candidates widens through these distances, in metres.
@@ -79,7 +79,7 @@ fn trial<'a>(stage: &Stage<'a, '_>, dressed: &Dressed, recipe: &Recipe<'a>, prop
         Ok(passed) => *passed,
         Err(refusal) => {
             let obstacle = Obstacle::from(refusal);
-            let says = format!("the gate refuses it as {obstacle}; {}", obstacle.rule.words().2);
+            let says = format!("the gate refuses it as {obstacle}; {}", obstacle.rule.words().mend);
             let part = recipe.name.clone();
             return Ok(Trial { part, says, stage: Some("gate"), refusal: Some(obstacle), weight: 0.0, asset: None });
         }
@@ -107,10 +107,9 @@ fn trial<'a>(stage: &Stage<'a, '_>, dressed: &Dressed, recipe: &Recipe<'a>, prop
     let (at, slope) = (context.settings.coordinates.show(passed.spot.at), slope(passed.spot.normal.as_dvec3()));
     let mut says = format!("the gate passes {at} (slope {slope:.1}°) with weight {:.2}", passed.weight);
     says.extend((passed.weight < 1.0).then(|| format!(", thinned most by `{}`", passed.weakest.name())));
-    let prop =
-        asset.as_deref().and_then(|path| path.rsplit('/').next()).map_or("a prop".into(), |file| format!("`{file}`"));
+    let prop = asset.as_deref().map_or("a prop".into(), |path| format!("`{}`", last_step(path)));
     says += &match &refused {
-        Some((_, obstacle)) => format!(", but {prop} is refused as {obstacle}; {}", obstacle.rule.words().2),
+        Some((_, obstacle)) => format!(", but {prop} is refused as {obstacle}; {}", obstacle.rule.words().mend),
         None => format!(", and {prop} would fit; {}", why_empty(&recipe.pattern)),
     };
     let (stage, refusal) = refused.unzip();

@@ -43,7 +43,7 @@ pub struct Step {
 }
 
 fn refusal(stage: &'static str, obstacle: &Obstacle) -> Step {
-    Step { stage, says: format!("refused as {obstacle}; {}", obstacle.rule.words().2), facts: json!(obstacle) }
+    Step { stage, says: format!("refused as {obstacle}; {}", obstacle.rule.words().mend), facts: json!(obstacle) }
 }
 
 /// The first of `parts` that has this candidate, in a state that `accepts`.

@@ -1,0 +1,72 @@
+//! Why a spot got no prop, and the words for it.
+
+use crate::named::named_enum;
+
+/// How reports speak of a refusal.
+#[derive(Clone, Copy, Debug)]
+pub struct Words {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    /// What would let more props through.
+    pub mend: &'static str,
+}
+
+macro_rules! reasons {
+    ($($variant:ident = $name:literal: $meaning:literal, $mend:literal;)*) => {
+        named_enum! {
+            /// Why a spot got no prop. Reasons sort in the order of the stages that give them.
+            Reason { $($variant = $name,)* }
+        }
+
+        impl Reason {
+            pub fn words(self) -> Words {
+                match self {
+                    $(Self::$variant => Words { name: $name, meaning: $meaning, mend: $mend },)*
+                }
+            }
+        }
+    };
+}
+
+reasons! {
+    // From the gate.
+    WrongGround = "wrong-ground": "none of the layer's ground is there", "widen `on`";
+    OutsideRegion = "outside-region": "it is outside the layer's region", "widen `within`";
+    Excluded = "excluded": "it is in an excluded region", "shrink `without`";
+    InsideSolid = "inside-solid": "it is inside a solid", "add the node to `level.ignore`";
+    UnderCover = "under-cover": "something is overhead",
+        "add the node to `level.ignore`, or set `open_sky = false` and a `headroom`";
+    Slope = "slope": "the slope is out of range", "widen `max_slope` or `slope`";
+    Altitude = "altitude": "the height is out of range", "widen `altitude`";
+    Mask = "mask": "the mask is too dark there", "brighten or move the mask";
+    Noise = "noise": "the noise mask is closed there", "raise the noise's `coverage`";
+    Avoided = "avoided": "it is on something to avoid", "shorten `avoid`";
+    KeptAway = "kept-away": "it is too near something to keep from", "lower the distance in `away`";
+    OutsideBand = "outside-band": "it is outside the band", "widen the band's `distance`";
+    // From drawing, orienting and seating.
+    NoAsset = "no-asset": "no asset suits the spot", "add assets, or widen `scale`";
+    Unstable = "unstable": "the prop would tip, roll or slide", "use flatter ground or steadier props";
+    OffEdge = "off-edge": "the footprint would hang off the ground", "lower `scale`, or widen `on`";
+    Uneven = "uneven": "the footprint would cross a step", "lower `scale`";
+    Obstructed = "obstructed": "the prop would cut into the level", "lower `scale`";
+    TooDeep = "too-deep": "the foot would sink too far", "lower `max_slope` or `sink`, or raise `align`";
+    // From other props.
+    Occupied = "occupied": "an earlier prop is there", "thin out the earlier layers";
+    Spacing = "spacing": "another prop is within `spacing`", "lower `spacing`, or ask for fewer";
+    Overlap = "overlap": "it would overlap another prop", "lower `scale`, or ask for fewer";
+    // From hand edits.
+    Deleted = "deleted": "it was deleted by hand", "remove the edit";
+    Edited = "edited": "it was pinned, moved or swapped by hand", "remove the edit";
+}
+
+impl Reason {
+    /// Whether it says that the spot is not allowed ground.
+    pub fn is_from_gate(self) -> bool {
+        self < Self::NoAsset
+    }
+
+    /// Whether a prop was wanted there and could not be had: neither the gate nor a hand edit ruled it out.
+    pub fn is_loss(self) -> bool {
+        !self.is_from_gate() && !matches!(self, Self::Deleted | Self::Edited)
+    }
+}

@@ -1,0 +1,86 @@
+//! The keys of a layer that make a spot more or less likely.
+
+use super::Range;
+use crate::Pick;
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+/// The rules that make a spot more or less likely. By default there are none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Controls {
+    /// `max_slope` is this band's upper end.
+    pub slope: SoftBand,
+    pub altitude: Option<SoftBand>,
+    pub masks: Vec<Mask>,
+    pub noise: Vec<Noise>,
+    pub near: Vec<Near>,
+    pub away: Vec<Away>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SoftBand {
+    pub range: Range,
+    /// Props thin out over this much inside each end.
+    pub fade: f64,
+}
+
+/// Every slope.
+impl Default for SoftBand {
+    fn default() -> Self {
+        Self { range: [0.0, 90.0], fade: 0.0 }
+    }
+}
+
+/// An image laid on the world: columns along +X and rows along +Z, as for a heightmap.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mask {
+    pub file: String,
+    /// The outer corner of the first pixel.
+    pub origin: DVec2,
+    pub size: DVec2,
+    pub channel: Channel,
+    pub invert: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Channel {
+    #[default]
+    Grey,
+    Red,
+    Green,
+    Blue,
+    Alpha,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Noise {
+    /// About the width of one blotch.
+    pub size: f64,
+    /// The share of the ground that is open.
+    pub coverage: f64,
+    /// The share of the ground over which it goes from closed to open.
+    pub fade: f64,
+    /// Layers with the same `size` and `seed` see the same blotches.
+    pub seed: u64,
+    pub invert: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Near {
+    pub to: Vec<Pick>,
+    pub distance: f64,
+    /// How many times as dense within `distance`.
+    pub strength: f64,
+    /// The pull dies away over this much beyond `distance`.
+    pub fade: f64,
+    /// Nothing goes beyond the pull.
+    pub only: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Away {
+    pub from: Vec<Pick>,
+    pub distance: f64,
+    /// Props come back over this much beyond `distance`.
+    pub fade: f64,
+}

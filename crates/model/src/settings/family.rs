@@ -1,0 +1,60 @@
+//! `[family.NAME]`: some assets, and how they rest.
+
+use super::{Axes, Range};
+use crate::named::named_enum;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Family {
+    pub assets: Vec<String>,
+    /// Globs on an asset's file name, with or without its extension, or on its whole path.
+    pub exclude: Vec<String>,
+    /// Globs as in `exclude`, in the order typed; the last that matches an asset gives its weight.
+    pub weights: Vec<(String, f64)>,
+    pub axes: Axes,
+    pub rest: Rest,
+    pub sizing: Sizing,
+    pub upright_share: f64,
+    pub settle: bool,
+    pub bed_in: f64,
+    pub lean: Range,
+    /// From 0, upright, to 1, along the ground's normal.
+    pub align: f64,
+    pub sink: Option<Sink>,
+    /// A regular expression on an asset's path; its first group, or else its whole match, is the species.
+    pub species: Option<String>,
+}
+
+named_enum! {
+    Rest {
+        Fallen = "fallen",
+        Placed = "placed",
+        Planted = "planted",
+    }
+}
+
+impl Rest {
+    /// The `bed_in` of a prop that nobody has given one.
+    pub fn usual_bed_in(self) -> f64 {
+        if self == Self::Placed { 0.0 } else { 0.04 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Sizing {
+    Scale(Range),
+    /// The longest side of the asset's box.
+    Size(Range),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sink {
+    pub depth: Range,
+    pub from: SinkFrom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SinkFrom {
+    Pivot,
+    Lowest,
+}

@@ -1,0 +1,78 @@
+//! `[[layer]]`: what it places, and on which ground.
+
+use super::{Amount, Controls, Grouping, Range, Stands};
+use crate::{Pick, Place};
+use serde::{Deserialize, Serialize};
+use strew_geometry::Shape;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Layer {
+    pub name: String,
+    /// Addresses the layer's randomness and begins its props' ids.
+    pub id: String,
+    pub seed: u64,
+    /// A layer with a plain `family` has one entry.
+    pub mix: Vec<MixEntry>,
+    pub amount: Amount,
+    pub spacing: f64,
+    pub site: Site,
+    pub controls: Controls,
+    pub stands: Option<Stands>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MixEntry {
+    pub family: String,
+    pub weight: f64,
+    pub max_share: f64,
+    pub grouping: Grouping,
+}
+
+/// The rules that a prop's whole footprint must keep.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Site {
+    pub on: Vec<Pick>,
+    pub open_sky: bool,
+    pub headroom: f64,
+    /// Inside any one of these; everywhere when there are none.
+    pub within: Vec<Region>,
+    pub without: Vec<Region>,
+    pub avoid: Vec<Pick>,
+}
+
+impl Site {
+    /// The heights at which a thing counts as beside a spot at height `y`. Indoors that is only its own storey.
+    pub fn storey(&self, y: f64) -> Range {
+        if self.open_sky { [f64::MIN, f64::MAX] } else { [y - 0.5, y + 2.0] }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Region {
+    pub shape: Shape,
+    /// Props thin out over this distance from the rim, on the allowed side.
+    pub fade: f64,
+}
+
+/// A shape that a layer takes from the lines drawn in the level.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LineUse {
+    pub layer: usize,
+    /// On the name of a line's node or of an ancestor.
+    pub glob: String,
+    pub role: LineRole,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LineRole {
+    /// Entry `index` of `within` or `without`: strips of `width`, or else what closed lines enclose.
+    Region {
+        within: bool,
+        index: usize,
+        width: Option<f64>,
+        fade: f64,
+    },
+    Stations,
+    StandsFront,
+}
