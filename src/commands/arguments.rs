@@ -2,10 +2,15 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec2;
-use std::{str::FromStr, time::Duration};
+use std::{path::PathBuf, str::FromStr, time::Duration};
 use strew_geometry::Rect;
 use strew_model::Tile;
 use strew_pipeline::Stage;
+
+/// A folder stands for the `pipeline.toml` in it.
+pub fn pipeline_in(path: PathBuf) -> PathBuf {
+    if path.is_dir() { path.join("pipeline.toml") } else { path }
+}
 
 pub fn stage() -> impl TypedValueParser<Value = Stage> {
     let named = |name: String| {

@@ -6,6 +6,7 @@ use super::{
 use crate::show::{
     Console,
     findings::{self, counted},
+    paragraphs,
 };
 use std::path::{Path, PathBuf};
 use strew_model::Coordinates;
@@ -62,5 +63,5 @@ fn render(audited: &Audited) -> String {
         findings::baseline(audited.baseline.as_ref()),
         verdict,
     ];
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+    paragraphs(sections)
 }

@@ -1,4 +1,4 @@
-use super::Outcome;
+use super::{Outcome, arguments::pipeline_in};
 use crate::show::{Console, Table, grouped};
 use std::{collections::BTreeMap, path::PathBuf};
 use strew_model::{Coordinates, without_numbers};
@@ -19,8 +19,8 @@ pub struct Level {
 
 impl Level {
     pub fn run(self, console: &Console) -> Outcome {
-        let listing =
-            Session::without_cache(Options { pipeline: self.file, ..Options::default() }).list_level(console)?;
+        let options = Options { pipeline: pipeline_in(self.file), ..Options::default() };
+        let listing = Session::without_cache(options).list_level(console)?;
         console.diagnostics(&listing.diagnostics);
         console.result(&listing, || {
             let mut text = table("node", &listing.nodes, "", self.all, listing.coordinates);

@@ -112,8 +112,12 @@ pub struct Project {
 
 impl Project {
     fn options(self) -> Options {
-        let pipeline = if self.pipeline.is_dir() { self.pipeline.join("pipeline.toml") } else { self.pipeline };
-        Options { pipeline, cache: self.cache, overrides: self.overrides, ..Options::default() }
+        Options {
+            pipeline: arguments::pipeline_in(self.pipeline),
+            cache: self.cache,
+            overrides: self.overrides,
+            ..Options::default()
+        }
     }
 }
 

@@ -2,6 +2,7 @@ use super::{Outcome, checking::Scene};
 use crate::show::{
     Console, Table,
     findings::{self, counted},
+    paragraphs,
 };
 use std::path::PathBuf;
 use strew_model::Coordinates;
@@ -38,11 +39,7 @@ fn render(Reseated { props, changes, written: [scene, list], findings: left, .. 
         counted(*props, "prop"),
         counted(left.len(), "finding")
     );
-    [mended(changes), left_table, verdict]
-        .into_iter()
-        .filter(|section| !section.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n")
+    paragraphs([mended(changes), left_table, verdict])
 }
 
 fn mended(changes: &[Change]) -> String {

@@ -1,5 +1,5 @@
 use super::Outcome;
-use crate::show::{Console, Table, findings};
+use crate::show::{Console, Table, findings, paragraphs};
 use std::path::PathBuf;
 use strew_model::Coordinates;
 use strew_pipeline::{Replayed, Steps, replay};
@@ -41,6 +41,6 @@ impl Stage {
         let verdict = format!("{matching} of {count} match the saved run. Outputs are in {}.\n", self.to.display());
         let sections =
             [table.to_string(), findings::table(&replayed.findings, findings::FEW, Coordinates::Gltf), verdict];
-        sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+        paragraphs(sections)
     }
 }

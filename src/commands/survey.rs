@@ -1,4 +1,4 @@
-use super::Outcome;
+use super::{Outcome, arguments::pipeline_in};
 use crate::show::{Console, survey};
 use glam::{DVec2, DVec3};
 use std::path::PathBuf;
@@ -67,8 +67,7 @@ fn step(text: &str) -> Result<f64, &'static str> {
 impl Survey {
     pub fn run(self, console: &Console) -> Outcome {
         let request = self.request()?;
-        let file = self.level.unwrap_or(self.pipeline);
-        let pipeline = if file.is_dir() { file.join("pipeline.toml") } else { file };
+        let pipeline = pipeline_in(self.level.unwrap_or(self.pipeline));
         let report = Session::without_cache(Options { pipeline, ..Options::default() }).survey(console, &request)?;
         console.diagnostics(&report.diagnostics);
         console.result(&report, || {

@@ -12,3 +12,8 @@ pub use console::Console;
 pub use strew_model::grouped;
 pub use survey::survey;
 pub use table::Table;
+
+/// The sections that have anything to say, with a blank line between them.
+pub fn paragraphs(sections: impl IntoIterator<Item = String>) -> String {
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+}

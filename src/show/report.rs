@@ -1,6 +1,6 @@
 //! A build's summary for people.
 
-use super::{Table, findings, grouped, survey::passes};
+use super::{Table, findings, grouped, paragraphs, survey::passes};
 use std::{collections::BTreeMap, path::Path};
 use strew_model::Severity;
 use strew_pipeline::{FamilyReport, LayerReport, Report, Rerun, Shard};
@@ -16,7 +16,7 @@ pub fn render(report: &Report, out: &Path) -> String {
         findings::baseline(report.baseline.as_ref()),
         verdict(report, out),
     ];
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+    paragraphs(sections)
 }
 
 pub fn render_shard(shard: Shard, report: &Report) -> String {

@@ -13,6 +13,7 @@ fn level_lists_nodes_and_materials_with_their_areas() {
     for (name, area) in [("Ground", "324"), ("Footway", "161"), ("Paving", "161")] {
         assert!(run.stdout.lines().any(|line| line.contains(name) && line.contains(area)), "{name} in\n{}", run.stdout);
     }
+    assert_eq!(project.run(&["level", "."]).exits(0).stdout, run.stdout);
 }
 
 #[test]

@@ -24,6 +24,23 @@ fn on_picks_by_ancestor_in_any_case_and_by_material() {
 }
 
 #[test]
+fn flush_surfaces_are_each_ground_to_the_layer_that_names_it() {
+    let road = |y: f64| Node::of("Road", Mesh::ground([-4.0; 2], [4.0; 2], 8.0, |_, _| y));
+    let on_road = |row: &Row| clearance(row, 4.0) < -1e-3;
+    let [project, reversed] =
+        [[flat(8.0), road(0.0)], [road(0.0), flat(8.0)]].map(|level| Project::with(&level, &[pebble()]));
+    assert_eq!(share(&pebbles(&project, &["on = 'Road'"]), on_road), 1.0);
+    assert_eq!(share(&pebbles(&project, &["on = 'Ground'", "avoid = 'Road'"]), on_road), 0.0);
+    for project in [&project, &reversed] {
+        assert_near(share(&pebbles(project, &["on = 'Ground'"]), on_road), 0.25, 0.1);
+    }
+    assert_eq!(project.csv(), reversed.csv());
+
+    let raised = Project::with(&[flat(8.0), road(0.001)], &[pebble()]);
+    assert_eq!(share(&pebbles(&raised, &["on = 'Ground'"]), on_road), 0.0);
+}
+
+#[test]
 fn max_slope_keeps_props_off_steep_ground() {
     let project = Project::with(&[ground(8.0, 2.0, |x, z| incline(22.0)(x, z).max(0.0))], &[pebble()]);
     assert!(pebbles(&project, &["on = 'Ground'", "max_slope = 20"]).iter().all(|row| row.at().x < 0.05));

@@ -4,6 +4,7 @@ use crate::support::{scenes::*, *};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use strew_fixtures::{Mesh, Node};
+use strew_model::{Check, Reason, settings::Format};
 
 #[test]
 fn init_picks_the_real_ground_and_writes_a_pipeline_that_builds() {
@@ -52,6 +53,24 @@ fn the_schema_and_the_manual_have_the_same_keys() {
     let missing: Vec<&str> = in_tables.filter(|key| !in_schema.contains(*key)).collect();
     assert_eq!(missing, [""; 0]);
     assert_eq!(in_schema.iter().find(|key| !manual.contains(key.as_str())), None);
+}
+
+#[test]
+fn the_schema_and_the_manual_name_every_format_check_and_reason() {
+    let schema: Value = serde_json::from_str(&Project::new().run(&["schema"]).exits(0).stdout).unwrap();
+    let [output, audit] = ["output", "audit"].map(|table| &schema["properties"][table]["properties"]);
+    let (formats, forms) = (Value::from(Format::ALL.map(Format::name)), &output["formats"]["anyOf"]);
+    assert_eq!([&forms[0]["enum"], &forms[1]["items"]["enum"]], [&formats; 2]);
+    assert_eq!(Check::ALL.into_iter().find(|check| audit.get(check.name()).is_none()), None);
+
+    let pages: [(&str, &[&str]); 3] = [
+        (include_str!("../../docs/outputs.md"), &Format::ALL.map(Format::name)),
+        (include_str!("../../docs/audit.md"), &Check::ALL.map(Check::name)),
+        (include_str!("../../docs/placement.md"), &Reason::ALL.map(Reason::name)),
+    ];
+    for (page, names) in pages {
+        assert_eq!(Vec::from_iter(names.iter().filter(|name| !page.contains(&format!("`{name}`")))), [&""; 0]);
+    }
 }
 
 #[test]

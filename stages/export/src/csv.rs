@@ -4,8 +4,10 @@ use crate::format::Exporter;
 use crate::item::{Item, Kind, Transform};
 use crate::text::{IdWriter, push_list, push_metres, push_scale, push_shortest};
 
-pub const TABLE: Exporter =
-    Exporter::new("placements.csv", |kinds, items, _| Ok([csv_header(), csv_rows(kinds, items)].concat()));
+pub const TABLE: Exporter = Exporter {
+    always_whole: true,
+    ..Exporter::new("placements.csv", |kinds, items, _| Ok([csv_header(), csv_rows(kinds, items)].concat()))
+};
 
 /// Enough for most rows, so that the output seldom has to grow.
 const ROW_BYTES: usize = 224;

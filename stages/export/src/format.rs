@@ -1,10 +1,9 @@
 //! The table of formats, and what each needs and writes.
 
 use crate::item::{Item, Kind};
-use crate::{csv, gltf, godot, paths, report, unity, unreal, usd};
-use std::collections::BTreeSet;
+use crate::{csv, gltf, godot, report, unity, unreal, usd};
 use strew_model::settings::{AssetPath, Engine, Format};
-use strew_model::{Diagnostic, Tile, split_asset};
+use strew_model::{Diagnostic, Tile};
 
 /// Scripts and scenes say this near their start.
 pub const SIGNATURE: &str = "Written by strew.";
@@ -27,15 +26,17 @@ pub(crate) struct Exporter {
     pub engine: Option<Engine>,
     /// Whether it takes only what is drawn from each asset, and so leaves colliders behind.
     pub meshes_only: bool,
+    /// Whether it is one file even under `split_size`.
+    pub always_whole: bool,
 }
 
 impl Exporter {
     /// A format that names each asset's file and needs nothing beside it.
     pub const fn new(file: &'static str, write: Writer) -> Self {
-        Self { file, write, companions: |_| Vec::new(), engine: None, meshes_only: false }
+        Self { file, write, companions: |_| Vec::new(), engine: None, meshes_only: false, always_whole: false }
     }
 
-    fn of(format: Format) -> Self {
+    pub fn of(format: Format) -> Self {
         match format {
             Format::Csv => csv::TABLE,
             Format::Gltf => gltf::PLAIN,
@@ -61,10 +62,15 @@ macro_rules! script {
 }
 pub(crate) use script;
 
-/// The file that holds the whole world in `format`, or one `square` of it. The CSV and the report are always one file.
+/// Whether `split_size` gives `format` a file for each square of the world.
+pub fn splits(format: Format) -> bool {
+    !Exporter::of(format).always_whole
+}
+
+/// The file that holds the whole world in `format`, or one `square` of it if the format splits.
 pub fn file_name(format: Format, square: Option<Tile>) -> String {
     let whole = Exporter::of(format).file;
-    match square.filter(|_| !matches!(format, Format::Csv | Format::Report)) {
+    match square.filter(|_| splits(format)) {
         Some(Tile { x, z }) => whole.replace('.', &format!("_{x}_{z}.")),
         None => whole.into(),
     }
@@ -89,39 +95,4 @@ pub fn companions<'a>(format: Format, kinds: &[Kind<'a>]) -> Vec<Companion<'a>> 
 /// Whether `format` reads [`Kind::appearance`].
 pub fn needs_appearance(format: Format) -> bool {
     Exporter::of(format).meshes_only
-}
-
-/// What `format` loses of `kinds`, and which of its engine's `paths` have no effect.
-pub fn warnings(format: Format, kinds: &[Kind], paths: &[AssetPath]) -> Vec<Diagnostic> {
-    let Exporter { engine, meshes_only, .. } = Exporter::of(format);
-    let idle = paths.iter().filter(|rule| {
-        Some(rule.engine) == engine && kinds.iter().all(|kind| paths::below(rule, kind.asset).is_none())
-    });
-    let idle = idle.map(|AssetPath { engine, from, .. }| {
-        Diagnostic::warning(format!("`{from}` in `output.paths.{}` matches no asset", engine.name()))
-            .help("name a prop's file or a folder above it, relative to the pipeline")
-    });
-    let unmapped = engine.and_then(|engine| unmapped_node(engine, kinds, paths));
-    idle.chain(unmapped).chain(meshes_only.then(|| dropped_colliders(format, kinds)).flatten()).collect()
-}
-
-fn unmapped_node(engine: Engine, kinds: &[Kind], rules: &[AssetPath]) -> Option<Diagnostic> {
-    let is_mapped = |asset: &str| rules.iter().any(|rule| rule.engine == engine && paths::below(rule, asset).is_some());
-    let asset =
-        kinds.iter().map(|kind| kind.asset).find(|asset| split_asset(asset).1.is_some() && !is_mapped(asset))?;
-    let (name, path) = (engine.name(), paths::engine_path(engine, rules, asset));
-    let warning = Diagnostic::warning(format!("{asset} is one node of a file, so `{name}` will look for it at {path}"));
-    Some(warning.help(format!("save each node as an asset of its own, and name their folder in `output.paths.{name}`")))
-}
-
-fn dropped_colliders(format: Format, kinds: &[Kind]) -> Option<Diagnostic> {
-    let solid = kinds.iter().filter(|kind| kind.appearance.is_some_and(|appearance| appearance.has_collider));
-    let assets: BTreeSet<&str> = solid.map(|kind| kind.asset).collect();
-    let first = assets.first()?;
-    let which = match assets.len() {
-        1 => format!("collider of {first}"),
-        count => format!("colliders of {first} and {} more", count - 1),
-    };
-    let warning = Diagnostic::warning(format!("the `{}` format drops the {which}", format.name()));
-    Some(warning.help("to keep colliders, use `godot`, `unity` or `unreal`, or place the assets' own files from `csv`"))
 }

@@ -7,5 +7,5 @@ mod materials;
 mod meshes;
 mod plain;
 
-pub use instanced::{INSTANCED, gltf_instanced};
-pub use plain::{PLAIN, gltf};
+pub use instanced::INSTANCED;
+pub use plain::PLAIN;

@@ -19,10 +19,11 @@ mod text;
 mod unity;
 mod unreal;
 mod usd;
+mod warnings;
 
 pub use ci::{Problem, github_annotations, junit};
 pub use csv::{csv_header, csv_rows, name_cell};
-pub use format::{Companion, companions, export, file_name, is_own_output, needs_appearance, warnings};
-pub use gltf::{gltf, gltf_instanced};
+pub use format::{Companion, companions, export, file_name, is_own_output, needs_appearance, splits};
 pub use item::{Item, Kind};
 pub use rewrite::rewrite;
+pub use warnings::warnings;

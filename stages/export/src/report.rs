@@ -24,8 +24,10 @@ use strew_geometry::Rect;
 use strew_model::{Diagnostic, Finding, Reading, Reason, Severity, Spread, grouped};
 use words::{Png, Text, counted};
 
-pub(crate) const PAGE: Exporter =
-    Exporter::new("report.html", |_, _, _| Err(Diagnostic::error("a report needs a whole build, not only its props")));
+pub(crate) const PAGE: Exporter = Exporter {
+    always_whole: true,
+    ..Exporter::new("report.html", |_, _, _| Err(Diagnostic::error("a report needs a whole build, not only its props")))
+};
 
 /// No layer of more props has them drawn one by one.
 pub const MOST_DOTS: u64 = 5000;

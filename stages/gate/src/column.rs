@@ -23,6 +23,9 @@ pub(crate) fn storeys(hits: &[Hit], is_ground: &[bool], storeys: &mut Vec<usize>
 }
 
 /// Why nothing may lie on `hits[index]`: the reason, the room that is missing or the height of the cover, and its surface.
+///
+/// A surface flush with it is no cover. Geometry cannot tell a road on a field from a field under a floor, so each is
+/// ground to the layers that name it.
 pub(crate) fn cover(
     terrain: &Terrain,
     site: &Site,

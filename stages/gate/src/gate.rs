@@ -28,13 +28,6 @@ pub struct Rules {
     pub per_node: bool,
 }
 
-impl Rules {
-    /// The most that the controls can multiply the density by.
-    pub fn greatest_weight(&self) -> f64 {
-        self.controls.near.iter().map(|near| near.strength.max(1.0)).product()
-    }
-}
-
 /// What the rules refer to, around one tile. The lists run parallel to those in `Controls`.
 pub struct Surroundings<'a> {
     pub terrain: &'a Terrain,

@@ -17,7 +17,7 @@ use patch::Patch;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
 use strew_model::{
-    Attitudes, Catalogue, Draws, Offers, Reason, Refusal, Seats, Terrain,
+    Attitude, Attitudes, Catalogue, Draw, Draws, Measure, Offers, Reason, Refusal, Seats, Spot, Terrain,
     settings::{Rest, Sink, Site},
 };
 
@@ -34,6 +34,15 @@ pub struct Rules {
 pub struct Surroundings<'a> {
     pub terrain: &'a Terrain,
     pub avoid: Option<&'a Outline>,
+}
+
+/// One prop to seat: where, what, and which way up.
+#[derive(Clone, Copy)]
+struct Order<'a> {
+    spot: &'a Spot,
+    draw: &'a Draw,
+    attitude: &'a Attitude,
+    asset: &'a Measure,
 }
 
 /// Why a prop cannot go where it was asked to.
@@ -55,7 +64,7 @@ impl Misfit {
         Self { reason, by, surface: None }
     }
 
-    fn refusal(self, spot: &strew_model::Spot, terrain: &Terrain) -> Refusal {
+    fn refusal(self, spot: &Spot, terrain: &Terrain) -> Refusal {
         let node = self.surface.map(|surface| terrain.surfaces[surface as usize].name().into());
         Refusal { by: self.by as f32, node, ..Refusal::of(spot, self.reason) }
     }
@@ -78,11 +87,11 @@ pub fn seat(
             (None, _) => Err(Reason::NoAsset.into()),
             (_, None) => Err(Reason::Unstable.into()),
             (Some(draw), Some(attitude)) => {
-                let asset = &catalogue.assets[usize::from(draw.asset)];
+                let order = Order { spot, draw, attitude, asset: &catalogue.assets[usize::from(draw.asset)] };
                 patch.move_to(spot);
                 match rules.rest {
-                    Rest::Planted => planted.seat(spot, draw, attitude, asset, rules, &mut patch),
-                    Rest::Fallen | Rest::Placed => loose.seat(spot, draw, attitude, asset, rules, &mut patch),
+                    Rest::Planted => planted.seat(order, rules, &mut patch),
+                    Rest::Fallen | Rest::Placed => loose.seat(order, rules, &mut patch),
                 }
             }
         };

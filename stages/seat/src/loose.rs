@@ -1,9 +1,9 @@
 //! Seats props that lie on the ground by their own weight: fallen and placed.
 
-use crate::{Misfit, Rules, body::Body, contacts::Contact, fit::Footprint, patch::Patch, settle::Settler};
+use crate::{Misfit, Order, Rules, body::Body, contacts::Contact, fit::Footprint, patch::Patch, settle::Settler};
 use glam::{DMat2, DVec2, DVec3};
 use strew_geometry::{Hull, heading, lift, plan};
-use strew_model::{Attitude, Draw, Measure, Pose, Reason, Seated, Spot, settings::Rest};
+use strew_model::{Attitude, Measure, Pose, Reason, Seated, settings::Rest};
 
 /// A contact steeper than this (35 degrees) would slip.
 const STEEPEST_CONTACT: f64 = 0.7;
@@ -28,15 +28,8 @@ pub(crate) struct Seater {
 }
 
 impl Seater {
-    pub fn seat(
-        &mut self,
-        spot: &Spot,
-        draw: &Draw,
-        attitude: &Attitude,
-        asset: &Measure,
-        rules: &Rules,
-        patch: &mut Patch,
-    ) -> Result<Seated, Misfit> {
+    pub fn seat(&mut self, order: Order, rules: &Rules, patch: &mut Patch) -> Result<Seated, Misfit> {
+        let Order { spot, draw, attitude, asset } = order;
         let mut body = Body::new(asset, draw.scale, attitude.rotation.as_dquat(), std::mem::take(&mut self.points));
         let seated = self.set_down(&mut body, attitude, rules, patch).map(|(normal, gap)| Seated {
             gap: gap as f32,

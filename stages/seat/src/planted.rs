@@ -1,9 +1,9 @@
 //! Sinks a planted prop until no daylight shows under any of its soles.
 
-use crate::{Misfit, Rules, fit::Footprint, patch::Patch};
+use crate::{Misfit, Order, Rules, fit::Footprint, patch::Patch};
 use glam::{DMat3, DVec2, DVec3};
 use strew_geometry::{Facet, HeightField, Rect, lift, plan, polygon};
-use strew_model::{Address, Attitude, Draw, Measure, Prop, Reason, Seated, Spot, settings::SinkFrom};
+use strew_model::{Address, Measure, Prop, Reason, Seated, settings::SinkFrom};
 
 /// No part may go deeper than this share of the height. The audit's limit is a half.
 const DEEPEST: f64 = 0.4;
@@ -42,15 +42,8 @@ impl Seater {
         Self { foot: Vec::new(), has_obstacles: ground.facets().iter().any(|facet| is_obstacle(patch, facet)) }
     }
 
-    pub fn seat(
-        &mut self,
-        spot: &Spot,
-        draw: &Draw,
-        attitude: &Attitude,
-        asset: &Measure,
-        rules: &Rules,
-        patch: &mut Patch,
-    ) -> Result<Seated, Misfit> {
+    pub fn seat(&mut self, order: Order, rules: &Rules, patch: &mut Patch) -> Result<Seated, Misfit> {
+        let Order { spot, draw, attitude, asset } = order;
         let (rotation, scale) = (attitude.rotation.as_dquat(), f64::from(draw.scale));
         let matrix = DMat3::from_quat(rotation) * scale;
         self.foot.clear();

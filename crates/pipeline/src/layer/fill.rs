@@ -178,11 +178,14 @@ pub(super) fn top_up<'a>(
         let lack =
             |&(home, missing): &(Option<u64>, u64)| count[&home] as f64 / ((count[&home] - missing) as f64).max(0.25);
         let worst = shares.missing.iter().map(lack).fold(1.0, f64::max);
-        effort = rung(
-            effort * (worst * worst * 1.05).clamp(if number > 2 { 2.0 } else { 1.1 }, (1.5 * worst).clamp(2.0, 16.0)),
-            steps,
-        )
-        .min(most);
+        effort = rung(effort * growth(worst, number), steps).min(most);
     }
     unreachable!("the effort grows until it reaches its limit")
+}
+
+/// How much more effort to make after pass `number`, when a node wants `lack` times the props that it has.
+fn growth(lack: f64, number: u32) -> f64 {
+    // Each further prop costs more than the last. A count that is still short after two passes is near jamming.
+    let least = if number > 2 { 2.0 } else { 1.1 };
+    (lack * lack * 1.05).clamp(least, (1.5 * lack).clamp(2.0, 16.0))
 }

@@ -97,8 +97,8 @@ impl<'a, 'b> Stage<'a, 'b> {
 
     /// The box around the nodes and props that `picks` names.
     pub fn bounds_of(&self, picks: &[Pick]) -> Rect {
-        let nodes = if picks.contains(&Pick::Edge) { self.coverage.bounds } else { Rect::EMPTY }
-            .union(self.level.bounds(picks));
+        let edge = if picks.contains(&Pick::Edge) { self.coverage.bounds } else { Rect::EMPTY };
+        let nodes = edge.union(self.level.bounds(picks));
         self.parts_named(picks).fold(nodes, |all, (_, part)| all.union(part.bounds.grown(part.stock.reach)))
     }
 

@@ -9,7 +9,7 @@ use super::{
 use crate::{Result, jobs::features};
 use std::{collections::BTreeMap, sync::Arc};
 use strew_features::{PATCH_REACH, natural_spread};
-use strew_gate::{Rules, Yield};
+use strew_gate::Yield;
 use strew_geometry::{Rect, plan as in_plan};
 use strew_model::{
     Spot, Tile,
@@ -84,7 +84,8 @@ fn find_centres(plan: &Plan, pitch: &mut Pitch, subject: String, patches: &Patch
     match patches.amount {
         PatchAmount::Density(density) => {
             fill::check_size(plan, &pitch.coverage, density)?;
-            harden(Arc::make_mut(&mut pitch.rules));
+            // Members are thinned by the soft edges, and thinning their centres too would square the effect.
+            Arc::make_mut(&mut pitch.rules).harden();
             Centres { stage, pitch, subject, address }.by_density(density, spacing(density))
         }
         PatchAmount::Count(count) => {
@@ -107,14 +108,4 @@ fn find_centres(plan: &Plan, pitch: &mut Pitch, subject: String, patches: &Patch
             Ok(found)
         }
     }
-}
-
-/// Takes the soft edges off the rules for centres. Members are thinned by them, and both would square the effect.
-fn harden(rules: &mut Rules) {
-    let (site, controls) = (&mut rules.site, &mut rules.controls);
-    controls.masks.clear();
-    controls.noise.clear();
-    let regions = site.within.iter_mut().chain(&mut site.without).map(|region| &mut region.fade);
-    let bands = controls.altitude.iter_mut().chain([&mut controls.slope]).map(|band| &mut band.fade);
-    regions.chain(bands).chain(controls.away.iter_mut().map(|away| &mut away.fade)).for_each(|fade| *fade = 0.0);
 }

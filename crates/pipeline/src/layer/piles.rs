@@ -45,11 +45,8 @@ pub(super) fn place<'a>(plan: &Plan<'a, '_>, band: &Band) -> Result<Part<'a>> {
     let mut piles: Vec<Built> = Vec::new();
     for &size in &sizes {
         let mut best: Option<(usize, usize, Built)> = None;
-        let is_stack = band.pile == PileKind::Stacked;
-        let attempts = [true, false]
-            .into_iter()
-            .filter(|&hugs| is_stack || !hugs)
-            .flat_map(|hugs| (0..TRIES).map(move |n| (hugs, n)));
+        let hugging: &[bool] = if band.pile == PileKind::Stacked { &[true, false] } else { &[false] };
+        let attempts = hugging.iter().flat_map(|&hugs| (0..TRIES).map(move |index| (hugs, index)));
         for (hugs_wall, index) in attempts.filter(|attempt| attempt.1 < sites.len()) {
             let rules = PileRules { kind: band.pile, band: band.distance, hugs_wall };
             let built = build(plan, band, &sites[index], size, rules, &piles)?;
@@ -64,11 +61,9 @@ pub(super) fn place<'a>(plan: &Plan<'a, '_>, band: &Band) -> Result<Part<'a>> {
         }
         let Some((members, index, built)) = best else { break };
         // The sites before it have failed a pile of this size already.
-        sites.drain(if members as u64 == size && sites.len() > index + TRIES / 2 {
-            0..index + 1
-        } else {
-            index..index + 1
-        });
+        let can_spare_them = members as u64 == size && sites.len() > index + TRIES / 2;
+        let first_spent = if can_spare_them { 0 } else { index };
+        sites.drain(first_spent..=index);
         piles.push(built);
         if members == 1 {
             let message = format!("a pile of `{}` has one member, so it is not a pile", recipe.name);

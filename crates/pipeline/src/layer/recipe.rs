@@ -20,6 +20,29 @@ pub(super) enum Pattern<'a> {
     Even,
 }
 
+impl Pattern<'_> {
+    /// When it is placed within its layer. What needs a particular place goes first.
+    fn turn(&self) -> u8 {
+        match self {
+            Self::Piles(_) => 0,
+            Self::Band(_) => 1,
+            Self::Patches(_) => 2,
+            Self::Stations(_) | Self::Cover(_) | Self::Even => 3,
+        }
+    }
+
+    /// Why a place where a prop would fit has none.
+    pub fn why_empty(&self) -> &'static str {
+        match self {
+            Self::Even | Self::Band(_) => "chance put none there, and a higher count or density may",
+            Self::Patches(_) => "props go only around the centres of patches",
+            Self::Piles(_) => "props go only at the sites of piles",
+            Self::Stations(_) => "props go only at stations",
+            Self::Cover(_) => "cover goes only where the hidden mesh shows",
+        }
+    }
+}
+
 /// How many props go on one node under `count_each`.
 pub(super) struct Portion {
     pub node: String,
@@ -108,13 +131,7 @@ pub(super) fn recipes<'a>(stage: &Stage<'a, '_>) -> Result<Vec<Recipe<'a>>> {
         }
     }
     recipes.retain(|recipe| !matches!(recipe.target, Target::Count(0)));
-    // What needs a particular place goes first.
-    recipes.sort_by_key(|recipe| match recipe.pattern {
-        Pattern::Piles(_) => 0,
-        Pattern::Band(_) => 1,
-        Pattern::Patches(_) => 2,
-        Pattern::Stations(_) | Pattern::Cover(_) | Pattern::Even => 3,
-    });
+    recipes.sort_by_key(|recipe| recipe.pattern.turn());
     Ok(recipes)
 }
 
@@ -169,14 +186,8 @@ fn portions(
         let mut stream = stage.address.named("count_each").with(home).stream();
         let count = least + stream.below((most - least + 1) as usize) as u64;
         let own: Vec<u64> = (0..count).filter(|_| entry_at(shares, stream.unit()) == entry).collect();
-        (
-            home,
-            Portion {
-                node: node.clone(),
-                least: own.partition_point(|&number| number < least) as u64,
-                wanted: own.len() as u64,
-            },
-        )
+        let least = own.partition_point(|&number| number < least) as u64;
+        (home, Portion { node: node.clone(), least, wanted: own.len() as u64 })
     };
     homes.iter().map(portion).collect()
 }

@@ -8,7 +8,7 @@ use crate::{
 use std::{collections::BTreeMap, sync::Arc};
 use strew_gate::{Field, Yield};
 use strew_model::{
-    Census, Diagnostic, Reason, Severity, Tile,
+    Census, Diagnostic, Severity, Tile,
     settings::{Amount, Grouping},
 };
 use strew_topup::Account;
@@ -95,7 +95,7 @@ fn nearest(stage: &Stage, family: &str, parts: &[&Part], placed: u64) -> Result<
 }
 
 fn warn_of_idle_rules(stage: &Stage, account: &Account) {
-    let (layer, site, controls) = (stage.layer, &stage.layer.site, &stage.layer.controls);
+    let (layer, controls) = (stage.layer, &stage.layer.controls);
     if account.kept == 0 {
         let place = stage.context.place(&format!("{}.{}", stage.key, shortfall::amount_key(layer)));
         let is_told = |note: &Diagnostic| note.severity == Severity::Error && note.place.as_deref() == place;
@@ -104,15 +104,7 @@ fn warn_of_idle_rules(stage: &Stage, account: &Account) {
         }
         return;
     }
-    let refusing = [
-        ("avoid", !site.avoid.is_empty(), Reason::Avoided),
-        ("without", !site.without.is_empty(), Reason::Excluded),
-        ("altitude", controls.altitude.is_some(), Reason::Altitude),
-        ("mask", !controls.masks.is_empty(), Reason::Mask),
-        ("noise", !controls.noise.is_empty(), Reason::Noise),
-        ("away", !controls.away.is_empty(), Reason::KeptAway),
-    ];
-    let idle = refusing.into_iter().filter(|(_, is_set, reason)| *is_set && !account.refused.contains_key(reason));
+    let idle = stage.rules.refusing_keys().filter(|(_, reason)| !account.refused.contains_key(reason));
     let is_far = |near: &strew_model::settings::Near| {
         !stage.bounds_of(&near.to).grown(near.distance + near.fade).overlaps(stage.coverage.bounds)
     };

@@ -53,7 +53,7 @@ pub(crate) fn stage(context: &Context, layers: &[Dressed]) -> Result<Outputs> {
     for &format in Format::ALL.iter().filter(|&format| output.formats.contains(format) && *format != Format::Report) {
         strew_export::warnings(format, &kinds, &output.paths).into_iter().for_each(|warning| context.note(warning));
         companions.extend(strew_export::companions(format, &kinds));
-        match output.split_size.filter(|_| format != Format::Csv) {
+        match output.split_size.filter(|_| strew_export::splits(format)) {
             Some(size) => {
                 wanted.extend(sheet.squares(size)?.into_iter().map(|square| Wanted { format, square: Some(square) }))
             }

@@ -135,14 +135,8 @@ impl<'a> Sheet<'a> {
             }
         }
         let all = tiles.iter().flat_map(|(first_kind, tile)| tile.props.iter().map(move |prop| (*first_kind, prop)));
-        let key = |prop: &Prop| {
-            let cell = Tile::of(plan(prop.spot), CELL);
-            u128::from((cell.z as i32 as u32) ^ (1 << 31)) << 96
-                | u128::from((cell.x as i32 as u32) ^ (1 << 31)) << 64
-                | u128::from(prop.id)
-        };
         let mut found: Vec<(u128, u32, &Prop)> =
-            all.filter(|(_, prop)| is_wanted(prop)).map(|(kind, prop)| (key(prop), kind, prop)).collect();
+            all.filter(|(_, prop)| is_wanted(prop)).map(|(kind, prop)| (sort_key(prop), kind, prop)).collect();
         found.sort_unstable_by_key(|entry| entry.0);
         items.extend(
             found
@@ -190,4 +184,12 @@ impl<'a> Sheet<'a> {
 fn open_rect(tile: Tile, size: f64) -> Rect {
     let rect = tile.rect(size);
     Rect { min: rect.min, max: rect.max.map(|edge| if edge == 0.0 { -1e-300 } else { edge.next_down() }) }
+}
+
+/// The row and column of a prop's cell and then its id, packed so that they sort as one number.
+fn sort_key(prop: &Prop) -> u128 {
+    let cell = Tile::of(plan(prop.spot), CELL);
+    // Flipping the sign bit puts negative numbers first.
+    let unsigned = |index: i64| u128::from((index as i32).cast_unsigned() ^ (1 << 31));
+    unsigned(cell.z) << 96 | unsigned(cell.x) << 64 | u128::from(prop.id)
 }

@@ -6,16 +6,19 @@ use strew_model::settings::{
     Band, Front, Grouping, LineRole, PatchAmount, Patches, PileKind, Range, Rest, StandAmount, Stands,
 };
 
+pub const GROUPINGS: [&str; 2] = ["patches", "bands"];
 pub const PATCH_AMOUNTS: [&str; 2] = ["count", "density"];
 pub const STAND_AMOUNTS: [&str; 2] = ["count", "size"];
-const MOST_GROUPS: u64 = MOST_PROPS / 100;
+const MOST_PATCHES: u64 = MOST_PROPS / 100;
+/// Every spot is held against each counted stand. Stands by `size` lie on a grid, and have no limit.
+const MOST_STANDS: u64 = 10_000;
 const PILES: [(&str, PileKind); 3] =
     [("stacked", PileKind::Stacked), ("heaped", PileKind::Heaped), ("loose", PileKind::Loose)];
 
 /// The grouping of `family`, from its mix entry or its layer.
 pub fn read(owner: &Table, family: Option<&str>, scope: &Scope) -> Option<Grouping> {
     let rest = family.and_then(|family| scope.rest_of(family));
-    match owner.one_of(&["patches", "bands"]) {
+    match owner.one_of(&GROUPINGS) {
         None => Some(Grouping::Even),
         Some(("patches", value)) => value.table(|table| patches(table, scope)).map(Grouping::Patches),
         Some((_, bands)) => bands.filled_list(|item| item.table(|table| band(table, rest, scope))).map(Grouping::Bands),
@@ -31,7 +34,7 @@ fn patches(table: &Table, scope: &Scope) -> Option<Patches> {
         around: table.optional("around", |around| scope.landmarks(around)).unwrap_or_default(),
         distance: table.optional("distance", |range| range.range_from_zero(Bounds::REACH)).unwrap_or([0.0, 5.0]),
         amount: match table.need_one_of(&PATCH_AMOUNTS, "say how many patches, as in `count = 4`")? {
-            ("count", count) => PatchAmount::Count(count.whole(1..=MOST_GROUPS)?),
+            ("count", count) => PatchAmount::Count(count.whole(1..=MOST_PATCHES)?),
             (_, density) => PatchAmount::Density(density.number(Bounds::DENSITY)?),
         },
     })
@@ -83,7 +86,7 @@ pub fn stands(table: &Table, scope: &Scope) -> Option<Stands> {
     Some(Stands {
         rank_heights: table.optional("rank_heights", rank_heights).unwrap_or_default(),
         amount: match table.need_one_of(&STAND_AMOUNTS, "add `count = 6`, or a `size` in metres")? {
-            ("count", count) => StandAmount::Count(count.whole(1..=MOST_GROUPS)?),
+            ("count", count) => StandAmount::Count(count.whole(1..=MOST_STANDS)?),
             (_, size) => StandAmount::Size(size.number(Bounds::between(0.1, 1e6))?),
         },
         front: front?,

@@ -51,7 +51,7 @@ fn site(table: &Table, scope: &Scope) -> Option<Site> {
 fn check_fit(table: &Table, scope: &Scope, mix: &[MixEntry], amount: &Amount) {
     let given = |keys: &[&'static str]| keys.iter().find_map(|key| table.get(key));
     let grouped = mix.iter().any(|entry| entry.grouping != Grouping::Even);
-    let grouping = given(&["patches", "bands", "mix"]).filter(|_| grouped);
+    let grouping = given(&grouping::GROUPINGS).or_else(|| table.get("mix")).filter(|_| grouped);
     if !matches!(amount, Amount::Count(_) | Amount::Density(_)) {
         for value in [grouping, table.get("stands")].into_iter().flatten() {
             let help = "give the layer one of those, or remove the grouping";

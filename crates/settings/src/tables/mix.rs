@@ -1,6 +1,9 @@
 //! A layer's `family`, or its `[[layer.mix]]`.
 
-use super::{grouping, scope::Scope};
+use super::{
+    grouping::{self, GROUPINGS},
+    scope::Scope,
+};
 use crate::document::{Bounds, Table, Value};
 use strew_model::settings::MixEntry;
 
@@ -8,7 +11,7 @@ pub fn read(layer: &Table, scope: &Scope) -> Option<Vec<MixEntry>> {
     let help = r#"add `family = "NAME"`, or a `[[layer.mix]]` for each family"#;
     let given = layer.need_one_of(&["family", "mix"], help);
     if let Some(("mix", entries)) = &given {
-        for stray in ["patches", "bands"].into_iter().filter_map(|key| layer.get(key)) {
+        for stray in GROUPINGS.into_iter().filter_map(|key| layer.get(key)) {
             let help = "move it under the `[[layer.mix]]` of the family to group";
             stray.error(format!("`{}` cannot be on a layer that has a mix", stray.key), help);
         }
@@ -20,7 +23,7 @@ pub fn read(layer: &Table, scope: &Scope) -> Option<Vec<MixEntry>> {
     });
     let grouping = grouping::read(layer, family.as_deref(), scope);
     // The settings hold a plain family as a mix of one, so its places are found that way too.
-    for key in ["family", "patches", "bands"] {
+    for key in ["family"].into_iter().chain(GROUPINGS) {
         layer.alias(key, &format!("mix.0.{key}"));
     }
     Some(vec![MixEntry { family: family?, weight: 1.0, max_share: 1.0, grouping: grouping? }])

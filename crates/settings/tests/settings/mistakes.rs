@@ -41,6 +41,7 @@ fn mistakes_in_a_layers_keys() {
         ("patches = { spread = 1 }", "{ spread = 1 }", "needs `count` or `density`"),
         ("patches = { count = 1 }\nbands = []", "[]", "cannot be used with `patches`"),
         ("patches = { count = 1 }\nstands = { count = 2 }", "{ count = 2 }", "cannot be used with patches"),
+        ("stands = { count = 200000 }", "200000", "from 1 to 10000"),
         ("bands = { around = 'Hut', distance = 1, pile_share = 1, pile_size = 1 }", "1", "from 2 to 200"),
         ("[[layer]]\nname = 'Stones'\nfamily = 'rock'\non = 'A'\ncount = 1", "'Stones'", "two layers are named"),
         ("[[layer]]\nid = 'stones'\nfamily = 'rock'\non = 'A'\ncount = 1", "'stones'", "two layers have the id"),

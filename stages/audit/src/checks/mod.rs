@@ -1,4 +1,4 @@
-//! The checks on single props. To add one, write its file and give it a line in `CHECKS`.
+//! The checks on single props.
 
 mod buried;
 mod floating;
@@ -17,8 +17,8 @@ use crate::case::Case;
 use glam::DVec3;
 use strew_model::{Check, Finding, Severity, settings};
 
-/// Causes come before their consequences.
-const CHECKS: [Definition; 10] = [
+/// Every check but `exposed`, which is of the level. Causes come before their consequences.
+const CHECKS: [Definition; Check::ALL.len() - 1] = [
     typed_height::CHECK,
     wrong_ground::CHECK,
     under_cover::CHECK,

@@ -8,17 +8,14 @@ use crate::item::{Item, Kind, Transform};
 use crate::names::stem;
 use serde_json::json;
 use std::collections::BTreeMap;
-use strew_model::Diagnostic;
+use strew_model::{Diagnostic, settings::AssetPath};
 
-pub const INSTANCED: Exporter = Exporter {
-    meshes_only: true,
-    ..Exporter::new("props-instanced.glb", |kinds, items, _| gltf_instanced(kinds, items))
-};
+pub const INSTANCED: Exporter = Exporter { meshes_only: true, ..Exporter::new("props-instanced.glb", write) };
 
 const EXTENSION: &str = "EXT_mesh_gpu_instancing";
 
 /// A GLB file with one instance for each item.
-pub fn gltf_instanced(kinds: &[Kind], items: &[Item]) -> Result<Vec<u8>, Diagnostic> {
+fn write(kinds: &[Kind], items: &[Item], _: &[AssetPath]) -> Result<Vec<u8>, Diagnostic> {
     let mut document = Document::new(0);
     let (mut meshes, mut groups) = (Meshes::new(kinds), Groups::new(kinds));
     let mut batches: Vec<Batch> = Vec::new();

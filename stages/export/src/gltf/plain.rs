@@ -5,16 +5,15 @@ use super::{groups::Groups, meshes::Meshes};
 use crate::format::Exporter;
 use crate::item::{Item, Kind, Transform};
 use crate::text::{IdWriter, push_index, push_list, push_metres, push_scale, push_shortest};
-use strew_model::Diagnostic;
+use strew_model::{Diagnostic, settings::AssetPath};
 
-pub const PLAIN: Exporter =
-    Exporter { meshes_only: true, ..Exporter::new("props.glb", |kinds, items, _| gltf(kinds, items)) };
+pub const PLAIN: Exporter = Exporter { meshes_only: true, ..Exporter::new("props.glb", write) };
 
 /// Enough for most nodes, so that the output seldom has to grow.
 const NODE_BYTES: usize = 224;
 
 /// A GLB file with one node for each item, named by its id. Nodes share their asset's mesh.
-pub fn gltf(kinds: &[Kind], items: &[Item]) -> Result<Vec<u8>, Diagnostic> {
+fn write(kinds: &[Kind], items: &[Item], _: &[AssetPath]) -> Result<Vec<u8>, Diagnostic> {
     let mut document = Document::new(items.len() * NODE_BYTES);
     let (mut meshes, mut groups) = (Meshes::new(kinds), Groups::new(kinds));
     let mut ids: Vec<Option<IdWriter>> = kinds.iter().map(|_| None).collect();

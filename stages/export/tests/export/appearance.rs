@@ -1,10 +1,10 @@
 //! Meshes, materials and textures arrive whole, and once.
 
 use crate::glb::Glb;
-use crate::samples::{GLB_FORMATS, kind, row_of_items, tree, triangle};
+use crate::samples::{GLB_FORMATS, gltf, kind, row_of_items, tree, triangle};
 use glam::DVec3;
 use serde_json::{Value, json};
-use strew_export::{Kind, gltf};
+use strew_export::Kind;
 use strew_model::{Appearance, Texture, VisiblePart};
 
 fn texture(mime_type: &str, bytes: &[u8]) -> Texture {

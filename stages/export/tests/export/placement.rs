@@ -1,10 +1,10 @@
 //! All formats put the same vertices in the same place.
 
 use crate::glb::Glb;
-use crate::samples::{GLB_FORMATS, Row, item, kind, row_of_items, table, tree, triangle};
+use crate::samples::{GLB_FORMATS, Row, gltf, gltf_instanced, item, kind, row_of_items, table, tree, triangle};
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use serde_json::json;
-use strew_export::{Item, Kind, csv_rows, file_name, gltf, gltf_instanced};
+use strew_export::{Item, Kind, csv_rows, file_name};
 use strew_model::settings::{Axes, Format, Up};
 use strew_model::{Appearance, PROPS_NODE, Tile, prop_name};
 

@@ -1,11 +1,22 @@
 //! Small models and props to export.
 
 use glam::{DVec3, Quat, Vec3};
-use strew_export::{Item, Kind, csv_header, csv_rows, gltf, gltf_instanced};
-use strew_model::{Appearance, Diagnostic, Pose, Prop, VisiblePart, settings::Axes};
+use strew_export::{Item, Kind, csv_header, csv_rows, export};
+use strew_model::{
+    Appearance, Diagnostic, Pose, Prop, VisiblePart,
+    settings::{Axes, Format},
+};
 
 pub type Exporter = fn(&[Kind], &[Item]) -> Result<Vec<u8>, Diagnostic>;
 pub const GLB_FORMATS: [Exporter; 2] = [gltf, gltf_instanced];
+
+pub fn gltf(kinds: &[Kind], items: &[Item]) -> Result<Vec<u8>, Diagnostic> {
+    export(Format::Gltf, kinds, items, &[])
+}
+
+pub fn gltf_instanced(kinds: &[Kind], items: &[Item]) -> Result<Vec<u8>, Diagnostic> {
+    export(Format::GltfInstanced, kinds, items, &[])
+}
 
 /// A triangle with three unequal sides, so that no wrong turn maps it onto itself.
 pub fn triangle(height: f32) -> VisiblePart {

@@ -88,7 +88,7 @@ impl<'a> Yard<'a> {
         body
     }
 
-    pub fn touches_any(&self, body: &Body, margin: f64) -> bool {
+    fn touches_any(&self, body: &Body, margin: f64) -> bool {
         let mut near = self.laid.iter().filter(|laid| laid.body.bounds.grown(margin).overlaps(body.bounds)).peekable();
         let hull = near.peek().map(|_| body.hull());
         hull.is_some_and(|hull| near.any(|laid| touch(&hull, &laid.hull, margin)))
@@ -104,7 +104,8 @@ impl<'a> Yard<'a> {
         gap: f64,
     ) -> Result<Laid<'a>, Misfit> {
         let up_on_plane = face.rotation.conjugate() * DVec3::Y;
-        for _ in 0..if self.laid.is_empty() { 0 } else { 3 } {
+        let slides = if self.laid.is_empty() { 0 } else { 3 };
+        for _ in 0..slides {
             // It may start over a hole or a wall, where only the site's plane can guide it.
             if self.settler.settle(&mut body, &mut self.ground, None).is_err() {
                 let normal = lift(-self.ground.rise, 1.0);
@@ -146,9 +147,8 @@ impl<'a> Yard<'a> {
     /// Sets a member down on whatever is beneath it.
     pub fn lay_on_top(&mut self, member: &Member, mut body: Body<'a>) -> Result<Laid<'a>, Misfit> {
         self.settler.settle(&mut body, &mut self.surface, None)?;
-        if self.settler.clearance(body.centre)
-            < 0.03 * body.span(DVec3::Y).into_iter().reduce(|low, high| high - low).unwrap_or_default()
-        {
+        let [bottom, top] = body.span(DVec3::Y);
+        if self.settler.clearance(body.centre) < 0.03 * (top - bottom) {
             return Err(Reason::Unstable.into());
         }
         let laid = self.admit(member, body, Pose::Piled)?;

@@ -80,12 +80,6 @@ impl Seam {
         }
     }
 
-    /// The next pass, at exactly this spacing.
-    pub fn at_spacing(&self, candidates: &Seats, kit: &Kit, spacing: f64) -> Self {
-        let chooser = Chooser::new(&candidates.seated, kit);
-        self.after(chooser.choose(&self.showing, &self.placed, spacing), &chooser, candidates, kit, spacing)
-    }
-
     fn after(&self, mut chosen: Chosen, chooser: &Chooser, candidates: &Seats, kit: &Kit, spacing: f64) -> Self {
         if self.passes.is_empty() {
             chosen.kept.extend(chooser.companions(&chosen.kept));

@@ -1,7 +1,7 @@
 use crate::seams::*;
 use glam::{DVec3, Quat, Vec3};
 use strew_geometry::{TriangleTree, lift};
-use strew_model::{Address, Mesh, Pose, Prop, Proposal, Reason, Seated, Seats, settings::View};
+use strew_model::{Address, Mesh, Pose, Prop, Proposal, Seated, Seats, settings::View};
 use strew_topup::cover::{Cause, Grain, Kit, Seam, combined, propose, seams};
 
 const GRAIN: Grain = Grain { usual: 0.2, largest: 0.25 };
@@ -63,12 +63,16 @@ fn tightening_hides_a_seam_with_few_props() {
 }
 
 #[test]
-fn a_top_up_at_unchanged_spacing_is_reported_as_stalled() {
-    let seam = &covered(&strip(4.0, 0.03), &[View::Above], |seam, seats, kit| seam.at_spacing(seats, kit, 0.9))[0];
+fn a_pass_that_can_place_nothing_is_reported_as_stalled() {
+    let only_at_first = |seam: &Seam, seats: &Seats, kit: &Kit| {
+        let seated = seats.seated.iter().copied().filter(|_| seam.passes.is_empty()).collect();
+        seam.tightened(&Seats { seated, refused: Vec::new() }, kit, 0.9)
+    };
+    let seam = &covered(&strip(4.0, 0.03), &[View::Above], only_at_first)[0];
     let last = *combined(&[seam]).last().unwrap();
     assert!(last.stalled && last.placed == 0 && last.showing.length > 0.5, "{last:?}");
+    assert_eq!(seam.passes.len(), 2);
     assert!(points_seen(seam, View::Above) > 500);
-    assert_eq!(seam.left[0].cause, Cause::Refused(Reason::Spacing, None));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::{
         chain::Plan,
         ground::Stage,
         obstacle::{Obstacle, in_the_way},
-        recipe::{self, Pattern, Recipe},
+        recipe::{self, Recipe},
     },
 };
 use glam::{DVec2, DVec3};
@@ -110,20 +110,10 @@ fn trial<'a>(stage: &Stage<'a, '_>, dressed: &Dressed, recipe: &Recipe<'a>, prop
     let prop = asset.as_deref().map_or("a prop".into(), |path| format!("`{}`", last_step(path)));
     says += &match &refused {
         Some((_, obstacle)) => format!(", but {prop} is refused as {obstacle}; {}", obstacle.rule.words().mend),
-        None => format!(", and {prop} would fit; {}", why_empty(&recipe.pattern)),
+        None => format!(", and {prop} would fit; {}", recipe.pattern.why_empty()),
     };
     let (stage, refusal) = refused.unzip();
     Ok(Trial { part: recipe.name.clone(), says, stage, refusal, weight: passed.weight, asset })
-}
-
-fn why_empty(pattern: &Pattern) -> &'static str {
-    match pattern {
-        Pattern::Even | Pattern::Band(_) => "chance put none there, and a higher count or density may",
-        Pattern::Patches(_) => "props go only around the centres of patches",
-        Pattern::Piles(_) => "props go only at the sites of piles",
-        Pattern::Stations(_) => "props go only at stations",
-        Pattern::Cover(_) => "cover goes only where the hidden mesh shows",
-    }
 }
 
 fn nearest(stage: &Stage, dressed: &Dressed, at: DVec2, height: Option<f64>) -> Result<Vec<Neighbour>> {
