@@ -55,6 +55,7 @@ fn the_input_is_never_overwritten_however_it_is_spelt() {
     let project = Project::new();
     project.write("level.glb", floating().bytes());
     let absolute = project.path("level.glb");
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut spellings = vec!["level.glb", "./level.glb", "new/../level.glb", absolute.to_str().unwrap()];
     #[cfg(unix)]
     {

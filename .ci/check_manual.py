@@ -1,0 +1,125 @@
+"""Runs the manual's examples, follows its links, and looks in it for every command and flag.
+
+Usage: check_manual.py STREW. A block that cannot run here says why in a comment that begins `# Not run in CI:`.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import textwrap
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+import golden
+
+PAGES = [golden.ROOT / "README.md", *sorted(golden.ROOT.glob("docs/**/*.md"))]
+BLOCK = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+CALLS_STREW = re.compile(r"""(^|[;&|"'(=])\s*(\$ )?strew [a-z-]""", re.MULTILINE)
+EXCUSE = re.compile(r"# Not run in CI: \w")
+# An example may expect exit 1, by following a command with `||`. Nothing excuses a worse one.
+SHELL = 'set -euo pipefail; strew() { "$STREW" "$@" || { [ $? = 1 ] || exit 2; return 1; }; }\n'
+STAND_INS = {".glb": "fixtures/levels/hamlet.glb", ".png": "fixtures/levels/meadow.png"}
+
+
+def read(page: Path) -> str:
+    return page.read_text(encoding="utf-8")
+
+
+def as_commands(example: str, project: Path) -> str:
+    """A script that has strew read a TOML example, with whatever the example leaves out supplied from the demo."""
+    tables = tomllib.loads(example)
+    if all(re.fullmatch(r".+-[0-9a-f]{16}", key) for key in tables):
+        (project / "example.toml").write_text(example, encoding="utf-8")
+        return "strew build --set edits=example.toml --format csv || true"
+    if "assets" in tables:
+        example = f"[family.example]\nrest = 'fallen'\n{example}"
+    if "level" not in tables:
+        example = f"level.files = ['{STAND_INS['.glb']}']\n{example}"
+    demo_families = tomllib.loads(read(project / "pipeline.toml"))["family"]
+    for family in sorted(set(re.findall(r'\bfamily = "(.+?)"', example)) - tables.get("family", {}).keys()):
+        like = demo_families.get(family, demo_families["rock"])
+        example += f"\n[family.{family}]\nassets = {like['assets']}\nrest = '{like['rest']}'\n"
+    level = tables.get("level", {})
+    for name in [*level.get("files", []), *(heightmap["file"] for heightmap in level.get("heightmap", []))]:
+        if not (file := project / name).exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(project / STAND_INS[file.suffix], file)
+    (project / "example.toml").write_text(example, encoding="utf-8")
+    return "strew level example.toml"
+
+
+def failure(strew: Path, demo: Path, language: str, example: str) -> str:
+    """What went wrong with an example in a fresh copy of the demo, or nothing."""
+    with tempfile.TemporaryDirectory() as scratch:
+        project = shutil.copytree(demo, Path(scratch, "demo"))
+        if language == "toml":
+            example = as_commands(example, project)
+        elif language == "console":
+            example = "\n".join(re.findall(r"^\$ (.*)", example, re.MULTILINE))
+        # `timeout` ends the example's own processes too.
+        command, environment = ["timeout", "120", "bash", "-c", SHELL + example], os.environ | {"STREW": str(strew)}
+        result = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, check=False)
+    return f"exited {result.returncode}\n{result.stdout}{result.stderr}" if result.returncode else ""
+
+
+def failed_examples(strew: Path, demo: Path, page: Path) -> Iterator[str]:
+    for block in BLOCK.finditer(text := read(page)):
+        language, example, line = block[1], textwrap.dedent(block[2]), text.count("\n", 0, block.start()) + 1
+        if language == "toml" or (language in {"sh", "bash", "shell", "console"} and CALLS_STREW.search(example)):
+            place, is_excused = f"{page.relative_to(golden.ROOT)}:{line}", EXCUSE.search(example)
+            print(f"{'not run' if is_excused else language:8}{place}", flush=True)
+            if not is_excused and (fault := failure(strew, demo, language, example)):
+                yield f"{place}: the example {fault}"
+
+
+def anchors(page: Path) -> set[str]:
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", read(page)), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page: Path) -> Iterator[str]:
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", read(page)))
+    for link in re.findall(r"\]\((?!\w+:)([^) ]+)", prose):
+        path, _, anchor = unquote(link).partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield f"{page.relative_to(golden.ROOT)}: `{link}` leads nowhere"
+
+
+def undocumented(strew: Path, words: list[str]) -> Iterator[str]:
+    """A flag counts only on a page that names its command."""
+    usage, name = subprocess.check_output([strew, *words, "-h"], text=True), " ".join(["strew", *words])
+    family = " ".join(["strew", *words[:1]])
+    manual = "\n".join(text for text in map(read, PAGES) if family in text)
+    if not re.search(rf"{name}\b", manual):
+        yield f"`{name}` is not in the manual"
+    for flag in re.findall(r"^ +(?:-\w, )?(--[\w-]+)", usage, re.MULTILINE):
+        if not re.search(rf"{flag}(?![\w-])", manual):
+            yield f"`{flag}` is on no page that names `{family}`"
+    listed = usage.partition("\nCommands:\n")[2].partition("\n\n")[0]
+    for command in re.findall(r"^  (?!help )(\w\S*)", listed, re.MULTILINE):
+        yield from undocumented(strew, [*words, command])
+
+
+def main() -> None:
+    strew = Path(sys.argv[1]).resolve()
+    faults = list(undocumented(strew, []))
+    with tempfile.TemporaryDirectory() as folder:
+        demo = Path(folder)
+        golden.run(strew, ["init", "--demo"], demo)
+        # Only the cache is kept, to save each example the time of a first build.
+        golden.run(strew, ["build"], demo)
+        shutil.rmtree(demo / "out")
+        for page in PAGES:
+            faults += [*broken_links(page), *failed_examples(strew, demo, page)]
+    if faults:
+        sys.exit("\n".join(f"error: {fault}" for fault in faults))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+name: CI
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_call:
+permissions:
+  contents: read
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
+defaults:
+  run:
+    shell: bash
+jobs:
+  linux:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: { python-version: "3.11" }
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - name: Install the libraries that Blender needs
+        run: sudo apt-get update && sudo apt-get install -y libgl1 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libxt6
+      - run: CHROMIUM=$(command -v google-chrome) bash .ci/run
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-2022, macos-14, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
+      - run: cargo clippy --workspace --all-targets --locked -- -D warnings
+      - name: Test, with the golden hashes
+        run: cargo test --workspace --locked --no-fail-fast
+
+  builds:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        # Cargo cannot install from a shallow clone.
+        with: { fetch-depth: 0 }
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: python3 .ci/check_install.py git --root "$RUNNER_TEMP/installed"
+      - run: python3 .ci/same_bytes.py --release "$RUNNER_TEMP/installed/bin/strew"
+      - run: python3 .ci/check_install.py crates
