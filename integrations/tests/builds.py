@@ -26,7 +26,7 @@ family.tree = {{ assets = '{fixtures}/props/trees/**/*.glb', rest = 'planted', l
 family.rock = {{ assets = '{fixtures}/props/rocks/*.glb', rest = 'fallen' }}
 layer = [
   {{ name = '2 "bois" d.été\\', family = 'tree', on = 'Terrain*', count = 30, spacing = 4 }},
-  {{ name = 'rocks, $col', family = 'rock', on = 'Terrain*', count = 60, spacing = 1 }},
+  {{ name = 'rocks, <script>@a@ =cmd() $col', family = 'rock', on = 'Terrain*', count = 60, spacing = 1 }},
 ]
 """
 

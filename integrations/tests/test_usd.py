@@ -1,5 +1,6 @@
 """OpenUSD reads the scenes back."""
 
+import json
 import unittest
 from pathlib import Path
 
@@ -39,6 +40,23 @@ class UsdScenes(unittest.TestCase):
     def test_far_squares_agree_with_the_csv(self) -> None:
         self.assertGreater(len(list(builds.far().glob("props_*.usda"))), 1)
         self.check_against_csv(builds.far())
+
+    def test_an_asset_whose_name_looks_like_code_stays_text(self) -> None:
+        folder, name = Path(builds.SCRATCH.name), 'x")\n\x1b=cmd() </a> @a@ \\'
+        glb = (builds.ROOT / "fixtures/props/rocks/rock_1.glb").read_bytes()
+        end = 20 + int.from_bytes(glb[12:16], "little")
+        kit = json.loads(glb[20:end])
+        kit["nodes"][0]["name"], kit["buffers"][0]["uri"] = name, "kit.bin"
+        (folder / "kit.bin").write_bytes(glb[end + 8 :])
+        (folder / "kit.gltf").write_text(json.dumps(kit))
+        (folder / "kit.toml").write_text(
+            f"level.files = '{builds.ROOT.as_posix()}/fixtures/levels/hamlet.glb'\n"
+            "family.kit = { assets = 'kit.gltf#x*', rest = 'fallen' }\n"
+            "layer = [{ family = 'kit', on = 'Terrain', count = 2 }]\n"
+        )
+        out = builds.build(folder / "kit.toml")
+        self.assertEqual(builds.rows(out)[0]["asset"], f"kit.gltf#{name}")
+        self.check_against_csv(out)
 
     def test_every_mesh_is_sound_and_has_a_material(self) -> None:
         stage = Usd.Stage.Open(str(builds.demo() / "props.usda"))

@@ -1,5 +1,5 @@
 use super::{Outcome, arguments::pipeline_in};
-use crate::show::{Console, Table, grouped};
+use crate::show::{Console, Table, grouped, printable};
 use std::{collections::BTreeMap, path::PathBuf};
 use strew_model::{Coordinates, without_numbers};
 use strew_pipeline::{LevelEntry, Options, Session};
@@ -29,7 +29,7 @@ impl Level {
                     &format!("\n{}", table("material", &listing.materials, "material:", self.all, listing.coordinates));
             }
             if !listing.lines.is_empty() {
-                text += &format!("\nLines: {}\n", listing.lines.join(", "));
+                text += &format!("\nLines: {}\n", printable(&listing.lines.join(", ")));
             }
             if !listing.ignored.is_empty() {
                 text += &format!("\n`level.ignore` removes {} more.\n", listing.ignored.len());

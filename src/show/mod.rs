@@ -17,3 +17,8 @@ pub use table::Table;
 pub fn paragraphs(sections: impl IntoIterator<Item = String>) -> String {
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }
+
+/// A name must not be able to move the cursor, or to begin a line that a CI system would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "?")
+}

@@ -1,3 +1,4 @@
+use super::printable;
 use std::fmt;
 
 /// Columns of text. A heading that starts with `>` aligns its column to the right.
@@ -20,8 +21,7 @@ impl Table {
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        // A name must not be able to move the cursor.
-        self.rows.push(cells.into_iter().map(|cell| cell.replace(char::is_control, "?")).collect());
+        self.rows.push(cells.into_iter().map(|cell| printable(&cell)).collect());
     }
 }
 

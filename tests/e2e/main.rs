@@ -35,5 +35,6 @@ mod shards;
 mod stands;
 mod starting;
 mod staying_put;
+mod variety;
 mod watching;
 mod why;

@@ -1,6 +1,6 @@
 //! Picking parts of a level by name.
 
-use crate::Surface;
+use crate::{Surface, folded};
 use serde::{Deserialize, Serialize};
 
 /// Every export puts its props under a node of this name, and import skips it.
@@ -22,7 +22,7 @@ pub struct Glob {
 
 impl Glob {
     pub fn new(text: &str) -> Self {
-        let mut text = text.to_lowercase();
+        let mut text = folded(text);
         while text.contains("**") {
             text = text.replace("**", "*");
         }
@@ -30,7 +30,7 @@ impl Glob {
     }
 
     pub fn matches(&self, name: &str) -> bool {
-        let name = name.to_lowercase();
+        let name = folded(name);
         name == self.text || self.pattern.as_ref().is_some_and(|pattern| pattern.matches(&name))
     }
 }

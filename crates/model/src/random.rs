@@ -1,5 +1,6 @@
 //! Randomness with an address: what a draw gives depends on where and why it is made, never on when.
 
+use crate::composed;
 use rand_pcg::{Pcg64Mcg, rand_core::Rng};
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,7 @@ const fn mix(mut bits: u64) -> u64 {
 
 impl Address {
     pub fn of(name: &str) -> Self {
-        Self(xxhash_rust::xxh3::xxh3_64(name.as_bytes()))
+        Self(xxhash_rust::xxh3::xxh3_64(composed(name).as_bytes()))
     }
 
     #[inline]

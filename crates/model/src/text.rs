@@ -1,6 +1,18 @@
 //! Text as people save it and read it.
 
 use std::borrow::Cow;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// `text` with each accented letter as one character (NFC). macOS often writes the letter and its accent apart.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) }
+}
+
+/// What names are compared by, where neither letter case nor the form of an accent counts.
+pub fn folded(name: &str) -> String {
+    let lower = name.to_lowercase();
+    if lower.is_ascii() { lower } else { lower.nfc().collect() }
+}
 
 /// The text of a file that is marked as UTF-16, as Windows tools often save one.
 pub fn decode_utf16(bytes: &[u8]) -> Option<String> {

@@ -4,7 +4,8 @@ use crate::scene::files::write_whole;
 use serde::Serialize;
 use std::{collections::BTreeMap, fs, io, path::PathBuf};
 use strew_export::name_cell;
-use strew_model::{Check, Diagnostic, Finding, closest};
+use strew_import::{baseline_key, read_baseline};
+use strew_model::{Check, Diagnostic, Finding};
 
 /// The baseline to read, or the one to write from this run's findings.
 #[derive(Clone, Debug, Default)]
@@ -65,31 +66,9 @@ impl Baseline {
             Diagnostic::error(format!("cannot read the baseline {name}: {error}"))
                 .help("check the path, or make the file with `--write-baseline`")
         })?;
-        let refuse = |line: u64, problem: String| Diagnostic::error(format!("{name}:{line}: {problem}"));
-        let form = "a baseline is UTF-8 CSV with the columns `id,check`; `--write-baseline` makes one";
-        // Spreadsheets in much of the world save with semicolons.
-        let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        let delimiter = if first_line.contains(&b';') && !first_line.contains(&b',') { b';' } else { b',' };
-        let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(&bytes[..]);
-        let is_check = |heading: &str| heading.trim().eq_ignore_ascii_case("check");
-        if !reader.headers().is_ok_and(|headings| headings.is_empty() || headings.get(1).is_some_and(is_check)) {
-            return Err(refuse(1, "this is not a baseline".into()).help(form));
-        }
         let mut baseline = Self::default();
-        for record in reader.records() {
-            let line_of = |position: Option<&csv::Position>| position.map_or(1, csv::Position::line);
-            let record =
-                record.map_err(|error| refuse(line_of(error.position()), "this is not UTF-8".into()).help(form))?;
-            if record.iter().all(|cell| cell.trim().is_empty()) {
-                continue;
-            }
-            let typed = record.get(1).unwrap_or_default().trim();
-            let check = Check::named(typed).ok_or_else(|| {
-                let guess = closest(typed, Check::ALL.map(Check::name)).map(|name| format!("did you mean `{name}`?"));
-                refuse(line_of(record.position()), format!("`{typed}` is not a check"))
-                    .help(guess.unwrap_or(form.into()))
-            })?;
-            *baseline.0.entry(Entry { id: record[0].into(), check }).or_default() += 1;
+        for (id, check) in read_baseline(name, &bytes)? {
+            *baseline.0.entry(Entry { id, check }).or_default() += 1;
         }
         Ok(baseline)
     }
@@ -101,9 +80,7 @@ impl Baseline {
             self.0.get_mut(&Entry { id, check }).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
         };
         findings.sort_by(|a, b| a.badness.total_cmp(&b.badness));
-        // An id that looks like a formula was written behind an apostrophe.
-        findings
-            .retain(|found| !accepts(found.id.clone(), found.check) && !accepts(format!("'{}", found.id), found.check));
+        findings.retain(|found| !accepts(baseline_key(&found.id), found.check));
         let stale = self.0.into_iter().flat_map(|(entry, left)| std::iter::repeat_n(entry, left)).collect();
         Accepted { accepted: before - findings.len(), stale }
     }

@@ -12,7 +12,7 @@ use strew_audit::Specimen;
 use strew_features::{Choice, Menu};
 use strew_geometry::{Rect, plan};
 use strew_model::{
-    Address, Catalogue, Diagnostic, Glob, Measure, Mesh, asset_as_file, last_step,
+    Address, Catalogue, Diagnostic, Glob, Measure, Mesh, asset_as_file, composed, last_step,
     settings::{Family, Range, Rest, Sizing},
     split_asset,
 };
@@ -70,7 +70,7 @@ fn find(context: &Context, key: &str, family: &Family) -> Result<Vec<Match>> {
         found.map_err(|error| blame(error, context.place(&format!("{key}.assets.{index}"))))
     };
     let mut found = gather(family.assets.iter().enumerate().map(matches))?.concat();
-    found.sort();
+    found.sort_by_cached_key(|asset| (composed(&asset.path).into_owned(), asset.clone()));
     found.dedup_by(|a, b| a.path == b.path);
     let excludes = family.exclude.iter().enumerate().map(|(index, pattern)| (format!("exclude.{index}"), pattern));
     for (field, pattern) in
@@ -125,8 +125,8 @@ impl Stock {
         let specimens = context.run(name, None, &audit::Collect { assets: measured.iter().map(|m| m.2).collect() })?;
         let species = |asset: &Match| {
             strew_features::species(
-                &asset.path,
-                &asset_as_file(&asset.path[asset.open_from..]),
+                &composed(&asset.path),
+                &asset_as_file(&composed(&asset.path[asset.open_from..])),
                 family.species.as_deref(),
             )
         };
@@ -194,7 +194,7 @@ impl Stock {
     /// The asset with this path, or else the only one that has this name.
     pub fn asset_named(&self, name: &str) -> Option<u16> {
         let mut named = (0..self.assets.len()).filter(|&index| names(name, &self.assets[index].path));
-        let exact = self.assets.binary_search_by(|asset| asset.path.as_str().cmp(name)).ok();
+        let exact = self.assets.binary_search_by(|asset| composed(&asset.path).cmp(&composed(name))).ok();
         exact.or_else(|| named.next().filter(|_| named.next().is_none())).map(|index| index as u16)
     }
 

@@ -4,11 +4,11 @@ use std::{
     collections::BTreeSet,
     path::{Component, Path, PathBuf},
 };
-use strew_model::{Glob, is_model_file};
+use strew_model::{Glob, composed, folded, is_model_file};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Match {
-    /// Relative to the pipeline, spelt as on disk.
+    /// Relative to the pipeline, spelt so that it opens the file.
     pub path: String,
     /// Where in `path` the pattern's first wildcard folder, or else the file's name, begins.
     pub open_from: usize,
@@ -18,17 +18,24 @@ pub(crate) fn names(folder: &Path) -> Vec<String> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     names.sort();
-    names
+    let spelt = |name: &String| alias(folder, name).filter(|other| names.binary_search(other).is_err());
+    names.iter().map(|name| spelt(name).unwrap_or_else(|| name.clone())).collect()
 }
 
 fn spelt_as_on_disk(folder: &Path, name: &str) -> Option<String> {
-    let (path, is_alike) = (folder.join(name), |other: &String| other.to_lowercase() == name.to_lowercase());
+    let (path, is_alike) = (folder.join(name), |other: &String| folded(other) == folded(name));
     if !path.exists() {
         return names(folder).into_iter().find(is_alike);
     }
     // A disk that ignores case finds any spelling, but an asset's name decides its spots and must not vary.
     let real = || path.canonicalize().ok()?.file_name()?.to_str().map(str::to_owned);
-    Some((!path.is_symlink()).then(real).flatten().filter(is_alike).unwrap_or_else(|| name.into()))
+    let other = (!path.is_symlink()).then(real).flatten().filter(|real| real != name && is_alike(real));
+    Some(other.map_or_else(|| name.into(), |real| alias(folder, &real).unwrap_or(real)))
+}
+
+/// macOS opens a file by either form of its accents, so there outputs can spell it as other systems do.
+fn alias(folder: &Path, name: &str) -> Option<String> {
+    Some(composed(name)).filter(|other| other != name && folder.join(&**other).exists()).map(String::from)
 }
 
 pub(crate) fn in_any_case(folder: &Path, path: &str) -> Option<PathBuf> {

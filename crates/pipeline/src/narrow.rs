@@ -2,7 +2,7 @@
 
 use crate::{Options, Result, Stage, context::Context, layer::Dressed};
 use strew_geometry::{Rect, plan};
-use strew_model::{Diagnostic, Placed, Tile, closest, settings::Layer};
+use strew_model::{Diagnostic, Placed, Tile, closest, folded, settings::Layer};
 
 #[derive(Clone, Debug, Default)]
 pub struct Narrowing {
@@ -22,7 +22,7 @@ impl Narrowing {
     }
 
     pub(crate) fn wants(&self, layer: &Layer) -> bool {
-        self.layers.is_empty() || self.layers.contains(&layer.name)
+        self.layers.is_empty() || self.layers.iter().any(|typed| folded(typed) == folded(&layer.name))
     }
 
     pub(crate) fn audits(&self, layer: &Layer) -> bool {
@@ -48,7 +48,9 @@ impl Narrowing {
 /// Refuses a layer that is not there, and a part of the world in the whole's place.
 pub(crate) fn check(context: &Context) -> Result<()> {
     let (options, names) = (context.options, || context.settings.layers.iter().map(|layer| layer.name.as_str()));
-    if let Some(typed) = options.narrowing.layers.iter().find(|typed| !names().any(|name| name == *typed)) {
+    if let Some(typed) =
+        options.narrowing.layers.iter().find(|typed| !names().any(|name| folded(name) == folded(typed)))
+    {
         let all = || format!("its layers are {}", names().collect::<Vec<_>>().join(", "));
         let help = closest(typed, names()).map_or_else(all, |name| format!("did you mean `{name}`?"));
         return Err(Diagnostic::error(format!("the pipeline has no layer `{typed}`")).help(help).into());

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use std::collections::BTreeSet;
 use strew_export::{Item, Kind};
 use strew_geometry::{Rect, plan};
-use strew_model::{Diagnostic, prop_name, split_prop_name};
+use strew_model::{Diagnostic, folded, prop_name, split_prop_name};
 use strew_render::{Image, Instance, Model, Scene, Shot, Subject};
 
 /// Heightmaps have no material, so they are drawn as turf.
@@ -78,7 +78,7 @@ fn draw(context: &Context, request: &PictureRequest) -> Result<Picture> {
 fn find(id: &str, kinds: &[Kind], items: &[Item]) -> Result<usize> {
     let name = |item: &Item| prop_name(kinds[item.kind as usize].layer_id, item.prop.id);
     let number = split_prop_name(id).map(|(_, number)| number);
-    let found = items.iter().position(|item| Some(item.prop.id) == number && name(item).eq_ignore_ascii_case(id));
+    let found = items.iter().position(|item| Some(item.prop.id) == number && folded(&name(item)) == folded(id));
     let example = items.first().map_or_else(String::new, |item| format!(", such as `{}`", name(item)));
     let help = format!("take one from the report or the `id` column of placements.csv{example}");
     Ok(found.ok_or_else(|| Diagnostic::error(format!("no prop has the id `{id}`")).help(help))?)

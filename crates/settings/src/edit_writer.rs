@@ -3,7 +3,7 @@
 use crate::document::{Entry, Log, Node, Source};
 use std::ops::Range;
 use strew_geometry::lift;
-use strew_model::{Action, Coordinates, Diagnostic, Keep};
+use strew_model::{Action, Coordinates, Diagnostic, Keep, folded};
 
 /// The file with `action` as the edit of `id`, or with that edit cleared.
 pub fn write_edit(
@@ -17,7 +17,7 @@ pub fn write_edit(
     let Some(root) = Node::parse(&source, &log) else { return Err(log.errors()) };
     let mut text = source.text.clone();
     let value = action.map(|action| value(action, coordinates));
-    match (root.entries().iter().find(|entry| entry.key.to_lowercase() == id.to_lowercase()), value) {
+    match (root.entries().iter().find(|entry| folded(&entry.key) == folded(id)), value) {
         (Some(entry), _) if !is_one_pair(&text, entry) => {
             let help = "change it by hand, or write it as `ID = { ... }`";
             return Err(vec![entry.key_span.error("this edit is spread over several keys", help)]);

@@ -4,7 +4,7 @@ use crate::{
     document::{Entry, Kind, Log, Node, Source, Span, suggest},
     tables::{AMOUNTS, PATCH_AMOUNTS, SIZINGS, STAND_AMOUNTS},
 };
-use strew_model::Diagnostic;
+use strew_model::{Diagnostic, composed};
 
 pub struct Override {
     steps: Vec<Step>,
@@ -31,7 +31,7 @@ impl Override {
                     if key.is_empty() || steps.len() == Node::DEEPEST {
                         break;
                     }
-                    steps.push(Step { key: key.into(), span: Span::new(&source, start..index) });
+                    steps.push(Step { key: composed(key).into(), span: Span::new(&source, start..index) });
                     start = index + 1;
                     if letter == '=' {
                         let offset = text.len() - text[start..].trim_start().len();

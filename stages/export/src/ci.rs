@@ -78,7 +78,8 @@ pub fn junit(suites: &[&str], problems: &[Problem]) -> String {
 
 /// One workflow command for each problem. Its file must be relative to the repository's root.
 pub fn github_annotations(problems: &[Problem]) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let data =
+        |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace(char::is_control, "?");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let line = |problem: &Problem| {
         let (level, said) = (if problem.is_error() { "error" } else { "warning" }, &problem.diagnostic);

@@ -2,7 +2,7 @@
 
 use crate::names::stem;
 use strew_model::{
-    asset_as_file, last_step,
+    asset_as_file, folded, last_step,
     settings::{AssetPath, Engine},
     split_asset,
 };
@@ -25,15 +25,15 @@ pub fn engine_path(engine: Engine, rules: &[AssetPath], asset: &str) -> String {
 
 /// What is left of `asset` below the rule's folder, which is nothing if the rule names the file itself.
 pub fn below(rule: &AssetPath, asset: &str) -> Option<String> {
-    let names_kit = matches!(split_asset(asset), (kit, Some(_)) if kit.to_lowercase() == rule.from.to_lowercase());
+    let names_kit = matches!(split_asset(asset), (kit, Some(_)) if folded(kit) == folded(&rule.from));
     let from = if names_kit { without_extension(&rule.from).into() } else { asset_as_file(&rule.from) };
     let asset = asset_as_file(asset);
     if from == "." {
         return (!asset.starts_with("../") && !asset.starts_with('/')).then_some(asset);
     }
-    let (head, rest) = asset.split_at_checked(from.len())?;
-    let rest = if rest.is_empty() { rest } else { rest.strip_prefix('/')? };
-    (head.to_lowercase() == from.to_lowercase()).then(|| rest.into())
+    let mut steps = asset.split('/');
+    let is_inside = from.split('/').all(|wanted| steps.next().is_some_and(|step| folded(step) == folded(wanted)));
+    is_inside.then(|| Vec::from_iter(steps).join("/"))
 }
 
 fn by_rule(AssetPath { engine, to, .. }: &AssetPath, asset: &str, rest: &str) -> String {
@@ -73,7 +73,7 @@ fn without_extension(path: &str) -> &str {
 
 fn as_named_in(engine: Engine, text: &str) -> String {
     match engine {
-        Engine::Unreal => text.replace(|letter| NOT_IN_UNREAL_NAMES.contains(letter), "_"),
+        Engine::Unreal => text.replace(|letter: char| NOT_IN_UNREAL_NAMES.contains(letter) || letter.is_control(), "_"),
         Engine::Godot | Engine::Unity => text.into(),
     }
 }

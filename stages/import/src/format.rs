@@ -109,10 +109,10 @@ pub(crate) fn relative_path(text: &str) -> Result<String, String> {
 
 /// A text format should be plain UTF-8, but an editor may have saved it otherwise.
 pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    if let Some(text) = decode_utf16(bytes) {
-        return Cow::Owned(text);
-    }
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let plain = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     // The strict check is several times faster than the lossy one.
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+    let utf8 = || str::from_utf8(plain).map_or_else(|_| String::from_utf8_lossy(plain), Cow::Borrowed);
+    let text = decode_utf16(bytes).map_or_else(utf8, Cow::Owned);
+    // The old Mac OS ended lines with CR alone.
+    if text.contains('\n') || !text.contains('\r') { text } else { text.replace('\r', "\n").into() }
 }

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod bake;
+mod baseline;
 mod coverage;
 mod cut;
 mod drawn;
@@ -22,11 +23,13 @@ mod placements;
 mod plan_area;
 mod prop_mesh;
 mod roles;
+mod table;
 mod texture;
 mod triangles;
 mod visible;
 
 pub use assemble::{Assembled, assemble, placement};
+pub use baseline::{baseline_key, read_baseline};
 pub use coverage::{Coverage, coverage};
 pub use cut::{Furniture, cut, furnish, without};
 pub use drawn::{level_lines, resolve_lines};

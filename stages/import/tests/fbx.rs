@@ -103,7 +103,7 @@ fn an_obj_reads_the_same_however_it_was_saved() {
     assert_eq!(scene.lines[0].points, [DVec3::new(2.0, 0.0, 1.0), DVec3::X * 2.0, DVec3::ZERO]);
     let windows = format!("\u{feff}{}", BRACKET.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [windows.as_bytes(), &utf16] {
+    for bytes in [windows.as_bytes(), &utf16, BRACKET.replace('\n', "\r").as_bytes()] {
         assert_eq!(read_scene(&source("A.OBJ", bytes)).unwrap(), scene);
     }
 }

@@ -7,7 +7,7 @@ pub use change::{Change, Edited};
 use crate::{Failure, Result, context::Context, family::Stock};
 use glam::{DQuat, DVec3};
 use std::{collections::BTreeSet, io};
-use strew_model::{Action, Diagnostic, Edit, Keep, closest, settings::Pipeline, split_prop_name};
+use strew_model::{Action, Diagnostic, Edit, Keep, closest, folded, settings::Pipeline, split_prop_name};
 
 pub(crate) struct PropEdit {
     pub layer: usize,
@@ -22,8 +22,7 @@ pub(crate) fn resolve(settings: &Pipeline, name: &str) -> std::result::Result<(u
         return Err(Diagnostic::error(format!("`{name}` is not a prop's id")).help(help));
     };
     let ids = || settings.layers.iter().map(|layer| layer.id.as_str());
-    let index =
-        ids().position(|id| id == layer).or_else(|| ids().position(|id| id.to_lowercase() == layer.to_lowercase()));
+    let index = ids().position(|id| id == layer).or_else(|| ids().position(|id| folded(id) == folded(layer)));
     index.map(|index| (index, id)).ok_or_else(|| {
         let help = closest(layer, ids())
             .map_or("a renamed layer keeps its props if it is given its old `id`".into(), |other| {

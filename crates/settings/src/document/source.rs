@@ -27,7 +27,7 @@ impl Source {
             [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
             [0xef, 0xbb, 0xbf, rest @ ..] | rest => utf8(rest),
         };
-        let text = text.replace("\r\n", "\n");
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let Some(start) = text.find('\0') else { return Ok(Self::new(name, folder, text)) };
         let shown = Self::new(name, folder, text.replace('\0', "?"));
         Err(Span::new(&shown, start..start + 1).error(format!("{name} is not UTF-8 text"), "save it as UTF-8"))

@@ -2,7 +2,7 @@
 
 use super::{Log, Source, Span};
 use std::{ops::Range, rc::Rc};
-use strew_model::Diagnostic;
+use strew_model::{Diagnostic, composed};
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
@@ -18,6 +18,7 @@ pub struct Node {
 
 #[derive(Clone)]
 pub enum Kind {
+    /// Composed, as keys are, so that names compare alike however their accents were saved.
     Text(String),
     Integer(i128),
     Float(f64),
@@ -62,7 +63,7 @@ impl Node {
         match DeValue::parse(text) {
             Ok(value) if !value.get_ref().is_datetime() => Converter { source, offset, log }.node(value, 0),
             Err(error) if text.starts_with(['[', '{', '"', '\'']) => log.refuse(syntax_error(error.message(), &span)),
-            _ => Some(Self { kind: Kind::Text(text.into()), span }),
+            _ => Some(Self { kind: Kind::Text(composed(text).into()), span }),
         }
     }
 
@@ -92,6 +93,9 @@ fn syntax_error(message: &str, span: &Span) -> Diagnostic {
     } else if message.contains("duplicate key") {
         let help = "keep one of them; a table that repeats has double brackets, as in `[[layer]]`";
         span.error(format!("`{}` is given twice", span.typed()), help)
+    } else if line.contains(['\u{a0}', '\u{202f}', '\u{3000}', '“', '”', '‘', '’']) {
+        let help = "if it was pasted from a web page or a document, retype its spaces and curly quotes as plain ones";
+        span.error(format!("this is not valid TOML: {message}"), help)
     } else {
         let help = if is_about_brackets(message) {
             "put commas between items, and close every bracket here and on the lines above"
@@ -120,7 +124,7 @@ impl Converter<'_> {
             return self.log.refuse(span.error(message, "remove the extra brackets"));
         }
         let kind = match value.into_inner() {
-            DeValue::String(text) => Kind::Text(text.into_owned()),
+            DeValue::String(text) => Kind::Text(composed(&text).into()),
             // A number too long to hold is outside every range, and is refused as such.
             DeValue::Integer(whole) => {
                 i128::from_str_radix(whole.as_str(), whole.radix()).map_or(Kind::Float(f64::INFINITY), Kind::Integer)
@@ -136,7 +140,7 @@ impl Converter<'_> {
                 pairs.sort_by_key(|(key, _)| key.span().start);
                 let entries = pairs.into_iter().map(|(key, value)| {
                     let key_span = self.span(key.span());
-                    Some(Entry { key: key.into_inner().into_owned(), key_span, node: self.node(value, depth + 1)? })
+                    Some(Entry { key: composed(key.get_ref()).into(), key_span, node: self.node(value, depth + 1)? })
                 });
                 Kind::Table(entries.collect::<Option<_>>()?)
             }

@@ -8,7 +8,7 @@ fn encodings_and_line_ends_change_nothing() {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let little = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for bytes in [little, big, windows.into_bytes()] {
+    for bytes in [little, big, windows.into_bytes(), text.replace('\n', "\r").into_bytes()] {
         assert_eq!(clean(read(bytes)), clean(read(&text)));
     }
 }
@@ -16,6 +16,14 @@ fn encodings_and_line_ends_change_nothing() {
 #[test]
 fn another_encoding_is_refused_at_its_line() {
     assert_refused(read(b"seed = 1\n# caf\xe9\n"), "?", "yard.toml:2: yard.toml is not UTF-8");
+}
+
+#[test]
+fn spaces_and_quotes_from_a_web_page_are_explained() {
+    for line in ["spacing\u{a0}= 1", "avoid = “Shed”"] {
+        let errors = read(with_rocks(line)).unwrap_err();
+        assert!(errors[0].to_string().contains("retype its spaces and curly quotes"), "{errors:#?}");
+    }
 }
 
 #[test]

@@ -11,6 +11,7 @@ pub fn identifier(name: &str) -> String {
 pub fn string(text: &str) -> String {
     let escaped = text.chars().map(|letter| match letter {
         '"' | '\\' => format!("\\{letter}"),
+        '\n' => "\\n".into(),
         _ if letter.is_ascii_control() => format!("\\{:03o}", u32::from(letter)),
         _ => letter.into(),
     });

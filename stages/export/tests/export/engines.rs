@@ -92,6 +92,23 @@ fn names_stay_text_and_apart() {
 }
 
 #[test]
+fn a_name_that_looks_like_code_is_text_in_every_engine() {
+    let (tree, name) = (tree(), "x\")]\n=cmd(), '<script>' @a@ \\");
+    let (asset, items) = (format!("kit.glb#{name}"), [item(0, 1, DVec3::ZERO)]);
+    let kinds = [kind(name, &asset, Some(&tree))];
+    for (format, path) in [
+        (Format::Usd, asset.clone()),
+        (Format::Godot, format!("res://kit/{name}.glb")),
+        (Format::GodotMultimesh, format!("res://kit/{name}.glb")),
+        (Format::Unity, format!("Assets/kit/{name}.glb")),
+        (Format::Unreal, "/Game/kit/x_____cmd______script____a___.x_____cmd______script____a___".into()),
+    ] {
+        let read = Vec::from_iter(instances(format, &kinds, &items).into_iter().map(|prop| (prop.layer, prop.asset)));
+        assert_eq!(read, [(name.into(), path)], "{format:?}");
+    }
+}
+
+#[test]
 fn no_name_gives_godot_an_import_order() {
     let tree = tree();
     for (typed, written) in [

@@ -4,7 +4,7 @@ use crate::limits::{Cost, NAME_OVERHEAD};
 use crate::roles::Uses;
 use glam::{DAffine3, DMat3, DVec3};
 use std::collections::BTreeMap;
-use strew_model::{Diagnostic, Node, is_props_node};
+use strew_model::{Diagnostic, Node, composed, is_props_node};
 use ufbx::{ElementType, Matrix};
 
 /// Translations are rounded to this many metres, and the rest of a transform to this share of its largest number.
@@ -24,7 +24,7 @@ pub fn mesh_uses(scene: &ufbx::Scene) -> Result<Uses, Diagnostic> {
         path.truncate(depth);
         lineage.truncate(depth);
         let names = [&node.element].into_iter().chain(node.attrib.as_deref()).map(|element| &*element.name);
-        path.push(names.into_iter().find(|name| !name.is_empty()).unwrap_or("unnamed").into());
+        path.push(composed(names.into_iter().find(|name| !name.is_empty()).unwrap_or("unnamed")).into());
         lineage.push(number);
         uses.origins.insert(number, rounded(&node.node_to_world).translation);
         // The children of a LOD group are its levels, best first.

@@ -8,7 +8,7 @@ use crate::lines::{chain, placed};
 use crate::roles::{Uses, renumber_meshes};
 use crate::triangles::renumber;
 use glam::DVec3;
-use strew_model::{Diagnostic, Mesh, Primitive, Scene, Source};
+use strew_model::{Diagnostic, Mesh, Primitive, Scene, Source, composed};
 use ufbx::{ElementType, LineCurve, LoadOpts, TessellateCurveOpts};
 
 /// The triangles of a mesh that have one material. Each corner is a place in the mesh's lists of indices.
@@ -71,7 +71,7 @@ fn primitive(mesh: &ufbx::Mesh, Faces { material, corners: mut triangles }: Face
     corners.iter_mut().for_each(|corner| *corner = mesh.vertex_position.indices[*corner as usize]);
     let used = renumber(corners, corners.iter().copied().max().unwrap_or(0));
     let vertices = used.into_iter().map(|vertex| vector(mesh.vertex_position.values[vertex as usize])).collect();
-    let material = material.map(|material| material.element.name.to_string()).unwrap_or_default();
+    let material = material.map(|material| composed(&material.element.name).into_owned()).unwrap_or_default();
     Primitive { mesh: Mesh { vertices, triangles }, material }
 }
 

@@ -9,7 +9,7 @@ use crate::limits::{Cost, NAME_OVERHEAD};
 use crate::roles::Uses;
 use glam::DAffine3;
 use std::collections::{BTreeMap, BTreeSet};
-use strew_model::{Diagnostic, Node, is_props_node};
+use strew_model::{Diagnostic, Node, composed, is_props_node};
 
 /// Every use of a mesh in the file's scene. `Node::mesh` is the file's own index.
 pub fn mesh_uses(file: &File) -> Result<Uses, Diagnostic> {
@@ -31,7 +31,7 @@ pub fn mesh_uses(file: &File) -> Result<Uses, Diagnostic> {
         lineage.push(index as u32);
         pending.extend(node.children.iter().rev().map(|child| (child.0, depth + 1, transform)));
         let Some(mesh) = node.mesh else { continue };
-        let path = lineage.iter().map(|&step| name(root, step as usize).to_owned()).collect();
+        let path = lineage.iter().map(|&step| composed(name(root, step as usize)).into()).collect();
         let plain = Node { path, lineage: lineage.clone(), instance: None, mesh: mesh.0 as u32, transform };
         match &node.extensions.instancing {
             None => uses.push(plain),

@@ -8,7 +8,7 @@ use crate::format::inside;
 use crate::limits::{check_reach, reach};
 use crate::lines::placed;
 use crate::roles::{Uses, renumber_meshes};
-use strew_model::{Diagnostic, Line, Node, Primitive, Scene, Source};
+use strew_model::{Diagnostic, Line, Node, Primitive, Scene, Source, composed};
 
 /// A scene whose meshes still know the JSON that they came from.
 pub struct Decoded<'a> {
@@ -27,7 +27,7 @@ pub fn scene_of(file: &File) -> Result<Scene, Diagnostic> {
     let primitive = |Faces { json, triangles, .. }| {
         let material = json.material.map(|index| entry(&file.root.materials, "material", index.0)).transpose()?;
         let name = material.and_then(|material| material.get("name")?.as_str());
-        Ok(Primitive { mesh: triangles.mesh, material: name.unwrap_or_default().to_owned() })
+        Ok(Primitive { mesh: triangles.mesh, material: composed(name.unwrap_or_default()).into() })
     };
     let meshes = meshes.into_iter().map(|mesh| mesh.into_iter().map(primitive).collect());
     Ok(Scene { meshes: meshes.collect::<Result<_, Diagnostic>>()?, nodes, lines, origins })

@@ -4,7 +4,7 @@ use super::samples::Samples;
 use crate::image::check_size;
 use glam::DVec2;
 use std::collections::BTreeMap;
-use strew_model::Diagnostic;
+use strew_model::{Diagnostic, folded};
 
 pub struct Joined {
     pub samples: Samples,
@@ -16,7 +16,7 @@ pub struct Joined {
 
 /// The numbers that `path` has where `pattern` has `{x}` and `{y}`, if it fits. Letter case is ignored.
 pub fn tile_numbers(pattern: &str, path: &str) -> Option<[i32; 2]> {
-    let (pattern, path) = (pattern.to_lowercase(), path.to_lowercase());
+    let (pattern, path) = (folded(pattern), folded(path));
     let mut marks = [(pattern.find("{x}")?, 0), (pattern.find("{y}")?, 1)];
     marks.sort_unstable();
     let (mut numbers, mut rest, mut done) = ([0; 2], path.as_str(), 0);
