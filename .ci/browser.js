@@ -22,9 +22,11 @@ function findChromium() {
  * @returns {Promise<void>}
  */
 export async function withPage(url, check) {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  // With no GPU, WebGL needs the software renderer.
+  const args = ["--disable-quic", "--enable-unsafe-swiftshader"];
+  const browser = await chromium.launch({ executablePath: findChromium(), args });
   try {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+    const page = await browser.newPage({ viewport: { width: 1100, height: 700 } });
     /** @type {string[]} */
     const problems = [];
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));

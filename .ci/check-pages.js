@@ -5,10 +5,11 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import process from "node:process";
 import { URL } from "node:url";
+import { checkPreview } from "./preview-page.js";
 import { checkReport } from "./report-page.js";
 
 /** @type {((strew: string, project: string) => Promise<void>)[]} */
-const CHECKS = [checkReport];
+const CHECKS = [checkReport, checkPreview];
 
 const [strew] = process.argv.slice(2);
 if (!strew) {

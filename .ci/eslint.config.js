@@ -3,5 +3,6 @@ import js from "@eslint/js";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: { console: "readonly" } } },
-  { files: ["stages/**"], languageOptions: { globals: { document: "readonly" } } },
+  // The type checker knows the browser's globals, and finds any name that is not defined.
+  { files: ["stages/**", "crates/**"], rules: { "no-undef": "off" } },
 ];

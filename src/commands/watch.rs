@@ -1,7 +1,8 @@
 use super::{Building, Outcome};
 use crate::show::Console;
 use std::time::Duration;
-use strew_pipeline::{Session, Watcher};
+use strew_pipeline::{Session, SharedSession, Watcher};
+use strew_preview::Preview;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -12,6 +13,12 @@ pub struct Watch {
     /// Look for changes four times a second instead of waiting to be told, as network drives need
     #[arg(long)]
     poll: bool,
+    /// Show the build in 3D in a browser on this machine
+    #[arg(long)]
+    serve: bool,
+    /// The preview's port, or 0 for any [default: 7878, or any if that is taken]
+    #[arg(long, value_name = "N", requires = "serve")]
+    port: Option<u16>,
 }
 
 impl Watch {
@@ -26,12 +33,18 @@ impl Watch {
         if let Err(error) = ctrlc::set_handler(move || signal.stop()) {
             tracing::warn!("Ctrl-C will end the watch abruptly: {error}");
         }
-        Session::open(options).watch(watcher, console, |result| {
-            match result {
-                Ok(report) => console.report(&report, &out),
-                Err(failure) => console.failure(&failure),
+        options.is_previewed = self.serve;
+        let pipeline = options.pipeline.clone();
+        let session = SharedSession::new(Session::open(options));
+        let preview = self.serve.then(|| Preview::start(session.clone(), &pipeline, self.port)).transpose()?;
+        let address = preview.as_ref().map(|preview| format!(" The preview is at {}", preview.url()));
+        session.watch(watcher, console, |result| {
+            match &result {
+                Ok(report) => console.report(report, &out),
+                Err(failure) => console.failure(failure),
             }
-            console.aside("Watching for changes. Ctrl-C stops.");
+            preview.iter().for_each(|preview| preview.show(&result));
+            console.aside(&format!("Watching for changes. Ctrl-C stops.{}", address.as_deref().unwrap_or_default()));
             console.has_reader()
         });
         Ok(true)

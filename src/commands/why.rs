@@ -26,7 +26,7 @@ impl Why {
                 return Err(Diagnostic::error(format!("`{}` is not a place", self.subject)).help(help).into());
             }
             Err(_) => {
-                let found = session.why_prop(&self.subject, console)?;
+                let found = session.why_prop(&self.subject, None, console)?;
                 console.result(&found, || story(&found));
             }
         }

@@ -26,6 +26,7 @@ mod locality;
 mod narrowing;
 mod pictures;
 mod poses;
+mod preview;
 mod repeatability;
 mod report;
 mod reseat;

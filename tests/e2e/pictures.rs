@@ -129,7 +129,13 @@ fn a_heightmap_is_green_and_textures_multiply_vertex_colours() {
     let picture = Picture::plan(&project);
     let turf = picture.over(-7.0, 7.0);
     assert!(turf.y > turf.x + 15.0 && turf.y > turf.z + 40.0, "{turf}");
-    assert!(is_red(picture.over(2.0, -2.0)) && picture.over(-2.0, -2.0).max_element() < 20.0);
+    // The same stripes in each format. An image is known by its bytes, whatever it is called.
+    let png = project.read("stripes.png");
+    for stripes in [&png[..], include_bytes!("data/stripes.jpg"), include_bytes!("data/stripes.webp")] {
+        project.write("stripes.png", stripes);
+        let picture = Picture::plan(&project);
+        assert!(is_red(picture.over(2.0, -2.0)) && picture.over(-2.0, -2.0).max_element() < 20.0);
+    }
 }
 
 #[test]

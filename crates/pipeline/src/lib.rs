@@ -18,6 +18,7 @@ mod kit;
 mod layer;
 mod level;
 mod level_listing;
+mod looks;
 mod narrow;
 mod output;
 mod page;
@@ -30,6 +31,8 @@ mod shard;
 mod stage;
 mod starter;
 mod survey;
+mod view;
+mod watching;
 mod wording;
 
 pub use assets::{AssetEntry, AssetListing, AssetSource, FamilyListing, list_assets};
@@ -54,6 +57,8 @@ pub use strew_runner::{CacheUse, Rerun, Signal, Tally, Watcher, cache_use, prune
 pub use strew_settings::check_setting;
 pub use strew_topup::survey::{Pattern, Totals};
 pub use survey::{Survey, SurveyReport, SurveyRequest};
+pub use view::{Overview, Unavailable, View};
+pub use watching::SharedSession;
 
 /// Changes whenever any stage's source does.
 const CODE_VERSION: &str = env!("STREW_CODE_VERSION");

@@ -1,14 +1,7 @@
 //! Pictures of a dressed level, in its own materials.
 
-use crate::{
-    Failure, Progress, Result, Session, build,
-    context::{Context, blame},
-    files::Companions,
-    jobs::import::ReadLevelAppearance,
-    level::Level,
-    output::Sheet,
-};
-use glam::{DAffine3, DMat3, DVec2};
+use crate::{Failure, Progress, Result, Session, build, context::Context, level::Level, looks, output::Sheet};
+use glam::{DAffine3, DVec2};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use strew_export::{Item, Kind};
@@ -62,8 +55,7 @@ fn draw(context: &Context, request: &PictureRequest) -> Result<Picture> {
     let model = |&kind: &u32| Model::new(kinds[kind as usize].appearance.unwrap_or(&Default::default()));
     let mut models: Vec<Model> = used.par_iter().map(model).collect();
     let instance = |item: &Item| {
-        let axes = kinds[item.kind as usize].axes;
-        let to_metres = DAffine3::from_mat3(DMat3::from_quat(axes.rotation()) * axes.unit);
+        let to_metres = strew_import::to_metres(kinds[item.kind as usize].axes);
         Instance { model: used.partition_point(|&kind| kind < item.kind), transform: item.prop.transform() * to_metres }
     };
     let mut scenery = Vec::new();
@@ -86,14 +78,15 @@ fn find(id: &str, kinds: &[Kind], items: &[Item]) -> Result<usize> {
 
 fn level_models(context: &Context, level: &Level, focus: DVec2) -> Result<Vec<(Model, DAffine3)>> {
     let settings = &context.settings.level;
-    let mut models =
-        context.each("appearance", &Vec::from_iter(settings.files.iter().enumerate()), |&(index, entry)| {
-            let source = context.files.lend(context.runner, &entry.file, Companions::All)?;
-            let look = context.get(&entry.file, None, &ReadLevelAppearance { source, ignore: settings.ignore.clone() });
-            let look = look.map_err(|error| blame(error, context.place(&format!("level.files.{index}"))))?;
+    let mut models = context.each(
+        "models",
+        &Vec::from_iter(settings.files.iter().zip(looks::of_level(context)?)),
+        |&(entry, look)| {
+            let look = context.load(look)?;
             look.1.iter().for_each(|warning| context.note(warning.clone()));
             Ok((Model::new(&look.0), strew_import::placement(entry)))
-        })?;
+        },
+    )?;
     if !settings.heightmaps.is_empty() {
         let whole = context.load(level.whole)?;
         let fields = whole.terrain.ground.fields().par_iter();

@@ -7,16 +7,16 @@ pub enum Point {
     OnGround(DVec2),
     /// The height chooses among storeys.
     InSpace(DVec3),
+    /// Pointed at rather than typed, so in the world's space whatever the pipeline's `coordinates`.
+    InWorld(DVec3),
 }
 
 impl Point {
     pub(crate) fn in_world(self, coordinates: Coordinates) -> (DVec2, Option<f64>) {
         match self {
             Self::OnGround(point) => (coordinates.point_to_world(point), None),
-            Self::InSpace(typed) => {
-                let position = coordinates.to_world(typed);
-                (strew_geometry::plan(position), Some(position.y))
-            }
+            Self::InSpace(typed) => Self::InWorld(coordinates.to_world(typed)).in_world(coordinates),
+            Self::InWorld(position) => (strew_geometry::plan(position), Some(position.y)),
         }
     }
 }

@@ -9,14 +9,13 @@ use crate::{
 };
 use std::{
     path::{Path, PathBuf},
-    sync::atomic::Ordering,
     time::Instant,
 };
 use strew_model::{
     Check, Diagnostic,
     settings::{CheckSetting, Format, Pipeline},
 };
-use strew_runner::{Error, Runner, Tracker, Watcher};
+use strew_runner::{Error, Runner, Tracker};
 
 /// How many bytes of decoded artifacts to keep. Past this they are read back from the cache.
 const MEMORY_BUDGET: usize = 96 << 20;
@@ -39,6 +38,8 @@ pub struct Options {
     /// Changes to the pipeline's `[audit]` table.
     pub checks: Vec<(Check, CheckSetting)>,
     pub baseline: BaselineFiles,
+    /// Keeps what the live preview needs to ask the audit for each prop's gap.
+    pub is_previewed: bool,
 }
 
 impl Options {
@@ -94,8 +95,8 @@ impl Failure {
 
 pub struct Session {
     options: Options,
-    runner: Runner,
-    tracker: Tracker,
+    pub(crate) runner: Runner,
+    pub(crate) tracker: Tracker,
     reads_level: bool,
 }
 
@@ -149,23 +150,6 @@ impl Session {
     /// Caches the work of something less than a build, which the next build is not to be explained against.
     pub(crate) fn keep_work(&mut self) {
         self.runner.abandon();
-    }
-
-    /// Builds now and after every change, until `built` returns false or the watcher is stopped.
-    pub fn watch(
-        &mut self,
-        watcher: Watcher,
-        progress: &dyn Progress,
-        mut built: impl FnMut(Result<Report, Failure>) -> bool + Send,
-    ) {
-        let (tracker, cancel) = (self.tracker.clone(), self.runner.cancel_flag());
-        watcher.run(&tracker, cancel.clone(), || {
-            let result = self.build(progress);
-            // An error from a file that has since been saved again is stale too.
-            let is_stale = result.is_err() && (cancel.load(Ordering::Relaxed) || !tracker.changes().is_empty());
-            cancel.fetch_or(is_stale, Ordering::Relaxed);
-            is_stale || built(result)
-        });
     }
 
     /// Lists the pipeline's level, or the one model file that the options name in its place.

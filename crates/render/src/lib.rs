@@ -1,5 +1,7 @@
 //! Draws instanced models by tracing rays on the CPU. This crate knows nothing of jobs or files.
 
+mod base_colour;
+mod bitmap;
 mod box_tree;
 mod camera;
 mod draw;
@@ -12,6 +14,7 @@ mod relief;
 mod scene;
 mod terrain;
 
+pub use base_colour::BaseColour;
 pub use framing::{Point, Shot, Subject, View};
 pub use image::Image;
 pub use model::Model;

@@ -9,7 +9,7 @@ pub(crate) fn mirrors(transform: DAffine3) -> bool {
 }
 
 /// From a file's space to metres with Y up.
-pub(crate) fn to_metres(axes: Axes) -> DAffine3 {
+pub fn to_metres(axes: Axes) -> DAffine3 {
     // A quarter turn's matrix holds only whole numbers, and rounding keeps level ground exactly level.
     let turn = DMat3::from_cols_array(&DMat3::from_quat(axes.rotation()).to_cols_array().map(f64::round));
     DAffine3::from_mat3(turn * axes.unit)

@@ -3,6 +3,7 @@
 pub mod dressed;
 pub mod gltf;
 pub mod physics;
+pub mod preview;
 mod project;
 mod rows;
 mod run;

@@ -26,7 +26,7 @@ job! {
 }
 
 /// The finished props of one part of a layer, on some tiles.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Props {
     pub layer: String,
     pub rules: Arc<Rules>,
@@ -58,6 +58,7 @@ pub(crate) struct Audited {
 }
 
 job! {
+    #[derive(Clone)]
     "audit.check": Check { ground: Artifact<Terrain>, props: Vec<Props>, neighbours: Vec<Props>, audit: Arc<Audit>, itemised: bool } -> Audited,
     |inputs| {
         let (own, others) = (load(inputs, props)?, load(inputs, neighbours)?);

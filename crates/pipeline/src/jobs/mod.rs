@@ -37,6 +37,7 @@ pub(crate) mod page;
 pub(crate) mod seat;
 pub(crate) mod summary;
 pub(crate) mod topup;
+pub(crate) mod view;
 
 use crate::Result;
 use serde::{Deserialize, Serialize};

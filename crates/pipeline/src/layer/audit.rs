@@ -5,10 +5,13 @@ use crate::{
     Result,
     jobs::audit::{Check, Nearby, Props},
 };
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 use strew_audit::{Role, Rules};
 use strew_model::{Census, Diagnostic, Finding, Pose, Reading, Spread, Tile, settings::Layer};
-use strew_runner::Artifact;
+use strew_runner::{Artifact, Digest};
 
 /// The two censuses may differ by this much in their least and greatest gap...
 const GAP_TOLERANCE: f64 = 0.003;
@@ -21,6 +24,8 @@ pub(crate) struct Measured {
     pub spread: Spread,
     /// Empty for a layer too large for the report to show prop by prop.
     pub readings: Vec<Reading>,
+    /// Each tile's job and the digest of its verdict, for the live preview alone.
+    pub checks: BTreeMap<Tile, (Check, Digest)>,
 }
 
 struct Audited<'p> {
@@ -98,10 +103,12 @@ pub(super) fn audit(stage: &Stage, parts: &[Part]) -> Result<(Vec<Finding>, Cens
             audit: settings.clone(),
             itemised,
         };
-        context.get(&layer.id, Some(tile), &job)
+        let verdict = context.run(&layer.id, Some(tile), &job)?;
+        Ok((context.load(verdict)?, context.options.is_previewed.then(|| (tile, (job, verdict.digest())))))
     })?;
+    let (verdicts, checks): (Vec<_>, Vec<_>) = verdicts.into_iter().unzip();
     let (mut measured, mut claimed) = (Census::default(), Census::default());
-    let mut figures = Measured::default();
+    let mut figures = Measured { checks: checks.into_iter().flatten().collect(), ..Measured::default() };
     for audited in &verdicts {
         figures.spread.absorb(&audited.spread);
         figures.readings.extend(&audited.verdict.readings);

@@ -4,6 +4,7 @@
 //! one family at a time. Each part has its own random address and its own target, and keeps out of those before it.
 
 mod audit;
+mod candidate;
 mod centres;
 mod chain;
 mod cover;
@@ -23,8 +24,9 @@ mod stations;
 mod summary;
 mod why;
 
+pub(crate) use candidate::{Candidate, candidates_of};
 pub(crate) use names::check_names;
-pub(crate) use part::Part;
+pub(crate) use part::{Kept, Part, Tried};
 pub(crate) use shortfall::amount_key;
 pub use why::{LayerAnswer, PlaceAnswer, Story};
 

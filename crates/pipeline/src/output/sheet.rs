@@ -2,16 +2,14 @@
 
 use crate::{
     Result,
-    context::{Context, blame},
-    files::Companions,
-    jobs::import::ReadAppearance,
+    context::Context,
     layer::{Dressed, Part},
 };
 use rayon::prelude::*;
 use std::{collections::BTreeSet, sync::Arc};
 use strew_export::{Item, Kind};
 use strew_geometry::{Rect, plan};
-use strew_model::{Appearance, Diagnostic, Prop, Tile, split_asset};
+use strew_model::{Appearance, Diagnostic, Prop, Tile};
 use strew_runner::Digest;
 
 /// The order must not depend on `tile_size`, so it has a cell of its own.
@@ -37,13 +35,8 @@ pub(crate) struct Sheet<'a> {
 }
 
 fn looks(context: &Context, part: &Part) -> Result<Vec<Look>> {
-    let looks = context.each("appearance", &part.stock.assets, |asset| {
-        let (file, node) = split_asset(&asset.path);
-        let source = context.files.lend(context.runner, file, Companions::All)?;
-        let artifact = context.run(&asset.path, None, &ReadAppearance { source, node: node.map(Into::into) })?;
-        Ok((artifact.digest(), context.load(artifact)?))
-    });
-    let looks = looks.map_err(|error| blame(error, context.place(&format!("family.{}.assets", part.stock.name))))?;
+    let load = |&look: &crate::looks::Look| Ok((look.digest(), context.load(look)?));
+    let looks: Vec<Look> = crate::looks::of_family(context, part.stock)?.iter().map(load).collect::<Result<_>>()?;
     looks.iter().flat_map(|look| &look.1.1).for_each(|warning| context.note(warning.clone()));
     Ok(looks)
 }

@@ -1,6 +1,5 @@
 //! `strew why`: answers read from the artifacts of a build. No output is written.
 
-mod candidate;
 mod place;
 mod story;
 
@@ -12,14 +11,15 @@ use crate::{Failure, Point, Progress, Session, build, edits};
 use glam::DVec3;
 
 impl Session {
-    /// What each stage made of one prop, or of a candidate that was refused.
-    pub fn why_prop(&mut self, id: &str, progress: &dyn Progress) -> Result<Story, Failure> {
+    /// What each stage made of one prop, or of a candidate that was refused. Knowing that it is `near` a
+    /// point spares a search of the whole layer.
+    pub fn why_prop(&mut self, id: &str, near: Option<DVec3>, progress: &dyn Progress) -> Result<Story, Failure> {
         self.ask(progress, |context| {
             let (index, id) = edits::resolve(context.settings, id)?;
             let (level, stocks) = build::load(context)?;
             let world = World { context, level: &level, stocks: &stocks };
             let layers = world.dress_through(index)?;
-            story::tell(&Stage::new(world, &layers[..index], index)?, &layers[index], index, id)
+            story::tell(&Stage::new(world, &layers[..index], index)?, &layers[index], index, id, near)
         })
     }
 

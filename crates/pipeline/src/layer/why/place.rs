@@ -1,11 +1,12 @@
 //! Why nothing is at a point: puts the point itself through the stages.
 
-use super::{candidate::candidates, slope};
+use super::slope;
 use crate::{
     Result,
     jobs::gate,
     layer::{
         Dressed,
+        candidate::candidates,
         chain::Plan,
         ground::Stage,
         obstacle::{Obstacle, in_the_way},

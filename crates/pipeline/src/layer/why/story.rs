@@ -1,13 +1,11 @@
 //! One prop's way through the stages.
 
-use super::{
-    candidate::{Candidate, candidates},
-    slope,
-};
+use super::slope;
 use crate::{
     Result, edits,
     layer::{
         Dressed,
+        candidate::{Candidate, candidates},
         ground::Stage,
         obstacle::{Obstacle, in_the_way},
         part::Part,
@@ -51,22 +49,26 @@ fn search<'p>(
     stage: &Stage,
     parts: &'p [Part<'p>],
     id: u64,
+    near: Option<DVec3>,
     accepts: fn(&Candidate) -> bool,
 ) -> Result<Option<(&'p Part<'p>, Candidate)>> {
-    for part in parts {
-        let found = candidates(stage.context, part, Rect::EVERYWHERE, &|other, _| other == id)?;
-        if let Some(candidate) = found.into_iter().find(accepts) {
-            return Ok(Some((part, candidate)));
+    let nearby = near.map(|at| Rect::around(plan(at), stage.context.settings.tile_size));
+    for rect in nearby.into_iter().chain([Rect::EVERYWHERE]) {
+        for part in parts {
+            let found = candidates(stage.context, part, rect, &|other, _| other == id)?;
+            if let Some(candidate) = found.into_iter().find(accepts) {
+                return Ok(Some((part, candidate)));
+            }
         }
     }
     Ok(None)
 }
 
-pub(super) fn tell(stage: &Stage, dressed: &Dressed, index: usize, id: u64) -> Result<Story> {
+pub(super) fn tell(stage: &Stage, dressed: &Dressed, index: usize, id: u64, near: Option<DVec3>) -> Result<Story> {
     let (name, (held, ordinary)) = (prop_name(&stage.layer.id, id), dressed.parts.split_at(dressed.held_parts));
-    let held = search(stage, held, id, |candidate| candidate.placed.is_some())?;
+    let held = search(stage, held, id, None, |candidate| candidate.placed.is_some())?;
     let is_held = held.is_some();
-    let found = match (held, search(stage, ordinary, id, |_| true)?) {
+    let found = match (held, search(stage, ordinary, id, near, |_| true)?) {
         // A pin that changed nothing has its original's story.
         (Some((_, held)), Some((part, original))) if held.spot.is_none() => {
             Some((part, Candidate { placed: held.placed, verdict: None, ..original }))

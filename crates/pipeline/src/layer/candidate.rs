@@ -3,16 +3,17 @@
 use crate::{
     LayerReport, Result,
     context::Context,
-    layer::part::{Part, on_tiles},
+    layer::part::{Kept, Part, Tried, on_tiles},
 };
 use glam::DVec3;
 use std::collections::{BTreeMap, BTreeSet};
 use strew_geometry::Rect;
 use strew_model::{Attitude, Draw, Prop, Reason, Refusal, Seated, Spot, Tile};
+use strew_runner::Runner;
 
 /// Each field is set if the candidate got that far. Piles and cover keep no record from before seating.
 #[derive(Clone, Default)]
-pub(super) struct Candidate {
+pub(crate) struct Candidate {
     pub id: u64,
     pub at: DVec3,
     pub spot: Option<Spot>,
@@ -47,13 +48,15 @@ pub(super) fn candidates(
         .map(|it| *it.0)
         .chain(on_tiles(&part.kept, rect, size).map(|it| *it.0))
         .collect();
-    Ok(context.each(&part.name, &Vec::from_iter(tiles), |&tile| on_tile(context, part, tile, is_wanted))?.concat())
+    let on_tile = |tile: &Tile| candidates_of(context.runner, part.tried.get(tile), part.kept.get(tile), is_wanted);
+    Ok(context.each(&part.name, &Vec::from_iter(tiles), on_tile)?.concat())
 }
 
-fn on_tile(
-    context: &Context,
-    part: &Part,
-    tile: Tile,
+/// The same for one tile.
+pub(crate) fn candidates_of(
+    runner: &Runner,
+    tried: Option<&Tried>,
+    kept: Option<&Kept>,
     is_wanted: &dyn Fn(u64, DVec3) -> bool,
 ) -> Result<Vec<Candidate>> {
     let mut found: BTreeMap<u64, Candidate> = BTreeMap::new();
@@ -62,9 +65,9 @@ fn on_tile(
             set(found.entry(id).or_insert_with(|| Candidate { id, at, ..Candidate::default() }));
         }
     };
-    if let Some(tried) = part.tried.get(&tile) {
-        let (offers, seats) = (context.load(tried.offers)?, context.load(tried.seats)?);
-        let (draws, attitudes) = (context.load(tried.draws)?, context.load(tried.attitudes)?);
+    if let Some(tried) = tried {
+        let (offers, seats) = (runner.load(tried.offers)?, runner.load(tried.seats)?);
+        let (draws, attitudes) = (runner.load(tried.draws)?, runner.load(tried.attitudes)?);
         for ((spot, draw), attitude) in offers.spots.iter().zip(&*draws).zip(&*attitudes) {
             record(spot.id, spot.at, &|it| (it.spot, it.draw, it.attitude) = (Some(*spot), *draw, *attitude));
         }
@@ -72,13 +75,13 @@ fn on_tile(
             record(refusal.id, refusal.at, &|it| it.refusal = Some(refusal.clone()));
         }
     }
-    if let Some(kept) = part.kept.get(&tile) {
-        let verdicts = kept.verdicts.map(|verdicts| context.load(verdicts)).transpose()?.unwrap_or_default();
-        for (index, seated) in context.load(kept.seats)?.seated.iter().enumerate() {
+    if let Some(kept) = kept {
+        let verdicts = kept.verdicts.map(|verdicts| runner.load(verdicts)).transpose()?.unwrap_or_default();
+        for (index, seated) in runner.load(kept.seats)?.seated.iter().enumerate() {
             let verdict = verdicts.get(index).copied().flatten();
             record(seated.prop.id, seated.prop.spot, &|it| (it.seated, it.verdict) = (Some(*seated), verdict));
         }
-        for prop in &context.load(kept.placed)?.props {
+        for prop in &runner.load(kept.placed)?.props {
             record(prop.id, prop.spot, &|it| it.placed = Some(*prop));
         }
     }

@@ -1,0 +1,183 @@
+//! Lists everything in a build that the page may ask for.
+
+use super::{
+    Recipe, View,
+    chunk::Share,
+    pieces::{Listing, MeshEntry},
+    wire::key,
+};
+use crate::{
+    Result,
+    context::Context,
+    jobs::{
+        audit::Check,
+        view::{CutFields, CutPieces, ListPieces},
+    },
+    layer::Dressed,
+    level::Level,
+    looks::{self, Look},
+};
+use glam::{DAffine3, DVec3};
+use serde::Serialize;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+use strew_model::Tile;
+use strew_runner::Digest;
+
+/// A level's meshes are cut into squares of this many metres.
+const SQUARE: f64 = 128.0;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    tile_size: f64,
+    scenery: Vec<Scenery>,
+    layers: Vec<Layer>,
+}
+
+#[derive(Debug, Serialize)]
+struct Scenery {
+    /// Stays the same when its content changes.
+    slot: String,
+    key: String,
+    low: DVec3,
+    high: DVec3,
+    /// For a patch of a heightmap, the distance between its samples.
+    step: Option<f64>,
+}
+
+#[derive(Debug, Serialize)]
+struct Layer {
+    name: String,
+    id: String,
+    /// No part of a prop is farther from its spot.
+    reach: f64,
+    /// The least and greatest X and Z of any spot.
+    bounds: Option<[f64; 4]>,
+    kinds: Vec<Kind>,
+    tiles: Vec<TileEntry>,
+}
+
+#[derive(Debug, Serialize)]
+struct Kind {
+    family: String,
+    species: String,
+    /// Absent for an asset with nothing to draw.
+    mesh: Option<MeshEntry>,
+}
+
+/// The last three are the keys of its finished props, of those with the audit's gaps, and of its earlier stages.
+#[derive(Debug, Serialize)]
+struct TileEntry {
+    x: i64,
+    z: i64,
+    count: u64,
+    finished: String,
+    measured: String,
+    stages: String,
+}
+
+struct Lister<'a> {
+    context: &'a Context<'a>,
+    recipes: BTreeMap<String, Recipe>,
+}
+
+pub(super) fn survey(context: &Context, level: &Level, layers: &[Dressed]) -> Result<View> {
+    let mut lister = Lister { context, recipes: BTreeMap::new() };
+    let scenery = lister.scenery(level)?;
+    let layers = layers.iter().map(|dressed| lister.layer(dressed)).collect::<Result<_>>()?;
+    Ok(View { overview: Overview { tile_size: context.settings.tile_size, scenery, layers }, recipes: lister.recipes })
+}
+
+impl Lister<'_> {
+    fn add(&mut self, content: Digest, recipe: Recipe) -> String {
+        self.recipes.insert(key(content), recipe);
+        key(content)
+    }
+
+    fn pieces(&mut self, name: &str, look: Look, placement: DAffine3, square: Option<f64>) -> Result<Arc<Listing>> {
+        let pieces = self.context.run(name, None, &CutPieces { look, placement, square })?;
+        let listing = self.context.get(name, None, &ListPieces { pieces })?;
+        let keys = listing.meshes.iter().map(|mesh| &mesh.key).chain(&listing.textures);
+        self.recipes.extend(keys.map(|key| (key.clone(), Recipe::Piece(pieces))));
+        Ok(listing)
+    }
+
+    fn scenery(&mut self, level: &Level) -> Result<Vec<Scenery>> {
+        let (context, mut scenery) = (self.context, Vec::new());
+        for (index, (entry, look)) in context.settings.level.files.iter().zip(looks::of_level(context)?).enumerate() {
+            let listing = self.pieces(&entry.file, look, strew_import::placement(entry), Some(SQUARE))?;
+            for MeshEntry { key, square, low, high } in listing.meshes.iter().cloned() {
+                scenery.push(Scenery { slot: format!("file {index} {square}"), key, low, high, step: None });
+            }
+        }
+        if !context.settings.level.heightmaps.is_empty() {
+            for patch in context.get("the level", None, &CutFields { level: level.whole })?.iter() {
+                let (slot, key) = (format!("field {} {:?}", patch.field, patch.span), patch.key.clone());
+                self.recipes.insert(key.clone(), Recipe::Patch(level.whole, patch.clone()));
+                scenery.push(Scenery { slot, key, low: patch.low, high: patch.high, step: Some(patch.step) });
+            }
+        }
+        Ok(scenery)
+    }
+
+    fn layer(&mut self, dressed: &Dressed) -> Result<Layer> {
+        let (mut kinds, mut first_kinds) = (Vec::new(), BTreeMap::new());
+        for stock in dressed.parts.iter().map(|part| part.stock) {
+            if first_kinds.contains_key(&stock.name) {
+                continue;
+            }
+            first_kinds.insert(&stock.name, kinds.len() as u32);
+            for (asset, look) in stock.assets.iter().zip(looks::of_family(self.context, stock)?) {
+                let listing = self.pieces(&asset.path, look, strew_import::to_metres(stock.family.axes), None)?;
+                let mesh = listing.meshes.first().cloned();
+                kinds.push(Kind { family: stock.name.clone(), species: asset.species.clone(), mesh });
+            }
+        }
+        let visited: BTreeSet<Tile> =
+            dressed.parts.iter().flat_map(|part| part.tried.keys().chain(part.kept.keys())).copied().collect();
+        let tiles = visited.into_iter().map(|tile| {
+            let shares = dressed.parts.iter().map(|part| Share {
+                first_kind: first_kinds[&part.stock.name],
+                tried: part.tried.get(&tile).copied(),
+                kept: part.kept.get(&tile).copied(),
+            });
+            self.tile(tile, shares.collect(), dressed.measured.checks.get(&tile))
+        });
+        let (tiles, bounds) = (tiles.collect(), dressed.bounds());
+        Ok(Layer {
+            name: dressed.layer.name.clone(),
+            id: dressed.layer.id.clone(),
+            reach: dressed.parts.iter().map(|part| part.stock.reach).fold(0.0, f64::max),
+            bounds: (!bounds.is_empty()).then_some([bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y]),
+            kinds,
+            tiles,
+        })
+    }
+
+    fn tile(&mut self, tile: Tile, shares: Arc<[Share]>, audit: Option<&(Check, Digest)>) -> TileEntry {
+        let (mut finished, mut stages) = (Digest::of(b"finished"), Digest::of(b"stages"));
+        for share in shares.iter() {
+            if let Some(kept) = share.kept.filter(|kept| kept.count > 0) {
+                finished = finished.and(&share.first_kind.to_le_bytes()).then(kept.placed.digest());
+            }
+            let tried = share.tried.map(|it| [it.offers.digest(), it.draws.digest(), it.attitudes.digest()]);
+            let kept = share.kept.map(|it| [it.seats.digest(), it.placed.digest()]);
+            let verdicts = share.kept.and_then(|kept| kept.verdicts).map(|verdicts| verdicts.digest());
+            let digests = tried.into_iter().flatten().chain(kept.into_iter().flatten()).chain(verdicts);
+            stages = digests.fold(stages.and(&share.first_kind.to_le_bytes()), Digest::then);
+        }
+        let measured = audit.map_or(finished, |(_, verdict)| finished.then(*verdict));
+        let itemised = audit.map(|(check, _)| Check { itemised: true, ..check.clone() });
+        TileEntry {
+            x: tile.x,
+            z: tile.z,
+            count: shares.iter().filter_map(|share| share.kept).map(|kept| kept.count).sum(),
+            measured: self.add(measured, Recipe::Finished(shares.clone(), itemised)),
+            finished: self.add(finished, Recipe::Finished(shares.clone(), None)),
+            stages: self.add(stages, Recipe::Stages(shares)),
+        }
+    }
+}

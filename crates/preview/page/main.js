@@ -1,0 +1,120 @@
+// Joins the view, its controls and the panels, and follows the builds.
+
+import { ZOOM } from "./camera/camera.js";
+import { Controls, isTaken } from "./camera/controls.js";
+import { choices, find } from "./panels/dom.js";
+import { Findings } from "./panels/findings.js";
+import { Inspector } from "./panels/inspector.js";
+import { Settings } from "./panels/settings.js";
+import { showStatus, showTrouble } from "./panels/status.js";
+import { follow } from "./server.js";
+import { Viewport } from "./viewport.js";
+import { paletteFor } from "./world/colours.js";
+
+/** @import { Vec3 } from "./types.js" */
+/** @import { World } from "./world/world.js" */
+
+const HINTS = {
+  orbit: "Drag to orbit · right-drag to pan · wheel to zoom · click to ask",
+  walk: "Drag to look · W A S D to walk · Shift to run · click to ask",
+};
+
+/**
+ * @param {World} world
+ * @returns {[Vec3, number]} a focus and a distance from which every layer is in view
+ */
+function home({ overview: { layers, scenery } }) {
+  const dressed = layers.flatMap((layer) => (layer.bounds ? [layer.bounds] : []));
+  const boxes = dressed.length > 0 ? dressed : scenery.map(({ low, high }) => [low[0], low[2], high[0], high[2]]);
+  if (boxes.length === 0) return [[0, 0, 0], 10];
+  const [west, north, east, south] = boxes.reduce((all, box) =>
+    all.map((it, at) => (at < 2 ? Math.min : Math.max)(it, box[at])),
+  );
+  const under = scenery.filter(
+    ({ low, high }) => low[0] <= east && high[0] >= west && low[2] <= south && high[2] >= north,
+  );
+  const height = under.reduce((sum, { low, high }) => sum + (0.8 * low[1] + 0.2 * high[1]) / under.length, 0);
+  return [
+    [(west + east) / 2, height, (north + south) / 2],
+    Math.max(0.48 * ZOOM * Math.hypot(east - west, south - north), 3),
+  ];
+}
+
+/** @type {(canvas: HTMLCanvasElement, gl: WebGL2RenderingContext) => void} */
+function start(canvas, gl) {
+  const palette = paletteFor("material", []);
+  const viewport = new Viewport(canvas, gl, {
+    hidden: new Set(),
+    stage: null,
+    palette,
+    ceiling: Infinity,
+    selected: null,
+  });
+  const { camera, world } = viewport;
+  const [settings, inspector] = [new Settings(viewport), new Inspector(viewport)];
+  const findings = new Findings((finding) => inspector.visit(finding));
+  const controls = new Controls(viewport, (pixel) => inspector.point(viewport.pick(pixel, true)));
+  const showGait = choices(
+    find("#gaits"),
+    [
+      [false, "Orbit"],
+      [true, "Walk"],
+    ],
+    (isWalking) => controls.setWalking(isWalking),
+  );
+  const goHome = () => (camera.flyTo(...home(world)), viewport.redraw());
+  let isAimed = camera.restore(location.hash.slice(1));
+
+  viewport.steer = (seconds) => controls.advance(seconds);
+  viewport.onDrawn = (shown, isAtRest) => {
+    findings.showRings(viewport, inspector.marked);
+    showGait(camera.isWalking);
+    find("#hint").textContent = camera.isWalking ? HINTS.walk : HINTS.orbit;
+    if (!isAtRest) return;
+    settings.showFates(shown);
+    if (isAimed) history.replaceState(null, "", `#${camera}`);
+  };
+
+  /** @type {Record<string, (() => void) | undefined>} */
+  const shortcuts = {
+    "[": () => settings.stepStage(-1),
+    "]": () => settings.stepStage(1),
+    n: () => findings.step(1),
+    p: () => findings.step(-1),
+    h: goHome,
+    escape: () => inspector.close(),
+  };
+  addEventListener("keydown", (event) => isTaken(event) || shortcuts[event.key.toLowerCase()]?.());
+  addEventListener("hashchange", () => camera.restore(location.hash.slice(1)) && viewport.replan());
+  find("#home").addEventListener("click", goHome);
+  find("#go-to").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const field = /** @type {HTMLInputElement} */ (find("#go-to input"));
+    if (field.value.trim()) inspector.goTo(field.value.trim());
+    field.blur();
+  });
+
+  follow((news) => {
+    showStatus(news);
+    if (!news?.build) return;
+    world.adopt(news.build.overview);
+    if (!isAimed) camera.lookAt(...home(world));
+    isAimed = true;
+    settings.refresh();
+    findings.refresh(news.build.summary);
+    if (news.mistakes.length === 0) inspector.refresh();
+  });
+}
+
+const canvas = /** @type {HTMLCanvasElement} */ (find("canvas"));
+const gl = canvas.getContext("webgl2", { alpha: false, stencil: true, powerPreference: "high-performance" });
+if (gl) {
+  canvas.addEventListener("webglcontextlost", (event) => {
+    event.preventDefault();
+    showTrouble("The graphics driver dropped this page", "Reload it to go on from the same view.", []);
+  });
+  canvas.addEventListener("webglcontextrestored", () => location.reload());
+  start(canvas, gl);
+} else {
+  showTrouble("This browser has no WebGL2", "Turn on its graphics acceleration, or use strew render.", []);
+}

@@ -1,0 +1,129 @@
+// The controls for what is drawn: layers, stage, colour and the cut.
+
+import { css, fateColour, paletteFor } from "../world/colours.js";
+import { choices, element, fill, find, grouped } from "./dom.js";
+
+/** @import { Layer, Vec3 } from "../types.js" */
+/** @import { Viewport } from "../viewport.js" */
+/** @import { Colouring } from "../world/colours.js" */
+/** @import { Shown } from "../world/world.js" */
+
+/** @type {[string | null, string, string][]} */
+const STAGES = [
+  ["gate", "Candidates", "Every spot that was tried, and what the gate made of it."],
+  ["features", "Drawn", "An asset and a size for each spot that passed, as modelled."],
+  ["orient", "Oriented", "Turned the right way up, with the pivot still on the spot."],
+  ["seat", "Seated", "In contact with the ground, before spacing."],
+  ["topup", "Kept", "After spacing and the count. Dots are the props that were dropped."],
+  [null, "Finished", "Bedded in and audited, as exported."],
+];
+
+/** @type {[Colouring, string][]} */
+const COLOURINGS = [
+  ["material", "Material"],
+  ["family", "Family"],
+  ["species", "Species"],
+  ["group", "Group"],
+  ["gap", "Gap"],
+];
+
+/** @type {(colour: Vec3, words: string, count?: number) => HTMLElement} */
+function legendRow(colour, words, count) {
+  const swatch = element("span", { className: "swatch" });
+  swatch.style.background = css(colour);
+  return element("li", {}, swatch, words, count !== undefined && element("small", {}, grouped(count)));
+}
+
+export class Settings {
+  #showStage;
+  #showColouring;
+  #cut = /** @type {HTMLInputElement} */ (find("#cut"));
+
+  /** @param {Viewport} viewport */
+  constructor(viewport) {
+    this.viewport = viewport;
+    this.choices = viewport.choices;
+    this.#showStage = choices(
+      find("#stages"),
+      STAGES.map(([stage, label]) => [stage, label]),
+      (stage) => this.#setStage(stage),
+    );
+    this.#showColouring = choices(find("#colourings"), COLOURINGS, (colouring) => this.#setColouring(colouring));
+    this.#cut.addEventListener("input", () => this.#setCut());
+    this.#setStage(null);
+    this.#setColouring("material");
+  }
+
+  /** @returns {void} after each good build */
+  refresh() {
+    fill(
+      find("#layers"),
+      this.viewport.world.overview.layers.map((layer) => this.#layerRow(layer)),
+    );
+    this.#setColouring(this.choices.palette.colouring);
+    this.#setCut();
+  }
+
+  /** @type {(layer: Layer) => HTMLElement} */
+  #layerRow({ id, name, tiles }) {
+    const hidden = this.choices.hidden;
+    const box = element("input", { type: "checkbox", checked: !hidden.has(id) });
+    box.addEventListener("change", () => {
+      if (box.checked) hidden.delete(id);
+      else hidden.add(id);
+      this.viewport.replan();
+    });
+    const count = element("small", {}, grouped(tiles.reduce((sum, tile) => sum + tile.count, 0)));
+    return element("li", {}, element("label", {}, box, element("span", {}, name), count));
+  }
+
+  /** @type {(steps: number) => void} */
+  stepStage(steps) {
+    const next = STAGES[STAGES.findIndex(([stage]) => stage === this.choices.stage) + steps];
+    if (next) this.#setStage(next[0]);
+  }
+
+  /** @type {(stage: string | null) => void} */
+  #setStage(stage) {
+    this.choices.stage = stage;
+    this.#showStage(stage);
+    find("#stage-note").textContent = STAGES.find(([other]) => other === stage)?.[2] ?? "";
+    this.viewport.replan();
+  }
+
+  /** @type {(colouring: Colouring) => void} */
+  #setColouring(colouring) {
+    this.choices.palette = paletteFor(colouring, this.viewport.world.overview.layers);
+    this.#showColouring(colouring);
+    fill(
+      find("#legend"),
+      [...this.choices.palette.legend].map(([words, colour]) => legendRow(colour, words)),
+    );
+    this.viewport.replan();
+  }
+
+  /** @returns {void} */
+  #setCut() {
+    const [[low, high], share] = [this.viewport.world.heights, this.#cut.valueAsNumber];
+    this.choices.ceiling = share > 0 ? high + (low - high) * share : Infinity;
+    this.viewport.redraw();
+  }
+
+  /**
+   * Counts the marks on the tiles that are held.
+   * @param {Shown} shown
+   * @returns {void}
+   */
+  showFates({ chunks }) {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    for (const { chunk } of chunks) {
+      chunk.data.fates.forEach((fate, index) => counts.set(fate, (counts.get(fate) ?? 0) + chunk.fateCounts[index]));
+    }
+    const commonest = [...counts].sort((a, b) => b[1] - a[1]);
+    fill(
+      find("#fates"),
+      commonest.map(([fate, count]) => legendRow(fateColour(fate), fate, count)),
+    );
+  }
+}

@@ -1,0 +1,47 @@
+// The verdict on the last build, its warnings, and any mistakes over the view.
+
+import { counted, diagnostic, element, fill, find } from "./dom.js";
+
+/** @import { Diagnostic, News } from "../types.js" */
+
+/** @type {(tone: string, word: string, rest: string) => void} */
+function verdict(tone, word, rest) {
+  fill(find("#verdict"), [element("strong", { className: tone }, word), rest && ` · ${rest}`]);
+}
+
+/**
+ * @param {string} heading
+ * @param {string} note
+ * @param {Diagnostic[]} mistakes
+ * @returns {void}
+ */
+export function showTrouble(heading, note, mistakes) {
+  const title = element("h2", {}, heading, " ", element("small", {}, note));
+  fill(find("#mistakes"), [title, ...mistakes.map(diagnostic)]);
+  find("#mistakes").hidden = false;
+}
+
+/**
+ * @param {News | null} news null when strew is not running
+ * @returns {void}
+ */
+export function showStatus(news) {
+  if (!news) return verdict("warning", "Not connected", "waiting for strew watch --serve");
+  const { title, build, mistakes } = news;
+  document.title = `${title} · strew`;
+  find("#title").textContent = title;
+  find("#mistakes").hidden = true;
+  const notes = build?.summary.diagnostics ?? [];
+  fill(find("#notes"), notes.map(diagnostic));
+  find("#notes").hidden = notes.length === 0;
+  if (mistakes.length > 0) {
+    verdict("error", "Could not build", "");
+    showTrouble("Could not build", build ? "The view is of the last good build." : "", mistakes);
+  } else if (build) {
+    const { ok, elapsed } = build.summary;
+    const props = build.overview.layers.flatMap((layer) => layer.tiles).reduce((sum, tile) => sum + tile.count, 0);
+    verdict(ok ? "clean" : "error", ok ? "Clean" : "Faulty", `${counted(props, "prop")} in ${elapsed} ms`);
+  } else {
+    verdict("warning", "Building…", "");
+  }
+}

@@ -1,0 +1,92 @@
+// What the server sends. Positions are glTF's: metres, Y up.
+
+/** @typedef {[number, number, number]} Vec3 */
+
+/**
+ * @typedef {object} Diagnostic
+ * @property {"warning" | "error"} severity
+ * @property {string} message
+ * @property {{ file: string, line: number, text: string, span: { start: number, end: number } } | null} place
+ * @property {string | null} help
+ */
+
+/** @typedef {{ id: string, check: string, severity: string, at: Vec3, message: string, mend: string }} Finding */
+
+/** @typedef {{ key: string, low: Vec3, high: Vec3 }} MeshEntry */
+/** @typedef {MeshEntry & { slot: string, step: number | null }} Scenery */
+/** @typedef {{ family: string, species: string, mesh: MeshEntry | null }} Kind */
+/** @typedef {{ x: number, z: number, count: number, finished: string, measured: string, stages: string }} Tile */
+
+/**
+ * @typedef {object} Layer
+ * @property {string} name
+ * @property {string} id
+ * @property {number} reach no part of a prop is farther from its spot
+ * @property {[number, number, number, number] | null} bounds the least X and Z, then the greatest
+ * @property {Kind[]} kinds
+ * @property {Tile[]} tiles
+ */
+
+/** @typedef {{ tileSize: number, scenery: Scenery[], layers: Layer[] }} Overview */
+
+/**
+ * @typedef {object} Summary
+ * @property {boolean} ok
+ * @property {number} elapsed milliseconds
+ * @property {Finding[]} findings the worst of them
+ * @property {number} findingCount
+ * @property {Diagnostic[]} diagnostics
+ */
+
+/**
+ * @typedef {object} News
+ * @property {string} tag
+ * @property {string} title
+ * @property {{ overview: Overview, summary: Summary } | null} build the last good one
+ * @property {Diagnostic[]} mistakes what stopped a later one
+ */
+
+/**
+ * Triangles of one material, around the centre of their mesh's box.
+ * @typedef {object} PartData
+ * @property {Float32Array} positions
+ * @property {Uint32Array} triangles
+ * @property {Float32Array | null} [normals]
+ * @property {Float32Array | null} [uvs]
+ * @property {Float32Array | null} [colours]
+ * @property {number[] | null} colour linear RGBA
+ * @property {number | null} [cutoff]
+ * @property {boolean} [isOneSided]
+ * @property {{ key: string, wraps: (number | null)[], filter: number | null } | null} [texture]
+ */
+
+/** @typedef {{ low: Vec3, high: Vec3, parts: PartData[] }} MeshData */
+
+/**
+ * One layer on one tile: props, and marks for candidates that have no prop. Positions are from `origin`.
+ * @typedef {object} ChunkData
+ * @property {Vec3} origin
+ * @property {Uint32Array} ids two words each, the high one first
+ * @property {Uint32Array} kinds
+ * @property {Float32Array} transforms position, scale and quaternion
+ * @property {Uint32Array} groups zero for none
+ * @property {Float32Array} gaps NaN for none
+ * @property {Uint32Array} markIds
+ * @property {Float32Array} markPositions
+ * @property {Uint32Array} markFates indexes `fates`
+ * @property {string[]} fates
+ */
+
+/** @typedef {{ id: string, layer: string, family: string, fate: string, at: Vec3, steps: Step[] }} Story */
+/** @typedef {{ stage: string, says: string }} Step */
+
+/**
+ * @typedef {object} LayerAnswer
+ * @property {string} layer
+ * @property {{ part: string, says: string, refusal: { rule: string } | null }[]} trials
+ * @property {{ id: string, distance: number, fate: string }[]} nearest
+ */
+
+/** @typedef {{ at: [number, number], height: number | null, layers: LayerAnswer[] }} PlaceAnswer */
+
+export {};

@@ -1,0 +1,70 @@
+//! The live preview: a server on loopback, and the page in `page/` that it carries.
+
+mod board;
+mod guard;
+mod page;
+mod questions;
+mod routes;
+
+use board::Board;
+use std::{
+    io,
+    net::{Ipv4Addr, TcpListener},
+    path::Path,
+    sync::Arc,
+    thread::JoinHandle,
+};
+use strew_model::Diagnostic;
+use strew_pipeline::{Failure, Report, SharedSession};
+use tokio::sync::oneshot;
+
+const USUAL_PORT: u16 = 7878;
+
+/// Serves until it is dropped.
+pub struct Preview {
+    board: Arc<Board>,
+    port: u16,
+    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Preview {
+    /// With no `port`, takes the usual one or else any that is free.
+    pub fn start(session: SharedSession, pipeline: &Path, port: Option<u16>) -> Result<Self, Diagnostic> {
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
+        listener.and_then(|listener| Self::serve(listener, Board::new(session, pipeline))).map_err(|error| {
+            Diagnostic::error(format!("cannot serve the preview on port {}: {error}", port.unwrap_or(USUAL_PORT)))
+                .help("name another with --port, or 0 for any that is free")
+        })
+    }
+
+    fn serve(listener: TcpListener, board: Board) -> io::Result<Self> {
+        let (board, port) = (Arc::new(board), listener.local_addr()?.port());
+        let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(8).enable_all().build()?;
+        listener.set_nonblocking(true)?;
+        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+        runtime.spawn(axum::serve(listener, routes::router(board.clone())).into_future());
+        let (stop, stopped) = oneshot::channel();
+        let thread = std::thread::Builder::new().spawn(move || runtime.block_on(stopped).unwrap_or_default())?;
+        Ok(Self { board, port, running: Some((stop, thread)) })
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}:{}/", Ipv4Addr::LOCALHOST, self.port)
+    }
+
+    /// Tells every open page of a build. A failure is shown over the last good one.
+    pub fn show(&self, result: &Result<Report, Failure>) {
+        self.board.post(result);
+    }
+}
+
+impl Drop for Preview {
+    /// The server must let go of the session, which removes its temporary files.
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.running.take() {
+            drop(stop);
+            drop(thread.join());
+        }
+    }
+}
