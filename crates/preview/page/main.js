@@ -1,7 +1,7 @@
 // Joins the view, its controls and the panels, and follows the builds.
 
-import { ZOOM } from "./camera/camera.js";
 import { Controls, isTaken } from "./camera/controls.js";
+import { home } from "./camera/framing.js";
 import { choices, find } from "./panels/dom.js";
 import { Findings } from "./panels/findings.js";
 import { Inspector } from "./panels/inspector.js";
@@ -11,34 +11,10 @@ import { follow } from "./server.js";
 import { Viewport } from "./viewport.js";
 import { paletteFor } from "./world/colours.js";
 
-/** @import { Vec3 } from "./types.js" */
-/** @import { World } from "./world/world.js" */
-
 const HINTS = {
   orbit: "Drag to orbit · right-drag to pan · wheel to zoom · click to ask",
   walk: "Drag to look · W A S D to walk · Shift to run · click to ask",
 };
-
-/**
- * @param {World} world
- * @returns {[Vec3, number]} a focus and a distance from which every layer is in view
- */
-function home({ overview: { layers, scenery } }) {
-  const dressed = layers.flatMap((layer) => (layer.bounds ? [layer.bounds] : []));
-  const boxes = dressed.length > 0 ? dressed : scenery.map(({ low, high }) => [low[0], low[2], high[0], high[2]]);
-  if (boxes.length === 0) return [[0, 0, 0], 10];
-  const [west, north, east, south] = boxes.reduce((all, box) =>
-    all.map((it, at) => (at < 2 ? Math.min : Math.max)(it, box[at])),
-  );
-  const under = scenery.filter(
-    ({ low, high }) => low[0] <= east && high[0] >= west && low[2] <= south && high[2] >= north,
-  );
-  const height = under.reduce((sum, { low, high }) => sum + (0.8 * low[1] + 0.2 * high[1]) / under.length, 0);
-  return [
-    [(west + east) / 2, height, (north + south) / 2],
-    Math.max(0.48 * ZOOM * Math.hypot(east - west, south - north), 3),
-  ];
-}
 
 /** @type {(canvas: HTMLCanvasElement, gl: WebGL2RenderingContext) => void} */
 function start(canvas, gl) {
@@ -62,7 +38,7 @@ function start(canvas, gl) {
     ],
     (isWalking) => controls.setWalking(isWalking),
   );
-  const goHome = () => (camera.flyTo(...home(world)), viewport.redraw());
+  const goHome = () => (camera.flyTo(...home(world.overview)), viewport.redraw());
   let isAimed = camera.restore(location.hash.slice(1));
 
   viewport.steer = (seconds) => controls.advance(seconds);
@@ -71,7 +47,7 @@ function start(canvas, gl) {
     showGait(camera.isWalking);
     find("#hint").textContent = camera.isWalking ? HINTS.walk : HINTS.orbit;
     if (!isAtRest) return;
-    settings.showFates(shown);
+    settings.showHeld(shown);
     if (isAimed) history.replaceState(null, "", `#${camera}`);
   };
 
@@ -98,7 +74,7 @@ function start(canvas, gl) {
     showStatus(news);
     if (!news?.build) return;
     world.adopt(news.build.overview);
-    if (!isAimed) camera.lookAt(...home(world));
+    if (!isAimed) camera.lookAt(...home(world.overview));
     isAimed = true;
     settings.refresh();
     findings.refresh(news.build.summary);

@@ -7,9 +7,10 @@ import { Frame } from "./draw/frame.js";
 import { PROBE_SIDE } from "./draw/probe.js";
 import { Renderer } from "./draw/renderer.js";
 import { cascades } from "./draw/shadows.js";
-import { UP, add, clamp, subtract } from "./vector.js";
+import { add, clamp, subtract } from "./vector.js";
 import { World } from "./world/world.js";
 
+/** @import { Axes } from "./camera/lens.js" */
 /** @import { Vec3 } from "./types.js" */
 /** @import { Choices, Shown } from "./world/world.js" */
 
@@ -18,7 +19,14 @@ const MOST_TRIANGLES = 5e6;
 const [LEAST_EFFORT, EFFORT_AT_REST] = [0.006, 30];
 /** Below this share, a frame in motion has fewer pixels too. */
 const COARSE_EFFORT = 0.04;
-const [FRAME_MS, REST_MS, REPLAN_MS] = [30, 150, 250];
+const FRAME_MS = 30;
+const REST_MS = 150;
+const REPLAN_MS = 250;
+/** While pieces stream in, each frame is followed by a pause this many times as long. */
+const STREAMING_PAUSE = 5;
+const BEAM_RADIUS = 0.03;
+/** @type {Axes} */
+const DOWNWARD = { right: [1, 0, 0], up: [0, 0, -1], forward: [0, -1, 0] };
 
 export class Viewport {
   camera = new Camera();
@@ -31,7 +39,7 @@ export class Viewport {
   #effort = 0.2;
   #isStale = true;
   #isRunning = false;
-  #times = { tick: 0, change: 0, plan: -Infinity };
+  #times = { tick: 0, frame: 0, change: 0, plan: -Infinity };
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -41,7 +49,7 @@ export class Viewport {
   constructor(canvas, gl, choices) {
     this.canvas = canvas;
     this.choices = choices;
-    this.world = new World(gl, () => this.redraw());
+    this.world = new World(gl, () => this.#takeArrival());
     this.renderer = new Renderer(gl, this.#frame);
     new ResizeObserver(() => this.redraw()).observe(canvas);
   }
@@ -62,17 +70,27 @@ export class Viewport {
     this.redraw();
   }
 
+  /** @returns {void} draws seldom while pieces stream in, since slow frames would hold them up */
+  #takeArrival() {
+    const { tick, frame } = this.#times;
+    const isDue = !this.#isRunning && performance.now() - tick > STREAMING_PAUSE * frame;
+    if (isDue || !this.world.store.isBusy) this.redraw();
+  }
+
   /** @type {(hasJustDrawn: boolean) => void} */
   #tick(hasJustDrawn) {
     const [now, times] = [performance.now(), this.#times];
     const elapsed = now - times.tick;
     times.tick = now;
-    if (hasJustDrawn) this.#effort = clamp(this.#effort * clamp(FRAME_MS / elapsed, 0.3, 1.1), LEAST_EFFORT, 1);
+    if (hasJustDrawn) {
+      times.frame = elapsed;
+      this.#effort = clamp(this.#effort * clamp(FRAME_MS / elapsed, 0.1, 1.1), LEAST_EFFORT, 1);
+    }
     const isChanged = [this.steer(elapsed / 1000), this.camera.advance(), this.#isStale].includes(true);
     const isAtRest = !isChanged && now - times.change > REST_MS;
     this.#isStale = false;
     if (isChanged) times.change = now;
-    if (isChanged || isAtRest) this.#draw(isAtRest);
+    if (isChanged || (isAtRest && !this.world.store.isBusy)) this.#draw(isAtRest);
     this.#isRunning = !isAtRest || this.#isStale;
     if (this.#isRunning) requestAnimationFrame(() => this.#tick(isChanged));
     else this.canvas.ariaBusy = String(this.world.store.isBusy);
@@ -140,9 +158,17 @@ export class Viewport {
     const [low, high] = this.world.heights;
     /** @type {Vec3} */
     const top = [point[0], isFromTheSky ? high + 1 : point[1], point[2]];
-    const half = Math.max(top[1] - low, 0) / 2 + 1;
-    const centre = subtract(add(top, UP, -half), this.#frame.eye);
-    const lens = Lens.parallel({ right: [1, 0, 0], up: [0, 0, -1], forward: [0, -1, 0] }, centre, 0.1, half);
-    return this.renderer.feel(lens, false)?.at ?? null;
+    return this.cast(top, DOWNWARD, Math.max(top[1] - low, 0) + 1);
+  }
+
+  /**
+   * @param {Vec3} start
+   * @param {Axes} axes
+   * @param {number} reach
+   * @returns {Vec3 | null} where a thin beam along `axes.forward` first meets the level
+   */
+  cast(start, axes, reach) {
+    const centre = subtract(add(start, axes.forward, reach / 2), this.#frame.eye);
+    return this.renderer.feel(Lens.parallel(axes, centre, BEAM_RADIUS, reach / 2), false)?.at ?? null;
   }
 }

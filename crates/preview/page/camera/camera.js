@@ -5,6 +5,7 @@ import { Lens } from "./lens.js";
 
 /** @import { Vec3 } from "../types.js" */
 /** @import { Axes } from "./lens.js" */
+/** @typedef {{ focus: Vec3, distance: number, yaw: number, pitch: number }} Orbit */
 
 export const EYE_HEIGHT = 1.7;
 /** For a view 50 degrees high. */
@@ -16,6 +17,16 @@ const FARTHEST = 1e6;
 const WALKERS_FOCUS = 10;
 const FLIGHT_MS = 450;
 
+/** @type {(yaw: number, pitch: number) => Axes} */
+export function axesOf(yaw, pitch) {
+  const [sin, cos, level] = [Math.sin(yaw), Math.cos(yaw), Math.cos(pitch)];
+  /** @type {Vec3} */
+  const right = [cos, 0, -sin];
+  /** @type {Vec3} */
+  const forward = [-sin * level, Math.sin(pitch), -cos * level];
+  return { right, up: cross(right, forward), forward };
+}
+
 export class Camera {
   /** @type {Vec3} */
   eye = [0, 0, 0];
@@ -25,18 +36,12 @@ export class Camera {
   /** To the point that it orbits. */
   distance = 10;
   isWalking = false;
-  /** @type {{ from: Vec3, to: Vec3, distances: number[], pitches: number[], start: number } | null} */
+  /** @type {{ from: Orbit, to: Orbit, start: number } | null} */
   flight = null;
 
   /** @returns {Axes} */
   get axes() {
-    const [sin, cos, level] = [Math.sin(this.yaw), Math.cos(this.yaw), Math.cos(this.pitch)];
-    /** @type {[Vec3, Vec3]} */
-    const [right, forward] = [
-      [cos, 0, -sin],
-      [-sin * level, Math.sin(this.pitch), -cos * level],
-    ];
-    return { right, up: cross(right, forward), forward };
+    return axesOf(this.yaw, this.pitch);
   }
 
   /** @returns {Vec3} the level way ahead */
@@ -116,25 +121,24 @@ export class Camera {
    * Starts to move smoothly, and ends in orbit.
    * @param {Vec3} focus
    * @param {number} distance
+   * @param {{ yaw: number, pitch: number }} [way]
    * @returns {void}
    */
-  flyTo(focus, distance) {
-    const [distances, pitches] = [
-      [this.distance, distance],
-      [this.pitch, Math.min(this.pitch, -0.5)],
-    ];
-    this.flight = { from: this.focus, to: focus, distances, pitches, start: performance.now() };
+  flyTo(focus, distance, way = { yaw: this.yaw, pitch: Math.min(this.pitch, -0.5) }) {
+    const from = { focus: this.focus, distance: this.distance, yaw: this.yaw, pitch: this.pitch };
+    this.flight = { from, to: { focus, distance, ...way }, start: performance.now() };
     this.isWalking = false;
   }
 
   /** @returns {boolean} whether a flight moved it */
   advance() {
     if (!this.flight) return false;
-    const { from, to, distances, pitches, start } = this.flight;
+    const { from, to, start } = this.flight;
     const time = Math.min((performance.now() - start) / FLIGHT_MS, 1);
     const share = time * time * (3 - 2 * time);
-    this.pitch = pitches[0] + (pitches[1] - pitches[0]) * share;
-    this.lookAt(mix(from, to, share), distances[0] * (distances[1] / distances[0]) ** share);
+    this.yaw = from.yaw + (to.yaw - from.yaw) * share;
+    this.pitch = from.pitch + (to.pitch - from.pitch) * share;
+    this.lookAt(mix(from.focus, to.focus, share), from.distance * (to.distance / from.distance) ** share);
     if (time === 1) this.flight = null;
     return true;
   }

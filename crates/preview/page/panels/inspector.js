@@ -1,5 +1,6 @@
 // The card that tells a prop's story, or why a place is empty, and that pins and deletes.
 
+import { approach } from "../camera/framing.js";
 import { ask } from "../server.js";
 import { clamp } from "../vector.js";
 import { diagnostic, element, fill, find, isPropId, prose } from "./dom.js";
@@ -49,6 +50,7 @@ export class Inspector {
   close() {
     this.#question = null;
     this.#card.hidden = true;
+    this.#card.ariaBusy = "false";
     this.#mark(null, null);
   }
 
@@ -75,8 +77,7 @@ export class Inspector {
   /** @type {(at: Vec3, id: string) => void} */
   #approach(at, id) {
     const layer = this.viewport.world.overview.layers.find((layer) => layer.id === id.slice(0, -17));
-    this.viewport.camera.flyTo(at, layer ? clamp(6 * layer.reach, 1.5, 60) : PLACE_DISTANCE);
-    this.viewport.redraw();
+    approach(this.viewport, at, layer ? clamp(6 * layer.reach, 1.5, 60) : PLACE_DISTANCE);
   }
 
   /** @type {(question: Question, isFar: boolean) => Promise<void>} */

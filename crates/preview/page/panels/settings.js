@@ -110,11 +110,12 @@ export class Settings {
   }
 
   /**
-   * Counts the marks on the tiles that are held.
+   * Says whether tiles are left out, and counts the marks on those that are held.
    * @param {Shown} shown
    * @returns {void}
    */
-  showFates({ chunks }) {
+  showHeld({ chunks }) {
+    find("#partial").hidden = !this.viewport.world.isPartial;
     /** @type {Map<string, number>} */
     const counts = new Map();
     for (const { chunk } of chunks) {

@@ -26,7 +26,7 @@ import { Store } from "./store.js";
 /** No more props and marks are held than about this, the largest in the view first. */
 const MOST_HELD = 300_000;
 /** In a larger build, a tile is not fetched until its props would span this angle. */
-const LEAST_ANGLE = 0.002;
+const LEAST_ANGLE = 0.001;
 /** The samples of a heightmap are at most this angle apart. */
 const COARSEST_ANGLE = 0.012;
 const COARSEST_STRIDE = 64;
@@ -38,6 +38,8 @@ export class World {
   overview = { tileSize: 1, scenery: [], layers: [] };
   /** The least and greatest height of the level. */
   heights = [0, 0];
+  /** Whether the plan leaves out tiles that the user has chosen to see. */
+  isPartial = false;
   /** @type {{ slot: string, name: string }[]} */
   #scenery = [];
   /** @type {{ slot: string, name: string, layer: Layer }[]} */
@@ -92,7 +94,7 @@ export class World {
    * @param {Choices} choices
    * @returns {{ layer: Layer, tile: Tile }[]} the tiles whose props look largest, as many as may be held
    */
-  #largest(eye, { hidden, stage }) {
+  #largest(eye, { hidden, stage, palette }) {
     const [{ tileSize: size, layers }, [low, high]] = [this.overview, this.heights];
     const tiles = layers
       .filter((layer) => !hidden.has(layer.id))
@@ -106,11 +108,11 @@ export class World {
           }),
       )
       .sort((a, b) => b.angle - a.angle);
-    if (tiles.reduce((sum, tile) => sum + tile.weight, 0) <= MOST_HELD) return tiles;
+    this.isPartial = tiles.reduce((sum, tile) => sum + tile.weight, 0) > MOST_HELD;
+    // Marks and tinted props are drawn however small they are.
+    const leastAngle = this.isPartial && !stage && palette.colouring === "material" ? LEAST_ANGLE : 0;
     let held = 0;
-    return tiles.filter(({ angle, weight }, index) =>
-      (held += weight) <= MOST_HELD ? angle > LEAST_ANGLE : index === 0,
-    );
+    return tiles.filter(({ angle, weight }) => angle >= leastAngle && (held += weight) - weight < MOST_HELD);
   }
 
   /** @returns {Shown} what there is of the plan. The rest is fetched. */
