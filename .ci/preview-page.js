@@ -103,8 +103,8 @@ async function checkAsking(page, table) {
   return id;
 }
 
-/** @type {(page: Page) => Promise<void>} with a prop in the middle of the view */
-async function checkChoices(page) {
+/** @type {(page: Page, id: string) => Promise<void>} with that prop in the middle of the view */
+async function checkChoices(page, id) {
   await page.keyboard.press("Escape");
   const usual = await picture(page);
   await page.getByLabel(NAME).uncheck();
@@ -123,7 +123,10 @@ async function checkChoices(page) {
 
   await press(page, "Candidates");
   await shows(page, "#fates li", "passed");
-  assert.match(await askAboutTheMiddle(page), /litter-[0-9a-f]{16}/);
+  await page.getByRole("searchbox").fill(id);
+  await page.keyboard.press("Enter");
+  await shows(page, "#inspector .id", id);
+  assert.ok((await askAboutTheMiddle(page)).includes(id), "its candidate's dot cannot be clicked");
   await press(page, "Finished");
 }
 
@@ -210,7 +213,7 @@ export async function checkPreview(strew, project) {
       await shows(page, "#verdict", "70 props");
       assert.deepEqual(await page.locator("#layers span").allInnerTexts(), ["rocks", NAME]);
       const id = await checkAsking(page, await readFile(path.join(project, "out/placements.csv"), "utf8"));
-      await checkChoices(page);
+      await checkChoices(page, id);
       await checkSaves(page, project);
       await checkEdits(page, project, id);
       await checkMoving(page);

@@ -39,10 +39,7 @@ fn the_props_served_are_those_exported_in_their_own_meshes() {
                 let pivot = point(&chunk.header["origin"]) + DVec3::from_slice(numbers);
                 let place = |&corner: &DVec3| pivot + DQuat::from_slice(&numbers[4..]) * corner * numbers[3];
                 for corner in meshes[chunk.integers("/kinds")[index] as usize].iter().map(place) {
-                    assert!(
-                        row.mesh.vertices().any(|vertex| vertex.distance(corner) < 1e-3),
-                        "{id} has no {corner}"
-                    );
+                    assert!(row.mesh.vertices().any(|vertex| vertex.distance(corner) < 1e-3), "{id} has no {corner}");
                 }
                 assert_near(gaps[index], row.gap(incline(5.0)), 0.002);
                 assert!(served.insert(id));
@@ -77,6 +74,26 @@ fn the_stages_account_for_every_candidate() {
         }
         assert!(refused.len() > 1);
         assert_eq!((json!(refused), json!(left)), (reported["rejected"].clone(), reported["placed"].clone()));
+    }
+}
+
+#[test]
+fn every_stage_of_every_pattern_can_be_shown() {
+    let project = Project::new();
+    project.run(&["init", "--demo"]).exits(0);
+    project.build(&[]).clean();
+    let csv = project.csv();
+    let litter = csv.lines().find(|line| line.starts_with("litter-")).unwrap().split(',').next().unwrap();
+    project.run(&["edit", "swap", litter, "can.glb"]).exits(0);
+    let preview = Preview::start(&project);
+    let (report, overview) = (preview.watch.next(), preview.overview_after(&Value::Null));
+    for layer in list(&overview["layers"]) {
+        let props = |stage| {
+            chunks(&preview, layer, "stages", stage).iter().map(|chunk| chunk.integers("/kinds").len()).sum::<usize>()
+        };
+        let counts = ["features", "orient", "seat", "topup"].map(props);
+        assert!(counts.is_sorted_by(|earlier, later| earlier >= later), "{}: {counts:?}", layer["name"]);
+        assert_eq!(report["layers"][layer["name"].as_str().unwrap()]["placed"], counts[3]);
     }
 }
 

@@ -62,6 +62,18 @@ fn a_missed_count_makes_the_verdict_faulty() {
 }
 
 #[test]
+fn the_forbidden_bands_follow_the_audits_thresholds() {
+    let project = Project::with(&[flat(20.0)], &[]).demo_props(&["litter"]);
+    project.pipeline(&one_layer(&["rest = 'fallen'", "settle = false"], &["on = ['Ground']", "count = 200"]));
+    let run = project.build(&["--format", "report", "--audit", "propped=5", "--audit", "floating=off"]).exits(1).json();
+    let html = page(&project, "out/report.html");
+    let propped = run["findings"].as_array().unwrap().iter().filter(|finding| finding["check"] == "propped").count();
+    assert!(propped > 10);
+    assert_eq!(counted(&html, "Resting angle", "fault"), propped as u64);
+    assert!(!between(&html, "<h3>Gap ", "</figure>")[0].contains("class=band"));
+}
+
+#[test]
 fn a_dense_layer_is_binned() {
     let project = Project::with(&[flat(60.0)], &[pebble()]);
     project.pipeline(&one_layer(&["rest = 'fallen'"], &["on = ['Ground']", "count = 30000", "spacing = 0.3"]));

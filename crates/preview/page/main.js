@@ -29,7 +29,10 @@ function start(canvas, gl) {
   const { camera, world } = viewport;
   const [settings, inspector] = [new Settings(viewport), new Inspector(viewport)];
   const findings = new Findings((finding) => inspector.visit(finding));
-  const controls = new Controls(viewport, (pixel) => inspector.point(viewport.pick(pixel, true)));
+  const controls = new Controls(viewport, (pixel) => {
+    const picked = viewport.pick(pixel, true);
+    if (picked?.id || !findings.visitRingAt(pixel)) inspector.point(picked);
+  });
   const showGait = choices(
     find("#gaits"),
     [

@@ -129,6 +129,14 @@ impl Runner {
         self.lend(name, Digest::of(&codec::encode(&value)), Arc::new(value))
     }
 
+    /// Stores a value from `lend_value`, so that it can be loaded after this build. Other artifacts can be already.
+    pub fn outlast<T: Value>(&self, artifact: Artifact<T>) {
+        let lent = locked(&self.ledger).lent.get(&(artifact.digest(), TypeId::of::<T>())).cloned();
+        if let Some(value) = lent.and_then(|value| value.downcast::<T>().ok()) {
+            self.store.put(artifact.digest(), &codec::encode(&*value));
+        }
+    }
+
     pub fn run<J: Job>(&self, label: Label, job: &J) -> Result<Artifact<J::Output>, Error> {
         if self.cancelled.load(Ordering::Relaxed) {
             return Err(Error::Cancelled);

@@ -19,6 +19,7 @@ mod walk;
 
 pub use batch::{Batch, Names, Role, Rules};
 pub use case::{Verdict, audit};
+pub use checks::threshold;
 pub use exposure::exposure;
 pub use specimen::{Specimen, examine};
 

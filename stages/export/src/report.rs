@@ -70,6 +70,16 @@ pub struct Page<'a> {
     pub backdrops: Vec<(Rect, Vec<u8>)>,
     pub layers: Vec<Layer<'a>>,
     pub stages: Vec<Stage<'a>>,
+    pub limits: Limits,
+}
+
+/// The audit's thresholds, which the plots mark. A check that is off has none.
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    /// In metres.
+    pub floating: Option<f64>,
+    /// In degrees.
+    pub propped: Option<f64>,
 }
 
 #[derive(Default)]
@@ -159,7 +169,7 @@ pub fn html(page: &Page) -> Vec<u8> {
     findings::findings(out, page);
     contents(out, page);
     for (index, layer) in page.layers.iter().enumerate() {
-        layer::section(out, index, layer, page.backdrops[layer.backdrop].0);
+        layer::section(out, index, layer, page.backdrops[layer.backdrop].0, page.limits);
     }
     stages(out, &page.stages);
     out.push_str("</main><svg class=store><defs>");

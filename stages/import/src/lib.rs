@@ -29,8 +29,8 @@ mod triangles;
 mod visible;
 
 pub use assemble::{Assembled, assemble, placement};
-pub use baseline::{baseline_key, read_baseline};
 pub use bake::to_metres;
+pub use baseline::{baseline_key, read_baseline};
 pub use coverage::{Coverage, coverage};
 pub use cut::{Furniture, cut, furnish, without};
 pub use drawn::{level_lines, resolve_lines};

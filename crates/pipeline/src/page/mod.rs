@@ -11,7 +11,7 @@ use crate::{
     level::Level,
 };
 use std::collections::BTreeSet;
-use strew_export::report::{Budget, MOST_CLOSE_UPS, Page, Stage, html};
+use strew_export::report::{Budget, Limits, MOST_CLOSE_UPS, Page, Stage, html};
 use strew_geometry::{Rect, plan};
 use strew_model::{Finding, split_prop_name};
 
@@ -54,6 +54,7 @@ pub(crate) fn page(context: &Context, level: &Level, layers: &[Dressed], report:
         backdrops,
         layers: sections,
         stages: stages.collect(),
+        limits: limits(&context.settings.audit),
     }))
 }
 
@@ -75,4 +76,9 @@ fn close_up(context: &Context, level: &Level, layers: &[Dressed], finding: &Find
     let parts = layers.iter().flat_map(|dressed| dressed.parts.iter().map(move |part| (dressed, part)));
     let job = CloseUp { level: level.whole, at: finding.at, props: parts.filter_map(nearby).collect() };
     Ok(context.get(&finding.id, None, &job)?.to_vec())
+}
+
+pub(crate) fn limits(audit: &strew_model::settings::Audit) -> Limits {
+    let of = |check| strew_audit::threshold(audit, check);
+    Limits { floating: of(strew_model::Check::Floating), propped: of(strew_model::Check::Propped) }
 }

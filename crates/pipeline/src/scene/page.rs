@@ -58,6 +58,7 @@ pub(super) fn page(
         diagnostics: &audited.diagnostics,
         backdrops: vec![(frame, pictures::backdrop(&dressing.level, frame, ceiling, budget.backdrop))],
         layers: vec![layer],
+        limits: crate::page::limits(&inspection.request.checks),
         stages: timings.map(|(name, time)| Stage { name, ran: 1, cached: 0, busy_ms: time.as_secs_f64() * 1e3 }).into(),
     })
 }

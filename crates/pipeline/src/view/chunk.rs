@@ -22,6 +22,15 @@ pub(super) struct Share {
     pub kept: Option<Kept>,
 }
 
+impl Share {
+    /// Cover and hand edits make some artifacts outside any job, and the page asks for them after the build.
+    pub fn outlast(&self, runner: &Runner) {
+        self.tried.iter().for_each(|tried| runner.outlast(tried.draws));
+        let seats = self.tried.map(|tried| tried.seats).into_iter().chain(self.kept.map(|kept| kept.seats));
+        seats.for_each(|seats| runner.outlast(seats));
+    }
+}
+
 struct Shown {
     kind: u32,
     prop: Prop,

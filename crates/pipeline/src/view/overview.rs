@@ -160,6 +160,7 @@ impl Lister<'_> {
     fn tile(&mut self, tile: Tile, shares: Arc<[Share]>, audit: Option<&(Check, Digest)>) -> TileEntry {
         let (mut finished, mut stages) = (Digest::of(b"finished"), Digest::of(b"stages"));
         for share in shares.iter() {
+            share.outlast(self.context.runner);
             if let Some(kept) = share.kept.filter(|kept| kept.count > 0) {
                 finished = finished.and(&share.first_kind.to_le_bytes()).then(kept.placed.digest());
             }

@@ -7,6 +7,7 @@ import { element, fill, find, grouped, prose } from "./dom.js";
 /** @import { Viewport } from "../viewport.js" */
 
 const MOST_RINGS = 60;
+const RING_PIXELS = 11;
 
 /** @type {(ring: HTMLElement, pixel: [number, number]) => HTMLElement} */
 function placed(ring, [x, y]) {
@@ -17,6 +18,8 @@ function placed(ring, [x, y]) {
 export class Findings {
   /** @type {{ finding: Finding, row: HTMLElement, ring: HTMLElement }[]} */
   #entries = [];
+  /** @type {{ index: number, pixel: [number, number] }[]} those in the view, nearest first */
+  #rings = [];
   #current = -1;
   #marker = element("div", {});
 
@@ -29,6 +32,7 @@ export class Findings {
 
   /** @type {(summary: Summary) => void} */
   refresh({ findings, findingCount }) {
+    this.#rings = [];
     const last = this.#entries[this.#current]?.finding;
     this.#entries = findings.map((finding, index) => {
       const [className, onclick] = [finding.severity, () => this.#go(index)];
@@ -39,7 +43,7 @@ export class Findings {
         " ",
         ...prose(finding.message),
       );
-      return { finding, row, ring: element("button", { className, onclick, title: finding.message, tabIndex: -1 }) };
+      return { finding, row, ring: element("div", { className }) };
     });
     // When the one in hand has been mended, the next is the one that took its place.
     const same = findings.findIndex(({ id, check }) => id === last?.id && check === last.check);
@@ -60,6 +64,16 @@ export class Findings {
     if (count > 0) this.#go((Math.max(this.#current, steps < 0 ? 0 : -1) + steps + count) % count);
   }
 
+  /**
+   * @param {[number, number]} pixel
+   * @returns {boolean} whether a ring is there, whose finding it then goes to
+   */
+  visitRingAt([x, y]) {
+    const ring = this.#rings.find(({ pixel }) => Math.hypot(pixel[0] - x, pixel[1] - y) <= RING_PIXELS);
+    if (ring) this.#go(ring.index);
+    return Boolean(ring);
+  }
+
   /** @type {(index: number) => void} */
   #go(index) {
     this.#current = index;
@@ -76,13 +90,13 @@ export class Findings {
   showRings(viewport, asked) {
     const { hidden, stage, selected } = viewport.choices;
     const rings = this.#entries
-      .filter(({ finding: { id } }) => !stage && id !== selected && !hidden.has(id.slice(0, -17)))
-      .flatMap(({ finding, ring }) => {
-        const pixel = viewport.pixelOf(finding.at);
-        return pixel ? { ring, pixel, distance: length(subtract(finding.at, viewport.camera.eye)) } : [];
+      .flatMap(({ finding: { id, at }, ring }, index) => {
+        const pixel = !stage && id !== selected && !hidden.has(id.slice(0, -17)) && viewport.pixelOf(at);
+        return pixel ? { index, ring, pixel, distance: length(subtract(at, viewport.camera.eye)) } : [];
       })
       .sort((a, b) => a.distance - b.distance)
       .slice(0, MOST_RINGS);
+    this.#rings = rings;
     const pixel = asked && viewport.pixelOf(asked);
     fill(find("#pins"), [...rings.map((it) => placed(it.ring, it.pixel)), pixel && placed(this.#marker, pixel)]);
   }

@@ -7,6 +7,7 @@ const AT_ONCE = 4;
 /** A piece is kept this long after it was last used, in case the user turns back. */
 const GRACE_MS = 20_000;
 const RETRY_MS = 700;
+const MOST_TRIES = 3;
 
 /** @typedef {{ dispose?: () => void }} Thing */
 /** @typedef {{ name: string, make: (bytes: ArrayBuffer) => object | Promise<object> }} Want */
@@ -18,6 +19,8 @@ export class Store {
   #fetching = new Set();
   /** @type {Want[]} the least urgent first */
   #queue = [];
+  /** @type {Map<string, number>} how often each could not be had */
+  #failures = new Map();
   #now = 0;
 
   /** @param {() => void} onChange */
@@ -55,10 +58,16 @@ export class Store {
     this.#start();
   }
 
+  /** @returns {void} after a build, when what could not be had may be there */
+  retryAll() {
+    this.#failures.clear();
+  }
+
   /** @returns {void} */
   #start() {
     for (let want; this.#fetching.size < AT_ONCE && (want = this.#queue.pop());) {
-      if (!this.#kept.has(want.name) && !this.#fetching.has(want.name)) this.#load(want);
+      const isInHand = this.#kept.has(want.name) || this.#fetching.has(want.name);
+      if (!isInHand && this.#failures.get(want.name) !== MOST_TRIES) this.#load(want);
     }
   }
 
@@ -66,8 +75,12 @@ export class Store {
   async #load({ name, make }) {
     this.#fetching.add(name);
     const bytes = await piece(name);
-    if (bytes) this.#kept.set(name, { thing: await make(bytes), used: performance.now() });
-    else await pause(RETRY_MS);
+    if (bytes) {
+      this.#kept.set(name, { thing: await make(bytes), used: performance.now() });
+    } else {
+      this.#failures.set(name, (this.#failures.get(name) ?? 0) + 1);
+      await pause(RETRY_MS);
+    }
     this.#fetching.delete(name);
     this.#start();
     this.onChange();

@@ -60,6 +60,7 @@ export class World {
   adopt(overview) {
     const low = overview.scenery.reduce((least, entry) => Math.min(least, entry.low[1]), Infinity);
     const high = overview.scenery.reduce((most, entry) => Math.max(most, entry.high[1]), -Infinity);
+    this.store.retryAll();
     this.overview = overview;
     this.heights = low <= high ? [low, high] : [0, 0];
   }

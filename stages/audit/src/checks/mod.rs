@@ -81,6 +81,13 @@ impl Checks {
     }
 }
 
+/// The threshold in force for a check on props, unless it is off.
+pub fn threshold(settings: &settings::Audit, check: Check) -> Option<f64> {
+    let index = CHECKS.iter().position(|definition| definition.check == check)?;
+    let (threshold, severity) = Checks::new(settings).0[index];
+    (severity != Severity::Off).then_some(threshold)
+}
+
 /// Badness is in centimetres of error. Faults with no length are ranked as if they had one.
 pub(crate) fn length_badness(metres: f64) -> f64 {
     100.0 * metres

@@ -1,7 +1,7 @@
 //! One layer's section of the page.
 
 use super::{
-    Funnel, Layer,
+    Funnel, Layer, Limits,
     map::{family_colour, map, reason_colour},
     plots::{self, bar},
     words::{Prose, Text, counted},
@@ -17,7 +17,7 @@ pub(super) fn is_sound(layer: &Layer) -> bool {
     layer.faults.is_empty() && layer.funnel.as_ref().is_none_or(|funnel| !funnel.fell_short)
 }
 
-pub(super) fn section(out: &mut String, index: usize, layer: &Layer, frame: Rect) {
+pub(super) fn section(out: &mut String, index: usize, layer: &Layer, frame: Rect, limits: Limits) {
     put!(
         out,
         "<section class=layer id=layer-{index}><h2>{} <small>{}",
@@ -40,8 +40,8 @@ pub(super) fn section(out: &mut String, index: usize, layer: &Layer, frame: Rect
     }
     shares(out, layer);
     nearest(out, layer);
-    plots::gaps(out, &layer.spread.gaps);
-    plots::tilts(out, &layer.spread.tilts);
+    plots::gaps(out, &layer.spread.gaps, limits.floating);
+    plots::tilts(out, &layer.spread.tilts, limits.propped);
     plots::convergence(out, &layer.curves);
     out.push_str("</div></section>\n");
 }

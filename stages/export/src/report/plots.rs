@@ -13,9 +13,8 @@ const LEFT: f64 = 14.0;
 const WIDTH: f64 = 272.0;
 const TOP: f64 = 18.0;
 const BASE: f64 = 96.0;
-/// The audit's usual limit on a gap, in millimetres.
-const FLOATING: i64 = 10;
-const PROPPED: [i64; 2] = [20, 70];
+/// The plot of gaps reaches at least and at most this many millimetres either way.
+const GAP_REACH: [i64; 2] = [10, 1000];
 
 /// One row of a `.bars` grid. `share` is of the longest that a bar can be.
 pub(super) fn bar(out: &mut String, label: &str, share: f64, colour: &str, figure: &str) {
@@ -40,6 +39,7 @@ struct Histogram<'a> {
     range: [i64; 2],
     bin: i64,
     tick: i64,
+    /// Empty when nothing is.
     forbidden: ([i64; 2], &'a str),
     label: fn(i64) -> String,
 }
@@ -48,8 +48,10 @@ impl Histogram<'_> {
     fn draw(&self, out: &mut String) {
         let ([low, high], ([from, to], fault)) = (self.range, self.forbidden);
         let x = |value: i64| LEFT + WIDTH * (value - low) as f64 / (high - low) as f64;
-        put!(out, "<path class=band d='M{:.1} {BASE}V2H{:.1}V{BASE}'/>", x(from), x(to));
-        put!(out, "<text class=fault x={:.1} y=13>{fault}</text>", (x(from) + x(to)) / 2.0);
+        if from < to {
+            put!(out, "<path class=band d='M{:.1} {BASE}V2H{:.1}V{BASE}'/>", x(from), x(to));
+            put!(out, "<text class=fault x={:.1} y=13>{fault}</text>", (x(from) + x(to)) / 2.0);
+        }
         let mut bins: BTreeMap<i64, u64> = BTreeMap::new();
         for (value, count) in self.counts {
             *bins.entry((*value).clamp(low, high - 1).div_euclid(self.bin) * self.bin).or_default() += count;
@@ -79,25 +81,31 @@ impl Histogram<'_> {
     }
 }
 
-pub(super) fn gaps(out: &mut String, counts: &BTreeMap<i64, u64>) {
+pub(super) fn gaps(out: &mut String, counts: &BTreeMap<i64, u64>, limit: Option<f64>) {
     let Some((least, most)) = counts.keys().next().zip(counts.keys().next_back()) else { return };
-    // Beyond a metre the size of a gap says nothing more.
-    let (least, most) = ((*least).clamp(-1000, -FLOATING), (*most).clamp(FLOATING, 1000));
+    let [near, far] = GAP_REACH;
+    let limit = limit.map(|metres| (metres * 1e3).round() as i64).filter(|&limit| limit <= far);
+    let edge = limit.unwrap_or(0).max(near);
+    let (least, most) = ((*least).clamp(-far, -near), (*most).clamp(edge, far));
     let bin = round_step((most - least) as f64 / 45.0) as i64;
     // The band needs room for its name.
-    let range = [least - 1, most.max(FLOATING + (FLOATING - least) / 4)].map(|end| end.div_euclid(bin) * bin);
+    let range = [least - 1, most.max(edge + (edge - least) / 4)].map(|end| end.div_euclid(bin) * bin);
     let (range, tick) = ([range[0], range[1] + bin], round_step((range[1] - range[0]) as f64 / 5.0) as i64);
     let label = |millimetres: i64| format!("{} cm", millimetres as f64 / 10.0);
     open(out, "Gap", "ground to lowest point");
-    Histogram { counts, range, bin, tick, forbidden: ([FLOATING, range[1]], "floating"), label }.draw(out);
+    Histogram { counts, range, bin, tick, forbidden: ([limit.unwrap_or(range[1]), range[1]], "floating"), label }
+        .draw(out);
     close(out);
 }
 
-pub(super) fn tilts(out: &mut String, counts: &BTreeMap<i64, u64>) {
+pub(super) fn tilts(out: &mut String, counts: &BTreeMap<i64, u64>, limit: Option<f64>) {
     if !counts.is_empty() {
         let label = |degrees: i64| format!("{degrees}°");
+        let limit = limit.map_or(45, |degrees| degrees.min(45.0).round() as i64);
+        // No bar may lie half in the band.
+        let (bin, forbidden) = (2 - limit % 2, ([limit, 90 - limit], "propped"));
         open(out, "Resting angle", "0° lies, 90° stands");
-        Histogram { counts, range: [0, 90], bin: 2, tick: 10, forbidden: (PROPPED, "propped"), label }.draw(out);
+        Histogram { counts, range: [0, 90], bin, tick: 10, forbidden, label }.draw(out);
         close(out);
     }
 }
