@@ -3,7 +3,7 @@
 use super::{
     ground::Stage,
     part::{Kept, Part, Tried, on_tiles},
-    recipe::{Pattern, Recipe, Target},
+    recipe::{Recipe, Target},
     stands,
 };
 use crate::{
@@ -77,11 +77,9 @@ impl<'a, 'b> Plan<'a, 'b> {
         siblings: &'b [Part<'a>],
         is_last: bool,
     ) -> Result<Self> {
-        let mut pitch = match recipe.pattern {
-            Pattern::Band(band) | Pattern::Piles(band) => {
-                Pitch::band(stage, &recipe.name, &band.around, band.distance)?
-            }
-            _ => Pitch::whole(stage),
+        let mut pitch = match recipe.band {
+            Some(band) => Pitch::band(stage, &recipe.name, &band.around, band.distance)?,
+            None => Pitch::whole(stage),
         };
         if matches!(recipe.target, Target::Each(_)) {
             Arc::make_mut(&mut pitch.rules).per_node = true;
@@ -216,6 +214,7 @@ impl<'a, 'b> Plan<'a, 'b> {
             kept,
             requested: 0,
             lacking: Vec::new(),
+            covered: None,
             account,
         })
     }

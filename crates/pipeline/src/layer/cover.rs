@@ -2,9 +2,11 @@
 
 use super::{
     chain::Plan,
+    fill::Even,
     ground::Stage,
     part::Part,
-    recipe::{Pattern, Recipe, Target},
+    pattern::{Pattern, Turn},
+    recipe::{Recipe, Target},
 };
 use crate::{
     CoverReport, Result, Showing,
@@ -30,7 +32,20 @@ use strew_topup::{
 /// How many of the places that still show are spelled out.
 const MOST_TOLD: usize = 5;
 
-pub(super) fn place<'a>(plan: &Plan<'a, '_>, hide: &Hide) -> Result<(Part<'a>, CoverReport)> {
+impl Pattern for &Hide {
+    fn place<'a>(&self, plan: &Plan<'a, '_>) -> Result<Part<'a>> {
+        plan.context.undivided(|| {
+            let (part, report) = place(plan, self)?;
+            Ok(Part { covered: Some((report, exposure(plan.stage, self, &part)?)), ..part })
+        })
+    }
+
+    fn why_empty(&self) -> &'static str {
+        "cover goes only where the hidden mesh shows"
+    }
+}
+
+fn place<'a>(plan: &Plan<'a, '_>, hide: &Hide) -> Result<(Part<'a>, CoverReport)> {
     let (stage, context, name) = (plan.stage, plan.context, &plan.recipe.name);
     let catalogue = context.load(plan.stock.catalogue)?;
     let choices = plan.stock.menu.choices.iter();
@@ -79,7 +94,7 @@ fn cover_seam(whole: &Plan, bare: &Seam, sizes: Grain) -> Result<(Arc<Seam>, Acc
     let mut state = context.load(seam)?;
     while state.needs_a_pass() {
         let name = format!("{} at {:.0},{:.0} pass {}", whole.recipe.name, start.x, start.y, state.passes.len() + 1);
-        let recipe = Recipe { name, pattern: Pattern::Even, target: Target::All, ..*whole.recipe };
+        let recipe = Recipe { name, pattern: Box::new(Even(Turn::Last)), target: Target::All, ..*whole.recipe };
         let plan = Plan::new(stage, &recipe, &[], false)?;
         let proposals = context.get(&recipe.name, None, &cover::Propose { seam, seed, sizes })?;
         tried += proposals.len() as u64;
@@ -145,7 +160,7 @@ fn failure(stage: &Stage, seam: &Seam, Leftover { run, cause }: &Leftover) -> Di
 }
 
 /// The audit's own measure of what shows once `part` is in place.
-pub(super) fn exposure(stage: &Stage, hide: &Hide, part: &Part) -> Result<Vec<Finding>> {
+fn exposure(stage: &Stage, hide: &Hide, part: &Part) -> Result<Vec<Finding>> {
     if !stage.context.options.narrowing.audits(stage.layer) {
         return Ok(Vec::new());
     }

@@ -6,6 +6,7 @@ use super::{
     chain::Plan,
     narrow,
     part::{Part, Tried},
+    pattern::{Pattern, Turn},
     recipe::Target,
     rung, shortfall,
 };
@@ -60,8 +61,24 @@ pub(super) fn check_size(plan: &Plan, coverage: &Coverage, tries: f64) -> Result
     Err(plan.stage.at(shortfall::amount_key(plan.stage.layer), Diagnostic::error(message).help(help)).into())
 }
 
-/// Scatters a part evenly over its pitch.
-pub(super) fn even<'a>(plan: &Plan<'a, '_>) -> Result<Part<'a>> {
+/// Scatters a part evenly over its pitch, in this turn.
+pub(super) struct Even(pub Turn);
+
+impl Pattern for Even {
+    fn place<'a>(&self, plan: &Plan<'a, '_>) -> Result<Part<'a>> {
+        even(plan)
+    }
+
+    fn why_empty(&self) -> &'static str {
+        "chance put none there, and a higher count or density may"
+    }
+
+    fn turn(&self) -> Turn {
+        self.0
+    }
+}
+
+fn even<'a>(plan: &Plan<'a, '_>) -> Result<Part<'a>> {
     let (pitch, recipe, spacing) = (&plan.pitch, plan.recipe, plan.stage.layer.spacing);
     let (address, weight, tiles) = (recipe.address, pitch.rules.greatest_weight(), &pitch.coverage.tiles);
     if let Target::Density { density, taken } = recipe.target {

@@ -16,6 +16,7 @@ mod narrow;
 mod obstacle;
 mod part;
 mod patches;
+mod pattern;
 mod piles;
 mod recipe;
 mod shortfall;
@@ -30,7 +31,7 @@ pub(crate) use part::{Kept, Part, Tried};
 pub(crate) use shortfall::amount_key;
 pub use why::{LayerAnswer, PlaceAnswer, Story};
 
-use crate::{CoverReport, LayerReport, Result, context::Context, family::Stock, level::Level, shard::if_ready};
+use crate::{LayerReport, Result, context::Context, family::Stock, level::Level, shard::if_ready};
 use ground::Stage;
 use std::collections::BTreeMap;
 use strew_model::{Diagnostic, Finding, Prop, Tile, settings::Layer};
@@ -87,7 +88,7 @@ impl<'a> Dressed<'a> {
 pub(crate) fn dress<'a>(world: World<'a>, earlier: &[Dressed<'a>], index: usize) -> Result<Dressed<'a>> {
     let mut stage = Stage::new(world, earlier, index)?;
     let recipes = recipe::recipes(&stage)?;
-    let hand::Amended { parts, held_parts, unmet: unmet_edits, extra: (cover, exposed) } =
+    let hand::Amended { parts, held_parts, unmet: unmet_edits } =
         hand::place_with_edits(&mut stage, index, &recipes, |stage| place_parts(stage, index, &recipes))?;
     if world.context.runner.backlog().is_some() {
         // A shard audits its own tiles, and leaves what there is to say about the layer to the gather.
@@ -103,38 +104,21 @@ pub(crate) fn dress<'a>(world: World<'a>, earlier: &[Dressed<'a>], index: usize)
         });
     }
     let (mut findings, census, measured) = audit::audit(&stage, &parts)?;
-    findings.extend(exposed);
+    let (cover, exposed) = parts.iter().rev().find_map(|part| part.covered.clone()).unzip();
+    findings.extend(exposed.into_iter().flatten());
     let report = LayerReport { cover, ..summary::summarise(&stage, &parts, census)? };
     Ok(Dressed { layer: stage.layer, parts, held_parts, unmet_edits, findings, report, measured })
 }
 
-/// What a `hide` layer did, and what the audit still sees.
-type Covered = (Option<CoverReport>, Vec<Finding>);
-
-fn place_parts<'a>(
-    stage: &Stage<'a, '_>,
-    index: usize,
-    recipes: &[recipe::Recipe<'a>],
-) -> Result<(Vec<Part<'a>>, Covered)> {
-    let (context, mut parts, mut cover, mut exposed) = (stage.context, Vec::new(), None, Vec::new());
+fn place_parts<'a>(stage: &Stage<'a, '_>, index: usize, recipes: &[recipe::Recipe<'a>]) -> Result<Vec<Part<'a>>> {
+    let (context, mut parts) = (stage.context, Vec::new());
     let layer_count = context.options.narrowing.layer_count(&context.settings.layers);
     for (number, recipe) in recipes.iter().enumerate() {
         let is_last = number + 1 == recipes.len() && index + 1 == layer_count;
-        let plan = chain::Plan::new(stage, recipe, &parts, is_last)?;
-        let part = match &recipe.pattern {
-            recipe::Pattern::Even | recipe::Pattern::Band(_) => fill::even(&plan)?,
-            recipe::Pattern::Patches(patches) => patches::place(&plan, patches)?,
-            recipe::Pattern::Piles(band) => context.undivided(|| piles::place(&plan, band))?,
-            recipe::Pattern::Stations(stations) => stations::place(&plan, stations)?,
-            recipe::Pattern::Cover(hide) => {
-                let (part, report) = context.undivided(|| cover::place(&plan, hide))?;
-                (cover, exposed) = (Some(report), context.undivided(|| cover::exposure(stage, hide, &part))?);
-                part
-            }
-        };
+        let part = recipe.pattern.place(&chain::Plan::new(stage, recipe, &parts, is_last)?)?;
         parts.push(part);
     }
-    Ok((parts, (cover, exposed)))
+    Ok(parts)
 }
 
 /// The tiles where a layer has ground in the level itself, leaving out any props that it stands on.

@@ -16,17 +16,12 @@ fn lists(layer: &Layer) -> Vec<(String, &[Pick])> {
         layer.controls.away.iter().enumerate().map(|(index, away)| (format!("away.{index}.from"), &*away.from)),
     );
     for (entry, mix) in layer.mix.iter().enumerate() {
-        match &mix.grouping {
-            Grouping::Even => {}
-            Grouping::Patches(patches) => lists.push((format!("mix.{entry}.patches.around"), &patches.around)),
-            Grouping::Bands(bands) => {
-                lists.extend(
-                    bands
-                        .iter()
-                        .enumerate()
-                        .map(|(index, band)| (format!("mix.{entry}.bands.{index}.around"), &*band.around)),
-                );
-            }
+        if let Grouping::Patches(patches) = &mix.grouping {
+            lists.push((format!("mix.{entry}.patches.around"), &patches.around));
+        }
+        if let Grouping::Bands(bands) = &mix.grouping {
+            let bands = bands.iter().enumerate();
+            lists.extend(bands.map(|(index, band)| (format!("mix.{entry}.bands.{index}.around"), &*band.around)));
         }
     }
     if let Some(Stands { front: Front::Nodes { from, .. }, .. }) = &layer.stands {

@@ -1,8 +1,8 @@
-use crate::{family::Stock, jobs::Neighbours};
+use crate::{CoverReport, family::Stock, jobs::Neighbours};
 use std::collections::BTreeMap;
 use strew_audit::Role;
 use strew_geometry::Rect;
-use strew_model::{Attitudes, Draws, Offers, Placed, Seated, Seats, Tile};
+use strew_model::{Attitudes, Draws, Finding, Offers, Placed, Seated, Seats, Tile};
 use strew_runner::Artifact;
 use strew_topup::{Account, Selection, Verdicts};
 
@@ -44,6 +44,8 @@ pub(crate) struct Part<'a> {
     pub account: Account,
     /// How many props a count lacked at first, and after each pass of its top-up.
     pub lacking: Vec<u64>,
+    /// For cover: what it did, and what the audit still sees.
+    pub covered: Option<(CoverReport, Vec<Finding>)>,
 }
 
 /// The entries of `tiles` that meet `rect`.

@@ -3,6 +3,7 @@ use super::{
     chain::{Pitch, Plan},
     fill,
     part::Part,
+    pattern::{Pattern, Turn},
     recipe::Target,
     rung, shortfall,
 };
@@ -19,7 +20,21 @@ use strew_model::{
 /// The most members that are tried for each one that is wanted.
 const MOST_TRIES: f64 = 100.0;
 
-pub(super) fn place<'a>(plan: &Plan<'a, '_>, patches: &Patches) -> Result<Part<'a>> {
+impl Pattern for &Patches {
+    fn place<'a>(&self, plan: &Plan<'a, '_>) -> Result<Part<'a>> {
+        place(plan, self)
+    }
+
+    fn why_empty(&self) -> &'static str {
+        "props go only around the centres of patches"
+    }
+
+    fn turn(&self) -> Turn {
+        Turn::Groups
+    }
+}
+
+fn place<'a>(plan: &Plan<'a, '_>, patches: &Patches) -> Result<Part<'a>> {
     let (stage, recipe, stock) = (plan.stage, plan.recipe, plan.stock);
     let subject = format!("{}/centres", recipe.name);
     let mut pitch = if patches.around.is_empty() {

@@ -4,6 +4,7 @@ use super::{
     centres::Centres,
     chain::{Pitch, Plan},
     part::Part,
+    pattern::{Pattern, Turn},
     shortfall,
 };
 use crate::{
@@ -28,7 +29,23 @@ const TRIES: usize = 24;
 /// A pile that has been built, with the box around it.
 type Built = (Artifact<Seats>, Rect);
 
-pub(super) fn place<'a>(plan: &Plan<'a, '_>, band: &Band) -> Result<Part<'a>> {
+pub(super) struct Piles<'a>(pub &'a Band);
+
+impl Pattern for Piles<'_> {
+    fn place<'a>(&self, plan: &Plan<'a, '_>) -> Result<Part<'a>> {
+        plan.context.undivided(|| place(plan, self.0))
+    }
+
+    fn why_empty(&self) -> &'static str {
+        "props go only at the sites of piles"
+    }
+
+    fn turn(&self) -> Turn {
+        Turn::Piles
+    }
+}
+
+fn place<'a>(plan: &Plan<'a, '_>, band: &Band) -> Result<Part<'a>> {
     let (stage, recipe, context) = (plan.stage, plan.recipe, plan.context);
     let count = recipe.target.nominal(0.0);
     let sizes: Vec<u64> = split_evenly(count, count.div_ceil(band.pile_size)).collect();

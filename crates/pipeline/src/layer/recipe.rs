@@ -1,47 +1,21 @@
 //! Divides a layer into parts, each with its share of the target.
 
-use super::{ground::Stage, stands};
+use super::{
+    fill::Even,
+    ground::Stage,
+    pattern::{Pattern, Turn},
+    piles::Piles,
+    stands,
+};
 use crate::{Result, family::Stock};
 use std::collections::BTreeMap;
 use strew_features::{Woodland, quotas, shares, split_evenly};
 use strew_geometry::plan;
 use strew_model::{
     Address, Surface, prop_name,
-    settings::{Amount, Band, Grouping, Hide, Patches, Stations},
+    settings::{Amount, Band, Grouping},
 };
 use strew_runner::Artifact;
-
-pub(super) enum Pattern<'a> {
-    Piles(&'a Band),
-    Band(&'a Band),
-    Patches(&'a Patches),
-    Stations(&'a Stations),
-    Cover(&'a Hide),
-    Even,
-}
-
-impl Pattern<'_> {
-    /// When it is placed within its layer. What needs a particular place goes first.
-    fn turn(&self) -> u8 {
-        match self {
-            Self::Piles(_) => 0,
-            Self::Band(_) => 1,
-            Self::Patches(_) => 2,
-            Self::Stations(_) | Self::Cover(_) | Self::Even => 3,
-        }
-    }
-
-    /// Why a place where a prop would fit has none.
-    pub fn why_empty(&self) -> &'static str {
-        match self {
-            Self::Even | Self::Band(_) => "chance put none there, and a higher count or density may",
-            Self::Patches(_) => "props go only around the centres of patches",
-            Self::Piles(_) => "props go only at the sites of piles",
-            Self::Stations(_) => "props go only at stations",
-            Self::Cover(_) => "cover goes only where the hidden mesh shows",
-        }
-    }
-}
 
 /// How many props go on one node under `count_each`.
 pub(super) struct Portion {
@@ -68,7 +42,9 @@ pub(super) struct Recipe<'a> {
     pub entry: usize,
     pub stock: &'a Stock,
     pub address: Address,
-    pub pattern: Pattern<'a>,
+    pub pattern: Box<dyn Pattern + 'a>,
+    /// The part of the layer's ground that it keeps to.
+    pub band: Option<&'a Band>,
     pub target: Target,
     pub woodland: Option<Artifact<Woodland>>,
 }
@@ -107,28 +83,38 @@ pub(super) fn recipes<'a>(stage: &Stage<'a, '_>) -> Result<Vec<Recipe<'a>>> {
             Amount::CountEach(range) => Target::Each(portions(stage, &homes, *range, &shares, entry)),
             Amount::Stations(_) | Amount::Hide(_) => Target::All,
         };
-        let recipe = |name, address, pattern, target| Recipe { name, entry, stock, address, pattern, target, woodland };
-        match (&layer.amount, &mix.grouping) {
-            (Amount::Stations(stations), _) => recipes.push(recipe(name, address, Pattern::Stations(stations), target)),
-            (Amount::Hide(hide), _) => recipes.push(recipe(name, address, Pattern::Cover(hide), target)),
-            (_, Grouping::Even) => recipes.push(recipe(name, address, Pattern::Even, target)),
-            (_, Grouping::Patches(patches)) => recipes.push(recipe(name, address, Pattern::Patches(patches), target)),
+        let recipe = |name, address, pattern, band, target| Recipe {
+            name,
+            entry,
+            stock,
+            address,
+            pattern,
+            band,
+            target,
+            woodland,
+        };
+        let pattern: Box<dyn Pattern> = match (&layer.amount, &mix.grouping) {
+            (Amount::Stations(stations), _) => Box::new(stations),
+            (Amount::Hide(hide), _) => Box::new(hide),
+            (_, Grouping::Even) => Box::new(Even(Turn::Last)),
+            (_, Grouping::Patches(patches)) => Box::new(patches),
+            // Each band is two parts: its piles, and the rest.
             (_, Grouping::Bands(bands)) => {
                 let counts = split_evenly(target.nominal(stage.nominal_area()), bands.len() as u64);
-                for (number, (band, count)) in bands.iter().zip(counts).enumerate() {
-                    let (name, address) =
-                        (format!("{name}/band-{}", number + 1), address.named("band").with(number as u64));
+                for ((band, count), number) in bands.iter().zip(counts).zip(0..) {
+                    let (name, address) = (format!("{name}/band-{}", number + 1), address.named("band").with(number));
                     let piled = (band.pile_share * count as f64).round() as u64;
-                    recipes.push(recipe(
-                        format!("{name}/piles"),
-                        address.named("piles"),
-                        Pattern::Piles(band),
-                        Target::Count(piled),
-                    ));
-                    recipes.push(recipe(name, address, Pattern::Band(band), Target::Count(count - piled)));
+                    let in_band = |name, address, pattern, count| {
+                        recipe(name, address, pattern, Some(band), Target::Count(count))
+                    };
+                    let piles: Box<dyn Pattern> = Box::new(Piles(band));
+                    recipes.push(in_band(format!("{name}/piles"), address.named("piles"), piles, piled));
+                    recipes.push(in_band(name, address, Box::new(Even(Turn::Bands)), count - piled));
                 }
+                continue;
             }
-        }
+        };
+        recipes.push(recipe(name, address, pattern, None, target));
     }
     recipes.retain(|recipe| !matches!(recipe.target, Target::Count(0)));
     recipes.sort_by_key(|recipe| recipe.pattern.turn());

@@ -1,4 +1,4 @@
-use super::{chain::Plan, fill, part::Part, recipe::entry_at, shortfall};
+use super::{chain::Plan, fill, part::Part, pattern::Pattern, recipe::entry_at, shortfall};
 use crate::{Result, jobs::features};
 use std::collections::BTreeMap;
 use strew_geometry::Rect;
@@ -9,7 +9,17 @@ use strew_model::{
 
 const MOST_STATIONS: f64 = 1e7;
 
-pub(super) fn place<'a>(plan: &Plan<'a, '_>, stations: &Stations) -> Result<Part<'a>> {
+impl Pattern for &Stations {
+    fn place<'a>(&self, plan: &Plan<'a, '_>) -> Result<Part<'a>> {
+        place(plan, self)
+    }
+
+    fn why_empty(&self) -> &'static str {
+        "props go only at stations"
+    }
+}
+
+fn place<'a>(plan: &Plan<'a, '_>, stations: &Stations) -> Result<Part<'a>> {
     let (stage, context, layer) = (plan.stage, plan.context, plan.stage.layer);
     let mut job =
         features::Walk { stations: stations.clone(), address: stage.address, level: None, window: Rect::EMPTY };

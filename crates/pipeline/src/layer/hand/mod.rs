@@ -11,7 +11,7 @@ use super::{
     chain::Plan,
     ground::Stage,
     part::Part,
-    recipe::{Pattern, Recipe, Target},
+    recipe::{Recipe, Target},
 };
 use crate::{
     Result,
@@ -58,7 +58,7 @@ impl<'a> Hand<'a> {
 
     /// The held props that a part keeps out of from the start, as it did of their originals. Piles keep out of all.
     pub fn before(&self, plan: &Plan) -> impl Iterator<Item = &Part<'a>> {
-        let (number, is_pile) = (plan.number(), matches!(plan.recipe.pattern, Pattern::Piles(_)));
+        let (number, is_pile) = (plan.number(), plan.recipe.pattern.is_piled());
         self.held.iter().filter(move |(from, _)| is_pile || from.is_some_and(|from| from < number)).map(|held| &held.1)
     }
 
@@ -93,31 +93,29 @@ fn sorted<'i>(ids: impl Iterator<Item = &'i u64>) -> Vec<u64> {
 }
 
 /// A layer's parts with its edits carried out.
-pub(super) struct Amended<'a, T> {
+pub(super) struct Amended<'a> {
     /// The held props come first.
     pub parts: Vec<Part<'a>>,
     pub held_parts: usize,
     pub unmet: BTreeMap<u64, Diagnostic>,
-    /// What the last placing gave besides its parts.
-    pub extra: T,
 }
 
 /// Calls `place` until every edit that can be carried out has been.
-pub(super) fn place_with_edits<'a, 'b, T>(
+pub(super) fn place_with_edits<'a, 'b>(
     stage: &mut Stage<'a, 'b>,
     index: usize,
     recipes: &[Recipe<'a>],
-    place: impl Fn(&Stage<'a, 'b>) -> Result<(Vec<Part<'a>>, T)>,
-) -> Result<Amended<'a, T>> {
+    place: impl Fn(&Stage<'a, 'b>) -> Result<Vec<Part<'a>>>,
+) -> Result<Amended<'a>> {
     let context = stage.context;
     let edits: Vec<&PropEdit> = edits::all(context)?.iter().filter(|edit| edit.layer == index).collect();
     let notes = context.notes().len();
-    let (mut parts, mut extra) = place(stage)?;
+    let mut parts = place(stage)?;
     let (mut originals, mut unmet) = (BTreeMap::new(), BTreeMap::new());
     // A prop that only came up because of one edit may have an edit of its own.
     for round in 0..edits.len() {
         let wanted = sorted(edits.iter().map(|edit| &edit.id).filter(|id| !originals.contains_key(*id)));
-        let found = find(context, &parts, recipes, &wanted)?;
+        let found = find(context, &parts, &wanted)?;
         if round > 0 && found.is_empty() {
             break;
         }
@@ -130,7 +128,7 @@ pub(super) fn place_with_edits<'a, 'b, T>(
             break;
         }
         context.retract_notes(notes);
-        (parts, extra) = place(stage)?;
+        parts = place(stage)?;
     }
     edits.iter().filter_map(|edit| unmet.get(&edit.id)).for_each(|warning: &Diagnostic| context.note(warning.clone()));
     for (part, recipe) in parts.iter_mut().zip(recipes) {
@@ -143,12 +141,7 @@ pub(super) fn place_with_edits<'a, 'b, T>(
         part.requested = part.requested.saturating_sub(unwanted);
     }
     let held = std::mem::take(&mut stage.hand).held;
-    Ok(Amended {
-        held_parts: held.len(),
-        parts: held.into_iter().map(|held| held.1).chain(parts).collect(),
-        unmet,
-        extra,
-    })
+    Ok(Amended { held_parts: held.len(), parts: held.into_iter().map(|held| held.1).chain(parts).collect(), unmet })
 }
 
 /// Those of `ids`, which are sorted, that a part keeps: each with its tile.
@@ -161,12 +154,11 @@ pub(super) fn kept_among(context: &Context, part: &Part, ids: &[u64]) -> Result<
     Ok(found.concat())
 }
 
-fn find(context: &Context, parts: &[Part], recipes: &[Recipe], ids: &[u64]) -> Result<BTreeMap<u64, Original>> {
+fn find(context: &Context, parts: &[Part], ids: &[u64]) -> Result<BTreeMap<u64, Original>> {
     let mut found = BTreeMap::new();
-    for (number, (part, recipe)) in parts.iter().zip(recipes).enumerate() {
+    for (number, part) in parts.iter().enumerate() {
         for (tile, seated) in kept_among(context, part, ids)? {
-            let tried = part.tried.get(&tile).filter(|_| matches!(recipe.pattern, Pattern::Stations(_)));
-            let offers = tried.map(|tried| context.load(tried.offers)).transpose()?;
+            let offers = part.tried.get(&tile).map(|tried| context.load(tried.offers)).transpose()?;
             let yaw = offers.and_then(|offers| offers.spots.iter().find(|spot| spot.id == seated.prop.id)?.yaw);
             found.insert(seated.prop.id, Original { part: number, tile, seated, yaw });
         }
@@ -189,7 +181,7 @@ fn arrange<'a>(
                 Diagnostic::warning("it is cover, whose props close a seam together")
                     .help("change the layer's `seed` or the family's `scale` instead"),
             ),
-            (_, Some(original)) if matches!(recipes[original.part].pattern, Pattern::Piles(_)) => Some(
+            (_, Some(original)) if recipes[original.part].pattern.is_piled() => Some(
                 Diagnostic::warning("it is in a pile, whose members hold each other up")
                     .help("change the band's `pile_share`, or move the pile with the layer's `without` or `seed`"),
             ),
@@ -211,9 +203,10 @@ fn arrange<'a>(
             .entry(original.map(|original| (original.part, original.tile)))
             .or_default()
             .push(wish.proposal.id);
-        let counted = recipes.iter().enumerate().filter(|(_, recipe)| {
-            matches!(recipe.target, Target::Count(_)) && !matches!(recipe.pattern, Pattern::Piles(_))
-        });
+        let counted = recipes
+            .iter()
+            .enumerate()
+            .filter(|(_, recipe)| matches!(recipe.target, Target::Count(_)) && !recipe.pattern.is_piled());
         let own_family = || Some((counted.max_by_key(|(_, recipe)| recipe.stock.name == wish.stock.name)?.0, None));
         if let Some(share) = original.map(|original| (original.part, original.seated.home)).or_else(own_family) {
             *hand.credit.entry(share).or_default() += 1;

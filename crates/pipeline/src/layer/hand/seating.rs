@@ -6,10 +6,12 @@ use crate::{
     jobs::{gate, orient, seat, topup},
     layer::{
         chain::Plan,
+        fill::Even,
         ground::Stage,
         obstacle::{Obstacle, in_the_way},
         part::{Part, Tried},
-        recipe::{Pattern, Recipe, Target},
+        pattern::Turn,
+        recipe::{Recipe, Target},
     },
 };
 use std::{collections::BTreeMap, sync::Arc};
@@ -32,8 +34,16 @@ pub(super) fn seat<'a>(
     for (&(from, family), wishes) in &groups {
         let name = format!("{}/edited-{}/{family}", stage.layer.id, from.map_or(0, |part| part + 1));
         let (stock, address) = (wishes[0].stock, stage.address);
-        let recipe =
-            Recipe { name, entry: 0, stock, address, pattern: Pattern::Even, target: Target::All, woodland: None };
+        let recipe = Recipe {
+            name,
+            entry: 0,
+            stock,
+            address,
+            pattern: Box::new(Even(Turn::Last)),
+            band: None,
+            target: Target::All,
+            woodland: None,
+        };
         let mut plan = Plan::new(stage, &recipe, &parts, false)?;
         loosen(&mut plan);
         plan.pitch.coverage.bounds = Rect::of(wishes.iter().map(|wish| wish.proposal.at)).grown(0.01);
