@@ -95,7 +95,7 @@ void main() {
 #elif defined(SHADOW)
   result = vec4(0.0);
 #elif defined(OUTLINE)
-  result = vec4(1.0, 0.76, 0.0, 1.0);
+  result = vec4(0.0, 0.84, 1.0, 1.0);
 #else
   vec3 normal = dot(smoothNormal, smoothNormal) > 0.01 ? normalize(smoothNormal) : facing;
   if (dot(normal, facing) < 0.0) normal = -normal;

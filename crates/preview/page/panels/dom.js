@@ -1,5 +1,7 @@
 // Builds the page's elements. Words only ever become text nodes, so nobody's name for a thing can become markup.
 
+import { isPropId } from "../ids.js";
+
 /** @import { Diagnostic } from "../types.js" */
 /** @typedef {Node | string | null | undefined | false} Child */
 
@@ -27,9 +29,6 @@ export const grouped = (count) => count.toLocaleString("en");
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/** @type {(text: string) => boolean} */
-export const isPropId = (text) => /-[0-9a-f]{16}$/i.test(text);
 
 /**
  * @param {string} text a message, with names between backticks

@@ -1,6 +1,7 @@
 // The audit's findings: as a list to step through, and as rings over the view.
 
 import { length, subtract } from "../vector.js";
+import { layerOf } from "../ids.js";
 import { element, fill, find, grouped, prose } from "./dom.js";
 
 /** @import { Finding, Summary, Vec3 } from "../types.js" */
@@ -41,7 +42,8 @@ export class Findings {
         { className, onclick },
         element("strong", {}, finding.check),
         " ",
-        ...prose(finding.message),
+        layerOf(finding.id) ?? finding.id,
+        element("small", {}, ...prose(finding.message)),
       );
       return { finding, row, ring: element("div", { className }) };
     });
@@ -91,7 +93,7 @@ export class Findings {
     const { hidden, stage, selected } = viewport.choices;
     const rings = this.#entries
       .flatMap(({ finding: { id, at }, ring }, index) => {
-        const pixel = !stage && id !== selected && !hidden.has(id.slice(0, -17)) && viewport.pixelOf(at);
+        const pixel = !stage && id !== selected && !hidden.has(layerOf(id) ?? "") && viewport.pixelOf(at);
         return pixel ? { index, ring, pixel, distance: length(subtract(at, viewport.camera.eye)) } : [];
       })
       .sort((a, b) => a.distance - b.distance)

@@ -1,9 +1,10 @@
 // The card that tells a prop's story, or why a place is empty, and that pins and deletes.
 
 import { approach } from "../camera/framing.js";
+import { isPropId, layerOf } from "../ids.js";
 import { ask } from "../server.js";
 import { clamp } from "../vector.js";
-import { diagnostic, element, fill, find, isPropId, prose } from "./dom.js";
+import { diagnostic, element, fill, find, prose } from "./dom.js";
 
 /** @import { Diagnostic, Finding, LayerAnswer, PlaceAnswer, Story, Vec3 } from "../types.js" */
 /** @import { Viewport } from "../viewport.js" */
@@ -76,7 +77,7 @@ export class Inspector {
 
   /** @type {(at: Vec3, id: string) => void} */
   #approach(at, id) {
-    const layer = this.viewport.world.overview.layers.find((layer) => layer.id === id.slice(0, -17));
+    const layer = this.viewport.world.overview.layers.find((layer) => layer.id === layerOf(id));
     approach(this.viewport, at, layer ? clamp(6 * layer.reach, 1.5, 60) : PLACE_DISTANCE);
   }
 

@@ -1,5 +1,6 @@
 // One layer on one tile, with what is needed to choose among its props quickly.
 
+import { layerOf } from "../ids.js";
 import { add, length, read, scale, sphereAround, subtract, turn } from "../vector.js";
 import { fateColour, tint } from "./colours.js";
 
@@ -102,7 +103,7 @@ export class Chunk {
    * @returns {number} the index of the prop with this id, or -1
    */
   find(name) {
-    if (name.slice(0, -17) !== this.layer.id) return -1;
+    if (layerOf(name) !== this.layer.id) return -1;
     const [ids, low] = [this.data.ids, parseInt(name.slice(-8), 16)];
     for (let at = ids.indexOf(low); at >= 0; at = ids.indexOf(low, at + 1)) {
       if (this.name(at >> 1) === name) return at >> 1;
