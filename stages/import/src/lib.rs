@@ -23,6 +23,7 @@ mod placements;
 mod plan_area;
 mod prop_mesh;
 mod roles;
+mod skin;
 mod table;
 mod texture;
 mod triangles;

@@ -9,15 +9,18 @@ use strew_model::{Diagnostic, Node};
 const COLLIDER_PREFIXES: [&str; 4] = ["UCX_", "UBX_", "USP_", "UCP_"];
 
 /// Every use of a mesh in a file. `Node::mesh` is the reader's own number.
+#[derive(Default)]
 pub struct Uses {
     pub nodes: Vec<Node>,
+    /// Those that the file hides. A collider among them still collides.
+    pub hidden: Vec<Node>,
     pub origins: BTreeMap<u32, DVec3>,
 }
 
 impl Uses {
-    /// Without collision meshes, nodes that are not to be imported, and lower levels of detail.
+    /// Without the meshes that engines never draw, and lower levels of detail.
     pub fn visible(mut self) -> Self {
-        self.nodes.retain(|node| !is_only_collision(node) && !node.path.iter().any(|name| has_order(name, &["noimp"])));
+        self.nodes.retain(|node| !is_never_drawn(node));
         let mentions_detail = |name: &String| name.as_bytes().windows(3).any(|word| word.eq_ignore_ascii_case(b"lod"));
         if !self.nodes.iter().flat_map(|node| &node.path).any(mentions_detail) {
             return self;
@@ -42,8 +45,8 @@ impl Uses {
             prop.is_none_or(|prop| node.path.iter().any(|name| name == prop || is_collider_of(name, prop)))
         };
         let collides = |node: &Node| is_only_collision(node) || own_order(node, &["col", "convcol"]);
-        let has_collider = self.nodes.iter().filter(belongs).any(collides);
-        let Self { nodes, origins } = self.visible();
+        let has_collider = self.nodes.iter().chain(&self.hidden).filter(belongs).any(collides);
+        let Self { nodes, origins, .. } = self.visible();
         Ok((if let Some(prop) = prop { kit::nodes_of(&nodes, &origins, prop)? } else { nodes }, has_collider))
     }
 }
@@ -84,6 +87,12 @@ fn collider_subject(name: &str) -> Option<&str> {
 
 fn is_only_collision(node: &Node) -> bool {
     node.path.iter().any(|name| collider_subject(name).is_some()) || own_order(node, &["colonly", "convcolonly"])
+}
+
+fn is_never_drawn(node: &Node) -> bool {
+    is_only_collision(node)
+        || own_order(node, &["navmesh", "occonly"])
+        || node.path.iter().any(|name| has_order(name, &["noimp"]))
 }
 
 /// Whether `name` is as `UCX_Rock`, `UCX_Rock_01` or `Rock-colonly` is to `Rock`.

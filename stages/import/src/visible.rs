@@ -1,8 +1,9 @@
 //! Bakes a model's primitives into parts that can be drawn, and that a glTF validator accepts.
 
 use crate::bake::mirrors;
+use crate::skin::normal_matrix;
 use crate::triangles::{Triangles, renumber};
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DVec3};
 use std::collections::BTreeMap;
 use strew_model::{Diagnostic, VisiblePart};
 
@@ -109,10 +110,7 @@ fn turned_normals(
     positions: &[DVec3],
     triangles: &[[u32; 3]],
 ) -> Vec<DVec3> {
-    // The cofactors turn normals as the inverse transpose does, and still exist when an axis is scaled to zero.
-    let DMat3 { x_axis, y_axis, z_axis } = transform.matrix3;
-    let cofactors = DMat3::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis));
-    let turn = if mirrors(transform) { -cofactors } else { cofactors };
+    let turn = normal_matrix(transform);
     let mut turned: Vec<DVec3> =
         normals.iter().map(|normal| (turn * DVec3::from_slice(normal)).normalize_or_zero()).collect();
     if turned.contains(&DVec3::ZERO) {

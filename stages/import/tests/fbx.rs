@@ -91,6 +91,50 @@ fn an_fbx_texture_is_found_beside_it_or_warned_of() {
     assert_eq!((appearance.parts[0].triangles.len(), appearance.parts[0].uv_sets.len()), (2, 1));
 }
 
+/// The slab with some of its text replaced.
+fn slab_with(changes: &[(&str, String)]) -> Source {
+    let text = String::from_utf8(slab().bytes).unwrap();
+    source("slab.fbx", changes.iter().fold(text, |text, (old, new)| text.replace(old, new)).as_bytes())
+}
+
+fn properties(lines: &[&str]) -> String {
+    format!("\nProperties70:  {{\n{}}}", lines.iter().map(|line| format!("P: {line}\n")).collect::<Vec<_>>().concat())
+}
+
+#[test]
+fn a_hidden_fbx_node_hides_the_children_that_inherit() {
+    let kept = |child: &[&str]| {
+        let file = slab_with(&[
+            (r#""Model::UCX_Slab_01", "Mesh" {"#, format!(r#""Model::Step", "Mesh" {{{}"#, properties(child))),
+            (r#"P: "Lcl Rotation""#, "P: \"Visibility\", \"Visibility\", \"\", \"A\",0\nP: \"Lcl Rotation\"".into()),
+            (r#"C: "OO",3,0"#, r#"C: "OO",3,2"#.into()),
+        ]);
+        read_scene(&file).unwrap().nodes.iter().map(|node| node.path.join("/")).collect::<Vec<_>>()
+    };
+    assert_eq!(kept(&[]), [""; 0]);
+    assert_eq!(kept(&[r#""Visibility Inheritance", "Visibility Inheritance", "", "",0"#]), ["Slab/Step"]);
+}
+
+#[test]
+fn a_lambert_keeps_its_opacity_however_it_is_stated() {
+    let alpha = |lines: &[&str]| {
+        let file = slab_with(&[(r#""lambert""#, format!(r#""lambert"{}"#, properties(lines)))]);
+        let material: Value = serde_json::from_str(&read_appearance(&file, None).unwrap().0.materials[0]).unwrap();
+        material["pbrMetallicRoughness"]["baseColorFactor"][3].as_f64()
+    };
+    let (grey, factor) =
+        (r#""TransparentColor", "Color", "", "A",0.5,0.5,0.5"#, r#""TransparencyFactor", "Number", "", "A",0.5"#);
+    assert_eq!([alpha(&[]), alpha(&[factor]), alpha(&[grey, factor])], [1.0, 1.0, 0.75].map(Some));
+    assert_eq!(alpha(&[grey, r#""Opacity", "double", "Number", "",0.25"#]), Some(0.25));
+}
+
+#[test]
+fn vertex_colours_become_linear() {
+    let obj = source("a.obj", b"v 0 0 0 0.5 1 0\nv 0 0 1 0.5 1 0\nv 1 0 0 0.5 1 0\nf 1 2 3\n");
+    let colour = glam::Vec4::from(read_appearance(&obj, None).unwrap().0.parts[0].colours[0]);
+    assert!(colour.abs_diff_eq(glam::Vec4::new(0.214, 1.0, 0.0, 1.0), 1e-3), "{colour}");
+}
+
 /// An L, whose first corner cannot see all the others.
 const BRACKET: &str = "mtllib my kit.mtl\no Bracket\nv 2 0 1\nv 2 0 0\nv 0 0 0\nv 0 0 2\nv 1 0 2\nv 1 0 1\nvt 0.25 0.25\n\
     usemtl Paint\nf 1/1 2/1 3/1 4/1 5/1 6/1\no Trail\nl 1 2 3\n";

@@ -80,10 +80,17 @@ fn an_exr_is_metres_or_a_share_of_the_range() {
 }
 
 fn geotiff(keys: &[u16]) -> Source {
+    geotiff_with(keys, 0.0, &[])
+}
+
+/// Its tiepoint puts the value 0 at a height of 50.
+fn geotiff_with(keys: &[u16], height_scale: f64, texts: &[(Tag, &str)]) -> Source {
     let mut bytes = Cursor::new(Vec::new());
     let mut encoder = TiffEncoder::new(&mut bytes).unwrap();
     let mut image = encoder.new_image::<Gray32Float>(3, 2).unwrap();
-    image.encoder().write_tag(Tag::ModelPixelScaleTag, &[10.0, 20.0, 0.0][..]).unwrap();
+    image.encoder().write_tag(Tag::ModelPixelScaleTag, &[10.0, 20.0, height_scale][..]).unwrap();
+    image.encoder().write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, 5e5, 8e6, 50.0][..]).unwrap();
+    texts.iter().for_each(|&(tag, text)| image.encoder().write_tag(tag, text).unwrap());
     image.encoder().write_tag(Tag::GeoKeyDirectoryTag, &[&[1, 1, 0, 1], keys].concat()[..]).unwrap();
     image.encoder().write_tag(Tag::GdalNodata, "-9999").unwrap();
     image.write_data(&[400.0, 402.0, -9999.0, 400.0, 402.0, 404.0]).unwrap();
@@ -98,6 +105,50 @@ fn a_geotiff_gives_its_cells_and_holes() {
     let degrees = geotiff(&[1024, 0, 1, 2]);
     assert_mend(read(&degrees, &Heightmap::default()), "cell_size");
     assert!(read(&degrees, &Heightmap { cells: Cells::Size(DVec2::ONE), ..Heightmap::default() }).is_ok());
+}
+
+#[test]
+fn a_geotiff_with_only_codes_gives_its_cells_in_metres_or_asks() {
+    let cell = |file: Source| read(&file, &Heightmap::default()).unwrap().cell_size.x;
+    assert_eq!(cell(geotiff(&[3072, 0, 1, 32633])), 10.0);
+    let name = [(Tag::GeoAsciiParamsTag, "NAD83 / New York Long Island (ftUS) + NAVD88 height|")];
+    assert!((cell(geotiff_with(&[3072, 0, 1, 2263], 0.0, &name)) - 3.048_006).abs() < 1e-6);
+    assert_mend(read(&geotiff(&[3072, 0, 1, 2263]), &Heightmap::default()), "`cell_size = [3.048, 6.096]`");
+}
+
+#[test]
+fn a_geotiff_gives_its_heights_in_metres() {
+    let noted = |items: &[(&str, &str)]| {
+        let item = |(role, value): &(&str, &str)| format!(r#"<Item name="A" sample="0" role="{role}">{value}</Item>"#);
+        let text = format!("<GDALMetadata>{}</GDALMetadata>", items.iter().map(item).collect::<Vec<_>>().concat());
+        geotiff_with(&[], 0.0, &[(Tag::Unknown(42112), &text)])
+    };
+    for (file, expected) in [
+        (geotiff(&[4096, 0, 1, 6360]), 121.920_24),
+        (geotiff(&[4096, 0, 1, 8228]), 121.92),
+        (geotiff_with(&[4096, 0, 1, 5773], 0.1, &[]), 90.0),
+        (geotiff_with(&[], 0.1, &[]), 400.0),
+        (noted(&[("offset", "50"), ("scale", "0.1")]), 90.0),
+        (noted(&[("offset", "100"), ("unittype", "ft")]), 152.4),
+    ] {
+        let found = height(&read(&file, &Heightmap::default()).unwrap(), 0.0, 0.0).unwrap();
+        assert!((found - expected).abs() < 1e-4, "{found} is not {expected}");
+    }
+    assert_mend(read(&noted(&[("scale", "nan")]), &Heightmap::default()), "metres or feet");
+}
+
+#[test]
+fn an_inverted_or_sparse_tiff_is_refused_by_name() {
+    for (tag, mend) in
+        [(Tag::PhotometricInterpretation, "black as zero"), (Tag::StripByteCounts, "without that option")]
+    {
+        let mut file = geotiff(&[]);
+        // An entry is its tag, its type, a count of one and then its value.
+        let is_entry = |entry: &[u8]| entry[..2] == tag.to_u16().to_ne_bytes() && entry[4..8] == 1u32.to_ne_bytes();
+        let at = file.bytes.windows(12).position(is_entry).unwrap();
+        file.bytes[at + 8..at + 12].fill(0);
+        assert_mend(read(&file, &Heightmap::default()), mend);
+    }
 }
 
 #[test]

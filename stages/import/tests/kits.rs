@@ -22,6 +22,9 @@ fn collision_is_neither_measured_nor_drawn_but_is_remembered() {
         ("Rock-colonly", false, true),
         ("Rock-ConvColOnly.001", false, true),
         ("Guide-noimp", false, false),
+        ("Floor-navmesh", false, false),
+        ("Block-occonly.002", false, false),
+        ("Wall-occ", true, false),
         ("Wall-col", true, true),
         ("Wall-convcol", true, true),
         ("Protocol", true, false),
@@ -31,6 +34,19 @@ fn collision_is_neither_measured_nor_drawn_but_is_remembered() {
         let found = (kept(&gltf).len(), appearance.parts[0].triangles.len() / 2, appearance.has_collider);
         assert_eq!(found, (count, count, has_collider), "{name}");
     }
+}
+
+#[test]
+fn a_hidden_node_is_left_out_with_all_under_it_but_still_collides() {
+    let shown = |visible: bool| json!({"KHR_node_visibility": {"visible": visible}});
+    let gltf = Gltf::square(json!([
+        {"name": "Rock", "mesh": 0, "extensions": shown(true)},
+        {"name": "Blockout", "mesh": 0, "extensions": shown(false), "children": [2]},
+        {"name": "Step", "mesh": 0, "extensions": shown(true)},
+        {"name": "UCX_Rock", "mesh": 0, "extensions": shown(false)},
+    ]));
+    assert_eq!(kept(&gltf), ["Rock"]);
+    assert!(read_appearance(&gltf.glb(), None).unwrap().0.has_collider);
 }
 
 #[test]

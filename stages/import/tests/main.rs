@@ -2,6 +2,7 @@ mod appearance;
 mod bad_files;
 mod build;
 mod compressed;
+mod deformed;
 mod fbx;
 mod gltf;
 mod heightmaps;

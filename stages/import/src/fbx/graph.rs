@@ -12,11 +12,11 @@ const STEPS: [f64; 2] = [1.0 / (1u64 << 24) as f64, 1.0 / (1u64 << 36) as f64];
 
 /// `Node::mesh` is the number of the first node with the same geometry and materials.
 pub fn mesh_uses(scene: &ufbx::Scene) -> Result<Uses, Diagnostic> {
-    let mut uses = Uses { nodes: Vec::new(), origins: BTreeMap::new() };
+    let mut uses = Uses::default();
     let (mut firsts, mut cost) = (BTreeMap::new(), Cost::default());
     let (mut path, mut lineage): (Vec<String>, Vec<u32>) = Default::default();
-    let mut pending: Vec<(&ufbx::Node, usize)> = scene.root_node.children.iter().rev().map(|top| (&**top, 0)).collect();
-    while let Some((node, depth)) = pending.pop() {
+    let mut pending: Vec<_> = scene.root_node.children.iter().rev().map(|top| (&**top, 0, false)).collect();
+    while let Some((node, depth, is_parent_hidden)) = pending.pop() {
         if is_props_node(&node.element.name) {
             continue;
         }
@@ -27,9 +27,10 @@ pub fn mesh_uses(scene: &ufbx::Scene) -> Result<Uses, Diagnostic> {
         path.push(composed(names.into_iter().find(|name| !name.is_empty()).unwrap_or("unnamed")).into());
         lineage.push(number);
         uses.origins.insert(number, rounded(&node.node_to_world).translation);
+        let is_hidden = is_hidden(node, is_parent_hidden);
         // The children of a LOD group are its levels, best first.
         let wanted = if node.attrib_type == ElementType::LodGroup { 1 } else { usize::MAX };
-        pending.extend(node.children.iter().take(wanted).rev().map(|child| (&**child, depth + 1)));
+        pending.extend(node.children.iter().take(wanted).rev().map(|child| (&**child, depth + 1, is_hidden)));
 
         let is_curve =
             |attrib: &&ufbx::Element| matches!(attrib.type_, ElementType::LineCurve | ElementType::NurbsCurve);
@@ -51,9 +52,17 @@ pub fn mesh_uses(scene: &ufbx::Scene) -> Result<Uses, Diagnostic> {
         let materials: Vec<u32> = node.materials.iter().map(|material| material.element.typed_id).collect();
         let mesh = *firsts.entry((geometry.element_id, materials)).or_insert(number);
         let transform = rounded(&node.geometry_to_world);
-        uses.nodes.push(Node { path: path.clone(), lineage: lineage.clone(), instance: None, mesh, transform });
+        let uses = if is_hidden { &mut uses.hidden } else { &mut uses.nodes };
+        uses.push(Node { path: path.clone(), lineage: lineage.clone(), instance: None, mesh, transform });
     }
     Ok(uses)
+}
+
+fn is_hidden(node: &ufbx::Node, is_parent_hidden: bool) -> bool {
+    // A LOD group shows and hides its own levels, by the distance of the camera when it was saved.
+    let is_level = node.parent.as_ref().is_some_and(|parent| parent.attrib_type == ElementType::LodGroup);
+    let inherits = || node.element.props.find_prop("Visibility Inheritance").is_none_or(|it| it.value_int != 0);
+    (!node.visible && !is_level) || (is_parent_hidden && inherits())
 }
 
 /// The straight pieces that stand for each span of a NURBS curve.
@@ -67,7 +76,7 @@ fn curve_points(scene: &ufbx::Scene, curve: &ufbx::Element) -> usize {
 }
 
 /// ufbx takes its sines from the platform, whose last bits vary. Rounding hides that, and makes quarter turns exact.
-fn rounded(matrix: &Matrix) -> DAffine3 {
+pub fn rounded(matrix: &Matrix) -> DAffine3 {
     let Matrix { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 } = *matrix;
     let linear = [m00, m10, m20, m01, m11, m21, m02, m12, m22];
     let largest = linear.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));

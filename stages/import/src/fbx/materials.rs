@@ -36,7 +36,8 @@ impl<'a> Materials<'a> {
         // In these formats a texture replaces the colour; in glTF it multiplies it.
         let [red, green, blue] =
             if base.is_some() { [1.0; 3] } else { colour(&maps.base_color, &maps.base_factor, 0.8) };
-        let alpha = if maps.opacity.texture.is_some() { 1.0 } else { share(&maps.opacity, 1.0) };
+        let is_cut_out = maps.opacity.texture.is_some() || material.fbx.transparency_color.texture.is_some();
+        let alpha = opacity(material);
         let mut json = json!({
             "name": *material.element.name,
             "pbrMetallicRoughness": {
@@ -48,7 +49,7 @@ impl<'a> Materials<'a> {
         });
         if alpha < 1.0 {
             json["alphaMode"] = "BLEND".into();
-        } else if maps.opacity.texture.is_some() || material.fbx.transparency_color.texture.is_some() {
+        } else if is_cut_out {
             json["alphaMode"] = "MASK".into();
         }
         base.into_iter().for_each(|slot| json["pbrMetallicRoughness"]["baseColorTexture"] = slot);
@@ -80,6 +81,21 @@ impl<'a> Materials<'a> {
         check_present(&format!("`{name}`"), bytes)?;
         self.textures.add(name, bytes, None).map_err(|error| inside(format_args!("image `{name}`"), error))
     }
+}
+
+/// A texture replaces the value, so with one this is 1.
+fn opacity(material: &ufbx::Material) -> f32 {
+    let (own, tint, factor) =
+        (&material.pbr.opacity, &material.fbx.transparency_color, &material.fbx.transparency_factor);
+    if own.has_value || !matches!(material.shader_type, ShaderType::FbxLambert | ShaderType::FbxPhong) {
+        return if own.texture.is_some() { 1.0 } else { share(own, 1.0) };
+    }
+    if tint.texture.is_some() || factor.texture.is_some() {
+        return 1.0;
+    }
+    // Exporters disagree on what the colour and its factor mean, but most also write the result.
+    let stated = material.element.props.props.iter().find(|prop| &*prop.name == "Opacity");
+    stated.map_or_else(|| 1.0 - colour(tint, factor, 0.0).iter().sum::<f32>() / 3.0, |it| clamped(it.value_vec4.x))
 }
 
 fn roughness(material: &ufbx::Material) -> f32 {

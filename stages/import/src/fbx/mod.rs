@@ -2,6 +2,7 @@
 
 mod appearance;
 mod companions;
+mod deform;
 mod graph;
 mod load;
 mod materials;

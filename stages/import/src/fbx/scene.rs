@@ -1,5 +1,6 @@
 //! The geometry of an FBX or OBJ file.
 
+use super::deform::Shape;
 use super::graph::{PIECES_PER_SPAN, mesh_uses};
 use super::load::{allowance, load};
 use crate::format::{Format, damaged, inside};
@@ -19,16 +20,18 @@ pub struct Faces<'a> {
 
 pub fn read_scene(source: &Source, format: Format) -> Result<Scene, Diagnostic> {
     let file = load(&source.bytes, format, LoadOpts { ignore_embedded: true, ..LoadOpts::default() })?;
-    let Uses { mut nodes, origins } = mesh_uses(&file)?.visible();
+    let Uses { mut nodes, origins, .. } = mesh_uses(&file)?.visible();
     let (mut meshes, mut drawn, mut lines) = (Vec::new(), Vec::new(), Vec::new());
     for first in renumber_meshes(&mut nodes) {
         let node = &file.nodes[first as usize];
         let here = |error| inside(format_args!("node `{}`", node.element.name), error);
-        let primitives: Vec<Primitive> = match &node.mesh {
-            Some(mesh) => faces(node, mesh).map_err(here)?.into_iter().map(|faces| primitive(mesh, faces)).collect(),
-            None => Vec::new(),
+        let (primitives, own_lines): (Vec<Primitive>, _) = match &node.mesh {
+            Some(mesh) => {
+                let (parts, shape) = (faces(node, mesh).map_err(here)?, Shape::of(node, mesh));
+                (parts.into_iter().map(|faces| primitive(&shape, faces)).collect(), loose_edges(&shape))
+            }
+            None => (Vec::new(), curve_of(&file, node).map_err(here)?),
         };
-        let own_lines = lines_of(&file, node).map_err(here)?;
         let vertices = primitives.iter().flat_map(|primitive| &primitive.mesh.vertices);
         drawn.push((reach(vertices.chain(own_lines.iter().flatten())).map_err(here)?, own_lines));
         meshes.push(primitives);
@@ -66,22 +69,21 @@ pub fn faces<'a>(node: &'a ufbx::Node, mesh: &ufbx::Mesh) -> Result<Vec<Faces<'a
     Ok(parts)
 }
 
-fn primitive(mesh: &ufbx::Mesh, Faces { material, corners: mut triangles }: Faces) -> Primitive {
+fn primitive(shape: &Shape, Faces { material, corners: mut triangles }: Faces) -> Primitive {
     let corners = triangles.as_flattened_mut();
-    corners.iter_mut().for_each(|corner| *corner = mesh.vertex_position.indices[*corner as usize]);
+    corners.iter_mut().for_each(|corner| *corner = shape.mesh.vertex_position.indices[*corner as usize]);
     let used = renumber(corners, corners.iter().copied().max().unwrap_or(0));
-    let vertices = used.into_iter().map(|vertex| vector(mesh.vertex_position.values[vertex as usize])).collect();
+    let vertices = used.into_iter().map(|vertex| shape.vertices[vertex as usize]).collect();
     let material = material.map(|material| composed(&material.element.name).into_owned()).unwrap_or_default();
     Primitive { mesh: Mesh { vertices, triangles }, material }
 }
 
-/// A mesh's loose edges, or a curve.
-fn lines_of(file: &ufbx::Scene, node: &ufbx::Node) -> Result<Vec<Vec<DVec3>>, Diagnostic> {
-    if let Some(mesh) = &node.mesh {
-        let edges = mesh.faces.iter().filter(|face| face.num_indices == 2);
-        let ends = edges.map(|edge| [0, 1].map(|end| vector(mesh.vertex_position[edge.index_begin as usize + end])));
-        return Ok(chain(&ends.collect::<Vec<_>>()));
-    }
+fn loose_edges(shape: &Shape) -> Vec<Vec<DVec3>> {
+    let edges = shape.mesh.faces.iter().filter(|face| face.num_indices == 2);
+    chain(&edges.map(|edge| [0, 1].map(|end| shape.position(edge.index_begin as usize + end))).collect::<Vec<_>>())
+}
+
+fn curve_of(file: &ufbx::Scene, node: &ufbx::Node) -> Result<Vec<Vec<DVec3>>, Diagnostic> {
     match node.attrib.as_deref().map(|curve| (curve.type_, curve.typed_id as usize)) {
         Some((ElementType::LineCurve, curve)) => curve_lines(&file.line_curves[curve]),
         Some((ElementType::NurbsCurve, curve)) => {

@@ -8,6 +8,7 @@ use strew_model::Diagnostic;
 
 /// An accessor with no buffer view is all zeros, so no data bounds its count.
 const MOST_WITHOUT_DATA: usize = 1_000_000;
+const WIDTHS: [(&str, usize); 5] = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Component {
@@ -86,7 +87,7 @@ impl<'a> Accessor<'a> {
         let json = entry(&file.root.accessors, "accessor", index)?;
         let open = || {
             file.check_extensions(&json.extensions, true)?;
-            let width = ["SCALAR", "VEC2", "VEC3", "VEC4"].iter().position(|kind| *kind == json.kind).map(|at| at + 1);
+            let width = WIDTHS.iter().find(|(kind, _)| *kind == json.kind).map(|&(_, width)| width);
             let width = width.filter(|width| widths.contains(width));
             let width = width.ok_or_else(|| damaged(format!("{} is the wrong type for its use", json.kind)))?;
             let (component, count) = (Component::from_code(json.component_type.0)?, json.count.0);
@@ -125,7 +126,7 @@ impl<'a> Accessor<'a> {
     pub fn get<const N: usize>(&self, index: usize) -> [f64; N] {
         let bytes = match self.sparse.binary_search_by_key(&index, |entry| entry.0) {
             Ok(found) => self.sparse[found].1,
-            Err(_) => self.dense.as_ref().map_or(&[0; 16][..], |(bytes, stride)| &bytes[index * stride..]),
+            Err(_) => self.dense.as_ref().map_or(&[0; 64][..], |(bytes, stride)| &bytes[index * stride..]),
         };
         let mut values = [1.0; N];
         for (at, value) in values.iter_mut().enumerate().take(self.width) {

@@ -5,8 +5,11 @@ use super::graph::mesh_uses;
 use super::materials::Materials;
 use super::scene::decode;
 use super::triangles::Faces;
+use crate::bake::mirrors;
 use crate::format::{damaged, inside};
+use crate::skin::normal_matrix;
 use crate::visible::{Attribute, Parts, bake};
+use glam::DVec3;
 use strew_model::{Appearance, Diagnostic, Source};
 
 pub fn read_appearance(source: &Source, prop: Option<&str>) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
@@ -45,5 +48,32 @@ fn read_attribute(
     if elements.last().is_some_and(|&last| last >= accessor.count) {
         return Err(damaged(format!("{name} has fewer values than there are vertices")));
     }
-    Ok(elements.iter().map(|&element| accessor.get(element)).collect())
+    let mut values: Vec<[f64; 4]> = elements.iter().map(|&element| accessor.get(element)).collect();
+    if matches!(attribute, Attribute::Normal | Attribute::Tangent) {
+        deform_directions(file, faces, &name, elements, &mut values)?;
+    }
+    Ok(values)
+}
+
+/// Makes normals or tangents follow their vertices.
+fn deform_directions(
+    file: &File,
+    faces: &Faces,
+    name: &str,
+    elements: &[usize],
+    values: &mut [[f64; 4]],
+) -> Result<(), Diagnostic> {
+    let elements: Vec<u32> = elements.iter().map(|&element| element as u32).collect();
+    let mut directions: Vec<DVec3> = values.iter().map(|value| DVec3::from_slice(value)).collect();
+    faces.deform.morph(file, faces.json, name, &elements, &mut directions)?;
+    for ((value, direction), element) in values.iter_mut().zip(directions).zip(elements) {
+        let vertex = || faces.triangles.elements.partition_point(|&other| other < element);
+        let (direction, hand) = match (!faces.skin.is_empty()).then(|| faces.skin[vertex()]) {
+            None => (direction, value[3]),
+            Some(joint) if name == "NORMAL" => (normal_matrix(joint) * direction, value[3]),
+            Some(joint) => (joint.matrix3 * direction, if mirrors(joint) { -value[3] } else { value[3] }),
+        };
+        *value = direction.extend(hand).to_array();
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Flattens glTF's node graph into uses of meshes. Its size is checked first, from the JSON alone.
 
+use super::deform::{skin_of, weighted_targets};
 use super::file::File;
 use super::schema::{Root, entry, label};
 use super::transform::{claimed_instances, instance_transforms, local_transform};
@@ -11,10 +12,12 @@ use glam::DAffine3;
 use std::collections::{BTreeMap, BTreeSet};
 use strew_model::{Diagnostic, Node, composed, is_props_node};
 
-/// Every use of a mesh in the file's scene. `Node::mesh` is the file's own index.
+/// Every use of a mesh in the file's scene.
+///
+/// `Node::mesh` is the file's own index. For a deformed mesh it counts on past the meshes, to the first node with that shape.
 pub fn mesh_uses(file: &File) -> Result<Uses, Diagnostic> {
     let root = &file.root;
-    let (mut uses, mut origins) = (Vec::new(), BTreeMap::new());
+    let (mut uses, mut shapes) = (Uses::default(), BTreeMap::new());
     let detail_levels = root.nodes.iter().filter_map(|node| node.extensions.lod.as_ref());
     let stand_ins: BTreeSet<usize> = detail_levels.flat_map(|lod| &lod.ids).map(|id| id.0).collect();
     let mut lineage: Vec<u32> = Vec::new();
@@ -26,13 +29,23 @@ pub fn mesh_uses(file: &File) -> Result<Uses, Diagnostic> {
         }
         let here = |error| inside(label("node", index, node.name.as_deref()), error);
         let transform = parent * local_transform(node).map_err(here)?;
-        origins.entry(index as u32).or_insert(transform.translation);
+        uses.origins.entry(index as u32).or_insert(transform.translation);
         lineage.truncate(depth);
         lineage.push(index as u32);
         pending.extend(node.children.iter().rev().map(|child| (child.0, depth + 1, transform)));
         let Some(mesh) = node.mesh else { continue };
         let path = lineage.iter().map(|&step| composed(name(root, step as usize)).into()).collect();
-        let plain = Node { path, lineage: lineage.clone(), instance: None, mesh: mesh.0 as u32, transform };
+        let (skin, targets) = (skin_of(root, node), weighted_targets(root, node));
+        let shape = if skin.is_none() && targets.is_empty() {
+            mesh.0
+        } else {
+            let weights: Vec<_> = targets.into_iter().map(|(target, weight)| (target, weight.to_bits())).collect();
+            *shapes.entry((mesh.0, skin, weights)).or_insert(root.meshes.len() + index)
+        };
+        let transform = if skin.is_some() { DAffine3::IDENTITY } else { transform };
+        let plain = Node { path, lineage: lineage.clone(), instance: None, mesh: shape as u32, transform };
+        let is_hidden = lineage.iter().any(|&step| hides(root, step as usize));
+        let uses = if is_hidden { &mut uses.hidden } else { &mut uses.nodes };
         match &node.extensions.instancing {
             None => uses.push(plain),
             Some(instancing) => {
@@ -42,7 +55,12 @@ pub fn mesh_uses(file: &File) -> Result<Uses, Diagnostic> {
             }
         }
     }
-    Ok(Uses { nodes: uses, origins })
+    Ok(uses)
+}
+
+/// Whether a node hides itself and all under it.
+fn hides(root: &Root, index: usize) -> bool {
+    root.nodes[index].extensions.visibility.as_ref().is_some_and(|visibility| visibility.visible == Some(false))
 }
 
 /// A node's name, or its mesh's. The last resort holds no index, which would change with the order of the file.
@@ -65,7 +83,7 @@ enum Visit {
 }
 
 /// The nodes to start from, once all below them are known to exist, to form no cycle and to be within the limits.
-fn checked_tops(root: &Root) -> Result<Vec<usize>, Diagnostic> {
+pub fn checked_tops(root: &Root) -> Result<Vec<usize>, Diagnostic> {
     let mut tops: Vec<usize> = if root.scenes.is_empty() {
         (0..root.nodes.len()).collect()
     } else {

@@ -3,6 +3,7 @@
 mod accessor;
 mod appearance;
 mod container;
+mod deform;
 mod draco;
 mod dressed;
 mod file;

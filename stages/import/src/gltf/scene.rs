@@ -1,5 +1,6 @@
 //! The geometry of a glTF file. Only the meshes that its scene uses are decoded.
 
+use super::deform::{Deform, Deforms};
 use super::file::File;
 use super::graph::mesh_uses;
 use super::schema::{entry, label};
@@ -22,7 +23,7 @@ pub fn read_scene(source: &Source) -> Result<Scene, Diagnostic> {
 }
 
 pub fn scene_of(file: &File) -> Result<Scene, Diagnostic> {
-    let Uses { nodes, origins } = mesh_uses(file)?.visible();
+    let Uses { nodes, origins, .. } = mesh_uses(file)?.visible();
     let Decoded { meshes, nodes, lines } = decode(file, nodes)?;
     let primitive = |Faces { json, triangles, .. }| {
         let material = json.material.map(|index| entry(&file.root.materials, "material", index.0)).transpose()?;
@@ -35,13 +36,17 @@ pub fn scene_of(file: &File) -> Result<Scene, Diagnostic> {
 
 pub fn decode<'a>(file: &'a File, mut nodes: Vec<Node>) -> Result<Decoded<'a>, Diagnostic> {
     let (mut meshes, mut drawn) = (Vec::new(), Vec::new());
-    for index in renumber_meshes(&mut nodes) {
-        let json = &file.root.meshes[index as usize];
-        let here = |error| inside(label("mesh", index as usize, json.name.as_deref()), error);
+    let mut deforms = Deforms::default();
+    for shape in renumber_meshes(&mut nodes) {
+        let deformer = (shape as usize).checked_sub(file.root.meshes.len()).map(|node| &file.root.nodes[node]);
+        let index = deformer.and_then(|node| node.mesh).map_or(shape as usize, |mesh| mesh.0);
+        let json = &file.root.meshes[index];
+        let here = |error| inside(label("mesh", index, json.name.as_deref()), error);
+        let deform = deformer.map_or_else(|| Ok(Deform::default()), |node| deforms.of(file, node)).map_err(here)?;
         let (mut primitives, mut lines) = (Vec::new(), Vec::new());
         for primitive in &json.primitives {
-            primitives.extend(read_faces(file, primitive).map_err(here)?);
-            lines.extend(read_lines(file, primitive).map_err(here)?);
+            primitives.extend(read_faces(file, primitive, &deform).map_err(here)?);
+            lines.extend(read_lines(file, primitive, &deform).map_err(here)?);
         }
         let vertices = primitives.iter().flat_map(|faces| &faces.triangles.mesh.vertices);
         drawn.push((reach(vertices.chain(lines.iter().flatten())).map_err(here)?, lines));

@@ -41,6 +41,7 @@ pub struct Root {
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
+    pub skins: Vec<Skin>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
@@ -71,6 +72,8 @@ pub struct Node {
     pub name: Option<String>,
     pub children: Vec<Whole>,
     pub mesh: Option<Whole>,
+    pub skin: Option<Whole>,
+    pub weights: Option<Vec<f64>>,
     pub matrix: Option<Box<[f64; 16]>>,
     pub translation: Option<[f64; 3]>,
     pub rotation: Option<[f64; 4]>,
@@ -84,6 +87,20 @@ pub struct NodeExtensions {
     pub instancing: Option<Instancing>,
     #[serde(rename = "MSFT_lod")]
     pub lod: Option<Lod>,
+    #[serde(rename = "KHR_node_visibility")]
+    pub visibility: Option<Visibility>,
+}
+
+#[derive(Deserialize)]
+pub struct Visibility {
+    pub visible: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Skin {
+    pub joints: Vec<Whole>,
+    pub inverse_bind_matrices: Option<Whole>,
 }
 
 #[derive(Default, Deserialize)]
@@ -103,6 +120,7 @@ pub struct Instancing {
 pub struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
+    pub weights: Vec<f64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -112,6 +130,7 @@ pub struct Primitive {
     pub indices: Option<Whole>,
     pub material: Option<Whole>,
     pub mode: Option<Whole>,
+    pub targets: Vec<BTreeMap<String, Whole>>,
     pub extensions: Extensions,
 }
 

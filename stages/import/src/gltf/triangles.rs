@@ -1,13 +1,16 @@
 //! Turns a glTF primitive into triangles or lines.
 
 use super::accessor::Accessor;
+use super::deform::Deform;
 use super::draco::Draco;
 use super::file::File;
 use super::schema::{Primitive, Root, Whole};
+use crate::bake::mirrors;
 use crate::format::damaged;
 use crate::lines::chain;
+use crate::skin::move_points;
 use crate::triangles::{Triangles, renumber};
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use std::ops::RangeInclusive;
 use strew_model::{Diagnostic, Mesh};
 
@@ -22,6 +25,9 @@ const FAN: usize = 6;
 pub struct Faces<'a> {
     pub json: &'a Primitive,
     pub triangles: Triangles,
+    pub deform: Deform,
+    /// What the skin did to each vertex, if there is one.
+    pub skin: Vec<DAffine3>,
     draco: Option<Draco>,
 }
 
@@ -71,7 +77,7 @@ fn corners<'a>(file: &'a File, primitive: &Primitive) -> Result<impl Fn(usize) -
 }
 
 /// Reads a primitive, unless it has no triangles.
-pub fn read_faces<'a>(file: &File, json: &'a Primitive) -> Result<Option<Faces<'a>>, Diagnostic> {
+pub fn read_faces<'a>(file: &File, json: &'a Primitive, deform: &Deform) -> Result<Option<Faces<'a>>, Diagnostic> {
     let mode = mode(json);
     if mode > FAN {
         return Err(damaged(format!("{mode} is not a primitive mode")));
@@ -101,26 +107,48 @@ pub fn read_faces<'a>(file: &File, json: &'a Primitive) -> Result<Option<Faces<'
         return Err(damaged(format!("a triangle uses vertex {last}, but there are only {}", positions.count)));
     }
     let elements = renumber(triangles.as_flattened_mut(), last);
-    let vertices: Vec<DVec3> = elements.iter().map(|&element| positions.get(element as usize).into()).collect();
+    let mut vertices: Vec<DVec3> = elements.iter().map(|&element| positions.get(element as usize).into()).collect();
+    let skin = shape(file, json, draco.as_ref(), deform, &elements, &mut vertices)?;
+    let is_mirrored = |triangle: &&mut [u32; 3]| skin.get(triangle[0] as usize).is_some_and(|&joint| mirrors(joint));
+    triangles.iter_mut().filter(is_mirrored).for_each(|triangle| triangle.swap(1, 2));
     if let Some(bad) = vertices.iter().position(|vertex| !vertex.is_finite()) {
         return Err(Diagnostic::error(format!("vertex {} is NaN or infinite", elements[bad]))
             .help("delete or move that vertex and export again"));
     }
-    Ok(Some(Faces { json, triangles: Triangles { mesh: Mesh { vertices, triangles }, elements }, draco }))
+    let triangles = Triangles { mesh: Mesh { vertices, triangles }, elements };
+    Ok(Some(Faces { json, triangles, deform: deform.clone(), skin, draco }))
+}
+
+/// Morphs and skins the `points` that a primitive has at `elements`, and gives what the skin did to each.
+fn shape(
+    file: &File,
+    json: &Primitive,
+    draco: Option<&Draco>,
+    deform: &Deform,
+    elements: &[u32],
+    points: &mut [DVec3],
+) -> Result<Vec<DAffine3>, Diagnostic> {
+    deform.morph(file, json, "POSITION", elements, points)?;
+    let attribute = |name: &str| json.attributes.get(name).map(|at| open(file, draco, name, at.0, 4..=4)).transpose();
+    let skin = deform.skin(elements, attribute)?;
+    move_points(points, &skin);
+    Ok(skin)
 }
 
 /// The lines that a primitive draws, if any.
-pub fn read_lines(file: &File, json: &Primitive) -> Result<Vec<Vec<DVec3>>, Diagnostic> {
+pub fn read_lines(file: &File, json: &Primitive, deform: &Deform) -> Result<Vec<Vec<DVec3>>, Diagnostic> {
     let mode = mode(json);
     let Some(positions) = json.attributes.get("POSITION").filter(|_| (LINES..LIST).contains(&mode)) else {
         return Ok(Vec::new());
     };
     let (positions, corner) = (Accessor::open(file, positions.0, 3..=3)?, corners(file, json)?);
-    let point = |at: usize| match corner(at) as usize {
+    let elements: Vec<u32> = (0..claimed_shapes(&file.root, json)).map(corner).collect();
+    let point = |&element: &u32| match element as usize {
         vertex if vertex < positions.count => Ok(DVec3::from(positions.get(vertex))),
         vertex => Err(damaged(format!("a line uses vertex {vertex}, but there are only {}", positions.count))),
     };
-    let mut points = (0..claimed_shapes(&file.root, json)).map(point).collect::<Result<Vec<_>, _>>()?;
+    let mut points = elements.iter().map(point).collect::<Result<Vec<_>, _>>()?;
+    shape(file, json, None, deform, &elements, &mut points)?;
     if mode == LINE_LOOP {
         points.extend(points.first().copied());
     }

@@ -1,6 +1,7 @@
 //! Heightmaps, from their files to ground.
 
 mod exr;
+mod geotiff;
 mod raw;
 mod samples;
 mod tiff;
@@ -96,17 +97,17 @@ fn to_metres(samples: &mut Samples, settings: &Heightmap) -> Result<f64, Diagnos
                 .help("remove `height_range` and any `preset` that sets it, and they are read as metres"));
         }
         (Some([low, high]), None) => (low, high - low),
-        (None, Some(_)) if samples.unit.is_none() => {
+        (None, Some(_)) if samples.vertical.is_none() => {
             return Err(Diagnostic::error("its values are whole numbers with no unit").help(
                 "add `height_range = [low, high]`: the heights in metres at the format's lowest and highest value",
             ));
         }
-        (None, _) if samples.unit.is_none() && least >= 0.0 && most <= 1.0 && most > 0.0 => {
+        (None, _) if samples.vertical.is_none() && least >= 0.0 && most <= 1.0 && most > 0.0 => {
             return Err(Diagnostic::error("all its values lie from 0 to 1, so they may not be metres").help(
                 "add `height_range = [low, high]` for the heights at 0 and at 1, or `[0, 1]` if they are metres",
             ));
         }
-        (None, _) => (0.0, samples.unit.unwrap_or(1.0)),
+        (None, _) => samples.vertical.map_or((0.0, 1.0), |stated| (stated.base, stated.step)),
     };
     samples.values.iter_mut().for_each(|value| *value = (f64::from(*value) * step) as f32);
     Ok(base)

@@ -6,6 +6,13 @@ use crate::image::png;
 use glam::DVec2;
 use strew_model::{Diagnostic, Source, settings::Heightmap};
 
+/// A value stands for `base + value * step` metres.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Vertical {
+    pub base: f64,
+    pub step: f64,
+}
+
 pub struct Samples {
     pub columns: u32,
     pub rows: u32,
@@ -13,8 +20,8 @@ pub struct Samples {
     pub values: Vec<f32>,
     /// The highest value that the format holds, if it holds whole numbers from zero.
     pub greatest: Option<f64>,
-    /// Metres per unit of value, if the file says.
-    pub unit: Option<f64>,
+    /// If the file says.
+    pub vertical: Option<Vertical>,
     /// As the file states it, or else a metre. It is an error only if it is needed.
     pub cell_size: Result<DVec2, Diagnostic>,
     pub no_data: Option<f32>,
@@ -22,7 +29,7 @@ pub struct Samples {
 
 impl Samples {
     pub fn new([columns, rows]: [u32; 2], values: Vec<f32>, greatest: Option<f64>) -> Self {
-        Self { columns, rows, values, greatest, unit: None, cell_size: Ok(DVec2::ONE), no_data: None }
+        Self { columns, rows, values, greatest, vertical: None, cell_size: Ok(DVec2::ONE), no_data: None }
     }
 
     pub fn read(source: &Source, settings: &Heightmap) -> Result<Self, Diagnostic> {

@@ -1,21 +1,18 @@
-//! TIFF heightmaps, with what GeoTIFF says of their cells, units and holes.
+//! TIFF heightmaps.
 
+use super::geotiff::Tags;
 use super::samples::{Samples, coloured};
 use crate::format::damaged;
 use crate::image::check_size;
-use glam::DVec2;
 use std::io::Cursor;
 use strew_model::Diagnostic;
-use tiff::decoder::{Decoder, DecodingResult, Limits, ifd::Value};
+use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::{ColorType, TiffError, tags::Tag};
 
 /// LZW, the tightest compression here, packs no more bytes than this into one.
 const BEST_COMPRESSION: usize = 4096;
-const MODEL_TYPE: u16 = 1024;
-const IN_DEGREES: u16 = 2;
-const PLAN_UNIT: u16 = 3076;
-const HEIGHT_UNIT: u16 = 4099;
-const REPROJECT: &str = "reproject it to metres with north up, as `gdalwarp` can, or add `cell_size`";
+const WHITE_IS_ZERO: u16 = 0;
+const REWRITE: &str = "write it again without that option, as `gdal_translate old.tif new.tif` does";
 
 pub fn read(bytes: &[u8]) -> Result<Samples, Diagnostic> {
     let broken = |error| match error {
@@ -33,7 +30,19 @@ pub fn read(bytes: &[u8]) -> Result<Samples, Diagnostic> {
     let (columns, rows) = decoder.dimensions().map_err(broken)?;
     check_size(columns.into(), rows.into())?;
     let is_colour = matches!(decoder.colortype().map_err(broken)?, ColorType::RGB(_) | ColorType::RGBA(_));
+    for counts in [Tag::TileByteCounts, Tag::StripByteCounts] {
+        if decoder.find_tag_unsigned_vec::<u64>(counts).map_err(broken)?.is_some_and(|counts| counts.contains(&0)) {
+            return Err(Diagnostic::error("it is a sparse TIFF, which leaves out its empty blocks").help(REWRITE));
+        }
+    }
+    let tags = Tags::read(&mut decoder).map_err(broken)?;
+    let is_inverted = decoder.find_tag_unsigned(Tag::PhotometricInterpretation).map_err(broken)? == Some(WHITE_IS_ZERO);
     let (mut values, greatest) = floats(decoder.read_image().map_err(broken)?);
+    // The decoder gives brightness, which is right for a picture of heights but not for the heights themselves.
+    if is_inverted && (greatest.is_none() || tags.vertical()?.is_some()) {
+        return Err(Diagnostic::error("it says that white is zero, so its heights would be read upside down")
+            .help("write it again with black as zero, as `gdal_translate -co PHOTOMETRIC=MINISBLACK` does"));
+    }
     let count = columns as usize * rows as usize;
     let bands = values.len().checked_div(count).unwrap_or(0);
     if bands == 0 || values.len() != bands * count {
@@ -48,42 +57,9 @@ pub fn read(bytes: &[u8]) -> Result<Samples, Diagnostic> {
         values = values.into_iter().step_by(bands).collect();
     }
 
-    let mut tag = |tag: Tag| decoder.find_tag(tag).map_err(broken);
-    let numbers = |value: Option<Value>| value.and_then(|value| value.into_f64_vec().ok()).unwrap_or_default();
-    let (scale, matrix) = (numbers(tag(Tag::ModelPixelScaleTag)?), numbers(tag(Tag::ModelTransformationTag)?));
-    let keys = tag(Tag::GeoKeyDirectoryTag)?.and_then(|keys| keys.into_u16_vec().ok()).unwrap_or_default();
-    let no_data = tag(Tag::GdalNodata)?.and_then(|text| text.into_string().ok()?.trim().parse::<f64>().ok());
-    let key = |id: u16| keys.as_chunks::<4>().0.iter().skip(1).find(|key| key[..2] == [id, 0]).map(|key| key[3]);
-    let stated = match (&scale[..], &matrix[..]) {
-        (&[x, y, ..], _) => Some(DVec2::new(x, y)),
-        (_, &[x, 0.0, _, _, 0.0, y, ..]) => Some(DVec2::new(x, -y)),
-        (_, []) => None,
-        _ => Some(DVec2::NAN),
-    };
-    let cell_size = match stated.map(|size| size * metres(key(PLAN_UNIT))) {
-        None => Ok(DVec2::ONE),
-        Some(_) if key(MODEL_TYPE) == Some(IN_DEGREES) => {
-            Err(Diagnostic::error("its cells are measured in degrees").help(REPROJECT))
-        }
-        Some(size) if size.to_array().iter().all(|side| (1e-3..=1e4).contains(side)) => Ok(size),
-        Some(_) => Err(Diagnostic::error("its grid is turned, flipped or in an unknown unit").help(REPROJECT)),
-    };
-    let unit = stated.map(|_| metres(key(HEIGHT_UNIT)));
-    if unit.is_some_and(f64::is_nan) {
-        return Err(Diagnostic::error("its heights are in an unknown unit").help("convert them to metres or feet"));
-    }
-    let no_data = no_data.map(|value| value as f32);
-    Ok(Samples { unit, cell_size, no_data, ..Samples::new([columns, rows], values, greatest) })
-}
-
-/// The length of a unit, by its EPSG code.
-fn metres(unit: Option<u16>) -> f64 {
-    match unit {
-        None | Some(9001) => 1.0,
-        Some(9002) => 0.3048,
-        Some(9003) => 1200.0 / 3937.0,
-        Some(_) => f64::NAN,
-    }
+    let no_data = tags.text(Tag::GdalNodata).trim().parse::<f64>().ok().map(|value| value as f32);
+    let samples = Samples::new([columns, rows], values, greatest);
+    Ok(Samples { vertical: tags.vertical()?, cell_size: tags.cell_size(), no_data, ..samples })
 }
 
 /// The values, and the greatest that their type holds if it is one that images scale by.

@@ -35,7 +35,7 @@ pub fn join(mut tiles: Vec<([i32; 2], &str, Samples)>, shared_edges: Option<bool
     let Some((_, first_name, model)) = tiles.first() else {
         return Err(Diagnostic::error("no file fits the name").help("`{x}` and `{y}` each stand for a whole number"));
     };
-    let kind = |tile: &Samples| (tile.columns, tile.rows, tile.greatest, tile.unit, tile.cell_size.clone());
+    let kind = |tile: &Samples| (tile.columns, tile.rows, tile.greatest, tile.vertical, tile.cell_size.clone());
     if let Some((_, name, _)) = tiles.iter().find(|tile| kind(&tile.2) != kind(model)) {
         return Err(Diagnostic::error(format!("{name} differs in size or kind from {first_name}"))
             .help("export every tile with the same settings"));
