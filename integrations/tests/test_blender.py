@@ -1,11 +1,14 @@
 """Blender opens the exports, and runs the add-on without a window."""
 
+import json
+import subprocess
 import sys
 import tempfile
 import time
 import unittest
 from collections.abc import Callable
 from pathlib import Path
+from unittest import mock
 
 import bpy
 import builds
@@ -125,6 +128,29 @@ class AddOn(unittest.TestCase):
         process = session.current.process
         bpy.ops.strew.watch()
         self.assertIsNotNone(process.poll())
+
+    def test_the_level_has_instances_lines_and_each_object_in_its_own_collection(self) -> None:
+        scene, plane = bpy.context.scene, self.ground.data
+        kit, roofs = bpy.data.collections.new("Kit"), bpy.data.collections.new("Roofs")
+        kit.objects.link(bpy.data.objects.new("Wall", plane))
+        bpy.ops.object.collection_instance_add(collection="Kit", location=(20, 0, 0))
+        bpy.context.object.name = "House"
+        bpy.ops.curve.primitive_nurbs_path_add()
+        scene.collection.children.link(roofs)
+        roofs.objects.link(roof := bpy.data.objects.new("Roof", plane))
+        self.ground.rotation_euler = (0, 0, 0)
+        roof.parent, roof.location = self.ground, (0, 0, 2)
+        session.export_level(scene)
+
+        listing = json.loads(subprocess.check_output([builds.STREW, "level", self.folder / "level.glb", "--json"]))
+        corners = {node["name"].split("/", 1)[1]: np.round(node["high"], 4).tolist() for node in listing["nodes"]}
+        self.assertEqual(corners, {"House/Wall": [24, 0, 4], "Roofs/Roof": [7, 3, -1], "Yard/Plane": [7, 1, -1]})
+        self.assertEqual(listing["lines"], ["Scene Collection/NurbsPath"])
+
+    def test_props_that_cannot_be_shown_are_not_counted(self) -> None:
+        with mock.patch("strew.props.instancer", side_effect=TypeError("refused")), mock.patch("traceback.print_exc"):
+            self.build()
+        self.assertEqual(session.status, ["Cannot show the props: refused"])
 
     def test_a_missing_program_is_reported(self) -> None:
         self.preferences.program = str(self.folder / "strew")

@@ -1,8 +1,9 @@
-"""Takes the instances out of strew's instanced glTF. Blender's importer would make an object of each."""
+"""Opens and closes GLB files, and takes the instances out of strew's."""
 
 import json
 import struct
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -21,15 +22,26 @@ class Batch:
     scales: np.ndarray
 
 
-def split(glb: bytes) -> tuple[bytes, list[Batch]]:
-    """The file with one plain node for each batch, and the batches."""
+def unpack(glb: bytes) -> tuple[dict[str, Any], bytes]:
+    """The file's JSON, and the chunk that follows it with its header."""
     json_end = 20 + struct.unpack_from("<I", glb, 12)[0]
-    document = json.loads(glb[20:json_end])
+    return json.loads(glb[20:json_end]), glb[json_end:]
+
+
+def pack(document: dict[str, Any], binary: bytes) -> bytes:
+    text = json.dumps(document, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 4)
+    return struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(binary), len(text), b"JSON") + text + binary
+
+
+def split(glb: bytes) -> tuple[bytes, list[Batch]]:
+    """The file with one plain node for each batch, and the batches. Blender would make an object of each instance."""
+    document, binary = unpack(glb)
 
     def vectors(index: int, width: int) -> np.ndarray:
         accessor = document["accessors"][index]
-        start = json_end + 8 + document["bufferViews"][accessor["bufferView"]]["byteOffset"]
-        return np.frombuffer(glb, "<f4", accessor["count"] * width, start).reshape(-1, width)
+        start = 8 + document["bufferViews"][accessor["bufferView"]]["byteOffset"]
+        return np.frombuffer(binary, "<f4", accessor["count"] * width, start).reshape(-1, width)
 
     batches: list[Batch] = []
     for node in document["nodes"]:
@@ -41,10 +53,4 @@ def split(glb: bytes) -> tuple[bytes, list[Batch]]:
             batches.append(Batch(positions, rotations, vectors(attributes["SCALE"], 3)))
     for key in ("extensionsUsed", "extensionsRequired"):
         document[key] = [name for name in document.get(key, []) if name != EXTENSION]
-
-    text = json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
-    binary = glb[json_end:]
-    return struct.pack(
-        "<4sIII4s", b"glTF", 2, 20 + len(text) + len(binary), len(text), b"JSON"
-    ) + text + binary, batches
+    return pack(document, binary), batches

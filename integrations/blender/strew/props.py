@@ -92,7 +92,12 @@ def instancer(prototype: bpy.types.Object, batches: list[glb.Batch], nodes: bpy.
     result.parent, prototype.parent = prototype.parent, None
     modifier = result.modifiers.new("strew", "NODES")
     modifier.node_group = nodes
-    modifier[nodes.interface.items_tree["Prototype"].identifier] = prototype
+    socket = nodes.interface.items_tree["Prototype"].identifier
+    # In Blender 5.2 a modifier's inputs are no longer custom properties.
+    if hasattr(modifier, "properties"):
+        getattr(modifier.properties.inputs, socket).value = prototype
+    else:
+        modifier[socket] = prototype
     return result
 
 

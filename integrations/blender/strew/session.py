@@ -4,6 +4,7 @@ import json
 import queue
 import subprocess
 import threading
+import traceback
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -146,5 +147,7 @@ def describe(diagnostic: dict[str, Any]) -> str:
 def show(run: Run) -> None:
     try:
         props.show(bpy.context.scene, run.out)
-    except (OSError, RuntimeError) as error:
+    # Whatever a new Blender refuses, the panel must not go on counting props that are not there.
+    except Exception as error:  # noqa: BLE001
+        traceback.print_exc()
         status[:] = [f"Cannot show the props: {error}"]
