@@ -4,12 +4,20 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec2;
 use std::{path::PathBuf, str::FromStr, time::Duration};
 use strew_geometry::Rect;
-use strew_model::Tile;
+use strew_model::{Coordinates, Tile};
 use strew_pipeline::Stage;
 
 /// A folder stands for the `pipeline.toml` in it.
 pub fn pipeline_in(path: PathBuf) -> PathBuf {
     if path.is_dir() { path.join("pipeline.toml") } else { path }
+}
+
+pub fn coordinates() -> impl TypedValueParser<Value = Coordinates> {
+    let named = |name: String| {
+        let found = Coordinates::NAMES.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(&name));
+        found.map(|(_, coordinates)| coordinates).ok_or("unknown coordinates")
+    };
+    PossibleValuesParser::new(Coordinates::NAMES.map(|(name, _)| name)).try_map(named)
 }
 
 pub fn stage() -> impl TypedValueParser<Value = Stage> {
@@ -25,7 +33,7 @@ fn numbers<T: FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
 
 pub fn region(text: &str) -> Result<Rect, &'static str> {
     let corners = numbers::<f64, 4>(text).filter(|corners| corners.iter().all(|number| number.is_finite()));
-    let [x0, z0, x1, z1] = corners.ok_or("give two opposite corners in metres, such as -10,0,30,25")?;
+    let [x0, z0, x1, z1] = corners.ok_or("give two opposite corners, such as -10,0,30,25")?;
     Ok(Rect::of([DVec2::new(x0, z0), DVec2::new(x1, z1)]))
 }
 

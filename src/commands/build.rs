@@ -2,7 +2,8 @@ use super::{Building, Outcome, arguments, checking::Baselines, ci::Ci};
 use crate::show::Console;
 use std::path::PathBuf;
 use strew_geometry::Rect;
-use strew_pipeline::{Narrowing, Options, Session, Shard, Stage};
+use strew_model::Diagnostic;
+use strew_pipeline::{Narrowing, Options, Session, Shard, Stage, check_setting};
 
 #[derive(clap::Args)]
 pub struct Build {
@@ -17,7 +18,7 @@ pub struct Build {
     /// Build only this layer and what it needs; repeat it for several. Files are written only with --out
     #[arg(long = "layer", value_name = "NAME", conflicts_with = "write_baseline")]
     layers: Vec<String>,
-    /// Build only the props in this rectangle, in metres. Files are written only with --out
+    /// Build only the props in this rectangle, in the pipeline's coordinates. Files are written only with --out
     #[arg(long, value_name = "X0,Z0,X1,Z1", conflicts_with = "write_baseline", allow_hyphen_values = true, value_parser = arguments::region)]
     region: Option<Rect>,
     /// Leave the outputs as they are, and exit 1 if any is stale, missing or extra
@@ -42,6 +43,10 @@ impl Build {
             baseline: self.baselines.files(),
             ..self.building.options()
         };
+        if let Some(setting) = options.pipeline.to_str().filter(|typed| options.check && check_setting(typed).is_ok()) {
+            let help = format!("write `--audit {setting}` to change one of the audit's checks");
+            return Err(Diagnostic::error("here `--check` takes no value, and compares the outputs").help(help).into());
+        }
         let (out, folder, mut session) = (options.out(), options.folder().to_owned(), Session::open(options));
         if let Some(shard) = self.shard {
             console.shard(shard, &session.build_shard(shard, console)?);

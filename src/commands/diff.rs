@@ -1,6 +1,8 @@
-use super::Outcome;
+use super::{Outcome, arguments};
 use crate::show::{Console, Table, grouped};
 use std::path::PathBuf;
+use strew_geometry::Rect;
+use strew_model::Coordinates;
 use strew_pipeline::{Difference, Differences, Tallies, diff};
 
 const MOST_PLACES: usize = 10;
@@ -18,6 +20,9 @@ pub struct Diff {
     /// The side of the squares that differences are counted in
     #[arg(long, value_name = "METRES", default_value = "16", value_parser = |text: &str| at_least(text, 0.1))]
     square: f64,
+    /// Print places as this editor shows them
+    #[arg(long, value_name = "NAME", default_value = "gltf", ignore_case = true, value_parser = arguments::coordinates())]
+    coordinates: Coordinates,
 }
 
 fn at_least(text: &str, least: f64) -> Result<f64, String> {
@@ -28,25 +33,24 @@ fn at_least(text: &str, least: f64) -> Result<f64, String> {
 impl Diff {
     pub fn run(self, console: &Console) -> Outcome {
         let found = diff(&self.before, &self.after, self.tolerance, self.square)?;
-        console.result(&found, || render(&found));
+        console.result(&found, || render(&found, self.coordinates));
         Ok(found.same)
     }
 }
 
-fn render(found: &Differences) -> String {
+fn render(found: &Differences, coordinates: Coordinates) -> String {
     let ([added, removed, moved, changed], same) = (found.total.counts().map(grouped), grouped(found.unchanged));
     if found.same {
         return format!("The same: {same} props.\n");
     }
     let layers = tallies("layer", found.layers.iter().map(|(name, tallies)| (name.clone(), *tallies)));
-    let places = found.places.iter().take(MOST_PLACES).map(|place| {
-        (
-            format!("x {:.1} to {:.1}, z {:.1} to {:.1}", place.min.x, place.max.x, place.min.y, place.max.y),
-            place.tallies,
-        )
-    });
+    let places = found
+        .places
+        .iter()
+        .take(MOST_PLACES)
+        .map(|place| (coordinates.show_rect(Rect { min: place.min, max: place.max }), place.tallies));
     let places = tallies("place", places).to_string() + &more(found.places.len(), MOST_PLACES);
-    let props = props(&found.props).to_string() + &more(found.props.len(), MOST_PROPS);
+    let props = props(&found.props, coordinates).to_string() + &more(found.props.len(), MOST_PROPS);
     let verdict = format!("{added} added, {removed} removed, {moved} moved, {changed} changed and {same} the same.");
     format!("{layers}\n{places}\n{props}\n{verdict}\n")
 }
@@ -65,7 +69,7 @@ fn tallies(kind: &str, rows: impl Iterator<Item = (String, Tallies)>) -> Table {
     table
 }
 
-fn props(props: &[Difference]) -> Table {
+fn props(props: &[Difference], coordinates: Coordinates) -> Table {
     let mut table = Table::new(&["prop", "change", "at", "differs in"]);
     for prop in props.iter().take(MOST_PROPS) {
         let at = prop.to.or(prop.from).unwrap_or_default();
@@ -73,7 +77,7 @@ fn props(props: &[Difference]) -> Table {
             Some((from, to)) => format!("moved {:.4} m", from.distance(to)),
             None => prop.change.into(),
         };
-        table.row([prop.id.clone(), change, format!("{:.2},{:.2},{:.2}", at.x, at.y, at.z), prop.fields.join(", ")]);
+        table.row([prop.id.clone(), change, coordinates.show(at), prop.fields.join(", ")]);
     }
     table
 }

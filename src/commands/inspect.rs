@@ -19,7 +19,7 @@ pub struct Inspect {
     /// Show only this tile, counted from the world's origin
     #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = arguments::tile)]
     tile: Option<Tile>,
-    /// Show only the tiles that meet this rectangle, in metres
+    /// Show only the tiles that meet this rectangle, in the pipeline's coordinates
     #[arg(long, value_name = "X0,Z0,X1,Z1", allow_hyphen_values = true, value_parser = arguments::region)]
     #[arg(conflicts_with = "tile")]
     region: Option<Rect>,

@@ -23,7 +23,11 @@ impl Level {
         let listing = Session::without_cache(options).list_level(console)?;
         console.diagnostics(&listing.diagnostics);
         console.result(&listing, || {
-            let mut text = table("node", &listing.nodes, "", self.all, listing.coordinates);
+            let shared = shared_ancestors(&listing.nodes);
+            let own = |node: &LevelEntry| LevelEntry { name: node.name[shared.len()..].into(), ..node.clone() };
+            let nodes: Vec<LevelEntry> = listing.nodes.iter().map(own).collect();
+            let mut text = if shared.is_empty() { String::new() } else { format!("Under {shared}\n\n") };
+            text += &table("node", &nodes, "", self.all, listing.coordinates);
             if !listing.materials.is_empty() {
                 text +=
                     &format!("\n{}", table("material", &listing.materials, "material:", self.all, listing.coordinates));
@@ -38,6 +42,13 @@ impl Level {
         });
         Ok(true)
     }
+}
+
+/// The start of the path that every node has, with its last slash.
+fn shared_ancestors(nodes: &[LevelEntry]) -> &str {
+    let [first, _, ..] = nodes else { return "" };
+    let starts = first.name.match_indices('/').map(|(at, _)| &first.name[..=at]);
+    starts.take_while(|start| nodes.iter().all(|node| node.name.starts_with(start))).last().unwrap_or("")
 }
 
 fn table(kind: &str, entries: &[LevelEntry], prefix: &str, all: bool, coordinates: Coordinates) -> String {

@@ -1,10 +1,8 @@
 use super::{Outcome, Project};
 use crate::show::{Console, grouped};
-use glam::DVec2;
 use std::path::PathBuf;
 use strew_model::Diagnostic;
-use strew_pipeline::{PictureRequest, Session, write_whole};
-use strew_render::{Point, Shot, Subject};
+use strew_pipeline::{PictureRequest, Point, Session, write_whole};
 
 const LONGEST_SIDE: u32 = 4096;
 
@@ -19,16 +17,16 @@ pub struct Render {
     #[arg(long, value_enum, ignore_case = true)]
     view: Option<View>,
     /// Look at this place: X,Z on the ground, or X,Y,Z
-    #[arg(long, value_name = "X,Z", group = "subject", allow_hyphen_values = true, value_parser = point)]
+    #[arg(long, value_name = "X,Z", group = "subject", allow_hyphen_values = true)]
     at: Option<Point>,
     /// Look at the prop with this id
     #[arg(long, value_name = "ID", group = "subject")]
     prop: Option<String>,
     /// Stand here: X,Z at eye level, or X,Y,Z
-    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = point)]
+    #[arg(long, value_name = "X,Z", allow_hyphen_values = true)]
     from: Option<Point>,
     /// Face this place: X,Z on the ground, or X,Y,Z
-    #[arg(long, value_name = "X,Z", group = "subject", allow_hyphen_values = true, value_parser = point)]
+    #[arg(long, value_name = "X,Z", group = "subject", allow_hyphen_values = true)]
     toward: Option<Point>,
     /// How far to stand from the subject; for a plan, the length of its shorter side
     #[arg(long, value_name = "METRES", conflicts_with = "from", value_parser = distance)]
@@ -49,15 +47,6 @@ enum View {
     Eye,
     /// From the air
     Overview,
-}
-
-fn point(text: &str) -> Result<Point, &'static str> {
-    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e9);
-    match text.split(',').map(number).collect::<Option<Vec<f64>>>().as_deref() {
-        Some(&[x, z]) => Ok(Point { plan: DVec2::new(x, z), height: None }),
-        Some(&[x, y, z]) => Ok(Point { plan: DVec2::new(x, z), height: Some(y) }),
-        _ => Err("write X,Z or X,Y,Z in metres, such as 12,-4.5"),
-    }
 }
 
 fn distance(text: &str) -> Result<f64, &'static str> {
@@ -86,14 +75,17 @@ impl Render {
             None if self.at.is_some() || self.prop.is_some() => strew_render::View::CloseUp,
             Some(View::Overview) | None => strew_render::View::Overview,
         };
-        let subject = self.at.or(self.toward).map_or(Subject::Everything, Subject::Point);
-        let shot = Shot { view, subject, from: self.from, distance: self.distance };
-        Ok(PictureRequest { shot, prop: self.prop.clone(), size: self.size })
+        let &Self { from, distance, size, .. } = self;
+        Ok(PictureRequest { view, at: self.at.or(self.toward), prop: self.prop.clone(), from, distance, size })
     }
 
     pub fn run(self, console: &Console) -> Outcome {
         let request = self.request()?;
-        let picture = Session::open(self.project.options()).picture(console, &request)?;
+        let options = self.project.options();
+        // A lone level has no project, so no cache belongs beside it.
+        let is_lone = options.names_a_level() && options.cache.is_none();
+        let picture = if is_lone { Session::without_cache(options) } else { Session::open(options) }
+            .picture(console, &request)?;
         let file = self.output.display().to_string();
         let png = if self.palette { picture.image.palette_png() } else { picture.image.png() };
         write_whole(&self.output, &png).map_err(|error| {

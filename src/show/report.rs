@@ -117,6 +117,10 @@ fn reruns(reruns: &[Rerun]) -> String {
     if reruns.is_empty() { String::new() } else { table.to_string() }
 }
 
+fn some_files(names: &[String]) -> String {
+    if names.len() <= 4 { names.join(", ") } else { format!("{} files", names.len()) }
+}
+
 fn verdict(report: &Report, out: &Path) -> String {
     let props = grouped(report.layers.iter().map(|layer| layer.placed).sum());
     let faults = report.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
@@ -132,10 +136,12 @@ fn verdict(report: &Report, out: &Path) -> String {
     let files = match report.written.len() {
         _ if !report.stale.is_empty() => format!("{} is out of date", out.display()),
         0 => format!("{} is up to date", out.display()),
-        1..=4 => format!("Wrote {} in {}", report.written.join(", "), out.display()),
-        count => format!("Wrote {count} files in {}", out.display()),
+        _ => format!("Wrote {} in {}", some_files(&report.written), out.display()),
     };
     let mut files = report.narrowed.clone().unwrap_or(files);
+    if !report.removed.is_empty() {
+        files += &format!(".\nRemoved {}, which this build does not make", some_files(&report.removed));
+    }
     if let Some(count) = report.bundled.filter(|&count| count > 0) {
         files += &format!(".\nThe bundle holds {count} of the jobs, for `strew stage` to replay");
     }

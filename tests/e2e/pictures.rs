@@ -167,6 +167,48 @@ fn every_view_finds_the_props_on_a_vast_plain_and_repeats_exactly() {
 }
 
 #[test]
+fn places_are_in_the_editors_coordinates() {
+    let project =
+        brickyard(&[], "coordinates = 'unreal'", &["count = 1", "within = { center = [30000, 20000], radius = 0.5 }"]);
+    for view in ["--at 30000,20000", "--at 30000,20000,10", "--from 30000,20400 --toward 30000,20000"] {
+        assert!(Picture::of(&project, &format!("{view} --size 160x100")).red_pixels().len() > 30, "{view}");
+    }
+    for place in ["200000,0", "900000,0,0"] {
+        let run = project.run(&["render", "--output", "a.png", "--at", place]).exits(2);
+        run.says("the level has no ground at").says("x -100000.0 to 100000.0, y -100000.0 to 100000.0");
+    }
+}
+
+#[test]
+fn a_close_up_of_a_place_under_a_prop_shows_it_from_outside() {
+    let project = brickyard(&[], "", &["count = 1", "within = { center = [0, 0], radius = 0.4 }"]);
+    project.build(&[]).clean();
+    let at = project.rows()[0].at();
+    let red = Picture::of(&project, &format!("--at {},{} --distance 3 --size 160x100", at.x, at.y)).red_pixels();
+    assert_between(red.len() as f64, 200.0, 1500.0);
+}
+
+#[test]
+fn a_level_is_drawn_without_a_pipeline_or_a_cache() {
+    let project = Project::with(&[flat(20.0), painted("Tower", [2.0; 3], [0.0; 3], BLUE)], &[]);
+    assert!(is_blue(Picture::of(&project, "level.glb --view plan --size 100x100").pixel(50, 50)));
+    assert!(!project.path(".strew").exists());
+}
+
+#[test]
+fn an_outline_shell_neither_hides_nor_shades_its_model_unless_it_has_two_sides() {
+    let tower = painted("Tower", [4.0; 3], [0.0; 3], BLUE);
+    let bare = Picture::plan(&brickyard(std::slice::from_ref(&tower), "", &FAR_OFF)).over(0.0, 0.0);
+    let shell = Mesh { triangles: Mesh::cuboid([4.2; 3]).triangles.iter().map(|&[a, b, c]| [a, c, b]).collect() };
+    let project = brickyard(&[tower, Node::new("Outline").part(shell, RED)], "", &FAR_OFF);
+    assert_eq!(Picture::plan(&project).over(0.0, 0.0), bare);
+    let mut file = strew_fixtures::GlbFile::open(&project.read("level.glb"));
+    file.json["materials"].as_array_mut().unwrap().iter_mut().for_each(|it| it["doubleSided"] = true.into());
+    project.write("level.glb", file.bytes());
+    assert!(is_red(Picture::plan(&project).over(0.0, 0.0)));
+}
+
+#[test]
 fn a_bad_request_is_refused_and_writes_nothing() {
     let project = brickyard(&[], "", &FAR_OFF);
     let render = |flags: &[&str]| project.run(&[&["render", "--output", "a.png"], flags].concat()).exits(2);

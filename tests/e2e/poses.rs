@@ -134,3 +134,15 @@ fn unit_up_and_size_put_a_foreign_asset_right() {
         }
     }
 }
+
+#[test]
+fn keep_up_leaves_the_modelled_up_upward_and_leaves_out_what_cannot_lie_so() {
+    let project = Project::with(&[flat(20.0)], &[pebble(), block("slate", [0.1, 0.1, 0.02], [0.0; 3])]);
+    let dress = |key| project.dress(&one_layer(&["rest = 'fallen'", key], &["on = 'Ground'", "count = 200"]));
+    let is_upward = |row: &Row| row.axis(DVec3::Y).y > 0.99;
+    assert_near(share(&only(&dress(""), &["pebble"]), is_upward), 0.5, 0.15);
+    let rows = dress("keep_up = true");
+    assert!(rows.len() == 200 && rows.iter().all(is_upward));
+    project.build(&[]).says("its modelled up upward: slate.glb");
+    project.build(&["--set", "family.thing.settle=false"]).exits(2).says("`keep_up` cannot be used");
+}

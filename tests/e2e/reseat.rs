@@ -177,3 +177,14 @@ fn instances_are_mended_in_each_of_their_nodes_and_the_rest_keep_every_bit() {
         assert_lies_at(&Mesh { triangles: after[sound..].to_vec() }, 0.0);
     }
 }
+
+#[test]
+fn a_placed_prop_keeps_its_heading_even_where_another_would_fit() {
+    let wall = |x| block("Wall", [0.2, 3.0, 6.0], [x, 0.0, 0.0]);
+    let bench = block("Bench", [2.0, 0.5, 0.4], [0.0; 3]).posed(DVec3::ONE, DQuat::IDENTITY, [0.0, 0.3, 0.0]);
+    for name in ["Bench", "Bench_1", "Bench_2", "Bench_3"] {
+        let project = on_flat([wall(-0.95), wall(0.95), Node { name: name.into(), ..bench.clone() }]);
+        project.reseat(&["--placed", "Bench*"]);
+        assert_near(in_world(&project.read("mended.glb"), name).vertices().fold(0.0, |x, at| at.x.max(x)), 1.0, 1e-5);
+    }
+}

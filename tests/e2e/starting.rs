@@ -19,6 +19,25 @@ fn init_picks_the_real_ground_and_writes_a_pipeline_that_builds() {
 }
 
 #[test]
+fn init_reads_camel_case_takes_one_format_and_fills_large_ground() {
+    let mut project = Project::with(&[flat(100.0)], &[]);
+    for name in ["GLTF format/pineCrooked", "GLTF format/ironFenceBorder", "GLTF format/slab"] {
+        project.prop(&format!("props/{name}.glb"), &block("prop", [0.6, 1.0, 0.3], [0.0; 3]));
+    }
+    project.write(
+        "props/OBJ format/slab.obj",
+        "v 0 0 0\nv 1 0 0\nv 0 0 1\nv 0 0.2 0\nf 1 2 3\nf 1 3 4\nf 1 4 2\nf 2 4 3\n",
+    );
+    project.run(&["init", "level.glb", "props"]).exits(0);
+    assert!(!String::from_utf8(project.read("pipeline.toml")).unwrap().contains("slab.obj"));
+    project.build(&[]).clean();
+    let rows = project.rows();
+    for (name, pose, count) in [("pine", "planted", 333), ("Fence", "placed", 166), ("slab", "resting", 1000)] {
+        assert_eq!(rows.iter().filter(|row| row.asset.contains(name) && row.pose == pose).count(), count, "{name}");
+    }
+}
+
+#[test]
 fn the_demo_needs_no_files_and_init_overwrites_nothing() {
     let project = Project::new();
     project.write("fixtures/props/mine.glb", "mine");

@@ -1,9 +1,12 @@
 //! The path of an asset: a model file, or one node of one, as in `kit.glb#Rock`. Slashes are forward.
 
+/// The best supported first.
+pub const MODEL_EXTENSIONS: [&str; 4] = ["glb", "gltf", "fbx", "obj"];
+
 /// Whether a file is named as one of the formats that models are read from.
 pub fn is_model_file(path: &str) -> bool {
     let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    ["glb", "gltf", "fbx", "obj"].iter().any(|known| known.eq_ignore_ascii_case(extension))
+    MODEL_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
 /// What follows the last slash.

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
+use strew_geometry::Rect;
 
 /// The space in which a person types and reads positions. Everything inside strew is in the world's, which is glTF's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +18,14 @@ pub enum Coordinates {
 }
 
 impl Coordinates {
+    pub const NAMES: [(&str, Self); 5] = [
+        ("gltf", Self::Gltf),
+        ("godot", Self::Gltf),
+        ("unreal", Self::Unreal),
+        ("unity", Self::Unity),
+        ("blender", Self::Blender),
+    ];
+
     pub fn to_world(self, DVec3 { x, y, z }: DVec3) -> DVec3 {
         let world = match self {
             Self::Gltf => DVec3::new(x, y, z),
@@ -40,7 +49,8 @@ impl Coordinates {
 
     /// A position in the world as people read it, and can type it back.
     pub fn show(self, position: DVec3) -> String {
-        let DVec3 { x, y, z } = self.from_world(position);
+        // What rounds to zero has no sign.
+        let DVec3 { x, y, z } = self.from_world(position).map(|part| if part.abs() < 0.005 { 0.0 } else { part });
         format!("{x:.2},{y:.2},{z:.2}")
     }
 
@@ -48,6 +58,20 @@ impl Coordinates {
     pub fn point_to_world(self, point: DVec2) -> DVec2 {
         let whole = if self.is_z_up() { point.extend(0.0) } else { DVec3::new(point.x, 0.0, point.y) };
         strew_geometry::plan(self.to_world(whole))
+    }
+
+    pub fn rect_to_world(self, rect: Rect) -> Rect {
+        Rect::of([rect.min, rect.max].map(|corner| self.point_to_world(corner)))
+    }
+
+    /// A rectangle of the world as people read it.
+    pub fn show_rect(self, rect: Rect) -> String {
+        let Rect { min, max } = Rect::of([rect.min, rect.max].map(|corner| self.point_from_world(corner)));
+        format!("x {:.1} to {:.1}, {} {:.1} to {:.1}", min.x, max.x, self.second_level_axis(), min.y, max.y)
+    }
+
+    pub fn second_level_axis(self) -> char {
+        if self.is_z_up() { 'y' } else { 'z' }
     }
 
     pub fn point_from_world(self, point: DVec2) -> DVec2 {

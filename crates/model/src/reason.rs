@@ -44,16 +44,16 @@ reasons! {
     KeptAway = "kept-away": "it is too near something to keep from", "lower the distance in `away`";
     OutsideBand = "outside-band": "it is outside the band", "widen the band's `distance`";
     // From drawing, orienting and seating.
-    NoAsset = "no-asset": "no asset suits the spot", "add assets, or widen `scale`";
+    NoAsset = "no-asset": "no asset suits the spot", "add assets, or widen `scale` or `size`";
     Unstable = "unstable": "the prop would tip, roll or slide", "use flatter ground or steadier props";
-    OffEdge = "off-edge": "the footprint would hang off the ground", "lower `scale`, or widen `on`";
-    Uneven = "uneven": "the footprint would cross a step", "lower `scale`";
-    Obstructed = "obstructed": "the prop would cut into the level", "lower `scale`";
+    OffEdge = "off-edge": "the footprint would hang off the ground", "lower `scale` or `size`, or widen `on`";
+    Uneven = "uneven": "the footprint would cross a step", "lower `scale` or `size`";
+    Obstructed = "obstructed": "the prop would cut into the level", "lower `scale` or `size`";
     TooDeep = "too-deep": "the foot would sink too far", "lower `max_slope` or `sink`, or raise `align`";
     // From other props.
     Occupied = "occupied": "an earlier prop is there", "thin out the earlier layers";
     Spacing = "spacing": "another prop is within `spacing`", "lower `spacing`, or ask for fewer";
-    Overlap = "overlap": "it would overlap another prop", "lower `scale`, or ask for fewer";
+    Overlap = "overlap": "it would overlap another prop", "lower `scale` or `size`, or ask for fewer";
     // From hand edits.
     Deleted = "deleted": "it was deleted by hand", "remove the edit";
     Edited = "edited": "it was pinned, moved or swapped by hand", "remove the edit";

@@ -125,6 +125,6 @@ fn make(context: &Context) -> Result<Report> {
     // A narrowed build cannot tell that an entry is stale.
     report.baseline.iter_mut().filter(|_| !narrowing.is_whole()).for_each(|baseline| baseline.stale.clear());
     report.conclude();
-    (report.written, report.unchanged) = outputs.publish(context, || page::page(context, &level, &layers, &report))?;
-    Ok(report)
+    let files = outputs.publish(context, || page::page(context, &level, &layers, &report))?;
+    Ok(Report { written: files.written, unchanged: files.unchanged, removed: files.removed, ..report })
 }

@@ -121,7 +121,11 @@ impl Stock {
             Ok((mesh, measure, context.run(&asset.path, None, &audit::Examine { mesh })?))
         });
         let measured = measured.map_err(|error| blame(error, context.place(&format!("{key}.assets"))))?;
-        let catalogue = context.run(name, None, &import::Collect { assets: measured.iter().map(|m| m.1).collect() })?;
+        let catalogue = context.run(
+            name,
+            None,
+            &import::Collect { assets: measured.iter().map(|m| m.1).collect(), keep_up: family.keep_up },
+        )?;
         let specimens = context.run(name, None, &audit::Collect { assets: measured.iter().map(|m| m.2).collect() })?;
         let species = |asset: &Match| {
             strew_features::species(
@@ -178,6 +182,10 @@ impl Stock {
         if !poseless.is_empty() {
             let (why, help) = match self.family.rest {
                 Rest::Placed => ("would fall over as modelled", "check `up`, or use `rest = \"fallen\"`"),
+                _ if self.family.keep_up => (
+                    "cannot lie with both its shortest axis and its modelled up upward",
+                    "use `rest = \"placed\"`, or add it to `exclude`",
+                ),
                 _ => (
                     "cannot lie with its shortest axis up",
                     "use `rest = \"placed\"` or `settle = false`, or add it to `exclude`",
@@ -230,7 +238,7 @@ impl Stock {
                 "family `{}` has a prop that reaches {:.0} m, and the most is {LARGEST} m",
                 self.name, self.reach
             ))
-            .help("set its `unit`, or lower its `scale`")
+            .help("set its `unit`, or lower its `scale` or `size`")
         } else {
             return Ok(());
         };

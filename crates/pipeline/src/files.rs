@@ -80,14 +80,26 @@ impl Files {
         found
     }
 
-    /// Says that `name` is not there, and what is.
-    pub fn missing(&self, name: &str) -> Diagnostic {
+    /// The name in its folder that `name` may be a slip for.
+    pub fn namesake(&self, name: &str) -> Option<String> {
         let (parent, file) = name.rsplit_once('/').unwrap_or(("", name));
-        let siblings = glob::names(&self.folder.join(parent));
-        let help = match closest(file, siblings.iter().map(String::as_str)) {
+        closest(file, glob::names(&self.folder.join(parent)).iter().map(String::as_str)).map(String::from)
+    }
+
+    /// Says that `name`, a path or a glob, is not there, and what is.
+    pub fn missing(&self, name: &str) -> Diagnostic {
+        let fixed = &name[..name.find(['*', '?', '[']).unwrap_or(name.len())];
+        let parent = fixed.rsplit_once('/').map_or("", |(parent, _)| parent);
+        let help = match self.namesake(name) {
+            _ if name.split_once('{').is_some_and(|(_, rest)| rest.contains(',')) => {
+                "globs have no `{a,b}`; list a pattern for each".into()
+            }
             Some(other) => format!("did you mean `{other}`?"),
-            None if self.folder.join(parent).is_dir() => "paths are relative to the pipeline's file".into(),
-            None => format!("there is no folder `{parent}`; paths are relative to the pipeline's file"),
+            None if glob::in_any_case(&self.folder, parent).is_none() => {
+                format!("there is no folder `{parent}`; paths are relative to the pipeline's file")
+            }
+            None if fixed != name && !parent.is_empty() => format!("`{parent}` is there, so check what follows it"),
+            None => "paths are relative to the pipeline's file".into(),
         };
         Diagnostic::error(format!("cannot find `{name}`")).help(help)
     }

@@ -29,7 +29,9 @@ impl Inspection {
 
     fn picks(&self, context: &Context, entry: &Entry) -> bool {
         let (tile, settings) = (entry.record.tile.map(|[x, z]| Tile { x, z }), context.settings);
-        let meets = |region: Rect| tile.is_some_and(|tile| region.overlaps(tile.rect(settings.tile_size)));
+        let meets = |region: Rect| {
+            tile.is_some_and(|tile| settings.coordinates.rect_to_world(region).overlaps(tile.rect(settings.tile_size)))
+        };
         self.steps.include(entry.record.name)
             && entry.layer.is_none_or(|index| context.options.narrowing.wants(&settings.layers[index]))
             && self.tile.is_none_or(|wanted| tile == Some(wanted))

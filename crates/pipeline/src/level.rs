@@ -55,6 +55,11 @@ pub(crate) fn lines(context: &Context) -> Result<Arc<Vec<Line>>> {
     context.get("the level", None, &import::Lines { scenes: scenes(context)? })
 }
 
+/// The notes for a command that is content with a level alone.
+pub(crate) fn notes(context: &Context) -> Vec<Diagnostic> {
+    context.notes().into_iter().filter(|note| note.message != strew_settings::NO_LAYERS).collect()
+}
+
 impl Level {
     pub fn load(context: &Context) -> Result<Self> {
         let (level, scenes) = (&context.settings.level, scenes(context)?);

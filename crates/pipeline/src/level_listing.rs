@@ -59,7 +59,7 @@ impl Level {
             lines,
             ignored,
             coordinates: context.settings.coordinates,
-            diagnostics: context.notes(),
+            diagnostics: crate::level::notes(context),
         })
     }
 }

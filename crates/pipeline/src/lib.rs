@@ -18,6 +18,7 @@ mod kit;
 mod layer;
 mod level;
 mod level_listing;
+mod lone_level;
 mod looks;
 mod narrow;
 mod output;

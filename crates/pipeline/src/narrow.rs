@@ -9,6 +9,7 @@ pub struct Narrowing {
     pub until: Option<Stage>,
     /// By name; all when there are none.
     pub layers: Vec<String>,
+    /// In the pipeline's `coordinates`. A build's context has it in the world's.
     pub region: Option<Rect>,
 }
 

@@ -1,21 +1,30 @@
 //! Pictures of a dressed level, in its own materials.
 
-use crate::{Failure, Progress, Result, Session, build, context::Context, level::Level, looks, output::Sheet};
+use crate::{
+    Failure, Point, Progress, Result, Session, build,
+    context::Context,
+    level::{self, Level},
+    looks,
+    output::Sheet,
+};
 use glam::{DAffine3, DVec2};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use strew_export::{Item, Kind};
 use strew_geometry::{Rect, plan};
 use strew_model::{Diagnostic, folded, prop_name, split_prop_name};
-use strew_render::{Image, Instance, Model, Scene, Shot, Subject};
+use strew_render::{Image, Instance, Model, Scene, Shot, Subject, View};
 
 /// Heightmaps have no material, so they are drawn as turf.
 const TURF: u32 = 0x8aa565;
 
 pub struct PictureRequest {
-    pub shot: Shot,
-    /// The id of a prop to take as the shot's subject.
+    pub view: View,
+    /// The subject is this place, or the prop with this id, or else all the props.
+    pub at: Option<Point>,
     pub prop: Option<String>,
+    pub from: Option<Point>,
+    pub distance: Option<f64>,
     pub size: [u32; 2],
 }
 
@@ -32,19 +41,25 @@ impl Session {
         progress: &dyn Progress,
         request: &PictureRequest,
     ) -> std::result::Result<Picture, Failure> {
-        self.ask(progress, |context| draw(context, request))
+        let stand_in = self.level_stand_in().filter(|_| self.options().names_a_level());
+        let picture = self.work(progress, stand_in.as_deref(), |context| draw(context, request));
+        self.keep_work();
+        picture
     }
 }
 
 fn draw(context: &Context, request: &PictureRequest) -> Result<Picture> {
     let (level, stocks) = build::load(context)?;
+    let from = request.from.map(|point| place(context, &level, point, false)).transpose()?;
+    let at = request.at.map(|point| place(context, &level, point, from.is_none())).transpose()?;
     let layers = build::dress(context, &level, &stocks)?;
     let sheet = Sheet::new(context, &layers, true)?;
     let (kinds, items) = (sheet.kinds(), sheet.items(None)?);
-    let mut shot = request.shot;
-    if let Some(id) = &request.prop {
-        shot.subject = Subject::Prop(find(id, &kinds, &items)?);
-    }
+    let subject = match &request.prop {
+        Some(id) => Subject::Prop(find(id, &kinds, &items)?),
+        None => at.map_or(Subject::Everything, Subject::Point),
+    };
+    let shot = Shot { view: request.view, subject, from, distance: request.distance };
     let focus = match (shot.from, shot.subject) {
         (Some(point), _) | (_, Subject::Point(point)) => point.plan,
         (_, Subject::Prop(index)) => plan(items[index].prop.spot),
@@ -64,7 +79,31 @@ fn draw(context: &Context, request: &PictureRequest) -> Result<Picture> {
         models.push(model);
     }
     let scene = Scene::new(models, &scenery, &items.iter().map(instance).collect::<Vec<_>>());
-    Ok(Picture { image: scene.draw(&shot, request.size), props: items.len() as u64, diagnostics: context.notes() })
+    Ok(Picture {
+        image: scene.draw(&shot, request.size),
+        props: items.len() as u64,
+        diagnostics: level::notes(context),
+    })
+}
+
+/// A typed place in the world. It needs ground if it has no height, and must be near the level if it is all that shows.
+fn place(context: &Context, level: &Level, typed: Point, is_framed: bool) -> Result<strew_render::Point> {
+    let coordinates = context.settings.coordinates;
+    let (at, height) = typed.in_world(coordinates);
+    let extent = Rect::of(level.inventory.extents.iter().flat_map(|extent| [plan(extent.low), plan(extent.high)]));
+    let is_near = extent.grown(extent.size().max_element()).contains(at);
+    let mut is_grounded = height.is_some();
+    if !is_grounded {
+        context.load(level.whole)?.terrain.ground.visit_column(at, |_| is_grounded = true);
+    }
+    if is_grounded && (is_near || !is_framed) {
+        return Ok(strew_render::Point { plan: at, height });
+    }
+    let [x, y] = coordinates.point_from_world(at).as_vec2().to_array();
+    let in_the_air = if is_near && height.is_none() { "; X,Y,Z gives a place in the air" } else { "" };
+    Err(Diagnostic::error(format!("the level has no ground at {x},{y}"))
+        .help(format!("it spans {}{in_the_air}", coordinates.show_rect(extent)))
+        .into())
 }
 
 fn find(id: &str, kinds: &[Kind], items: &[Item]) -> Result<usize> {

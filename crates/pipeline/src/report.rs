@@ -30,6 +30,8 @@ pub struct Report {
     /// The files in the output folder that this build wrote, and those that were right already.
     pub written: Vec<String>,
     pub unchanged: Vec<String>,
+    /// An earlier build's files that this one does not make.
+    pub removed: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reruns: Vec<Rerun>,
     /// Under `--check`, the files that are not as a build would leave them.

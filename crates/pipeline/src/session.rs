@@ -5,9 +5,10 @@ use crate::{
     context::Context,
     files::Files,
     level::{self, Level},
-    shard,
+    lone_level, shard,
 };
 use std::{
+    io::ErrorKind,
     path::{Path, PathBuf},
     time::Instant,
 };
@@ -160,7 +161,12 @@ impl Session {
     /// A pipeline of just a level, when the options name a model file in a pipeline's place.
     pub(crate) fn level_stand_in(&self) -> Option<String> {
         let name = self.options.pipeline.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        (!name.to_lowercase().ends_with(".toml")).then(|| format!("level.files = {}", toml::Value::from(name)))
+        let model = || format!("level.files = {}", toml::Value::from(name.as_str()));
+        (!name.to_lowercase().ends_with(".toml")).then(|| lone_level::heightmap_table(&name).unwrap_or_else(model))
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
     }
 
     /// Does `work` that is no build: its jobs are cached, but the next build is not explained against it.
@@ -187,8 +193,10 @@ impl Session {
             self.runner.begin(&project.to_string_lossy(), self.options.explain);
             let files = Files::new(&self.options, self.tracker.clone());
             let (settings, warnings) = self.read_settings(&files, stand_in)?;
+            let mut options = self.options.clone();
+            options.narrowing.region = options.narrowing.region.map(|typed| settings.coordinates.rect_to_world(typed));
             let attempt = self.draw_lines(settings, warnings, &files, progress).and_then(|(settings, notes)| {
-                work(&Context::new(&self.runner, &self.options, &settings, &files, progress, notes))
+                work(&Context::new(&self.runner, &options, &settings, &files, progress, notes))
             });
             match attempt {
                 Ok(result) => return Ok(result),
@@ -219,6 +227,18 @@ impl Session {
 
     fn read_settings(&self, files: &Files, stand_in: Option<&str>) -> Result<(Pipeline, Vec<Diagnostic>), Failure> {
         let name = self.options.pipeline.file_name().unwrap_or_default().to_string_lossy();
+        let typed = self.options.pipeline.display();
+        if stand_in.is_none() && self.options.names_a_level() {
+            let help = format!("`strew init {typed} PROPS` writes a pipeline for it");
+            return Err(Diagnostic::error(format!("{typed} is a model or a heightmap, not a pipeline"))
+                .help(help)
+                .into());
+        }
+        if stand_in.is_none() && files.read(&name).is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            let start = "`strew init LEVEL PROPS` writes a pipeline, and `strew init --demo` a whole world to try";
+            let help = files.namesake(&name).map_or(start.into(), |other| format!("did you mean `{other}`?"));
+            return Err(Diagnostic::error(format!("cannot read {typed}: there is no such file")).help(help).into());
+        }
         let mut load = |path: &str| stand_in.map_or_else(|| files.read(path), |text| Ok(text.into()));
         let (mut settings, warnings) =
             strew_settings::read(&name, &mut load, &self.options.overrides).map_err(Failure)?;
@@ -226,6 +246,9 @@ impl Session {
             settings.output.formats = self.options.formats.clone();
         }
         settings.audit.adjust(&self.options.checks);
-        Ok((settings, if stand_in.is_some() { Vec::new() } else { warnings }))
+        Ok((
+            settings,
+            if stand_in.is_some() { Vec::from_iter(lone_level::guess(&self.options.pipeline)) } else { warnings },
+        ))
     }
 }

@@ -82,7 +82,7 @@ impl Session {
             let subjects = subjects(context, &level, request)?;
             let surveys =
                 context.each("survey", &subjects, |(layer, hide)| survey(context, &level, request, layer, hide))?;
-            Ok(SurveyReport { surveys, diagnostics: context.notes(), coordinates })
+            Ok(SurveyReport { surveys, diagnostics: crate::level::notes(context), coordinates })
         })
     }
 }

@@ -22,6 +22,7 @@ pub(crate) fn describe(change: &Change) -> String {
         }
         ["band"] => return change.of("distance"),
         ["square", ..] => return change.of("tile_size"),
+        ["keep_up"] => return change.of("keep_up"),
         ["count"] => return change.of("amount"),
         ["field", "density" | "tries"] => return format!("the number of candidates to try for {AMOUNT} changed"),
         ["assets", "choices", "scale"] | ["sizes", ..] => "the family's `scale` or `size` changed",

@@ -52,7 +52,7 @@ impl Tracer<'_> {
         let [right, down] = offset.unwrap_or([0.5; 2]);
         let at = DVec2::new((x as f64 + right) / self.width as f64, (y as f64 + down) / self.height as f64);
         let ray = self.camera.ray(DVec2::new(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y));
-        let Some(hit) = self.scene.first_hit(ray) else {
+        let Some(hit) = self.scene.first_seen(ray) else {
             let direct = sky(ray.direction);
             return Sample { direct, ambient: Vec3::ZERO, normal: Vec3::ZERO, distance: 0.0, is_open: true };
         };

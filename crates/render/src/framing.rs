@@ -9,6 +9,8 @@ const EYE_HEIGHT: f64 = 1.65;
 /// Half the picture's shorter side, one metre ahead.
 const LONG_LENS: f64 = 0.27;
 const WIDE_LENS: f64 = 0.45;
+/// Nearer than this share of its distance, a close-up's lens can widen no further.
+const NEAREST: f64 = 0.3;
 /// From the subject toward an overview's camera.
 const ALOFT: DVec3 = DVec3::new(0.3, 0.56, 0.77);
 
@@ -109,8 +111,12 @@ impl Scene {
             View::CloseUp => {
                 let far = distance(if prop.is_some() { 0.4 } else { 6.0 });
                 let ways = [0.35, 0.8, 2.0].into_iter().flat_map(|rise| headings(12).map(move |way| lift(way, rise)));
-                best(ways.map(|way| self.approach(target, radius, prop, way.normalize() * far, shape * LONG_LENS)))
-                    .unwrap_or_else(|| aloft(far))
+                best(
+                    ways.flat_map(|way| {
+                        self.approaches(target, radius, prop, way.normalize() * far, shape * LONG_LENS)
+                    }),
+                )
+                .unwrap_or_else(|| aloft(far))
             }
         }
     }
@@ -144,16 +150,16 @@ impl Scene {
     }
 
     /// As much of the way from `start` to `start + way` as is clear, stopping short of what is in it.
-    fn clear(&self, start: DVec3, way: DVec3, prop: Option<usize>) -> DVec3 {
+    fn clear(&self, start: DVec3, way: DVec3, counts: impl Fn(usize) -> bool) -> DVec3 {
         let ray = Ray { origin: start, direction: way.normalize_or(DVec3::Y).as_vec3() };
-        let hit = self.first_hit_among(ray, |instance| Some(instance) != prop);
+        let hit = self.first_hit_among(ray, counts);
         way * hit.map_or(1.0, |hit| (0.9 * f64::from(hit.touch.distance) / way.length()).min(1.0))
     }
 
     /// Someone standing `away` from a sight, and how much they would see. Nobody stands on thin air or in a wall.
     fn stand(&self, foot: DVec3, prop: Option<usize>, away: DVec2, spread: DVec2) -> Option<(f64, Camera)> {
         let head = foot + DVec3::Y * EYE_HEIGHT;
-        let step = self.clear(head, lift(away, 0.0), prop);
+        let step = self.clear(head, lift(away, 0.0), |instance| Some(instance) != prop);
         let eye = (head + step).with_y(self.floor(head + step)? + EYE_HEIGHT);
         if self.is_enclosed(eye) {
             return None;
@@ -163,19 +169,36 @@ impl Scene {
         let variety = hits.iter().map(|hit| hit.instance).collect::<BTreeSet<_>>().len() as f64;
         let crowding =
             hits.iter().filter(|hit| f64::from(hit.touch.distance) < 0.4 * away.length().min(6.0)).count() as f64;
-        let in_sight = self.clear(eye, foot + DVec3::Y * 0.2 - eye, prop).length() / away.length();
+        let in_sight =
+            self.clear(eye, foot + DVec3::Y * 0.2 - eye, |instance| Some(instance) != prop).length() / away.length();
         Some(((4.0 + variety) * in_sight.min(1.0) * lighting(&camera) / (1.0 + 0.2 * crowding), camera))
     }
 
-    /// A camera `away` from a subject, or nearer if something is between, and how well it would show the subject.
-    fn approach(&self, target: DVec3, radius: f64, prop: Option<usize>, away: DVec3, spread: DVec2) -> (f64, Camera) {
+    /// A camera `away` from a subject, or nearer if the level is between; and one nearer than the props that are between,
+    /// if they leave it room. A seam or a pile has props all over it, and they are then what there is to see.
+    fn approaches(
+        &self,
+        target: DVec3,
+        radius: f64,
+        prop: Option<usize>,
+        away: DVec3,
+        spread: DVec2,
+    ) -> impl Iterator<Item = (f64, Camera)> {
         // The middle of a prop that has sunk is underground, so the way out starts higher.
         let start = target + DVec3::Y * (0.3 * radius).max(0.02);
-        let way = self.clear(start, target + away - start, prop);
-        let (eye, nearness) = (start + way, (start + way).distance(target) / away.length());
+        let way = target + away - start;
+        let far = start + self.clear(start, way, |instance| !self.props.contains(&instance));
+        let near = start + self.clear(start, way, |instance| Some(instance) != prop);
+        let nearness = move |eye: DVec3| eye.distance(target) / away.length();
+        let eyes = std::iter::once(far).chain((near != far && nearness(near) >= NEAREST).then_some(near));
+        eyes.map(move |eye| self.close_up(eye, target, prop, nearness(eye), spread))
+    }
+
+    /// A camera at this share of the distance that was wanted, and how well it would show the subject.
+    fn close_up(&self, eye: DVec3, target: DVec3, prop: Option<usize>, nearness: f64, spread: DVec2) -> (f64, Camera) {
         // A camera that had to come nearer takes a wider lens.
-        let camera = Camera::looking(eye, target, spread / nearness.max(0.3));
-        let shows = |ray: &Ray| match (self.first_hit(*ray), prop) {
+        let camera = Camera::looking(eye, target, spread / nearness.max(NEAREST));
+        let shows = |ray: &Ray| match (self.first_seen(*ray), prop) {
             (hit, Some(prop)) => hit.is_some_and(|hit| hit.instance == prop),
             (hit, None) => hit.is_some_and(|hit| f64::from(hit.touch.distance) > 0.6 * camera.range),
         };

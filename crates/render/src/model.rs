@@ -5,12 +5,15 @@ use crate::{
     paint::Paint,
 };
 use glam::{DVec3, Vec2, Vec3, Vec4};
+use serde_json::Value;
 use std::ops::{Add, Mul};
-use strew_model::Appearance;
+use strew_model::{Appearance, VisiblePart};
 
 const UNPAINTED: u32 = 0xc4c1ba;
 /// Triangles reach this share past their edges, so that no ray slips between two.
 const OVERLAP: f32 = 4e-6;
+/// The most that the opening of a shell may be, as a share of its area. That of a dome is a half.
+const SHELL_OPENING: f64 = 0.6;
 
 /// Triangles of one paint. An attribute is empty, or has a value for each vertex.
 struct Part {
@@ -18,6 +21,32 @@ struct Part {
     normals: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
     colours: Vec<[f32; 4]>,
+    is_one_sided: bool,
+    /// One-sided and inside out, as an outline shell or a sky dome is.
+    is_shell: bool,
+}
+
+/// What a ray is for, which decides the faces that stop it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// The nearest face, from either side.
+    Touch,
+    /// The nearest face that is drawn. As in an engine, a one-sided material has no back.
+    Sight,
+    /// Any face but a shell's, which would put all that it holds in the dark.
+    Shade,
+}
+
+/// Whether a part's faces go most of the way round something, and look in at it.
+fn is_inside_out(part: &VisiblePart) -> bool {
+    let at = |vertex: u32| Vec3::from(part.positions[vertex as usize]).as_dvec3();
+    let faces = || {
+        part.triangles.iter().map(|corners| corners.map(at)).map(|[a, b, c]| ((a + b + c) / 3.0, (b - a).cross(c - a)))
+    };
+    let area: f64 = faces().map(|(_, cross)| cross.length()).sum();
+    let middle = faces().map(|(centre, cross)| centre * cross.length()).sum::<DVec3>() / area;
+    let volume: f64 = faces().map(|(centre, cross)| (centre - middle).dot(cross)).sum();
+    volume < 0.0 && faces().map(|(_, cross)| cross).sum::<DVec3>().length() < SHELL_OPENING * area
 }
 
 struct Triangle {
@@ -46,12 +75,16 @@ pub struct Model {
 impl Model {
     pub fn new(appearance: &Appearance) -> Self {
         let paints = Paint::all(appearance);
+        let is_one_sided = |material: &String| material.parse::<Value>().is_ok_and(|json| json["doubleSided"] != true);
+        let one_sided: Vec<bool> = appearance.materials.iter().map(is_one_sided).collect();
         let parts = appearance.parts.iter().map(|part| {
             let paint = part.material.and_then(|index| paints.get(index as usize).cloned());
             let paint =
                 paint.unwrap_or_else(|| Paint::plain(if part.colours.is_empty() { UNPAINTED } else { 0xffffff }));
             let uvs = part.uv_sets.get(paint.uv_set).cloned().unwrap_or_default();
-            Part { paint, normals: part.normals.clone(), uvs, colours: part.colours.clone() }
+            let is_one_sided = part.material.is_some_and(|index| one_sided.get(index as usize) == Some(&true));
+            let is_shell = is_one_sided && is_inside_out(part);
+            Part { paint, normals: part.normals.clone(), uvs, colours: part.colours.clone(), is_one_sided, is_shell }
         });
         let triangles = appearance.parts.iter().zip(0..).flat_map(|(part, index)| {
             let corner = |vertex: u32| Vec3::from(part.positions[vertex as usize]).as_dvec3();
@@ -62,7 +95,8 @@ impl Model {
 
     /// Flat-shaded triangles of one sRGB colour, `0xRRGGBB`.
     pub fn plain(triangles: impl IntoIterator<Item = [DVec3; 3]>, colour: u32) -> Self {
-        let part = Part { paint: Paint::plain(colour), normals: Vec::new(), uvs: Vec::new(), colours: Vec::new() };
+        let (normals, uvs, colours) = Default::default();
+        let part = Part { paint: Paint::plain(colour), normals, uvs, colours, is_one_sided: false, is_shell: false };
         Self::of(vec![part], triangles.into_iter().map(|corners| (corners, 0, [0; 3])).collect())
     }
 
@@ -77,8 +111,8 @@ impl Model {
         Self { anchor, tree, triangles: triangles.collect(), parts }
     }
 
-    /// The nearest touch of a ray that starts relative to `anchor`, or just any.
-    pub(crate) fn meet(&self, origin: Vec3, direction: Vec3, reach: f32, any_will_do: bool) -> Option<Touch> {
+    /// What stops a ray that starts relative to `anchor`.
+    pub(crate) fn meet(&self, origin: Vec3, direction: Vec3, reach: f32, purpose: Purpose) -> Option<Touch> {
         let mut best = None;
         self.tree.walk(origin, direction, reach, |index, reach| {
             let triangle = &self.triangles[index];
@@ -92,13 +126,16 @@ impl Model {
             let (v, distance) = (direction.dot(along) * scale, triangle.edges[1].dot(along) * scale);
             let touch = Touch { distance, triangle: index, weights: Vec2::new(u, v) };
             let is_within = v >= -OVERLAP && u + v <= 1.0 + OVERLAP && distance > 0.0 && distance < reach;
-            if !is_within
-                || self.parts[triangle.part as usize].paint.cutoff.is_some_and(|cut| self.colour(touch).w < cut)
-            {
+            let passes = |part: &Part| match purpose {
+                Purpose::Sight if part.is_one_sided && scale < 0.0 => true,
+                Purpose::Shade if part.is_shell => true,
+                _ => part.paint.cutoff.is_some_and(|cut| self.colour(touch).w < cut),
+            };
+            if !is_within || passes(self.part(touch)) {
                 return reach;
             }
             best = Some(touch);
-            if any_will_do { 0.0 } else { distance }
+            if purpose == Purpose::Shade { 0.0 } else { distance }
         });
         best
     }

@@ -3,7 +3,7 @@
 use crate::{
     Model,
     box_tree::{Bounds, BoxTree},
-    model::Touch,
+    model::{Purpose, Touch},
 };
 use glam::{DAffine3, DVec3, Mat3, Vec3};
 use std::ops::Range;
@@ -93,30 +93,33 @@ impl Scene {
     }
 
     #[inline]
-    fn cast(&self, ray: Ray, reach: f32, any_will_do: bool, counts: impl Fn(usize) -> bool) -> Option<Hit> {
+    fn cast(&self, ray: Ray, reach: f32, purpose: Purpose, counts: impl Fn(usize) -> bool) -> Option<Hit> {
         let mut best = None;
         self.tree.walk((ray.origin - self.anchor).as_vec3(), ray.direction, reach, |instance, reach| {
             let Placement { position, to_model, model } = &self.placements[instance];
             let (origin, direction) = (*to_model * (ray.origin - *position).as_vec3(), *to_model * ray.direction);
-            let touch =
-                counts(instance).then(|| self.models[*model as usize].meet(origin, direction, reach, any_will_do));
+            let touch = counts(instance).then(|| self.models[*model as usize].meet(origin, direction, reach, purpose));
             let Some(touch) = touch.flatten() else { return reach };
             best = Some(Hit { instance, touch });
-            if any_will_do { 0.0 } else { touch.distance }
+            if purpose == Purpose::Shade { 0.0 } else { touch.distance }
         });
         best
     }
 
     pub(crate) fn first_hit(&self, ray: Ray) -> Option<Hit> {
-        self.cast(ray, f32::MAX, false, |_| true)
+        self.cast(ray, f32::MAX, Purpose::Touch, |_| true)
+    }
+
+    pub(crate) fn first_seen(&self, ray: Ray) -> Option<Hit> {
+        self.cast(ray, f32::MAX, Purpose::Sight, |_| true)
     }
 
     pub(crate) fn first_hit_among(&self, ray: Ray, counts: impl Fn(usize) -> bool) -> Option<Hit> {
-        self.cast(ray, f32::MAX, false, counts)
+        self.cast(ray, f32::MAX, Purpose::Touch, counts)
     }
 
     pub(crate) fn is_blocked(&self, ray: Ray, reach: f32) -> bool {
-        self.cast(ray, reach, true, |_| true).is_some()
+        self.cast(ray, reach, Purpose::Shade, |_| true).is_some()
     }
 
     pub(crate) fn skin(&self, ray: Ray, hit: Hit) -> Skin {

@@ -12,7 +12,7 @@ mod tables;
 
 pub use edit_writer::write_edit;
 pub use edits::read_edits;
-pub use tables::check_setting;
+pub use tables::{NO_LAYERS, check_setting};
 
 use document::{Log, Value};
 use include::Includes;

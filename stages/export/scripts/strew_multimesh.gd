@@ -50,13 +50,17 @@ func _add_multimesh(mesh: Mesh, within_asset: Transform3D) -> MultiMeshInstance3
 	multimesh.mesh = mesh
 	@warning_ignore("integer_division")
 	multimesh.instance_count = buffer.size() / FLOATS_PER_PROP
+	# Godot turns faces round for a mirrored node, but not for a mirrored instance.
+	var is_mirrored: bool = within_asset.basis.determinant() < 0.0
+	var mirror: Transform3D = Transform3D.FLIP_X if is_mirrored else Transform3D.IDENTITY
 	if within_asset == Transform3D.IDENTITY:
 		multimesh.buffer = buffer
 	else:
 		for prop: int in multimesh.instance_count:
-			multimesh.set_instance_transform(prop, _transform_of(prop) * within_asset)
+			multimesh.set_instance_transform(prop, mirror * _transform_of(prop) * within_asset)
 	var drawn: MultiMeshInstance3D = MultiMeshInstance3D.new()
 	drawn.multimesh = multimesh
+	drawn.transform = mirror
 	add_child(drawn, false, Node.INTERNAL_MODE_BACK)
 	return drawn
 

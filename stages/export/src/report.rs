@@ -21,7 +21,7 @@ use crate::format::{Exporter, SIGNATURE};
 use glam::DVec3;
 use std::collections::BTreeMap;
 use strew_geometry::Rect;
-use strew_model::{Diagnostic, Finding, Reading, Reason, Severity, Spread, grouped};
+use strew_model::{Coordinates, Diagnostic, Finding, Reading, Reason, Severity, Spread, grouped};
 use words::{Png, Text, counted};
 
 pub(crate) const PAGE: Exporter = Exporter {
@@ -62,6 +62,7 @@ pub struct Page<'a> {
     /// The file that was built or audited.
     pub title: &'a str,
     pub ok: bool,
+    pub coordinates: Coordinates,
     /// Worst first, and a PNG for each of the first few.
     pub findings: &'a [Finding],
     pub close_ups: Vec<Vec<u8>>,
@@ -169,7 +170,7 @@ pub fn html(page: &Page) -> Vec<u8> {
     findings::findings(out, page);
     contents(out, page);
     for (index, layer) in page.layers.iter().enumerate() {
-        layer::section(out, index, layer, page.backdrops[layer.backdrop].0, page.limits);
+        layer::section(out, index, layer, page);
     }
     stages(out, &page.stages);
     out.push_str("</main><svg class=store><defs>");

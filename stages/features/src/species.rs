@@ -9,7 +9,7 @@ const NOISE: &str = "lod sided one two onesided twosided single double variant v
     dark light fall autumn winter summer spring snow snowy dry dead bare cut crk cracked broken detailed simple round \
     ground bend group cluster poly lowpoly billboard impostor mesh meshes model models prefab prefabs asset assets prop \
     props art content source static format gltf glb fbx obj pack packs kit data nature vegetation foliage environment \
-    default stage flat top square triangle";
+    decoration decor default stage flat top square triangle";
 /// Words for a whole kind of thing. They name the species only when nothing more exact does.
 const KINDS: &str = "tree bush shrub flower mushroom rock stone grass leaf";
 /// Wider still: a `plant_bush` is a bush.
@@ -29,7 +29,7 @@ fn is_noise(word: &str) -> bool {
 }
 
 /// Lower-case words, split at punctuation, digits and changes of case.
-fn words(name: &str) -> Vec<String> {
+pub fn name_words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
     let mut words = vec![String::new()];
     for (index, &letter) in letters.iter().enumerate() {
@@ -42,7 +42,14 @@ fn words(name: &str) -> Vec<String> {
             word.extend(letter.to_lowercase());
         }
     }
-    words.retain(|word| !word.is_empty() && (word.len() > 1 || !word.is_ascii()) && !is_noise(word));
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+/// The words of a name that could be a species.
+fn words(name: &str) -> Vec<String> {
+    let mut words = name_words(name);
+    words.retain(|word| (word.len() > 1 || !word.is_ascii()) && !is_noise(word));
     words
 }
 

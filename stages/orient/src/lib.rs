@@ -7,10 +7,10 @@ mod settled;
 
 pub use given::as_given;
 
-use glam::DQuat;
+use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use strew_model::{
-    Address, Attitude, Attitudes, Catalogue, Draws, Measure, Offers, Spot, Stream,
+    Address, Attitude, Attitudes, Catalogue, Draws, Measure, Offers, Spot, StableFace, Stream,
     settings::{Range, Rest},
 };
 
@@ -36,6 +36,13 @@ impl Rules {
             Rest::Planted => true,
         }
     }
+}
+
+/// An asset without the faces that would turn its modelled up more than 45 degrees from upward.
+pub fn kept_up(mut asset: Measure) -> Measure {
+    let keeps_up = |face: &StableFace| (face.rotation * DVec3::Y).y >= std::f64::consts::FRAC_1_SQRT_2;
+    asset.resting.retain(keeps_up);
+    Measure { standing: asset.standing.filter(keeps_up), ..asset }
 }
 
 pub fn orient(offers: &Offers, draws: &Draws, catalogue: &Catalogue, rules: &Rules) -> Attitudes {

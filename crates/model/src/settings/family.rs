@@ -15,6 +15,8 @@ pub struct Family {
     pub rest: Rest,
     pub sizing: Sizing,
     pub upright_share: f64,
+    /// Whether a fallen prop lies only with its modelled up upward.
+    pub keep_up: bool,
     pub settle: bool,
     pub bed_in: f64,
     pub lean: Range,

@@ -82,7 +82,8 @@ pub(super) fn thin_ranks(context: &Context, ranks: &RankListing, key: &str) {
         let names: Vec<String> = thin.map(describe).collect();
         if !names.is_empty() {
             let message = format!("thin ranks in `{}`: these species {trouble}: {}", ranks.layer, some(&names));
-            let warning = Diagnostic::warning(message).help("widen the ranks or the family's `scale`, or add assets");
+            let warning =
+                Diagnostic::warning(message).help("widen the ranks or the family's `scale` or `size`, or add assets");
             context.note(warning.at(context.place(key)));
         }
     }

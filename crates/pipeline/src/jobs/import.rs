@@ -135,8 +135,11 @@ job! {
 }
 
 job! {
-    "import.catalogue": Collect { assets: Vec<Artifact<Measure>> } -> Catalogue,
-    |inputs| Catalogue { assets: inputs.all(assets)?.into_iter().map(Arc::unwrap_or_clone).collect() }
+    "import.catalogue": Collect { assets: Vec<Artifact<Measure>>, keep_up: bool } -> Catalogue,
+    |inputs| {
+        let assets = inputs.all(assets)?.into_iter().map(Arc::unwrap_or_clone);
+        Catalogue { assets: assets.map(|asset| if *keep_up { strew_orient::kept_up(asset) } else { asset }).collect() }
+    }
 }
 
 job! {

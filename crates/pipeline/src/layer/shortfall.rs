@@ -27,7 +27,7 @@ pub(super) fn with_cause(what: String, account: &Account) -> Diagnostic {
     let Some((&reason, count)) = account.refused.iter().max_by_key(|(reason, count)| (is_telling(**reason), **count))
     else {
         return Diagnostic::error(format!("{what}: it has no ground, or too little for one prop at its density"))
-            .help("check that `on` names upward faces and that its regions and bands lie on them; `strew level` shows where they are");
+            .help("check that `on` names upward faces and that its regions, bands, `slope` and `altitude` leave some; `strew level` shows where they are");
     };
     let Words { name, meaning, mend } = reason.words();
     let blocker = account.blockers.get(&reason).and_then(|nodes| nodes.iter().max_by_key(|node| node.1));

@@ -65,7 +65,10 @@ fn eligible(stage: &Stage, stock: &Stock, stands: &Stands) -> Result<Vec<Address
         }
     }
     let about_ranks = |diagnostic: Diagnostic| {
-        stage.at("stands.rank_heights", diagnostic.help("widen the ranks or the family's `scale`, or add assets"))
+        stage.at(
+            "stands.rank_heights",
+            diagnostic.help("widen the ranks or the family's `scale` or `size`, or add assets"),
+        )
     };
     if eligible.is_empty() {
         let message =

@@ -33,6 +33,14 @@ pub(super) struct Staged {
     pub was_made: bool,
 }
 
+/// What became of each file, by name.
+#[derive(Default)]
+pub(crate) struct Published {
+    pub written: Vec<String>,
+    pub unchanged: Vec<String>,
+    pub removed: Vec<String>,
+}
+
 pub(super) struct Folder {
     path: PathBuf,
     manifest: BTreeMap<String, Digest>,
@@ -159,9 +167,9 @@ impl Folder {
         faults.into_keys().collect()
     }
 
-    /// Puts the new files in place and removes those that are no longer wanted. Gives the written and the unchanged.
-    pub fn publish(self, staged: Vec<Staged>) -> Result<(Vec<String>, Vec<String>)> {
-        let (mut written, mut unchanged, mut memos) = (Vec::new(), Vec::new(), BTreeMap::new());
+    /// Puts the new files in place and removes those that are no longer wanted.
+    pub fn publish(self, staged: Vec<Staged>) -> Result<Published> {
+        let (mut published, mut memos) = (Published::default(), BTreeMap::new());
         let manifest: BTreeMap<String, Digest> =
             staged.iter().filter_map(|file| Some((file.name.clone(), file.memo.content?))).collect();
         for Staged { name, mut memo, replacement, .. } in staged {
@@ -170,9 +178,9 @@ impl Folder {
                 Some(file) => {
                     put_in_place(file, &path).map_err(|error| cannot_write(&path, &error))?;
                     memo.stamp = Stamp::of(&path);
-                    written.push(name.clone());
+                    published.written.push(name.clone());
                 }
-                None if memo.content.is_some() => unchanged.push(name.clone()),
+                None if memo.content.is_some() => published.unchanged.push(name.clone()),
                 None => memo.stamp = None,
             }
             memos.insert(name, memo);
@@ -184,6 +192,7 @@ impl Folder {
                 && content_of(&path) == Some(*content)
             {
                 fs::remove_file(&path).map_err(|error| cannot_write(&path, &error))?;
+                published.removed.push(name.clone());
             }
         }
         if manifest != self.manifest {
@@ -195,6 +204,6 @@ impl Folder {
         {
             tracing::debug!("the next build will make its outputs again: {error}");
         }
-        Ok((written, unchanged))
+        Ok(published)
     }
 }

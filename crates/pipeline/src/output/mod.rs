@@ -4,7 +4,7 @@ mod folder;
 mod sheet;
 
 use crate::{CODE_VERSION, Result, context::Context, layer::Dressed};
-use folder::{Folder, Staged};
+use folder::{Folder, Published, Staged};
 pub(crate) use sheet::Sheet;
 use std::time::Instant;
 use strew_export::{Kind, file_name, needs_appearance};
@@ -24,13 +24,7 @@ pub(crate) struct Outputs {
 
 impl Outputs {
     /// Adds the report if it is wanted, last because it tells of the others, and puts every file in its place.
-    ///
-    /// Gives the files that were written, and those that were right already.
-    pub fn publish(
-        self,
-        context: &Context,
-        page: impl FnOnce() -> Result<Vec<u8>>,
-    ) -> Result<(Vec<String>, Vec<String>)> {
+    pub fn publish(self, context: &Context, page: impl FnOnce() -> Result<Vec<u8>>) -> Result<Published> {
         let Some((folder, mut staged)) = self.waiting else { return Ok(Default::default()) };
         if context.settings.output.formats.contains(&Format::Report) {
             let html = page()?;

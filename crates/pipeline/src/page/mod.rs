@@ -48,6 +48,7 @@ pub(crate) fn page(context: &Context, level: &Level, layers: &[Dressed], report:
     Ok(html(&Page {
         title: &context.options.pipeline.file_name().unwrap_or_default().to_string_lossy(),
         ok: report.ok,
+        coordinates: report.coordinates,
         findings: &report.findings,
         close_ups: context.each("report", worst, |finding| close_up(context, level, layers, finding))?,
         diagnostics: &report.diagnostics,

@@ -107,8 +107,9 @@ impl<'a> Attempts<'a> {
             let only = Measure { resting: vec![face.clone()], base: Some(face.clone()), ..Measure::default() };
             self.oriented(only, keeps_yaw.then_some(yaw), 0.0)
         };
-        // On a slope, a round prop stays only with its length downhill.
-        [true, false].into_iter().flat_map(|keeps_yaw| faces.iter().map(move |face| on_face(face, keeps_yaw))).collect()
+        // On a slope, a round prop stays only with its length downhill. A placed prop's heading was someone's choice.
+        let ways: &[bool] = if self.patient.rest == Rest::Fallen { &[true, false] } else { &[true] };
+        ways.iter().flat_map(|&keeps_yaw| faces.iter().map(move |face| on_face(face, keeps_yaw))).collect()
     }
 
     fn offer(&self, yaw: Option<f32>) -> (Offers, Vec<Option<Draw>>) {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use std::time::Duration;
 use strew_export::report::{Budget, Density, Dot, Family, Layer, MOST_CLOSE_UPS, Page, Stage, html};
 use strew_geometry::{Rect, plan};
-use strew_model::{Finding, Reading, Spread, settings::Rest};
+use strew_model::{Coordinates, Finding, Reading, Spread, settings::Rest};
 
 pub(super) fn page(
     inspection: &Inspection,
@@ -53,6 +53,7 @@ pub(super) fn page(
     html(&Page {
         title: &inspection.request.level.file_name().unwrap_or_default().to_string_lossy(),
         ok: audited.ok,
+        coordinates: Coordinates::Gltf,
         findings: &audited.findings,
         close_ups: audited.findings.par_iter().take(MOST_CLOSE_UPS).map(close_up).collect(),
         diagnostics: &audited.diagnostics,

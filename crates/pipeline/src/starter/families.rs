@@ -2,11 +2,14 @@
 
 use super::list;
 use crate::family::Stock;
-use strew_model::{Catalogue, Measure};
+use std::collections::BTreeMap;
+use strew_features::name_words;
+use strew_model::{Catalogue, MODEL_EXTENSIONS, Measure};
 
-const PLANTED: &str =
-    "tree pine oak palm birch fir bush shrub plant flower mushroom grass fern cactus stump crop post lamp";
-const PLACED: &str = "crate barrel table chair bench tent house building fence cart plate bowl pot statue grave";
+const PLANTED: &str = "tree pine oak palm birch fir bush shrub plant flower mushroom grass fern cactus stump crop post \
+    lamp lamppost lightpost signpost pole sign trunk";
+const PLACED: &str = "crate barrel table chair bench tent house building fence cart plate bowl pot statue grave \
+    gravestone cross crypt coffin altar urn wall gate pillar column lantern";
 
 pub(super) struct Draft {
     pub name: &'static str,
@@ -25,10 +28,9 @@ pub(super) fn rounded(value: f64) -> f64 {
 
 fn rest_of(path: &str, measure: &Measure) -> &'static str {
     // A pack may name the kind in a folder, as in trees/maple/large.glb.
-    let file = path.rsplit('/').take(3).collect::<Vec<_>>().join(" ").to_lowercase();
+    let own: Vec<String> = path.rsplit('/').take(3).flat_map(name_words).collect();
     let is_among = |words: &str| {
-        let mut own = file.split(|letter: char| !letter.is_alphabetic());
-        own.any(|own| words.split(' ').any(|word| own.strip_suffix('s').unwrap_or(own) == word || own == word))
+        own.iter().any(|own| words.split(' ').any(|word| own.strip_suffix('s').unwrap_or(own) == word || own == word))
     };
     let (can_lie, can_be_set_down) = (!measure.resting.is_empty(), measure.base.is_some());
     match () {
@@ -38,10 +40,25 @@ fn rest_of(path: &str, measure: &Measure) -> &'static str {
     }
 }
 
+/// What a prop's copies in other formats share, and how good its own format is. Each format often has its own folder.
+fn identity(path: &str) -> ((Vec<String>, String), usize) {
+    let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
+    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+    let mut folder = name_words(&folder.to_lowercase());
+    folder.retain(|word| !MODEL_EXTENSIONS.contains(&word.as_str()) && word != "format");
+    let rank = MODEL_EXTENSIONS.iter().position(|format| format.eq_ignore_ascii_case(extension));
+    ((folder, stem.to_lowercase()), rank.unwrap_or(0))
+}
+
 /// `patterns` found the stock's assets, and stand for them when all rest in one way.
 pub(super) fn drafts(stock: &Stock, catalogue: &Catalogue, patterns: &[String]) -> Vec<Draft> {
+    let mut best = BTreeMap::new();
+    for (prop, rank) in stock.assets.iter().map(|asset| identity(&asset.path)) {
+        best.entry(prop).and_modify(|best: &mut usize| *best = rank.min(*best)).or_insert(rank);
+    }
+    let is_best = |(prop, rank)| best[&prop] == rank;
     let draft = |(name, rest, rarity)| {
-        let all = stock.assets.iter().zip(&catalogue.assets);
+        let all = stock.assets.iter().zip(&catalogue.assets).filter(|(asset, _)| is_best(identity(&asset.path)));
         let own: Vec<_> = all.filter(|(asset, measure)| rest_of(&asset.path, measure) == rest).collect();
         let mut sizes: Vec<f64> = own.iter().map(|(_, measure)| measure.size().max_element()).collect();
         sizes.sort_by(f64::total_cmp);

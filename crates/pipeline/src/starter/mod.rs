@@ -3,7 +3,7 @@
 mod families;
 mod ground;
 
-use crate::{Failure, Options, Progress, Session, build, family::Stock, level::Level};
+use crate::{Failure, Options, Progress, Session, build, family::Stock, level::Level, lone_level};
 use families::Draft;
 use ground::Ground;
 use std::path::Path;
@@ -12,6 +12,9 @@ use strew_model::{Diagnostic, Severity};
 /// How many of the likeliest grounds are tried, each with these numbers of props to a layer.
 const GROUNDS: usize = 6;
 const COUNTS: [u64; 3] = [120, 30, 5];
+/// Large ground is first tried with a prop for each so many square metres, up to so many props.
+const ROOM: f64 = 40.0;
+const MOST: f64 = 6000.0;
 
 fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
@@ -24,22 +27,26 @@ fn list(items: &[String]) -> String {
 }
 
 fn level_table(file: &str, ignore: &[String]) -> String {
-    let extension = file.rsplit('.').next().unwrap_or_default().to_lowercase();
-    let file = quoted(file);
-    match &*extension {
-        "png" | "raw" | "r16" => format!(
-            "[[level.heightmap]]\nfile = {file}\ncell_size = 1 # metres between samples: a guess\n\
-             height_range = [0, 50] # metres at black and at white: a guess\n"
-        ),
-        "exr" | "tif" | "tiff" => format!("[[level.heightmap]]\nfile = {file}\n"),
-        _ => {
-            let stand_ins = format!("ignore = {} # stand-ins and skies, which would cover the ground\n", list(ignore));
-            format!(
-                "[level]\n# If it is not in metres with Y up: {{ file = \"...\", unit = \"cm\", up = \"z\" }}\nfiles = [{file}]\n{}",
-                if ignore.is_empty() { "" } else { &stand_ins }
-            )
-        }
-    }
+    lone_level::heightmap_table(file).unwrap_or_else(|| {
+        let stand_ins = format!("ignore = {} # stand-ins and skies, which would cover the ground\n", list(ignore));
+        format!(
+            "[level]\n# If it is not in metres with Y up: {{ file = \"...\", unit = \"cm\", up = \"z\" }}\nfiles = [{}]\n{}",
+            quoted(file),
+            if ignore.is_empty() { "" } else { &stand_ins }
+        )
+    })
+}
+
+/// The first thing wrong with the pipeline `text`.
+fn trouble(session: &mut Session, text: &str, progress: &dyn Progress) -> Result<Option<String>, Failure> {
+    let found = session.work(progress, Some(text), |context| {
+        let (level, stocks) = build::load(context)?;
+        let layers = build::dress(context, &level, &stocks)?;
+        let finding = layers.iter().flat_map(|layer| &layer.findings).next().map(|finding| finding.message.clone());
+        let error = context.notes().into_iter().find(|note| note.severity == Severity::Error);
+        Ok(error.map(|note| note.message).or(finding))
+    });
+    found.map_err(|failure| Failure(crate::assets::unplaced(failure.0)))
 }
 
 fn text(level: &str, drafts: &[Draft], grounds: &[Ground], ground: &Ground, count: u64) -> String {
@@ -84,22 +91,13 @@ pub fn starter(level: &str, props: &[String], progress: &dyn Progress) -> Result
     let mut first_trouble = None;
     for count in COUNTS {
         for ground in grounds.iter().take(GROUNDS) {
-            let text = text(&level_table, &drafts, &grounds, ground, count);
-            let trouble = session.work(progress, Some(&text), |context| {
-                let (level, stocks) = build::load(context)?;
-                let layers = build::dress(context, &level, &stocks)?;
-                let finding =
-                    layers.iter().flat_map(|layer| &layer.findings).next().map(|finding| finding.message.clone());
-                Ok(context
-                    .notes()
-                    .into_iter()
-                    .find(|note| note.severity == Severity::Error)
-                    .map(|note| note.message)
-                    .or(finding))
-            });
-            match trouble.map_err(|failure| Failure(crate::assets::unplaced(failure.0)))? {
-                Some(trouble) => first_trouble = first_trouble.or(Some(trouble)),
-                None => return Ok(text),
+            let ample = families::rounded((ground.area / ROOM).min(MOST)) as u64;
+            for count in (count == COUNTS[0] && ample > count).then_some(ample).into_iter().chain([count]) {
+                let text = text(&level_table, &drafts, &grounds, ground, count);
+                match trouble(&mut session, &text, progress)? {
+                    Some(trouble) => first_trouble = first_trouble.or(Some(trouble)),
+                    None => return Ok(text),
+                }
             }
         }
     }

@@ -11,7 +11,7 @@ const HOMES: [(&str, &str); 10] = [
     ),
     (
         "under `[family.NAME]`",
-        "assets exclude weights unit up rest scale size upright_share settle bed_in lean align sink species",
+        "assets exclude weights unit up rest scale size upright_share keep_up settle bed_in lean align sink species",
     ),
     (
         "under `[[layer]]`, above any `[[layer.mix]]`",

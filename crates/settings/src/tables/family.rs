@@ -34,7 +34,12 @@ fn read(table: &Table) -> Option<Family> {
         table.no_effect(&["lean", "align", "sink"], "unless the family is planted", "remove it, or change `rest`");
     }
     if rest != Some(Rest::Fallen) {
-        table.no_effect(&["upright_share"], "unless the family is fallen", "remove it, or change `rest`");
+        table.no_effect(&["upright_share", "keep_up"], "unless the family is fallen", "remove it, or change `rest`");
+    }
+    let settle = table.flag("settle").unwrap_or(true);
+    let keep_up = table.flag("keep_up") == Some(true) && rest == Some(Rest::Fallen);
+    if let Some(value) = table.get("keep_up").filter(|_| keep_up && !settle) {
+        value.error("`keep_up` cannot be used with `settle = false`", "remove one of them");
     }
     let usual_bed_in = rest.map_or(0.0, Rest::usual_bed_in);
     let lean = table.optional("lean", |lean| lean.range_from_zero(Bounds::between(0.0, 60.0)));
@@ -44,7 +49,8 @@ fn read(table: &Table) -> Option<Family> {
         axes: axes(table),
         sizing: sizing(table).unwrap_or(Sizing::Scale([1.0; 2])),
         upright_share: table.number("upright_share", Bounds::SHARE).unwrap_or(0.15),
-        settle: table.flag("settle").unwrap_or(true),
+        keep_up,
+        settle,
         bed_in: table.number("bed_in", Bounds::between(0.0, 0.5)).unwrap_or(usual_bed_in),
         lean: lean.filter(|_| planted).unwrap_or_default(),
         align: table.number("align", Bounds::SHARE).filter(|_| planted).unwrap_or(0.0),

@@ -27,20 +27,14 @@ use strew_model::Coordinates;
 use strew_model::settings::{Pipeline, Places};
 
 const MOST_LAYERS: usize = 1000;
-const COORDINATES: [(&str, Coordinates); 5] = [
-    ("gltf", Coordinates::Gltf),
-    ("godot", Coordinates::Gltf),
-    ("unreal", Coordinates::Unreal),
-    ("unity", Coordinates::Unity),
-    ("blender", Coordinates::Blender),
-];
+pub const NO_LAYERS: &str = "the pipeline has no layers, so it places nothing";
 
 /// Reads the whole document but for its places, which the log holds.
 pub fn pipeline(top: &Table, name: &str, all_included: bool) -> Option<Pipeline> {
     // These two were dealt with as the files were loaded.
     top.get("version");
     top.get("include");
-    let coordinates = top.optional("coordinates", |name| name.word(&COORDINATES)).unwrap_or_default();
+    let coordinates = top.optional("coordinates", |name| name.word(&Coordinates::NAMES)).unwrap_or_default();
     top.whole.coordinates.set(coordinates);
     let seed = top.seed();
     let tile_size = top.number("tile_size", Bounds::between(1.0, 4096.0)).unwrap_or(64.0);
@@ -62,7 +56,7 @@ pub fn pipeline(top: &Table, name: &str, all_included: bool) -> Option<Pipeline>
         ),
         Some(layers) => layers.list(|item| item.table(|table| layer::read(table, &mut scope))),
         None => {
-            top.whole.warn("the pipeline has no layers, so it places nothing", "add a `[[layer]]`");
+            top.whole.warn(NO_LAYERS, "add a `[[layer]]`");
             Some(Vec::new())
         }
     };

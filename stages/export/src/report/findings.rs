@@ -38,7 +38,7 @@ pub(super) fn findings(out: &mut String, page: &Page) {
         put!(out, "<article class={}>", class(*severity));
         put!(out, "<img width={width} height={height} alt='Close-up of {}' src='{}'>", Text(id), Png(png));
         put!(out, "<h3><b>{}</b> {}</h3><p>{}</p>", check.name(), Text(id), Prose(message));
-        put!(out, "<p class=mend>{}</p><small>at {:.2}, {:.2}, {:.2}</small></article>", Prose(mend), at.x, at.y, at.z);
+        put!(out, "<p class=mend>{}</p><small>at {}</small></article>", Prose(mend), page.coordinates.show(*at));
     }
     out.push_str("</div>");
     let rest = page.findings.get(page.close_ups.len()..).unwrap_or_default();

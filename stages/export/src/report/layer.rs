@@ -1,12 +1,11 @@
 //! One layer's section of the page.
 
 use super::{
-    Funnel, Layer, Limits,
+    Funnel, Layer, Page,
     map::{family_colour, map, reason_colour},
     plots::{self, bar},
     words::{Prose, Text, counted},
 };
-use strew_geometry::Rect;
 use strew_model::{Reason, Words, grouped};
 
 /// The steps of the funnel, each with the first of the reasons that only later steps give.
@@ -17,7 +16,8 @@ pub(super) fn is_sound(layer: &Layer) -> bool {
     layer.faults.is_empty() && layer.funnel.as_ref().is_none_or(|funnel| !funnel.fell_short)
 }
 
-pub(super) fn section(out: &mut String, index: usize, layer: &Layer, frame: Rect, limits: Limits) {
+pub(super) fn section(out: &mut String, index: usize, layer: &Layer, page: &Page) {
+    let (frame, limits) = (page.backdrops[layer.backdrop].0, page.limits);
     put!(
         out,
         "<section class=layer id=layer-{index}><h2>{} <small>{}",
@@ -32,7 +32,7 @@ pub(super) fn section(out: &mut String, index: usize, layer: &Layer, frame: Rect
         put!(out, " · <em>{}, ringed</em>", counted(layer.faults.len() as u64, "finding"));
     }
     out.push_str("</small></h2>");
-    map(out, layer, frame);
+    map(out, layer, frame, page.coordinates);
     out.push_str("<div class=plots>");
     if let Some(figures) = &layer.funnel {
         funnel(out, figures, layer.placed());

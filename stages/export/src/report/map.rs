@@ -4,10 +4,10 @@ use super::{
     Density, Dot, Layer,
     words::{Text, round_step},
 };
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use std::collections::BTreeMap;
 use strew_geometry::{Rect, plan};
-use strew_model::{Pose, Reason, last_step};
+use strew_model::{Coordinates, Pose, Reason, last_step};
 
 /// A map's width and height in its own units.
 pub(super) const SIDE: u32 = 1000;
@@ -34,7 +34,7 @@ pub(super) fn reason_colour(reason: Reason) -> String {
     format!("hsl({hue} 75% 62%)")
 }
 
-pub(super) fn map(out: &mut String, layer: &Layer, frame: Rect) {
+pub(super) fn map(out: &mut String, layer: &Layer, frame: Rect, coordinates: Coordinates) {
     let scale = f64::from(SIDE) / frame.size().x;
     let place = |at: DVec3| ((plan(at) - frame.min) * scale).round().to_array().map(|at| at as i64);
     let height = ((layer.bounds.size().y * scale) as u32 + 160).clamp(SIDE / 2, SIDE);
@@ -51,7 +51,7 @@ pub(super) fn map(out: &mut String, layer: &Layer, frame: Rect) {
         for dot in layer.dots.iter().filter(|dot| dot.family == index) {
             let [x, y] = place(dot.at);
             put!(out, "<circle cx={x} cy={y} r={radius} data-id='{}' data-figures='", Text(&dot.id));
-            figures(out, dot);
+            figures(out, dot, coordinates);
             out.push_str("'/>");
         }
         out.push_str("</g>");
@@ -62,8 +62,9 @@ pub(super) fn map(out: &mut String, layer: &Layer, frame: Rect) {
     let metres = round_step(frame.size().x / 10.0);
     put!(out, "<path class=ruler d='M24 {}v10h{:.0}v-10'/>", bottom - 34, metres * scale);
     put!(out, "<text x=32 y={}>{metres} m</text>", bottom - 38);
-    let (x, z) = (frame.min.x, frame.min.y + f64::from(top) / scale);
-    put!(out, "<text x=14 y={}>↖ x {x:.0}, z {z:.0}</text></svg><figcaption aria-live=polite>", top + 32);
+    let [x, across] = coordinates.point_from_world(frame.min + DVec2::Y * f64::from(top) / scale).to_array();
+    let axis = coordinates.second_level_axis();
+    put!(out, "<text x=14 y={}>↖ x {x:.0}, {axis} {across:.0}</text></svg><figcaption aria-live=polite>", top + 32);
     out.push_str(match (layer.dots.is_empty(), layer.placed()) {
         (false, _) => "Click a prop for its id and figures.",
         (true, 0) => "This layer has no props.",
@@ -72,7 +73,7 @@ pub(super) fn map(out: &mut String, layer: &Layer, frame: Rect) {
     out.push_str("</figcaption></figure>");
 }
 
-fn figures(out: &mut String, dot: &Dot) {
+fn figures(out: &mut String, dot: &Dot, coordinates: Coordinates) {
     if !dot.asset.is_empty() {
         put!(out, "{} · ", Text(last_step(dot.asset)));
     }
@@ -85,7 +86,7 @@ fn figures(out: &mut String, dot: &Dot) {
             put!(out, "angle {:.0}° · ", reading.tilt);
         }
     }
-    put!(out, "scale {:.2} · at {:.2}, {:.2}, {:.2}", dot.scale, dot.at.x, dot.at.y, dot.at.z);
+    put!(out, "scale {:.2} · at {}", dot.scale, coordinates.show(dot.at));
 }
 
 /// One path for each class and depth of colour. A fine grid shows as specks, and a coarse one as squares.

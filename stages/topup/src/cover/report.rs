@@ -34,7 +34,7 @@ impl Cause {
             Self::TooSmall => Words {
                 name: "too-small",
                 meaning: "no prop is big enough to hide it",
-                mend: "raise `scale`, or lower the mesh",
+                mend: "raise `scale` or `size`, or lower the mesh",
             },
         }
     }
