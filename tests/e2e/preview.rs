@@ -149,6 +149,32 @@ fn a_heightmap_comes_in_patches_at_any_stride() {
 }
 
 #[test]
+fn a_starved_tile_sends_a_sample_of_its_candidates() {
+    let project = Project::with(&[flat(20.0)], &[pebble()]);
+    let layer = ["on = ['Ground']", "count = 20000", "altitude = [5, 6]", "within = { min = [1, 1], max = [19, 19] }"];
+    let preview = Preview::start(project.pipeline(&one_layer(&["rest = 'placed'"], &layer)));
+    let (report, overview) = (preview.watch.next(), preview.overview_after(&Value::Null));
+    let tile = &overview["layers"][0]["tiles"][0];
+    assert_eq!(tile["candidates"], report["layers"]["things"]["candidates"]);
+    assert!(tile["candidates"].as_u64().unwrap() > 120_000);
+    assert_near(preview.piece(&tile["stages"], "gate").integers("/markFates").len() as f64, 100_000.0, 2000.0);
+}
+
+#[test]
+fn a_missing_texture_is_told_even_when_no_output_needs_it() {
+    let project = Project::with(&[pebble()], &[pebble()]);
+    project.write(
+        "floor.obj",
+        "mtllib floor.mtl\no Ground\nv 0 0 0\nv 0 0 9\nv 9 0 0\nvt 0 0\nusemtl Tiles\nf 1/1 2/1 3/1\n",
+    );
+    project.write("floor.mtl", "newmtl Tiles\nmap_Kd tiles.png\n");
+    let layer = one_layer(&["rest = 'placed'"], &["on = ['Ground']", "count = 3"]);
+    project.write("pipeline.toml", format!("level.files = ['floor.obj']\n{layer}"));
+    let news = Preview::start(&project).news(|news| news["build"].is_object());
+    assert!(news["build"]["summary"]["diagnostics"].to_string().contains("tiles.png"), "{news}");
+}
+
+#[test]
 fn a_broken_pipeline_is_shown_over_the_last_good_build() {
     let project = yard();
     let preview = Preview::start(&project);

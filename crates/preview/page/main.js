@@ -27,7 +27,8 @@ function start(canvas, gl) {
     selected: null,
   });
   const { camera, world } = viewport;
-  const [settings, inspector] = [new Settings(viewport), new Inspector(viewport)];
+  const settings = new Settings(viewport);
+  const inspector = new Inspector(viewport, (at, id) => settings.reveal(at, id));
   const findings = new Findings((finding) => inspector.visit(finding));
   const controls = new Controls(viewport, (pixel) => {
     const picked = viewport.pick(pixel, true);
@@ -41,7 +42,7 @@ function start(canvas, gl) {
     ],
     (isWalking) => controls.setWalking(isWalking),
   );
-  const goHome = () => (camera.flyTo(...home(world.overview)), viewport.redraw());
+  const goHome = () => (camera.flyTo(...home(viewport)), viewport.redraw());
   let isAimed = camera.restore(location.hash.slice(1));
 
   viewport.steer = (seconds) => controls.advance(seconds);
@@ -73,11 +74,15 @@ function start(canvas, gl) {
     field.blur();
   });
 
+  /** @type {string | undefined} */
+  let title;
   follow((news) => {
     showStatus(news);
+    // Another project has taken the port.
+    if (news && news.title !== (title ??= news.title)) location.replace(location.pathname);
     if (!news?.build) return;
     world.adopt(news.build.overview);
-    if (!isAimed) camera.lookAt(...home(world.overview));
+    if (!isAimed) camera.lookAt(...home(viewport));
     isAimed = true;
     settings.refresh();
     findings.refresh(news.build.summary);

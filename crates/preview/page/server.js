@@ -14,11 +14,18 @@ export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resol
  * @returns {Promise<never>}
  */
 export async function follow(hear) {
+  let hiding = new AbortController();
+  document.addEventListener("visibilitychange", () => document.hidden && hiding.abort());
   for (let tag = "none"; ;) {
+    // A browser makes only six connections to a server, so tabs that are out of sight must not hold one.
+    while (document.hidden)
+      await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
+    hiding = new AbortController();
     /** @type {News | null} */
-    const news = await fetch(`news/${tag}`)
+    const news = await fetch(`news/${tag}`, { signal: hiding.signal })
       .then((response) => response.json())
       .catch(() => null);
+    if (hiding.signal.aborted) continue;
     tag = news?.tag ?? "none";
     hear(news);
     if (!news) await pause(RETRY_MS);

@@ -15,7 +15,7 @@
 /** @typedef {{ key: string, low: Vec3, high: Vec3 }} MeshEntry */
 /** @typedef {MeshEntry & { slot: string, step: number | null }} Scenery */
 /** @typedef {{ family: string, species: string, mesh: MeshEntry | null }} Kind */
-/** @typedef {{ x: number, z: number, count: number, finished: string, measured: string, stages: string }} Tile */
+/** @typedef {{ x: number, z: number, count: number, candidates: number, finished: string, measured: string, stages: string }} Tile */
 
 /**
  * @typedef {object} Layer
@@ -27,7 +27,7 @@
  * @property {Tile[]} tiles
  */
 
-/** @typedef {{ tileSize: number, scenery: Scenery[], layers: Layer[] }} Overview */
+/** @typedef {{ tileSize: number, mostCandidates: number, scenery: Scenery[], layers: Layer[] }} Overview */
 
 /**
  * @typedef {object} Summary
@@ -77,13 +77,13 @@
  * @property {string[]} fates
  */
 
-/** @typedef {{ id: string, layer: string, family: string, fate: string, at: Vec3, steps: Step[] }} Story */
+/** @typedef {{ id: string, layer: string, family: string, fate: string, at: Vec3, editable: boolean, steps: Step[] }} Story */
 /** @typedef {{ stage: string, says: string }} Step */
 
 /**
  * @typedef {object} LayerAnswer
  * @property {string} layer
- * @property {{ part: string, says: string, refusal: { rule: string } | null }[]} trials
+ * @property {{ part: string, says: string, height: number | null, refusal: { rule: string } | null }[]} trials
  * @property {{ id: string, distance: number, fate: string }[]} nearest
  */
 

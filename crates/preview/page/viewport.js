@@ -2,7 +2,7 @@
 // then once in full.
 
 import { Camera, ZOOM } from "./camera/camera.js";
-import { Lens } from "./camera/lens.js";
+import { DOWNWARD, Lens } from "./camera/lens.js";
 import { Frame } from "./draw/frame.js";
 import { PROBE_SIDE } from "./draw/probe.js";
 import { Renderer } from "./draw/renderer.js";
@@ -25,8 +25,6 @@ const REPLAN_MS = 250;
 /** While pieces stream in, each frame is followed by a pause this many times as long. */
 const STREAMING_PAUSE = 5;
 const BEAM_RADIUS = 0.03;
-/** @type {Axes} */
-const DOWNWARD = { right: [1, 0, 0], up: [0, 0, -1], forward: [0, -1, 0] };
 
 export class Viewport {
   camera = new Camera();
@@ -110,7 +108,11 @@ export class Viewport {
     const [shown, lens, boxes] = [world.shown(), camera.lens(width / height), cascades(camera)];
     const triangles = MOST_TRIANGLES * Math.min(this.#effort * (isAtRest ? EFFORT_AT_REST : 1), 1);
     const focalLength = (ZOOM * height) / 2;
-    this.#frame.compose(shown, { eye: camera.eye, lens, focalLength, nearShadows: boxes[0].lens, triangles }, choices);
+    this.#frame.compose(
+      shown,
+      { eye: camera.eye, lens, focalLength, nearShadows: boxes[0].lens, triangles, isCrowded: world.isPartial },
+      choices,
+    );
     const paleness = choices.stage || choices.palette.colouring !== "material" ? 0.8 : 0;
     this.#lens = lens;
     this.renderer.ceiling = choices.ceiling;

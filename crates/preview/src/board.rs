@@ -4,8 +4,8 @@ use axum::body::Bytes;
 use serde_json::{Value, json};
 use std::{
     path::Path,
-    sync::{Arc, Once},
-    time::UNIX_EPOCH,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant, UNIX_EPOCH},
 };
 use strew_model::Diagnostic;
 use strew_pipeline::{Failure, Progress, Report, SharedSession, Unavailable, View};
@@ -13,6 +13,8 @@ use tokio::sync::watch;
 
 /// The page lists this many of the worst findings.
 const MOST_FINDINGS: usize = 1000;
+/// Restoring reads the whole cache, and every piece that was lost asks for it.
+const BETWEEN_RESTORES: Duration = Duration::from_secs(5);
 
 /// The terminal's progress bar is for builds.
 pub(crate) struct Quietly;
@@ -25,7 +27,6 @@ impl Progress for Quietly {
 struct Good {
     view: View,
     summary: Value,
-    restoring: Once,
 }
 
 #[derive(Default)]
@@ -39,16 +40,18 @@ struct News {
 pub(crate) struct Board {
     pub session: SharedSession,
     title: String,
+    last_restored: Mutex<Option<Instant>>,
     news: watch::Sender<News>,
 }
 
-fn summary(report: &Report) -> Value {
+fn summary(report: &Report, view: &View) -> Value {
+    let unsaid = view.warnings.iter().filter(|warning| !report.diagnostics.contains(warning));
     json!({
         "ok": report.ok,
         "elapsed": report.elapsed_ms,
         "findings": report.findings[..report.findings.len().min(MOST_FINDINGS)],
         "findingCount": report.findings.len(),
-        "diagnostics": report.diagnostics,
+        "diagnostics": report.diagnostics.iter().chain(unsaid).collect::<Vec<_>>(),
     })
 }
 
@@ -56,14 +59,15 @@ impl Board {
     pub fn new(session: SharedSession, pipeline: &Path) -> Self {
         let names = [pipeline.parent().and_then(Path::file_name), pipeline.file_name()].into_iter().flatten();
         let title = names.map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/");
-        let board = Self { session, title, news: watch::Sender::default() };
+        let board = Self { session, title, last_restored: Mutex::default(), news: watch::Sender::default() };
         board.announce(None, &[]);
         board
     }
 
     pub fn post(&self, result: &Result<Report, Failure>) {
         let viewed = result.as_ref().map_err(Failure::clone).and_then(|report| {
-            Ok(Good { view: self.session.write().view(&Quietly)?, summary: summary(report), restoring: Once::new() })
+            let view = self.session.write().view(&Quietly)?;
+            Ok(Good { summary: summary(report, &view), view })
         });
         match viewed {
             Ok(good) => self.announce(Some(Arc::new(good)), &[]),
@@ -89,14 +93,22 @@ impl Board {
         self.news.subscribe().wait_for(|news| news.tag != tag).await.map(|news| news.json.clone()).unwrap_or_default()
     }
 
+    /// Someone has emptied the cache. The same inputs give the same pieces again.
+    fn restore(&self) {
+        let Ok(mut last) = self.last_restored.lock() else { return };
+        if last.is_none_or(|time| time.elapsed() > BETWEEN_RESTORES) {
+            drop(self.session.write().restore_view(&Quietly));
+            *last = Some(Instant::now());
+        }
+    }
+
     /// Blocks during a build.
     pub fn piece(&self, key: &str, variant: &str) -> Option<Vec<u8>> {
         let good = self.good()?;
         let make = || self.session.read().piece(&good.view, key, variant);
         match make() {
             Err(Unavailable::Lost) => {
-                // Someone has emptied the cache. The same inputs give the same pieces again.
-                good.restoring.call_once(|| drop(self.session.write().restore_view(&Quietly)));
+                self.restore();
                 make().ok()
             }
             made => made.ok(),

@@ -11,7 +11,7 @@ use strew_runner::Artifact;
 
 job! {
     "export.view-pieces": CutPieces { look: Look, placement: DAffine3, square: Option<f64> } -> Pieces,
-    |inputs| Pieces::of(&inputs.get(*look)?.0, *placement, *square)
+    |inputs| Pieces::of(&*inputs.get(*look)?, *placement, *square)
 }
 
 job! {

@@ -11,7 +11,7 @@ use std::{
 };
 use strew_audit::{Role, Rules};
 use strew_model::{Census, Diagnostic, Finding, Pose, Reading, Spread, Tile, settings::Layer};
-use strew_runner::{Artifact, Digest};
+use strew_runner::Artifact;
 
 /// The two censuses may differ by this much in their least and greatest gap...
 const GAP_TOLERANCE: f64 = 0.003;
@@ -24,8 +24,8 @@ pub(crate) struct Measured {
     pub spread: Spread,
     /// Empty for a layer too large for the report to show prop by prop.
     pub readings: Vec<Reading>,
-    /// Each tile's job and the digest of its verdict, for the live preview alone.
-    pub checks: BTreeMap<Tile, (Check, Digest)>,
+    /// Each tile's job, for the live preview alone.
+    pub checks: BTreeMap<Tile, Check>,
 }
 
 struct Audited<'p> {
@@ -103,8 +103,7 @@ pub(super) fn audit(stage: &Stage, parts: &[Part]) -> Result<(Vec<Finding>, Cens
             audit: settings.clone(),
             itemised,
         };
-        let verdict = context.run(&layer.id, Some(tile), &job)?;
-        Ok((context.load(verdict)?, context.options.is_previewed.then(|| (tile, (job, verdict.digest())))))
+        Ok((context.get(&layer.id, Some(tile), &job)?, context.options.is_previewed.then_some((tile, job))))
     })?;
     let (verdicts, checks): (Vec<_>, Vec<_>) = verdicts.into_iter().unzip();
     let (mut measured, mut claimed) = (Census::default(), Census::default());

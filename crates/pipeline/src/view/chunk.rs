@@ -13,7 +13,8 @@ use strew_model::{Pose, Prop};
 use strew_runner::{Label, Runner};
 
 /// The fate of a candidate that the gate let through.
-pub(super) const PASSED: &str = "passed";
+const PASSED: &str = "passed";
+pub(super) const MOST_CANDIDATES: u64 = 100_000;
 
 /// One part's artifacts on a tile. Its assets are the layer's kinds from `first_kind` on.
 pub(super) struct Share {
@@ -23,6 +24,12 @@ pub(super) struct Share {
 }
 
 impl Share {
+    pub fn candidates(&self, runner: &Runner) -> Result<u64> {
+        let refused = self.tried.map(|tried| runner.load(tried.refusals)).transpose()?;
+        let seated = self.kept.map(|kept| runner.load(kept.selection)).transpose()?;
+        Ok(refused.map_or(0, |it| it.candidates()) + seated.map_or(0, |it| it.account.candidates()))
+    }
+
     /// Cover and hand edits make some artifacts outside any job, and the page asks for them after the build.
     pub fn outlast(&self, runner: &Runner) {
         self.tried.iter().for_each(|tried| runner.outlast(tried.draws));
@@ -91,10 +98,12 @@ impl Chunk {
     }
 
     /// The props that got through `stage`, and a mark for each that it refused. `None` for an unknown stage.
-    pub fn after(runner: &Runner, shares: &[Share], stage: &str) -> Result<Option<Self>> {
+    pub fn after(runner: &Runner, shares: &[Share], candidates: u64, stage: &str) -> Result<Option<Self>> {
+        // Ids are hashes, so the lowest are a fair sample.
+        let last = (u64::MAX as f64 * MOST_CANDIDATES as f64 / candidates as f64) as u64;
         let mut chunk = Self::default();
         for share in shares {
-            for it in candidates_of(runner, share.tried.as_ref(), share.kept.as_ref(), &|_, _| true)? {
+            for it in candidates_of(runner, share.tried.as_ref(), share.kept.as_ref(), &|id, _| id <= last)? {
                 let (has_passed, seated) = (it.spot.is_some() || it.seated.is_some(), it.seated.map(|it| it.prop));
                 let (has_arrived, prop) = match stage {
                     "gate" => (true, None),

@@ -14,6 +14,7 @@ use patches::Patch;
 use pieces::Pieces;
 use std::{collections::BTreeMap, sync::Arc};
 use strew_import::Assembled;
+use strew_model::Diagnostic;
 use strew_runner::{Artifact, Error, Runner};
 
 const COARSEST_STRIDE: usize = 1 << 12;
@@ -23,11 +24,14 @@ enum Recipe {
     Piece(Artifact<Pieces>),
     Patch(Artifact<Assembled>, Patch),
     Finished(Arc<[Share]>, Option<Check>),
-    Stages(Arc<[Share]>),
+    /// With the number of their candidates.
+    Stages(Arc<[Share]>, u64),
 }
 
 pub struct View {
     pub overview: Overview,
+    /// From reading how things look, which a build need not have done.
+    pub warnings: Vec<Diagnostic>,
     recipes: BTreeMap<String, Recipe>,
 }
 
@@ -51,7 +55,9 @@ impl View {
                 stride.map(|stride| patch.pack(&level.terrain.ground.fields()[patch.field], stride))
             }
             Some(Recipe::Finished(shares, audit)) => Some(Chunk::finished(runner, shares, audit.as_ref())?.pack()),
-            Some(Recipe::Stages(shares)) => Chunk::after(runner, shares, variant)?.map(|chunk| chunk.pack()),
+            Some(Recipe::Stages(shares, count)) => {
+                Chunk::after(runner, shares, *count, variant)?.map(|chunk| chunk.pack())
+            }
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Recipe, View,
-    chunk::Share,
+    chunk::{MOST_CANDIDATES, Share},
     pieces::{Listing, MeshEntry},
     wire::key,
 };
@@ -23,16 +23,20 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
-use strew_model::Tile;
+use strew_geometry::{Rect, plan};
+use strew_model::{Diagnostic, Tile};
 use strew_runner::Digest;
 
 /// A level's meshes are cut into squares of this many metres.
 const SQUARE: f64 = 128.0;
+const MOST_MEASURED: u64 = 20_000;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     tile_size: f64,
+    /// A tile with more candidates shows a sample of them.
+    most_candidates: u64,
     scenery: Vec<Scenery>,
     layers: Vec<Layer>,
 }
@@ -74,6 +78,7 @@ struct TileEntry {
     x: i64,
     z: i64,
     count: u64,
+    candidates: u64,
     finished: String,
     measured: String,
     stages: String,
@@ -82,13 +87,18 @@ struct TileEntry {
 struct Lister<'a> {
     context: &'a Context<'a>,
     recipes: BTreeMap<String, Recipe>,
+    warnings: Vec<Diagnostic>,
 }
 
 pub(super) fn survey(context: &Context, level: &Level, layers: &[Dressed]) -> Result<View> {
-    let mut lister = Lister { context, recipes: BTreeMap::new() };
+    let mut lister = Lister { context, recipes: BTreeMap::new(), warnings: Vec::new() };
     let scenery = lister.scenery(level)?;
     let layers = layers.iter().map(|dressed| lister.layer(dressed)).collect::<Result<_>>()?;
-    Ok(View { overview: Overview { tile_size: context.settings.tile_size, scenery, layers }, recipes: lister.recipes })
+    Ok(View {
+        overview: Overview { tile_size: context.settings.tile_size, most_candidates: MOST_CANDIDATES, scenery, layers },
+        warnings: lister.warnings,
+        recipes: lister.recipes,
+    })
 }
 
 impl Lister<'_> {
@@ -102,6 +112,11 @@ impl Lister<'_> {
         let listing = self.context.get(name, None, &ListPieces { pieces })?;
         let keys = listing.meshes.iter().map(|mesh| &mesh.key).chain(&listing.textures);
         self.recipes.extend(keys.map(|key| (key.clone(), Recipe::Piece(pieces))));
+        for warning in &listing.warnings {
+            if !self.warnings.contains(warning) {
+                self.warnings.push(warning.clone());
+            }
+        }
         Ok(listing)
     }
 
@@ -146,7 +161,7 @@ impl Lister<'_> {
             });
             self.tile(tile, shares.collect(), dressed.measured.checks.get(&tile))
         });
-        let (tiles, bounds) = (tiles.collect(), dressed.bounds());
+        let (tiles, bounds) = (tiles.collect::<Result<_>>()?, self.bounds(dressed)?);
         Ok(Layer {
             name: dressed.layer.name.clone(),
             id: dressed.layer.id.clone(),
@@ -157,10 +172,22 @@ impl Lister<'_> {
         })
     }
 
-    fn tile(&mut self, tile: Tile, shares: Arc<[Share]>, audit: Option<&(Check, Digest)>) -> TileEntry {
+    /// Where its props are; for a large or empty layer, where they could be.
+    fn bounds(&self, dressed: &Dressed) -> Result<Rect> {
+        if !(1..=MOST_MEASURED).contains(&dressed.report.placed) {
+            return Ok(dressed.bounds());
+        }
+        dressed.parts.iter().flat_map(|part| part.kept.values()).try_fold(Rect::EMPTY, |all, kept| {
+            Ok(Rect::of(self.context.load(kept.placed)?.props.iter().map(|prop| plan(prop.spot))).union(all))
+        })
+    }
+
+    fn tile(&mut self, tile: Tile, shares: Arc<[Share]>, audit: Option<&Check>) -> Result<TileEntry> {
+        let mut candidates = 0;
         let (mut finished, mut stages) = (Digest::of(b"finished"), Digest::of(b"stages"));
         for share in shares.iter() {
             share.outlast(self.context.runner);
+            candidates += share.candidates(self.context.runner)?;
             if let Some(kept) = share.kept.filter(|kept| kept.count > 0) {
                 finished = finished.and(&share.first_kind.to_le_bytes()).then(kept.placed.digest());
             }
@@ -170,15 +197,18 @@ impl Lister<'_> {
             let digests = tried.into_iter().flatten().chain(kept.into_iter().flatten()).chain(verdicts);
             stages = digests.fold(stages.and(&share.first_kind.to_le_bytes()), Digest::then);
         }
-        let measured = audit.map_or(finished, |(_, verdict)| finished.then(*verdict));
-        let itemised = audit.map(|(check, _)| Check { itemised: true, ..check.clone() });
-        TileEntry {
+        let measured = audit.map_or(finished, |check| {
+            check.props.iter().fold(finished.then(check.ground.digest()), |all, part| all.then(part.assets.digest()))
+        });
+        let itemised = audit.map(|check| Check { itemised: true, ..check.clone() });
+        Ok(TileEntry {
             x: tile.x,
             z: tile.z,
             count: shares.iter().filter_map(|share| share.kept).map(|kept| kept.count).sum(),
+            candidates,
             measured: self.add(measured, Recipe::Finished(shares.clone(), itemised)),
             finished: self.add(finished, Recipe::Finished(shares.clone(), None)),
-            stages: self.add(stages, Recipe::Stages(shares)),
-        }
+            stages: self.add(stages, Recipe::Stages(shares, candidates)),
+        })
     }
 }

@@ -66,7 +66,7 @@ impl Patch {
         let (least, most) = (heights().fold(f32::NAN, f32::min), heights().fold(f32::NAN, f32::max));
         let corner = |end: usize, y: f32| point(field, span[0][end], span[1][end]).with_y(field.base + f64::from(y));
         let (low, high) = (corner(0, least), corner(1, most));
-        let frame = Digest::of(format!("{:?}", (low, high, span, field.first, field.split)).as_bytes());
+        let frame = Digest::of(format!("{:?}", (low, high, span, columns, rows, field.first, field.split)).as_bytes());
         let key = key(frame.and(heights().map(f32::to_le_bytes).collect::<Vec<_>>().as_flattened()));
         low.is_finite().then_some(Self { key, field: index, span, low, high, step: field.cell_size.max_element() })
     }
@@ -80,7 +80,9 @@ impl Patch {
         let (width, depth) = (columns.len(), rows.len());
         let samples = || (0..depth).flat_map(|z| (0..width).map(move |x| (x, z)));
         let place = |(x, z): (usize, usize)| {
-            let is_hem = x == 0 || z == 0 || x + 1 == width || z + 1 == depth;
+            let is_inner = |at: usize, count: u32| at > 0 && at + 1 < count as usize;
+            let is_hem = ((x == 0 || x + 1 == width) && is_inner(columns[x], field.columns))
+                || ((z == 0 || z + 1 == depth) && is_inner(rows[z], field.rows));
             point(field, columns[x], rows[z]) - DVec3::Y * if is_hem { self.step * stride as f64 } else { 0.0 }
         };
         let (points, origin): (Vec<DVec3>, _) = (samples().map(place).collect(), self.low.midpoint(self.high));
@@ -99,6 +101,7 @@ impl Patch {
             "normals": packer.floats(normals.flat_map(|normal| normal.as_vec3().to_array())),
             "triangles": packer.integers(quads.flatten()),
             "colour": TURF,
+            "isOneSided": true,
         });
         packer.finish(&json!({"low": self.low, "high": self.high, "parts": [part]}))
     }

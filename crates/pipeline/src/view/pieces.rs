@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use strew_geometry::plan;
-use strew_model::{Appearance, Tile, VisiblePart};
+use strew_model::{Appearance, Diagnostic, Tile, VisiblePart};
 use strew_render::BaseColour;
 use strew_runner::Digest;
 
@@ -22,6 +22,7 @@ pub(crate) struct MeshEntry {
 pub(crate) struct Listing {
     pub meshes: Vec<MeshEntry>,
     pub textures: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -41,8 +42,13 @@ struct Painted<'a> {
 
 impl Pieces {
     /// With a `square` size, each triangle goes to the square that holds its centre.
-    pub fn of(appearance: &Appearance, placement: DAffine3, square: Option<f64>) -> Self {
+    pub fn of(
+        (appearance, warnings): &(Appearance, Vec<Diagnostic>),
+        placement: DAffine3,
+        square: Option<f64>,
+    ) -> Self {
         let mut pieces = Self::default();
+        pieces.listing.warnings.clone_from(warnings);
         let mut textures = BTreeMap::new();
         let mut parts = Vec::new();
         for part in &appearance.parts {

@@ -27,11 +27,10 @@ const WAYS = {
 };
 
 /** @type {(event: KeyboardEvent) => boolean} whether a key is meant for a field or the browser */
-export const isTaken = (event) =>
-  event.ctrlKey ||
-  event.metaKey ||
-  event.altKey ||
-  (event.target instanceof HTMLInputElement && event.target.type !== "checkbox");
+export function isTaken({ ctrlKey, metaKey, altKey, target, key }) {
+  const type = target instanceof HTMLInputElement && target.type;
+  return ctrlKey || metaKey || altKey || type === "search" || (type === "range" && key.startsWith("Arrow"));
+}
 
 export class Controls {
   /** @type {Set<string>} */

@@ -3,18 +3,22 @@
 import { UP, add, scale } from "../vector.js";
 import { ZOOM, axesOf } from "./camera.js";
 
-/** @import { Overview, Vec3 } from "../types.js" */
+/** @import { Vec3 } from "../types.js" */
 /** @import { Viewport } from "../viewport.js" */
 
 /** Turns from the present heading, in the order that they are tried. */
 const TURNS = [0, Math.PI / 2, -Math.PI / 2, Math.PI];
+const LEAST_RADIUS = 4;
+/** Ground seen at a slant needs this much more room across than up. */
+const ROOM_ACROSS = 1.15;
 const PITCHES = [-0.55, -1.2, -0.2];
 
 /**
- * @param {Overview} overview
+ * @param {Viewport} viewport
  * @returns {[Vec3, number]} a focus and a distance from which every layer is in view
  */
-export function home({ layers, scenery }) {
+export function home({ world, canvas }) {
+  const { layers, scenery } = world.overview;
   const dressed = layers.flatMap((layer) => (layer.bounds ? [layer.bounds] : []));
   const boxes = dressed.length > 0 ? dressed : scenery.map(({ low, high }) => [low[0], low[2], high[0], high[2]]);
   if (boxes.length === 0) return [[0, 0, 0], 10];
@@ -25,10 +29,9 @@ export function home({ layers, scenery }) {
     ({ low, high }) => low[0] <= east && high[0] >= west && low[2] <= south && high[2] >= north,
   );
   const height = under.reduce((sum, { low, high }) => sum + (0.8 * low[1] + 0.2 * high[1]) / under.length, 0);
-  return [
-    [(west + east) / 2, height, (north + south) / 2],
-    Math.max(0.48 * ZOOM * Math.hypot(east - west, south - north), 3),
-  ];
+  const radius = Math.max(Math.hypot(east - west, south - north) / 2, LEAST_RADIUS);
+  const narrowness = Math.max(ROOM_ACROSS * (canvas.clientHeight / canvas.clientWidth || 1), 1);
+  return [[(west + east) / 2, height, (north + south) / 2], ZOOM * radius * narrowness];
 }
 
 /**

@@ -5,6 +5,9 @@ import { dot, scale } from "../vector.js";
 /** @import { Vec3 } from "../types.js" */
 /** @typedef {{ right: Vec3, up: Vec3, forward: Vec3 }} Axes */
 
+/** @type {Axes} */
+export const DOWNWARD = { right: [1, 0, 0], up: [0, 0, -1], forward: [0, -1, 0] };
+
 /** @type {(a: number[], b: number[], times: number) => number[]} */
 const combine = (a, b, times) => a.map((value, index) => value + b[index] * times);
 

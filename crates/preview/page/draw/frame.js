@@ -16,6 +16,7 @@ import { TRANSFORM } from "../world/chunk.js";
  * @property {number} focalLength in pixels
  * @property {Lens} nearShadows
  * @property {number} triangles how many the props may have
+ * @property {boolean} isCrowded whether props too small to see may be left out
  */
 
 /** @typedef {{ mesh: Mesh, first: number, count: number, nearCount: number }} Batch the near ones come first */
@@ -28,7 +29,12 @@ export const DOT_SIZE = 8;
 export const LEVEL = 1;
 
 /** Radii in pixels. */
-const [LEAST_MESH, LEAST_DOT, LEAST_TINTED_DOT, LEAST_MARK, GREATEST_MARK] = [2.5, 0.3, 1.6, 1.7, 6];
+const LEAST_MESH = 2.5;
+const LEAST_DOT = 0.3;
+const LEAST_LONE_DOT = 0.9;
+const LEAST_TINTED_DOT = 1.6;
+const LEAST_MARK = 1.7;
+const GREATEST_MARK = 6;
 const MARK_METRES = 0.2;
 /** A prop's shadow ends within this many of its radii. */
 const SHADOW_REACH = 3;
@@ -163,7 +169,7 @@ export class Frame {
    * @param {Choices} choices
    * @returns {void}
    */
-  #addProps(chunks, least, { eye, nearShadows }, { palette, selected }) {
+  #addProps(chunks, least, { eye, nearShadows, isCrowded }, { palette, selected }) {
     const [seen, leastPixels] = [this.#seen.values, LEAST_MESH * 2 ** (least / STEPS_PER_DOUBLING)];
     const owners = chunks.map(({ chunk, meshes }, owner) => ({
       ...this.#numbered[owner],
@@ -192,8 +198,8 @@ export class Frame {
         sorted.get(mesh)?.[nearShadows.sees(x, y, z, spheres[4 * index + 3]) ? 0 : 1].push(at);
       } else if (tints) {
         this.#addDot(x, y, z, Math.max(pixels, LEAST_TINTED_DOT), tints, 3 * index, first + index);
-      } else if (pixels >= LEAST_DOT) {
-        this.#addDot(x, y, z, pixels, likeness.colour, 0, first + index);
+      } else if (!isCrowded || pixels >= LEAST_DOT) {
+        this.#addDot(x, y, z, Math.max(pixels, isCrowded ? 0 : LEAST_LONE_DOT), likeness.colour, 0, first + index);
       }
     }
     for (const [mesh, [near, far]] of sorted) {

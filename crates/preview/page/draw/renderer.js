@@ -23,6 +23,8 @@ import { ShadowMaps } from "./shadows.js";
 
 const NO_CEILING = 1e30;
 const SHADOW_UNIT = 1;
+const WIDE_MAP = 1;
+const SKY_MAP = 2;
 const OUTLINE_PIXELS = 2.5;
 
 export class Renderer {
@@ -152,8 +154,11 @@ export class Renderer {
     cascades.forEach(({ lens }, index) => {
       const program = this.programs.shadow.use(lens);
       shadows.begin(index);
-      this.#drawLevel(program, lens);
-      this.#drawProps(program, index === 0 ? frame.props.map((it) => ({ ...it, count: it.nearCount })) : frame.props);
+      if (index !== SKY_MAP) this.#drawLevel(program, lens);
+      this.#drawProps(
+        program,
+        index !== WIDE_MAP ? frame.props.map((it) => ({ ...it, count: it.nearCount })) : frame.props,
+      );
     });
     bind(shadows.texture);
   }

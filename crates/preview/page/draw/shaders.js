@@ -12,8 +12,10 @@ const vec3 SUN = vec3(${SUN}), SUNLIGHT = vec3(1.0, 0.9, 0.72), SKYLIGHT = vec3(
 const vec3 BOUNCED = vec3(0.36, 0.34, 0.28), HAZE = vec3(0.78, 0.85, 0.91), ZENITH = vec3(0.2, 0.42, 0.85);
 uniform float visibility;
 
-vec3 light(vec3 normal, float sunShare) {
-  return mix(BOUNCED, SKYLIGHT, 0.5 + 0.5 * normal.y) + SUNLIGHT * max(dot(normal, SUN), 0.0) * sunShare;
+vec3 light(vec3 normal, float sunShare, float skyShare) {
+  // The sky is brighter on the sun's side, which gives shape to what is in the shade.
+  float sky = (0.85 + 0.3 * dot(normal, SUN)) * (0.55 + 0.45 * skyShare);
+  return mix(BOUNCED, SKYLIGHT, 0.5 + 0.5 * normal.y) * sky + SUNLIGHT * max(dot(normal, SUN), 0.0) * sunShare;
 }
 
 vec3 toScreen(vec3 colour, float distance) {
@@ -58,8 +60,8 @@ void main() {
   fragment: `${LIGHT}${OUTPUT}
 uniform sampler2D picture;
 uniform highp sampler2DArrayShadow shadows;
-uniform mat4 shadowLenses[2];
-uniform float shadowTexels[2];
+uniform mat4 shadowLenses[3];
+uniform float shadowTexels[3];
 uniform vec4 baseColour;
 uniform float cutoff, ceiling, paleness;
 uniform bool hasPicture;
@@ -85,6 +87,17 @@ float sunShare(vec3 facing) {
   return 1.0;
 }
 
+float skyShare(vec3 facing) {
+  float blur = max(0.025, 1.5 * shadowTexels[2]), sum = 0.0;
+  vec3 lifted = at + facing * blur * (0.2 + 2.0 * length(facing.xz));
+  for (int tap = 0; tap < 6; tap++) {
+    vec3 aside = blur * sqrt(float(tap) / 5.0) * vec3(cos(2.4 * float(tap)), 0.0, sin(2.4 * float(tap)));
+    vec3 seen = 0.5 + 0.5 * (shadowLenses[2] * vec4(lifted + aside, 1.0)).xyz;
+    sum += textureGrad(shadows, vec4(seen.xy, 2.0, seen.z), vec2(0.0), vec2(0.0));
+  }
+  return mix(sum / 6.0, 1.0, smoothstep(0.6, 0.9, length((shadowLenses[2] * vec4(at, 1.0)).xy)));
+}
+
 void main() {
   vec4 colour = baseColour * vertexColour;
   if (hasPicture) colour *= texture(picture, texel);
@@ -97,11 +110,10 @@ void main() {
 #elif defined(OUTLINE)
   result = vec4(0.0, 0.84, 1.0, 1.0);
 #else
-  vec3 normal = dot(smoothNormal, smoothNormal) > 0.01 ? normalize(smoothNormal) : facing;
-  if (dot(normal, facing) < 0.0) normal = -normal;
+  vec3 normal = dot(smoothNormal, smoothNormal) > 0.01 ? normalize(gl_FrontFacing ? smoothNormal : -smoothNormal) : facing;
   vec3 albedo = instance.r < 0.0 ? colour.rgb : instance.rgb;
   albedo = mix(albedo, vec3(0.3 + 0.55 * dot(albedo, vec3(0.3, 0.6, 0.1))), paleness);
-  result = vec4(toScreen(albedo * light(normal, sunShare(facing)), length(at)), 1.0);
+  result = vec4(toScreen(albedo * light(normal, sunShare(dot(facing, normal) < 0.3 ? normal : facing), skyShare(facing)), length(at)), 1.0);
 #endif
 }`,
 };
@@ -134,7 +146,7 @@ void main() {
 #else
   vec3 toEye = normalize(-place.xyz), right = normalize(cross(vec3(0.0, 1.0, 1e-4), toEye));
   vec3 normal = normalize(right * across.x - cross(toEye, right) * across.y + toEye * sqrt(max(1.0 - radius * radius, 0.1)));
-  vec3 colour = place.w < 0.0 ? instance.rgb * (radius > 0.72 && place.w < -2.5 ? 0.12 : 1.0) : instance.rgb * light(normal, 0.9);
+  vec3 colour = place.w < 0.0 ? instance.rgb * (radius > 0.72 && place.w < -2.5 ? 0.12 : 1.0) : instance.rgb * light(normal, 0.9, 1.0);
   result = vec4(toScreen(colour, place.w < 0.0 ? 0.0 : length(place.xyz)), 1.0);
 #endif
 }`,

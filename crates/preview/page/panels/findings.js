@@ -90,10 +90,11 @@ export class Findings {
    * @returns {void}
    */
   showRings(viewport, asked) {
-    const { hidden, stage, selected } = viewport.choices;
+    const { hidden, stage, selected, ceiling } = viewport.choices;
     const rings = this.#entries
       .flatMap(({ finding: { id, at }, ring }, index) => {
-        const pixel = !stage && id !== selected && !hidden.has(layerOf(id) ?? "") && viewport.pixelOf(at);
+        const pixel =
+          !stage && at[1] <= ceiling && id !== selected && !hidden.has(layerOf(id) ?? "") && viewport.pixelOf(at);
         return pixel ? { index, ring, pixel, distance: length(subtract(at, viewport.camera.eye)) } : [];
       })
       .sort((a, b) => a.distance - b.distance)

@@ -6,7 +6,7 @@ import { ask } from "../server.js";
 import { clamp } from "../vector.js";
 import { diagnostic, element, fill, find, prose } from "./dom.js";
 
-/** @import { Diagnostic, Finding, LayerAnswer, PlaceAnswer, Story, Vec3 } from "../types.js" */
+/** @import { Diagnostic, Finding, LayerAnswer, PlaceAnswer, Step, Story, Vec3 } from "../types.js" */
 /** @import { Viewport } from "../viewport.js" */
 /** @import { Child } from "./dom.js" */
 /** @typedef {{ ask: string, id?: string, near?: Vec3, at?: Vec3, text?: string }} Question */
@@ -23,8 +23,12 @@ export class Inspector {
   #footnotes = [];
   #card = find("#inspector");
 
-  /** @param {Viewport} viewport */
-  constructor(viewport) {
+  /**
+   * @param {Viewport} viewport
+   * @param {(at: Vec3, id: string) => void} reveal called before it goes somewhere
+   */
+  constructor(viewport, reveal) {
+    this.reveal = reveal;
     this.viewport = viewport;
   }
 
@@ -78,6 +82,7 @@ export class Inspector {
   /** @type {(at: Vec3, id: string) => void} */
   #approach(at, id) {
     const layer = this.viewport.world.overview.layers.find((layer) => layer.id === layerOf(id));
+    this.reveal(at, id);
     approach(this.viewport, at, layer ? clamp(6 * layer.reach, 1.5, 60) : PLACE_DISTANCE);
   }
 
@@ -97,7 +102,12 @@ export class Inspector {
       if (isFar) this.#approach(answer.at, answer.id);
     } else {
       const [x, z] = answer.at;
-      const y = answer.height ?? this.viewport.groundUnder([x, 0, z], true)?.[1] ?? this.viewport.camera.focus[1];
+      const tried = answer.layers.flatMap((layer) => layer.trials.flatMap((trial) => trial.height ?? []));
+      const y =
+        answer.height ??
+        tried.at(0) ??
+        this.viewport.groundUnder([x, 0, z], true)?.[1] ??
+        this.viewport.camera.focus[1];
       this.#mark(null, [x, y, z]);
       this.#show([element("h2", {}, "Why is nothing here?"), ...this.#footnotes, ...this.#place(answer)]);
       if (isFar) this.#approach([x, y, z], "");
@@ -117,23 +127,26 @@ export class Inspector {
   }
 
   /** @type {(story: Story) => Child[]} */
-  #story({ id, layer, family, fate, steps }) {
-    const [isPlaced, isEdited] = [fate === "placed", steps.some((step) => step.stage === "edits")];
+  #story({ id, layer, family, fate, editable, steps }) {
+    const [isEditable, isEdited] = [editable && fate === "placed", steps.some((step) => step.stage === "edits")];
     const actions = element("div", { className: "actions" });
     /** @type {(change: string, label: string, className?: string) => HTMLElement} */
     const action = (change, label, className = "") =>
       element("button", { className, onclick: () => this.#edit({ ask: change, id }, actions) }, label);
     fill(actions, [
-      isPlaced && !isEdited && action("pin", "Pin"),
-      isPlaced && action("delete", "Delete", "error"),
+      isEditable && !isEdited && action("pin", "Pin"),
+      isEditable && action("delete", "Delete", "error"),
       isEdited && action("clear", "Undo the edit"),
+      !editable && element("p", { className: "note" }, "Members of piles and cover cannot be edited."),
     ]);
-    const rows = steps.flatMap((step) => [element("dt", {}, step.stage), element("dd", {}, ...this.#prose(step.says))]);
+    // The id of a group looks like a prop's, but has no story.
+    const said = (/** @type {Step} */ step) => (step.stage === "features" ? prose(step.says) : this.#prose(step.says));
+    const rows = steps.flatMap((step) => [element("dt", {}, step.stage), element("dd", {}, ...said(step))]);
     const title = element("h2", {}, family, " ", element("small", {}, `in ${layer} · ${fate}`));
     return [
       element("header", {}, title, element("code", { className: "id" }, id)),
-      element("dl", {}, ...rows),
       actions,
+      element("dl", {}, ...rows),
     ];
   }
 
@@ -147,8 +160,7 @@ export class Inspector {
     const { mistakes } = await ask(question);
     if (!mistakes) return;
     buttons.forEach((button) => (button.disabled = false));
-    while (actions.nextSibling) actions.nextSibling.remove();
-    actions.after(...mistakes.map(diagnostic));
+    fill(actions, [...buttons, ...mistakes.map(diagnostic)]);
   }
 
   /** @type {(answer: PlaceAnswer) => Child[]} */

@@ -1,5 +1,6 @@
 // The controls for what is drawn: layers, stage, colour and the cut.
 
+import { layerOf } from "../ids.js";
 import { css, fateColour, paletteFor } from "../world/colours.js";
 import { choices, element, fill, find, grouped } from "./dom.js";
 
@@ -8,13 +9,16 @@ import { choices, element, fill, find, grouped } from "./dom.js";
 /** @import { Colouring } from "../world/colours.js" */
 /** @import { Shown } from "../world/world.js" */
 
+/** A cut that is raised for a prop ends this far above it. */
+const HEADROOM = 1;
+
 /** @type {[string | null, string, string][]} */
 const STAGES = [
-  ["gate", "Candidates", "Every spot that was tried, and what the gate made of it."],
-  ["features", "Drawn", "An asset and a size for each spot that passed, as modelled."],
-  ["orient", "Oriented", "Turned the right way up, with the pivot still on the spot."],
-  ["seat", "Seated", "In contact with the ground, before spacing."],
-  ["topup", "Kept", "After spacing and the count. Dots are the props that were dropped."],
+  ["gate", "Candidates", "Gate: every spot that was tried, and whether it passed."],
+  ["features", "Drawn", "Features: an asset and a size for each spot that passed, as modelled."],
+  ["orient", "Oriented", "Orient: turned the right way up, with the pivot still on the spot."],
+  ["seat", "Seated", "Seat: in contact with the ground, before spacing."],
+  ["topup", "Kept", "Top-up: after spacing and the count. Dots are the props that were dropped."],
   [null, "Finished", "Bedded in and audited, as exported."],
 ];
 
@@ -77,6 +81,17 @@ export class Settings {
     return element("li", {}, element("label", {}, box, element("span", {}, name), count));
   }
 
+  /**
+   * Undoes whatever choices would hide a prop or a place.
+   * @type {(at: Vec3, id: string) => void}
+   */
+  reveal(at, id) {
+    const [low, high] = this.viewport.world.heights;
+    this.choices.hidden.delete(layerOf(id) ?? "");
+    if (at[1] > this.choices.ceiling) this.#cut.valueAsNumber = Math.max(high - at[1] - HEADROOM, 0) / (high - low);
+    this.refresh();
+  }
+
   /** @type {(steps: number) => void} */
   stepStage(steps) {
     const next = STAGES[STAGES.findIndex(([stage]) => stage === this.choices.stage) + steps];
@@ -115,6 +130,7 @@ export class Settings {
    * @returns {void}
    */
   showHeld({ chunks }) {
+    find("#lost").hidden = !this.viewport.world.store.hasLost;
     find("#partial").hidden = !this.viewport.world.isPartial;
     /** @type {Map<string, number>} */
     const counts = new Map();

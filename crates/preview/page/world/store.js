@@ -33,6 +33,11 @@ export class Store {
     return this.#fetching.size > 0;
   }
 
+  /** @returns {boolean} whether it has given up on a piece */
+  get hasLost() {
+    return [...this.#failures.values()].includes(MOST_TRIES);
+  }
+
   /**
    * @template T what its `make` gives
    * @param {string} name
@@ -74,9 +79,11 @@ export class Store {
   /** @type {(want: Want) => Promise<void>} */
   async #load({ name, make }) {
     this.#fetching.add(name);
-    const bytes = await piece(name);
-    if (bytes) {
-      this.#kept.set(name, { thing: await make(bytes), used: performance.now() });
+    const thing = await piece(name)
+      .then((bytes) => bytes && make(bytes))
+      .catch(console.error);
+    if (thing) {
+      this.#kept.set(name, { thing, used: performance.now() });
     } else {
       this.#failures.set(name, (this.#failures.get(name) ?? 0) + 1);
       await pause(RETRY_MS);

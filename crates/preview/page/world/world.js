@@ -30,15 +30,13 @@ const LEAST_ANGLE = 0.001;
 /** The samples of a heightmap are at most this angle apart. */
 const COARSEST_ANGLE = 0.012;
 const COARSEST_STRIDE = 64;
-/** A guess at how many candidates a tile has for each prop. */
-const CANDIDATES_PER_PROP = 3;
 
 export class World {
   /** @type {Overview} */
-  overview = { tileSize: 1, scenery: [], layers: [] };
+  overview = { tileSize: 1, mostCandidates: 0, scenery: [], layers: [] };
   /** The least and greatest height of the level. */
   heights = [0, 0];
-  /** Whether the plan leaves out tiles that the user has chosen to see. */
+  /** Whether the plan leaves out anything that the user has chosen to see. */
   isPartial = false;
   /** @type {{ slot: string, name: string }[]} */
   #scenery = [];
@@ -96,20 +94,21 @@ export class World {
    * @returns {{ layer: Layer, tile: Tile }[]} the tiles whose props look largest, as many as may be held
    */
   #largest(eye, { hidden, stage, palette }) {
-    const [{ tileSize: size, layers }, [low, high]] = [this.overview, this.heights];
+    const [{ tileSize: size, mostCandidates, layers }, [low, high]] = [this.overview, this.heights];
     const tiles = layers
       .filter((layer) => !hidden.has(layer.id))
       .flatMap((layer) =>
         layer.tiles
-          .filter((tile) => stage || tile.count > 0)
+          .filter((tile) => (stage ? tile.candidates : tile.count) > 0)
           .map((tile) => {
             const [x, z] = [tile.x * size, tile.z * size];
             const angle = layer.reach / (1 + distanceToBox(eye, [x, low, z], [x + size, high, z + size]));
-            return { layer, tile, angle, weight: stage ? CANDIDATES_PER_PROP * tile.count + 100 : tile.count };
+            return { layer, tile, angle, weight: stage ? Math.min(tile.candidates, mostCandidates) : tile.count };
           }),
       )
       .sort((a, b) => b.angle - a.angle);
-    this.isPartial = tiles.reduce((sum, tile) => sum + tile.weight, 0) > MOST_HELD;
+    const isSampled = Boolean(stage) && tiles.some(({ tile }) => tile.candidates > mostCandidates);
+    this.isPartial = isSampled || tiles.reduce((sum, tile) => sum + tile.weight, 0) > MOST_HELD;
     // Marks and tinted props are drawn however small they are.
     const leastAngle = this.isPartial && !stage && palette.colouring === "material" ? LEAST_ANGLE : 0;
     let held = 0;

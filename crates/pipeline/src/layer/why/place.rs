@@ -47,6 +47,8 @@ pub struct Trial {
     pub refusal: Option<Obstacle>,
     /// What the soft controls multiply the density by.
     pub weight: f64,
+    /// The height of the ground that the gate passed.
+    pub height: Option<f64>,
     /// The asset that was tried.
     pub asset: Option<String>,
 }
@@ -82,7 +84,15 @@ fn trial<'a>(stage: &Stage<'a, '_>, dressed: &Dressed, recipe: &Recipe<'a>, prop
             let obstacle = Obstacle::from(refusal);
             let says = format!("the gate refuses it as {obstacle}; {}", obstacle.rule.words().mend);
             let part = recipe.name.clone();
-            return Ok(Trial { part, says, stage: Some("gate"), refusal: Some(obstacle), weight: 0.0, asset: None });
+            return Ok(Trial {
+                part,
+                says,
+                stage: Some("gate"),
+                refusal: Some(obstacle),
+                weight: 0.0,
+                height: None,
+                asset: None,
+            });
         }
     };
     let offers = Offers { spots: vec![passed.spot], ..Offers::default() };
@@ -114,7 +124,15 @@ fn trial<'a>(stage: &Stage<'a, '_>, dressed: &Dressed, recipe: &Recipe<'a>, prop
         None => format!(", and {prop} would fit; {}", recipe.pattern.why_empty()),
     };
     let (stage, refusal) = refused.unzip();
-    Ok(Trial { part: recipe.name.clone(), says, stage, refusal, weight: passed.weight, asset })
+    Ok(Trial {
+        part: recipe.name.clone(),
+        says,
+        stage,
+        refusal,
+        weight: passed.weight,
+        height: Some(passed.spot.at.y),
+        asset,
+    })
 }
 
 fn nearest(stage: &Stage, dressed: &Dressed, at: DVec2, height: Option<f64>) -> Result<Vec<Neighbour>> {

@@ -27,6 +27,8 @@ pub struct Story {
     pub fate: &'static str,
     /// The centre of its footprint, in the world.
     pub at: DVec3,
+    /// Members of piles and cover cannot be edited by hand.
+    pub editable: bool,
     pub steps: Vec<Step>,
     pub findings: Vec<Finding>,
 }
@@ -111,7 +113,16 @@ pub(super) fn tell(stage: &Stage, dressed: &Dressed, index: usize, id: u64, near
         steps.push(Step { stage: "audit", says, facts: json!({"clean": findings.is_empty()}) });
     }
     let (layer, family) = (stage.layer.name.clone(), part.stock.name.clone());
-    Ok(Story { id: name, layer, family, fate: candidate.fate(), at: candidate.at, steps, findings })
+    Ok(Story {
+        id: name,
+        layer,
+        family,
+        fate: candidate.fate(),
+        at: candidate.at,
+        editable: !matches!(part.role, Role::Pile | Role::Cover),
+        steps,
+        findings,
+    })
 }
 
 struct Teller<'t> {
