@@ -5,6 +5,7 @@ use std::{
     io,
     os::windows::fs::{FileExt, OpenOptionsExt},
     path::Path,
+    sync::Once,
     thread,
     time::Duration,
 };
@@ -61,9 +62,12 @@ pub fn lock_folder(folder: &Path) -> Option<File> {
     let mut options = File::options();
     // The system removes the file when its holder ends, even by being killed.
     options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+    let notice = Once::new();
     loop {
         match patiently(|| options.open(folder.join(".strew-lock"))) {
-            Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => {}
+            Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => {
+                notice.call_once(|| tracing::warn!("waiting for another build to finish with {}", folder.display()));
+            }
             result => return result.ok(),
         }
     }
