@@ -34,7 +34,7 @@ fn main() -> ExitCode {
     let console = Console::new(cli.json, cli.verbose);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(cli.jobs.map_or(0, usize::from));
     let is_clean = match threads.build_global() {
-        Ok(()) => cli.command.run(&console),
+        Ok(()) => cli.command.run(&console).and_then(|is_clean| Ok(console.check_delivered().map(|()| is_clean)?)),
         Err(error) => {
             Err(strew_model::Diagnostic::error(format!("cannot start threads: {error}")).help("lower --jobs").into())
         }

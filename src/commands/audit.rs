@@ -36,6 +36,7 @@ fn html_file(name: &str) -> Result<PathBuf, &'static str> {
 
 impl Audit {
     pub fn run(self, console: &Console) -> Outcome {
+        self.ci.check()?;
         let audited =
             scene::audit(&self.scene.request(), &self.baselines.files(), self.report.as_deref()).map_err(Failure::from);
         let for_ci = |audited: &Audited| Report {

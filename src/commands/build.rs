@@ -35,6 +35,7 @@ pub struct Build {
 
 impl Build {
     pub fn run(self, console: &Console) -> Outcome {
+        self.ci.check()?;
         let narrowing = Narrowing { until: self.until, layers: self.layers, region: self.region };
         let options = Options {
             narrowing,

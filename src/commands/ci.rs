@@ -3,7 +3,7 @@
 use crate::show::Console;
 use std::path::{Path, PathBuf};
 use strew_model::Diagnostic;
-use strew_pipeline::{Failure, Problem, Report, github_annotations, junit, write_whole};
+use strew_pipeline::{Failure, JUNIT_MARK, Problem, Report, check_replaceable, github_annotations, junit, write_whole};
 
 /// The suite for what belongs to no one layer.
 const GENERAL: &str = "pipeline";
@@ -20,6 +20,11 @@ pub struct Ci {
 }
 
 impl Ci {
+    /// Comes before the work, so that a mistake is reported at once.
+    pub fn check(&self) -> Result<(), Diagnostic> {
+        self.junit.iter().try_for_each(|path| check_replaceable(path, JUNIT_MARK, "--junit"))
+    }
+
     /// Reports how a command ended. Its places are relative to `folder`.
     pub fn publish(&self, console: &Console, folder: &Path, result: Result<&Report, &Failure>) -> Result<(), Failure> {
         if self.junit.is_none() && !self.github {

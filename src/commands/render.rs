@@ -2,7 +2,7 @@ use super::{Outcome, Project};
 use crate::show::{Console, grouped};
 use std::path::PathBuf;
 use strew_model::Diagnostic;
-use strew_pipeline::{PictureRequest, Point, Session, write_whole};
+use strew_pipeline::{PNG_MARK, PictureRequest, Point, Session, check_replaceable, write_whole};
 
 const LONGEST_SIDE: u32 = 4096;
 
@@ -81,6 +81,7 @@ impl Render {
 
     pub fn run(self, console: &Console) -> Outcome {
         let request = self.request()?;
+        check_replaceable(&self.output, PNG_MARK, "--output")?;
         let options = self.project.options();
         // A lone level has no project, so no cache belongs beside it.
         let is_lone = options.names_a_level() && options.cache.is_none();

@@ -4,7 +4,7 @@ use serde::Serialize;
 use std::{
     io::{self, IsTerminal, Write},
     path::Path,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::OnceLock,
 };
 use strew_model::Diagnostic;
 use strew_pipeline::{Failure, Progress, Report, Shard};
@@ -13,7 +13,8 @@ use tracing::Level;
 pub struct Console {
     json: bool,
     bar: ProgressBar,
-    has_reader: AtomicBool,
+    /// Why stdout takes no more.
+    lost: OnceLock<io::Error>,
 }
 
 /// Writes logs to stderr without tearing the progress bar.
@@ -40,7 +41,7 @@ impl Console {
         let log = bar.clone();
         let logs = tracing_subscriber::fmt().with_max_level(level).with_target(false);
         logs.with_timer(tracing_subscriber::fmt::time::uptime()).with_writer(move || Log(log.clone())).init();
-        Self { json, bar, has_reader: AtomicBool::new(true) }
+        Self { json, bar, lost: OnceLock::new() }
     }
 
     /// Prints `value` as a line of JSON, or else `text`.
@@ -51,21 +52,32 @@ impl Console {
     pub fn verbatim(&self, text: &str) {
         self.bar.finish_and_clear();
         let mut stdout = io::stdout().lock();
-        if stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).is_err() {
-            self.has_reader.store(false, Ordering::Relaxed);
+        if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            self.lost.get_or_init(|| error);
         }
     }
 
     /// Prints lines for a CI system, which reads both streams. They keep out of JSON.
     pub fn annotate(&self, lines: &str) {
         self.bar.finish_and_clear();
-        let _ =
-            if self.json { io::stderr().write_all(lines.as_bytes()) } else { io::stdout().write_all(lines.as_bytes()) };
+        if self.json {
+            let _ = io::stderr().write_all(lines.as_bytes());
+        } else {
+            self.verbatim(lines);
+        }
     }
 
     /// False once stdout has been closed, as by `head`.
     pub fn has_reader(&self) -> bool {
-        self.has_reader.load(Ordering::Relaxed)
+        self.lost.get().is_none()
+    }
+
+    /// Fails if a result was lost, as on a full disk. A reader that has closed the pipe wanted no more.
+    pub fn check_delivered(&self) -> Result<(), Diagnostic> {
+        let Some(error) = self.lost.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) else {
+            return Ok(());
+        };
+        Err(Diagnostic::error(format!("cannot write to stdout: {error}")).help("check that its disk has room"))
     }
 
     /// A line for people that is no part of the result.

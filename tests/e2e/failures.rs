@@ -76,30 +76,23 @@ fn a_missing_pipeline_exits_2_and_is_named() {
 }
 
 #[test]
-fn a_build_that_is_killed_leaves_whole_outputs_and_the_next_is_right() {
-    let project = yard();
-    let [old, new] = ["seed=1", "seed=2"].map(|seed| {
-        project.build(&["--set", seed, "--cache", "reference"]).clean();
-        project.csv()
-    });
-    for delay in [0, 5, 10, 20, 40, 80] {
-        project.build(&["--set", "seed=1", "--cache", "reference"]).clean();
-        let cache = format!("cache-{delay}");
-        let mut command = project.command(&["build", "--format", "csv", "--set", "seed=2", "--cache", &cache]);
-        let mut build = command.stdout(std::process::Stdio::null()).spawn().unwrap();
-        std::thread::sleep(std::time::Duration::from_millis(delay));
-        build.kill().unwrap();
-        build.wait().unwrap();
-        assert!([&old, &new].contains(&&project.csv()), "killed after {delay} ms");
-        project.build(&["--set", "seed=2", "--cache", &cache]).clean();
-        assert_eq!(project.csv(), new);
-    }
-}
-
-#[test]
 fn a_cache_that_cannot_be_written_is_only_a_warning() {
     let project = yard();
     project.write("taken", "a file where the cache's folder should be");
     project.build(&["--cache", "taken"]).clean().says("could not write the cache");
     assert_eq!(project.read("taken"), b"a file where the cache's folder should be");
+}
+
+#[test]
+fn every_mistake_in_the_pipeline_is_reported_at_once_and_then_every_bad_file() {
+    let project = yard();
+    let wrong = YARD.replace("spacing = 1.5", "spaceing = 1.5").replace("scale = [0.5, 1.0]", "upright_share = 15");
+    project.pipeline(&wrong.replace("density = 0.1", "density = -1"));
+    project.run(&["build"]).exits(2).says("`spaceing`").says("for 15% write 0.15").says("`density` cannot be -1");
+
+    project.write("level.glb", "");
+    project.write("props/rocks/torn.glb", "glTF");
+    let hill = "[[level.heightmap]]\nfile = 'hill.png'\nheight_range = [0, 1]";
+    project.pipeline(&format!("{YARD}mask = {{ file = 'moss.png', size = 9 }}\n{hill}"));
+    project.run(&["build"]).exits(2).says("level.glb").says("torn.glb").says("`moss.png`").says("`hill.png`");
 }

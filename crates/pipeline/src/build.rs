@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use strew_model::Severity;
 use strew_runner::{Error, Tally};
 
-/// Reads the level and the families in use, and reports all that is wrong with them at once.
+/// Reads the level, the families in use and the masks, and reports all that is wrong with them at once.
 pub(crate) fn load(context: &Context) -> Result<(Level, Vec<Stock>)> {
     narrow::check(context)?;
     let layers = &context.settings.layers;
@@ -30,9 +30,12 @@ pub(crate) fn load(context: &Context) -> Result<(Level, Vec<Stock>)> {
     let stocks = gather(
         used.into_iter().map(|name| Stock::load(context, name).and_then(|stock| stock.check(context).map(|()| stock))),
     );
-    match (level, stocks) {
-        (Ok(level), Ok(mut stocks)) => crate::edits::widen(context, &mut stocks).map(|()| (level, stocks)),
-        (level, stocks) => Err(gather([level.map(drop), stocks.map(drop)]).err().unwrap_or(Error::Cancelled)),
+    let masks = gather((0..layers.len()).map(|index| layer::masks(context, index)));
+    match (level, stocks, masks) {
+        (Ok(level), Ok(mut stocks), Ok(_)) => crate::edits::widen(context, &mut stocks).map(|()| (level, stocks)),
+        (level, stocks, masks) => {
+            Err(gather([level.map(drop), stocks.map(drop), masks.map(drop)]).err().unwrap_or(Error::Cancelled))
+        }
     }
 }
 
@@ -121,6 +124,7 @@ fn make(context: &Context) -> Result<Report> {
         origins: origins(context, &layers),
         ..Report::default()
     };
+    context.files.check_unchanged()?;
     report.baseline = options.baseline.apply(baseline, &mut report.findings)?;
     // A narrowed build cannot tell that an entry is stale.
     report.baseline.iter_mut().filter(|_| !narrowing.is_whole()).for_each(|baseline| baseline.stale.clear());

@@ -1,6 +1,6 @@
 //! The project's files. Everything is read through here, so that watch mode knows what to watch.
 
-use crate::{Options, Result, glob};
+use crate::{Options, Result, confinement::may_refer, glob};
 use std::{
     collections::BTreeMap,
     io,
@@ -140,16 +140,19 @@ impl Files {
         Ok(artifact)
     }
 
-    /// A model may use files in the project. One from elsewhere may use those under its folder's parent.
     fn may_refer(&self, model: &str, companion: &str) -> bool {
-        let real = |name: &str| {
-            let path = self.folder.join(name);
-            path.canonicalize().ok().or_else(|| glob::in_any_case(&self.folder, name)?.canonicalize().ok())
+        let find = |name: &str| {
+            Some(self.folder.join(name)).filter(|path| path.exists()).or_else(|| glob::in_any_case(&self.folder, name))
         };
-        let (Some(project), Some(model), Some(companion)) = (real(""), real(model), real(companion)) else {
-            return true;
-        };
-        let home = if model.starts_with(&project) { Some(project.as_path()) } else { model.ancestors().nth(2) };
-        companion.is_file() && (companion.starts_with(&project) || home.is_some_and(|home| companion.starts_with(home)))
+        // One that is missing is read all the same, so that a watch sees it arrive.
+        find(model).zip(find(companion)).is_none_or(|(model, companion)| may_refer(&self.folder, &model, &companion))
+    }
+
+    /// Fails if anything is no longer as it was read, since the result could then mix two versions of the project.
+    pub fn check_unchanged(&self) -> Result<()> {
+        let Some(path) = self.tracker.changes().into_iter().next() else { return Ok(()) };
+        let name = path.strip_prefix(&self.folder).unwrap_or(&path).display();
+        let message = format!("`{name}` kept changing while strew worked");
+        Err(Diagnostic::error(message).help("wait until it is saved, and run strew again").into())
     }
 }

@@ -13,7 +13,7 @@ use strew_model::{
     Diagnostic, Line, Pick, Scene, Surface, Terrain, Tile, closest, picked,
     settings::{Heightmap, LevelFile},
 };
-use strew_runner::Artifact;
+use strew_runner::{Artifact, Error};
 
 /// Every tile's ground reaches at least this far beyond it.
 const LEAST_MARGIN: f64 = 4.0;
@@ -62,16 +62,30 @@ pub(crate) fn notes(context: &Context) -> Vec<Diagnostic> {
 
 impl Level {
     pub fn load(context: &Context) -> Result<Self> {
-        let (level, scenes) = (&context.settings.level, scenes(context)?);
+        let (level, scenes) = (&context.settings.level, scenes(context));
         let heightmaps = context.each("heightmaps", &Vec::from_iter(0..level.heightmaps.len()), |&index| {
             let (heightmap, place) =
                 (&level.heightmaps[index], context.place(&format!("level.heightmap.{index}.file")));
             Ok((heightmap.name.clone(), height_field(context, heightmap).map_err(|error| blame(error, place))?))
-        })?;
+        });
+        let (scenes, heightmaps) = match (scenes, heightmaps) {
+            (Ok(scenes), Ok(heightmaps)) => (scenes, heightmaps),
+            (scenes, heightmaps) => {
+                return Err(gather([scenes.map(drop), heightmaps.map(drop)]).err().unwrap_or(Error::Cancelled));
+            }
+        };
         let whole =
             context.run("the level", None, &import::Assemble { scenes, heightmaps, ignore: level.ignore.clone() })?;
         let listed = context.get("the level", None, &import::List { level: whole })?;
         let found = Self { whole, inventory: listed.inventory.clone(), ignored: listed.ignored.clone() };
+        if found.inventory.surfaces.is_empty() && found.ignored.is_empty() && lines(context)?.is_empty() {
+            let empty = |(index, entry): (usize, &LevelFile)| -> Result<()> {
+                let mistake = Diagnostic::error(format!("{}: the level has no triangles with any area", entry.file));
+                let help = "look for empty meshes and nodes scaled to zero, and export it again";
+                Err(mistake.help(help).at(context.place(&format!("level.files.{index}"))).into())
+            };
+            gather(level.files.iter().enumerate().map(empty))?;
+        }
         for &index in &listed.idle_ignores {
             let unmatched = found.unmatched(&level.ignore[index], context.place(&format!("level.ignore.{index}")));
             context.note(Diagnostic { severity: strew_model::Severity::Warning, ..unmatched });
@@ -123,7 +137,7 @@ impl Level {
         let help = match closest(&typed.replace(['*', '?'], ""), names) {
             _ if pick.among(&self.ignored).contains(&true) => "`level.ignore` removes every one that does".into(),
             Some(name) => format!("did you mean `{prefix}{name}`? `strew level` lists every name"),
-            None => "`strew level` lists every name".into(),
+            None => "`strew level` lists every name, but for meshes that are empty or scaled to zero".into(),
         };
         Diagnostic::error(format!("no {kind} in the level matches `{pick}`")).help(help).at(place)
     }

@@ -20,6 +20,7 @@ use strew_runner::{Error, Runner, Tracker};
 
 /// How many bytes of decoded artifacts to keep. Past this they are read back from the cache.
 const MEMORY_BUDGET: usize = 96 << 20;
+const MOST_STARTS: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -122,7 +123,19 @@ impl Session {
         Self { reads_level: false, ..Self::without_cache(options) }
     }
 
+    /// Builds, and starts again if an input changes meanwhile.
     pub fn build(&mut self, progress: &dyn Progress) -> Result<Report, Failure> {
+        for _ in 1..MOST_STARTS {
+            match self.build_once(progress) {
+                Err(_) if !self.tracker.changes().is_empty() => self.tracker.clear(),
+                result => return result,
+            }
+            tracing::warn!("starting again, because an input changed");
+        }
+        self.build_once(progress)
+    }
+
+    pub(crate) fn build_once(&mut self, progress: &dyn Progress) -> Result<Report, Failure> {
         let started = Instant::now();
         let mut report = self.work(progress, None, build::build)?;
         if !self.options.narrowing.is_whole() {

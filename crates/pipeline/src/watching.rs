@@ -33,7 +33,7 @@ impl SharedSession {
             (session.tracker.clone(), session.runner.cancel_flag())
         };
         watcher.run(&tracker, cancel.clone(), || {
-            let result = self.write().build(progress);
+            let result = self.write().build_once(progress);
             // An error from a file that has since been saved again is stale too.
             let is_stale = result.is_err() && (cancel.load(Ordering::Relaxed) || !tracker.changes().is_empty());
             cancel.fetch_or(is_stale, Ordering::Relaxed);

@@ -4,6 +4,8 @@ use glam::Vec3;
 use std::{collections::BTreeMap, sync::LazyLock};
 
 const STEPS: usize = 4096;
+/// Every PNG has this comment before its pixels, so that it can be told from the user's own.
+pub const PNG_MARK: &str = "Drawn by strew.";
 
 static ENCODED: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let encode =
@@ -85,8 +87,10 @@ pub(crate) fn encode(
         encoder.set_palette(palette);
         encoder.set_filter(png::Filter::NoFilter);
     }
-    let written =
-        encoder.write_header().and_then(|mut writer| writer.write_image_data(data).and_then(|()| writer.finish()));
+    let written = encoder
+        .add_text_chunk("Comment".into(), PNG_MARK.into())
+        .and_then(|()| encoder.write_header())
+        .and_then(|mut writer| writer.write_image_data(data).and_then(|()| writer.finish()));
     written.expect("the pixels fill the picture, and memory takes any write");
     bytes
 }

@@ -16,7 +16,7 @@ mod terrain;
 
 pub use base_colour::BaseColour;
 pub use framing::{Point, Shot, Subject, View};
-pub use image::Image;
+pub use image::{Image, PNG_MARK};
 pub use model::Model;
 pub use relief::relief;
 pub use scene::{Instance, Scene};

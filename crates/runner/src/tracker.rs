@@ -42,6 +42,15 @@ impl Stamp {
     }
 }
 
+/// Reads a plain file. A device or a pipe may never end, and cannot be read twice.
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(not_a_file()) }
+}
+
+pub(crate) fn not_a_file() -> io::Error {
+    io::Error::other("it is a folder, a device or a pipe, not a file")
+}
+
 /// Also adds to its argument any further folder that has come to matter.
 type HasChanged = Arc<dyn Fn(&mut Vec<PathBuf>) -> bool + Send + Sync>;
 
@@ -62,7 +71,7 @@ impl Tracker {
     /// Reads a file. One that cannot be read is tracked too, so that its arrival counts as a change.
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let stamp = Stamp::of(path);
-        let bytes = fs::read(path);
+        let bytes = read_file(path);
         let content =
             bytes.as_ref().ok().filter(|_| stamp.as_ref().is_some_and(Stamp::is_fresh)).map(|b| Digest::of(b));
         // A link is watched at both ends.
@@ -78,7 +87,7 @@ impl Tracker {
             }
             // Once the clock has moved on, any further write must change the stamp, so this read is the last.
             let is_old = !stamp.as_ref().is_some_and(Stamp::is_fresh);
-            let is_rewritten = fs::read(&file).is_ok_and(|now| Some(Digest::of(&now)) != content);
+            let is_rewritten = read_file(&file).is_ok_and(|now| Some(Digest::of(&now)) != content);
             is_settled.store(is_old && !is_rewritten, Ordering::Relaxed);
             is_rewritten
         });

@@ -32,6 +32,9 @@ pub fn put_in_place(mut file: TempPath, path: &Path) -> io::Result<()> {
 /// Writes `bytes` so that `path` holds either its old content or the new.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+        return Err(crate::tracker::not_a_file());
+    }
     fs::create_dir_all(folder)?;
     let mut file = temporary_file(folder)?;
     file.write_all(bytes)?;

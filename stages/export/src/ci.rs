@@ -2,6 +2,9 @@
 
 use strew_model::{Diagnostic, Finding, Place, Severity};
 
+/// Tells strew's reports from those of other tools.
+pub const JUNIT_MARK: &str = "<testsuites name=\"strew\"";
+
 /// One thing that is wrong.
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -72,7 +75,7 @@ pub fn junit(suites: &[&str], problems: &[Problem]) -> String {
         all_tests += tests;
     }
     let failures = problems.iter().filter(|problem| problem.is_error()).count();
-    let head = format!("<testsuites name=\"strew\" tests=\"{all_tests}\" failures=\"{failures}\">");
+    let head = format!("{JUNIT_MARK} tests=\"{all_tests}\" failures=\"{failures}\">");
     format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{head}\n{body}</testsuites>\n")
 }
 

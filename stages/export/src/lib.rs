@@ -21,9 +21,9 @@ mod unreal;
 mod usd;
 mod warnings;
 
-pub use ci::{Problem, github_annotations, junit};
+pub use ci::{JUNIT_MARK, Problem, github_annotations, junit};
 pub use csv::{csv_header, csv_rows, name_cell};
-pub use format::{Companion, companions, export, file_name, is_own_output, needs_appearance, splits};
+pub use format::{Companion, SIGNATURE, companions, export, file_name, is_own_output, needs_appearance, splits};
 pub use item::{Item, Kind};
 pub use rewrite::rewrite;
 pub use warnings::warnings;

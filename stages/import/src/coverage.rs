@@ -6,7 +6,8 @@ use strew_geometry::polygon::{clip, plan_area};
 use strew_geometry::{Rect, floor, plan};
 use strew_model::{Diagnostic, Pick, Terrain, Tile, picked};
 
-const MOST_TILES: i64 = 4_000_000;
+/// A tile costs a layer about 10 kB of memory, even with no prop on it.
+pub const MOST_TILES: i64 = 250_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Coverage {

@@ -32,7 +32,7 @@ mod visible;
 pub use assemble::{Assembled, assemble, placement};
 pub use bake::to_metres;
 pub use baseline::{baseline_key, read_baseline};
-pub use coverage::{Coverage, coverage};
+pub use coverage::{Coverage, MOST_TILES, coverage};
 pub use cut::{Furniture, cut, furnish, without};
 pub use drawn::{level_lines, resolve_lines};
 pub use dressing::{Choice, Dressing, FoundProp, read_dressing};

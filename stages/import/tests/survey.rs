@@ -81,7 +81,7 @@ fn undersides_count_only_when_nothing_looks_up_and_walls_never() {
 fn too_many_tiles_is_an_error_unless_the_window_is_small() {
     let level = Gltf::square(json!([{"mesh": 0, "scale": [1e6, 1, 1e6]}])).level();
     for size in [64.0, 0.5, 1e-30] {
-        assert!(coverage(&level, &everything(), Rect::EVERYWHERE, size).unwrap_err().message.contains("4000000 tiles"));
+        assert!(coverage(&level, &everything(), Rect::EVERYWHERE, size).unwrap_err().message.contains("250000 tiles"));
     }
     assert_eq!(coverage(&level, &everything(), rect([1.0; 2], [100.0; 2]), 64.0).unwrap().tiles.len(), 4);
 }

@@ -5,9 +5,13 @@
 //! within a few rivals' reach: never on tiles, and never on how many more were asked for.
 
 use glam::DVec2;
+use std::collections::BTreeMap;
 use strew_geometry::{Rect, floor};
+use strew_model::Tile;
 
 const ROUNDS: u8 = 3;
+/// Pairs grow with the square of a crowd. Past this many for each contender, they are not listed.
+const MOST_PAIRS_EACH: usize = 32;
 /// The longest chain of rivals that can decide an outcome.
 pub(crate) const LINKS: f64 = (2 * ROUNDS - 1) as f64;
 
@@ -15,7 +19,7 @@ pub(crate) const LINKS: f64 = (2 * ROUNDS - 1) as f64;
 ///
 /// Rivals are within `reach` of each other. `rivalry(a, b)` says which of the two is ahead, if they are rivals.
 pub(crate) fn hold(points: &[DVec2], reach: f64, mut rivalry: impl FnMut(usize, usize) -> Option<bool>) -> Vec<bool> {
-    let mut pairs: Vec<[u32; 2]> = close_pairs(points, reach);
+    let Some(mut pairs) = close_pairs(points, reach) else { return hold_in_a_crowd(points, reach, rivalry) };
     pairs.retain_mut(|pair| {
         let leader = rivalry(pair[0] as usize, pair[1] as usize);
         *pair = [pair[usize::from(leader == Some(false))], pair[usize::from(leader != Some(false))]];
@@ -31,8 +35,35 @@ pub(crate) fn hold(points: &[DVec2], reach: f64, mut rivalry: impl FnMut(usize, 
     has_lost.into_iter().zip(is_blocked).map(|(has_lost, is_blocked)| has_lost || is_blocked).collect()
 }
 
-/// Every pair of points nearer than `reach`, once.
-fn close_pairs(points: &[DVec2], reach: f64) -> Vec<[u32; 2]> {
+/// The same rounds with no list of pairs. In a crowd the first few neighbours hold a rival that is ahead.
+fn hold_in_a_crowd(points: &[DVec2], reach: f64, mut rivalry: impl FnMut(usize, usize) -> Option<bool>) -> Vec<bool> {
+    let mut unbeaten = |contenders: &[usize], rivals: &[usize]| -> Vec<usize> {
+        let mut cells: BTreeMap<Tile, Vec<usize>> = BTreeMap::new();
+        rivals.iter().for_each(|&rival| cells.entry(Tile::of(points[rival], reach)).or_default().push(rival));
+        let is_unbeaten = |&own: &usize| {
+            let Tile { x, z } = Tile::of(points[own], reach);
+            let around = [0, -1, 1].into_iter().flat_map(|dx| [0, -1, 1].map(|dz| Tile { x: x + dx, z: z + dz }));
+            !around.filter_map(|cell| cells.get(&cell)).flatten().any(|&other| {
+                other != own
+                    && points[other].distance_squared(points[own]) < reach * reach
+                    && rivalry(other.max(own), other.min(own)) == Some(other > own)
+            })
+        };
+        contenders.iter().copied().filter(is_unbeaten).collect()
+    };
+    let mut left: Vec<usize> = (0..points.len()).collect();
+    let mut winners = unbeaten(&left, &left);
+    for _ in 1..ROUNDS {
+        left = unbeaten(&left, &winners);
+        winners = unbeaten(&left, &left);
+    }
+    let mut has_lost = vec![true; points.len()];
+    winners.into_iter().for_each(|winner| has_lost[winner] = false);
+    has_lost
+}
+
+/// Every pair of points nearer than `reach`, once; or nothing if there are too many to list.
+fn close_pairs(points: &[DVec2], reach: f64) -> Option<Vec<[u32; 2]>> {
     let (bounds, count) = (Rect::of(points.iter().copied()), points.len() as f64);
     let size = bounds.size();
     let per_metre =
@@ -54,6 +85,9 @@ fn close_pairs(points: &[DVec2], reach: f64) -> Vec<[u32; 2]> {
     }
     let (mut pairs, mut found) = (Vec::new(), 0);
     for (place, &(point, index)) in sorted.iter().enumerate() {
+        if found > MOST_PAIRS_EACH * points.len() {
+            return None;
+        }
         let cell = cells[index as usize];
         let beside = &sorted[place + 1..starts[cell + 2] as usize];
         let below = &sorted[starts[cell + columns - 1] as usize..starts[cell + columns + 2] as usize];
@@ -69,5 +103,5 @@ fn close_pairs(points: &[DVec2], reach: f64) -> Vec<[u32; 2]> {
         }
     }
     pairs.truncate(found);
-    pairs
+    Some(pairs)
 }

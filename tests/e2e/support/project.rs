@@ -105,6 +105,23 @@ impl Project {
         Run::of(self.command(arguments).output().unwrap())
     }
 
+    /// Runs the binary from a shell that has first done `setup`.
+    #[cfg(unix)]
+    pub fn run_after(&self, setup: &str, arguments: &[&str]) -> Run {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setup} && exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_strew")]).args(arguments);
+        Run::of(shell.current_dir(self.folder.path()).env("NO_COLOR", "1").output().unwrap())
+    }
+
+    /// On Linux, runs it in 1 GB of address space, and ends it if it would run for ever.
+    pub fn run_capped(&self, arguments: &[&str]) -> Run {
+        let arguments = [arguments, &["--jobs", "2"]].concat();
+        #[cfg(target_os = "linux")]
+        return self.run_after("ulimit -v 1000000 && ulimit -t 120", &arguments);
+        #[cfg(not(target_os = "linux"))]
+        self.run(&arguments)
+    }
+
     /// Runs `strew build --json --format csv` with these further flags.
     pub fn build(&self, flags: &[&str]) -> Run {
         self.run(&[&["build", "--json", "--format", "csv"], flags].concat())

@@ -26,7 +26,7 @@ use strew_model::{
 use strew_runner::Artifact;
 use strew_topup::{
     Account,
-    cover::{Cause, Grain, Leftover, Seam, combined},
+    cover::{Cause, Grain, Leftover, Seam, combined, is_hopeless, trial},
 };
 
 /// How many of the places that still show are spelled out.
@@ -54,8 +54,9 @@ fn place<'a>(plan: &Plan<'a, '_>, hide: &Hide) -> Result<(Part<'a>, CoverReport)
     let seams =
         context.run(name, None, &survey).and_then(|showing| context.get(name, None, &cover::Seams { showing, sizes }));
     let seams = seams.map_err(|error| blame(error, context.place(&format!("{}.hide", stage.key))))?;
+    try_first(plan, &seams, sizes)?;
     let covered =
-        context.each(&format!("{}: cover", stage.layer.name), &seams, |seam| cover_seam(plan, seam, sizes))?;
+        context.each(&format!("{}: cover", stage.layer.name), &seams, |seam| cover_seam(plan, name, seam, sizes))?;
 
     let seams: Vec<&Seam> = covered.iter().map(|(seam, _)| &**seam).collect();
     let tiles = by_tile(plan, seams.iter().flat_map(|seam| &seam.placed), |seated| in_plan(seated.prop.spot));
@@ -67,6 +68,17 @@ fn place<'a>(plan: &Plan<'a, '_>, hide: &Hide) -> Result<(Part<'a>, CoverReport)
     covered.iter().for_each(|(_, account)| part.account.absorb(account));
     part.requested = part.account.kept;
     Ok((part, report(stage, &seams)))
+}
+
+/// Refuses a large job if nearly nothing of a sample of it can be hidden.
+fn try_first(plan: &Plan, seams: &[Seam], sizes: Grain) -> Result<()> {
+    let Some(bare) = trial(seams, sizes, plan.recipe.address) else { return Ok(()) };
+    let (tried, _) = cover_seam(plan, &format!("{} trial", plan.recipe.name), &bare, sizes)?;
+    let Some(worst) = tried.left.first().filter(|_| is_hopeless(&bare, &tried)) else { return Ok(()) };
+    let (stage, (cause, mend)) = (plan.stage, blame_spots(&worst.cause));
+    let place = stage.context.settings.coordinates.show(worst.run.at);
+    let message = format!("`{}` cannot hide most of what shows: in a trial at {place}, {cause}", stage.layer.name);
+    Err(stage.at("hide", Diagnostic::error(message).help(mend)).into())
 }
 
 fn by_tile<'i, T: Copy + 'i>(
@@ -86,14 +98,14 @@ fn meshes(stock: &Stock) -> Vec<Artifact<Mesh>> {
 }
 
 /// Runs passes on one seam until it needs no more. The account is of the spots that got no prop.
-fn cover_seam(whole: &Plan, bare: &Seam, sizes: Grain) -> Result<(Arc<Seam>, Account)> {
+fn cover_seam(whole: &Plan, subject: &str, bare: &Seam, sizes: Grain) -> Result<(Arc<Seam>, Account)> {
     let (stage, context, stock, seed) = (whole.stage, whole.context, whole.stock, whole.recipe.address);
     let start = bare.showing.first().map(|piece| piece.bounds().min).unwrap_or_default();
     let (mut seam, mut account, mut tried) =
         (context.runner.lend_value("the seam", bare.clone()), Account::default(), 0);
     let mut state = context.load(seam)?;
     while state.needs_a_pass() {
-        let name = format!("{} at {:.0},{:.0} pass {}", whole.recipe.name, start.x, start.y, state.passes.len() + 1);
+        let name = format!("{subject} at {:.0},{:.0} pass {}", start.x, start.y, state.passes.len() + 1);
         let recipe = Recipe { name, pattern: Box::new(Even(Turn::Last)), target: Target::All, ..*whole.recipe };
         let plan = Plan::new(stage, &recipe, &[], false)?;
         let proposals = context.get(&recipe.name, None, &cover::Propose { seam, seed, sizes })?;
@@ -151,12 +163,17 @@ fn failure(stage: &Stage, seam: &Seam, Leftover { run, cause }: &Leftover) -> Di
         Some(last) if last.stalled => format!("stalled in pass {}", seam.passes.len()),
         _ => format!("gave up after {} passes", seam.passes.len()),
     };
+    let (cause, mend) = blame_spots(cause);
+    let place = format!("{:.2} m still shows at {}", run.length, coordinates.show(run.at));
+    Diagnostic::error(format!("`{layer}` {ending}: {place}, where {cause}")).help(mend)
+}
+
+/// Why spots failed, and the mend.
+fn blame_spots(cause: &Cause) -> (String, &'static str) {
     let Words { name, meaning, mend } = cause.words();
     let blocker =
         if let Cause::Refused(_, Some(node)) = cause { format!(", most often `{node}`") } else { String::new() };
-    let place = format!("{:.2} m still shows at {}", run.length, coordinates.show(run.at));
-    Diagnostic::error(format!("`{layer}` {ending}: {place}, where most spots failed as `{name}` ({meaning}{blocker})"))
-        .help(mend)
+    (format!("most spots failed as `{name}` ({meaning}{blocker})"), mend)
 }
 
 /// The audit's own measure of what shows once `part` is in place.

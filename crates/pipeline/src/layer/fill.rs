@@ -22,7 +22,9 @@ use strew_topup::Cut;
 /// Trying this many candidates per squared spacing gives 96% of all that could ever fit; four times as many, 99%.
 pub(super) const JAMMED: f64 = 16.0;
 const MOST_PER_TILE: f64 = 8e6;
-const MOST_IN_ALL: f64 = 4e9;
+const MOST_IN_ALL: f64 = 1e9;
+/// Each tile reads those within its rules' reach, so tiles far smaller than the reach make for quadratic work.
+const MOST_TILE_PAIRS: f64 = 5e7;
 /// Tiles are seated and thinned in batches of this many, so that each is used again while it is still in memory.
 const BATCH: usize = 32;
 
@@ -59,6 +61,23 @@ pub(super) fn check_size(plan: &Plan, coverage: &Coverage, tries: f64) -> Result
     };
     let message = format!("`{}` would need {found:.0} candidates {unit}, and the most is {limit:.0}", plan.recipe.name);
     Err(plan.stage.at(shortfall::amount_key(plan.stage.layer), Diagnostic::error(message).help(help)).into())
+}
+
+/// Refuses tiles that are too small for how far the part's rules reach.
+fn check_reach(plan: &Plan, tiles: usize) -> Result<()> {
+    let (controls, tile_size, tiles) = (&plan.stage.layer.controls, plan.context.settings.tile_size, tiles as f64);
+    let near = controls.near.iter().map(|near| near.distance + near.fade);
+    let away = controls.away.iter().map(|away| away.distance + away.fade);
+    let reach = near.chain(away).fold(plan.thinning_reach().max(plan.stock.reach), f64::max);
+    let across = 2.0 * (reach / tile_size).ceil() + 1.0;
+    if tiles * tiles.min(across * across) <= MOST_TILE_PAIRS {
+        return Ok(());
+    }
+    let name = &plan.recipe.name;
+    let message = format!("`{name}` has {tiles} tiles of {tile_size} m, too many for rules that reach {reach:.0} m");
+    let help = format!("raise `tile_size` to {:.0} or more", reach.min(4096.0).ceil());
+    let place = plan.context.place("tile_size").or_else(|| plan.context.place(&plan.stage.key));
+    Err(Diagnostic::error(message).help(help).at(place).into())
 }
 
 /// Scatters a part evenly over its pitch, in this turn.
@@ -111,6 +130,7 @@ fn pass<T: Send>(
     offers: &(dyn Fn(Tile) -> Result<Artifact<Offers>> + Sync),
     then: impl Fn(Tile, &Tried, Artifact<strew_topup::Verdicts>) -> Result<T> + Sync,
 ) -> Result<(BTreeMap<Tile, Tried>, Vec<T>)> {
+    check_reach(plan, tiles.len())?;
     plan.context.journal.supersede(&plan.recipe.name);
     narrow::stop_early(plan, tiles, offers)?;
     let (mut tried, mut results) = (BTreeMap::new(), Vec::new());

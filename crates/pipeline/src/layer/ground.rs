@@ -3,7 +3,7 @@
 use super::{Dressed, Part, World, hand::Hand};
 use crate::{
     Result,
-    context::{Context, blame},
+    context::{Context, blame, gather},
     files::Companions,
     jobs::{cover, gate, import},
     level::Level,
@@ -40,6 +40,15 @@ pub(super) fn names_layer(picks: &[Pick], layer: &Layer) -> bool {
     picks.iter().any(|pick| matches!(pick, Pick::Layer(pattern) if Glob::new(pattern).matches(&layer.name)))
 }
 
+pub(crate) fn masks(context: &Context, layer: usize) -> Result<Vec<Artifact<Raster>>> {
+    gather(context.settings.layers[layer].controls.masks.iter().enumerate().map(|(number, mask)| {
+        let source = context.files.lend(context.runner, &mask.file, Companions::None);
+        let raster = source
+            .and_then(|source| context.run(&mask.file, None, &import::ReadMask { source, channel: mask.channel }));
+        raster.map_err(|error| blame(error, context.place(&format!("layer.{layer}.mask.{number}.file"))))
+    }))
+}
+
 impl<'a, 'b> Stage<'a, 'b> {
     pub fn new(world: World<'a>, earlier: &'b [Dressed<'a>], index: usize) -> Result<Self> {
         let World { context, level, .. } = world;
@@ -48,13 +57,6 @@ impl<'a, 'b> Stage<'a, 'b> {
         let window = regions.reduce(Rect::union).unwrap_or(Rect::EVERYWHERE);
         let seed = Address(context.settings.seed);
         let (site, controls) = (layer.site.clone(), layer.controls.clone());
-        let mut masks = Vec::new();
-        for (number, mask) in layer.controls.masks.iter().enumerate() {
-            let source = context.files.lend(context.runner, &mask.file, Companions::None);
-            let raster = source
-                .and_then(|source| context.run(&mask.file, None, &import::ReadMask { source, channel: mask.channel }));
-            masks.push(raster.map_err(|error| blame(error, context.place(&format!("{key}.mask.{number}.file"))))?);
-        }
         let mut stage = Self {
             context,
             level,
@@ -64,7 +66,7 @@ impl<'a, 'b> Stage<'a, 'b> {
             key,
             address: seed.named(&layer.id).with(layer.seed),
             rules: Arc::new(Rules { site, controls, world: seed, window, band: None, per_node: false }),
-            masks,
+            masks: masks(context, index)?,
             coverage: Coverage { tiles: Vec::new(), area: 0.0, bounds: Rect::EMPTY },
             hand: Hand::default(),
         };

@@ -26,6 +26,7 @@ mod summary;
 mod why;
 
 pub(crate) use candidate::{Candidate, candidates_of};
+pub(crate) use ground::masks;
 pub(crate) use names::check_names;
 pub(crate) use part::{Kept, Part, Tried};
 pub(crate) use shortfall::amount_key;

@@ -12,10 +12,13 @@ use std::collections::BTreeMap;
 use strew_features::{Woodland, quotas, shares, split_evenly};
 use strew_geometry::plan;
 use strew_model::{
-    Address, Surface, prop_name,
+    Address, Diagnostic, Surface, prop_name,
     settings::{Amount, Band, Grouping},
 };
 use strew_runner::Artifact;
+
+/// Under `count_each`, every prop has a draw made for it before any is placed.
+const MOST_EACH_IN_ALL: u64 = 10_000_000;
 
 /// How many props go on one node under `count_each`.
 pub(super) struct Portion {
@@ -62,6 +65,16 @@ pub(super) fn recipes<'a>(stage: &Stage<'a, '_>) -> Result<Vec<Recipe<'a>>> {
     let layer = stage.layer;
     let shares = shares(&layer.mix);
     let homes = if matches!(layer.amount, Amount::CountEach(_)) { homes(stage)? } else { BTreeMap::new() };
+    if let Amount::CountEach([_, most]) = layer.amount
+        && most.saturating_mul(homes.len() as u64) > MOST_EACH_IN_ALL
+    {
+        let message = format!(
+            "`{}` may need {most} props on each of {} nodes, and the most is {MOST_EACH_IN_ALL} in all",
+            layer.name,
+            homes.len()
+        );
+        return Err(stage.at("count_each", Diagnostic::error(message).help("lower it, or use `density`")).into());
+    }
     let mut recipes = Vec::new();
     for (entry, mix) in layer.mix.iter().enumerate() {
         let Some(stock) = stage.world.stocks.iter().find(|stock| stock.name == mix.family) else { continue };

@@ -2,6 +2,7 @@ use super::{chain::Plan, fill, part::Part, pattern::Pattern, recipe::entry_at, s
 use crate::{Result, jobs::features};
 use std::collections::BTreeMap;
 use strew_geometry::Rect;
+use strew_import::MOST_TILES;
 use strew_model::{
     Address, Diagnostic, Pick, Proposal, Tile,
     settings::{Course, Stations},
@@ -42,6 +43,13 @@ fn place<'a>(plan: &Plan<'a, '_>, stations: &Stations) -> Result<Part<'a>> {
             length / stations.spacing
         );
         return Err(stage.at("stations", Diagnostic::error(message).help("raise their `spacing`")).into());
+    }
+    if length / stations.spacing.max(context.settings.tile_size) > MOST_TILES as f64 {
+        let message =
+            format!("the stations of `{}` run for {length:.0} m, over more than {MOST_TILES} tiles", layer.name);
+        return Err(stage
+            .at("stations", Diagnostic::error(message).help("check `along`, or raise `tile_size`"))
+            .into());
     }
     let shares = strew_features::shares(&layer.mix);
     let is_own =

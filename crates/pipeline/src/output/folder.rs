@@ -2,12 +2,15 @@
 //!
 //! A manifest there lists what strew wrote, so that it removes or replaces nothing else.
 
-use crate::{Options, Result};
+use crate::{
+    Options, Result,
+    replaceable::{head, in_the_way},
+};
 use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 use strew_model::Diagnostic;
@@ -15,6 +18,10 @@ use strew_runner::{Digest, Hasher, Stamp, lock_folder, put_in_place, sweep, temp
 use tempfile::TempPath;
 
 const MANIFEST: &str = ".strew-manifest.json";
+/// The manifest while files are being put in place. If a build is killed then, it lists what may have arrived.
+const NEXT_MANIFEST: &str = ".strew-manifest.next.json";
+
+type Manifest = BTreeMap<String, Digest>;
 
 /// What was last made under some name. It lives in the cache, since stamps differ from machine to machine.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -43,7 +50,8 @@ pub(crate) struct Published {
 
 pub(super) struct Folder {
     path: PathBuf,
-    manifest: BTreeMap<String, Digest>,
+    manifest: Manifest,
+    interrupted: Manifest,
     memo_file: PathBuf,
     memos: BTreeMap<String, Memo>,
     /// Files are only hashed, not written.
@@ -56,6 +64,11 @@ fn read_json<T: serde::de::DeserializeOwned + Default>(path: &Path) -> T {
     fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
 }
 
+/// Memos are stored with this, so that damaged ones are not believed.
+fn checksum(memos: &BTreeMap<String, Memo>) -> Option<Digest> {
+    serde_json::to_vec(memos).ok().map(|bytes| Digest::of(&bytes))
+}
+
 fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot write {}: {error}", path.display()))
         .help("check that the folder is writable and its disk has room, or name another with --out")
@@ -63,15 +76,14 @@ fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
 
 fn content_of(path: &Path) -> Option<Digest> {
     let mut hasher = Hasher::default();
-    io::copy(&mut io::BufReader::with_capacity(1 << 18, File::open(path).ok()?), &mut hasher).ok()?;
+    io::copy(&mut io::BufReader::with_capacity(1 << 18, path.is_file().then(|| File::open(path))?.ok()?), &mut hasher)
+        .ok()?;
     Some(hasher.finish())
 }
 
 /// Whether a file that is not in the manifest begins as strew's outputs do, as it will if only the manifest is lost.
 fn bears_our_mark(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let is_read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head)).is_ok();
-    is_read && strew_export::is_own_output(&head)
+    head(path).is_some_and(|head| strew_export::is_own_output(&head))
 }
 
 impl Folder {
@@ -85,9 +97,11 @@ impl Folder {
         let whole_path = std::path::absolute(&path).unwrap_or_default();
         let memo_file =
             options.cache().join(format!("{}.strew-outputs", Digest::of(whole_path.as_os_str().as_encoded_bytes())));
+        let (sum, memos): (Option<Digest>, _) = read_json(&memo_file);
         Ok(Self {
             manifest: read_json(&path.join(MANIFEST)),
-            memos: read_json(&memo_file),
+            interrupted: read_json(&path.join(NEXT_MANIFEST)),
+            memos: if sum == checksum(&memos) { memos } else { BTreeMap::new() },
             path,
             memo_file,
             is_check: options.check,
@@ -128,9 +142,9 @@ impl Folder {
         })?;
         let content = file.as_ref().map(|_| hasher.finish());
         let replacement = file.filter(|_| content != intact.map_or_else(|| content_of(&path), |memo| memo.content));
-        if replacement.is_some() && stamp.is_some() && !self.manifest.contains_key(&name) && !bears_our_mark(&path) {
-            let message = format!("{} is in the way, and strew did not write it", path.display());
-            return Err(Diagnostic::error(message).help("move it, or name another folder with --out").into());
+        let is_ours = || (self.manifest.contains_key(&name) && path.is_file()) || bears_our_mark(&path);
+        if replacement.is_some() && stamp.is_some() && !is_ours() {
+            return Err(in_the_way(&path).help("move it, or name another folder with --out").into());
         }
         Ok(Staged {
             name,
@@ -167,11 +181,35 @@ impl Folder {
         faults.into_keys().collect()
     }
 
+    /// Gives the names that it removed.
+    fn remove_all_but(&self, wanted: &Manifest) -> Result<Vec<String>> {
+        let mut removed = Vec::new();
+        for (name, content) in self.manifest.iter().chain(&self.interrupted) {
+            let (path, is_plain) = (self.path.join(name), Path::new(name).file_name() == Some(name.as_ref()));
+            // A file that has been changed since is now the user's.
+            if is_plain && !wanted.contains_key(name) && content_of(&path) == Some(*content) {
+                fs::remove_file(&path).map_err(|error| cannot_write(&path, &error))?;
+                removed.push(name.clone());
+            }
+        }
+        Ok(removed)
+    }
+
     /// Puts the new files in place and removes those that are no longer wanted.
     pub fn publish(self, staged: Vec<Staged>) -> Result<Published> {
         let (mut published, mut memos) = (Published::default(), BTreeMap::new());
-        let manifest: BTreeMap<String, Digest> =
+        let manifest: Manifest =
             staged.iter().filter_map(|file| Some((file.name.clone(), file.memo.content?))).collect();
+        let (listing, next) = (self.path.join(MANIFEST), self.path.join(NEXT_MANIFEST));
+        let has_changed = manifest != self.manifest || next.exists();
+        if has_changed {
+            // This is the last write that needs room, so a full disk stops the build before anything is touched.
+            let text = serde_json::to_vec_pretty(&manifest)?;
+            let draft = temporary_file(&self.path).and_then(|mut file| file.write_all(&text).map(|()| file));
+            let draft = draft.map_err(|error| cannot_write(&listing, &error))?;
+            published.removed = self.remove_all_but(&manifest)?;
+            put_in_place(draft.into_temp_path(), &next).map_err(|error| cannot_write(&next, &error))?;
+        }
         for Staged { name, mut memo, replacement, .. } in staged {
             let path = self.path.join(&name);
             match replacement {
@@ -185,22 +223,11 @@ impl Folder {
             }
             memos.insert(name, memo);
         }
-        for (name, content) in self.manifest.iter().filter(|(name, _)| !manifest.contains_key(*name)) {
-            let path = self.path.join(name);
-            // A file that has been changed since is now the user's.
-            if Path::new(name).file_name().is_some_and(|plain| plain == name.as_str())
-                && content_of(&path) == Some(*content)
-            {
-                fs::remove_file(&path).map_err(|error| cannot_write(&path, &error))?;
-                published.removed.push(name.clone());
-            }
-        }
-        if manifest != self.manifest {
-            let path = self.path.join(MANIFEST);
-            write_whole(&path, &serde_json::to_vec_pretty(&manifest)?).map_err(|error| cannot_write(&path, &error))?;
+        if has_changed {
+            fs::rename(&next, &listing).map_err(|error| cannot_write(&listing, &error))?;
         }
         if memos != self.memos
-            && let Err(error) = write_whole(&self.memo_file, &serde_json::to_vec(&memos)?)
+            && let Err(error) = write_whole(&self.memo_file, &serde_json::to_vec(&(checksum(&memos), &memos))?)
         {
             tracing::debug!("the next build will make its outputs again: {error}");
         }

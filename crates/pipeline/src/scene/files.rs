@@ -1,6 +1,6 @@
 //! Reads a scene from disk, and writes beside it without harming it.
 
-use crate::glob::in_any_case;
+use crate::{confinement::may_refer, glob::in_any_case};
 use std::{
     fs, io,
     path::{Component, Path, PathBuf},
@@ -8,13 +8,16 @@ use std::{
 use strew_import::references;
 use strew_model::{Diagnostic, Source};
 
-/// A scene with the buffers that it refers to.
+/// A scene with the buffers that it refers to. With no pipeline, the current folder is the project.
 pub fn read_level(path: &Path) -> Result<Source, Diagnostic> {
     let name = path.display().to_string();
-    let bytes = fs::read(path).map_err(|error| {
+    let bytes = strew_runner::read_file(path).map_err(|error| {
         Diagnostic::error(format!("cannot read {name}: {error}")).help("check the path in `--level`")
     })?;
-    let read = |companion: String| Some((companion.clone(), fs::read(find(path, &companion)?).ok()?));
+    let read = |companion: String| {
+        let file = find(path, &companion).filter(|file| may_refer(Path::new("."), path, file))?;
+        Some((companion, fs::read(file).ok()?))
+    };
     let companions = references(&name, &bytes).geometry.into_iter().filter_map(read).collect();
     Ok(Source { name, bytes, companions })
 }

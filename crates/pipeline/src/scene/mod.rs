@@ -12,7 +12,7 @@ pub use changes::Change;
 pub use reseat::{Reseated, Unmended, reseat};
 pub use strew_import::Choice;
 
-use crate::{Accepted, BaselineFiles};
+use crate::{Accepted, BaselineFiles, check_replaceable};
 use inspection::Inspection;
 use serde::Serialize;
 use std::{
@@ -46,6 +46,7 @@ pub struct Audited {
 /// Writes an HTML page to `report`, if there is one.
 pub fn audit(request: &Request, files: &BaselineFiles, report: Option<&Path>) -> Result<Audited, Diagnostic> {
     let opened = files.open()?;
+    report.iter().try_for_each(|path| check_replaceable(path, strew_export::SIGNATURE, "--report"))?;
     let started = Instant::now();
     let inspection = Inspection::of(&files::read_level(&request.level)?, request)?;
     let reading_time = started.elapsed();

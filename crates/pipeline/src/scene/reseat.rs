@@ -36,6 +36,7 @@ pub fn reseat(request: &Request, output: &Path) -> Result<Reseated, Diagnostic> 
     check_form(&source, output)?;
     let list = output.with_extension("changes.csv");
     let way_back = files::prepare(&request.level, &source, [output, &list])?;
+    crate::check_replaceable(&list, changes::csv(&[]).trim_end(), "--output")?;
 
     let found = before.judge_all();
     let Mends { mut motions, mut excuses } = mend(&before, &found);

@@ -31,5 +31,9 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 
 /// Waits for a turn at `folder`, which lasts until the result is dropped. Gives nothing where no lock can be had.
 pub fn lock_folder(folder: &Path) -> Option<File> {
-    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+    let lock = File::open(folder).ok()?;
+    if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        tracing::warn!("waiting for another build to finish with {}", folder.display());
+    }
+    lock.lock().is_ok().then_some(lock)
 }

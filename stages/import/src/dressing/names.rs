@@ -33,7 +33,7 @@ pub(super) fn check_props(tree: &Tree, choice: &Choice) -> Result<(), Diagnostic
 
 pub(super) fn check_ground(surfaces: &[Surface], on: &[Pick]) -> Result<(), Diagnostic> {
     if surfaces.is_empty() {
-        return Err(Diagnostic::error("there is no ground: every mesh is a prop or is ignored")
+        return Err(Diagnostic::error("there is no ground: every mesh is a prop, is ignored or has no area")
             .help("narrow the globs, or export the props together with their level"));
     }
     let Some(pick) = on.iter().find(|pick| !pick.among(surfaces).contains(&true)) else { return Ok(()) };

@@ -76,7 +76,8 @@ impl<'a> Materials<'a> {
         let beside = || paths.iter().find_map(|path| self.source.companions.get(path)).map(Vec::as_slice);
         let bytes =
             Some(&*texture.content).filter(|embedded| !embedded.is_empty()).or_else(beside).ok_or_else(|| {
-                Diagnostic::error(format!("`{name}` is missing or cannot be read")).help("put it beside the model")
+                Diagnostic::error(format!("`{name}` is missing, unreadable or outside the project"))
+                    .help("put it beside the model")
             })?;
         check_present(&format!("`{name}`"), bytes)?;
         self.textures.add(name, bytes, None).map_err(|error| inside(format_args!("image `{name}`"), error))

@@ -12,6 +12,9 @@ use glam::DAffine3;
 use std::collections::{BTreeMap, BTreeSet};
 use strew_model::{Diagnostic, Node, composed, is_props_node};
 
+/// Children that are shared at each level double the scene, so a tiny file could fill any memory.
+const MOST_REPEATS: usize = 100_000;
+
 /// Every use of a mesh in the file's scene.
 ///
 /// `Node::mesh` is the file's own index. For a deformed mesh it counts on past the meshes, to the first node with that shape.
@@ -127,7 +130,15 @@ pub fn checked_tops(root: &Root) -> Result<Vec<usize>, Diagnostic> {
     }
     // A parent that the scene does not use takes nothing away from it, as in Kenney's kits.
     tops.retain(|&top| !is_child[top]);
-    total(&visits, &mut tops.iter().copied()).check()?;
+    let cost = total(&visits, &mut tops.iter().copied());
+    if cost.nodes > (root.nodes.len() + MOST_REPEATS) as f64 {
+        let message =
+            format!("nodes with several parents repeat more than {MOST_REPEATS} times, which is past strew's limit");
+        return Err(
+            Diagnostic::error(message).help("give each node one parent, as glTF requires, and share meshes instead")
+        );
+    }
+    cost.check()?;
     Ok(tops)
 }
 

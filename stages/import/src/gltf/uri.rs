@@ -46,8 +46,9 @@ impl<'a> Uri<'a> {
             },
             Self::Relative(path) => {
                 let bytes = source.companions.get(&path).ok_or_else(|| {
-                    Diagnostic::error(format!("`{path}` is missing or cannot be read"))
-                        .help("put it at that path, counted from the model's folder, or export the model as one .glb")
+                    Diagnostic::error(format!("`{path}` is missing, unreadable or outside the project")).help(
+                        "put it in the project, at that path from the model's folder, or export the model as one .glb",
+                    )
                 })?;
                 check_present(&format!("`{path}`"), bytes)?;
                 Ok(Cow::Borrowed(bytes))

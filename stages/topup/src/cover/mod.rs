@@ -8,7 +8,9 @@ mod marks;
 mod propose;
 mod report;
 mod seam;
+mod trial;
 
 pub use propose::{Grain, propose};
 pub use report::{Cause, Leftover, Pass, combined};
 pub use seam::{Kit, Seam, seams};
+pub use trial::{is_hopeless, trial};

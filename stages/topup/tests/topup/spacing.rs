@@ -29,3 +29,11 @@ fn a_fate_depends_only_on_candidates_ahead_and_nearby() {
     let east = spaced_spots(only(&candidates(), &|spot| spot.at.x > -5.0), 1.0);
     assert_eq!(only(&east, &|spot| spot.at.x > 0.0), only(&all, &|spot| spot.at.x > 0.0));
 }
+
+#[test]
+fn a_crowd_is_thinned_as_it_would_be_if_most_of_it_had_not_come() {
+    let (crowd, is_early) = (spaced_spots(candidates(), 4.0), |spot: &Spot| spot.rank < 0.1);
+    let early = spaced_spots(candidates().into_iter().filter(is_early).collect(), 4.0);
+    assert!(early.len() > 30 && crowd.len() > early.len());
+    assert_eq!(Vec::from_iter(crowd.into_iter().filter(is_early)), early);
+}

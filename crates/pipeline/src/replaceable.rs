@@ -1,0 +1,24 @@
+//! Keeps a slip on the command line from costing the user a file.
+
+use std::{fs::File, io::Read, path::Path};
+use strew_model::Diagnostic;
+
+/// The start of a plain file, where each kind that strew writes has its mark.
+pub(crate) fn head(path: &Path) -> Option<Vec<u8>> {
+    let mut head = Vec::new();
+    path.is_file().then(|| File::open(path))?.ok()?.take(1024).read_to_end(&mut head).ok()?;
+    Some(head)
+}
+
+pub(crate) fn in_the_way(path: &Path) -> Diagnostic {
+    Diagnostic::error(format!("{} is in the way, and strew did not write it", path.display()))
+}
+
+/// Refuses the `path` given to `flag` unless it is free, empty, or an earlier result: one with `mark` near its start.
+pub fn check_replaceable(path: &Path, mark: &str, flag: &str) -> Result<(), Diagnostic> {
+    let is_ours = |head: Vec<u8>| head.is_empty() || head.windows(mark.len()).any(|window| window == mark.as_bytes());
+    if !path.exists() || head(path).is_some_and(is_ours) {
+        return Ok(());
+    }
+    Err(in_the_way(path).help(format!("move it, or give {flag} another name")))
+}

@@ -1,0 +1,44 @@
+//! A few scraps of a large job, tried first, so that a hopeless one is refused before its hours are spent.
+
+use super::{Grain, Seam};
+use crate::survey::{Piece, area_of};
+use glam::DVec3;
+use strew_geometry::polygon;
+use strew_model::Address;
+
+/// A job of fewer cells than this takes seconds, and is simply done.
+const LEAST_CELLS: f64 = 4000.0;
+const SCRAPS: u64 = 24;
+/// The job is hopeless if this share of the scraps still shows when they have had every pass.
+const HOPELESS: f64 = 0.75;
+
+/// Scraps half a prop across, spread evenly over what shows of `seams`, if there is enough to be worth a trial.
+pub fn trial(seams: &[Seam], grain: Grain, address: Address) -> Option<Seam> {
+    let pieces: Vec<&Piece> = seams.iter().flat_map(|seam| &seam.showing).collect();
+    let running = pieces.iter().scan(0.0, |sum, piece| {
+        *sum += area_of(std::slice::from_ref(piece));
+        Some(*sum)
+    });
+    let ends: Vec<f64> = running.collect();
+    let area = *ends.last().filter(|&area| area / (grain.cell() * grain.cell()) > LEAST_CELLS)?;
+    let mut stream = address.named("trial").stream();
+    let mut seam = Seam::default();
+    for number in 0..SCRAPS {
+        let along = area * (number as f64 + 0.5) / SCRAPS as f64;
+        let mut scrap = pieces[ends.partition_point(|&end| end < along)].clone();
+        // Exponential weights give an even spread over a triangle, and a fair one over any convex piece.
+        let weighed = scrap.corners.iter().map(|&corner| (corner, stream.exponential()));
+        let (sum, total) =
+            weighed.fold((DVec3::ZERO, 0.0), |(sum, total), (at, weight)| (sum + at * weight, total + weight));
+        for way in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            polygon::clip(&mut scrap.corners, |corner| grain.usual / 2.0 - way.dot(corner - sum / total));
+        }
+        seam.showing.extend(Some(scrap).filter(|scrap| scrap.corners.len() > 2));
+    }
+    Some(seam)
+}
+
+/// Whether the passes that turned a trial's `bare` scraps into `covered` show that the whole job would fail.
+pub fn is_hopeless(bare: &Seam, covered: &Seam) -> bool {
+    area_of(&covered.showing) > HOPELESS * area_of(&bare.showing)
+}
