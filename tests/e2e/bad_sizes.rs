@@ -22,7 +22,8 @@ fn refused(project: &Project, typed: &str, reason: &str) {
 fn amounts_that_would_never_finish() {
     for (half, amount, reason) in [
         (10.0, "count = 1e12", "cannot be"),
-        (10.0, "count = 100000000", "candidates on a tile"),
+        (10.0, "count = 100000000", "no room"),
+        (30.0, "density = 3000", "candidates on a tile"),
         (10.0, "count_each = 100000000", "on each of 1 nodes"),
         (10.0, "density = 1e9", "cannot be"),
         (10.0, "density = nan", "cannot be"),
@@ -32,7 +33,8 @@ fn amounts_that_would_never_finish() {
     ] {
         refused(&pebbles(half, "", amount), amount, reason);
     }
-    refused(&pebbles(1000.0, "", "density = 10000\nspacing = 0.0001"), "density", "candidates in all");
+    refused(&pebbles(10.0, "", "density = 10000\nspacing = 0.0001"), "density", "no room");
+    refused(&pebbles(10.0, "", "count = 5\npatches = { count = 1000000 }"), "patches", "no room");
 }
 
 #[test]
@@ -81,7 +83,7 @@ fn a_pipeline_without_end() {
 #[test]
 fn far_too_many_props_for_a_small_place_fall_short_in_little_memory() {
     let crowds = [
-        "count = 200\nwithin = { center = [0, 0], radius = 0.3 }",
+        "count = 2000\nwithin = { center = [0, 0], radius = 0.5 }",
         "count = 500\npatches = { count = 2, spread = 0.02 }",
     ];
     for crowd in crowds {

@@ -4,6 +4,7 @@
 
 use super::{
     chain::Plan,
+    limits::{check_reach, check_size},
     narrow,
     part::{Part, Tried},
     pattern::{Pattern, Turn},
@@ -14,17 +15,14 @@ use crate::{Result, jobs::topup};
 use std::collections::BTreeMap;
 use strew_audit::Role;
 use strew_gate::{Field, Yield};
-use strew_import::Coverage;
-use strew_model::{Diagnostic, Offers, Tile};
+use strew_model::{Offers, Tile};
 use strew_runner::Artifact;
 use strew_topup::Cut;
 
 /// Trying this many candidates per squared spacing gives 96% of all that could ever fit; four times as many, 99%.
 pub(super) const JAMMED: f64 = 16.0;
-const MOST_PER_TILE: f64 = 8e6;
-const MOST_IN_ALL: f64 = 1e9;
-/// Each tile reads those within its rules' reach, so tiles far smaller than the reach make for quadratic work.
-const MOST_TILE_PAIRS: f64 = 5e7;
+/// No count is given up before it has had this many spots.
+const PLENTY: u64 = 20_000;
 /// Tiles are seated and thinned in batches of this many, so that each is used again while it is still in memory.
 const BATCH: usize = 32;
 
@@ -46,38 +44,6 @@ pub(super) fn field_for(
 ) -> Field {
     let density = if tries >= most { f64::from(f32::MAX) } else { rate.delivered(tries) / greatest_weight };
     Field { address, rate, density, tries }
-}
-
-/// Refuses a job that would never finish.
-pub(super) fn check_size(plan: &Plan, coverage: &Coverage, tries: f64) -> Result<()> {
-    let tile_size = plan.context.settings.tile_size;
-    let (in_all, per_tile) = (tries * coverage.area, tries * coverage.area.min(tile_size * tile_size));
-    let (found, limit, unit, help) = if in_all > MOST_IN_ALL {
-        (in_all, MOST_IN_ALL, "in all", "ask for fewer props, or narrow the layer with `within`")
-    } else if per_tile > MOST_PER_TILE {
-        (per_tile, MOST_PER_TILE, "on a tile", "ask for fewer props, or lower `tile_size`")
-    } else {
-        return Ok(());
-    };
-    let message = format!("`{}` would need {found:.0} candidates {unit}, and the most is {limit:.0}", plan.recipe.name);
-    Err(plan.stage.at(shortfall::amount_key(plan.stage.layer), Diagnostic::error(message).help(help)).into())
-}
-
-/// Refuses tiles that are too small for how far the part's rules reach.
-fn check_reach(plan: &Plan, tiles: usize) -> Result<()> {
-    let (controls, tile_size, tiles) = (&plan.stage.layer.controls, plan.context.settings.tile_size, tiles as f64);
-    let near = controls.near.iter().map(|near| near.distance + near.fade);
-    let away = controls.away.iter().map(|away| away.distance + away.fade);
-    let reach = near.chain(away).fold(plan.thinning_reach().max(plan.stock.reach), f64::max);
-    let across = 2.0 * (reach / tile_size).ceil() + 1.0;
-    if tiles * tiles.min(across * across) <= MOST_TILE_PAIRS {
-        return Ok(());
-    }
-    let name = &plan.recipe.name;
-    let message = format!("`{name}` has {tiles} tiles of {tile_size} m, too many for rules that reach {reach:.0} m");
-    let help = format!("raise `tile_size` to {:.0} or more", reach.min(4096.0).ceil());
-    let place = plan.context.place("tile_size").or_else(|| plan.context.place(&plan.stage.key));
-    Err(Diagnostic::error(message).help(help).at(place).into())
 }
 
 /// Scatters a part evenly over its pitch, in this turn.
@@ -181,6 +147,7 @@ pub(super) fn top_up<'a>(
     let mut lacking = vec![total];
     // Nodes that have all their props, each with its last. They take no part in the effort that others still need.
     let mut full = Cut::new();
+    let mut last_effort = effort;
     for number in 1.. {
         let rank = |tile, tried: &Tried, verdicts| {
             Ok((verdicts, plan.run(tile, &topup::Rank { seats: tried.seats, verdicts })?))
@@ -198,7 +165,13 @@ pub(super) fn top_up<'a>(
         let short: u64 = shares.missing.iter().map(|m| m.1).sum();
         lacking.push(short);
         tracing::info!("{}: pass {number} had {} spots, and is {short} short", recipe.name, shares.offered);
-        if shares.missing.is_empty() || effort >= most || shares.offered > 20_000 + 60 * total {
+        // Far short, and twice the effort or more gained under a tenth: the ground is full.
+        let [before, now] = [lacking[number - 1], short].map(|short| (total - short) as f64);
+        let is_jammed = matches!(recipe.target, Target::Count(_))
+            && effort >= 2.0 * last_effort
+            && now < (1.1 * before).min(0.5 * total as f64);
+        let enough = PLENTY + if is_jammed { 0 } else { 60 * total };
+        if shares.missing.is_empty() || effort >= most || shares.offered > enough {
             let indices: Vec<usize> = (0..tiles.len()).collect();
             let kept = context.each(&recipe.name, &indices, |&index| {
                 let tile = tiles[index];
@@ -211,6 +184,7 @@ pub(super) fn top_up<'a>(
             part.requested = total - shortfall::of_count(plan, &part, &shares.missing);
             return Ok(Part { lacking, ..part });
         }
+        last_effort = effort;
         full = strew_topup::full_nodes(&shares.cuts, &shares.missing);
         let lack =
             |&(home, missing): &(Option<u64>, u64)| count[&home] as f64 / ((count[&home] - missing) as f64).max(0.25);
@@ -221,7 +195,7 @@ pub(super) fn top_up<'a>(
 }
 
 /// How much more effort to make after pass `number`, when a node wants `lack` times the props that it has.
-fn growth(lack: f64, number: u32) -> f64 {
+fn growth(lack: f64, number: usize) -> f64 {
     // Each further prop costs more than the last. A count that is still short after two passes is near jamming.
     let least = if number > 2 { 2.0 } else { 1.1 };
     (lack * lack * 1.05).clamp(least, (1.5 * lack).clamp(2.0, 16.0))

@@ -11,6 +11,7 @@ mod cover;
 mod fill;
 mod ground;
 mod hand;
+mod limits;
 mod names;
 mod narrow;
 mod obstacle;
@@ -116,7 +117,9 @@ fn place_parts<'a>(stage: &Stage<'a, '_>, index: usize, recipes: &[recipe::Recip
     let layer_count = context.options.narrowing.layer_count(&context.settings.layers);
     for (number, recipe) in recipes.iter().enumerate() {
         let is_last = number + 1 == recipes.len() && index + 1 == layer_count;
-        let part = recipe.pattern.place(&chain::Plan::new(stage, recipe, &parts, is_last)?)?;
+        let plan = chain::Plan::new(stage, recipe, &parts, is_last)?;
+        limits::check_room(&plan)?;
+        let part = recipe.pattern.place(&plan)?;
         parts.push(part);
     }
     Ok(parts)

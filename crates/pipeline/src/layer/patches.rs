@@ -1,7 +1,7 @@
 use super::{
     centres::Centres,
     chain::{Pitch, Plan},
-    fill,
+    fill, limits,
     part::Part,
     pattern::{Pattern, Turn},
     recipe::Target,
@@ -70,7 +70,7 @@ fn place<'a>(plan: &Plan<'a, '_>, patches: &Patches) -> Result<Part<'a>> {
         plan.admit(tile, plan.run(tile, &job)?)
     };
     let tries = |members: f64| tries_for(members, spread, stage.layer.spacing, density).min(MOST_TRIES * members);
-    fill::check_size(plan, &stage.coverage, density)?;
+    limits::check_size(plan, &stage.coverage, density)?;
     if let Target::Count(count) = recipe.target {
         let each = count as f64 / centres.len().max(1) as f64;
         return fill::top_up(plan, &tiles, [tries(1.1 * each + 1.0), rung(MOST_TRIES * each + 1000.0, 1.0)], &supply);
@@ -98,12 +98,13 @@ fn find_centres(plan: &Plan, pitch: &mut Pitch, subject: String, patches: &Patch
     let spacing = |density: f64| rung((6.0 * spread).min(0.45 / density.sqrt()), 2.0);
     match patches.amount {
         PatchAmount::Density(density) => {
-            fill::check_size(plan, &pitch.coverage, density)?;
+            limits::check_size(plan, &pitch.coverage, density)?;
             // Members are thinned by the soft edges, and thinning their centres too would square the effect.
             Arc::make_mut(&mut pitch.rules).harden();
             Centres { stage, pitch, subject, address }.by_density(density, spacing(density))
         }
         PatchAmount::Count(count) => {
+            limits::check_patches(plan, count as f64, pitch.coverage.area)?;
             // With only a few patches, one that is cut off by the end of the world would be missed.
             let (bounds, is_counted) = (pitch.coverage.bounds, matches!(plan.recipe.target, Target::Count(_)));
             let inset = (bounds.size() * 0.25).min(glam::DVec2::splat(PATCH_REACH * spread));
