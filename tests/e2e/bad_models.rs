@@ -105,7 +105,8 @@ fn a_claim_of_billions_of_vertices() {
 
 #[test]
 fn nodes_that_multiply_or_nest_without_end() {
-    [19, 60].iter().for_each(|&depth| refused_everywhere("bad.glb", &nested(depth, 2), &["several parents"]));
+    refused_everywhere("bad.glb", &nested(19, 2), &["several parents"]);
+    refused_everywhere("bad.glb", &nested(60, 2), &["more than 4000000 nodes"]);
     refused_everywhere("bad.glb", &nested(20_000, 1), &["nested more than 512 deep"]);
 }
 

@@ -131,6 +131,7 @@ pub fn checked_tops(root: &Root) -> Result<Vec<usize>, Diagnostic> {
     // A parent that the scene does not use takes nothing away from it, as in Kenney's kits.
     tops.retain(|&top| !is_child[top]);
     let cost = total(&visits, &mut tops.iter().copied());
+    cost.check()?;
     if cost.nodes > (root.nodes.len() + MOST_REPEATS) as f64 {
         let message =
             format!("nodes with several parents repeat more than {MOST_REPEATS} times, which is past strew's limit");
@@ -138,7 +139,6 @@ pub fn checked_tops(root: &Root) -> Result<Vec<usize>, Diagnostic> {
             Diagnostic::error(message).help("give each node one parent, as glTF requires, and share meshes instead")
         );
     }
-    cost.check()?;
     Ok(tops)
 }
 
