@@ -89,3 +89,36 @@ fn the_output_is_named_for_the_form_that_it_has() {
     project.write("level.glb", floating().bytes());
     reseat(&project, "level.glb", "mended.gltf").exits(2).says("--output mended.glb");
 }
+
+/// Two floating cartons, as instances.
+fn instanced() -> GlbFile {
+    let mut file = floating();
+    file.instance("Litter", &[0.0, 1.0].map(|x| (DVec3::new(x, 0.1, 0.0), DQuat::IDENTITY)));
+    file
+}
+
+#[test]
+fn a_list_in_the_place_of_an_object_is_refused_and_nothing_is_written() {
+    let (project, mut file) = (Project::new(), instanced());
+    file.json["buffers"] = json!([[]]);
+    project.write("level.glb", file.bytes());
+    reseat(&project, "level.glb", "mended.glb").exits(2).says("level.glb: the file is not glTF that strew can rewrite");
+    assert!(!project.path("mended.glb").exists());
+}
+
+#[test]
+fn of_a_key_that_is_given_twice_the_one_that_is_read_is_changed() {
+    let project = Project::new();
+    let text = write_gltf(&project, instanced()).replace(r#""TRANSLATION""#, r#""TRANSLATION": 0, "TRANSLATION""#);
+    project.write("art/my level/level.gltf", text);
+    reseat(&project, "art/my level/level.gltf", "art/my level/mended.gltf").clean();
+}
+
+#[test]
+fn a_child_that_is_listed_twice_is_one_node() {
+    let (project, mut file) = (Project::new(), instanced());
+    let litter = file.json["nodes"].as_array().unwrap().iter().position(|node| node["name"] == "Litter");
+    file.add_root(json!({ "name": "Yard", "children": [litter, litter] }));
+    project.write("level.glb", file.bytes());
+    assert_eq!(reseat(&project, "level.glb", "mended.glb").clean().number("/props"), 2);
+}

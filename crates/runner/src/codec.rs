@@ -2,9 +2,12 @@
 
 use crate::Digest;
 use bincode::config::{Config, standard};
+use bincode::de::read::{Reader, SliceReader};
+use bincode::de::{Decode, Decoder, DecoderImpl};
+use bincode::serde::Compat;
 use serde::{Serialize, de::DeserializeOwned};
 
-/// Stops a bad length from asking for more memory than any real artifact needs.
+/// More bytes than any real artifact has.
 const DECODE_LIMIT: usize = 1 << 34;
 
 fn config() -> impl Config {
@@ -33,8 +36,11 @@ pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
 
 pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let config = standard().with_fixed_int_encoding().with_limit::<DECODE_LIMIT>();
-    let (value, used) = bincode::serde::decode_from_slice(bytes, config).ok()?;
-    (used == bytes.len()).then_some(value)
+    let mut decoder = DecoderImpl::new(SliceReader::new(bytes), config, ());
+    // bincode allocates whatever a string claims within its limit, which is a constant. So use up all but these bytes.
+    decoder.claim_bytes_read(DECODE_LIMIT.checked_sub(bytes.len())?).ok()?;
+    let Compat(value) = Decode::decode(&mut decoder).ok()?;
+    decoder.reader().peek_read(1).is_none().then_some(value)
 }
 
 const MAGIC: &[u8; 8] = b"strew\0\0\x01";

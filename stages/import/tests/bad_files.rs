@@ -111,5 +111,7 @@ fn graphs_that_would_never_end_are_refused() {
     assert_refused(&chain(50_000, |next| json!([next])), "nested");
     assert_refused(&chain(200, |next| json!([next, next])), "nodes and instances");
     assert_eq!(read_scene(&chain(500, |next| json!([next]))).unwrap().nodes[0].path.len(), 501);
-    assert_eq!(read_scene(&chain(3, |next| json!([next, next]))).unwrap().nodes.len(), 8);
+    assert_eq!(read_scene(&chain(3, |next| json!([next, next]))).unwrap().nodes.len(), 1);
+    let two_parents = json!([{"children": [1, 2]}, {"children": [3]}, {"children": [3]}, {"mesh": 0}]);
+    assert_eq!(Gltf::square(two_parents).scene().nodes.len(), 2);
 }

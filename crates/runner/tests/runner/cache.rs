@@ -60,3 +60,30 @@ fn a_replay_notices_when_the_code_gives_something_else() {
     let (same, other) = (bundle.replay::<Sum>(name).unwrap(), bundle.replay::<Mended>(name).unwrap());
     assert_eq!((same.matches, same.output.unwrap().0, other.matches), (true, 7, false));
 }
+
+#[test]
+fn a_saved_job_that_seems_to_claim_gigabytes_is_refused_without_taking_them() {
+    /// `Sum` with text where its number was, so that the number is read as a length.
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Changed(strew_runner::Artifact<Vec<u64>>, String);
+
+    impl Job for Changed {
+        const NAME: &'static str = Sum::NAME;
+        type Output = usize;
+
+        fn run(&self, _: &strew_runner::Inputs) -> Result<usize, strew_runner::Error> {
+            Ok(self.1.len())
+        }
+    }
+
+    let (folder, runner, claim) = (TempDir::new().unwrap(), Runner::open(None, "1", 1 << 20), 15 << 30);
+    let bundle = Bundle { folder: folder.path().into() };
+    runner.save(LABEL, &Sum { numbers: runner.lend_value("the list", vec![1]), extra: claim }, &bundle).unwrap();
+    let error = bundle.replay::<Changed>(&bundle.jobs(Sum::NAME)[0]).err().unwrap();
+    assert!(format!("{error:?}").contains("damaged or from another version"), "{error:?}");
+    if cfg!(target_os = "linux") {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let peak_kib: u64 = status.split_once("VmPeak:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap();
+        assert!(peak_kib << 10 < claim, "{peak_kib} KiB");
+    }
+}

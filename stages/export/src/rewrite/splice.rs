@@ -34,7 +34,8 @@ impl<'a> Splices<'a> {
     /// The outermost object. A byte order mark may come before it, and padding after.
     pub fn root(&mut self) -> Result<Span, Diagnostic> {
         let start = self.text.iter().position(|&byte| byte == b'{').ok_or_else(unreadable)?;
-        let end = self.text.iter().rposition(|&byte| byte == b'}').ok_or_else(unreadable)? + 1;
+        let end =
+            self.text.iter().rposition(|&byte| byte == b'}').filter(|&end| end > start).ok_or_else(unreadable)? + 1;
         self.top = self.items(Span { start, end })?;
         Ok(Span { start, end })
     }
@@ -57,11 +58,18 @@ impl<'a> Splices<'a> {
         serde_json::from_str(&String::from_utf8_lossy(&self.text[span.start..span.end])).map_err(|_| unreadable())
     }
 
+    /// The reader lets a list pass for an object, but a member added to one would break the file.
+    fn opening_with(&self, bracket: u8, value: Span) -> Result<Span, Diagnostic> {
+        if self.text[value.start] == bracket { Ok(value) } else { Err(unreadable()) }
+    }
+
+    /// Of a key that is given twice, the last counts, as it does for the reader.
     fn entry(&self, object: Span, key: &str) -> Result<Option<Span>, Diagnostic> {
+        self.opening_with(b'{', object)?;
         let is_root = self.top.first().is_some_and(|first| object.start < first.start);
         let items = if is_root { self.top.clone() } else { self.items(object)? };
         let mut pairs = items.as_chunks().0.iter();
-        Ok(pairs.find(|[name, _]| self.parse::<String>(*name).is_ok_and(|name| name == key)).map(|[_, value]| *value))
+        Ok(pairs.rfind(|[name, _]| self.parse::<String>(*name).is_ok_and(|name| name == key)).map(|[_, value]| *value))
     }
 
     /// A member's value, unless it is absent or null.
@@ -71,7 +79,7 @@ impl<'a> Splices<'a> {
 
     /// The values in a member that is an array, if there is one.
     pub fn list(&self, object: Span, key: &str) -> Result<Vec<Span>, Diagnostic> {
-        self.member(object, key)?.map_or(Ok(Vec::new()), |list| self.items(list))
+        self.member(object, key)?.map_or(Ok(Vec::new()), |list| self.items(self.opening_with(b'[', list)?))
     }
 
     pub fn replace(&mut self, span: Span, value: &Value) {

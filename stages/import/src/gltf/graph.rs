@@ -35,7 +35,10 @@ pub fn mesh_uses(file: &File) -> Result<Uses, Diagnostic> {
         uses.origins.entry(index as u32).or_insert(transform.translation);
         lineage.truncate(depth);
         lineage.push(index as u32);
-        pending.extend(node.children.iter().rev().map(|child| (child.0, depth + 1, transform)));
+        // A child that is listed twice is still one node.
+        let mut seen = BTreeSet::new();
+        let children = node.children.iter().rev().filter(|child| seen.insert(child.0));
+        pending.extend(children.map(|child| (child.0, depth + 1, transform)));
         let Some(mesh) = node.mesh else { continue };
         let path = lineage.iter().map(|&step| composed(name(root, step as usize)).into()).collect();
         let (skin, targets) = (skin_of(root, node), weighted_targets(root, node));
