@@ -70,6 +70,28 @@ fn a_model_from_outside_may_use_its_own_packs_buffers_and_nothing_else() {
     }
 }
 
+#[test]
+fn every_command_that_is_given_a_model_takes_the_current_folder_as_the_project() {
+    let home = home();
+    for (uri, code) in [("../data.bin", 0), ("../../private/data.bin", 2)] {
+        with_buffer(&home, "art/scene.gltf", uri);
+        for command in [&["level"][..], &["assets"], &["render", "--output", "a.png", "--size", "8x8"]] {
+            run(&home, &[command, &["art/scene.gltf"]].concat()).exits(code);
+        }
+    }
+}
+
+#[test]
+fn reseat_warns_of_a_new_scene_that_strew_could_not_read() {
+    let (home, scene) = (home(), "../private/scene.gltf");
+    with_buffer(&home, scene, "data.bin");
+    let reseat = |output| run(&home, &["reseat", "--level", scene, "--placed", "Carton", "--output", output]).exits(0);
+    reseat("mended.gltf").says("mended.gltf refers to ../private/data.bin, which is outside the project");
+    run(&home, &["level", "mended.gltf"]).exits(2).says("outside the project");
+    assert_eq!(reseat("../private/mended.gltf").stderr, "");
+    run(&home, &["level", "../private/mended.gltf"]).exits(0);
+}
+
 /// Insists that the prop which `write` makes has its picture exported only when that is in the project.
 fn only_the_projects_picture_is_exported(prop: &str, write: impl Fn(&Project, &str)) {
     let (home, picture) = (home(), picture());

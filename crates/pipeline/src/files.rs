@@ -12,6 +12,8 @@ use strew_runner::{Artifact, Digest, Runner, Tracker, locked};
 
 pub(crate) struct Files {
     folder: PathBuf,
+    /// What models may refer within: the pipeline's folder, or with no pipeline, the current one.
+    project: PathBuf,
     /// The folders that strew writes, which no glob enters.
     own_folders: [PathBuf; 2],
     tracker: Tracker,
@@ -32,6 +34,7 @@ impl Files {
         let absolute = |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
         Self {
             folder: absolute(options.folder()),
+            project: absolute(if options.names_a_level() { Path::new("") } else { options.folder() }),
             own_folders: [absolute(&options.out()), absolute(&options.cache())],
             tracker,
             lent: Mutex::default(),
@@ -145,7 +148,7 @@ impl Files {
             Some(self.folder.join(name)).filter(|path| path.exists()).or_else(|| glob::in_any_case(&self.folder, name))
         };
         // One that is missing is read all the same, so that a watch sees it arrive.
-        find(model).zip(find(companion)).is_none_or(|(model, companion)| may_refer(&self.folder, &model, &companion))
+        find(model).zip(find(companion)).is_none_or(|(model, companion)| may_refer(&self.project, &model, &companion))
     }
 
     /// Fails if anything is no longer as it was read, since the result could then mix two versions of the project.

@@ -174,7 +174,7 @@ impl Scene {
         Some(((4.0 + variety) * in_sight.min(1.0) * lighting(&camera) / (1.0 + 0.2 * crowding), camera))
     }
 
-    /// A camera `away` from a subject, or nearer if the level is between; and one nearer than the props that are between,
+    /// A camera `away` from a subject, or nearer if the level is between; and one in front of any props between,
     /// if they leave it room. A seam or a pile has props all over it, and they are then what there is to see.
     fn approaches(
         &self,

@@ -22,6 +22,17 @@ pub fn read_level(path: &Path) -> Result<Source, Diagnostic> {
     Ok(Source { name, bytes, companions })
 }
 
+/// Warns if `output`, which is written, refers to a file of the scene's that strew would not follow it to.
+pub fn out_of_reach(level: &Path, source: &Source, output: &Path) -> Option<Diagnostic> {
+    let references = references(&source.name, &source.bytes);
+    let mut files = references.geometry.iter().chain(&references.textures).filter_map(|name| find(level, name));
+    let may = |model: &Path, file: &Path| may_refer(Path::new("."), model, file);
+    let file = files.find(|file| may(level, file) && !may(output, file))?;
+    let (output, file) = (output.display(), file.display());
+    let message = format!("{output} refers to {file}, which is outside the project, so strew will not follow it there");
+    Some(Diagnostic::warning(message).help("put `--output` beside the scene, or copy the scene into the project first"))
+}
+
 /// The file that a scene means by `reference`, in any letter case.
 fn find(level: &Path, reference: &str) -> Option<PathBuf> {
     let as_typed = Some(folder_of(level).join(reference)).filter(|path| path.exists());

@@ -83,7 +83,8 @@ pub fn reseat(request: &Request, output: &Path) -> Result<Reseated, Diagnostic> 
         changes,
         written: [output, &list].map(|path| path.display().to_string()),
         findings: left.into_iter().map(unmended).collect(),
-        diagnostics: before.dressing.warnings,
+        diagnostics: [before.dressing.warnings, Vec::from_iter(files::out_of_reach(&request.level, &source, output))]
+            .concat(),
     })
 }
 

@@ -17,7 +17,8 @@ const MOST_REPEATS: usize = 100_000;
 
 /// Every use of a mesh in the file's scene.
 ///
-/// `Node::mesh` is the file's own index. For a deformed mesh it counts on past the meshes, to the first node with that shape.
+/// `Node::mesh` is the file's own index. For a deformed mesh it is the number of meshes plus that of the first node
+/// with the same shape.
 pub fn mesh_uses(file: &File) -> Result<Uses, Diagnostic> {
     let root = &file.root;
     let (mut uses, mut shapes) = (Uses::default(), BTreeMap::new());
