@@ -74,6 +74,25 @@ fn the_forbidden_bands_follow_the_audits_thresholds() {
 }
 
 #[test]
+fn a_cover_layer_maps_the_spots_that_it_refused() {
+    let shell = block("Shell", [6.0, 1.02, 0.04], [0.0, -1.0, 0.0]);
+    let project = Project::with(&[flat(8.0), shell, block("Wall", [6.0, 2.0, 1.0], [0.0, -0.5, 0.75])], &[])
+        .demo_props(&["rocks"]);
+    project.pipeline(&one_layer(
+        &["rest = 'fallen'", "size = [0.25, 0.6]"],
+        &["on = 'Ground'", "hide = 'Shell'", "spacing = 0.6"],
+    ));
+    let report = project.build(&["--format", "report"]).json();
+    let reasons = report["layers"]["things"]["rejected"].as_object().unwrap();
+    let refused: u64 =
+        reasons.iter().filter(|(name, _)| *name != "not-needed").map(|(_, count)| count.as_u64().unwrap()).sum();
+    let html = page(&project, "out/report.html");
+    // Spots that fall on one pixel are one dot.
+    let dots = between(&html, "<g class=refused>", "<g class=crowd>")[0].matches("h0").count() as u64;
+    assert!(refused > 10 && (refused / 3..=refused).contains(&dots), "{dots} dots for {refused} spots");
+}
+
+#[test]
 fn a_dense_layer_is_binned() {
     let project = Project::with(&[flat(60.0)], &[pebble()]);
     project.pipeline(&one_layer(&["rest = 'fallen'"], &["on = ['Ground']", "count = 30000", "spacing = 0.3"]));

@@ -3,6 +3,7 @@
 use crate::{
     Failure, Result, Stage, Steps,
     context::Context,
+    failure::cannot_write,
     jobs::kinds::{KINDS, Kind},
     journal::Entry,
 };
@@ -10,11 +11,6 @@ use serde::Serialize;
 use std::{collections::BTreeSet, path::Path};
 use strew_model::{Diagnostic, Finding, Severity};
 use strew_runner::{Bundle, Error, Record, write_whole};
-
-fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("cannot write {}: {}", path.display(), error.to_string().trim_end()))
-        .help("check that the folder is writable and its disk has room")
-}
 
 type LayerAndTile = (Option<usize>, Option<[i64; 2]>);
 

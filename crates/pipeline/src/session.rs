@@ -1,99 +1,19 @@
 //! A project with its cache open: one build, or many in watch mode.
 
 use crate::{
-    BaselineFiles, CODE_VERSION, LevelListing, Narrowing, Progress, Report, Shard, build,
+    CODE_VERSION, Failure, LevelListing, Options, Progress, Report, Shard, build,
     context::Context,
     files::Files,
     level::{self, Level},
     lone_level, shard,
 };
-use std::{
-    io::ErrorKind,
-    path::{Path, PathBuf},
-    time::Instant,
-};
-use strew_model::{
-    Check, Diagnostic,
-    settings::{CheckSetting, Format, Pipeline},
-};
+use std::{io::ErrorKind, time::Instant};
+use strew_model::{Diagnostic, settings::Pipeline};
 use strew_runner::{Error, Runner, Tracker};
 
 /// How many bytes of decoded artifacts to keep. Past this they are read back from the cache.
 const MEMORY_BUDGET: usize = 96 << 20;
 const MOST_STARTS: usize = 3;
-
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    pub pipeline: PathBuf,
-    pub out: Option<PathBuf>,
-    pub cache: Option<PathBuf>,
-    /// Replaces `output.formats` unless it is empty.
-    pub formats: Vec<Format>,
-    /// `KEY=VALUE` changes to the pipeline.
-    pub overrides: Vec<String>,
-    pub explain: bool,
-    pub narrowing: Narrowing,
-    /// Compares the outputs with what they should be, instead of writing them.
-    pub check: bool,
-    /// Where to save the jobs at fault.
-    pub bundle: Option<PathBuf>,
-    /// Changes to the pipeline's `[audit]` table.
-    pub checks: Vec<(Check, CheckSetting)>,
-    pub baseline: BaselineFiles,
-    /// Keeps what the live preview needs to ask the audit for each prop's gap.
-    pub is_previewed: bool,
-}
-
-impl Options {
-    pub fn folder(&self) -> &Path {
-        self.pipeline.parent().unwrap_or(Path::new(""))
-    }
-
-    pub fn out(&self) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| self.folder().join("out"))
-    }
-
-    pub fn cache(&self) -> PathBuf {
-        self.cache.clone().unwrap_or_else(|| self.folder().join(".strew"))
-    }
-}
-
-/// Why there is no result. With no diagnostics, the work was cancelled.
-#[derive(Clone, Debug, Default)]
-pub struct Failure(pub Vec<Diagnostic>);
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.iter().try_for_each(|diagnostic| writeln!(out, "{diagnostic}"))
-    }
-}
-
-impl std::error::Error for Failure {}
-
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self(vec![diagnostic])
-    }
-}
-
-impl Failure {
-    pub(crate) fn of(error: Error) -> Self {
-        match error {
-            Error::Cancelled => Self::default(),
-            Error::PutOff => Diagnostic::error("a shard needs work that it put off")
-                .help("this is a fault in strew; build without --shard")
-                .into(),
-            Error::Damaged => Diagnostic::error("the cache cannot be read back")
-                .help("check its disk, or name another folder with --cache")
-                .into(),
-            Error::Failed(error) => match (error.downcast_ref::<Self>(), error.downcast_ref::<Diagnostic>()) {
-                (Some(failure), _) => failure.clone(),
-                (_, Some(diagnostic)) => diagnostic.clone().into(),
-                _ => Diagnostic::error(error.to_string()).into(),
-            },
-        }
-    }
-}
 
 pub struct Session {
     options: Options,

@@ -25,7 +25,7 @@ pub use explain::Change;
 pub use job::{Artifact, Error, Inputs, Job, Label, Value};
 pub use lock::locked;
 pub use runner::{Rerun, Runner, Tally};
-pub use system::lock_folder;
+pub use system::{lock_folder, rename};
 pub use tracker::{Stamp, Tracker, read_file};
 pub use upkeep::{CacheUse, cache_use, prune, put_in_place, sweep, temporary_file, write_whole};
 pub use watch::{Signal, Watcher};

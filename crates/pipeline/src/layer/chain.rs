@@ -214,6 +214,7 @@ impl<'a, 'b> Plan<'a, 'b> {
             kept,
             requested: 0,
             lacking: Vec::new(),
+            passes: Vec::new(),
             covered: None,
             account,
         })

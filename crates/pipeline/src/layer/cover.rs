@@ -20,7 +20,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use strew_audit::Role;
 use strew_geometry::plan as in_plan;
 use strew_model::{
-    Address, Diagnostic, Finding, Mesh, Seats, Tile, Words,
+    Address, Diagnostic, Finding, Mesh, Offers, Seats, Tile, Words,
     settings::{Audit, Hide},
 };
 use strew_runner::Artifact;
@@ -58,14 +58,17 @@ fn place<'a>(plan: &Plan<'a, '_>, hide: &Hide) -> Result<(Part<'a>, CoverReport)
     let covered =
         context.each(&format!("{}: cover", stage.layer.name), &seams, |seam| cover_seam(plan, name, seam, sizes))?;
 
-    let seams: Vec<&Seam> = covered.iter().map(|(seam, _)| &**seam).collect();
+    let seams: Vec<&Seam> = covered.iter().map(|work| &*work.seam).collect();
     let tiles = by_tile(plan, seams.iter().flat_map(|seam| &seam.placed), |seated| in_plan(seated.prop.spot));
     let keep = |(tile, seated)| {
         let seats = context.runner.lend_value("the cover", Seats { seated, refused: Vec::new() });
         Ok((tile, plan.keep(tile, seats, None, None)?))
     };
     let mut part = plan.part(Role::Cover, BTreeMap::new(), tiles.into_iter().map(keep).collect::<Result<Vec<_>>>()?)?;
-    covered.iter().for_each(|(_, account)| part.account.absorb(account));
+    for work in &covered {
+        part.account.absorb(&work.account);
+        part.passes.extend(&work.passes);
+    }
     part.requested = part.account.kept;
     Ok((part, report(stage, &seams)))
 }
@@ -73,7 +76,7 @@ fn place<'a>(plan: &Plan<'a, '_>, hide: &Hide) -> Result<(Part<'a>, CoverReport)
 /// Refuses a large job if nearly nothing of a sample of it can be hidden.
 fn try_first(plan: &Plan, seams: &[Seam], sizes: Grain) -> Result<()> {
     let Some(bare) = trial(seams, sizes, plan.recipe.address) else { return Ok(()) };
-    let (tried, _) = cover_seam(plan, &format!("{} trial", plan.recipe.name), &bare, sizes)?;
+    let tried = cover_seam(plan, &format!("{} trial", plan.recipe.name), &bare, sizes)?.seam;
     let Some(worst) = tried.left.first().filter(|_| is_hopeless(&bare, &tried)) else { return Ok(()) };
     let (stage, (cause, mend)) = (plan.stage, blame_spots(&worst.cause));
     let place = stage.context.settings.coordinates.show(worst.run.at);
@@ -97,13 +100,20 @@ fn meshes(stock: &Stock) -> Vec<Artifact<Mesh>> {
     stock.assets.iter().map(|asset| asset.mesh).collect()
 }
 
-/// Runs passes on one seam until it needs no more. The account is of the spots that got no prop.
-fn cover_seam(whole: &Plan, subject: &str, bare: &Seam, sizes: Grain) -> Result<(Arc<Seam>, Account)> {
+struct SeamWork {
+    seam: Arc<Seam>,
+    /// Of the spots that got no prop.
+    account: Account,
+    passes: Vec<(Artifact<Offers>, Artifact<Seats>)>,
+}
+
+/// Runs passes on one seam until it needs no more.
+fn cover_seam(whole: &Plan, subject: &str, bare: &Seam, sizes: Grain) -> Result<SeamWork> {
     let (stage, context, stock, seed) = (whole.stage, whole.context, whole.stock, whole.recipe.address);
     let start = bare.showing.first().map(|piece| piece.bounds().min).unwrap_or_default();
     let (mut seam, mut account, mut tried) =
         (context.runner.lend_value("the seam", bare.clone()), Account::default(), 0);
-    let mut state = context.load(seam)?;
+    let (mut state, mut passes) = (context.load(seam)?, Vec::new());
     while state.needs_a_pass() {
         let name = format!("{subject} at {:.0},{:.0} pass {}", start.x, start.y, state.passes.len() + 1);
         let recipe = Recipe { name, pattern: Box::new(Even(Turn::Last)), target: Target::All, ..*whole.recipe };
@@ -126,6 +136,7 @@ fn cover_seam(whole: &Plan, subject: &str, bare: &Seam, sizes: Grain) -> Result<
             )?);
             spots.push(offers);
             seats.push(vacant);
+            passes.push((offers, vacant));
         }
         let assets = stock.assets.iter().map(|asset| Address::of(&asset.path)).collect();
         let (bed_in, spacing) = (stock.family.bed_in, stage.layer.spacing);
@@ -134,7 +145,7 @@ fn cover_seam(whole: &Plan, subject: &str, bare: &Seam, sizes: Grain) -> Result<
         state = context.load(seam)?;
     }
     account.spare = tried - account.candidates() - state.placed.len() as u64;
-    Ok((state, account))
+    Ok(SeamWork { seam: state, account, passes })
 }
 
 fn report(stage: &Stage, seams: &[&Seam]) -> CoverReport {

@@ -44,6 +44,8 @@ pub(crate) struct Part<'a> {
     pub account: Account,
     /// How many props a count lacked at first, and after each pass of its top-up.
     pub lacking: Vec<u64>,
+    /// For cover, which tries a tile again and again: the spots of each try, and how they seated.
+    pub passes: Vec<(Artifact<Offers>, Artifact<Seats>)>,
     /// For cover: what it did, and what the audit still sees.
     pub covered: Option<(CoverReport, Vec<Finding>)>,
 }

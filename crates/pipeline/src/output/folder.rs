@@ -3,7 +3,7 @@
 //! A manifest there lists what strew wrote, so that it removes or replaces nothing else.
 
 use crate::{
-    Options, Result,
+    Options, Result, failure,
     replaceable::{head, in_the_way},
 };
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use std::{
     path::{Path, PathBuf},
 };
 use strew_model::Diagnostic;
-use strew_runner::{Digest, Hasher, Stamp, lock_folder, put_in_place, sweep, temporary_file, write_whole};
+use strew_runner::{Digest, Hasher, Stamp, lock_folder, put_in_place, rename, sweep, temporary_file, write_whole};
 use tempfile::TempPath;
 
 const MANIFEST: &str = ".strew-manifest.json";
@@ -70,7 +70,7 @@ fn checksum(memos: &BTreeMap<String, Memo>) -> Option<Digest> {
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
+    failure::cannot_write(path, error)
         .help("check that the folder is writable and its disk has room, or name another with --out")
 }
 
@@ -224,7 +224,7 @@ impl Folder {
             memos.insert(name, memo);
         }
         if has_changed {
-            fs::rename(&next, &listing).map_err(|error| cannot_write(&listing, &error))?;
+            rename(&next, &listing).map_err(|error| cannot_write(&listing, &error))?;
         }
         if memos != self.memos
             && let Err(error) = write_whole(&self.memo_file, &serde_json::to_vec(&(checksum(&memos), &memos))?)

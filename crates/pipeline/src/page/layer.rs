@@ -36,7 +36,10 @@ pub(super) fn section<'a>(context: &Context, dressed: &'a Dressed, frame: Rect, 
             let job = BinRefusals { spots: tried.offers, seats: tried.seats, verdicts, frame, side };
             context.get(&part.name, Some(tile), &job)
         })?;
-        refusals.iter().for_each(|tile| layer.refused.absorb(tile));
+        let of_passes = context.each("report", &part.passes, |&(spots, seats)| {
+            context.get(&part.name, None, &BinRefusals { spots, seats, verdicts: None, frame, side })
+        })?;
+        refusals.iter().chain(&of_passes).for_each(|tile| layer.refused.absorb(tile));
 
         let family = report.families.keys().position(|name| *name == part.stock.name).unwrap_or_default();
         let kept: Vec<_> = part.kept.iter().filter(|(_, kept)| kept.count > 0).collect();

@@ -1,8 +1,8 @@
 //! Reads a scene from disk, and writes beside it without harming it.
 
-use crate::{confinement::may_refer, glob::in_any_case};
+use crate::{confinement::may_refer, failure::cannot_write, glob::in_any_case};
 use std::{
-    fs, io,
+    fs,
     path::{Component, Path, PathBuf},
 };
 use strew_import::references;
@@ -41,10 +41,6 @@ fn find(level: &Path, reference: &str) -> Option<PathBuf> {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot write {}: {error}", path.display())).help("choose a place that can be written to")
 }
 
 /// The file arrives by rename, so it is never seen half-written.

@@ -5,4 +5,5 @@
 mod native;
 
 pub use native::lock_folder;
-pub(crate) use native::{is_abandoned, mark_in_use, read_at, rename, write_at};
+pub use native::rename;
+pub(crate) use native::{is_abandoned, mark_in_use, read_at, write_at};
