@@ -38,7 +38,8 @@ impl Watch {
         let session = SharedSession::new(Session::open(options));
         let preview = self.serve.then(|| Preview::start(session.clone(), &pipeline, self.port)).transpose()?;
         let address = preview.as_ref().map(|preview| format!(" The preview is at {}", preview.url()));
-        session.watch(watcher, console, |result| {
+        let starting = || preview.iter().for_each(Preview::show_building);
+        session.watch(watcher, console, starting, |result| {
             match &result {
                 Ok(report) => console.report(report, &out),
                 Err(failure) => console.failure(failure),

@@ -54,6 +54,9 @@ fn a_flag_that_names_a_file_replaces_only_what_it_wrote_before() {
         run("new").exits(0);
     }
     project.run(&[&["reseat", "--output", "art/x.glb"], &AUDIT[1..]].concat()).exits(2).says("x.changes.csv");
+    project.write("other.glb", "another level");
+    project.run(&[&["reseat", "--output", "other.glb"], &AUDIT[1..]].concat()).exits(2).says("other.glb is in the way");
+    assert_eq!(project.read("other.glb"), b"another level");
     assert!(project.files("art") == before);
 }
 

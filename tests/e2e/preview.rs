@@ -174,6 +174,21 @@ fn a_missing_texture_is_told_even_when_no_output_needs_it() {
     assert!(news["build"]["summary"]["diagnostics"].to_string().contains("tiles.png"), "{news}");
 }
 
+#[cfg(unix)]
+#[test]
+fn pages_are_told_when_a_build_starts() {
+    let project = yard();
+    let preview = Preview::start(&project);
+    let overview = preview.overview_after(&Value::Null);
+    // The build waits for its turn at the output folder.
+    let folder = std::fs::File::open(project.path("out")).unwrap();
+    folder.lock().unwrap();
+    project.pipeline(&YARD.replace("count = 60", "count = 61"));
+    preview.news(|news| news["isBuilding"] == true);
+    drop(folder);
+    preview.overview_after(&overview);
+}
+
 #[test]
 fn a_broken_pipeline_is_shown_over_the_last_good_build() {
     let project = yard();

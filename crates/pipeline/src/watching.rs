@@ -26,6 +26,7 @@ impl SharedSession {
         &self,
         watcher: Watcher,
         progress: &dyn Progress,
+        starting: impl Fn() + Sync,
         mut built: impl FnMut(Result<Report, Failure>) -> bool + Send,
     ) {
         let (tracker, cancel) = {
@@ -33,6 +34,7 @@ impl SharedSession {
             (session.tracker.clone(), session.runner.cancel_flag())
         };
         watcher.run(&tracker, cancel.clone(), || {
+            starting();
             let result = self.write().build_once(progress);
             // An error from a file that has since been saved again is stale too.
             let is_stale = result.is_err() && (cancel.load(Ordering::Relaxed) || !tracker.changes().is_empty());

@@ -86,7 +86,7 @@ function start(canvas, gl) {
     isAimed = true;
     settings.refresh();
     findings.refresh(news.build.summary);
-    if (news.mistakes.length === 0) inspector.refresh();
+    if (!news.mistakes?.length) inspector.refresh();
   });
 }
 

@@ -42,8 +42,9 @@
  * @typedef {object} News
  * @property {string} tag
  * @property {string} title
- * @property {{ overview: Overview, summary: Summary } | null} build the last good one
- * @property {Diagnostic[]} mistakes what stopped a later one
+ * @property {boolean} [isBuilding] there is then no other news
+ * @property {{ overview: Overview, summary: Summary } | null} [build] the last good one
+ * @property {Diagnostic[]} [mistakes] what stopped a later one
  */
 
 /**

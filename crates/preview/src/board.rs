@@ -60,8 +60,13 @@ impl Board {
         let names = [pipeline.parent().and_then(Path::file_name), pipeline.file_name()].into_iter().flatten();
         let title = names.map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/");
         let board = Self { session, title, last_restored: Mutex::default(), news: watch::Sender::default() };
-        board.announce(None, &[]);
+        board.post_building();
         board
+    }
+
+    /// Pages keep what they have. One that opens now waits, as it would have to for its pieces.
+    pub fn post_building(&self) {
+        self.send(json!({"isBuilding": true}), self.good());
     }
 
     pub fn post(&self, result: &Result<Report, Failure>) {
@@ -82,10 +87,14 @@ impl Board {
     }
 
     fn announce(&self, good: Option<Arc<Good>>, mistakes: &[Diagnostic]) {
-        let tag = UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string();
         let build = good.as_ref().map(|good| json!({"overview": good.view.overview, "summary": good.summary}));
-        let json = json!({"tag": tag, "title": self.title, "build": build, "mistakes": mistakes}).to_string().into();
-        self.news.send_replace(News { tag, json, good });
+        self.send(json!({"build": build, "mistakes": mistakes}), good);
+    }
+
+    fn send(&self, mut news: Value, good: Option<Arc<Good>>) {
+        let tag = UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string();
+        (news["tag"], news["title"]) = (json!(tag), json!(self.title));
+        self.news.send_replace(News { tag, json: news.to_string().into(), good });
     }
 
     /// Waits until there is news other than that with this tag.

@@ -53,6 +53,10 @@ impl Preview {
         format!("http://{}:{}/", Ipv4Addr::LOCALHOST, self.port)
     }
 
+    pub fn show_building(&self) {
+        self.board.post_building();
+    }
+
     /// Tells every open page of a build. A failure is shown over the last good one.
     pub fn show(&self, result: &Result<Report, Failure>) {
         self.board.post(result);

@@ -37,6 +37,10 @@ pub fn reseat(request: &Request, output: &Path) -> Result<Reseated, Diagnostic> 
     let list = output.with_extension("changes.csv");
     let way_back = files::prepare(&request.level, &source, [output, &list])?;
     crate::check_replaceable(&list, changes::csv(&[]).trim_end(), "--output")?;
+    // A mended scene has no mark of strew's in it, so it is known by its list.
+    if !list.exists() && output.metadata().is_ok_and(|file| file.len() > 0) {
+        return Err(crate::replaceable::in_the_way(output).help("move it, or give --output another name"));
+    }
 
     let found = before.judge_all();
     let Mends { mut motions, mut excuses } = mend(&before, &found);

@@ -27,9 +27,10 @@ export function showTrouble(heading, note, mistakes) {
  */
 export function showStatus(news) {
   if (!news) return verdict("warning", "Not connected", "waiting for strew watch --serve");
-  const { title, build, mistakes } = news;
+  const { title, isBuilding, build, mistakes = [] } = news;
   document.title = `${title} · strew`;
   find("#title").textContent = title;
+  if (isBuilding) return verdict("warning", "Building…", "");
   find("#mistakes").hidden = true;
   const notes = build?.summary.diagnostics ?? [];
   fill(find("#notes"), notes.map(diagnostic));
@@ -41,7 +42,5 @@ export function showStatus(news) {
     const { ok, elapsed } = build.summary;
     const props = build.overview.layers.flatMap((layer) => layer.tiles).reduce((sum, tile) => sum + tile.count, 0);
     verdict(ok ? "clean" : "error", ok ? "Clean" : "Faulty", `${counted(props, "prop")} in ${elapsed} ms`);
-  } else {
-    verdict("warning", "Building…", "");
   }
 }
