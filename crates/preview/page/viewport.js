@@ -7,7 +7,7 @@ import { Frame } from "./draw/frame.js";
 import { PROBE_SIDE } from "./draw/probe.js";
 import { Renderer } from "./draw/renderer.js";
 import { cascades } from "./draw/shadows.js";
-import { add, clamp, subtract } from "./vector.js";
+import { add, clamp, length, subtract } from "./vector.js";
 import { World } from "./world/world.js";
 
 /** @import { Axes } from "./camera/lens.js" */
@@ -16,8 +16,9 @@ import { World } from "./world/world.js";
 
 const MOST_TRIANGLES = 5e6;
 /** The least share of those that a frame in motion gets, and how many times more one at rest gets. */
-const [LEAST_EFFORT, EFFORT_AT_REST] = [0.006, 30];
-/** Below this share, a frame in motion has fewer pixels too. */
+const LEAST_EFFORT = 0.006;
+const EFFORT_AT_REST = 30;
+/** Below this share, a frame in motion also has fewer pixels, coarser heightmaps and no shadows. */
 const COARSE_EFFORT = 0.04;
 const FRAME_MS = 30;
 const REST_MS = 150;
@@ -98,11 +99,13 @@ export class Viewport {
   #draw(isAtRest) {
     const { camera, canvas, choices, world } = this;
     const [width, height] = [canvas.clientWidth || 1, canvas.clientHeight || 1];
-    const pixelScale = isAtRest || this.#effort > COARSE_EFFORT ? Math.min(devicePixelRatio, 2) : 0.5;
+    const isCoarse = !isAtRest && this.#effort < COARSE_EFFORT;
+    const pixelScale = isCoarse ? 0.5 : Math.min(devicePixelRatio, 2);
     const size = [width, height].map((side) => Math.ceil(side * pixelScale));
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     if (isAtRest || this.#times.tick - this.#times.plan > REPLAN_MS) {
-      world.plan(camera.eye, choices);
+      // A frame for a piece that has arrived must not call off the finer ones that are on their way.
+      world.plan(camera.eye, choices, isCoarse && length(subtract(camera.eye, this.#frame.eye)) > 0);
       this.#times.plan = this.#times.tick;
     }
     const [shown, lens, boxes] = [world.shown(), camera.lens(width / height), cascades(camera)];
@@ -116,7 +119,13 @@ export class Viewport {
     const paleness = choices.stage || choices.palette.colouring !== "material" ? 0.8 : 0;
     this.#lens = lens;
     this.renderer.ceiling = choices.ceiling;
-    this.renderer.draw({ lens, cascades: boxes, visibility: 1500 + 14 * camera.distance, paleness, pixelScale });
+    this.renderer.draw({
+      lens,
+      cascades: isCoarse ? [] : boxes,
+      visibility: 1500 + 14 * camera.distance,
+      paleness,
+      pixelScale,
+    });
     this.onDrawn(shown, isAtRest);
   }
 

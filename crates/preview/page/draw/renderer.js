@@ -15,7 +15,7 @@ import { ShadowMaps } from "./shadows.js";
 /**
  * @typedef {object} Look
  * @property {Lens} lens
- * @property {Cascade[]} cascades
+ * @property {Cascade[]} cascades none for no shadows
  * @property {number} visibility the distance at which haze hides two thirds of a thing
  * @property {number} paleness how much of its colour the level gives up, so that tints and marks stand out
  * @property {number} pixelScale pixels of the canvas to one of the page
@@ -83,15 +83,18 @@ export class Renderer {
     const use = (program) => (gl.uniform1f(program.use(lens).uniform("visibility"), visibility), program);
     const lit = use(programs.lit);
     gl.uniform1i(lit.uniform("shadows"), SHADOW_UNIT);
-    gl.uniformMatrix4fv(
-      lit.uniform("shadowLenses"),
-      true,
-      cascades.flatMap((cascade) => cascade.lens.rows.flat()),
-    );
-    gl.uniform1fv(
-      lit.uniform("shadowTexels"),
-      cascades.map((cascade) => cascade.texel),
-    );
+    gl.uniform1i(lit.uniform("hasShadows"), cascades.length);
+    if (cascades.length > 0) {
+      gl.uniformMatrix4fv(
+        lit.uniform("shadowLenses"),
+        true,
+        cascades.flatMap((cascade) => cascade.lens.rows.flat()),
+      );
+      gl.uniform1fv(
+        lit.uniform("shadowTexels"),
+        cascades.map((cascade) => cascade.texel),
+      );
+    }
     gl.uniform1f(lit.uniform("paleness"), 0);
     this.#drawProps(lit, frame.props);
     gl.uniform1f(lit.uniform("paleness"), paleness);

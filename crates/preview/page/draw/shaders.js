@@ -64,7 +64,7 @@ uniform mat4 shadowLenses[3];
 uniform float shadowTexels[3];
 uniform vec4 baseColour;
 uniform float cutoff, ceiling, paleness;
-uniform bool hasPicture;
+uniform bool hasPicture, hasShadows;
 in vec3 at, smoothNormal;
 in vec2 texel;
 in vec4 vertexColour;
@@ -113,7 +113,10 @@ void main() {
   vec3 normal = dot(smoothNormal, smoothNormal) > 0.01 ? normalize(gl_FrontFacing ? smoothNormal : -smoothNormal) : facing;
   vec3 albedo = instance.r < 0.0 ? colour.rgb : instance.rgb;
   albedo = mix(albedo, vec3(0.3 + 0.55 * dot(albedo, vec3(0.3, 0.6, 0.1))), paleness);
-  result = vec4(toScreen(albedo * light(normal, sunShare(dot(facing, normal) < 0.3 ? normal : facing), skyShare(facing)), length(at)), 1.0);
+  vec2 shares = vec2(1.0);
+  // A heightmap's skirt stands upright, but is shaded as the ground that it patches.
+  if (hasShadows) shares = vec2(sunShare(dot(facing, normal) < 0.3 ? normal : facing), skyShare(facing));
+  result = vec4(toScreen(albedo * light(normal, shares.x, shares.y), length(at)), 1.0);
 #endif
 }`,
 };

@@ -29,6 +29,7 @@ const MOST_HELD = 300_000;
 const LEAST_ANGLE = 0.001;
 /** The samples of a heightmap are at most this angle apart. */
 const COARSEST_ANGLE = 0.012;
+const HURRIED_ANGLE = 0.1;
 const COARSEST_STRIDE = 64;
 
 export class World {
@@ -66,14 +67,14 @@ export class World {
   /**
    * @param {Vec3} eye
    * @param {Choices} choices
+   * @param {boolean} isCoarse
    * @returns {void}
    */
-  plan(eye, choices) {
+  plan(eye, choices, isCoarse) {
+    const angle = isCoarse ? HURRIED_ANGLE : COARSEST_ANGLE;
     const scenery = this.overview.scenery.map(({ slot, key, low, high, step }) => {
       const distance = distanceToBox(eye, low, high);
-      const stride = step
-        ? clamp(2 ** Math.floor(Math.log2((distance * COARSEST_ANGLE) / step)), 1, COARSEST_STRIDE)
-        : 1;
+      const stride = step ? clamp(2 ** Math.floor(Math.log2((distance * angle) / step)), 1, COARSEST_STRIDE) : 1;
       return { slot, name: `${key}/${stride}`, distance };
     });
     this.#scenery = scenery.sort((a, b) => a.distance - b.distance);
