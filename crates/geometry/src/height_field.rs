@@ -1,4 +1,4 @@
-use crate::{Facet, Hit, Rect, floor};
+use crate::{Facet, Hit, Rect, floor, lift};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -86,6 +86,12 @@ impl HeightField {
     pub fn bounds(&self) -> Rect {
         let (columns, rows) = self.quads();
         Rect { min: self.position(columns[0], rows[0]), max: self.position(columns[1] + 1, rows[1] + 1) }
+    }
+
+    /// The sample at this column and row of `heights`. In a hole, its height is not a number.
+    pub fn vertex(&self, column: usize, row: usize) -> DVec3 {
+        let at = self.bounds().min + DVec2::new(column as f64, row as f64) * self.cell_size;
+        lift(at, self.base + f64::from(self.heights[row * self.columns as usize + column]))
     }
 
     /// The height over `point`, and its rise per metre along X and Z.

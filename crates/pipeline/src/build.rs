@@ -4,7 +4,7 @@ use crate::{
     Report, Result, Stage,
     baseline::Baseline,
     bundle,
-    context::{Context, gather},
+    context::{Context, both, gather},
     family::Stock,
     layer::{self, Dressed, World},
     level::Level,
@@ -31,12 +31,9 @@ pub(crate) fn load(context: &Context) -> Result<(Level, Vec<Stock>)> {
         used.into_iter().map(|name| Stock::load(context, name).and_then(|stock| stock.check(context).map(|()| stock))),
     );
     let masks = gather((0..layers.len()).map(|index| layer::masks(context, index)));
-    match (level, stocks, masks) {
-        (Ok(level), Ok(mut stocks), Ok(_)) => crate::edits::widen(context, &mut stocks).map(|()| (level, stocks)),
-        (level, stocks, masks) => {
-            Err(gather([level.map(drop), stocks.map(drop), masks.map(drop)]).err().unwrap_or(Error::Cancelled))
-        }
-    }
+    let ((level, mut stocks), _) = both(both(level, stocks), masks)?;
+    crate::edits::widen(context, &mut stocks)?;
+    Ok((level, stocks))
 }
 
 /// Places and audits every layer in order.

@@ -174,6 +174,14 @@ pub(crate) fn gather<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<
     if mistakes.is_empty() { Ok(values) } else { Err(Failure(mistakes).into()) }
 }
 
+/// As `gather`, for two results of different types.
+pub(crate) fn both<A, B>(first: Result<A>, second: Result<B>) -> Result<(A, B)> {
+    match (first, second) {
+        (Ok(first), Ok(second)) => Ok((first, second)),
+        (first, second) => Err(gather([first.map(drop), second.map(drop)]).err().unwrap_or(Error::Cancelled)),
+    }
+}
+
 /// Points an error that has no place of its own at `place`.
 pub(crate) fn blame(error: Error, place: Option<&Place>) -> Error {
     let placed = |mistake: Diagnostic| if mistake.place.is_some() { mistake } else { mistake.at(place) };

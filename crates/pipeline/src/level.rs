@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    context::{Context, blame, gather},
+    context::{Context, blame, both, gather},
     files::Companions,
     jobs::import,
 };
@@ -13,7 +13,7 @@ use strew_model::{
     Diagnostic, Line, Pick, Scene, Surface, Terrain, Tile, closest, picked,
     settings::{Heightmap, LevelFile},
 };
-use strew_runner::{Artifact, Error};
+use strew_runner::Artifact;
 
 /// Every tile's ground reaches at least this far beyond it.
 const LEAST_MARGIN: f64 = 4.0;
@@ -68,12 +68,7 @@ impl Level {
                 (&level.heightmaps[index], context.place(&format!("level.heightmap.{index}.file")));
             Ok((heightmap.name.clone(), height_field(context, heightmap).map_err(|error| blame(error, place))?))
         });
-        let (scenes, heightmaps) = match (scenes, heightmaps) {
-            (Ok(scenes), Ok(heightmaps)) => (scenes, heightmaps),
-            (scenes, heightmaps) => {
-                return Err(gather([scenes.map(drop), heightmaps.map(drop)]).err().unwrap_or(Error::Cancelled));
-            }
-        };
+        let (scenes, heightmaps) = both(scenes, heightmaps)?;
         let whole =
             context.run("the level", None, &import::Assemble { scenes, heightmaps, ignore: level.ignore.clone() })?;
         let listed = context.get("the level", None, &import::List { level: whole })?;

@@ -14,11 +14,15 @@ pub(crate) fn in_the_way(path: &Path) -> Diagnostic {
     Diagnostic::error(format!("{} is in the way, and strew did not write it", path.display()))
 }
 
+pub(crate) fn in_the_way_of(path: &Path, flag: &str) -> Diagnostic {
+    in_the_way(path).help(format!("move it, or give {flag} another name"))
+}
+
 /// Refuses the `path` given to `flag` unless it is free, empty, or an earlier result: one with `mark` near its start.
 pub fn check_replaceable(path: &Path, mark: &str, flag: &str) -> Result<(), Diagnostic> {
     let is_ours = |head: Vec<u8>| head.is_empty() || head.windows(mark.len()).any(|window| window == mark.as_bytes());
     if !path.exists() || head(path).is_some_and(is_ours) {
         return Ok(());
     }
-    Err(in_the_way(path).help(format!("move it, or give {flag} another name")))
+    Err(in_the_way_of(path, flag))
 }

@@ -167,14 +167,14 @@ impl Session {
                 .help(help)
                 .into());
         }
-        if stand_in.is_none() && files.read(&name).is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+        let mut load = |path: &str| stand_in.map_or_else(|| files.read(path), |text| Ok(text.into()));
+        let read = strew_settings::read(&name, &mut load, &self.options.overrides);
+        if read.is_err() && load(&name).is_err_and(|error| error.kind() == ErrorKind::NotFound) {
             let start = "`strew init LEVEL PROPS` writes a pipeline, and `strew init --demo` a whole world to try";
             let help = files.namesake(&name).map_or(start.into(), |other| format!("did you mean `{other}`?"));
             return Err(Diagnostic::error(format!("cannot read {typed}: there is no such file")).help(help).into());
         }
-        let mut load = |path: &str| stand_in.map_or_else(|| files.read(path), |text| Ok(text.into()));
-        let (mut settings, warnings) =
-            strew_settings::read(&name, &mut load, &self.options.overrides).map_err(Failure)?;
+        let (mut settings, warnings) = read.map_err(Failure)?;
         if !self.options.formats.is_empty() {
             settings.output.formats = self.options.formats.clone();
         }

@@ -5,7 +5,6 @@ use crate::{
     paint::Paint,
 };
 use glam::{DVec3, Vec2, Vec3, Vec4};
-use serde_json::Value;
 use std::ops::{Add, Mul};
 use strew_model::{Appearance, VisiblePart};
 
@@ -21,7 +20,6 @@ struct Part {
     normals: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
     colours: Vec<[f32; 4]>,
-    is_one_sided: bool,
     /// One-sided and inside out, as an outline shell or a sky dome is.
     is_shell: bool,
 }
@@ -75,16 +73,13 @@ pub struct Model {
 impl Model {
     pub fn new(appearance: &Appearance) -> Self {
         let paints = Paint::all(appearance);
-        let is_one_sided = |material: &String| material.parse::<Value>().is_ok_and(|json| json["doubleSided"] != true);
-        let one_sided: Vec<bool> = appearance.materials.iter().map(is_one_sided).collect();
         let parts = appearance.parts.iter().map(|part| {
             let paint = part.material.and_then(|index| paints.get(index as usize).cloned());
             let paint =
                 paint.unwrap_or_else(|| Paint::plain(if part.colours.is_empty() { UNPAINTED } else { 0xffffff }));
             let uvs = part.uv_sets.get(paint.uv_set).cloned().unwrap_or_default();
-            let is_one_sided = part.material.is_some_and(|index| one_sided.get(index as usize) == Some(&true));
-            let is_shell = is_one_sided && is_inside_out(part);
-            Part { paint, normals: part.normals.clone(), uvs, colours: part.colours.clone(), is_one_sided, is_shell }
+            let is_shell = paint.is_one_sided && is_inside_out(part);
+            Part { paint, normals: part.normals.clone(), uvs, colours: part.colours.clone(), is_shell }
         });
         let triangles = appearance.parts.iter().zip(0..).flat_map(|(part, index)| {
             let corner = |vertex: u32| Vec3::from(part.positions[vertex as usize]).as_dvec3();
@@ -96,7 +91,7 @@ impl Model {
     /// Flat-shaded triangles of one sRGB colour, `0xRRGGBB`.
     pub fn plain(triangles: impl IntoIterator<Item = [DVec3; 3]>, colour: u32) -> Self {
         let (normals, uvs, colours) = Default::default();
-        let part = Part { paint: Paint::plain(colour), normals, uvs, colours, is_one_sided: false, is_shell: false };
+        let part = Part { paint: Paint::plain(colour), normals, uvs, colours, is_shell: false };
         Self::of(vec![part], triangles.into_iter().map(|corners| (corners, 0, [0; 3])).collect())
     }
 
@@ -127,7 +122,7 @@ impl Model {
             let touch = Touch { distance, triangle: index, weights: Vec2::new(u, v) };
             let is_within = v >= -OVERLAP && u + v <= 1.0 + OVERLAP && distance > 0.0 && distance < reach;
             let passes = |part: &Part| match purpose {
-                Purpose::Sight if part.is_one_sided && scale < 0.0 => true,
+                Purpose::Sight if part.paint.is_one_sided && scale < 0.0 => true,
                 Purpose::Shade if part.is_shell => true,
                 _ => part.paint.cutoff.is_some_and(|cut| self.colour(touch).w < cut),
             };

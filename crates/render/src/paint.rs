@@ -15,12 +15,13 @@ pub(crate) struct Paint {
     pub uv_set: usize,
     /// Anything less opaque is a hole.
     pub cutoff: Option<f32>,
+    pub is_one_sided: bool,
 }
 
 impl Paint {
     /// Of one sRGB colour.
     pub fn plain(srgb: u32) -> Self {
-        Self { colour: linear(srgb).extend(1.0), texture: None, uv_set: 0, cutoff: None }
+        Self { colour: linear(srgb).extend(1.0), texture: None, uv_set: 0, cutoff: None, is_one_sided: false }
     }
 
     /// One for each of the appearance's materials.
@@ -38,6 +39,7 @@ impl Paint {
                 texture: bitmap.map(|bitmap| (bitmap, base.uv_transform)),
                 uv_set: base.uv_set,
                 cutoff: base.cutoff,
+                is_one_sided: !base.is_double_sided,
             }
         };
         appearance.materials.iter().map(paint).collect()

@@ -2,7 +2,7 @@
 
 use crate::Model;
 use glam::DVec2;
-use strew_geometry::{HeightField, Rect, lift};
+use strew_geometry::HeightField;
 
 /// Beyond this many samples from the focus, the step between those that are kept grows with the distance.
 const FINE: usize = 160;
@@ -21,15 +21,10 @@ fn kept(count: usize, focus: f64) -> Vec<usize> {
 impl Model {
     /// A height field in one sRGB colour. A large one is exact near `focus`, and coarser away from it.
     pub fn of_field(field: &HeightField, focus: DVec2, colour: u32) -> Self {
-        let Rect { min: start, .. } = field.bounds();
-        let within = (focus - start) / field.cell_size;
+        let within = (focus - field.bounds().min) / field.cell_size;
         let (columns, rows) = (kept(field.columns as usize, within.x), kept(field.rows as usize, within.y));
-        let corner = |column: usize, row: usize| {
-            let height = field.base + f64::from(field.heights[row * field.columns as usize + column]);
-            lift(start + DVec2::new(column as f64, row as f64) * field.cell_size, height)
-        };
         let quad = |across: &[usize], down: &[usize]| {
-            let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(x, z)| corner(across[x], down[z]));
+            let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(x, z)| field.vertex(across[x], down[z]));
             let (column, row) =
                 (i64::from(field.first[0]) + across[0] as i64, i64::from(field.first[1]) + down[0] as i64);
             let halves = if field.splits_main(column, row) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };

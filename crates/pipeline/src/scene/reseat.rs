@@ -39,7 +39,7 @@ pub fn reseat(request: &Request, output: &Path) -> Result<Reseated, Diagnostic> 
     crate::check_replaceable(&list, changes::csv(&[]).trim_end(), "--output")?;
     // A mended scene has no mark of strew's in it, so it is known by its list.
     if !list.exists() && output.metadata().is_ok_and(|file| file.len() > 0) {
-        return Err(crate::replaceable::in_the_way(output).help("move it, or give --output another name"));
+        return Err(crate::replaceable::in_the_way_of(output, "--output"));
     }
 
     let found = before.judge_all();

@@ -1,10 +1,10 @@
 //! Height fields as the page draws them: in patches, each as fine as its distance needs.
 
 use super::wire::{Packer, key};
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use strew_geometry::{HeightField, lift};
+use strew_geometry::HeightField;
 use strew_runner::Digest;
 
 /// A patch has at least this many quads along a side...
@@ -27,11 +27,6 @@ pub(crate) struct Patch {
     pub step: f64,
 }
 
-fn point(field: &HeightField, column: usize, row: usize) -> DVec3 {
-    let height = field.base + f64::from(field.heights[row * field.columns as usize + column]);
-    lift(field.bounds().min + DVec2::new(column as f64, row as f64) * field.cell_size, height)
-}
-
 /// The samples on either side of a span, as far as there are any.
 fn widened([first, last]: [usize; 2], count: u32) -> [usize; 2] {
     [first.saturating_sub(1), (last + 1).min(count as usize - 1)]
@@ -39,8 +34,8 @@ fn widened([first, last]: [usize; 2], count: u32) -> [usize; 2] {
 
 fn normal(field: &HeightField, column: usize, row: usize) -> DVec3 {
     let ([west, east], [north, south]) = (widened([column; 2], field.columns), widened([row; 2], field.rows));
-    let across = point(field, east, row) - point(field, west, row);
-    (point(field, column, south) - point(field, column, north)).cross(across).normalize_or(DVec3::Y)
+    let across = field.vertex(east, row) - field.vertex(west, row);
+    (field.vertex(column, south) - field.vertex(column, north)).cross(across).normalize_or(DVec3::Y)
 }
 
 /// Every patch that is not all hole.
@@ -64,7 +59,7 @@ impl Patch {
         let row = |row: usize| &field.heights[row * field.columns as usize..][columns[0]..=columns[1]];
         let heights = || (rows[0]..=rows[1]).flat_map(row).copied();
         let (least, most) = (heights().fold(f32::NAN, f32::min), heights().fold(f32::NAN, f32::max));
-        let corner = |end: usize, y: f32| point(field, span[0][end], span[1][end]).with_y(field.base + f64::from(y));
+        let corner = |end: usize, y: f32| field.vertex(span[0][end], span[1][end]).with_y(field.base + f64::from(y));
         let (low, high) = (corner(0, least), corner(1, most));
         let frame = Digest::of(format!("{:?}", (low, high, span, columns, rows, field.first, field.split)).as_bytes());
         let key = key(frame.and(heights().map(f32::to_le_bytes).collect::<Vec<_>>().as_flattened()));
@@ -83,7 +78,7 @@ impl Patch {
             let is_inner = |at: usize, count: u32| at > 0 && at + 1 < count as usize;
             let is_hem = ((x == 0 || x + 1 == width) && is_inner(columns[x], field.columns))
                 || ((z == 0 || z + 1 == depth) && is_inner(rows[z], field.rows));
-            point(field, columns[x], rows[z]) - DVec3::Y * if is_hem { self.step * stride as f64 } else { 0.0 }
+            field.vertex(columns[x], rows[z]) - DVec3::Y * if is_hem { self.step * stride as f64 } else { 0.0 }
         };
         let (points, origin): (Vec<DVec3>, _) = (samples().map(place).collect(), self.low.midpoint(self.high));
         let quad = |(x, z): (usize, usize)| {

@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use strew_geometry::plan;
+use strew_geometry::{Bounds, plan};
 use strew_model::{Appearance, Diagnostic, Tile, VisiblePart};
 use strew_render::BaseColour;
 use strew_runner::Digest;
@@ -94,7 +94,7 @@ impl Pieces {
         let corners = parts.iter().flat_map(|(painted, triangles)| {
             triangles.as_flattened().iter().map(|&corner| painted.positions[corner as usize])
         });
-        let (low, high) = corners.fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let Bounds { low, high } = Bounds::of(corners);
         let (origin, mut packer) = (low.midpoint(high), Packer::default());
         let pack = |&(painted, triangles): &(&Painted, _)| painted.pack(triangles, origin, placement, &mut packer);
         let parts: Vec<Value> = parts.iter().map(pack).collect();

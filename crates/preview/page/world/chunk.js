@@ -1,7 +1,7 @@
 // One layer on one tile, with what is needed to choose among its props quickly.
 
 import { layerOf } from "../ids.js";
-import { add, length, read, scale, sphereAround, subtract, turn } from "../vector.js";
+import { add, read, scale, sphereAround, turn } from "../vector.js";
 import { fateColour, tint } from "./colours.js";
 
 /** @import { ChunkData, Layer, Vec3 } from "../types.js" */
@@ -70,7 +70,8 @@ export class Chunk {
       include(centre, shape.radius * size);
     });
     for (let at = 0; at < markPositions.length; at += 3) include(read(markPositions, at), 0.1);
-    this.bounds = { centre: add(origin, sphereAround(box).centre), radius: length(subtract(box.high, box.low)) / 2 };
+    const { centre, radius } = sphereAround(box);
+    this.bounds = { centre: add(origin, centre), radius };
   }
 
   /**

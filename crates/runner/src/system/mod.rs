@@ -4,6 +4,5 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod native;
 
-pub use native::lock_folder;
-pub use native::rename;
 pub(crate) use native::{is_abandoned, mark_in_use, read_at, write_at};
+pub use native::{lock_folder, rename};
