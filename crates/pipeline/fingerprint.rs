@@ -1,6 +1,7 @@
 //! Hashes all that decides a stage's results, so that no cache entry outlives the code that made it.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -27,29 +28,44 @@ fn absorb(path: &Path, hasher: &mut Xxh3) {
     entries(path).iter().for_each(|entry| absorb(entry, hasher));
 }
 
-/// The folders of the crates of strew that this one uses: in the repository, or unpacked or vendored beside this one.
-fn siblings(folder: &Path) -> Vec<PathBuf> {
-    let manifest = fs::read_to_string(folder.join("Cargo.toml")).expect("a crate has a manifest");
-    // Packaging gives each dependency a table of its own.
-    let lines = manifest.lines().filter_map(|line| line.trim_start_matches("[dependencies.").strip_prefix("strew-"));
-    let find = |name: &str| {
-        let places = [
-            format!("../strew-{name}-{VERSION}"),
-            format!("../strew-{name}"),
-            format!("../../crates/{name}"),
-            format!("../../stages/{name}"),
-        ];
-        let found = places.into_iter().map(|place| folder.join(place)).find(|place| place.join("src").is_dir());
-        found.unwrap_or_else(|| panic!("the cache's version needs the source of strew-{name} beside this crate"))
-    };
-    lines.filter_map(|rest| rest.split(['.', ' ', ']']).next()).map(find).collect()
+/// The crates of strew that a manifest builds with, each without its `strew-`.
+fn dependencies(manifest: &Path) -> Vec<String> {
+    let text = fs::read_to_string(manifest).expect("a crate has a manifest");
+    let manifest: toml::Table = text.parse().expect("a manifest is TOML");
+    let listed = manifest.get("dependencies").and_then(toml::Value::as_table).into_iter().flat_map(toml::Table::keys);
+    listed.filter_map(|name| name.strip_prefix("strew-")).map(str::to_owned).collect()
+}
+
+/// The folder of another crate of strew: in the repository, or unpacked or vendored beside the one in `folder`.
+fn sibling(folder: &Path, name: &str) -> PathBuf {
+    let places = [
+        format!("../strew-{name}-{VERSION}"),
+        format!("../strew-{name}"),
+        format!("../../crates/{name}"),
+        format!("../../stages/{name}"),
+    ];
+    let found = places.into_iter().map(|place| folder.join(place)).find(|place| place.join("src").is_dir());
+    found.unwrap_or_else(|| panic!("the cache's version needs the source of strew-{name} beside this crate"))
+}
+
+/// The crate in `folder`, and every crate of strew that it uses, directly or through others.
+fn crates_reached(folder: &Path) -> Vec<PathBuf> {
+    let mut reached = vec![folder.to_owned()];
+    let mut names = BTreeSet::new();
+    let mut next = 0;
+    while let Some(manifest) = reached.get(next).map(|user| user.join("Cargo.toml")) {
+        let new = dependencies(&manifest).into_iter().filter(|name| names.insert(name.clone()));
+        reached.extend(new.map(|name| sibling(folder, &name)));
+        next += 1;
+    }
+    reached
 }
 
 /// The cache's version for the crate in `folder`, and the paths that it was taken from.
 pub fn code_version(folder: &Path) -> (String, Vec<PathBuf>) {
     // The lock fixes the versions of dependencies, and the manifests their features.
     let root = [folder.to_owned(), folder.join("../..")].into_iter().find(|root| root.join("Cargo.lock").exists());
-    let crates = siblings(folder).into_iter().chain([folder.to_owned()]);
+    let crates = crates_reached(folder).into_iter();
     let mut sources: Vec<PathBuf> = crates.flat_map(|own| ["src", "Cargo.toml"].map(|name| own.join(name))).collect();
     sources.extend(root.iter().flat_map(|root| ["Cargo.lock", "Cargo.toml"].map(|name| root.join(name))));
     sources.retain(|source| source.exists());

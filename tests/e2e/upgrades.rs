@@ -8,11 +8,20 @@ use fingerprint::{code_version, entries};
 use std::path::Path;
 
 #[test]
-fn a_change_to_a_stage_a_dependency_or_its_features_changes_the_version() {
+fn a_change_to_a_stage_an_indirect_dependency_or_its_features_changes_the_version() {
     let checkout = Project::new();
-    let files = ["Cargo.lock", "Cargo.toml", "stages/seat/src/pile/heap.rs", "crates/pipeline/src/lib.rs"];
+    let files = [
+        "Cargo.lock",
+        "Cargo.toml",
+        "stages/seat/src/pile/heap.rs",
+        "crates/geometry/src/hull.rs",
+        "crates/pipeline/src/lib.rs",
+    ];
     files.iter().for_each(|name| checkout.write(name, "old\n"));
     checkout.write("crates/pipeline/Cargo.toml", "[dependencies]\nstrew-seat.workspace = true\n");
+    // The pipeline reaches geometry only through the stage.
+    checkout.write("stages/seat/Cargo.toml", "[dependencies.strew-geometry]\nversion = \"1\"\n");
+    checkout.write("crates/geometry/Cargo.toml", "");
     let version = || code_version(&checkout.path("crates/pipeline")).0;
     let old = version();
     for name in files {
