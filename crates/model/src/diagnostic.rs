@@ -1,5 +1,6 @@
 //! Messages for the user, as plain data. The command line renders them.
 
+use crate::Code;
 use serde::{Deserialize, Serialize};
 use std::{fmt, ops::Range};
 
@@ -26,6 +27,7 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub severity: Severity,
+    pub code: Code,
     /// A lower-case statement with no full stop. It names the file when `place` does not.
     pub message: String,
     pub place: Option<Box<Place>>,
@@ -33,12 +35,13 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// For programs that call strew. Its own code begins with a `Code`, as in `Code::NoMatch.error(message)`.
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None, help: None }
+        Code::Other.error(message)
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(message) }
+        Code::Other.warning(message)
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {

@@ -1,10 +1,7 @@
 use crate::Woodland;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
-use strew_model::{Address, Draw, Draws, Offers, settings::Range};
-
-const ASSET: u64 = 2;
-const SCALE: u64 = 4;
+use strew_model::{Address, Draw, Draws, Offers, Purpose, settings::Range};
 
 /// An asset that may be drawn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +35,7 @@ pub struct Menu {
 /// Rendezvous hashing: each asset scores the spot, and the best wins. A new asset only takes spots for itself.
 #[inline]
 fn pick<'a>(id: u64, choices: impl Iterator<Item = &'a Choice>, is_weighted: bool) -> Option<&'a Choice> {
-    let spot = Address(id).with(ASSET);
+    let spot = Address(id).purpose(Purpose::Asset);
     let mut best = (f64::MIN, None);
     for choice in choices {
         let luck = ((spot.with(choice.address.0).0 >> 11) as i64 + 1) as f64 / (1u64 << 53) as f64;
@@ -53,7 +50,7 @@ fn pick<'a>(id: u64, choices: impl Iterator<Item = &'a Choice>, is_weighted: boo
 
 #[inline]
 fn sized(id: u64, choice: &Choice, scales: Range, group: Option<u64>) -> Draw {
-    Draw { asset: choice.asset, scale: Address(id).with(SCALE).stream().between(scales) as f32, group }
+    Draw { asset: choice.asset, scale: Address(id).purpose(Purpose::Scale).stream().between(scales) as f32, group }
 }
 
 impl Menu {

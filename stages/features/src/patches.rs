@@ -1,15 +1,14 @@
 use strew_geometry::{heading, plan};
-use strew_model::{Address, Proposal, Spot, Square};
+use strew_model::{Address, Proposal, Purpose, Spot, Square};
 
 /// No member lies more than this many spreads from its centre.
 pub const PATCH_REACH: f64 = 4.0;
-const MEMBERS: u64 = 5;
 
 /// The first `most` members of each patch that fall on one tile. A member's rank is its number in its patch.
 pub fn members(centres: &[Spot], spread: f64, most: f64, square: Square) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     for centre in centres {
-        let address = Address(centre.id).with(MEMBERS);
+        let address = Address(centre.id).purpose(Purpose::PatchMembers);
         let mut stream = address.stream();
         for number in 0u32.. {
             let rank = f64::from(number) + stream.unit();

@@ -7,7 +7,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use strew_geometry::{Facet, Hit, Outline, Rect, lift};
 use strew_model::{
-    Address, Offers, Proposal, Raster, Reason, Refusal, Spot, Square, Surface, Terrain, picked,
+    Address, Offers, Proposal, Purpose, Raster, Reason, Refusal, Spot, Square, Surface, Terrain, picked,
     settings::{Controls, Range, Site},
 };
 
@@ -176,11 +176,10 @@ pub fn scatter(square: Square, field: &Field, rules: &Rules, around: &Surroundin
 
 /// Passes or refuses points that were chosen elsewhere, such as the members of a patch.
 pub fn admit(proposals: &[Proposal], rules: &Rules, around: &Surroundings) -> Offers {
-    const LUCK: u64 = 1;
     let mut gate = Gate::new(rules, around);
     for proposal @ &Proposal { id, group, yaw, .. } in proposals {
         match gate.judge(proposal) {
-            Ok(Passed { spot, weight, .. }) if Address(id).with(LUCK).stream().unit() < weight => {
+            Ok(Passed { spot, weight, .. }) if Address(id).purpose(Purpose::Admission).stream().unit() < weight => {
                 gate.offers.spots.push(Spot { group, yaw, ..spot });
             }
             Ok(Passed { spot, weakest, .. }) => gate.offers.refused.push(Refusal::of(&spot, weakest)),

@@ -10,11 +10,9 @@ pub use given::as_given;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use strew_model::{
-    Address, Attitude, Attitudes, Catalogue, Draws, Measure, Offers, Spot, StableFace, Stream,
+    Address, Attitude, Attitudes, Catalogue, Draws, Measure, Offers, Purpose, Spot, StableFace, Stream,
     settings::{Range, Rest},
 };
-
-const PURPOSE: u64 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
@@ -51,7 +49,7 @@ pub fn orient(offers: &Offers, draws: &Draws, catalogue: &Catalogue, rules: &Rul
 }
 
 fn attitude(spot: &Spot, asset: &Measure, rules: &Rules) -> Option<Attitude> {
-    let mut stream = Address(spot.id).with(PURPOSE).stream();
+    let mut stream = Address(spot.id).purpose(Purpose::Orientation).stream();
     let yaw = yaw(spot, &mut stream);
     match rules.rest {
         Rest::Planted => Some(planted::attitude(spot, yaw, rules, &mut stream)),

@@ -3,7 +3,7 @@
 use crate::{Misfit, Order, Rules, fit::Footprint, patch::Patch};
 use glam::{DMat3, DVec2, DVec3};
 use strew_geometry::{Facet, HeightField, Rect, lift, plan, polygon};
-use strew_model::{Address, Measure, Prop, Reason, Seated, settings::SinkFrom};
+use strew_model::{Address, Measure, Prop, Purpose, Reason, Seated, settings::SinkFrom};
 
 /// No part may go deeper than this share of the height. The audit's limit is a half.
 const DEEPEST: f64 = 0.4;
@@ -13,7 +13,6 @@ const LEAST_SHOWING: f64 = 0.05;
 const PROBE_STEP: f64 = 0.12;
 /// Within a crown this narrow, the ground is taken to be the plane at its foot.
 const SMALL_CROWN: f64 = 0.25;
-const SINK: u64 = 6;
 
 pub(crate) struct Seater {
     foot: Vec<DVec3>,
@@ -80,7 +79,7 @@ impl Seater {
         if let Some(sink) = rules.sink {
             let lowest = || (matrix * asset.hull.support(rotation.conjugate() * DVec3::NEG_Y)).y;
             let datum = if sink.from == SinkFrom::Lowest { lowest() } else { 0.0 };
-            pivot.y = pivot.y.min(-datum - Address(spot.id).with(SINK).stream().between(sink.depth));
+            pivot.y = pivot.y.min(-datum - Address(spot.id).purpose(Purpose::SinkDepth).stream().between(sink.depth));
             let showing = pivot.y + (matrix * asset.hull.support(rotation.conjugate() * DVec3::Y)).y;
             if showing < LEAST_SHOWING * height {
                 return Err(Misfit::by(Reason::TooDeep, LEAST_SHOWING * height - showing));

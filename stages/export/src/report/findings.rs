@@ -15,7 +15,7 @@ fn class(severity: Severity) -> &'static str {
 }
 
 pub(super) fn diagnostics(out: &mut String, diagnostics: &[Diagnostic]) {
-    for Diagnostic { severity, message, place, help } in diagnostics.iter().take(MOST_LISTED) {
+    for Diagnostic { severity, message, place, help, .. } in diagnostics.iter().take(MOST_LISTED) {
         put!(out, "<p class='note {0}'><b>{0}</b> {1}", class(*severity), Prose(message));
         if let Some(place) = place {
             put!(out, " <small>{}:{}</small>", Text(&place.file), place.line);

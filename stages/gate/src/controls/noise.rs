@@ -2,11 +2,11 @@ use super::{Control, Verdict};
 use crate::Rules;
 use glam::DVec2;
 use strew_geometry::floor;
-use strew_model::{Address, Reason};
+use strew_model::{Address, Purpose, Reason};
 
 pub(super) fn noises(rules: &Rules) -> impl Iterator<Item = Control<'_>> {
     rules.controls.noise.iter().map(|noise| {
-        let address = rules.world.named("noise").with(noise.seed);
+        let address = rules.world.purpose(Purpose::Noise).with(noise.seed);
         // The fade is centred on the limit and kept inside 0 to 1, so the mean weight is the coverage.
         let fade = noise.fade.min(2.0 * noise.coverage.min(1.0 - noise.coverage)).max(1e-9);
         Control::new(Reason::Noise, move |probe| {

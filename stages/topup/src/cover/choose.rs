@@ -5,7 +5,7 @@ use crate::survey::Piece;
 use glam::DVec2;
 use std::collections::BinaryHeap;
 use strew_geometry::{PlanGrid, Rect, TriangleTree, heading, plan};
-use strew_model::{Address, Seated, Tile};
+use strew_model::{Address, Purpose, Seated, Tile};
 
 /// A prop that closes a gap is worth this many that hide as much but leave a sliver.
 const FINISHING: f64 = 1.5;
@@ -17,8 +17,6 @@ const LEAST_FAVOUR: f64 = 0.72;
 const STAGGER: f64 = 1.2;
 /// How many companions a prop of the first pass asks for: one of these, at random.
 const CLUMPS: [u32; 6] = [0, 0, 1, 1, 2, 4];
-const FAVOUR: u64 = 1;
-const COMPANION: u64 = 2;
 
 /// Positions among the candidates.
 #[derive(Default)]
@@ -94,7 +92,7 @@ impl<'a> Chooser<'a> {
     fn favour(&self, seated: &Seated, offset: DVec2) -> f64 {
         let Kit { address, assets, grain: Grain { largest, .. }, .. } = self.kit;
         let place = Tile::of(plan(seated.prop.spot), 2.0 * largest);
-        let address = address.with(FAVOUR).cell(place.x, place.z);
+        let address = address.purpose(Purpose::CoverPreference).cell(place.x, place.z);
         let asset = address.with(assets[usize::from(seated.prop.asset)].0).stream().between([LEAST_FAVOUR, 1.0]);
         asset * libm::exp(STAGGER * heading(address.stream().angle()).dot(offset))
     }
@@ -105,7 +103,7 @@ impl<'a> Chooser<'a> {
         kept.iter().for_each(|&index| is_taken[index] = true);
         let mut companions = Vec::new();
         for host in kept.iter().map(|&index| &self.candidates[index]) {
-            let mut stream = Address(host.prop.id).with(COMPANION).stream();
+            let mut stream = Address(host.prop.id).purpose(Purpose::CoverCompanions).stream();
             for _ in 0..CLUMPS[stream.below(CLUMPS.len())] {
                 let away = f64::from(host.radius) * (1.2 + stream.exponential());
                 let aim = plan(host.prop.spot) + heading(stream.angle()) * away;

@@ -4,7 +4,7 @@ use super::{Grain, Seam};
 use crate::survey::{Piece, area_of};
 use glam::DVec3;
 use strew_geometry::polygon;
-use strew_model::Address;
+use strew_model::{Address, Purpose};
 
 /// A job of fewer cells than this takes seconds, and is simply done.
 const LEAST_CELLS: f64 = 4000.0;
@@ -21,7 +21,7 @@ pub fn trial(seams: &[Seam], grain: Grain, address: Address) -> Option<Seam> {
     });
     let ends: Vec<f64> = running.collect();
     let area = *ends.last().filter(|&area| area / (grain.cell() * grain.cell()) > LEAST_CELLS)?;
-    let mut stream = address.named("trial").stream();
+    let mut stream = address.purpose(Purpose::Trial).stream();
     let mut seam = Seam::default();
     for number in 0..SCRAPS {
         let along = area * (number as f64 + 0.5) / SCRAPS as f64;

@@ -1,0 +1,67 @@
+//! Every reason that strew draws a random number.
+
+use crate::Address;
+
+/// What a draw is for. Released worlds rest on each purpose's number, so none may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Whether a proposed point passes the gate's soft rules.
+    Admission,
+    Asset,
+    /// A prop's yaw, its face and its lean.
+    Orientation,
+    Scale,
+    PatchMembers,
+    SinkDepth,
+    /// Which assets and which side of a seam cover prefers at one place.
+    CoverPreference,
+    /// The smaller props around a prop of cover.
+    CoverCompanions,
+    Band,
+    CountEach,
+    /// Which entry of the mix a station gets.
+    Mix,
+    Noise,
+    PatchCentres,
+    PileMember,
+    Piles,
+    Stands,
+    /// Points that are only tried: a sample of cover, or the place that `strew why` is asked about.
+    Trial,
+    /// The even scatter that a layer's spacing is compared with.
+    Uniform,
+}
+
+impl Purpose {
+    /// A new purpose takes the hash of a new name.
+    #[inline]
+    pub fn number(self) -> u64 {
+        let hashed = |name| Address::of(name).0;
+        match self {
+            // Released cover was laid with these two numbers shared. Share no others.
+            Self::Admission | Self::CoverPreference => 1,
+            Self::Asset | Self::CoverCompanions => 2,
+            Self::Orientation => 3,
+            Self::Scale => 4,
+            Self::PatchMembers => 5,
+            Self::SinkDepth => 6,
+            Self::Band => hashed("band"),
+            Self::CountEach => hashed("count_each"),
+            Self::Mix => hashed("mix"),
+            Self::Noise => hashed("noise"),
+            Self::PatchCentres => hashed("patches"),
+            Self::PileMember => hashed("member"),
+            Self::Piles => hashed("piles"),
+            Self::Stands => hashed("stands"),
+            Self::Trial => hashed("trial"),
+            Self::Uniform => hashed("uniform"),
+        }
+    }
+}
+
+impl Address {
+    #[inline]
+    pub fn purpose(self, purpose: Purpose) -> Self {
+        self.with(purpose.number())
+    }
+}
