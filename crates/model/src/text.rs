@@ -1,5 +1,6 @@
-//! Text as people save it and read it.
+//! Decodes text files, normalises names and formats whole numbers.
 
+use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -14,20 +15,33 @@ pub fn folded(name: &str) -> String {
     if lower.is_ascii() { lower } else { lower.nfc().collect() }
 }
 
-/// The text of a file that is marked as UTF-16, as Windows tools often save one.
-pub fn decode_utf16(bytes: &[u8]) -> Option<String> {
-    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
-        _ => return None,
-    };
-    let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-    Some(String::from_utf16_lossy(&units))
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark, as Windows tools often save one. The mark is dropped.
+///
+/// If some bytes cannot be decoded, the error is the text with U+FFFD in their place.
+pub fn decode_strict(bytes: &[u8]) -> Result<Cow<'_, str>, Cow<'_, str>> {
+    let (text, _, has_errors) = UTF_8.decode(bytes);
+    if has_errors { Err(text) } else { Ok(text) }
 }
 
-/// A UTF-16 file as UTF-8, and any other as it is.
+/// As [`decode_strict`], for a reader that can do without the bytes that cannot be decoded.
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    // A tool that takes UTF-16 for ASCII ends the file with a one-byte newline, which is half a character.
+    let stray_bytes = if is_utf16(bytes) { bytes.len() % 2 } else { 0 };
+    UTF_8.decode(&bytes[..bytes.len() - stray_bytes]).0
+}
+
+/// A UTF-16 file as UTF-8, and any other as it is, for code that must keep or judge each byte itself.
 pub fn as_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
-    decode_utf16(bytes).map_or(Cow::Borrowed(bytes), |text| Cow::Owned(text.into_bytes()))
+    if is_utf16(bytes) { decode_lossy(bytes).into_owned().into_bytes().into() } else { bytes.into() }
+}
+
+/// The UTF-8 byte order mark if the file starts with one, so that it can be written back; otherwise empty.
+pub fn utf8_mark(bytes: &[u8]) -> &'static str {
+    if Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding == UTF_8) { "\u{feff}" } else { "" }
+}
+
+fn is_utf16(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
 /// A whole number with its thousands set off.

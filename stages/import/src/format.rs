@@ -1,7 +1,7 @@
 //! Telling what a file is. Its bytes decide, and its name only when they carry no signature.
 
 use std::borrow::Cow;
-use strew_model::{Diagnostic, decode_utf16};
+use strew_model::{Diagnostic, decode_lossy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -109,10 +109,7 @@ pub(crate) fn relative_path(text: &str) -> Result<String, String> {
 
 /// A text format should be plain UTF-8, but an editor may have saved it otherwise.
 pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    let plain = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    // The strict check is several times faster than the lossy one.
-    let utf8 = || str::from_utf8(plain).map_or_else(|_| String::from_utf8_lossy(plain), Cow::Borrowed);
-    let text = decode_utf16(bytes).map_or_else(utf8, Cow::Owned);
+    let text = decode_lossy(bytes);
     // The old Mac OS ended lines with CR alone.
     if text.contains('\n') || !text.contains('\r') { text } else { text.replace('\r', "\n").into() }
 }
