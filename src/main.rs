@@ -36,7 +36,7 @@ fn main() -> ExitCode {
     let is_clean = match threads.build_global() {
         Ok(()) => cli.command.run(&console).and_then(|is_clean| Ok(console.check_delivered().map(|()| is_clean)?)),
         Err(error) => {
-            Err(strew_model::Diagnostic::error(format!("cannot start threads: {error}")).help("lower --jobs").into())
+            Err(strew_model::Code::System.error(format!("cannot start threads: {error}")).help("lower --jobs").into())
         }
     };
     match is_clean {

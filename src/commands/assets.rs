@@ -1,7 +1,7 @@
 use super::Outcome;
 use crate::show::{Console, Table, grouped};
 use std::path::PathBuf;
-use strew_model::Diagnostic;
+use strew_model::{Code, Diagnostic};
 use strew_pipeline::{AssetEntry, AssetSource, FamilyListing, list_assets};
 
 #[derive(clap::Args)]
@@ -29,13 +29,12 @@ impl Assets {
             [folder] if folder.join("pipeline.toml").is_file() => {
                 Ok(AssetSource::Pipeline(folder.join("pipeline.toml"), self.family))
             }
-            paths if paths.iter().any(is_pipeline) => {
-                Err(Diagnostic::error("a pipeline is listed alone")
-                    .help("name one pipeline, or only models and folders"))
-            }
-            _ if self.family.is_some() => {
-                Err(Diagnostic::error("only a pipeline has families").help("name a pipeline, or leave out --family"))
-            }
+            paths if paths.iter().any(is_pipeline) => Err(Code::BadArgument
+                .error("a pipeline is listed alone")
+                .help("name one pipeline, or only models and folders")),
+            _ if self.family.is_some() => Err(Code::BadArgument
+                .error("only a pipeline has families")
+                .help("name a pipeline, or leave out --family")),
             _ => Ok(AssetSource::Pack(self.paths)),
         }
     }

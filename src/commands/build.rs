@@ -2,7 +2,7 @@ use super::{Building, Outcome, arguments, checking::Baselines, ci::Ci};
 use crate::show::Console;
 use std::path::PathBuf;
 use strew_geometry::Rect;
-use strew_model::Diagnostic;
+use strew_model::Code;
 use strew_pipeline::{Narrowing, Options, Session, Shard, Stage, check_setting};
 
 #[derive(clap::Args)]
@@ -46,7 +46,10 @@ impl Build {
         };
         if let Some(setting) = options.pipeline.to_str().filter(|typed| options.check && check_setting(typed).is_ok()) {
             let help = format!("write `--audit {setting}` to change one of the audit's checks");
-            return Err(Diagnostic::error("here `--check` takes no value, and compares the outputs").help(help).into());
+            return Err(Code::BadArgument
+                .error("here `--check` takes no value, and compares the outputs")
+                .help(help)
+                .into());
         }
         let (out, folder, mut session) = (options.out(), options.folder().to_owned(), Session::open(options));
         if let Some(shard) = self.shard {

@@ -2,7 +2,7 @@ use super::{Outcome, Project, arguments};
 use crate::show::{Console, grouped};
 use serde_json::json;
 use std::{path::PathBuf, time::Duration};
-use strew_model::Diagnostic;
+use strew_model::Code;
 use strew_pipeline::{CacheUse, cache_use, prune};
 
 #[derive(clap::Args)]
@@ -50,16 +50,19 @@ impl Cache {
         let has_limit = older_than.is_some() || max_size.is_some();
         if must_prune && !has_limit {
             let help = "add --older-than 30d, --max-size 2GB, or both";
-            return Err(Diagnostic::error("nothing says what to prune").help(help).into());
+            return Err(Code::BadArgument.error("nothing says what to prune").help(help).into());
         }
         let options = Project { pipeline, cache, overrides: Vec::new() }.options();
         if options.cache.is_none() && !options.pipeline.exists() {
             let message = format!("cannot find `{}`", options.pipeline.display());
-            return Err(Diagnostic::error(message).help("name a pipeline, or the cache's folder with --cache").into());
+            return Err(Code::MissingFile
+                .error(message)
+                .help("name a pipeline, or the cache's folder with --cache")
+                .into());
         }
         let folder = options.cache();
         let removed = has_limit.then(|| prune(&folder, older_than, max_size)).transpose().map_err(|error| {
-            Diagnostic::error(format!("cannot prune {}: {error}", folder.display())).help("check that it is writable")
+            Code::Cache.error(format!("cannot prune {}: {error}", folder.display())).help("check that it is writable")
         })?;
         let (left, name) = (cache_use(&folder), folder.to_string_lossy());
         let json = json!({ "ok": true, "folder": name, "files": left.files, "bytes": left.bytes, "removed": removed });

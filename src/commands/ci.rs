@@ -2,7 +2,7 @@
 
 use crate::show::Console;
 use std::path::{Path, PathBuf};
-use strew_model::Diagnostic;
+use strew_model::{Code, Diagnostic};
 use strew_pipeline::{Failure, JUNIT_MARK, Problem, Report, check_replaceable, github_annotations, junit, write_whole};
 
 /// The suite for what belongs to no one layer.
@@ -49,7 +49,7 @@ impl Ci {
         let Some(path) = &self.junit else { return Ok(()) };
         write_whole(path, junit(&suites, &problems).as_bytes()).map_err(|error| {
             let message = format!("cannot write {}: {error}", path.display());
-            Diagnostic::error(message).help("name another file with --junit").into()
+            Code::CannotWrite.error(message).help("name another file with --junit").into()
         })
     }
 }

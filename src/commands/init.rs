@@ -1,7 +1,7 @@
 use super::{Outcome, schema::SCHEMA};
 use crate::show::Console;
 use std::path::Path;
-use strew_model::Diagnostic;
+use strew_model::{Code, Diagnostic};
 use strew_pipeline::{starter, write_whole};
 
 const DEMO: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/demo.rs"));
@@ -21,7 +21,7 @@ pub struct Init {
 }
 
 fn in_the_way(name: &str) -> Diagnostic {
-    Diagnostic::error(format!("`{name}` is here already")).help("move it, or run `strew init` in another folder")
+    Code::InTheWay.error(format!("`{name}` is here already")).help("move it, or run `strew init` in another folder")
 }
 
 impl Init {
@@ -42,7 +42,9 @@ impl Init {
         files.sort_by_key(|(name, _)| *name == "pipeline.toml");
         for (name, bytes) in &files {
             let failed = |error| {
-                Diagnostic::error(format!("cannot write `{name}`: {error}")).help("check that this folder is writable")
+                Code::CannotWrite
+                    .error(format!("cannot write `{name}`: {error}"))
+                    .help("check that this folder is writable")
             };
             write_whole(Path::new(name), bytes).map_err(failed)?;
         }

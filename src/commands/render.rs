@@ -1,7 +1,7 @@
 use super::{Outcome, Project};
 use crate::show::{Console, grouped};
 use std::path::PathBuf;
-use strew_model::Diagnostic;
+use strew_model::{Code, Diagnostic};
 use strew_pipeline::{PNG_MARK, PictureRequest, Point, Session, check_replaceable, write_whole};
 
 const LONGEST_SIDE: u32 = 4096;
@@ -63,10 +63,12 @@ impl Render {
     fn request(&self) -> Result<PictureRequest, Diagnostic> {
         if !self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
             let message = format!("{} is not the name of a PNG", self.output.display());
-            return Err(Diagnostic::error(message).help("end `--output` in .png"));
+            return Err(Code::BadArgument.error(message).help("end `--output` in .png"));
         }
         if self.view == Some(View::Plan) && self.from.is_some() {
-            return Err(Diagnostic::error("a plan has no place to stand").help("centre it with `--at`, not `--from`"));
+            return Err(Code::BadArgument
+                .error("a plan has no place to stand")
+                .help("centre it with `--at`, not `--from`"));
         }
         let view = match self.view {
             Some(View::Plan) => strew_render::View::Plan,
@@ -90,7 +92,9 @@ impl Render {
         let file = self.output.display().to_string();
         let png = if self.palette { picture.image.palette_png() } else { picture.image.png() };
         write_whole(&self.output, &png).map_err(|error| {
-            Diagnostic::error(format!("cannot write {file}: {error}")).help("choose a place that can be written to")
+            Code::CannotWrite
+                .error(format!("cannot write {file}: {error}"))
+                .help("choose a place that can be written to")
         })?;
         console.diagnostics(&picture.diagnostics);
         let json = serde_json::json!({ "ok": true, "written": [&file], "props": picture.props });

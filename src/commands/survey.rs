@@ -2,7 +2,7 @@ use super::{Outcome, arguments::pipeline_in};
 use crate::show::{Console, survey};
 use glam::{DVec2, DVec3};
 use std::path::PathBuf;
-use strew_model::{Diagnostic, Pick, settings::View};
+use strew_model::{Code, Diagnostic, Pick, settings::View};
 use strew_pipeline::{Options, Pattern, Session, SurveyRequest};
 
 const FIRST_STEP: f64 = 1.6;
@@ -78,10 +78,12 @@ impl Survey {
 
     fn request(&self) -> Result<SurveyRequest, Diagnostic> {
         if self.centre.is_some() && self.method != Method::Polar {
-            return Err(Diagnostic::error("--centre is only for a polar scan").help("add `--method polar`"));
+            return Err(Code::BadArgument.error("--centre is only for a polar scan").help("add `--method polar`"));
         }
         if self.step.is_some() && self.method == Method::Exact {
-            return Err(Diagnostic::error("--step is only for a scan").help("add `--method grid` or `--method polar`"));
+            return Err(Code::BadArgument
+                .error("--step is only for a scan")
+                .help("add `--method grid` or `--method polar`"));
         }
         let pattern = match self.method {
             Method::Exact => None,

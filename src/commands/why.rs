@@ -1,6 +1,6 @@
 use super::{Outcome, Project};
 use crate::show::{Console, Table};
-use strew_model::Diagnostic;
+use strew_model::Code;
 use strew_pipeline::{LayerAnswer, Point, Session, Story};
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ impl Why {
                 console.result(&answer, || answer.layers.iter().map(layer).collect::<Vec<_>>().join("\n"));
             }
             Err(help) if self.subject.contains(',') && !is_id => {
-                return Err(Diagnostic::error(format!("`{}` is not a place", self.subject)).help(help).into());
+                return Err(Code::BadArgument.error(format!("`{}` is not a place", self.subject)).help(help).into());
             }
             Err(_) => {
                 let found = session.why_prop(&self.subject, None, console)?;

@@ -6,7 +6,7 @@ use std::{
     path::Path,
     sync::OnceLock,
 };
-use strew_model::Diagnostic;
+use strew_model::{Code, Diagnostic};
 use strew_pipeline::{Failure, Progress, Report, Shard};
 use tracing::Level;
 
@@ -77,7 +77,7 @@ impl Console {
         let Some(error) = self.lost.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) else {
             return Ok(());
         };
-        Err(Diagnostic::error(format!("cannot write to stdout: {error}")).help("check that its disk has room"))
+        Err(Code::CannotWrite.error(format!("cannot write to stdout: {error}")).help("check that its disk has room"))
     }
 
     /// A line for people that is no part of the result.
