@@ -1,4 +1,4 @@
-"""Installs strew as a user would, and checks that it writes the demo's golden bytes outside the checkout."""
+"""Installs strew as a user would, and checks that it writes the golden bytes outside the checkout."""
 
 import argparse
 import subprocess
@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from golden import PROGRAM, ROOT, check_demo
+from golden import PROGRAM, ROOT, check_hashes
 
 
 def from_archive(archive: Path, scratch: Path) -> Path:
@@ -55,7 +55,7 @@ def main() -> None:
             strew = from_git((arguments.root or scratch).resolve(), arguments.debug, scratch)
         if not strew.is_file():
             sys.exit(f"error: there is no {strew}")
-        check_demo(strew)
+        check_hashes(strew)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Runs a strew binary outside the checkout, and compares what it writes with hashes."""
 
 import hashlib
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,7 +28,8 @@ def hash_of(file: Path) -> str:
 
 
 def outputs(project: Path) -> dict[str, str]:
-    return {f"out/{file.name}": hash_of(file) for file in (project / "out").iterdir() if not file.name.startswith(".")}
+    files = (file for file in (project / "out").rglob("*") if file.is_file() and not file.name.startswith("."))
+    return {file.relative_to(project).as_posix(): hash_of(file) for file in files}
 
 
 def require_same(found: dict[str, str], wanted: dict[str, str], what: str) -> None:
@@ -37,9 +39,10 @@ def require_same(found: dict[str, str], wanted: dict[str, str], what: str) -> No
     print(f"ok: {what}: {len(found)} files are the same", flush=True)
 
 
-def check_demo(strew: Path) -> None:
+def check_hashes(strew: Path) -> None:
     pinned = {name: digest for digest, name in (line.split() for line in LINES if not line.startswith("#"))}
     with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "tests/scenes", folder, dirs_exist_ok=True)
         for command in COMMANDS:
             run(strew, command, Path(folder))
-        require_same(outputs(Path(folder)), pinned, f"the demo from {strew}, against the golden hashes")
+        require_same(outputs(Path(folder)), pinned, f"the demo and the scenes from {strew}, against the golden hashes")

@@ -34,7 +34,7 @@ def copy_tracked(paths: list[str], to: Path, below: str = ".") -> None:
 
 
 def fill(folder: Path, strew: Path, target: str) -> None:
-    copy_tracked(["README.md", "docs", "integrations/farm", "tests/golden.sha256", *LICENCES], folder)
+    copy_tracked(["README.md", "docs", "integrations/farm", "tests/golden.sha256", "tests/scenes", *LICENCES], folder)
     shutil.copy(strew, folder / PROGRAM)
     (folder / "THIRD-PARTY-NOTICES.txt").write_text(notices(target), encoding="utf-8")
     (folder / "completions").mkdir()

@@ -36,7 +36,7 @@ def dress(strew: Path, pipeline: Path) -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pipelines", nargs="*", type=Path, help="to compare as well as the demo")
+    parser.add_argument("pipelines", nargs="*", type=Path, help="to compare as well as the golden builds")
     for kind in KINDS:
         parser.add_argument(f"--{kind}", type=Path, metavar="BINARY")
     arguments = parser.parse_args()
@@ -44,7 +44,7 @@ def main() -> None:
     if len({golden.hash_of(binary) for binary in binaries}) < len(binaries):
         sys.exit("error: two of the binaries are the same build")
     for binary in binaries:
-        golden.check_demo(binary)
+        golden.check_hashes(binary)
     for pipeline in arguments.pipelines:
         wanted = dress(binaries[0], pipeline)
         for binary in binaries[1:]:

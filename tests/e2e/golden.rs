@@ -1,44 +1,37 @@
-//! The demo world, pinned byte for byte. `tests/golden.sha256` holds commands, then the hashes of what they write.
+//! Whole builds, pinned byte for byte. `tests/golden.sha256` holds commands, then the hashes of what they write.
 
-use crate::support::*;
+use crate::support::{recorded::*, *};
 use sha2::{Digest, Sha256};
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    env, fs,
-};
+use std::fs;
 use strew_model::settings::Format;
 
-const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden.sha256");
+fn commands() -> Vec<String> {
+    let text = fs::read_to_string(in_tests("golden.sha256")).unwrap();
+    text.lines().filter(|line| line.starts_with('#')).map(String::from).collect()
+}
 
 #[test]
-fn the_demo_world_has_its_golden_hashes() {
-    let text = fs::read_to_string(FILE).unwrap();
-    let (commands, hashes): (Vec<&str>, Vec<&str>) = text.lines().partition(|line| line.starts_with('#'));
+fn the_demo_and_the_scenes_have_their_golden_hashes() {
     let project = Project::new();
-    for command in &commands {
-        project.run(&command.split(' ').skip(2).collect::<Vec<_>>()).exits(0);
+    project.copy_in(&in_tests("scenes"), ".");
+    let mut found = String::new();
+    for command in commands() {
+        let run = project.run_recorded(&command.split(' ').skip(2).collect::<Vec<_>>()).exits(0);
+        // A key with no effect or an edit that does not hold would leave its feature out of the hashes.
+        assert!(!run.stderr.contains("warning"), "{command}\n{}", run.stderr);
+        found += &format!("{command}\n");
     }
-    let mut files = project.files("out");
-    files.retain(|name, _| !name.starts_with("out/."));
-    let found: BTreeMap<&str, String> =
-        files.iter().map(|(name, bytes)| (name.as_str(), format!("{:x}", Sha256::digest(bytes)))).collect();
+    for (name, bytes) in project.files("out").iter().filter(|(name, _)| !name.contains("/.")) {
+        found += &format!("{:x}  {name}\n", Sha256::digest(bytes));
+    }
+    assert_recorded(&in_tests("golden.sha256"), &found);
+}
 
+#[test]
+fn every_format_has_a_golden_hash() {
+    let commands = commands().join(" ");
     // The report holds timings.
-    for format in Format::ALL.into_iter().filter(|format| *format != Format::Report) {
-        let name = format.name();
-        assert!(commands.join(" ").split(' ').any(|word| word == name), "add `--format {name}` to {FILE}");
+    for name in Format::ALL.into_iter().filter(|format| *format != Format::Report).map(Format::name) {
+        assert!(commands.split(' ').any(|word| word == name), "add `--format {name}` to tests/golden.sha256");
     }
-    if env::var_os("STREW_REFRESH_GOLDEN").is_some() {
-        let lines: String = found.iter().map(|(name, hash)| format!("{hash}  {name}\n")).collect();
-        return fs::write(FILE, format!("{}\n{lines}", commands.join("\n"))).unwrap();
-    }
-    let pinned: BTreeMap<&str, String> =
-        hashes.iter().map(|line| line.split_once("  ").unwrap()).map(|(hash, name)| (name, hash.into())).collect();
-    let names = pinned.keys().chain(found.keys());
-    let differing: BTreeSet<_> = names.filter(|name| pinned.get(*name) != found.get(*name)).collect();
-    assert!(
-        differing.is_empty(),
-        "these are changed, new or gone: {differing:?}\n\
-         If that is meant, run `STREW_REFRESH_GOLDEN=1 cargo test --test e2e golden`."
-    );
 }

@@ -2,9 +2,12 @@
 
 pub mod dressed;
 pub mod gltf;
+pub mod interface;
+pub mod json_text;
 pub mod physics;
 pub mod preview;
 mod project;
+pub mod recorded;
 mod rows;
 mod run;
 pub mod scenes;

@@ -1,7 +1,7 @@
 use super::{Row, Run};
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use strew_fixtures::{Mesh, Node, demo, glb};
 use tempfile::TempDir;
@@ -96,7 +96,11 @@ impl Project {
 
     /// The binary, ready to start in the project's folder.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_strew"));
+        self.command_of(Path::new(env!("CARGO_BIN_EXE_strew")), arguments)
+    }
+
+    pub(super) fn command_of(&self, binary: &Path, arguments: &[&str]) -> Command {
+        let mut command = Command::new(binary);
         command.args(arguments).current_dir(self.folder.path()).env("NO_COLOR", "1");
         command
     }
