@@ -1,5 +1,7 @@
 //! How long a save takes to reach the demo world's outputs under `strew watch`, and whether memory stays flat.
 //!
+//! The aim is 100 ms for each save.
+//!
 //! `cargo bench --bench watch [-- REBUILDS]`
 
 use serde_json::Value;
