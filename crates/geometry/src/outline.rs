@@ -35,7 +35,7 @@ pub struct Outline {
 
 impl Outline {
     /// Walls farther than this from a point do not enclose it.
-    pub const YARD_REACH: f64 = 12.0;
+    pub const ENCLOSURE_REACH: f64 = 12.0;
 
     pub fn new(pieces: Vec<OutlinePiece>) -> Self {
         Self { pieces, grid: OnceLock::new() }
@@ -83,9 +83,10 @@ impl Outline {
     pub fn encloses(&self, point: DVec2) -> bool {
         const RAYS: usize = 16;
         const MOST_OPEN: usize = 4;
-        let near = self.grid().near(Rect::around(point, Self::YARD_REACH));
+        let near = self.grid().near(Rect::around(point, Self::ENCLOSURE_REACH));
         let walls: Vec<&OutlinePiece> = near.iter().map(|&i| &self.pieces[i]).filter(|piece| piece.is_wall).collect();
-        let ends = (0..RAYS).map(|ray| point + heading((ray as f64 + 0.37) * TAU / RAYS as f64) * Self::YARD_REACH);
+        let ends =
+            (0..RAYS).map(|ray| point + heading((ray as f64 + 0.37) * TAU / RAYS as f64) * Self::ENCLOSURE_REACH);
         ends.filter(|&end| !walls.iter().any(|wall| wall.crosses(point, end))).nth(MOST_OPEN).is_none()
     }
 }

@@ -26,8 +26,10 @@ pub struct Piece {
     pub sole: Vec<DVec3>,
 }
 
+/// The measurements of one asset, by which the generator poses and seats it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measure {
+    /// The corners of its box.
     pub low: DVec3,
     pub high: DVec3,
     pub triangles: u32,
@@ -56,7 +58,10 @@ impl Measure {
 
     /// The points whose outline, seen from above, is the prop's footprint.
     pub fn footprint_points(&self, rest: Rest) -> &[DVec3] {
-        if rest == Rest::Planted { &self.foot } else { &self.hull.vertices }
+        match rest {
+            Rest::Fallen | Rest::Placed => &self.hull.vertices,
+            Rest::Planted => &self.foot,
+        }
     }
 }
 

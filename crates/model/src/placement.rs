@@ -44,6 +44,38 @@ pub struct Spot {
     pub yaw: Option<f32>,
 }
 
+impl Spot {
+    #[inline]
+    pub fn frame(&self) -> SpotFrame {
+        SpotFrame { origin: self.at, normal: self.normal.as_dvec3(), yaw: self.yaw.map(f64::from) }
+    }
+}
+
+/// A spot's own coordinate frame, with the surface's normal for Y. It is all that a way of resting is told of where a
+/// prop goes, and the normal may point in any direction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SpotFrame {
+    pub origin: DVec3,
+    /// Out of the surface. Its length is one only to single precision.
+    pub normal: DVec3,
+    /// The turn about Y that the spot prescribes, in radians. Without one, a prop may face any way.
+    pub yaw: Option<f64>,
+}
+
+impl SpotFrame {
+    #[inline]
+    pub fn unit_normal(&self) -> DVec3 {
+        self.normal.normalize()
+    }
+
+    /// The shortest rotation that takes +Y to the normal.
+    #[inline]
+    pub fn tilt(&self) -> DQuat {
+        DQuat::from_rotation_arc(DVec3::Y, self.unit_normal())
+    }
+}
+
+/// Why a spot got no prop.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
     pub id: u64,
@@ -176,8 +208,9 @@ pub struct Census {
 impl Census {
     pub fn count(&mut self, pose: Pose, gap: f64) {
         *self.poses.entry(pose).or_default() += 1;
-        if !matches!(pose, Pose::Planted | Pose::Piled) {
-            self.widen([gap, gap]);
+        match pose {
+            Pose::Resting | Pose::Standing | Pose::Placed => self.widen([gap, gap]),
+            Pose::Planted | Pose::Piled => {}
         }
     }
 

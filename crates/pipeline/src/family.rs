@@ -8,7 +8,7 @@ use crate::{
     kit,
 };
 use std::sync::Arc;
-use strew_audit::Specimen;
+use strew_audit::AssetShape;
 use strew_features::{Choice, Menu};
 use strew_geometry::{Rect, plan};
 use strew_model::{
@@ -36,7 +36,7 @@ pub(crate) struct Stock {
     pub family: Family,
     pub assets: Vec<Asset>,
     pub catalogue: Artifact<Catalogue>,
-    pub specimens: Artifact<Vec<Specimen>>,
+    pub specimens: Artifact<Vec<AssetShape>>,
     pub menu: Arc<Menu>,
     pub orient: strew_orient::Rules,
     /// No footprint reaches farther than this from its centre, and no part of a prop farther than `reach`.

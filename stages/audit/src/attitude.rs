@@ -12,7 +12,7 @@ const NEARLY: f64 = 0.939_692_620_785_908_4;
 pub(crate) fn tilt(body: &Body, normal: DVec3) -> f64 {
     let up = body.local_direction(normal);
     let cosine = if body.rules().rest == Rest::Fallen {
-        let cosines = body.specimen.short_axes.iter().map(|axis| axis.dot(up).abs());
+        let cosines = body.shape.short_axes.iter().map(|axis| axis.dot(up).abs());
         cosines.fold(0.0, |best, cosine| if cosine > best { cosine } else { best })
     } else {
         up.y
@@ -24,7 +24,7 @@ pub(crate) fn tilt(body: &Body, normal: DVec3) -> f64 {
 ///
 /// A lean stretches the footprint, so it is also measured along the asset's own nearest axis and on its base.
 pub(crate) fn roundness(body: &Body, normal: DVec3, enough: f64) -> f64 {
-    let (hull, up) = (&body.specimen.hull, body.local_direction(normal));
+    let (hull, up) = (&body.shape.hull, body.local_direction(normal));
     let as_it_is = roundness_along(hull, up);
     if as_it_is >= enough {
         return as_it_is;

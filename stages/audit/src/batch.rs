@@ -1,6 +1,6 @@
 //! What the audit is given.
 
-use crate::Specimen;
+use crate::AssetShape;
 use serde::{Deserialize, Serialize};
 use strew_model::{
     Pick, Prop, prop_name,
@@ -58,6 +58,6 @@ pub struct Batch<'a> {
     pub names: Names<'a>,
     pub rules: &'a Rules,
     /// Indexed by `Prop::asset`.
-    pub specimens: &'a [Specimen],
+    pub shapes: &'a [AssetShape],
     pub props: &'a [Prop],
 }

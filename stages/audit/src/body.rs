@@ -1,6 +1,6 @@
 //! A prop in the world.
 
-use crate::{Batch, Role, Rules, Specimen, penetration::Solid};
+use crate::{AssetShape, Batch, Role, Rules, penetration::Solid};
 use glam::{DAffine3, DVec2, DVec3};
 use std::cell::OnceCell;
 use strew_geometry::{Facet, Rect, plan};
@@ -44,7 +44,7 @@ impl<'a> Lot<'a> {
 pub(crate) struct Body<'a> {
     pub lot: &'a Lot<'a>,
     pub prop: &'a Prop,
-    pub specimen: &'a Specimen,
+    pub shape: &'a AssetShape,
     pub transform: DAffine3,
     /// Around its footprint, which for a planted prop is its foot.
     pub bounds: Rect,
@@ -55,21 +55,21 @@ pub(crate) struct Body<'a> {
 impl<'a> Body<'a> {
     #[inline]
     pub fn new(lot: &'a Lot<'a>, prop: &'a Prop) -> Self {
-        let specimen = &lot.batch.specimens[usize::from(prop.asset)];
+        let shape = &lot.batch.shapes[usize::from(prop.asset)];
         let transform = prop.transform();
         let is_planted = lot.batch.rules.rest == Rest::Planted;
         let (mut low, mut high) = (DVec3::MAX, DVec3::MIN);
-        if is_planted || !specimen.walk.is_dense() {
-            for &point in if is_planted { &specimen.foot } else { &specimen.hull.vertices } {
+        if is_planted || !shape.walk.is_dense() {
+            for &point in if is_planted { &shape.foot } else { &shape.hull.vertices } {
                 let turned = transform.matrix3 * point;
                 (low, high) = (low.min(turned), high.max(turned));
             }
         } else {
-            (0..3).for_each(|axis| [low[axis], high[axis]] = specimen.walk.span(transform.matrix3.row(axis)));
+            (0..3).for_each(|axis| [low[axis], high[axis]] = shape.walk.span(transform.matrix3.row(axis)));
         }
         let (low, high) = (low + transform.translation, high + transform.translation);
-        let top = if is_planted { high.y.max(low.y + specimen.size.y * f64::from(prop.scale)) } else { high.y };
-        Self { lot, prop, specimen, transform, bounds: Rect { min: plan(low), max: plan(high) }, bottom: low.y, top }
+        let top = if is_planted { high.y.max(low.y + shape.size.y * f64::from(prop.scale)) } else { high.y };
+        Self { lot, prop, shape, transform, bounds: Rect { min: plan(low), max: plan(high) }, bottom: low.y, top }
     }
 
     #[inline]
@@ -96,7 +96,7 @@ impl<'a> Body<'a> {
 
     /// Whether the inside of its hull must be clear. A scene's chair may well have something between its legs.
     pub fn needs_whole_hull(&self) -> bool {
-        self.specimen.fills_hull || !self.is(Role::Found)
+        self.shape.fills_hull || !self.is(Role::Found)
     }
 
     pub fn name(&self) -> String {
@@ -114,7 +114,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn centre_of_mass(&self) -> DVec3 {
-        self.transform.transform_point3(self.specimen.centre_of_mass)
+        self.transform.transform_point3(self.shape.centre_of_mass)
     }
 
     /// A unit vector of the world, in the asset's space.
@@ -123,7 +123,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn width(&self, direction: DVec3) -> f64 {
-        self.specimen.walk.width(self.transform.matrix3.transpose() * direction)
+        self.shape.walk.width(self.transform.matrix3.transpose() * direction)
     }
 
     /// How far its lowest point was asked to go into the ground, at most.
@@ -136,14 +136,14 @@ impl<'a> Body<'a> {
     }
 
     pub fn hull(&self) -> Solid<'a> {
-        Solid { points: &self.specimen.hull.vertices, transform: self.transform, rise: 0.0 }
+        Solid { points: &self.shape.hull.vertices, transform: self.transform, rise: 0.0 }
     }
 
     /// The room that it takes: its hull, or if it is planted the column over each sole.
     pub fn solids(&self) -> impl Iterator<Item = Solid<'a>> + Clone + use<'a> {
         let (hull, is_planted) = (self.hull(), self.is_planted());
         let rise = (0.5 * (self.top - self.bottom)).min(1.0) + self.sink();
-        let pieces = &self.specimen.pieces[..if is_planted { self.specimen.pieces.len() } else { 1 }];
+        let pieces = &self.shape.pieces[..if is_planted { self.shape.pieces.len() } else { 1 }];
         pieces.iter().map(move |piece| if is_planted { Solid { points: &piece.sole, rise, ..hull } } else { hull })
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Crowd<'a> {
             let is_kin = subjects.iter().any(|subject| subject.layer == lot.layer);
             let region = region.grown(TOUCH + if is_kin { lot.batch.rules.spacing } else { 0.0 });
             for prop in lot.batch.props {
-                let reach = lot.batch.specimens[usize::from(prop.asset)].reach * f64::from(prop.scale.abs());
+                let reach = lot.batch.shapes[usize::from(prop.asset)].reach * f64::from(prop.scale.abs());
                 if region.grown(reach).contains(plan(prop.position())) {
                     bodies.push(Body::new(lot, prop));
                 }

@@ -85,7 +85,7 @@ impl Footing {
 
     #[inline]
     fn measure_foot(&mut self, body: &Body, floor: &Floor) {
-        for &point in &body.specimen.foot {
+        for &point in &body.shape.foot {
             let at = body.transform.transform_point3(point);
             if let Some(hit) = floor.under(at) {
                 self.probes.push(Probe { at, gap: at.y - hit.y, surface: hit.surface });
@@ -99,7 +99,7 @@ impl Footing {
 
     fn measure_hull(&mut self, body: &Body, floor: &Floor) {
         self.lowest = None;
-        let (walk, transform) = (&body.specimen.walk, &body.transform);
+        let (walk, transform) = (&body.shape.walk, &body.transform);
         let place = |vertex: u32| transform.transform_point3(walk.vertices[vertex as usize]);
         for &(_, vertex) in &walk.sketch {
             self.probe_vertex(transform.transform_point3(vertex), floor);
@@ -208,7 +208,7 @@ impl Footing {
 
     /// Probes where the hull's edges pass over the ground's edges, and its faces over the ground's vertices.
     fn probe_creases(&mut self, body: &Body, floor: &Floor) {
-        let hull = &body.specimen.hull;
+        let hull = &body.shape.hull;
         let within = body.bounds.grown(-1e-7);
         let mut peaks_done = [DVec3::NAN; 2];
         for crease in 0..self.creases.len() {

@@ -1,6 +1,7 @@
 //! The independent check. It measures real meshes under their final transforms, and trusts no pose, hull or
 //! ground height that another stage worked out.
 
+mod asset_shape;
 mod attitude;
 mod batch;
 mod body;
@@ -13,15 +14,14 @@ mod footing;
 mod penetration;
 mod pieces;
 mod segment;
-mod specimen;
 mod support;
 mod walk;
 
+pub use asset_shape::{AssetShape, examine};
 pub use batch::{Batch, Names, Role, Rules};
 pub use case::{Verdict, audit};
 pub use checks::threshold;
 pub use exposure::exposure;
-pub use specimen::{Specimen, examine};
 
 /// Things nearer than this, in metres, touch.
 const TOUCH: f64 = 0.01;

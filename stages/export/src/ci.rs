@@ -1,6 +1,6 @@
 //! Findings and missed targets as CI systems read them: JUnit XML, and GitHub's annotations.
 
-use strew_model::{Diagnostic, Finding, Place, Severity};
+use strew_model::{Code, Diagnostic, Finding, Place, Severity};
 
 /// Tells strew's reports from those of other tools.
 pub const JUNIT_MARK: &str = "<testsuites name=\"strew\"";
@@ -17,7 +17,7 @@ pub struct Problem {
 impl Problem {
     pub fn of_finding(suite: &str, finding: &Finding, place: Option<&Place>) -> Self {
         let Finding { id, at, message, .. } = finding;
-        let said = Diagnostic::error(format!("{id} at {:.2},{:.2},{:.2} {message}", at.x, at.y, at.z));
+        let said = Code::Finding.error(format!("{id} at {:.2},{:.2},{:.2} {message}", at.x, at.y, at.z));
         let diagnostic = Diagnostic { severity: finding.severity, ..said.help(&finding.mend).at(place) };
         Self { suite: suite.into(), title: format!("{}: {id}", finding.check.name()), diagnostic }
     }

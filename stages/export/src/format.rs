@@ -1,6 +1,7 @@
 //! The table of formats, and what each needs and writes.
 
-use crate::item::{Item, Kind};
+use crate::column::Column;
+use crate::item::{Contents, Item, Kind};
 use crate::{csv, gltf, godot, report, unity, unreal, usd};
 use strew_model::settings::{AssetPath, Engine, Format};
 use strew_model::{Diagnostic, Tile};
@@ -8,7 +9,7 @@ use strew_model::{Diagnostic, Tile};
 /// Scripts and scenes say this near their start.
 pub const SIGNATURE: &str = "Written by strew.";
 
-type Writer = fn(&[Kind], &[Item], &[AssetPath]) -> Result<Vec<u8>, Diagnostic>;
+type Writer = fn(Contents) -> Result<Vec<u8>, Diagnostic>;
 
 /// A file that goes beside a format's scenes, once for all of them.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,13 +80,20 @@ pub fn file_name(format: Format, square: Option<Tile>) -> String {
 /// Whether a file that begins with `head` was written by one of these exporters.
 pub fn is_own_output(head: &[u8]) -> bool {
     let has = |mark: &[u8]| head.windows(mark.len()).any(|window| window == mark);
-    let is_table = [&csv::csv_header(), unreal::HEADER].iter().any(|header| head.starts_with(header.trim_ascii_end()));
+    let is_table =
+        [&csv::csv_header(&[]), unreal::HEADER].iter().any(|header| head.starts_with(header.trim_ascii_end()));
     is_table || has(br#""generator":"strew""#) || has(SIGNATURE.as_bytes())
 }
 
-/// One file of `format`.
-pub fn export(format: Format, kinds: &[Kind], items: &[Item], paths: &[AssetPath]) -> Result<Vec<u8>, Diagnostic> {
-    (Exporter::of(format).write)(kinds, items, paths)
+/// One file of `format`. Only the CSV writes `columns`.
+pub fn export(
+    format: Format,
+    kinds: &[Kind],
+    items: &[Item],
+    columns: &[Column],
+    paths: &[AssetPath],
+) -> Result<Vec<u8>, Diagnostic> {
+    (Exporter::of(format).write)(Contents { kinds, items, columns, paths })
 }
 
 pub fn companions<'a>(format: Format, kinds: &[Kind<'a>]) -> Vec<Companion<'a>> {

@@ -1,7 +1,20 @@
 //! What every format is given.
 
+use crate::Column;
 use glam::{DVec3, Quat};
-use strew_model::{Appearance, Diagnostic, Prop, VisiblePart, settings::Axes};
+use strew_model::{
+    Appearance, Code, Diagnostic, Prop, VisiblePart,
+    settings::{AssetPath, Axes},
+};
+
+/// All that goes into one file.
+#[derive(Clone, Copy)]
+pub(crate) struct Contents<'a> {
+    pub kinds: &'a [Kind<'a>],
+    pub items: &'a [Item],
+    pub columns: &'a [Column<'a>],
+    pub paths: &'a [AssetPath],
+}
 
 /// One asset of one family in one layer: all that its props have in common.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +34,8 @@ impl<'a> Kind<'a> {
     /// Its appearance, if that has anything to write as `format`.
     pub(crate) fn drawn(&self, format: &str) -> Result<&'a Appearance, Diagnostic> {
         self.appearance.filter(|appearance| drawn_parts(appearance).next().is_some()).ok_or_else(|| {
-            Diagnostic::error(format!("{} has no triangles to write as {format}", self.asset))
+            Code::NoGeometry
+                .error(format!("{} has no triangles to write as {format}", self.asset))
                 .help("export it again with its mesh, or add it to the family's `exclude`")
         })
     }

@@ -1,9 +1,10 @@
 //! strew's export stage: engine formats and reports.
 //!
-//! A format is a function from kinds and items to bytes. The bytes depend on the items and on the content of the kinds
-//! that they use, never on a kind's place in the list.
+//! A format is a function from kinds, items and extra columns to bytes. The bytes depend on the content of the kinds
+//! that the items use, never on a kind's place in the list.
 
 mod ci;
+mod column;
 mod csv;
 mod format;
 mod gltf;
@@ -22,6 +23,7 @@ mod usd;
 mod warnings;
 
 pub use ci::{JUNIT_MARK, Problem, github_annotations, junit};
+pub use column::{Column, ColumnValues};
 pub use csv::{csv_header, csv_rows, name_cell};
 pub use format::{Companion, SIGNATURE, companions, export, file_name, is_own_output, needs_appearance, splits};
 pub use item::{Item, Kind};

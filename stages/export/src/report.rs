@@ -26,7 +26,7 @@ use words::{Png, Text, counted};
 
 pub(crate) const PAGE: Exporter = Exporter {
     always_whole: true,
-    ..Exporter::new("report.html", |_, _, _| Err(Diagnostic::error("a report needs a whole build, not only its props")))
+    ..Exporter::new("report.html", |_| Err(Diagnostic::error("a report needs a whole build, not only its props")))
 };
 
 /// No layer of more props has them drawn one by one.

@@ -1,14 +1,14 @@
 //! `props-unity.json`: prefabs and their transforms in Unity's space, shaped for `JsonUtility`.
 
 use crate::format::{Exporter, script};
-use crate::item::{Item, Kind, Transform};
+use crate::item::{Contents, Kind, Transform};
 use crate::layout::layout;
 use crate::names::quoted;
 use crate::paths::engine_path;
 use crate::text::{IdWriter, push_list, push_metres, push_shortest, push_text};
 use glam::DVec3;
 use strew_model::Diagnostic;
-use strew_model::settings::{AssetPath, Engine};
+use strew_model::settings::Engine;
 
 pub const PREFABS: Exporter = Exporter {
     companions: script!("StrewImporter.cs"),
@@ -16,7 +16,7 @@ pub const PREFABS: Exporter = Exporter {
     ..Exporter::new("props-unity.json", write)
 };
 
-fn write(kinds: &[Kind], items: &[Item], paths: &[AssetPath]) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut prefabs: Vec<String> = Vec::new();
     let mut known: Vec<Option<(IdWriter, usize)>> = kinds.iter().map(|_| None).collect();
     let mut out = br#"{"generator":"strew","groups":["#.to_vec();

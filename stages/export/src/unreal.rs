@@ -2,12 +2,12 @@
 
 use crate::csv::name_cell;
 use crate::format::{Exporter, script};
-use crate::item::{Item, Kind, Transform};
+use crate::item::{Contents, Item, Transform};
 use crate::paths::engine_path;
 use crate::text::{IdWriter, push_list, push_metres, push_shortest};
 use glam::Vec3Swizzles;
 use strew_model::Diagnostic;
-use strew_model::settings::{AssetPath, Engine};
+use strew_model::settings::Engine;
 
 pub const DATA_TABLE: Exporter = Exporter {
     companions: script!("strew_unreal.py"),
@@ -18,7 +18,7 @@ pub const DATA_TABLE: Exporter = Exporter {
 pub const HEADER: &[u8] = b"Name,Transform,Mesh,Layer\n";
 const CENTIMETRES: f64 = 100.0;
 
-fn write(kinds: &[Kind], items: &[Item], paths: &[AssetPath]) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut cells: Vec<Option<(IdWriter, String)>> = kinds.iter().map(|_| None).collect();
     let mut out = HEADER.to_vec();
     for Item { kind, prop } in items {

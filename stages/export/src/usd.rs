@@ -5,21 +5,20 @@ mod prototypes;
 mod syntax;
 
 use crate::format::{Exporter, SIGNATURE};
-use crate::item::{Item, Kind};
+use crate::item::Contents;
 use crate::layout::{Member, layout};
 use crate::names::Siblings;
 use crate::text::{push_index, push_list, push_metres, push_scale, push_shortest, push_text};
 use glam::DVec3;
 use prototypes::{LIBRARY, Prototypes};
 use std::collections::BTreeMap;
-use strew_model::settings::AssetPath;
 use strew_model::{Diagnostic, PROPS_NODE};
 use syntax::{identifier, push_array, push_tuple, string};
 
 pub const INSTANCERS: Exporter =
     Exporter { companions: looks::texture_files, meshes_only: true, ..Exporter::new("props.usda", write) };
 
-fn write(kinds: &[Kind], items: &[Item], _: &[AssetPath]) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut out = Vec::new();
     push_text!(&mut out, "#usda 1.0\n# {SIGNATURE}\n");
     push_text!(&mut out, "(\n  defaultPrim = \"{PROPS_NODE}\"\n  metersPerUnit = 1\n  upAxis = \"Y\"\n)\n");

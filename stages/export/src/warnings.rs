@@ -3,7 +3,7 @@
 use crate::{Kind, format::Exporter, paths};
 use std::collections::BTreeSet;
 use strew_model::settings::{AssetPath, Engine, Format};
-use strew_model::{Diagnostic, split_asset};
+use strew_model::{Code, Diagnostic, split_asset};
 
 /// What `format` loses of `kinds`, and which of its engine's `paths` have no effect.
 pub fn warnings(format: Format, kinds: &[Kind], paths: &[AssetPath]) -> Vec<Diagnostic> {
@@ -12,7 +12,8 @@ pub fn warnings(format: Format, kinds: &[Kind], paths: &[AssetPath]) -> Vec<Diag
         Some(rule.engine) == engine && kinds.iter().all(|kind| paths::below(rule, kind.asset).is_none())
     });
     let idle = idle.map(|AssetPath { engine, from, .. }| {
-        Diagnostic::warning(format!("`{from}` in `output.paths.{}` matches no asset", engine.name()))
+        Code::NoMatch
+            .warning(format!("`{from}` in `output.paths.{}` matches no asset", engine.name()))
             .help("name a prop's file or a folder above it, relative to the pipeline")
     });
     let unmapped = engine.and_then(|engine| unmapped_node(engine, kinds, paths));
@@ -24,7 +25,8 @@ fn unmapped_node(engine: Engine, kinds: &[Kind], rules: &[AssetPath]) -> Option<
     let asset =
         kinds.iter().map(|kind| kind.asset).find(|asset| split_asset(asset).1.is_some() && !is_mapped(asset))?;
     let (name, path) = (engine.name(), paths::engine_path(engine, rules, asset));
-    let warning = Diagnostic::warning(format!("{asset} is one node of a file, so `{name}` will look for it at {path}"));
+    let warning =
+        Code::ExportLoss.warning(format!("{asset} is one node of a file, so `{name}` will look for it at {path}"));
     Some(warning.help(format!("save each node as an asset of its own, and name their folder in `output.paths.{name}`")))
 }
 
@@ -36,6 +38,6 @@ fn dropped_colliders(format: Format, kinds: &[Kind]) -> Option<Diagnostic> {
         1 => format!("collider of {first}"),
         count => format!("colliders of {first} and {} more", count - 1),
     };
-    let warning = Diagnostic::warning(format!("the `{}` format drops the {which}", format.name()));
+    let warning = Code::ExportLoss.warning(format!("the `{}` format drops the {which}", format.name()));
     Some(warning.help("to keep colliders, use `godot`, `unity` or `unreal`, or place the assets' own files from `csv`"))
 }

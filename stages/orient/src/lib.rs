@@ -1,19 +1,16 @@
-//! Which way up a prop goes, taking the ground at its spot to be a plane.
+//! Which way up a prop goes, taking the surface at its spot to be a plane.
 
-mod boxed;
-mod given;
-mod planted;
-mod settled;
+mod stable_face;
+mod ways;
 
-pub use given::as_given;
-
-use glam::{DQuat, DVec3};
+use glam::{DVec3, Quat};
 use serde::{Deserialize, Serialize};
 use strew_model::{
-    Address, Attitude, Attitudes, Catalogue, Draws, Measure, Offers, Purpose, Spot, StableFace, Stream,
+    Attitudes, Catalogue, Draws, Measure, Offers, StableFace,
     settings::{Range, Rest},
 };
 
+/// The settings of a family that decide its props' rotations.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub rest: Rest,
@@ -26,13 +23,7 @@ pub struct Rules {
 impl Rules {
     /// Whether an asset has any pose under these rules.
     pub fn suits(&self, asset: &Measure) -> bool {
-        match self.rest {
-            Rest::Fallen => {
-                !self.settle || !asset.resting.is_empty() || (asset.standing.is_some() && self.upright_share > 0.0)
-            }
-            Rest::Placed => asset.base.is_some(),
-            Rest::Planted => true,
-        }
+        ways::of(self).suits(asset, self)
     }
 }
 
@@ -43,30 +34,26 @@ pub fn kept_up(mut asset: Measure) -> Measure {
     Measure { standing: asset.standing.filter(keeps_up), ..asset }
 }
 
+/// Draws an attitude for each spot that has an asset.
 pub fn orient(offers: &Offers, draws: &Draws, catalogue: &Catalogue, rules: &Rules) -> Attitudes {
-    let spots = offers.spots.iter().zip(draws);
-    spots.map(|(spot, draw)| attitude(spot, &catalogue.assets[usize::from(draw.as_ref()?.asset)], rules)).collect()
+    ways::of(rules).choose_all(offers, draws, catalogue, rules)
 }
 
-fn attitude(spot: &Spot, asset: &Measure, rules: &Rules) -> Option<Attitude> {
-    let mut stream = Address(spot.id).purpose(Purpose::Orientation).stream();
-    let yaw = yaw(spot, &mut stream);
-    match rules.rest {
-        Rest::Planted => Some(planted::attitude(spot, yaw, rules, &mut stream)),
-        Rest::Placed => settled::on_face(spot, yaw, asset.base.as_ref()?),
-        Rest::Fallen => {
-            let stands = stream.unit() < rules.upright_share;
-            if rules.settle {
-                settled::fallen(spot, yaw, asset, stands, &mut stream)
-            } else {
-                Some(boxed::attitude(spot, yaw, asset, stands, &mut stream))
-            }
+/// As [`orient`], but a spot with an entry in `rotations` keeps it, provided that it is a pose which `rules` allow.
+pub fn orient_held(
+    offers: &Offers,
+    draws: &Draws,
+    rotations: &[Option<Quat>],
+    catalogue: &Catalogue,
+    rules: &Rules,
+) -> Attitudes {
+    let way = ways::of(rules);
+    let mut attitudes = way.choose_all(offers, draws, catalogue, rules);
+    for (index, (draw, rotation)) in draws.iter().zip(rotations).enumerate() {
+        if let Some((draw, rotation)) = draw.zip(*rotation) {
+            let asset = &catalogue.assets[usize::from(draw.asset)];
+            attitudes[index] = way.accept(&offers.spots[index].frame(), asset, rotation);
         }
     }
-}
-
-/// A station's own turn about the vertical, or else a free one.
-fn yaw(spot: &Spot, stream: &mut Stream) -> DQuat {
-    let free = stream.angle();
-    DQuat::from_rotation_y(spot.yaw.map_or(free, f64::from))
+    attitudes
 }

@@ -1,6 +1,8 @@
-use glam::{DQuat, DVec2, DVec3};
+//! The poses that are drawn on slopes, and those that are taken by hand.
+
+use glam::{DQuat, DVec2, DVec3, Quat, Vec3};
 use strew_model::{Attitudes, Catalogue, Draw, Measure, Offers, Pose, Spot, StableFace, settings::Rest};
-use strew_orient::{Rules, orient};
+use strew_orient::{Rules, orient, orient_held};
 
 /// A face whose support tips at these gradients along X and along Z.
 fn face(along: f64, across: f64, pose: Pose) -> StableFace {
@@ -39,4 +41,36 @@ fn a_round_prop_lies_with_its_length_down_the_slope() {
 #[test]
 fn nothing_is_posed_where_it_would_slide() {
     assert!(bottles(34.0).iter().all(Option::is_none));
+}
+
+/// The pose that a crate gets on a spot with `normal`, when it is given `rotation` by hand.
+fn held_pose(rest: Rest, settle: bool, normal: Vec3, rotation: Quat) -> Option<Pose> {
+    let base = Some(face(1.0, 1.0, Pose::Placed));
+    let asset = Measure { base, short_axes: vec![DVec3::Y], ..Measure::default() };
+    let spot = Spot { id: 1, at: DVec3::ZERO, normal, rank: 0.0, group: None, home: None, yaw: None };
+    let offers = Offers { spots: vec![spot], ..Offers::default() };
+    let draws = vec![Some(Draw { asset: 0, scale: 1.0, group: None })];
+    let rules = Rules { rest, upright_share: 0.0, settle, lean: [0.0; 2], align: 0.0 };
+    let attitude = orient_held(&offers, &draws, &[Some(rotation)], &Catalogue { assets: vec![asset] }, &rules)[0]?;
+    assert_eq!(attitude.rotation, rotation);
+    Some(attitude.pose)
+}
+
+#[test]
+fn a_rotation_given_by_hand_is_kept_only_if_the_way_of_resting_allows_it() {
+    let poses = |degrees: f32| {
+        let ways = [(Rest::Fallen, true), (Rest::Fallen, false), (Rest::Placed, true), (Rest::Planted, true)];
+        ways.map(|(rest, settle)| held_pose(rest, settle, Vec3::Y, Quat::from_rotation_x(degrees.to_radians())))
+    };
+    // The crate has no stable face to lie on, which only settling needs.
+    assert_eq!(poses(10.0), [None, Some(Pose::Resting), Some(Pose::Placed), Some(Pose::Planted)]);
+    assert_eq!(poses(45.0), [None, None, None, Some(Pose::Planted)]);
+    assert_eq!(poses(180.0), [None, Some(Pose::Resting), None, None]);
+}
+
+#[test]
+fn a_placed_prop_is_judged_by_the_normal_and_a_planted_one_by_the_vertical() {
+    let off_a_wall = Quat::from_rotation_arc(Vec3::Y, Vec3::X);
+    assert_eq!(held_pose(Rest::Placed, true, Vec3::X, off_a_wall), Some(Pose::Placed));
+    assert_eq!(held_pose(Rest::Planted, true, Vec3::X, off_a_wall), None);
 }

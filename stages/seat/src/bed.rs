@@ -1,11 +1,18 @@
-use strew_model::{Census, Placed, Seated};
+//! Beds finished props into the ground.
+
+use strew_model::{Census, Placed, Pose, Seated};
 
 /// Lowers each prop by `bed_in` of its size, so that no daylight shows under it.
 pub fn bed<'a>(seated: impl Iterator<Item = &'a Seated>, bed_in: f64) -> Placed {
     let mut census = Census::default();
     let lowered = |seated: &Seated| {
         let (mut prop, depth) = (seated.prop, bed_in * f64::from(seated.bed));
-        prop.offset.y -= depth as f32;
+        match prop.pose {
+            // Each of these is borne from below.
+            Pose::Resting | Pose::Standing | Pose::Placed | Pose::Planted | Pose::Piled => {
+                prop.offset.y -= depth as f32
+            }
+        }
         census.count(prop.pose, f64::from(seated.gap) - depth);
         prop
     };

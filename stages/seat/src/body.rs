@@ -1,8 +1,11 @@
+//! A prop's hull as a rigid body, while it is being set down.
+
+use crate::{footprint::Footprint, seating::Seating};
 use glam::{DMat3, DQuat, DVec3};
 use strew_geometry::{Hull, Rect, plan};
-use strew_model::{Draw, Measure, Pose, Prop, Seated, Spot};
+use strew_model::{Measure, Pose};
 
-/// A prop's hull while it is being set down, measured from the patch's origin.
+/// Its points are measured from the spot.
 #[derive(Clone)]
 pub(crate) struct Body<'a> {
     pub asset: &'a Measure,
@@ -74,27 +77,22 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// The record of this body, whose footprint's centre is on the ground at `ground`, from the patch's origin.
-    pub fn seated(&self, spot: &Spot, draw: &Draw, pose: Pose, ground: DVec3, normal: DVec3) -> Seated {
+    #[inline]
+    pub fn footprint(&self) -> Footprint<'_> {
+        Footprint { points: &self.points, bounds: self.bounds, top: self.span(DVec3::Y)[1] }
+    }
+
+    /// Its place in the world. `ground` is under the centre of its footprint, and is measured from `origin` as it is.
+    pub fn seating(&self, origin: DVec3, pose: Pose, ground: DVec3, normal: DVec3) -> Seating {
         let radius = self.points.iter().map(|&point| plan(point - ground).length_squared()).fold(0.0, f64::max).sqrt();
         let [low, high] = self.span(normal);
-        let prop = Prop {
-            id: spot.id,
-            spot: spot.at + ground,
+        Seating {
+            spot: origin + ground,
             offset: (self.pivot() - ground).as_vec3(),
             rotation: self.rotation.as_quat(),
-            scale: draw.scale,
-            asset: draw.asset,
             pose,
-            group: draw.group.or(spot.group),
-        };
-        let height = (self.span(DVec3::Y)[1] - ground.y) as f32;
-        Seated {
-            prop,
-            rank: spot.rank,
-            home: spot.home,
             radius: radius as f32,
-            height,
+            height: (self.span(DVec3::Y)[1] - ground.y) as f32,
             bed: (high - low) as f32,
             gap: 0.0,
         }

@@ -1,11 +1,19 @@
 //! Every place where a convex body can first meet the ground: its vertices, its edges across ridges, and peaks
 //! under its faces.
 
-use crate::{Misfit, body::Body, patch::Patch};
+use crate::{Misfit, body::Body, local_ground::LocalGround};
 use glam::{DVec2, DVec3};
 use strew_geometry::{Rect, lift, plan};
 use strew_model::Reason;
 
+/// A contact steeper than this gradient is as good as vertical, and its lever arm must stay finite.
+const STEEPEST_GRADIENT: f64 = 50.0;
+/// A gradient added to the bound on a ridge's height, so that edges which nearly touch are found too.
+const RIDGE_SLACK: f64 = 0.02;
+/// A face whose normal rises less than this is vertical.
+const VERTICAL: f64 = 1e-12;
+
+/// A point of a body that touches what is beneath it, or could after a small turn.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
     /// On the body.
@@ -14,7 +22,15 @@ pub(crate) struct Contact {
     pub gap: f64,
     /// The gradient of the plane that the two would touch in.
     pub rise: DVec2,
-    pub owner: Option<usize>,
+    /// The member of a pile that is beneath, if it is not the ground.
+    pub member: Option<usize>,
+}
+
+/// An end of a ridge, which can touch a body in the middle of a face.
+#[derive(Clone, Copy, PartialEq)]
+struct Peak {
+    at: DVec3,
+    member: Option<usize>,
 }
 
 impl Contact {
@@ -24,27 +40,27 @@ impl Contact {
 }
 
 fn gradient(normal: DVec3) -> DVec2 {
-    (-plan(normal) / normal.y).clamp_length_max(50.0)
+    (-plan(normal) / normal.y).clamp_length_max(STEEPEST_GRADIENT)
 }
 
 /// Replaces `contacts`. The first are the hull's vertices, in order.
-pub(crate) fn find(body: &Body, patch: &Patch, contacts: &mut Vec<Contact>) -> Result<(), Misfit> {
+pub(crate) fn find(body: &Body, local: &LocalGround, contacts: &mut Vec<Contact>) -> Result<(), Misfit> {
     contacts.clear();
     let mut least = f64::MAX;
     for &point in &body.points {
-        let (height, face) = patch.top(plan(point)).ok_or(Reason::OffEdge)?;
+        let (height, face) = local.top(plan(point)).ok_or(Reason::OffEdge)?;
         least = least.min(point.y - height);
-        contacts.push(Contact { point, gap: point.y - height, rise: face.rise, owner: face.owner });
+        contacts.push(Contact { point, gap: point.y - height, rise: face.rise, member: face.member });
     }
-    let in_reach = |edge: &&crate::patch::Edge| Rect::of(edge.ends.map(plan)).overlaps(body.bounds);
-    let bend: f64 = patch.edges.iter().filter(in_reach).map(|edge| edge.bend).sum();
+    let in_reach = |edge: &&crate::local_ground::Edge| Rect::of(edge.ends.map(plan)).overlaps(body.bounds);
+    let bend: f64 = local.edges.iter().filter(in_reach).map(|edge| edge.bend).sum();
     if bend == 0.0 {
         return Ok(());
     }
     // No ridge stands higher than this over the line between two vertices' ground.
-    let highest = least + (bend / 2.0 + 0.02) * body.reach();
-    let mut peaks: Vec<(DVec3, Option<usize>)> = Vec::new();
-    for ridge in patch.edges.iter().filter(in_reach) {
+    let highest = least + (bend / 2.0 + RIDGE_SLACK) * body.reach();
+    let mut peaks: Vec<Peak> = Vec::new();
+    for ridge in local.edges.iter().filter(in_reach) {
         let (start, along) = (ridge.ends[0], ridge.ends[1] - ridge.ends[0]);
         for &[a, b] in &body.shape.edges {
             let (a, b) = (a as usize, b as usize);
@@ -60,33 +76,34 @@ pub(crate) fn find(body: &Body, patch: &Patch, contacts: &mut Vec<Contact>) -> R
             let share = plan(point - start).dot(plan(along)) / plan(along).length_squared();
             if (0.0..=1.0).contains(&share) {
                 let gap = point.y - (start.y + along.y * share);
-                contacts.push(Contact { point, gap, rise: gradient(along.cross(b - a)), owner: ridge.owner });
+                contacts.push(Contact { point, gap, rise: gradient(along.cross(b - a)), member: ridge.member });
             }
         }
-        peaks.extend(ridge.ends.iter().filter(|&&end| body.bounds.contains(plan(end))).map(|&end| (end, ridge.owner)));
+        let ends = ridge.ends.iter().filter(|&&end| body.bounds.contains(plan(end)));
+        peaks.extend(ends.map(|&at| Peak { at, member: ridge.member }));
     }
-    peaks.sort_unstable_by_key(|peak| peak.0.to_array().map(f64::to_bits));
+    peaks.sort_unstable_by_key(|peak| peak.at.to_array().map(f64::to_bits));
     peaks.dedup();
-    contacts.extend(peaks.into_iter().filter_map(|(peak, owner)| over_peak(body, peak, owner)));
+    contacts.extend(peaks.into_iter().filter_map(|peak| over_peak(body, peak)));
     Ok(())
 }
 
-/// Where the vertical through `peak` enters the body from below.
-fn over_peak(body: &Body, peak: DVec3, owner: Option<usize>) -> Option<Contact> {
+/// Where the vertical through a peak enters the body from below, by Cyrus-Beck clipping.
+fn over_peak(body: &Body, Peak { at: peak, member }: Peak) -> Option<Contact> {
     let back = body.rotation.conjugate();
     let (start, up) = (back * (peak - body.pivot()) / body.scale, back * DVec3::Y);
     let (mut enter, mut leave, mut normal) = (f64::MIN, f64::MAX, -up);
     for plane in &body.shape.planes {
         let (distance, rate) = (plane.distance(start), plane.normal.dot(up));
-        if rate < -1e-12 && -distance / rate > enter {
+        if rate < -VERTICAL && -distance / rate > enter {
             (enter, normal) = (-distance / rate, plane.normal);
-        } else if rate > 1e-12 {
+        } else if rate > VERTICAL {
             leave = leave.min(-distance / rate);
         }
-        if enter > leave || (rate.abs() <= 1e-12 && distance > 0.0) {
+        if enter > leave || (rate.abs() <= VERTICAL && distance > 0.0) {
             return None;
         }
     }
     let gap = enter * body.scale;
-    Some(Contact { point: peak + DVec3::Y * gap, gap, rise: gradient(body.rotation * normal), owner })
+    Some(Contact { point: peak + DVec3::Y * gap, gap, rise: gradient(body.rotation * normal), member })
 }

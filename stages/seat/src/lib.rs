@@ -3,24 +3,28 @@
 mod bed;
 mod body;
 mod contacts;
-mod fit;
-mod loose;
-mod patch;
+mod footprint;
+mod local_ground;
+mod misfit;
 mod pile;
-mod planted;
+mod seating;
 mod settle;
+mod stability;
+mod ways;
 
 pub use bed::bed;
 pub use pile::{Member, Pile, PileRules, pile, pile_reach};
 
-use patch::Patch;
+use local_ground::LocalGround;
+use misfit::Misfit;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
 use strew_model::{
-    Attitude, Attitudes, Catalogue, Draw, Draws, Measure, Offers, Reason, Refusal, Seats, Spot, Terrain,
+    Attitudes, Catalogue, Draws, Offers, Seats, Terrain,
     settings::{Rest, Sink, Site},
 };
 
+/// The settings of a family and its layer that decide how its props meet the ground.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub rest: Rest,
@@ -36,69 +40,17 @@ pub struct Surroundings<'a> {
     pub avoid: Option<&'a Outline>,
 }
 
-/// One prop to seat: where, what, and which way up.
+/// What the earlier stages made of some spots: where each prop goes, what it is, and which way up.
 #[derive(Clone, Copy)]
-struct Order<'a> {
-    spot: &'a Spot,
-    draw: &'a Draw,
-    attitude: &'a Attitude,
-    asset: &'a Measure,
+pub struct OrientedProps<'a> {
+    pub offers: &'a Offers,
+    pub draws: &'a Draws,
+    pub attitudes: &'a Attitudes,
+    pub catalogue: &'a Catalogue,
 }
 
-/// Why a prop cannot go where it was asked to.
-#[derive(Clone, Copy, Debug)]
-struct Misfit {
-    reason: Reason,
-    by: f64,
-    surface: Option<u32>,
-}
-
-impl From<Reason> for Misfit {
-    fn from(reason: Reason) -> Self {
-        Self { reason, by: 0.0, surface: None }
-    }
-}
-
-impl Misfit {
-    fn by(reason: Reason, by: f64) -> Self {
-        Self { reason, by, surface: None }
-    }
-
-    fn refusal(self, spot: &Spot, terrain: &Terrain) -> Refusal {
-        let node = self.surface.map(|surface| terrain.surfaces[surface as usize].name().into());
-        Refusal { by: self.by as f32, node, ..Refusal::of(spot, self.reason) }
-    }
-}
-
-/// Seats each oriented prop with the centre of its footprint on its spot. Nothing is bedded in yet.
-pub fn seat(
-    offers: &Offers,
-    draws: &Draws,
-    attitudes: &Attitudes,
-    catalogue: &Catalogue,
-    rules: &Rules,
-    around: Surroundings,
-) -> Seats {
-    let mut seats = Seats { seated: Vec::with_capacity(offers.spots.len()), refused: Vec::new() };
-    let mut patch = Patch::new(around, &rules.site);
-    let (mut loose, mut planted) = (loose::Seater::default(), planted::Seater::new(&patch));
-    for ((spot, draw), attitude) in offers.spots.iter().zip(draws).zip(attitudes) {
-        let seated = match (draw, attitude) {
-            (None, _) => Err(Reason::NoAsset.into()),
-            (_, None) => Err(Reason::Unstable.into()),
-            (Some(draw), Some(attitude)) => {
-                let order = Order { spot, draw, attitude, asset: &catalogue.assets[usize::from(draw.asset)] };
-                patch.move_to(spot);
-                match rules.rest {
-                    Rest::Planted => planted.seat(order, rules, &mut patch),
-                    Rest::Fallen | Rest::Placed => loose.seat(order, rules, &mut patch),
-                }
-            }
-        };
-        match seated {
-            Ok(seated) => seats.seated.push(seated),
-            Err(misfit) => seats.refused.push(misfit.refusal(spot, around.terrain)),
-        }
-    }
-    seats
+/// Seats each prop with the centre of its footprint on its spot. Nothing is bedded in yet.
+pub fn seat(props: OrientedProps, rules: &Rules, around: Surroundings) -> Seats {
+    let mut local = LocalGround::new(around, &rules.site);
+    ways::of(rules, &local).seat_all(props, &mut local)
 }

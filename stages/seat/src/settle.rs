@@ -1,16 +1,19 @@
-//! Lets a body tip until its weight is over its contacts. There is no simulation: for small turns the gaps are
-//! linear in the tilt, so each round solves for the lowest centre of mass exactly, then measures again.
+//! Lets a body tip until its weight is over its contacts.
+//!
+//! There is no simulation. This is sequential linear programming: for small turns the gaps are linear in the tilt, so
+//! each round solves for the lowest centre of mass exactly, then measures again.
 
 use crate::{
     Misfit,
     body::Body,
     contacts::{self, Contact},
-    patch::Patch,
+    local_ground::LocalGround,
 };
 use glam::{DQuat, DVec2, DVec3};
 use strew_geometry::{lift, plan, polygon};
 use strew_model::Reason;
 
+/// With `LONGEST_STEP`, enough to roll on to another face. A body that is still moving then is unstable.
 const ROUNDS: usize = 12;
 /// The most that one round may tilt, in radians, since the linear model holds only for small turns.
 const LONGEST_STEP: f64 = 0.2;
@@ -19,19 +22,36 @@ const AT_REST: f64 = 5e-4;
 /// A point bears weight if a tilt of this gradient would bring it down.
 const NEARLY_TOUCHING: f64 = 0.005;
 
-/// Reusable buffers.
+/// A gap this small is touching, however near to the centre of mass it is.
+const TOUCHING: f64 = 2e-5;
+/// In a pile, a body rolls on the contacts whose gap is under this share of its reach.
+const ROLLING_GAP: f64 = 0.02;
+/// Bounds the changes of support in one round, in case rounding makes them cycle.
+const MOST_PIVOTS: usize = 24;
+/// A lever arm shorter than this is rounding.
+const NO_ARM: f64 = 1e-9;
+
+/// A contact in the linear model: a tilt closes its gap in proportion to its arm.
+#[derive(Clone, Copy)]
+struct Lever {
+    /// In plan, from the centre of mass.
+    arm: DVec2,
+    gap: f64,
+}
+
+/// Brings bodies to rest, and keeps its buffers from one to the next.
 #[derive(Default)]
 pub(crate) struct Settler {
     /// After `settle` or `lower`, where the body touches or nearly does.
     pub contacts: Vec<Contact>,
-    levers: Vec<(DVec2, f64)>,
+    levers: Vec<Lever>,
 }
 
 impl Settler {
     /// Moves the body straight up or down until it just touches.
-    pub fn lower(&mut self, body: &mut Body, patch: &mut Patch) -> Result<(), Misfit> {
-        patch.cover(body.bounds);
-        contacts::find(body, patch, &mut self.contacts)?;
+    pub fn lower(&mut self, body: &mut Body, local: &mut LocalGround) -> Result<(), Misfit> {
+        local.gather_under(body.bounds);
+        contacts::find(body, local, &mut self.contacts)?;
         let drop =
             self.contacts.iter().fold(f64::MAX, |least, contact| if contact.gap < least { contact.gap } else { least });
         body.shift(DVec3::NEG_Y * drop);
@@ -42,16 +62,22 @@ impl Settler {
         Ok(())
     }
 
-    /// Brings the body to rest. With `hold`, the centre of its footprint stays there; without, it may roll a little.
-    pub fn settle(&mut self, body: &mut Body, patch: &mut Patch, hold: Option<DVec2>) -> Result<(), Misfit> {
+    /// Brings the body to rest. With `held_centre`, the centre of its footprint stays there; without, it may roll a little.
+    pub fn settle(
+        &mut self,
+        body: &mut Body,
+        local: &mut LocalGround,
+        held_centre: Option<DVec2>,
+    ) -> Result<(), Misfit> {
         for _ in 0..ROUNDS {
-            if let Some(centre) = hold {
+            if let Some(centre) = held_centre {
                 body.shift(lift(centre - body.bounds.centre(), 0.0));
             }
-            self.lower(body, patch)?;
-            let about = lift(plan(body.centre), self.rolling_height(body, patch));
-            let lever = |contact: &Contact| {
-                (plan(contact.point - about) + contact.rise * (contact.point.y - about.y), contact.gap)
+            self.lower(body, local)?;
+            let about = lift(plan(body.centre), self.rolling_height(body, local));
+            let lever = |contact: &Contact| Lever {
+                arm: plan(contact.point - about) + contact.rise * (contact.point.y - about.y),
+                gap: contact.gap,
             };
             self.levers.clear();
             self.levers.extend(self.contacts.iter().map(lever));
@@ -65,11 +91,11 @@ impl Settler {
     }
 
     /// The height to turn about so that the body rolls on its contacts and does not slide.
-    fn rolling_height(&self, body: &Body, patch: &Patch) -> f64 {
-        if patch.bodies.is_empty() {
-            return patch.height(plan(body.centre)).unwrap_or_default();
+    fn rolling_height(&self, body: &Body, local: &LocalGround) -> f64 {
+        if local.member_hulls.is_empty() {
+            return local.height(plan(body.centre)).unwrap_or_default();
         }
-        let near = self.contacts.iter().filter(|contact| contact.gap < 0.02 * body.reach());
+        let near = self.contacts.iter().filter(|contact| contact.gap < ROLLING_GAP * body.reach());
         let (low, high) = near.fold((f64::MAX, f64::MIN), |(low, high), c| (low.min(c.point.y), high.max(c.point.y)));
         (low + high) / 2.0
     }
@@ -77,7 +103,7 @@ impl Settler {
     /// The contacts that bear weight.
     pub fn bearing(&self, centre: DVec3) -> impl Iterator<Item = &Contact> {
         self.contacts.iter().filter(move |contact| {
-            let excess = contact.gap - 2e-5;
+            let excess = contact.gap - TOUCHING;
             excess <= 0.0
                 || excess * excess <= NEARLY_TOUCHING * NEARLY_TOUCHING * plan(contact.point - centre).length_squared()
         })
@@ -93,26 +119,27 @@ impl Settler {
 /// The tilt that lowers the centre of mass most, given each contact's lever arm and gap. The gaps are used up.
 ///
 /// The body tips toward its weight over the nearest point of its support, until a new contact stops it, and so on
-/// until the support holds the weight.
-fn tip(levers: &mut [(DVec2, f64)]) -> DVec2 {
-    let first = levers.iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(DVec2::ZERO, |lever| lever.0);
+/// until the support holds the weight. This is an active-set method for the linear programme, and it keeps its
+/// support as GJK keeps its simplex: the two contacts whose segment is nearest to the weight.
+fn tip(levers: &mut [Lever]) -> DVec2 {
+    let first = levers.iter().min_by(|a, b| a.gap.total_cmp(&b.gap)).map_or(DVec2::ZERO, |lever| lever.arm);
     let (mut support, mut nearest, mut tilt) = ([first; 2], first, DVec2::ZERO);
-    for _ in 0..24 {
+    for _ in 0..MOST_PIVOTS {
         let distance = nearest.length();
-        if distance < 1e-9 {
+        if distance < NO_ARM {
             break;
         }
-        let way = nearest / distance;
+        let direction = nearest / distance;
         let (mut step, mut stopper) = (LONGEST_STEP - tilt.length(), None);
-        for &(lever, gap) in levers.iter() {
-            let closing = distance - way.dot(lever);
-            if closing > 1e-9 && gap < step * closing {
-                (step, stopper) = (gap.max(0.0) / closing, Some(lever));
+        for &Lever { arm, gap } in levers.iter() {
+            let closing = distance - direction.dot(arm);
+            if closing > NO_ARM && gap < step * closing {
+                (step, stopper) = (gap.max(0.0) / closing, Some(arm));
             }
         }
-        tilt += way * step;
+        tilt += direction * step;
         let Some(new) = stopper else { break };
-        levers.iter_mut().for_each(|(lever, gap)| *gap -= step * (distance - way.dot(*lever)));
+        levers.iter_mut().for_each(|lever| lever.gap -= step * (distance - direction.dot(lever.arm)));
         let [a, b] = support;
         let turns = [a.perp_dot(b), b.perp_dot(new), new.perp_dot(a)];
         if turns.iter().all(|&turn| turn > 0.0) || turns.iter().all(|&turn| turn < 0.0) {

@@ -1,10 +1,12 @@
+//! A plank on ground whose answer is known: level, in a gutter, over a ridge and at a step.
+
 use glam::{DVec3, Quat, Vec3};
 use strew_geometry::{Facet, Ground, Hull};
 use strew_model::{
     Attitude, Catalogue, Draw, Measure, Offers, Pick, Piece, Pose, Reason, Seats, Spot, Surface, Terrain,
     settings::{Rest, Site},
 };
-use strew_seat::{Rules, Surroundings, bed, seat};
+use strew_seat::{OrientedProps, Rules, Surroundings, bed, seat};
 
 /// Ground that is the same at every Z, through these points of X and height.
 fn profile(points: &[[f64; 2]]) -> Terrain {
@@ -36,10 +38,12 @@ fn seat_plank(terrain: &Terrain, rest: Rest) -> Seats {
     let site = Site { on, open_sky: true, headroom: 0.0, within: vec![], without: vec![], avoid: vec![] };
     let pose = if rest == Rest::Planted { Pose::Planted } else { Pose::Resting };
     seat(
-        &Offers { spots: vec![spot], ..Offers::default() },
-        &vec![Some(Draw { asset: 0, scale: 1.0, group: None })],
-        &vec![Some(Attitude { rotation: Quat::IDENTITY, pose, margin: 0.05 })],
-        &Catalogue { assets: vec![plank] },
+        OrientedProps {
+            offers: &Offers { spots: vec![spot], ..Offers::default() },
+            draws: &vec![Some(Draw { asset: 0, scale: 1.0, group: None })],
+            attitudes: &vec![Some(Attitude { rotation: Quat::IDENTITY, pose, margin: 0.05 })],
+            catalogue: &Catalogue { assets: vec![plank] },
+        },
         &Rules { rest, settle: true, sink: None, site },
         Surroundings { terrain, avoid: None },
     )

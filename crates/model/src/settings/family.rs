@@ -35,10 +35,40 @@ named_enum! {
     }
 }
 
+/// What a family's `rest` and `settle` come to together. The orient and seat stages have one file for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WayOfResting {
+    /// On a stable face of its hull, tipped until the ground bears its weight.
+    FallenSettled,
+    /// With the shortest side of its box up and some jitter, whether or not it would stay so.
+    FallenByBox,
+    /// On the face that it was modelled on.
+    Placed,
+    /// With its foot sunk into the ground.
+    Planted,
+}
+
+impl WayOfResting {
+    pub fn of(rest: Rest, settle: bool) -> Self {
+        match rest {
+            Rest::Fallen if settle => Self::FallenSettled,
+            Rest::Fallen => Self::FallenByBox,
+            Rest::Placed => Self::Placed,
+            Rest::Planted => Self::Planted,
+        }
+    }
+}
+
+/// The share of its size by which a prop is bedded in: enough to hide the daylight under a rounded edge.
+const USUAL_BED_IN: f64 = 0.04;
+
 impl Rest {
     /// The `bed_in` of a prop that nobody has given one.
     pub fn usual_bed_in(self) -> f64 {
-        if self == Self::Placed { 0.0 } else { 0.04 }
+        match self {
+            Self::Fallen | Self::Planted => USUAL_BED_IN,
+            Self::Placed => 0.0,
+        }
     }
 }
 

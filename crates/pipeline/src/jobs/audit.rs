@@ -1,17 +1,17 @@
 use crate::Result;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-use strew_audit::{Batch, Names, Rules, Specimen, Verdict};
+use strew_audit::{AssetShape, Batch, Names, Rules, Verdict};
 use strew_model::{Census, Mesh, Placed, Spread, Terrain, settings::Audit};
 use strew_runner::{Artifact, Inputs};
 
 job! {
-    "audit.examine": Examine { mesh: Artifact<Mesh> } -> Specimen,
+    "audit.examine": Examine { mesh: Artifact<Mesh> } -> AssetShape,
     |inputs| strew_audit::examine(&*inputs.get(*mesh)?)
 }
 
 job! {
-    "audit.specimens": Collect { assets: Vec<Artifact<Specimen>> } -> Vec<Specimen>,
+    "audit.specimens": Collect { assets: Vec<Artifact<AssetShape>> } -> Vec<AssetShape>,
     |inputs| inputs.all(assets)?.into_iter().map(Arc::unwrap_or_clone).collect()
 }
 
@@ -30,11 +30,11 @@ job! {
 pub(crate) struct Props {
     pub layer: String,
     pub rules: Arc<Rules>,
-    pub assets: Artifact<Vec<Specimen>>,
+    pub assets: Artifact<Vec<AssetShape>>,
     pub placed: Vec<Artifact<Placed>>,
 }
 
-type Loaded = (Arc<Vec<Specimen>>, Vec<Arc<Placed>>);
+type Loaded = (Arc<Vec<AssetShape>>, Vec<Arc<Placed>>);
 
 fn load(inputs: &Inputs, groups: &[Props]) -> Result<Vec<Loaded>> {
     groups.iter().map(|group| Ok((inputs.get(group.assets)?, inputs.all(&group.placed)?))).collect()
@@ -43,7 +43,13 @@ fn load(inputs: &Inputs, groups: &[Props]) -> Result<Vec<Loaded>> {
 fn batches<'a>(groups: &'a [Props], loaded: &'a [Loaded]) -> Vec<Batch<'a>> {
     let tiles = groups.iter().zip(loaded).flat_map(|(group, (specimens, tiles))| {
         let (layer, rules) = (group.layer.as_str(), &*group.rules);
-        tiles.iter().map(move |tile| Batch { layer, names: Names::Hashed(layer), rules, specimens, props: &tile.props })
+        tiles.iter().map(move |tile| Batch {
+            layer,
+            names: Names::Hashed(layer),
+            rules,
+            shapes: specimens,
+            props: &tile.props,
+        })
     });
     tiles.collect()
 }

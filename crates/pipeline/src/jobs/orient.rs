@@ -23,13 +23,6 @@ job! {
     } -> Attitudes,
     |inputs| {
         let (offers, draws, catalogue) = (inputs.get(*spots)?, inputs.get(*draws)?, inputs.get(*assets)?);
-        let mut attitudes = strew_orient::orient(&offers, &draws, &catalogue, rules);
-        for (index, (draw, rotation)) in draws.iter().zip(rotations).enumerate() {
-            if let Some((draw, rotation)) = draw.zip(*rotation) {
-                let asset = &catalogue.assets[usize::from(draw.asset)];
-                attitudes[index] = strew_orient::as_given(&offers.spots[index], rotation, asset, rules);
-            }
-        }
-        attitudes
+        strew_orient::orient_held(&offers, &draws, rotations, &catalogue, rules)
     }
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use strew_geometry::Outline;
 use strew_model::{Attitudes, Catalogue, Draws, Offers, Placed, Seats, Spot, Terrain};
 use strew_runner::Artifact;
-use strew_seat::{Member, Pile, PileRules, Rules, Surroundings};
+use strew_seat::{Member, OrientedProps, Pile, PileRules, Rules, Surroundings};
 use strew_topup::Selection;
 
 job! {
@@ -20,7 +20,9 @@ job! {
         let (terrain, avoid) = (inputs.get(*ground)?, inputs.maybe(*avoid)?);
         let (offers, draws, attitudes) = (inputs.get(*spots)?, inputs.get(*draws)?, inputs.get(*attitudes)?);
         let around = Surroundings { terrain: &terrain, avoid: avoid.as_deref() };
-        strew_seat::seat(&offers, &draws, &attitudes, &*inputs.get(*assets)?, rules, around)
+        let catalogue = inputs.get(*assets)?;
+        let props = OrientedProps { offers: &offers, draws: &draws, attitudes: &attitudes, catalogue: &catalogue };
+        strew_seat::seat(props, rules, around)
     }
 }
 
@@ -40,7 +42,7 @@ job! {
         let (terrain, avoid, structure) = (inputs.get(*ground)?, inputs.maybe(*avoid)?, inputs.get(*around)?);
         let (catalogue, around) = (inputs.get(*assets)?, Surroundings { terrain: &terrain, avoid: avoid.as_deref() });
         with_occupants(inputs, neighbours, |neighbours| {
-            let pile = Pile { site, members, rules: pile, structure: &structure, neighbours };
+            let pile = Pile { spot: site, members, rules: pile, structure: &structure, neighbours };
             strew_seat::pile(&pile, &catalogue, rules, around)
         })?
     }

@@ -192,14 +192,19 @@ impl<'a, 'b> Stage<'a, 'b> {
     pub fn avoided(&self, tile: Tile, reach: f64) -> Result<Option<Artifact<Outline>>> {
         let avoid = &self.layer.site.avoid;
         (!avoid.is_empty())
-            .then(|| self.outline("avoid", avoid, tile, (3.0 * reach).max(Outline::YARD_REACH)))
+            .then(|| self.outline("avoid", avoid, tile, (3.0 * reach).max(Outline::ENCLOSURE_REACH)))
             .transpose()
     }
 
     /// The outline of a structure, for a band that ends at `distance`.
     pub fn structure(&self, picks: &[Pick], tile: Tile, distance: f64) -> Result<Artifact<Outline>> {
         let names: Vec<String> = picks.iter().map(Pick::to_string).collect();
-        self.outline(&format!("around {}", names.join(", ")), picks, tile, (distance + 1.0).max(Outline::YARD_REACH))
+        self.outline(
+            &format!("around {}", names.join(", ")),
+            picks,
+            tile,
+            (distance + 1.0).max(Outline::ENCLOSURE_REACH),
+        )
     }
 
     /// All that the gate reads on a tile under `rules`, whose band, if they have one, is around `structure`.

@@ -82,13 +82,13 @@ fn make(
     put: &mut dyn FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
     if format == Format::Csv {
-        put(&strew_export::csv_header())?;
-        return sheet.stream(|items| strew_export::csv_rows(kinds, items), |rows| put(&rows));
+        put(&strew_export::csv_header(&[]))?;
+        return sheet.stream(|items| strew_export::csv_rows(kinds, items, &[]), |rows| put(&rows));
     }
     let items = sheet.items(square)?;
     if items.is_empty() && square.is_some() {
         Ok(())
     } else {
-        put(&strew_export::export(format, kinds, &items, paths)?)
+        put(&strew_export::export(format, kinds, &items, &[], paths)?)
     }
 }

@@ -128,7 +128,16 @@ impl<'a> Attempts<'a> {
     fn seated(&self, attitude: Option<Attitude>) -> Result<Prop, Reason> {
         let (offers, draws) = self.offer(None);
         let around = Surroundings { terrain: self.terrain, avoid: None };
-        let seats = strew_seat::seat(&offers, &draws, &vec![attitude], self.patient.catalogue, &self.rules, around);
+        let seats = strew_seat::seat(
+            strew_seat::OrientedProps {
+                offers: &offers,
+                draws: &draws,
+                attitudes: &vec![attitude],
+                catalogue: self.patient.catalogue,
+            },
+            &self.rules,
+            around,
+        );
         let refusal = || seats.refused.first().map_or(Reason::Unstable, |refusal| refusal.reason);
         let new =
             strew_seat::bed(seats.seated.iter(), self.patient.rest.usual_bed_in()).props.pop().ok_or_else(refusal)?;

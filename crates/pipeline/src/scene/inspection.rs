@@ -4,7 +4,7 @@ use super::Request;
 use glam::Vec3;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-use strew_audit::{Batch, Names, Role, Rules, Specimen, Verdict, audit, examine};
+use strew_audit::{AssetShape, Batch, Names, Role, Rules, Verdict, audit, examine};
 use strew_import::{Dressing, FoundProp, read_dressing};
 use strew_model::{Diagnostic, Finding, Pose, Prop, Reading, Source, Terrain, settings::Rest};
 
@@ -19,7 +19,7 @@ pub(super) struct Inspection<'a> {
     /// One for each of the dressing's, with its position there for an id.
     pub props: Vec<Prop>,
     names: Vec<String>,
-    specimens: Vec<Specimen>,
+    specimens: Vec<AssetShape>,
     rules: [Rules; 3],
 }
 
@@ -94,7 +94,7 @@ impl<'a> Inspection<'a> {
             layer: "",
             names: Names::Listed(&self.names),
             rules: &self.rules[rules],
-            specimens: &self.specimens[first_shape..],
+            shapes: &self.specimens[first_shape..],
             props,
         };
         sorted.iter().map(batch).collect()

@@ -13,9 +13,9 @@ fn measure(case: &Case, threshold: f64) -> Option<Fault> {
     let mut deepen = |probe: Probe| deepest = if probe.gap < deepest.gap { probe } else { deepest };
     let limit = if body.is_planted() {
         let mut height = body.top - body.bottom;
-        if body.specimen.is_squat() {
+        if body.shape.is_squat() {
             let floor = Floor::of(body);
-            for at in body.specimen.walk.sketch.iter().map(|&(_, vertex)| body.transform.transform_point3(vertex)) {
+            for at in body.shape.walk.sketch.iter().map(|&(_, vertex)| body.transform.transform_point3(vertex)) {
                 height = height.max(at.y - body.bottom);
                 if let Some(hit) = floor.under(at) {
                     deepen(Probe { at, gap: at.y - hit.y, surface: hit.surface });

@@ -35,7 +35,7 @@ fn measure(case: &Case, limit: f64) -> Option<Fault> {
 /// The lowest point of the piece that is farthest off the ground, in a scene's prop of several pieces.
 fn hanging_piece(case: &Case) -> Option<Probe> {
     let body = case.body;
-    if !body.is(Role::Found) || body.specimen.pieces.len() < 2 {
+    if !body.is(Role::Found) || body.shape.pieces.len() < 2 {
         return None;
     }
     let floor = Floor::of(body);
@@ -45,5 +45,5 @@ fn hanging_piece(case: &Case) -> Option<Probe> {
             corners.filter_map(|at| floor.under(at).map(|hit| Probe { at, gap: at.y - hit.y, surface: hit.surface }));
         probes.min_by(|a, b| a.gap.total_cmp(&b.gap))
     };
-    body.specimen.pieces.iter().filter_map(lowest).max_by(|a, b| a.gap.total_cmp(&b.gap))
+    body.shape.pieces.iter().filter_map(lowest).max_by(|a, b| a.gap.total_cmp(&b.gap))
 }

@@ -17,7 +17,7 @@ fn measure(case: &Case, limit: f64) -> Option<Fault> {
     }
     let value = roundness(body, case.normal, limit);
     (value < limit).then(|| {
-        let thickness = body.specimen.short_axes.first().map_or(0.0, |&axis| body.specimen.hull.width(axis));
+        let thickness = body.shape.short_axes.first().map_or(0.0, |&axis| body.shape.hull.width(axis));
         let (height, thickness) = (centimetres(body.width(case.normal)), centimetres(thickness * body.scale()));
         Fault {
             at: body.centre_of_mass(),

@@ -76,7 +76,7 @@ fn surround_origin(mut points: impl Iterator<Item = DVec2>) -> bool {
 /// The ends, in plan, of those parts of one hull's edges that are within `margin` of another hull.
 fn edges_within<'a>(edges: &'a Body, solid: &'a Body, margin: f64) -> impl Iterator<Item = DVec2> + 'a {
     let into_solid = solid.transform.inverse() * edges.transform;
-    let segments = edges.specimen.hull.segments().map(move |ends| ends.map(|end| into_solid.transform_point3(end)));
-    let parts = segments.filter_map(move |[a, b]| solid.specimen.hull.clip_segment(a, b, margin / solid.scale()));
+    let segments = edges.shape.hull.segments().map(move |ends| ends.map(|end| into_solid.transform_point3(end)));
+    let parts = segments.filter_map(move |[a, b]| solid.shape.hull.clip_segment(a, b, margin / solid.scale()));
     parts.flatten().map(|point| plan(solid.transform.transform_point3(point)))
 }

@@ -42,7 +42,7 @@ fn lowest_above(case: &Case, point: DVec2, height: f64) -> Option<Hit> {
 
 /// The middle of the whole prop in plan, which for a leaning tree is not over its foot.
 fn crown(case: &Case) -> DVec2 {
-    let (walk, transform) = (&case.body.specimen.walk, case.body.transform);
+    let (walk, transform) = (&case.body.shape.walk, case.body.transform);
     let middle = |axis: usize| walk.span(transform.matrix3.row(axis)).iter().sum::<f64>() / 2.0;
     plan(transform.translation) + DVec2::new(middle(0), middle(2))
 }
@@ -51,6 +51,6 @@ fn crown(case: &Case) -> DVec2 {
 fn top_over(case: &Case, point: DVec3) -> f64 {
     let (body, inverse) = (case.body, case.body.transform.inverse());
     let [low, high] = [body.bottom, body.top].map(|y| inverse.transform_point3(point.with_y(y)));
-    let inside = body.specimen.hull.clip_segment(low, high, 0.0);
+    let inside = body.shape.hull.clip_segment(low, high, 0.0);
     inside.map_or(body.bottom, |[_, top]| body.transform.transform_point3(top).y)
 }

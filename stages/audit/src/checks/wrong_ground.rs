@@ -18,7 +18,7 @@ fn measure(case: &Case, _: f64) -> Option<Fault> {
     };
     let centre = lift(body.centre(), body.bottom);
     let Some(lowest) = footing.lowest else { return fault(centre, "has no ground beneath it".into()) };
-    if body.is_planted() && footing.probes.len() < body.specimen.foot.len() {
+    if body.is_planted() && footing.probes.len() < body.shape.foot.len() {
         return fault(centre, "has no ground beneath part of its foot".into());
     }
     let is_wrong = |surface: u32| !body.lot.belongs_on(surface);

@@ -1,7 +1,7 @@
 //! Small levels and props to audit.
 
 use glam::{DQuat, DVec2, DVec3, Vec3, dvec3};
-use strew_audit::{Batch, Names, Role, Rules, Specimen, Verdict, audit, examine};
+use strew_audit::{AssetShape, Batch, Names, Role, Rules, Verdict, audit, examine};
 use strew_geometry::{Facet, Ground, HeightField, Hull, Split, heading, lift};
 use strew_model::{
     Check, Mesh, Pick, Pose, Prop, Surface, Terrain,
@@ -88,7 +88,7 @@ pub fn hills(height: impl Fn(f64, f64) -> f64) -> Terrain {
 pub struct Props {
     pub layer: &'static str,
     pub rules: Rules,
-    pub specimens: Vec<Specimen>,
+    pub shapes: Vec<AssetShape>,
     pub props: Vec<Prop>,
 }
 
@@ -105,7 +105,7 @@ impl Props {
             sink: None,
             role: Role::Scattered,
         };
-        Self { layer: "props", rules, specimens: vec![examine(mesh)], props: Vec::new() }
+        Self { layer: "props", rules, shapes: vec![examine(mesh)], props: Vec::new() }
     }
 
     pub fn with(&self, change: impl FnOnce(&mut Rules)) -> Self {
@@ -145,8 +145,8 @@ impl Props {
     }
 
     pub fn batch(&self) -> Batch<'_> {
-        let Self { layer, rules, specimens, props } = self;
-        Batch { layer, names: Names::Hashed("prop"), rules, specimens, props }
+        let Self { layer, rules, shapes, props } = self;
+        Batch { layer, names: Names::Hashed("prop"), rules, shapes, props }
     }
 
     pub fn verdict(&self, terrain: &Terrain) -> Verdict {

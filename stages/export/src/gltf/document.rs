@@ -3,7 +3,7 @@
 use crate::names::{quoted, without_import_order};
 use serde_json::{Map, Value, json};
 use std::{borrow::Cow, collections::BTreeMap};
-use strew_model::Diagnostic;
+use strew_model::{Code, Diagnostic};
 
 /// The file's header and the JSON chunk's.
 const HEADER_BYTES: usize = 20;
@@ -150,6 +150,7 @@ fn pad(bytes: &mut Vec<u8>, filler: u8) {
 
 fn too_large(length: u64) -> Diagnostic {
     let gibibytes = length as f64 / f64::from(1 << 30);
-    Diagnostic::error(format!("the props would make a GLB file of {gibibytes:.1} GiB, and one holds less than 4 GiB"))
+    Code::PastLimit
+        .error(format!("the props would make a GLB file of {gibibytes:.1} GiB, and one holds less than 4 GiB"))
         .help("set or lower `output.split_size` to write a file for each square of the world, or use smaller textures")
 }

@@ -4,18 +4,18 @@ use super::document::{Document, Target, node_name, push_floats};
 use super::groups::{Group, Groups};
 use super::meshes::Meshes;
 use crate::format::Exporter;
-use crate::item::{Item, Kind, Transform};
+use crate::item::{Contents, Item, Kind, Transform};
 use crate::names::stem;
 use serde_json::json;
 use std::collections::BTreeMap;
-use strew_model::{Diagnostic, settings::AssetPath};
+use strew_model::Diagnostic;
 
 pub const INSTANCED: Exporter = Exporter { meshes_only: true, ..Exporter::new("props-instanced.glb", write) };
 
 const EXTENSION: &str = "EXT_mesh_gpu_instancing";
 
 /// A GLB file with one instance for each item.
-fn write(kinds: &[Kind], items: &[Item], _: &[AssetPath]) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut document = Document::new(0);
     let (mut meshes, mut groups) = (Meshes::new(kinds), Groups::new(kinds));
     let mut batches: Vec<Batch> = Vec::new();

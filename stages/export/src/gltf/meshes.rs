@@ -7,7 +7,7 @@ use crate::names::{stem, without_import_order};
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
-use strew_model::{Appearance, Diagnostic, VisiblePart};
+use strew_model::{Appearance, Code, Diagnostic, VisiblePart};
 
 pub struct Meshes<'a> {
     kinds: &'a [Kind<'a>],
@@ -33,7 +33,8 @@ impl<'a> Meshes<'a> {
             Some((_, mesh)) => *mesh,
             None => {
                 let mesh = add_mesh(document, &mut self.materials, asset, appearance).map_err(|error| {
-                    Diagnostic::error(format!("{asset} has a material or sampler that is not a JSON object: {error}"))
+                    Code::DamagedFile
+                        .error(format!("{asset} has a material or sampler that is not a JSON object: {error}"))
                         .help("export it again")
                 })?;
                 earlier.push((appearance, mesh));

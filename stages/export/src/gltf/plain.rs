@@ -3,9 +3,9 @@
 use super::document::{Document, node_name};
 use super::{groups::Groups, meshes::Meshes};
 use crate::format::Exporter;
-use crate::item::{Item, Kind, Transform};
+use crate::item::{Contents, Item, Transform};
 use crate::text::{IdWriter, push_index, push_list, push_metres, push_scale, push_shortest};
-use strew_model::{Diagnostic, settings::AssetPath};
+use strew_model::Diagnostic;
 
 pub const PLAIN: Exporter = Exporter { meshes_only: true, ..Exporter::new("props.glb", write) };
 
@@ -13,7 +13,7 @@ pub const PLAIN: Exporter = Exporter { meshes_only: true, ..Exporter::new("props
 const NODE_BYTES: usize = 224;
 
 /// A GLB file with one node for each item, named by its id. Nodes share their asset's mesh.
-fn write(kinds: &[Kind], items: &[Item], _: &[AssetPath]) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut document = Document::new(items.len() * NODE_BYTES);
     let (mut meshes, mut groups) = (Meshes::new(kinds), Groups::new(kinds));
     let mut ids: Vec<Option<IdWriter>> = kinds.iter().map(|_| None).collect();

@@ -4,12 +4,12 @@
 
 use super::scene_file::{basis_rows, node_name, scene_file};
 use crate::format::{Exporter, script};
-use crate::item::{Item, Kind, Transform};
+use crate::item::{Contents, Transform};
 use crate::names::{quoted, stem};
 use crate::text::{push_list, push_metres, push_shortest, push_text};
 use std::collections::BTreeMap;
 use strew_model::Diagnostic;
-use strew_model::settings::{AssetPath, Engine};
+use strew_model::settings::Engine;
 
 pub const MULTIMESHES: Exporter = Exporter {
     companions: script!("strew_multimesh.gd"),
@@ -18,7 +18,7 @@ pub const MULTIMESHES: Exporter = Exporter {
     ..Exporter::new("props-multimesh.tscn", write)
 };
 
-fn write(kinds: &[Kind], items: &[Item], paths: &[AssetPath]) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     Ok(scene_file(kinds, items, paths, |file, parent, siblings, members| {
         // Godot takes a path without `res://` from the scene's own folder.
         let script = file.declare("Script", "strew_multimesh.gd");

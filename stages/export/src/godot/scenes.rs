@@ -2,15 +2,15 @@
 
 use super::scene_file::{Resource, basis_rows, node_name, push_transform, scene_file};
 use crate::format::Exporter;
-use crate::item::{Item, Kind};
+use crate::item::Contents;
 use crate::names::quoted;
 use crate::text::{IdWriter, push_text};
 use strew_model::Diagnostic;
-use strew_model::settings::{AssetPath, Engine};
+use strew_model::settings::Engine;
 
 pub const SCENES: Exporter = Exporter { engine: Some(Engine::Godot), ..Exporter::new("props.tscn", write) };
 
-fn write(kinds: &[Kind], items: &[Item], paths: &[AssetPath]) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut ids: Vec<Option<IdWriter>> = kinds.iter().map(|_| None).collect();
     Ok(scene_file(kinds, items, paths, |file, parent, _, members| {
         for member in members {

@@ -2,7 +2,7 @@
 
 use super::splice::unreadable;
 use std::borrow::Cow;
-use strew_model::{Diagnostic, as_utf8};
+use strew_model::{Code, Diagnostic, as_utf8};
 
 const JSON: &[u8] = b"JSON";
 const BINARY: &[u8] = b"BIN\0";
@@ -44,7 +44,9 @@ impl<'a> Container<'a> {
         }
         let word = |length: usize| {
             u32::try_from(length).map(u32::to_le_bytes).map_err(|_| {
-                Diagnostic::error("the new scene would pass the 4 GiB that a GLB file holds").help("split the level")
+                Code::PastLimit
+                    .error("the new scene would pass the 4 GiB that a GLB file holds")
+                    .help("split the level")
             })
         };
         let text = &text[..text.iter().rposition(|&byte| byte == b'}').map_or(0, |last| last + 1)];

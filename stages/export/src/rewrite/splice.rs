@@ -2,7 +2,7 @@
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Deserializer, Value};
-use strew_model::Diagnostic;
+use strew_model::{Code, Diagnostic};
 
 /// Where a value is in the text.
 #[derive(Clone, Copy)]
@@ -19,7 +19,9 @@ pub struct Splices<'a> {
 }
 
 pub fn unreadable() -> Diagnostic {
-    Diagnostic::error("the file is not glTF that strew can rewrite").help("export it as glTF 2.0 (.glb or .gltf)")
+    Code::UnsupportedFormat
+        .error("the file is not glTF that strew can rewrite")
+        .help("export it as glTF 2.0 (.glb or .gltf)")
 }
 
 impl<'a> Splices<'a> {

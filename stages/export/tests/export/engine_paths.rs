@@ -8,7 +8,7 @@ use strew_model::settings::{AssetPath, Engine, Format};
 
 fn paths_of(asset: &str, rules: &[AssetPath]) -> [String; 3] {
     [Format::Godot, Format::Unity, Format::Unreal].map(|format| {
-        let bytes = export(format, &[kind("litter", asset, None)], &[item(0, 1, DVec3::ZERO)], rules).unwrap();
+        let bytes = export(format, &[kind("litter", asset, None)], &[item(0, 1, DVec3::ZERO)], &[], rules).unwrap();
         read(format.name(), &bytes).remove(0).asset
     })
 }
@@ -53,7 +53,8 @@ fn the_longest_rule_wins_and_matches_whole_folders() {
 
 #[test]
 fn godot_gets_a_mesh_node_for_a_file_that_is_no_scene() {
-    let scene = export(Format::Godot, &[kind("litter", "can.OBJ", None)], &[item(0, 1, DVec3::ZERO)], &[]).unwrap();
+    let scene =
+        export(Format::Godot, &[kind("litter", "can.OBJ", None)], &[item(0, 1, DVec3::ZERO)], &[], &[]).unwrap();
     let scene = String::from_utf8(scene).unwrap();
     assert!(scene.contains(r#"type="Mesh" path="res://can.OBJ""#) && scene.contains("MeshInstance3D"), "{scene}");
 }

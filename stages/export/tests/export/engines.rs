@@ -13,7 +13,7 @@ use strew_model::{Appearance, Texture, Tile, VisiblePart};
 const ENGINES: [Format; 5] = [Format::Usd, Format::Godot, Format::GodotMultimesh, Format::Unreal, Format::Unity];
 
 fn instances(format: Format, kinds: &[Kind], items: &[Item]) -> Vec<Instance> {
-    read(format.name(), &export(format, kinds, items, &[]).unwrap())
+    read(format.name(), &export(format, kinds, items, &[], &[]).unwrap())
 }
 
 fn corners(appearance: &Appearance) -> Vec<DVec3> {
@@ -124,7 +124,7 @@ fn no_name_gives_godot_an_import_order() {
             assert_eq!(glb.drawn()[0].path[1], written);
             assert_eq!(glb.list("meshes")[0]["name"], written);
         }
-        let scene = String::from_utf8(export(Format::GodotMultimesh, &kinds, &items, &[]).unwrap()).unwrap();
+        let scene = String::from_utf8(export(Format::GodotMultimesh, &kinds, &items, &[], &[]).unwrap()).unwrap();
         assert_eq!(scene.matches(&format!("[node name=\"{written}\"")).count(), 2, "{scene}");
     }
 }
@@ -150,7 +150,7 @@ fn the_order_of_kinds_changes_no_byte_and_no_props_make_an_empty_scene() {
     let shuffled = [kind("a", "a.glb", None), flint, kind("wood", "oak.glb", Some(&stone)), fir];
     let renumbered: Vec<_> = items.iter().map(|item| Item { kind: 3 - 2 * item.kind, ..*item }).collect();
     for format in ENGINES {
-        assert_eq!(export(format, &[fir, flint], &items, &[]), export(format, &shuffled, &renumbered, &[]));
+        assert_eq!(export(format, &[fir, flint], &items, &[], &[]), export(format, &shuffled, &renumbered, &[], &[]));
         assert!(instances(format, &shuffled, &[]).is_empty());
     }
 }
@@ -164,7 +164,7 @@ fn usd_refers_to_a_shared_texture_that_is_written_once() {
     let kinds = ["fir.glb", "oak.glb"].map(|asset| kind("wood", asset, Some(&painted)));
     let [file] = &companions(Format::Usd, &kinds)[..] else { panic!("one atlas should be one file") };
     assert_eq!(file.bytes, b"atlas");
-    let text = String::from_utf8(export(Format::Usd, &kinds, &row_of_items(2, 2, DVec3::ZERO, 1.0), &[]).unwrap());
+    let text = String::from_utf8(export(Format::Usd, &kinds, &row_of_items(2, 2, DVec3::ZERO, 1.0), &[], &[]).unwrap());
     let text = text.unwrap();
     assert_eq!(text.matches(&format!("@./{}@", file.name)).count(), 2);
     assert!(text.contains("primvars:st = [(0.5,0.75),"), "{text}");
@@ -175,7 +175,7 @@ fn every_file_can_be_told_from_a_users_by_its_start() {
     let tree = tree();
     let (kinds, items) = ([kind("wood", "fir.glb", Some(&tree))], row_of_items(1, 50, DVec3::ZERO, 1.0));
     for format in Format::ALL.into_iter().filter(|&format| format != Format::Report) {
-        assert!(is_own_output(&export(format, &kinds, &items, &[]).unwrap()[..256]), "{format:?}");
+        assert!(is_own_output(&export(format, &kinds, &items, &[], &[]).unwrap()[..256]), "{format:?}");
         assert!(companions(format, &kinds).iter().all(|script| is_own_output(&script.bytes[..256])), "{format:?}");
     }
     assert!(!is_own_output(b"[gd_scene format=3]\n\n[node name=\"strew_props\" type=\"Node3D\"]"));

@@ -90,7 +90,7 @@ fn unused_kinds_and_the_order_of_kinds_change_no_byte() {
     let items = row_of_items(2, 12, DVec3::ZERO, 900.0);
     let shuffled = [kind("a", "a.glb", None), flint, kind("wood", "oak.glb", Some(&stone)), fir];
     let renumbered: Vec<_> = items.iter().map(|item| Item { kind: 3 - 2 * item.kind, ..*item }).collect();
-    assert_eq!(csv_rows(&[fir, flint], &items), csv_rows(&shuffled, &renumbered));
+    assert_eq!(csv_rows(&[fir, flint], &items, &[]), csv_rows(&shuffled, &renumbered, &[]));
     for export in GLB_FORMATS {
         assert_eq!(export(&[fir, flint], &items).unwrap(), export(&shuffled, &renumbered).unwrap());
     }

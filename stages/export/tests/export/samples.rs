@@ -11,11 +11,11 @@ pub type Exporter = fn(&[Kind], &[Item]) -> Result<Vec<u8>, Diagnostic>;
 pub const GLB_FORMATS: [Exporter; 2] = [gltf, gltf_instanced];
 
 pub fn gltf(kinds: &[Kind], items: &[Item]) -> Result<Vec<u8>, Diagnostic> {
-    export(Format::Gltf, kinds, items, &[])
+    export(Format::Gltf, kinds, items, &[], &[])
 }
 
 pub fn gltf_instanced(kinds: &[Kind], items: &[Item]) -> Result<Vec<u8>, Diagnostic> {
-    export(Format::GltfInstanced, kinds, items, &[])
+    export(Format::GltfInstanced, kinds, items, &[], &[])
 }
 
 /// A triangle with three unequal sides, so that no wrong turn maps it onto itself.
@@ -60,6 +60,6 @@ pub type Row = std::collections::BTreeMap<String, String>;
 
 /// The CSV, as an independent parser reads it.
 pub fn table(kinds: &[Kind], items: &[Item]) -> Vec<Row> {
-    let bytes = [csv_header(), csv_rows(kinds, items)].concat();
+    let bytes = [csv_header(&[]), csv_rows(kinds, items, &[])].concat();
     csv::Reader::from_reader(bytes.as_slice()).deserialize().map(Result::unwrap).collect()
 }

@@ -2,8 +2,8 @@
 
 use crate::samples::{item, kind, row_of_items, table};
 use glam::{DVec3, Quat};
-use strew_export::{Item, Kind, csv_header, csv_rows};
-use strew_model::{Prop, prop_name};
+use strew_export::{Column, ColumnValues, Item, Kind, csv_header, csv_rows, export, is_own_output};
+use strew_model::{Prop, prop_name, settings::Format};
 
 #[test]
 fn a_row_reads_as_documented() {
@@ -13,12 +13,26 @@ fn a_row_reads_as_documented() {
         Prop { rotation: Quat::from_xyzw(-0.0, 0.6, 0.0, -0.8), scale: 1.1, group: Some(10), ..grouped.prop };
     let loose = item(0, 1, DVec3::new(0.999_999_6, -0.05, 120.0));
     assert_eq!(
-        String::from_utf8([csv_header(), csv_rows(&kinds, &[grouped, loose])].concat()).unwrap(),
+        String::from_utf8([csv_header(&[]), csv_rows(&kinds, &[grouped, loose], &[])].concat()).unwrap(),
         "id,layer,family,asset,x,y,z,qx,qy,qz,qw,sx,sy,sz,pose,group,species\n\
          w-0123456789abcdef,wood,plants,../props/a.glb,-1.5,0,4000000.000012,0,0.6,0,-0.8,1.1,1.1,1.1,planted,\
          w-000000000000000a,fir\n\
          w-0000000000000001,wood,plants,../props/a.glb,1,-0.05,120,0,0,0,1,1,1,1,planted,,fir\n"
     );
+}
+
+#[test]
+fn extra_columns_come_last_and_leave_the_others_as_they_are() {
+    let (kinds, items) = ([kind("wood", "a.glb", None)], row_of_items(1, 3, DVec3::ZERO, 1.0));
+    let columns = [
+        Column { name: "parent", values: ColumnValues::Text(&[Some("Table, 1"), None, Some("=A1")]) },
+        Column { name: "wet, or dry", values: ColumnValues::Numbers(&[Some(0.25), Some(-3.0), None]) },
+    ];
+    let text = |columns| String::from_utf8(export(Format::Csv, &kinds, &items, columns, &[]).unwrap()).unwrap();
+    let (plain, extended) = (text(&[]), text(&columns));
+    let endings = [",parent,\"wet, or dry\"\n", ",\"Table, 1\",0.25\n", ",,-3\n", ",'=A1,\n"];
+    assert_eq!(extended, plain.lines().zip(endings).flat_map(|(line, ending)| [line, ending]).collect::<String>());
+    assert!(is_own_output(extended.as_bytes()));
 }
 
 #[test]
@@ -36,8 +50,8 @@ fn numbers_of_every_size_read_back_exactly_and_have_no_exponent() {
 #[test]
 fn runs_of_rows_join_up() {
     let (kinds, items) = ([kind("wood", "a.glb", None); 2], row_of_items(2, 9, DVec3::ZERO, 1.0));
-    let runs: Vec<_> = items.chunks(4).map(|run| csv_rows(&kinds, run)).collect();
-    assert_eq!(runs.concat(), csv_rows(&kinds, &items));
+    let runs: Vec<_> = items.chunks(4).map(|run| csv_rows(&kinds, run, &[])).collect();
+    assert_eq!(runs.concat(), csv_rows(&kinds, &items, &[]));
 }
 
 /// The cells of a prop whose every name is `name`, as `[id, group, layer, family, species, asset]`.

@@ -1,20 +1,24 @@
 //! Piles, built one member at a time. A member is kept only if the whole pile still balances.
 
 mod balance;
+mod builder;
 mod heap;
 mod simplex;
 mod stack;
-mod yard;
 
 use crate::{Rules, Surroundings};
+use builder::PileBuilder;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
 use strew_model::{
     Catalogue, Draw, Occupants, Refusal, Seats, Spot,
     settings::{PileKind, Range},
 };
-use yard::Yard;
 
+/// Members packed in a disc reach about the root of their count. This many more allow for a ragged edge.
+const SPARE_MEMBERS: f64 = 2.0;
+
+/// One prop that a pile is to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub id: u64,
@@ -30,9 +34,9 @@ pub struct PileRules {
     pub hugs_wall: bool,
 }
 
-/// A pile to build around `site`.
+/// A pile to build around `spot`.
 pub struct Pile<'a> {
-    pub site: &'a Spot,
+    pub spot: &'a Spot,
     pub members: &'a [Member],
     pub rules: &'a PileRules,
     pub structure: &'a Outline,
@@ -40,20 +44,20 @@ pub struct Pile<'a> {
     pub neighbours: &'a [Occupants<'a>],
 }
 
-/// No part of a pile of `count` members, each at most `size` long, is farther than this from its site.
+/// No part of a pile of `count` members, each at most `size` long, is farther than this from its spot.
 pub fn pile_reach(count: usize, size: f64) -> f64 {
-    (size + 0.15) * (2.0 + (count as f64).sqrt())
+    (size + heap::LOOSE_GAP[1]) * (SPARE_MEMBERS + (count as f64).sqrt())
 }
 
 /// Builds as much of the pile as fits. If that is not all of it, `refused` says what stopped it.
 pub fn pile(pile: &Pile, catalogue: &Catalogue, rules: &Rules, around: Surroundings) -> Seats {
-    let mut yard = Yard::new(pile, catalogue, rules, around);
+    let mut builder = PileBuilder::new(pile, catalogue, rules, around);
     let built = match pile.rules.kind {
-        PileKind::Stacked => stack::build(&mut yard),
-        PileKind::Heaped => heap::heaped(&mut yard),
-        PileKind::Loose => heap::loose(&mut yard),
+        PileKind::Stacked => stack::build(&mut builder),
+        PileKind::Heaped => heap::heaped(&mut builder),
+        PileKind::Loose => heap::loose(&mut builder),
     };
     let refused: Vec<Refusal> =
-        built.err().map(|misfit| misfit.refusal(pile.site, around.terrain)).into_iter().collect();
-    Seats { seated: yard.finish(), refused }
+        built.err().map(|misfit| misfit.refusal(pile.spot, around.terrain)).into_iter().collect();
+    Seats { seated: builder.finish(), refused }
 }

@@ -2,89 +2,115 @@
 
 use super::{
     Member,
-    yard::{Laid, SNUG, Yard},
+    builder::{Approach, LaidMember, PileBuilder, TOUCHING_GAP},
 };
 use crate::Misfit;
 use glam::{DVec2, DVec3};
+use std::collections::BTreeMap;
 use strew_geometry::{lift, plan};
 use strew_model::{Address, Reason};
 
+/// Nothing holds the ends of a row, and more load than this would push its members apart.
 const MOST_ROWS: usize = 4;
 /// The cosine of 6 degrees, the most that a member may be out of line.
 const IN_LINE: f64 = 0.9945;
-/// A stack hugs its wall if no member's distance from it differs by more than this from the site's.
-const HUG: f64 = 0.1;
+/// A stack hugs its wall if no member's distance from it differs by more than this from the spot's.
+const WALL_TOLERANCE: f64 = 0.1;
 /// Sideways tries in a groove, in member widths.
 const NUDGES: [f64; 7] = [0.0, 0.06, -0.06, 0.13, -0.13, 0.22, -0.22];
+/// This many of the thickest waiting members are tried in a groove before it is left empty.
+const GROOVE_CANDIDATES: usize = 4;
+/// A round log has dozens of faces, and a few say whether it can lie there.
+const MOST_FACES: usize = 6;
+/// A member starts this many metres past the end of its row, so that it touches nothing before it slides.
+const START_GAP: f64 = 0.01;
 
-pub(super) fn build(yard: &mut Yard) -> Result<(), Misfit> {
-    let pile = yard.pile;
-    let along = pile.structure.nearest_direction(plan(pile.site.at), pile.rules.band[1] + 1.0).unwrap_or(DVec2::X);
-    let mut waiting: Vec<&Member> = pile.members.iter().collect();
+/// A row's members by their place along the wall; `None` marks a groove that nothing would lie in.
+///
+/// The member at place `p` lies on `p` and `p + 1` of the row below.
+type Row = BTreeMap<i64, Option<usize>>;
+
+/// An untried place between two members.
+struct Groove {
+    row: usize,
+    place: i64,
+    under: [usize; 2],
+}
+
+pub(super) fn build(builder: &mut PileBuilder) -> Result<(), Misfit> {
+    let along = builder.along_structure();
+    let mut waiting: Vec<&Member> = builder.pile.members.iter().collect();
     // The thickest go at the bottom.
-    waiting.sort_by(|a, b| yard.volume(b).total_cmp(&yard.volume(a)));
+    waiting.sort_by(|a, b| builder.volume(b).total_cmp(&builder.volume(a)));
     let holds = |base: usize| (0..MOST_ROWS).map(|row| base.saturating_sub(row)).sum::<usize>();
     let base = (1..).find(|&base| holds(base) >= waiting.len()).unwrap_or(1);
-    // Each row's members by their place along the wall. The one at place `p` lies on `p` and `p + 1` of the row below.
-    let mut rows: Vec<std::collections::BTreeMap<i64, Option<usize>>> = vec![Default::default(); MOST_ROWS];
+    let mut rows = vec![Row::new(); MOST_ROWS];
     while !waiting.is_empty() {
-        let groove = (1..MOST_ROWS).find_map(|row| {
-            let below = |place: i64| rows[row - 1].get(&place).copied().flatten();
-            let mut open = rows[row - 1].keys().filter(|place| !rows[row].contains_key(place));
-            open.find_map(|&place| Some((row, place, [below(place)?, below(place + 1)?])))
-        });
-        if let Some((row, place, under)) = groove.filter(|_| rows[0].len() >= base) {
-            let found = (0..waiting.len().min(4))
-                .find_map(|index| Some((index, in_groove(yard, waiting[index], under, along)?)));
-            rows[row].insert(place, found.as_ref().map(|_| yard.laid.len()));
+        if let Some(Groove { row, place, under }) = lowest_groove(&rows).filter(|_| rows[0].len() >= base) {
+            let found = (0..waiting.len().min(GROOVE_CANDIDATES))
+                .find_map(|index| Some((index, in_groove(builder, waiting[index], under, along)?)));
+            rows[row].insert(place, found.as_ref().map(|_| builder.laid.len()));
             if let Some((index, laid)) = found {
                 waiting.remove(index);
-                yard.keep(laid);
+                builder.keep(laid);
             }
             continue;
         }
-        let ends =
-            [rows[0].last_key_value(), rows[0].first_key_value()].map(|end| end.map(|(place, index)| (*place, *index)));
-        let mut sides = [(1, ends[0]), (-1, ends[1])];
-        sides.rotate_left(rows[0].len() % 2);
-        let mut extend = |(side, end): (i64, Option<(i64, Option<usize>)>)| {
-            let laid = at_end(yard, waiting[0], end.and_then(|end| end.1), along * side as f64)?;
-            Ok::<_, Misfit>((end.map_or(0, |end| end.0 + side), laid))
+        // The bottom row grows at each end in turn, so that it stays centred on the spot.
+        let first_side = if rows[0].len().is_multiple_of(2) { 1 } else { -1 };
+        let mut extend = |side: i64| {
+            let end = if side > 0 { rows[0].last_key_value() } else { rows[0].first_key_value() };
+            let laid = at_end(builder, waiting[0], end.and_then(|(_, member)| *member), along * side as f64)?;
+            Ok::<_, Misfit>((end.map_or(0, |(place, _)| place + side), laid))
         };
-        let (place, laid) = extend(sides[0]).or_else(|_| extend(sides[1]))?;
-        rows[0].insert(place, Some(yard.laid.len()));
+        let (place, laid) = extend(first_side).or_else(|_| extend(-first_side))?;
+        rows[0].insert(place, Some(builder.laid.len()));
         waiting.remove(0);
-        yard.keep(laid);
+        builder.keep(laid);
     }
     Ok(())
 }
 
+fn lowest_groove(rows: &[Row]) -> Option<Groove> {
+    (1..rows.len()).find_map(|row| {
+        let below = |place: i64| rows[row - 1].get(&place).copied().flatten();
+        let mut open = rows[row - 1].keys().filter(|place| !rows[row].contains_key(place));
+        open.find_map(|&place| Some(Groove { row, place, under: [below(place)?, below(place + 1)?] }))
+    })
+}
+
 /// A member's faces, starting from one of its own, with either end to the wall.
 fn poses<'a>(
-    yard: &Yard<'a>,
+    builder: &PileBuilder<'a>,
     member: &Member,
     along: DVec2,
 ) -> impl Iterator<Item = (&'a strew_model::StableFace, DVec2)> + use<'a> {
-    let (faces, mut stream) = (yard.faces(member), Address(member.id).stream());
+    let (faces, mut stream) = (builder.faces(member), Address(member.id).stream());
     let (before, after) = faces.split_at(stream.below(faces.len()));
     let length = if stream.unit() < 0.5 { along.perp() } else { -along.perp() };
-    after.iter().chain(before).take(6).map(move |face| (face, length))
+    after.iter().chain(before).take(MOST_FACES).map(move |face| (face, length))
 }
 
-fn at_end<'a>(yard: &mut Yard<'a>, member: &Member, end: Option<usize>, outward: DVec2) -> Result<Laid<'a>, Misfit> {
+fn at_end<'a>(
+    builder: &mut PileBuilder<'a>,
+    member: &Member,
+    end: Option<usize>,
+    outward: DVec2,
+) -> Result<LaidMember<'a>, Misfit> {
     let mut outcome = Err(Reason::Unstable.into());
-    for (face, length) in poses(yard, member, outward) {
-        let mut body = yard.body(member, face, length, DVec2::ZERO);
+    for (face, length) in poses(builder, member, outward) {
+        let mut body = builder.body(member, face, length, DVec2::ZERO);
         if let Some(end) = end {
             let axis = lift(outward, 0.0);
-            body.shift(axis * (yard.laid[end].body.span(axis)[1] - body.span(axis)[0] + 0.01));
+            body.shift(axis * (builder.laid[end].body.span(axis)[1] - body.span(axis)[0] + START_GAP));
         }
-        let strays =
-            (yard.distance_to_structure(plan(body.centre)) - yard.distance_to_structure(DVec2::ZERO)).abs() > HUG;
-        if strays && yard.pile.rules.hugs_wall {
+        let strays = (builder.distance_to_structure(plan(body.centre)) - builder.distance_to_structure(DVec2::ZERO))
+            .abs()
+            > WALL_TOLERANCE;
+        if strays && builder.pile.rules.hugs_wall {
             return Err(Reason::OutsideBand.into());
         }
-        outcome = yard.lay_beside(member, face, body, -outward, SNUG);
+        outcome = builder.lay_beside(member, face, body, Approach { direction: -outward, gap: TOUCHING_GAP });
         if outcome.is_ok() {
             break;
         }
@@ -92,15 +118,20 @@ fn at_end<'a>(yard: &mut Yard<'a>, member: &Member, end: Option<usize>, outward:
     outcome
 }
 
-fn in_groove<'a>(yard: &mut Yard<'a>, member: &Member, under: [usize; 2], along: DVec2) -> Option<Laid<'a>> {
-    let [left, right] = under.map(|index| plan(yard.laid[index].body.centre));
+fn in_groove<'a>(
+    builder: &mut PileBuilder<'a>,
+    member: &Member,
+    under: [usize; 2],
+    along: DVec2,
+) -> Option<LaidMember<'a>> {
+    let [left, right] = under.map(|index| plan(builder.laid[index].body.centre));
     for nudge in NUDGES {
-        for (face, length) in poses(yard, member, along) {
-            let body = yard.body(member, face, length, left.lerp(right, 0.5 + nudge));
-            let Ok(laid) = yard.lay_on_top(member, body) else { continue };
+        for (face, length) in poses(builder, member, along) {
+            let body = builder.body(member, face, length, left.lerp(right, 0.5 + nudge));
+            let Ok(laid) = builder.lay_on_top(member, body) else { continue };
             let axis = laid.body.rotation * (face.rotation.conjugate() * DVec3::X);
             let is_on_both =
-                under.iter().all(|&index| laid.supports.iter().any(|contact| contact.owner == Some(index)));
+                under.iter().all(|&index| laid.supports.iter().any(|contact| contact.member == Some(index)));
             if plan(axis).normalize_or_zero().dot(length).abs() >= IN_LINE && (is_on_both || nudge == 0.0) {
                 return Some(laid);
             }

@@ -11,7 +11,7 @@ use strew_model::Mesh;
 
 /// The audit's own measurements of an asset, at scale 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Specimen {
+pub struct AssetShape {
     pub(crate) hull: Hull,
     pub(crate) walk: Walk,
     pub(crate) centre_of_mass: DVec3,
@@ -28,7 +28,7 @@ pub struct Specimen {
 }
 
 /// Measures a welded, Y-up mesh.
-pub fn examine(mesh: &Mesh) -> Specimen {
+pub fn examine(mesh: &Mesh) -> AssetShape {
     let size = Bounds::of(mesh.vertices.iter().copied()).size();
     // Not simplified: that costs many times the hull itself, and `Walk` keeps a dense hull cheap.
     let hull = Hull::of(&mesh.vertices);
@@ -37,7 +37,7 @@ pub fn examine(mesh: &Mesh) -> Specimen {
     let volume = tetrahedra.map(|[a, b, c]| a.dot(b.cross(c))).sum::<f64>().abs() / 6.0;
     let pieces = ground_pieces(mesh);
     let walk = Walk::over(&hull);
-    Specimen {
+    AssetShape {
         centre_of_mass,
         short_axes: short_axes(&hull, &walk),
         foot: pieces.iter().flat_map(|piece| piece.sole.iter().copied()).collect(),
@@ -50,7 +50,7 @@ pub fn examine(mesh: &Mesh) -> Specimen {
     }
 }
 
-impl Specimen {
+impl AssetShape {
     /// Whether it is so wide for its height that, planted on a slope, more than its foot may be deep underground.
     pub(crate) fn is_squat(&self) -> bool {
         plan(self.size).max_element() > 0.5 * self.size.y

@@ -1,45 +1,48 @@
-//! Poses that gravity would leave alone: a stable face down, turned so that the slope does not tip it.
+//! Puts a stable face down on a slope, turned so that the slope does not tip it.
+//!
+//! This is the static test of toppling: the weight must fall inside every side of the support polygon.
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3, Quat};
 use strew_geometry::plan;
-use strew_model::{Attitude, Measure, Spot, StableFace, Stream};
+use strew_model::{Attitude, SpotFrame, StableFace};
 
-/// Steeper than this (32 degrees), a loose prop would slide.
-const STEEPEST: f64 = 0.625;
+/// Steeper than this (32 degrees), a prop would slide.
+const STEEPEST_GRADIENT: f64 = 0.625;
 /// The ground must be able to get this much steeper (3 degrees) before the prop tips...
 const MARGIN: f64 = 0.052;
 /// ...or, for a prop so round that it never has that, this share of what it has on the level.
 const ROUND_MARGIN: f64 = 0.55;
+/// Enough to try every 15 degrees or so, before the yaws that are worked out from the support.
 const YAW_TRIES: usize = 24;
 /// A turn by the golden angle, so that tries spread evenly in an order that favours no direction.
 const NEXT_YAW: DQuat = DQuat::from_xyzw(0.0, 0.932_032_423_813_227_6, 0.0, 0.362_374_890_080_480_3);
+/// The cosine of 25 degrees. A face this near to down counts as down: seating tips it the rest of the way.
+pub(crate) const NEARLY_DOWN: f64 = 0.906;
 
-pub(crate) fn fallen(spot: &Spot, yaw: DQuat, asset: &Measure, stands: bool, stream: &mut Stream) -> Option<Attitude> {
-    let upright = || on_face(spot, yaw, asset.standing.as_ref()?);
-    if asset.resting.is_empty() {
-        return upright();
-    }
-    // A dropped prop ends on a steady face more often than on a narrow one.
-    let odds = |face: &StableFace| face.margin.min(1.0);
-    let mut draw = stream.unit() * asset.resting.iter().map(odds).sum::<f64>();
-    let is_drawn = |face: &StableFace| {
-        draw -= odds(face);
-        draw < 0.0
-    };
-    let (before, after) = asset.resting.split_at(asset.resting.iter().position(is_drawn).unwrap_or(0));
-    let lying = || after.iter().chain(before).find_map(|face| on_face(spot, yaw, face));
-    stands.then(upright).flatten().or_else(lying)
+/// The surface's normal in the space of an asset that has `rotation`.
+pub(crate) fn normal_in_asset(frame: &SpotFrame, rotation: Quat) -> DVec3 {
+    rotation.as_dquat().conjugate() * frame.normal
 }
 
-pub(crate) fn needed_margin(face: &StableFace) -> f64 {
+/// The cosine of the angle by which `face` misses being down, when `up` in the asset's space is up.
+pub(crate) fn cosine_from_down(face: &StableFace, up: DVec3) -> f64 {
+    (face.rotation * up).y
+}
+
+/// The attitude of a rotation given by hand, which puts `face` nearly down.
+pub(crate) fn held_on(face: &StableFace, rotation: Quat) -> Attitude {
+    Attitude { rotation, pose: face.pose, margin: needed_margin(face) as f32 }
+}
+
+fn needed_margin(face: &StableFace) -> f64 {
     MARGIN.min(ROUND_MARGIN * face.margin)
 }
 
 /// `face` down on the ground, at `yaw` or else at the first other yaw at which it stays.
-pub(crate) fn on_face(spot: &Spot, yaw: DQuat, face: &StableFace) -> Option<Attitude> {
-    let normal = spot.normal.as_dvec3().normalize();
+pub(crate) fn on_face(frame: &SpotFrame, yaw: DQuat, face: &StableFace) -> Option<Attitude> {
+    let normal = frame.unit_normal();
     let downhill = plan(normal) / normal.y;
-    if downhill.length_squared() > STEEPEST * STEEPEST {
+    if downhill.length_squared() > STEEPEST_GRADIENT * STEEPEST_GRADIENT {
         return None;
     }
     let margin = needed_margin(face);
@@ -49,8 +52,8 @@ pub(crate) fn on_face(spot: &Spot, yaw: DQuat, face: &StableFace) -> Option<Atti
     };
     let free = std::iter::successors(Some(yaw), |yaw| Some(NEXT_YAW * *yaw)).take(YAW_TRIES);
     let mut yaws = free.chain(safest_yaws(face, downhill));
-    let yaw = if spot.yaw.is_some() { Some(yaw).filter(stays) } else { yaws.find(stays) }?;
-    let rotation = DQuat::from_rotation_arc(DVec3::Y, normal) * yaw * face.rotation;
+    let yaw = if frame.yaw.is_some() { Some(yaw).filter(stays) } else { yaws.find(stays) }?;
+    let rotation = frame.tilt() * yaw * face.rotation;
     Some(Attitude { rotation: rotation.normalize().as_quat(), pose: face.pose, margin: margin as f32 })
 }
 

@@ -3,12 +3,31 @@
 use crate::Surroundings;
 use glam::{DVec2, DVec3};
 use strew_geometry::{Facet, Hull, Rect, plan, polygon};
-use strew_model::{Spot, picked, settings::Site};
+use strew_model::{SpotFrame, picked, settings::Site};
 
 /// The tangent of 60 degrees. Anything steeper is a wall.
 const STEEPEST_GROUND: f64 = 1.732;
 /// Faces that meet at less than this gradient are one plane.
 const FLAT: f64 = 1e-5;
+/// Where the spot itself is on steep ground, faces up to this many times as steep are ground too.
+const STEEPER_THAN_SPOT: f64 = 1.2;
+/// Keeps the gradient at a spot finite on a vertical face.
+const LEAST_NORMAL_Y: f64 = 0.01;
+/// A face is on the spot's storey if it is within this many metres of the spot's plane...
+const STOREY_SLACK: f64 = 0.03;
+/// ...and this gradient (31 degrees) over the way to the window's far corner, by which the ground may bend away.
+const STOREY_GRADIENT: f64 = 0.6;
+/// Ground is needed this far beyond a footprint, which is tested a little larger than it is.
+const NEEDED_MARGIN: f64 = 0.01;
+/// This share of a footprint's size is gathered besides, so that a small turn needs no new search.
+const SPARE_SHARE: f64 = 0.05;
+/// A window this many times the needed size is gathered anew, since each of its faces slows every query.
+const OVERSIZE: f64 = 2.0;
+/// A member's face bears nothing unless its normal rises this much: a degree short of vertical.
+const LEAST_BEARING_NORMAL_Y: f64 = 0.02;
+/// Rounding allowances, in metres and square metres, so that a point on an edge is in both of its faces.
+const BOUNDS_ROUNDING: f64 = 1e-9;
+const AREA_ROUNDING: f64 = 1e-13;
 
 /// A triangle that can bear a prop.
 pub(crate) struct Face {
@@ -16,7 +35,7 @@ pub(crate) struct Face {
     bounds: Rect,
     pub rise: DVec2,
     /// The member of a pile that it belongs to, if it is not the level's.
-    pub owner: Option<usize>,
+    pub member: Option<usize>,
 }
 
 /// A ridge or an open edge: where a prop can be touched between its vertices.
@@ -24,15 +43,27 @@ pub(crate) struct Edge {
     pub ends: [DVec3; 2],
     /// How much the gradient changes across it; infinite where the ground ends.
     pub bend: f64,
-    pub owner: Option<usize>,
+    pub member: Option<usize>,
+}
+
+/// One side of a face. Two that are each other's reverse are an edge between faces.
+#[derive(Clone, Copy)]
+struct Side {
+    ends: [DVec3; 2],
+    face: usize,
 }
 
 impl Face {
-    fn new(mut corners: [DVec3; 3], cross: DVec3, owner: Option<usize>) -> Self {
+    fn new(mut corners: [DVec3; 3], cross: DVec3, member: Option<usize>) -> Self {
         if cross.y < 0.0 {
             corners.swap(1, 2);
         }
-        Self { corners, bounds: Rect::of(corners.map(plan)).grown(1e-9), rise: -plan(cross) / cross.y, owner }
+        Self {
+            corners,
+            bounds: Rect::of(corners.map(plan)).grown(BOUNDS_ROUNDING),
+            rise: -plan(cross) / cross.y,
+            member,
+        }
     }
 
     #[inline]
@@ -41,16 +72,19 @@ impl Face {
     }
 
     #[inline]
-    fn covers(&self, point: DVec2) -> bool {
+    fn contains(&self, point: DVec2) -> bool {
         let [a, b, c] = self.corners;
         let (a, b, c) = (plan(a) - point, plan(b) - point, plan(c) - point);
-        (a.perp_dot(b) <= 1e-13) & (b.perp_dot(c) <= 1e-13) & (c.perp_dot(a) <= 1e-13) && self.bounds.contains(point)
+        (a.perp_dot(b) <= AREA_ROUNDING) & (b.perp_dot(c) <= AREA_ROUNDING) & (c.perp_dot(a) <= AREA_ROUNDING)
+            && self.bounds.contains(point)
     }
 }
 
-pub(crate) struct Patch<'a> {
+/// The part of the level that one prop or pile can touch. Its lists are kept from one spot to the next.
+pub(crate) struct LocalGround<'a> {
     pub around: Surroundings<'a>,
     pub site: &'a Site,
+    /// For each surface, whether the layer may rest on it.
     pub is_ground: Vec<bool>,
     pub origin: DVec3,
     /// The gradient at the spot.
@@ -62,11 +96,11 @@ pub(crate) struct Patch<'a> {
     /// Every other triangle in the window.
     pub obstacles: Vec<Facet>,
     /// Members of a pile, which bear others as the ground does.
-    pub bodies: Vec<Hull>,
-    sides: Vec<([DVec3; 2], usize)>,
+    pub member_hulls: Vec<Hull>,
+    sides: Vec<Side>,
 }
 
-impl<'a> Patch<'a> {
+impl<'a> LocalGround<'a> {
     pub fn new(around: Surroundings<'a>, site: &'a Site) -> Self {
         Self {
             around,
@@ -78,19 +112,20 @@ impl<'a> Patch<'a> {
             faces: Vec::new(),
             edges: Vec::new(),
             obstacles: Vec::new(),
-            bodies: Vec::new(),
+            member_hulls: Vec::new(),
             sides: Vec::new(),
         }
     }
 
+    /// Starts over at a spot on ground that faces up.
     #[inline]
-    pub fn move_to(&mut self, spot: &Spot) {
-        let normal = spot.normal.as_dvec3();
-        (self.origin, self.rise, self.window) = (spot.at, -plan(normal) / normal.y.max(0.01), Rect::EMPTY);
+    pub fn move_to(&mut self, frame: &SpotFrame) {
+        let SpotFrame { origin, normal, .. } = *frame;
+        (self.origin, self.rise, self.window) = (origin, -plan(normal) / normal.y.max(LEAST_NORMAL_Y), Rect::EMPTY);
     }
 
-    pub fn add_body(&mut self, hull: Hull) {
-        self.bodies.push(hull);
+    pub fn add_member(&mut self, hull: Hull) {
+        self.member_hulls.push(hull);
         self.window = Rect::EMPTY;
     }
 
@@ -101,28 +136,29 @@ impl<'a> Patch<'a> {
     }
 
     /// Makes sure that everything under `rect` has been gathered.
-    pub fn cover(&mut self, rect: Rect) {
-        let needed = rect.grown(0.01);
+    pub fn gather_under(&mut self, rect: Rect) {
+        let needed = rect.grown(NEEDED_MARGIN);
         if !(self.window.contains(needed.min)
             && self.window.contains(needed.max)
-            && self.window.size().max_element() < 2.0 * needed.size().max_element())
+            && self.window.size().max_element() < OVERSIZE * needed.size().max_element())
         {
-            self.window = needed.grown(0.05 * rect.size().max_element());
+            self.window = needed.grown(SPARE_SHARE * rect.size().max_element());
             self.gather(1.0);
             // Ground that was wound the wrong way is still ground.
             if self.faces.is_empty() {
                 self.gather(-1.0);
             }
-            self.gather_bodies();
+            self.gather_members();
             self.find_edges();
         }
     }
 
+    /// Sorts the triangles in the window into faces and obstacles. `facing` is -1 to take undersides for faces.
     fn gather(&mut self, facing: f64) {
         self.faces.clear();
         self.obstacles.clear();
-        let same_storey = 0.03 + 0.6 * self.window.min.abs().max(self.window.max.abs()).length();
-        let steepest = STEEPEST_GROUND.max(1.2 * self.rise.length());
+        let same_storey = STOREY_SLACK + STOREY_GRADIENT * self.window.min.abs().max(self.window.max.abs()).length();
+        let steepest = STEEPEST_GROUND.max(STEEPER_THAN_SPOT * self.rise.length());
         self.around.terrain.ground.visit_facets(self.in_world(self.window), |facet| {
             let facet = Facet { corners: facet.corners.map(|corner| corner - self.origin), ..facet };
             let cross = facet.cross();
@@ -138,10 +174,12 @@ impl<'a> Patch<'a> {
         });
     }
 
-    fn gather_bodies(&mut self) {
-        for (owner, hull) in self.bodies.iter().enumerate() {
-            for (corners, plane) in hull.faces.iter().zip(&hull.planes).filter(|(_, plane)| plane.normal.y > 0.02) {
-                let face = Face::new(corners.map(|corner| hull.vertices[corner as usize]), plane.normal, Some(owner));
+    fn gather_members(&mut self) {
+        for (member, hull) in self.member_hulls.iter().enumerate() {
+            for (corners, plane) in
+                hull.faces.iter().zip(&hull.planes).filter(|(_, plane)| plane.normal.y > LEAST_BEARING_NORMAL_Y)
+            {
+                let face = Face::new(corners.map(|corner| hull.vertices[corner as usize]), plane.normal, Some(member));
                 self.faces.extend(Some(face).filter(|face| face.bounds.overlaps(self.window)));
             }
         }
@@ -157,19 +195,21 @@ impl<'a> Patch<'a> {
                 let aside = along.perp_dot(self.window.centre() - plan(*a + *b) / 2.0).abs();
                 aside <= along.perp().abs().dot(half) && Rect::of([plan(*a), plan(*b)]).overlaps(self.window)
             };
-            self.sides.extend(polygon::sides(&face.corners).filter(in_window).map(|(a, b)| ([a, b], index)));
+            self.sides.extend(
+                polygon::sides(&face.corners).filter(in_window).map(|(a, b)| Side { ends: [a, b], face: index }),
+            );
         }
         // Both faces of an edge give the same sum of its ends, so sorting brings them together.
-        let key = |side: &([DVec3; 2], usize)| ((side.0[0] + side.0[1]).to_array().map(f64::to_bits), side.1);
+        let key = |side: &Side| ((side.ends[0] + side.ends[1]).to_array().map(f64::to_bits), side.face);
         self.sides.sort_unstable_by_key(key);
         let mut sides = self.sides.iter().peekable();
-        while let Some(&([a, b], face)) = sides.next() {
-            let twin = sides.next_if(|other| other.0 == [b, a]);
+        while let Some(&Side { ends: [a, b], face }) = sides.next() {
+            let twin = sides.next_if(|other| other.ends == [b, a]);
             let outward = plan(b - a).perp().normalize_or_zero();
             let bend =
-                twin.map_or(f64::INFINITY, |twin| (self.faces[face].rise - self.faces[twin.1].rise).dot(outward));
+                twin.map_or(f64::INFINITY, |twin| (self.faces[face].rise - self.faces[twin.face].rise).dot(outward));
             if bend > FLAT {
-                self.edges.push(Edge { ends: [a, b], bend, owner: self.faces[face].owner });
+                self.edges.push(Edge { ends: [a, b], bend, member: self.faces[face].member });
             }
         }
     }
@@ -178,7 +218,7 @@ impl<'a> Patch<'a> {
     #[inline]
     pub fn top(&self, point: DVec2) -> Option<(f64, &Face)> {
         let mut best: Option<(f64, &Face)> = None;
-        for face in self.faces.iter().filter(|face| face.covers(point)) {
+        for face in self.faces.iter().filter(|face| face.contains(point)) {
             let height = face.height(point);
             if best.is_none_or(|best| height > best.0) {
                 best = Some((height, face));

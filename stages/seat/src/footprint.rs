@@ -1,6 +1,6 @@
 //! Whether a whole footprint fits: on its ground, clear of everything else, and inside its region.
 
-use crate::{Misfit, patch::Patch};
+use crate::{Misfit, local_ground::LocalGround};
 use glam::{DVec2, DVec3};
 use std::cell::LazyCell;
 use strew_geometry::{Rect, plan, polygon};
@@ -10,10 +10,15 @@ use strew_model::Reason;
 const SAFETY: f64 = 0.003;
 /// Cracks between meshes narrower than twice this do not count.
 const CRACK: f64 = 0.002;
+/// A prop may lie across a step this high, such as a joint between slabs, but not across a kerb.
 const HIGHEST_STEP: f64 = 0.012;
+/// Another surface must stand this far out of the ground to be in the way, so that one which coincides is not.
+const COINCIDENT: f64 = 1e-4;
+/// Where along an open edge the ground on its two sides is compared: just inside its start, and at its middle.
+const EDGE_SAMPLES: [f64; 2] = [0.02, 0.5];
 
 pub(crate) struct Footprint<'a> {
-    /// From the patch's origin.
+    /// From the spot.
     pub points: &'a [DVec3],
     pub bounds: Rect,
     /// The top of the prop.
@@ -27,35 +32,36 @@ impl Footprint<'_> {
         polygon::convex_hull(corners.iter().flat_map(around))
     }
 
-    /// The patch must cover the footprint.
-    pub fn check_level(&self, patch: &Patch) -> Result<(), Misfit> {
+    /// Whether the level leaves room for it. The ground under it must have been gathered.
+    pub fn check_level(&self, local: &LocalGround) -> Result<(), Misfit> {
         let (outline, bounds) = (LazyCell::new(|| self.outline()), self.bounds.grown(SAFETY));
         let mut part: Vec<DVec3> = Vec::new();
-        let ceiling = if patch.site.open_sky { f64::MAX } else { self.top.max(patch.site.headroom) };
-        for facet in patch.obstacles.iter().filter(|facet| facet.bounds().overlaps(bounds)) {
+        let ceiling = if local.site.open_sky { f64::MAX } else { self.top.max(local.site.headroom) };
+        for facet in local.obstacles.iter().filter(|facet| facet.bounds().overlaps(bounds)) {
             part.clear();
             part.extend(facet.corners);
             polygon::clip(&mut part, |point| ceiling - point.y);
             polygon::clip_to_plan(&mut part, &outline);
             // A low step of the layer's own ground is judged as a step, below.
-            let allowed = if patch.is_ground[facet.surface as usize] { HIGHEST_STEP } else { 1e-4 };
-            let proud = part.iter().filter_map(|&point| Some(point.y - patch.height(plan(point))?)).fold(0.0, f64::max);
-            if proud > allowed {
+            let allowed = if local.is_ground[facet.surface as usize] { HIGHEST_STEP } else { COINCIDENT };
+            let protrusion =
+                part.iter().filter_map(|&point| Some(point.y - local.height(plan(point))?)).fold(0.0, f64::max);
+            if protrusion > allowed {
                 let is_overhead = part.iter().all(|point| point.y > self.top);
                 let reason = if is_overhead { Reason::UnderCover } else { Reason::Obstructed };
-                return Err(Misfit { reason, by: proud, surface: Some(facet.surface) });
+                return Err(Misfit { reason, by: protrusion, surface: Some(facet.surface) });
             }
         }
-        let open = patch.edges.iter().filter(|edge| edge.bend.is_infinite());
+        let open = local.edges.iter().filter(|edge| edge.bend.is_infinite());
         for edge in open.filter(|edge| Rect::of(edge.ends.map(plan)).overlaps(bounds)) {
             part.clear();
             part.extend(edge.ends);
             polygon::clip_to_plan(&mut part, &outline);
             let across = plan(edge.ends[1] - edge.ends[0]).perp().normalize_or_zero() * CRACK;
             for (a, b) in polygon::sides(&part) {
-                for point in [0.02, 0.5].map(|share| plan(a.lerp(b, share))) {
+                for point in EDGE_SAMPLES.map(|share| plan(a.lerp(b, share))) {
                     let (near, far) =
-                        patch.height(point - across).zip(patch.height(point + across)).ok_or(Reason::OffEdge)?;
+                        local.height(point - across).zip(local.height(point + across)).ok_or(Reason::OffEdge)?;
                     if (near - far).abs() > HIGHEST_STEP {
                         return Err(Misfit::by(Reason::Uneven, (near - far).abs()));
                     }
@@ -65,10 +71,11 @@ impl Footprint<'_> {
         Ok(())
     }
 
+    /// Whether it is inside `within`, and clear of `without` and `avoid`.
     #[inline]
-    pub fn check_regions(&self, patch: &Patch) -> Result<(), Misfit> {
-        let site = patch.site;
-        let origin = plan(patch.origin);
+    pub fn check_regions(&self, local: &LocalGround) -> Result<(), Misfit> {
+        let site = local.site;
+        let origin = plan(local.origin);
         if !site.within.is_empty() {
             let depth =
                 |point| site.within.iter().map(|region| region.shape.depth(origin + point)).fold(f64::MIN, f64::max);
@@ -77,10 +84,10 @@ impl Footprint<'_> {
         for region in &site.without {
             self.stays_clear(&|point| -region.shape.depth(origin + point), Reason::Excluded)?;
         }
-        if let Some(avoid) = patch.around.avoid {
+        if let Some(avoid) = local.around.avoid {
             let reach = self.bounds.size().length() + 2.0 * SAFETY;
             self.stays_clear(
-                &|point| avoid.distance(origin + point, site.storey(patch.origin.y), reach),
+                &|point| avoid.distance(origin + point, site.storey(local.origin.y), reach),
                 Reason::Avoided,
             )?;
         }
@@ -95,14 +102,14 @@ impl Footprint<'_> {
         }
         let corners = polygon::convex_hull(self.points.iter().copied().map(plan));
         for (from, to) in polygon::sides(&corners).chain(corners.iter().map(|&corner| (centre, corner))) {
-            // Nothing can be in the way within the clearance, so that is a safe stride.
-            let (length, mut walked) = (from.distance(to), 0.0);
-            while walked < length {
-                let room = clearance(from.lerp(to, walked / length));
+            // Sphere tracing: nothing can be in the way within the clearance, so that is a safe stride.
+            let (length, mut travelled) = (from.distance(to), 0.0);
+            while travelled < length {
+                let room = clearance(from.lerp(to, travelled / length));
                 if room < SAFETY {
                     return Err(Misfit::by(reason, SAFETY - room));
                 }
-                walked += room;
+                travelled += room;
             }
         }
         Ok(())

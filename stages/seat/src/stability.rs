@@ -1,0 +1,63 @@
+//! Whether a body that has come to rest would stay there, in the pose that it was given.
+
+use crate::{Misfit, body::Body, contacts::Contact, settle::Settler};
+use glam::{DMat2, DVec2, DVec3};
+use strew_geometry::{lift, plan};
+use strew_model::{Pose, Reason};
+
+/// A contact steeper than this (35 degrees) would slip.
+const STEEPEST_CONTACT: f64 = 0.7;
+/// The cosines of 18.5 and 71.5 degrees. Between them a short axis looks propped up. The audit draws these lines at
+/// 20 and 70, and the difference is room for its own fit of the ground.
+const LYING: f64 = 0.948;
+const STANDING: f64 = 0.317;
+/// The cosine of 10 degrees, by which a prop that stands or was placed may differ from its pose on a plane.
+const UPRIGHT: f64 = 0.985;
+/// The ground may leave its plane by this many metres under any prop, since no floor is quite flat...
+const ROUGHNESS: f64 = 0.005;
+/// ...and by this share of the prop's reach besides, since a longer prop bridges more.
+const ROUGHNESS_PER_REACH: f64 = 0.12;
+/// Keeps the fit solvable when the vertices lie on one line in plan (Tikhonov regularisation).
+const REGULARISATION: f64 = 1e-12;
+/// The share of its margin on a plane that a pose must keep, since a crease takes a little of it.
+const KEPT_MARGIN: f64 = 0.75;
+
+/// The normal of the least-squares plane through the ground under the hull's vertices, unless that ground is too rough.
+pub(crate) fn ground_normal(vertices: &[Contact], reach: f64) -> Result<DVec3, Misfit> {
+    let ground = || vertices.iter().map(|contact| contact.point - DVec3::Y * contact.gap);
+    let mean = ground().sum::<DVec3>() / vertices.len() as f64;
+    let (mut spread, mut pull) = (DMat2::IDENTITY * REGULARISATION, DVec2::ZERO);
+    for offset in ground().map(|point| point - mean) {
+        spread += DMat2::from_cols(plan(offset) * offset.x, plan(offset) * offset.z);
+        pull += plan(offset) * offset.y;
+    }
+    let rise = spread.inverse() * pull;
+    let roughness = ground().map(|point| (point.y - mean.y - rise.dot(plan(point - mean))).abs()).fold(0.0, f64::max);
+    let allowed = ROUGHNESS + ROUGHNESS_PER_REACH * reach;
+    if roughness <= allowed {
+        Ok(lift(-rise, 1.0).normalize())
+    } else {
+        Err(Misfit::by(Reason::Uneven, roughness - allowed))
+    }
+}
+
+/// Whether the body is still in `pose` on ground with this `normal`.
+pub(crate) fn check_attitude(body: &Body, pose: Pose, normal: DVec3, up_on_plane: DVec3) -> Result<(), Misfit> {
+    let up = body.rotation.conjugate() * normal;
+    let mut cosines = body.asset.short_axes.iter().map(|axis| axis.dot(up).abs());
+    let is_right = match pose {
+        Pose::Resting => cosines.any(|cosine| cosine >= LYING),
+        Pose::Standing => up.dot(up_on_plane) >= UPRIGHT && cosines.all(|cosine| cosine <= STANDING),
+        Pose::Placed | Pose::Planted | Pose::Piled => up.dot(up_on_plane) >= UPRIGHT && up.y >= LYING,
+    };
+    if is_right { Ok(()) } else { Err(Reason::Unstable.into()) }
+}
+
+/// Whether the weight is `margin` inside contacts that do not slip.
+pub(crate) fn check_balance(settler: &Settler, body: &Body, normal: DVec3, margin: f64) -> Result<(), Misfit> {
+    let slips =
+        settler.bearing(body.centre).any(|contact| contact.rise.length_squared() > STEEPEST_CONTACT * STEEPEST_CONTACT);
+    let needed = KEPT_MARGIN * margin * (body.centre.dot(normal) - body.span(normal)[0]);
+    let short = needed - settler.clearance(body.centre);
+    if slips || short > 0.0 { Err(Misfit::by(Reason::Unstable, short.max(0.0))) } else { Ok(()) }
+}

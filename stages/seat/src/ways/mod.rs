@@ -1,0 +1,55 @@
+//! The ways of resting, and the one choice among them. Only a way's own file knows how it stands to gravity.
+
+mod fallen_by_box;
+mod fallen_settled;
+mod hull_seater;
+mod placed;
+mod planted;
+mod settling;
+
+use crate::{
+    Misfit, OrientedProps, Rules,
+    local_ground::LocalGround,
+    seating::{Request, Seating},
+};
+use strew_model::{Address, Measure, Reason, Seats, StableFace, settings::WayOfResting};
+
+/// The seater for one tile or pile. It keeps its buffers from one prop to the next.
+pub(crate) fn of(rules: &Rules, local: &LocalGround) -> Box<dyn Way> {
+    match WayOfResting::of(rules.rest, rules.settle) {
+        WayOfResting::FallenSettled => Box::new(fallen_settled::FallenSettled::default()),
+        WayOfResting::FallenByBox => Box::new(fallen_by_box::FallenByBox::default()),
+        WayOfResting::Placed => Box::new(placed::Placed::default()),
+        WayOfResting::Planted => Box::new(planted::Planted::new(rules.sink, local)),
+    }
+}
+
+/// How one way of resting brings its props into contact.
+pub(crate) trait Way {
+    fn seat(&mut self, request: &Request, local: &mut LocalGround) -> Result<Seating, Misfit>;
+
+    /// The faces that an asset may lie on in a pile.
+    fn pile_faces<'a>(&self, asset: &'a Measure) -> &'a [StableFace];
+
+    /// `seat` for every spot. This is compiled once for each way, so its loop makes no dynamic call.
+    fn seat_all(&mut self, props: OrientedProps, local: &mut LocalGround) -> Seats {
+        let OrientedProps { offers, draws, attitudes, catalogue } = props;
+        let mut seats = Seats { seated: Vec::with_capacity(offers.spots.len()), refused: Vec::new() };
+        for ((spot, draw), attitude) in offers.spots.iter().zip(draws).zip(attitudes) {
+            let seated = match (draw, attitude) {
+                (None, _) => Err(Reason::NoAsset.into()),
+                (_, None) => Err(Reason::Unstable.into()),
+                (Some(draw), Some(attitude)) => {
+                    let (address, asset) = (Address(spot.id), &catalogue.assets[usize::from(draw.asset)]);
+                    let request = Request { frame: spot.frame(), address, asset, scale: draw.scale, attitude };
+                    self.seat(&request, local).map(|seating| seating.seated(spot, draw))
+                }
+            };
+            match seated {
+                Ok(seated) => seats.seated.push(seated),
+                Err(misfit) => seats.refused.push(misfit.refusal(spot, local.around.terrain)),
+            }
+        }
+        seats
+    }
+}
