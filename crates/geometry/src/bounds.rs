@@ -1,3 +1,5 @@
+//! Axis-aligned boxes in space.
+
 use crate::{Rect, plan};
 use glam::{DAffine3, DVec3};
 

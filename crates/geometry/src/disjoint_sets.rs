@@ -1,3 +1,5 @@
+//! Union-find with path halving.
+
 /// Items numbered from zero, joined into sets.
 pub struct DisjointSets {
     parents: Vec<usize>,

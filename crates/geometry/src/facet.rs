@@ -1,6 +1,13 @@
+//! One triangle of the level.
+
 use crate::{Rect, plan};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
+
+/// A triangle with less than this of twice its area in plan is upright, and has no one height.
+const UPRIGHT_AREA: f64 = 1e-14;
+/// Boxes are grown by this many metres, so that rounding loses no triangle that only touches one.
+const ROUNDING: f64 = 1e-6;
 
 /// A triangle, wound anticlockwise seen from outside, with the index of the surface that it belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,7 +48,7 @@ impl Facet {
         [a.min(b).min(c), a.max(b).max(c)]
     }
 
-    /// The height of the triangle over `point`, if it covers it in plan.
+    /// The height of the triangle over `point`, by barycentric weights, if it holds it in plan.
     ///
     /// Watertight: two triangles that share an edge get exactly opposite values for it, so no point slips between.
     #[inline]
@@ -51,14 +58,14 @@ impl Facet {
         let (at_a, at_b, at_c) = (b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
         let inside = (at_a >= 0.0 && at_b >= 0.0 && at_c >= 0.0) || (at_a <= 0.0 && at_b <= 0.0 && at_c <= 0.0);
         let whole = at_a + at_b + at_c;
-        if !inside || whole.abs() < 1e-14 {
+        if !inside || whole.abs() < UPRIGHT_AREA {
             return None;
         }
         let [a, b, c] = self.corners.map(|corner| corner.y);
         Some(a + (at_b * (b - a) + at_c * (c - a)) / whole)
     }
 
-    /// Whether the triangle reaches into `rect` in plan.
+    /// Whether the triangle reaches into `rect` in plan, by the separating axis theorem.
     pub fn meets(&self, rect: Rect) -> bool {
         if rect.contains(plan(self.corners[0])) {
             return true;
@@ -69,7 +76,7 @@ impl Facet {
         }
         let corners = self.corners.map(plan);
         let sign = -self.cross().y.signum();
-        let window = shared.grown(1e-6).corners();
+        let window = shared.grown(ROUNDING).corners();
         crate::polygon::sides(&corners).all(|(a, b)| window.iter().any(|&p| sign * (b - a).perp_dot(p - a) >= 0.0))
     }
 

@@ -1,3 +1,5 @@
+//! The level as vertical lines see it.
+
 use crate::{Facet, HeightField, PlanGrid, Rect};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};

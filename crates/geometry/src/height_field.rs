@@ -1,3 +1,5 @@
+//! Ground as a regular grid of heights, with two triangles to each quad.
+
 use crate::{Facet, Hit, Rect, floor, lift};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};

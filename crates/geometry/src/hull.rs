@@ -1,7 +1,14 @@
+//! Convex hulls in space, and the queries on them.
+
 use crate::{hemisphere, polygon::sides, quickhull::quickhull};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+
+/// Faces whose normals have a cosine this near to one are coplanar.
+const COPLANAR: f64 = 1e-10;
+/// A simplified hull starts from the extremes along this many directions, which leaves few vertices to add.
+const SEED_DIRECTIONS: usize = 24;
 
 /// The points whose dot product with the unit `normal` is `offset`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +38,7 @@ pub struct Hull {
 }
 
 impl Hull {
-    /// The convex hull of finite points. Their order does not matter.
+    /// The convex hull of finite points, by Quickhull. Their order does not matter.
     pub fn of(points: &[DVec3]) -> Self {
         let (vertices, found) = quickhull(points);
         let mut normals = BTreeMap::new();
@@ -39,7 +46,7 @@ impl Hull {
         for (face, normal) in &found {
             for (a, b) in sides(face) {
                 let edge = [a.min(b), a.max(b)];
-                if normals.insert(edge, *normal).is_some_and(|other| other.dot(*normal) < 1.0 - 1e-10) {
+                if normals.insert(edge, *normal).is_some_and(|other| other.dot(*normal) < 1.0 - COPLANAR) {
                     edges.push(edge);
                 }
             }
@@ -52,7 +59,9 @@ impl Hull {
 
     /// A hull of some of these vertices that leaves none more than `tolerance` outside any of its faces.
     pub fn simplified(&self, tolerance: f64) -> Self {
-        let mut kept: Vec<DVec3> = hemisphere(24).flat_map(|way| [self.support(way), self.support(-way)]).collect();
+        let mut kept: Vec<DVec3> = hemisphere(SEED_DIRECTIONS)
+            .flat_map(|direction| [self.support(direction), self.support(-direction)])
+            .collect();
         for plane in &self.planes {
             if kept.iter().all(|&vertex| plane.distance(vertex) < -tolerance) {
                 kept.push(self.support(plane.normal));
@@ -74,7 +83,7 @@ impl Hull {
         }
     }
 
-    /// The vertex that lies farthest along `direction`.
+    /// The support function: the vertex that lies farthest along `direction`.
     pub fn support(&self, direction: DVec3) -> DVec3 {
         let mut best = (f64::MIN, DVec3::ZERO);
         for &vertex in &self.vertices {
@@ -95,7 +104,7 @@ impl Hull {
         high - low
     }
 
-    /// The centroid and the volume.
+    /// The centroid and the volume, summed over tetrahedra from a point inside.
     pub fn mass(&self) -> (DVec3, f64) {
         let inside = self.vertices.iter().sum::<DVec3>() / self.vertices.len() as f64;
         let (mut moment, mut volume) = (DVec3::ZERO, 0.0);
@@ -123,7 +132,7 @@ impl Hull {
         }
     }
 
-    /// The part of the segment from `a` to `b` inside the hull with its faces pushed out by `margin`.
+    /// The part of the segment from `a` to `b` inside the hull with its faces pushed out by `margin` (Cyrus-Beck).
     pub fn clip_segment(&self, a: DVec3, b: DVec3, margin: f64) -> Option<[DVec3; 2]> {
         let (mut enter, mut leave) = (0.0f64, 1.0f64);
         for plane in &self.planes {

@@ -39,7 +39,7 @@ pub fn angle_between(a: DVec3, b: DVec3) -> f64 {
     libm::atan2(a.cross(b).length(), a.dot(b))
 }
 
-/// `count` unit vectors spread evenly over the upper half of the sphere.
+/// `count` unit vectors spread evenly over the upper half of the sphere: a Fibonacci lattice.
 pub fn hemisphere(count: usize) -> impl Iterator<Item = DVec3> {
     const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
     (0..count).map(move |index| {

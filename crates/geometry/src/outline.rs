@@ -1,7 +1,14 @@
+//! Walls and other structures seen from above: the distance to them, their direction, and what they enclose.
+
 use crate::{PlanGrid, Rect, heading, polygon};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::{f64::consts::TAU, sync::OnceLock};
+
+/// A side is taken to be nearer by this share of its length, which prefers a wall to the end face that it meets.
+const LENGTH_BONUS: f64 = 1e-6;
+/// A side shorter than this is an upright edge seen from above, and has no direction.
+const SHORTEST_SIDE: f64 = 1e-3;
 
 /// A triangle in plan, grown by `pad`. Repeating corners makes it a segment or a disc.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,21 +79,25 @@ impl Outline {
     pub fn nearest_direction(&self, point: DVec2, limit: f64) -> Option<DVec2> {
         let near = self.grid().near(Rect::around(point, limit));
         let sides = near.iter().flat_map(|&index| polygon::sides(&self.pieces[index].corners));
-        // The small bonus for length prefers a wall to the diagonal or end face that meets it at a corner.
-        let cost =
-            |(a, b): (DVec2, DVec2)| polygon::nearest_on_segment(point, a, b).distance(point) - 1e-6 * a.distance(b);
-        let (a, b) = sides.filter(|(a, b)| a.distance(*b) > 1e-3).min_by(|p, q| cost(*p).total_cmp(&cost(*q)))?;
+        let cost = |(a, b): (DVec2, DVec2)| {
+            polygon::nearest_on_segment(point, a, b).distance(point) - LENGTH_BONUS * a.distance(b)
+        };
+        let (a, b) =
+            sides.filter(|(a, b)| a.distance(*b) > SHORTEST_SIDE).min_by(|p, q| cost(*p).total_cmp(&cost(*q)))?;
         Some((b - a).normalize())
     }
 
     /// Whether walls stand on nearly every side of `point`, as inside a roofless ruin with a doorway.
     pub fn encloses(&self, point: DVec2) -> bool {
+        /// Rays all round, of which a quarter may escape through doorways.
         const RAYS: usize = 16;
         const MOST_OPEN: usize = 4;
+        /// The rays are turned by this share of a step, so that none runs along an axis or a diagonal to a corner.
+        const PHASE: f64 = 0.37;
         let near = self.grid().near(Rect::around(point, Self::ENCLOSURE_REACH));
         let walls: Vec<&OutlinePiece> = near.iter().map(|&i| &self.pieces[i]).filter(|piece| piece.is_wall).collect();
         let ends =
-            (0..RAYS).map(|ray| point + heading((ray as f64 + 0.37) * TAU / RAYS as f64) * Self::ENCLOSURE_REACH);
+            (0..RAYS).map(|ray| point + heading((ray as f64 + PHASE) * TAU / RAYS as f64) * Self::ENCLOSURE_REACH);
         ends.filter(|&end| !walls.iter().any(|wall| wall.crosses(point, end))).nth(MOST_OPEN).is_none()
     }
 }

@@ -1,6 +1,16 @@
+//! A uniform grid for finding boxes in plan, filled by counting sort.
+
 use crate::{Rect, floor};
 use glam::DVec2;
 use std::borrow::Cow;
+
+/// In metres. It keeps the number of cells finite when all the boxes are one point.
+const SMALLEST_CELL: f64 = 1e-3;
+/// The grid may hold this many entries for each box, and this many besides, so its memory stays linear.
+const ENTRIES_PER_BOX: usize = 12;
+const SPARE_ENTRIES: usize = 256;
+/// Room for what most searches find, so that the list seldom has to grow.
+const USUAL_FOUND: usize = 32;
 
 /// A uniform grid in plan over numbered boxes. It answers with candidates, which the caller tests exactly.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +35,7 @@ impl PlanGrid {
             return Self::default();
         }
         let size = bounds.size();
-        let cell = (size.x * size.y / count as f64).sqrt().max(size.max_element() / count as f64).max(1e-3);
+        let cell = (size.x * size.y / count as f64).sqrt().max(size.max_element() / count as f64).max(SMALLEST_CELL);
         let mut grid = Self { bounds, cells_per_metre: 2.0 / cell, ..Self::default() };
         let mut spans = Vec::with_capacity(boxes.len());
         // Coarsen until large boxes no longer swamp the grid.
@@ -36,7 +46,7 @@ impl PlanGrid {
             spans.clear();
             spans.extend(boxes.iter().map(|(_, rect)| grid.span(*rect)));
             let entries: usize = spans.iter().map(|([x0, x1], [z0, z1])| (x1 - x0 + 1) * (z1 - z0 + 1)).sum();
-            if entries <= 12 * count + 256 {
+            if entries <= ENTRIES_PER_BOX * count + SPARE_ENTRIES {
                 break;
             }
         }
@@ -107,7 +117,7 @@ impl PlanGrid {
         if self.bounds.overlaps(rect) && self.cell(rect.min) == self.cell(rect.max) {
             return self.at(rect.intersection(self.bounds).min).into();
         }
-        let mut found = Vec::with_capacity(if self.bounds.overlaps(rect) { 32 } else { 0 });
+        let mut found = Vec::with_capacity(if self.bounds.overlaps(rect) { USUAL_FOUND } else { 0 });
         self.visit(rect, |item| found.push(item as u32));
         found.sort_unstable();
         found.dedup();

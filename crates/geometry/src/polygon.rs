@@ -9,10 +9,12 @@ pub fn sides<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
     (0..corners.len()).map(|i| (corners[i], corners[if i + 1 == corners.len() { 0 } else { i + 1 }]))
 }
 
-/// The convex hull. Fewer than three corners come back when the points lie on a line.
+/// The convex hull, by Andrew's monotone chain. Fewer than three corners come back when the points lie on a line.
 pub fn convex_hull(points: impl IntoIterator<Item = DVec2>) -> Vec<DVec2> {
+    /// A filtered iterator may yield far fewer points than its upper bound.
+    const MOST_RESERVED: usize = 4096;
     let unsorted = points.into_iter();
-    let mut points: Vec<DVec2> = Vec::with_capacity(unsorted.size_hint().1.unwrap_or(0).min(4096));
+    let mut points: Vec<DVec2> = Vec::with_capacity(unsorted.size_hint().1.unwrap_or(0).min(MOST_RESERVED));
     points.extend(unsorted);
     points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then_with(|| a.y.total_cmp(&b.y)));
     points.dedup();
@@ -45,7 +47,7 @@ pub fn nearest_on_segment(point: DVec2, a: DVec2, b: DVec2) -> DVec2 {
     if length_squared == 0.0 { a } else { a + along * ((point - a).dot(along) / length_squared).clamp(0.0, 1.0) }
 }
 
-/// Distance from `point` to the rim of any simple polygon: positive inside, negative outside.
+/// Distance from `point` to the rim of any simple polygon: positive inside, negative outside, by the even-odd rule.
 pub fn depth(corners: &[DVec2], point: DVec2) -> f64 {
     let (mut nearest, mut inside) = (f64::INFINITY, false);
     for (a, b) in sides(corners) {
@@ -57,7 +59,7 @@ pub fn depth(corners: &[DVec2], point: DVec2) -> f64 {
     if inside { nearest.sqrt() } else { -nearest.sqrt() }
 }
 
-/// How far two convex polygons overlap along their best separating side; negative when they are apart.
+/// How far two convex polygons overlap, by the separating axis theorem; negative when they are apart.
 pub fn overlap(a: &[DVec2], b: &[DVec2]) -> f64 {
     let least_reach = |own: &[DVec2], other: &[DVec2]| {
         sides(own)
@@ -70,7 +72,8 @@ pub fn overlap(a: &[DVec2], b: &[DVec2]) -> f64 {
     least_reach(a, b).min(least_reach(b, a))
 }
 
-/// Keeps the part of a convex polygon in space where the linear function `inside` is not negative.
+/// Keeps the part of a convex polygon in space where the linear function `inside` is not negative
+/// (Sutherland-Hodgman clipping).
 pub fn clip(corners: &mut Vec<DVec3>, inside: impl Fn(DVec3) -> f64) {
     if corners.iter().all(|&corner| inside(corner) >= 0.0) {
         return;
@@ -96,7 +99,7 @@ pub fn clip_to_plan(corners: &mut Vec<DVec3>, window: &[DVec2]) {
     }
 }
 
-/// The area that a polygon in space covers in plan.
+/// The area in plan of a polygon in space, by the shoelace formula.
 pub fn plan_area(corners: &[DVec3]) -> f64 {
     let Some(&first) = corners.first() else { return 0.0 };
     sides(corners).map(|(a, b)| plan(a - first).perp_dot(plan(b - first))).sum::<f64>().abs() / 2.0

@@ -1,4 +1,5 @@
-//! Quickhull on an integer lattice. Its predicates are exact, so it neither fails nor varies by platform.
+//! Quickhull (Barber, Dobkin and Huhdanpaa) on an integer lattice. Its predicates are exact, so it neither fails nor
+//! varies by platform.
 
 use crate::Bounds;
 use glam::DVec3;
@@ -8,6 +9,8 @@ use std::collections::BTreeMap;
 const STEPS: f64 = (1u32 << 24) as f64;
 /// How many steps thick a flat, straight or single-point input is made.
 const PADDING: f64 = 64.0;
+/// In metres. It gives the lattice a size when all the points are one.
+const LEAST_HALF_SIZE: f64 = 1e-6;
 
 type Point = [i64; 3];
 
@@ -47,8 +50,8 @@ impl Builder<'_> {
         dot(face.normal, minus(self.points[point], self.points[face.corners[0]]))
     }
 
-    /// Adds faces and hands each of `loose` to the first that can see it.
-    fn add(&mut self, triangles: impl IntoIterator<Item = [usize; 3]>, loose: impl IntoIterator<Item = usize>) {
+    /// Adds faces and hands each of `unassigned` to the first that can see it.
+    fn add(&mut self, triangles: impl IntoIterator<Item = [usize; 3]>, unassigned: impl IntoIterator<Item = usize>) {
         let first = self.faces.len();
         for corners in triangles {
             let [a, b, c] = corners.map(|corner| self.points[corner]);
@@ -62,20 +65,21 @@ impl Builder<'_> {
                 alive: true,
             });
         }
-        for point in loose {
+        for point in unassigned {
             if let Some(face) = (first..self.faces.len()).find(|&face| self.height(face, point) > 0) {
                 self.faces[face].outside.push(point);
             }
         }
     }
 
+    /// Adds the farthest point outside a face, replacing all the faces that see it with a fan to their horizon.
     fn grow(&mut self, start: usize) {
         let farthest = self.faces[start].outside.iter().max_by_key(|&&point| self.height(start, point));
         let Some(&apex) = farthest else { return };
-        let (mut open, mut horizon, mut loose) = (vec![start], Vec::new(), Vec::new());
+        let (mut open, mut horizon, mut unassigned) = (vec![start], Vec::new(), Vec::new());
         self.faces[start].alive = false;
         while let Some(face) = open.pop() {
-            loose.append(&mut self.faces[face].outside);
+            unassigned.append(&mut self.faces[face].outside);
             let corners = self.faces[face].corners;
             for (a, b) in crate::polygon::sides(&corners) {
                 let other = self.owners[&(b, a)];
@@ -86,7 +90,7 @@ impl Builder<'_> {
                 }
             }
         }
-        self.add(horizon, loose);
+        self.add(horizon, unassigned);
     }
 }
 
@@ -109,7 +113,7 @@ fn simplex(points: &[Point]) -> Result<[usize; 4], DVec3> {
 pub(crate) fn quickhull(input: &[DVec3]) -> (Vec<DVec3>, Vec<([u32; 3], DVec3)>) {
     let input = if input.is_empty() { &[DVec3::ZERO] } else { input };
     let bounds = Bounds::of(input.iter().copied());
-    let (centre, step) = (bounds.centre(), (bounds.size().max_element() / 2.0).max(1e-6) / STEPS);
+    let (centre, step) = (bounds.centre(), (bounds.size().max_element() / 2.0).max(LEAST_HALF_SIZE) / STEPS);
     let mut exact = input.to_vec();
     let (points, [a, b, c, d]) = loop {
         let snap = |point: &DVec3| ((*point - centre) / step).to_array().map(|value| crate::floor(value + 0.5));

@@ -1,3 +1,5 @@
+//! Axis-aligned boxes in plan.
+
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +18,7 @@ impl Default for Rect {
 
 impl Rect {
     pub const EMPTY: Self = Self { min: DVec2::MAX, max: DVec2::MIN };
+    /// Larger than any world, yet small enough that its size and area are finite.
     pub const EVERYWHERE: Self = Self { min: DVec2::splat(-1e15), max: DVec2::splat(1e15) };
 
     #[inline]

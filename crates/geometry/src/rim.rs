@@ -1,3 +1,5 @@
+//! Finds the boundary edges of some surfaces, where no other of them carries on.
+
 use crate::{Ground, Rect, plan, polygon};
 use glam::DVec3;
 
@@ -6,6 +8,8 @@ const PIECE: f64 = 0.5;
 /// Ground that carries on across a crack or step this small has no rim there.
 const CRACK: f64 = 0.02;
 const STEP: f64 = 0.05;
+/// A face whose normal rises less than this (78 degrees steep) is the side of a slab, whose top has the rim.
+const LEAST_NORMAL_Y: f64 = 0.2;
 
 /// Where the picked surfaces end, as segments with their middles in `window`.
 ///
@@ -13,7 +17,7 @@ const STEP: f64 = 0.05;
 pub fn rim(ground: &Ground, picked: &[bool], window: Rect) -> Vec<[DVec3; 2]> {
     let mut edges = Vec::new();
     ground.visit_facets(window.grown(PIECE), |facet| {
-        if picked[facet.surface as usize] && facet.normal().y > 0.2 {
+        if picked[facet.surface as usize] && facet.normal().y > LEAST_NORMAL_Y {
             edges.extend(polygon::sides(&facet.corners).map(|(a, b)| [a, b]));
         }
     });

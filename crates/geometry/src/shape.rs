@@ -1,3 +1,5 @@
+//! The shapes that regions are drawn with, as signed distance functions.
+
 use crate::{Rect, heading, polygon};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};

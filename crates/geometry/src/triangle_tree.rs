@@ -1,3 +1,5 @@
+//! Rays against triangles: a bounding volume hierarchy, built by the binned surface area heuristic (SAH).
+
 use crate::Bounds;
 use glam::DVec3;
 
@@ -16,8 +18,15 @@ pub struct RayHit {
 #[derive(Clone, Debug, Default)]
 pub struct TriangleTree {
     nodes: Vec<Node>,
-    /// In the order of the leaves, each with its original position.
-    triangles: Vec<([DVec3; 3], u32)>,
+    /// In the order of the leaves.
+    triangles: Vec<Triangle>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Triangle {
+    corners: [DVec3; 3],
+    /// Its position in the list that the tree was built from.
+    index: u32,
 }
 
 /// A leaf holds `count` triangles from `first`. A branch has no count, and its two children start at `first`.
@@ -33,21 +42,27 @@ fn half_area(bounds: Bounds) -> f64 {
     size.x * size.y + size.y * size.z + size.z * size.x
 }
 
+/// Testing this many triangles costs about as much as descending another level.
 const LEAF_SIZE: u32 = 4;
+/// The places tried for each split. More make building slower, and the tree hardly better.
 const BINS: usize = 12;
 /// Below this depth nodes are halved by count, so no tree is more than 32 levels deeper.
 const FREE_DEPTH: usize = 30;
+/// The most nodes that a ray can have waiting: one for each level, and the two children of the last.
+const STACK_SIZE: usize = FREE_DEPTH + 32 + 2;
+/// The slab test errs toward a hit by this share of the distance, so that rounding loses no grazing ray.
+const SLAB_ROUNDING: f64 = 1e-12;
 
 impl TriangleTree {
     /// Triangles with a corner that is not finite are never hit.
     pub fn new(triangles: impl IntoIterator<Item = [DVec3; 3]>) -> Self {
-        let mut triangles: Vec<([DVec3; 3], u32)> =
-            triangles.into_iter().zip(0..).filter(|(corners, _)| corners.iter().all(|c| c.is_finite())).collect();
+        let numbered = triangles.into_iter().zip(0..).map(|(corners, index)| Triangle { corners, index });
+        let mut triangles: Vec<Triangle> = numbered.filter(|it| it.corners.iter().all(|c| c.is_finite())).collect();
         if triangles.is_empty() {
             return Self::default();
         }
-        let leaf = |held: &[([DVec3; 3], u32)], first: u32| Node {
-            bounds: Bounds::of(held.iter().flat_map(|triangle| triangle.0)),
+        let leaf = |held: &[Triangle], first: u32| Node {
+            bounds: Bounds::of(held.iter().flat_map(|triangle| triangle.corners)),
             first,
             count: held.len() as u32,
         };
@@ -80,7 +95,7 @@ impl TriangleTree {
     fn cast(&self, origin: DVec3, direction: DVec3, mut reach: f64, any_will_do: bool) -> Option<RayHit> {
         let ray = Ray::new(origin, direction);
         let mut best: Option<RayHit> = None;
-        let mut waiting = [0u32; FREE_DEPTH + 34];
+        let mut waiting = [0u32; STACK_SIZE];
         let mut count = usize::from(ray.enters(self.nodes.first()?.bounds, reach).is_some());
         while count > 0 {
             count -= 1;
@@ -94,7 +109,8 @@ impl TriangleTree {
                 }
                 continue;
             }
-            for &(corners, triangle) in &self.triangles[node.first as usize..][..node.count as usize] {
+            for &Triangle { corners, index: triangle } in &self.triangles[node.first as usize..][..node.count as usize]
+            {
                 let Some((distance, weights)) = ray.meets(corners).filter(|hit| hit.0 <= reach) else { continue };
                 if best.is_none_or(|best| distance < best.distance || (triangle as usize) < best.triangle) {
                     best = Some(RayHit { distance, triangle: triangle as usize, weights });
@@ -110,16 +126,16 @@ impl TriangleTree {
 }
 
 /// Reorders the triangles into two runs, neither empty, and returns the length of the first.
-fn divide(triangles: &mut [([DVec3; 3], u32)], by_area: bool) -> usize {
+fn divide(triangles: &mut [Triangle], by_area: bool) -> usize {
     let centre = |[a, b, c]: [DVec3; 3]| a + b + c;
-    let centres = Bounds::of(triangles.iter().map(|triangle| centre(triangle.0)));
+    let centres = Bounds::of(triangles.iter().map(|triangle| centre(triangle.corners)));
     let size = centres.high - centres.low;
     let axis = size.max_position();
     if by_area && size[axis] > 0.0 {
         let scale = BINS as f64 / size[axis];
         let bin_of = |corners| (((centre(corners)[axis] - centres.low[axis]) * scale) as usize).min(BINS - 1);
         let mut bins = [(Bounds::EMPTY, 0.0); BINS];
-        for &(corners, _) in triangles.iter() {
+        for &Triangle { corners, .. } in triangles.iter() {
             let bin = &mut bins[bin_of(corners)];
             *bin = (bin.0.union(Bounds::of(corners)), bin.1 + 1.0);
         }
@@ -131,7 +147,7 @@ fn divide(triangles: &mut [([DVec3; 3], u32)], by_area: bool) -> usize {
         let border = costs.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1, |best| best.1);
         let mut cut = 0;
         for index in 0..triangles.len() {
-            if bin_of(triangles[index].0) < border {
+            if bin_of(triangles[index].corners) < border {
                 triangles.swap(cut, index);
                 cut += 1;
             }
@@ -141,7 +157,7 @@ fn divide(triangles: &mut [([DVec3; 3], u32)], by_area: bool) -> usize {
         }
     }
     let half = triangles.len() / 2;
-    triangles.select_nth_unstable_by(half, |a, b| centre(a.0)[axis].total_cmp(&centre(b.0)[axis]));
+    triangles.select_nth_unstable_by(half, |a, b| centre(a.corners)[axis].total_cmp(&centre(b.corners)[axis]));
     half
 }
 
@@ -162,6 +178,7 @@ impl Ray {
         Self { origin, inverse: direction.recip(), axes, shear }
     }
 
+    /// Where it enters a box, by the slab test.
     #[inline]
     fn enters(&self, bounds: Bounds, reach: f64) -> Option<f64> {
         let (at_low, at_high) = ((bounds.low - self.origin) * self.inverse, (bounds.high - self.origin) * self.inverse);
@@ -173,7 +190,7 @@ impl Ray {
             enter = if near > enter { near } else { enter };
             leave = if far < leave { far } else { leave };
         }
-        (enter <= leave * (1.0 + 1e-12)).then_some(enter)
+        (enter <= leave * (1.0 + SLAB_ROUNDING)).then_some(enter)
     }
 
     #[inline]

@@ -1,23 +1,48 @@
-//! Which way up a prop is.
+//! Which way up a prop is, and whether it could stand so.
 
-use crate::body::Body;
+use crate::{Role, body::Body, expectation::Up, ground_contact::GroundContact};
 use glam::{DVec2, DVec3};
-use strew_geometry::{Hull, polygon};
-use strew_model::settings::Rest;
+use strew_geometry::{Hull, lift, polygon};
 
 /// The cosine of 20 degrees: a standing prop may lean this far from the axis that it stands on.
 const NEARLY: f64 = 0.939_692_620_785_908_4;
+/// A fallen prop whose short axis is this many degrees or more from the normal is nearer to standing than to lying.
+pub(crate) const STANDING_TILT: f64 = 45.0;
 
-/// The degrees from `normal` to the nearest direction that should be up: a short axis, or the modelled up.
-pub(crate) fn tilt(body: &Body, normal: DVec3) -> f64 {
-    let up = body.local_direction(normal);
-    let cosine = if body.rules().rest == Rest::Fallen {
-        let cosines = body.shape.short_axes.iter().map(|axis| axis.dot(up).abs());
-        cosines.fold(0.0, |best, cosine| if cosine > best { cosine } else { best })
-    } else {
-        up.y
-    };
-    libm::acos(cosine.clamp(-1.0, 1.0)).to_degrees()
+/// How a prop is turned against its ground.
+pub(crate) struct Stance {
+    /// The ground's normal.
+    pub normal: DVec3,
+    /// The degrees from `normal` to the nearest direction that should be up.
+    pub tilt: f64,
+}
+
+impl Stance {
+    #[inline]
+    pub fn of(body: &Body, ground_contact: &GroundContact) -> Self {
+        let up = body.expectation().up;
+        let on = |slope: DVec2| {
+            let normal = lift(-slope, 1.0).normalize();
+            let cosine = match up {
+                Up::ShortAxis => cosine_to_short_axis(body, body.local_direction(normal)),
+                Up::Modelled => body.local_direction(normal).y,
+                Up::Any => return Self { normal: DVec3::Y, tilt: 0.0 },
+            };
+            Self { normal, tilt: libm::acos(cosine.clamp(-1.0, 1.0)).to_degrees() }
+        };
+        let fitted = on(ground_contact.slope);
+        if !body.is(Role::Found) {
+            return fitted;
+        }
+        // A scene's prop may jut over a table's edge, where a plane through table and floor means nothing.
+        let local = on(ground_contact.local_slope);
+        if up.askew(local.tilt) < up.askew(fitted.tilt) { local } else { fitted }
+    }
+}
+
+fn cosine_to_short_axis(body: &Body, direction: DVec3) -> f64 {
+    let cosines = body.shape.short_axes.iter().map(|axis| axis.dot(direction).abs());
+    cosines.fold(0.0, |best, cosine| if cosine > best { cosine } else { best })
 }
 
 /// The short side of the footprint over the long, or zero if the prop is no taller than that long side.

@@ -9,18 +9,22 @@ use strew_model::{
     settings::{self, Hide, View},
 };
 
-/// Metres between samples.
+/// Metres between samples: finer than a gap that anyone would notice.
 const STEP: f64 = 0.01;
-/// Triangles are cut into patches no larger than this, so that the buried ones can be passed over whole.
-const PATCH: f64 = 0.32;
-/// Patches larger than this are cut without asking whether they are buried.
+/// Triangles are cut into fragments no larger than this, so that the buried ones can be passed over whole.
+const FRAGMENT_SIZE: f64 = 0.32;
+/// Fragments larger than this are cut without asking whether they are buried.
 const LARGEST_BURIED: f64 = 8.0;
 /// Samples that show in neighbouring cubes of this size are one finding.
 const CELL: f64 = 0.05;
 /// How far a point must stand out of the ground to count.
-const PROUD: f64 = 0.001;
-/// Once this many cells show, the verdict is long settled, and further patches that show are only marked.
+const LEAST_HEIGHT: f64 = 0.001;
+/// Once this many cells show, the verdict is long settled, and further fragments that show are only marked.
 const MOST_CELLS: usize = 200_000;
+/// A fragment's box is grown by this much, so that an upright one has an area to be buried under.
+const FRAGMENT_MARGIN: f64 = 0.001;
+/// Areas that differ by fewer square metres than this are equal.
+const AREA_ROUNDING: f64 = 1e-7;
 
 /// What still shows of the meshes that `layer` must hide, inside the terrain's window. `terrain` includes them.
 pub fn exposure(
@@ -47,43 +51,44 @@ pub fn exposure(
             blockers.push(facet.corners);
         }
     });
-    let limit = setting.threshold.unwrap_or(PROUD);
+    let limit = setting.threshold.unwrap_or(LEAST_HEIGHT);
     let blockers = TriangleTree::new(blockers);
-    let mut survey = Survey { ground, hidden, views: &hide.views, is_from_above, blockers, limit, cells: Cells::new() };
+    let mut exposure =
+        ExposureSearch { ground, hidden, views: &hide.views, is_from_above, blockers, limit, cells: Cells::new() };
     for facet in targets {
-        survey.search(facet.corners.to_vec(), facet.surface);
+        exposure.search(facet.corners.to_vec(), facet.surface);
     }
-    let finding = |cluster: Vec<Sighting>| {
-        let across = Bounds::of(cluster.iter().map(|sighting| sighting.at)).diagonal().max(STEP);
-        let worst = cluster.into_iter().max_by(|a, b| a.proud.total_cmp(&b.proud))?;
+    let finding = |cluster: Vec<VisiblePoint>| {
+        let across = Bounds::of(cluster.iter().map(|visible| visible.at)).diagonal().max(STEP);
+        let worst = cluster.into_iter().max_by(|a, b| a.height.total_cmp(&b.height))?;
         let name = terrain.surfaces[worst.surface as usize].name();
         Some(Finding {
             id: name.into(),
             check: Check::Exposed,
             severity,
             at: worst.at,
-            value: worst.proud,
+            value: worst.height,
             limit,
             badness: length_badness(across),
-            message: format!("shows over {}, up to {} proud", centimetres(across), centimetres(worst.proud)),
+            message: format!("shows over {}, up to {} proud", centimetres(across), centimetres(worst.height)),
             mend: format!("give layer `{layer}` larger props, or lower {name} there"),
         })
     };
-    clusters(survey.cells).into_iter().filter_map(finding).collect()
+    clusters(exposure.cells).into_iter().filter_map(finding).collect()
 }
 
 #[derive(Clone, Copy)]
-struct Sighting {
+struct VisiblePoint {
     at: DVec3,
     /// Its height over the ground; zero where there is none.
-    proud: f64,
+    height: f64,
     surface: u32,
 }
 
-/// The proudest sighting in each cube.
-type Cells = BTreeMap<[i64; 3], Sighting>;
+/// The highest visible point in each cube.
+type Cells = BTreeMap<[i64; 3], VisiblePoint>;
 
-struct Survey<'a> {
+struct ExposureSearch<'a> {
     ground: &'a Ground,
     hidden: Vec<bool>,
     views: &'a [View],
@@ -94,22 +99,23 @@ struct Survey<'a> {
     cells: Cells,
 }
 
-impl Survey<'_> {
-    fn search(&mut self, patch: Vec<DVec3>, surface: u32) {
-        let bounds @ Bounds { low, high } = Bounds::of(patch.iter().copied());
+impl ExposureSearch<'_> {
+    /// Halves a fragment until it is buried or small enough to sample.
+    fn search(&mut self, fragment: Vec<DVec3>, surface: u32) {
+        let bounds @ Bounds { low, high } = Bounds::of(fragment.iter().copied());
         let (rect, size) = (bounds.in_plan(), high - low);
-        if patch.len() < 3 || !size.is_finite() || !rect.overlaps(self.ground.window()) {
+        if fragment.len() < 3 || !size.is_finite() || !rect.overlaps(self.ground.window()) {
             return;
         }
-        if size.max_element() <= LARGEST_BURIED && self.is_buried(rect.grown(0.001), high.y) {
+        if size.max_element() <= LARGEST_BURIED && self.is_buried(rect.grown(FRAGMENT_MARGIN), high.y) {
             return;
         }
-        if size.max_element() <= PATCH {
-            return self.sample(&patch, surface);
+        if size.max_element() <= FRAGMENT_SIZE {
+            return self.sample(&fragment, surface);
         }
         let axis = size.max_position();
         for sign in [-1.0, 1.0] {
-            let mut half = patch.clone();
+            let mut half = fragment.clone();
             polygon::clip(&mut half, |point| sign * (point[axis] - (low[axis] + high[axis]) / 2.0));
             self.search(half, surface);
         }
@@ -133,26 +139,26 @@ impl Survey<'_> {
             }
         });
         // Exactly once over: more could be two storeys with a hole in both.
-        let is_covered = areas.values().any(|area| (area - rect.size().element_product()).abs() < 1e-7);
-        is_covered && (self.is_from_above || !has_floor)
+        let is_spanned = areas.values().any(|area| (area - rect.size().element_product()).abs() < AREA_ROUNDING);
+        is_spanned && (self.is_from_above || !has_floor)
     }
 
-    /// Samples the patch's rim, and rows across it.
-    fn sample(&mut self, patch: &[DVec3], surface: u32) {
-        let rim = polygon::sides(patch);
-        let rows = patch[1..].windows(2).flat_map(|ends| {
-            let (apex, a, b) = (patch[0], ends[0], ends[1]);
+    /// Samples the fragment's rim, and rows across it.
+    fn sample(&mut self, fragment: &[DVec3], surface: u32) {
+        let rim = polygon::sides(fragment);
+        let rows = fragment[1..].windows(2).flat_map(|ends| {
+            let (apex, a, b) = (fragment[0], ends[0], ends[1]);
             let count = steps(apex.distance(a).max(apex.distance(b)));
             (1..count).map(move |row| [a, b].map(|end| apex.lerp(end, f64::from(row) / f64::from(count))).into())
         });
         for (a, b) in rim.chain(rows) {
             let count = steps(a.distance(b));
             for at in (0..=count).map(|step| a.lerp(b, f64::from(step) / f64::from(count))) {
-                let Some(proud) = self.showing(at) else { continue };
-                let sighting = Sighting { at, proud, surface };
-                let known = self.cells.entry((at / CELL).to_array().map(floor)).or_insert(sighting);
-                if proud > known.proud {
-                    *known = sighting;
+                let Some(height) = self.showing(at) else { continue };
+                let visible = VisiblePoint { at, height, surface };
+                let known = self.cells.entry((at / CELL).to_array().map(floor)).or_insert(visible);
+                if height > known.height {
+                    *known = visible;
                 }
                 if self.cells.len() > MOST_CELLS {
                     return;
@@ -161,23 +167,23 @@ impl Survey<'_> {
         }
     }
 
-    /// How proud a point is, if any viewer sees it.
+    /// How high a point is over the ground, if any viewer sees it.
     fn showing(&self, point: DVec3) -> Option<f64> {
         if !self.ground.window().contains(plan(point)) {
             return None;
         }
-        let (mut below, mut is_roofed) = (None::<f64>, false);
+        let (mut below, mut has_overhead) = (None::<f64>, false);
         self.ground.visit_column(plan(point), |hit| match hit.y <= point.y {
             _ if self.hidden[hit.surface as usize] => {}
             true => below = Some(below.map_or(hit.y, |y| y.max(hit.y))),
-            false => is_roofed = true,
+            false => has_overhead = true,
         });
-        if below.map_or(is_roofed, |y| point.y - y < self.limit) {
+        if below.map_or(has_overhead, |y| point.y - y < self.limit) {
             return None;
         }
         let sees = |&view: &View| {
             let (direction, distance) = view.from(point);
-            !((view == View::Above && is_roofed) || self.blockers.is_blocked(point, direction, distance))
+            !((view == View::Above && has_overhead) || self.blockers.is_blocked(point, direction, distance))
         };
         self.views.iter().any(sees).then(|| below.map_or(0.0, |y| point.y - y))
     }
@@ -187,15 +193,18 @@ fn steps(length: f64) -> u32 {
     (length / STEP) as u32 + 1
 }
 
-fn clusters(mut cells: Cells) -> Vec<Vec<Sighting>> {
+/// The connected components of the cells, by flood fill over the 26 neighbours of each.
+fn clusters(mut cells: Cells) -> Vec<Vec<VisiblePoint>> {
     let mut found = Vec::new();
-    while let Some((first, sighting)) = cells.pop_first() {
-        let (mut open, mut cluster) = (vec![first], vec![sighting]);
+    while let Some((first, visible)) = cells.pop_first() {
+        let (mut open, mut cluster) = (vec![first], vec![visible]);
         while let Some([x, y, z]) = open.pop() {
-            for next in (0..27).map(|way| [x + way % 3 - 1, y + way / 3 % 3 - 1, z + way / 9 - 1]) {
-                if let Some(sighting) = cells.remove(&next) {
+            for next in
+                (0..27).map(|neighbour| [x + neighbour % 3 - 1, y + neighbour / 3 % 3 - 1, z + neighbour / 9 - 1])
+            {
+                if let Some(visible) = cells.remove(&next) {
                     open.push(next);
-                    cluster.push(sighting);
+                    cluster.push(visible);
                 }
             }
         }

@@ -4,24 +4,27 @@
 mod asset_shape;
 mod attitude;
 mod batch;
+mod batch_context;
 mod body;
-mod case;
+mod body_grid;
 mod checks;
-mod crowd;
+mod expectation;
 mod exposure;
-mod floor;
-mod footing;
+mod ground_contact;
+mod ground_finder;
+mod hull_graph;
 mod penetration;
 mod pieces;
 mod segment;
+mod subject;
 mod support;
-mod walk;
+mod verdict;
 
 pub use asset_shape::{AssetShape, examine};
 pub use batch::{Batch, Names, Role, Rules};
-pub use case::{Verdict, audit};
 pub use checks::threshold;
 pub use exposure::exposure;
+pub use verdict::{Verdict, audit};
 
 /// Things nearer than this, in metres, touch.
 const TOUCH: f64 = 0.01;

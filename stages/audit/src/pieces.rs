@@ -19,6 +19,19 @@ const JOINED: f64 = 0.02;
 const GROUNDED: f64 = 0.2;
 /// A sole with more vertices than this keeps only its outermost.
 const DENSE_SOLE: usize = 128;
+/// Doing so may move its outline by this share of the asset's longest side, and by at most this many metres.
+const SOLE_ERROR_SHARE: f64 = 0.001;
+const LARGEST_SOLE_ERROR: f64 = 0.0002;
+/// No modelled base is quite flat, so a sole is this share of the asset's height thick, and at most this many metres.
+const SOLE_SHARE: f64 = 0.01;
+const THICKEST_SOLE: f64 = 0.02;
+
+/// Some connected triangles: their box, grown by the slack, and one of their vertices.
+struct Component {
+    low: DVec3,
+    high: DVec3,
+    vertex: usize,
+}
 
 /// There is always at least one, and no sole is empty.
 pub(crate) fn ground_pieces(mesh: &Mesh) -> Vec<Piece> {
@@ -27,12 +40,12 @@ pub(crate) fn ground_pieces(mesh: &Mesh) -> Vec<Piece> {
     }
     let Bounds { low, high } = Bounds::of(mesh.vertices.iter().copied());
     let size = high - low;
-    let tolerance = (0.001 * size.max_element()).min(0.0002);
+    let tolerance = (SOLE_ERROR_SHARE * size.max_element()).min(LARGEST_SOLE_ERROR);
     let pieces = separate_pieces(mesh, JOINED * size.max_element());
     let piece = |vertices: &Vec<DVec3>| {
         let lowest = Bounds::of(vertices.iter().copied()).low.y;
         (lowest <= low.y + GROUNDED * size.y).then(|| {
-            let sole_top = lowest + (0.01 * size.y).min(0.02);
+            let sole_top = lowest + (SOLE_SHARE * size.y).min(THICKEST_SOLE);
             let sole: Vec<DVec3> = vertices.iter().copied().filter(|vertex| vertex.y <= sole_top).collect();
             Piece {
                 sole: if sole.len() > DENSE_SOLE { Hull::of(&sole).simplified(tolerance).vertices } else { sole },
@@ -43,22 +56,23 @@ pub(crate) fn ground_pieces(mesh: &Mesh) -> Vec<Piece> {
     pieces.iter().filter_map(piece).collect()
 }
 
+/// Connected components by union-find, then joined where their boxes meet, which sweep and prune finds.
 fn separate_pieces(mesh: &Mesh, slack: f64) -> Vec<Vec<DVec3>> {
     let mut sets = DisjointSets::new(mesh.vertices.len());
     for triangle in &mesh.triangles {
         sets.join(triangle[0] as usize, triangle[1] as usize);
         sets.join(triangle[0] as usize, triangle[2] as usize);
     }
-    let mut boxes: Vec<(DVec3, DVec3, usize)> = Vec::new();
-    for (root, vertices) in gather(&mut sets, &mesh.vertices) {
+    let mut components = Vec::new();
+    for (vertex, vertices) in gather(&mut sets, &mesh.vertices) {
         let Bounds { low, high } = Bounds::of(vertices);
-        boxes.push((low - slack, high + slack, root));
+        components.push(Component { low: low - slack, high: high + slack, vertex });
     }
-    boxes.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
-    for (index, &(low, high, root)) in boxes.iter().enumerate() {
-        for other in boxes[index + 1..].iter().take_while(|other| other.0.x <= high.x) {
-            if other.0.cmple(high).all() && low.cmple(other.1).all() {
-                sets.join(root, other.2);
+    components.sort_by(|a, b| a.low.x.total_cmp(&b.low.x));
+    for (index, own) in components.iter().enumerate() {
+        for other in components[index + 1..].iter().take_while(|other| other.low.x <= own.high.x) {
+            if other.low.cmple(own.high).all() && own.low.cmple(other.high).all() {
+                sets.join(own.vertex, other.vertex);
             }
         }
     }

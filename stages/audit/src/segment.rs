@@ -3,7 +3,10 @@
 use glam::DVec3;
 use strew_geometry::{Rect, plan};
 
-/// The part of a segment that lies over `rect`.
+/// A crossing this share of a crease's length past its end still counts, so that none slips between two creases.
+const PAST_END: f64 = 1e-9;
+
+/// The part of a segment that lies over `rect`, by Liang-Barsky clipping.
 #[inline]
 pub(crate) fn clip_to(rect: Rect, a: DVec3, b: DVec3) -> Option<[DVec3; 2]> {
     let (start, along) = (plan(a), plan(b - a));
@@ -28,5 +31,5 @@ pub(crate) fn crossing([a, b]: [DVec3; 2], [from, to]: [DVec3; 2]) -> Option<(DV
     }
     let at = a + (b - a) * (side_a / (side_a - side_b));
     let share = plan(at - from).dot(along) / along.length_squared();
-    (-1e-9..=1.0 + 1e-9).contains(&share).then_some((at, from.y + (to.y - from.y) * share))
+    (-PAST_END..=1.0 + PAST_END).contains(&share).then_some((at, from.y + (to.y - from.y) * share))
 }

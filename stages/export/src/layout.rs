@@ -1,17 +1,17 @@
-//! Props sorted into the tree that scene formats write: by layer, then by region.
+//! Props sorted into the tree that scene formats write: by layer, then by sector.
 
 use crate::item::{Item, Kind, Transform};
-use crate::region::Region;
+use crate::sector::Sector;
 use std::collections::BTreeMap;
 
-/// A prop, with its position measured from its region's centre.
+/// A prop, with its position measured from its sector's centre.
 pub struct Member {
     pub kind: usize,
     pub id: u64,
     pub transform: Transform,
 }
 
-pub type Layout<'a> = BTreeMap<&'a str, BTreeMap<Region, Vec<Member>>>;
+pub type Layout<'a> = BTreeMap<&'a str, BTreeMap<Sector, Vec<Member>>>;
 
 /// Members keep the order of `items`.
 pub fn layout<'a>(kinds: &[Kind<'a>], items: &[Item]) -> Layout<'a> {
@@ -19,9 +19,9 @@ pub fn layout<'a>(kinds: &[Kind<'a>], items: &[Item]) -> Layout<'a> {
     for Item { kind, prop } in items {
         let kind = *kind as usize;
         let mut transform = Transform::of(prop, kinds[kind].axes);
-        let region = Region::of(transform.position);
-        transform.position -= region.centre();
-        let members = layers.entry(kinds[kind].layer).or_default().entry(region).or_default();
+        let sector = Sector::of(transform.position);
+        transform.position -= sector.centre();
+        let members = layers.entry(kinds[kind].layer).or_default().entry(sector).or_default();
         members.push(Member { kind, id: prop.id, transform });
     }
     layers

@@ -10,13 +10,13 @@ use strew_model::{
 /// Unreal's importers turn these into `_`.
 const NOT_IN_UNREAL_NAMES: &str = "\"' ,.:|&!~@#(){}[]=;^%$`*?<>\\";
 
-/// The path of `asset` in `engine`, by the longest of `rules` that covers it or else by the engine's usual layout.
+/// The path of `asset` in `engine`, by the longest of `rules` that applies to it or else by the engine's usual layout.
 ///
 /// No engine can place one node of a file, so a node goes by the file that it would be saved as.
 pub fn engine_path(engine: Engine, rules: &[AssetPath], asset: &str) -> String {
-    let covering =
+    let applying =
         rules.iter().filter(|rule| rule.engine == engine).filter_map(|rule| Some((rule, below(rule, asset)?)));
-    let path = match covering.min_by_key(|(_, rest)| rest.len()) {
+    let path = match applying.min_by_key(|(_, rest)| rest.len()) {
         Some((rule, rest)) => by_rule(rule, &asset_as_file(asset), &rest),
         None => by_default(engine, &asset_as_file(asset)),
     };

@@ -20,12 +20,12 @@ fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diag
     let mut prefabs: Vec<String> = Vec::new();
     let mut known: Vec<Option<(IdWriter, usize)>> = kinds.iter().map(|_| None).collect();
     let mut out = br#"{"generator":"strew","groups":["#.to_vec();
-    for (layer, regions) in layout(kinds, items) {
-        for (region, members) in regions {
+    for (layer, sectors) in layout(kinds, items) {
+        for (sector, members) in sectors {
             begin_element(&mut out);
-            let name = region.node_name(layer).unwrap_or_default();
+            let name = sector.node_name(layer).unwrap_or_default();
             push_text!(&mut out, r#"{{"layer":{},"region":{},"origin":"#, quoted(layer), quoted(&name));
-            push_position(&mut out, region.centre());
+            push_position(&mut out, sector.centre());
             out.extend_from_slice(br#","props":["#);
             for member in members {
                 let (id, prefab) = known[member.kind].get_or_insert_with(|| {
@@ -64,16 +64,16 @@ fn push_transform(out: &mut Vec<u8>, transform: &Transform) {
     out.extend_from_slice(br#""position":"#);
     push_position(out, transform.position);
     out.extend_from_slice(br#","rotation":"#);
-    push_fields(out, [x, -y, -z, w], push_shortest);
+    push_components(out, [x, -y, -z, w], push_shortest);
     out.extend_from_slice(br#","scale":"#);
     push_shortest(out, transform.scale);
 }
 
 fn push_position(out: &mut Vec<u8>, DVec3 { x, y, z }: DVec3) {
-    push_fields(out, [-x, y, z], push_metres);
+    push_components(out, [-x, y, z], push_metres);
 }
 
-fn push_fields<T>(out: &mut Vec<u8>, values: impl IntoIterator<Item = T>, push: impl Fn(&mut Vec<u8>, T)) {
+fn push_components<T>(out: &mut Vec<u8>, values: impl IntoIterator<Item = T>, push: impl Fn(&mut Vec<u8>, T)) {
     out.push(b'{');
     push_list(out, b"xyzw".iter().zip(values), |out, (axis, value)| {
         out.extend_from_slice(&[b'"', *axis, b'"', b':']);

@@ -40,15 +40,15 @@ fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diag
 fn push_transform(out: &mut Vec<u8>, transform: &Transform) {
     let [x, y, z, w] = transform.rotation.to_array();
     out.extend_from_slice(b"\"(Rotation=");
-    push_fields(out, [-x, -z, -y, w], push_shortest);
+    push_components(out, [-x, -z, -y, w], push_shortest);
     out.extend_from_slice(b",Translation=");
-    push_fields(out, (transform.position.xzy() * CENTIMETRES).to_array(), push_metres);
+    push_components(out, (transform.position.xzy() * CENTIMETRES).to_array(), push_metres);
     out.extend_from_slice(b",Scale3D=");
-    push_fields(out, [transform.scale; 3], push_shortest);
+    push_components(out, [transform.scale; 3], push_shortest);
     out.extend_from_slice(b")\"");
 }
 
-fn push_fields<T>(out: &mut Vec<u8>, values: impl IntoIterator<Item = T>, push: impl Fn(&mut Vec<u8>, T)) {
+fn push_components<T>(out: &mut Vec<u8>, values: impl IntoIterator<Item = T>, push: impl Fn(&mut Vec<u8>, T)) {
     out.push(b'(');
     push_list(out, b"XYZW".iter().zip(values), |out, (axis, value)| {
         out.extend_from_slice(&[*axis, b'=']);

@@ -1,13 +1,13 @@
 //! `props.usda`: a `PointInstancer` for each layer, with the assets' meshes as its prototypes.
 
-mod looks;
+mod preview_surface;
 mod prototypes;
 mod syntax;
 
 use crate::format::{Exporter, SIGNATURE};
 use crate::item::Contents;
 use crate::layout::{Member, layout};
-use crate::names::Siblings;
+use crate::names::SiblingNames;
 use crate::text::{push_index, push_list, push_metres, push_scale, push_shortest, push_text};
 use glam::DVec3;
 use prototypes::{LIBRARY, Prototypes};
@@ -16,24 +16,24 @@ use strew_model::{Diagnostic, PROPS_NODE};
 use syntax::{identifier, push_array, push_tuple, string};
 
 pub const INSTANCERS: Exporter =
-    Exporter { companions: looks::texture_files, meshes_only: true, ..Exporter::new("props.usda", write) };
+    Exporter { companions: preview_surface::texture_files, meshes_only: true, ..Exporter::new("props.usda", write) };
 
 fn write(Contents { kinds, items, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut out = Vec::new();
     push_text!(&mut out, "#usda 1.0\n# {SIGNATURE}\n");
     push_text!(&mut out, "(\n  defaultPrim = \"{PROPS_NODE}\"\n  metersPerUnit = 1\n  upAxis = \"Y\"\n)\n");
     push_text!(&mut out, "\ndef Xform \"{PROPS_NODE}\"\n{{\n");
-    let (mut prototypes, mut layer_names) = (Prototypes::new(kinds), Siblings::default());
-    for (layer, regions) in layout(kinds, items) {
+    let (mut prototypes, mut layer_names) = (Prototypes::new(kinds), SiblingNames::default());
+    for (layer, sectors) in layout(kinds, items) {
         let layer_prim = layer_names.claim(&identifier(layer));
         push_text!(&mut out, "  def Xform \"{layer_prim}\"\n  {{\n    custom string strew:layer = {}\n", string(layer));
-        for (region, members) in regions {
+        for (sector, members) in sectors {
             let own_name = format!("{layer_prim}_props");
             // A prim's name cannot hold a minus sign.
-            let name = region.node_name(&own_name).map_or(own_name, |name| name.replace('-', "n"));
+            let name = sector.node_name(&own_name).map_or(own_name, |name| name.replace('-', "n"));
             push_text!(&mut out, "    def PointInstancer \"{name}\"\n    {{\n");
             push_text!(&mut out, "      custom string strew:layerId = {}\n", string(kinds[members[0].kind].layer_id));
-            push_offset(&mut out, region.centre());
+            push_offset(&mut out, sector.centre());
             push_instances(&mut out, &members);
             push_prototypes(&mut out, &format!("/{PROPS_NODE}/{layer_prim}/{name}"), &members, &mut prototypes)?;
             out.extend_from_slice(b"    }\n");

@@ -14,7 +14,7 @@ pub(crate) struct Request<'a> {
     pub attitude: &'a Attitude,
 }
 
-/// Where a prop came to rest, and the room that it takes. Each member means what it does in [`Prop`] or [`Seated`].
+/// Where a prop came to rest, and the room that it takes. Each value means what it does in [`Prop`] or [`Seated`].
 pub(crate) struct Seating {
     pub spot: DVec3,
     pub offset: Vec3,

@@ -1,3 +1,5 @@
+//! Properties of ground queries.
+
 use crate::{point_in_plan, point_in_space};
 use glam::{DVec2, DVec3};
 use strew_fixtures::{Mesh, Random};

@@ -1,3 +1,5 @@
+//! Properties of convex hulls.
+
 use crate::point_in_space;
 use glam::{DQuat, DVec3};
 use std::collections::BTreeSet;

@@ -1,3 +1,5 @@
+//! Properties of shapes in plan.
+
 use crate::point_in_plan;
 use glam::{DQuat, DVec2};
 use strew_fixtures::Random;

@@ -1,33 +1,36 @@
 //! A prop too deep in the ground. The threshold is the depth, in metres, allowed beyond twice the bed-in.
 
-use super::{Definition, Fault, centimetres, length_badness};
-use crate::{TOUCH, case::Case, floor::Floor, footing::Probe};
+use super::{BED_IN_ALLOWANCE, Definition, Fault, centimetres, length_badness};
+use crate::{TOUCH, ground_contact::Probe, ground_finder::GroundFinder, subject::Subject};
 use strew_model::Check;
 
 pub(super) const CHECK: Definition =
     Definition { check: Check::Buried, threshold: TOUCH, follows_from: &[Check::TypedHeight], measure };
 
-fn measure(case: &Case, threshold: f64) -> Option<Fault> {
-    let body = case.body;
-    let mut deepest = case.footing.lowest?;
+/// A planted prop with more than this share of its height underground is more buried than not.
+const DEEPEST_PLANTED: f64 = 0.5;
+
+fn measure(subject: &Subject, threshold: f64) -> Option<Fault> {
+    let body = subject.body;
+    let mut deepest = subject.ground_contact.lowest?;
     let mut deepen = |probe: Probe| deepest = if probe.gap < deepest.gap { probe } else { deepest };
     let limit = if body.is_planted() {
         let mut height = body.top - body.bottom;
         if body.shape.is_squat() {
-            let floor = Floor::of(body);
-            for at in body.shape.walk.sketch.iter().map(|&(_, vertex)| body.transform.transform_point3(vertex)) {
+            let finder = GroundFinder::of(body);
+            for at in body.shape.graph.samples.iter().map(|&(_, vertex)| body.transform.transform_point3(vertex)) {
                 height = height.max(at.y - body.bottom);
-                if let Some(hit) = floor.under(at) {
+                if let Some(hit) = finder.under(at) {
                     deepen(Probe { at, gap: at.y - hit.y, surface: hit.surface });
                 }
             }
         }
-        (0.5 * height + body.sink()).max(threshold)
+        (DEEPEST_PLANTED * height + body.sink()).max(threshold)
     } else {
         if !body.needs_whole_hull() {
-            deepest = *case.footing.vertex_probes().iter().min_by(|a, b| a.gap.total_cmp(&b.gap))?;
+            deepest = *subject.ground_contact.vertex_probes().iter().min_by(|a, b| a.gap.total_cmp(&b.gap))?;
         }
-        threshold + 2.0 * body.rules().bed_in * body.width(case.normal) + body.sink()
+        threshold + BED_IN_ALLOWANCE * body.rules().bed_in * body.width(subject.normal) + body.sink()
     };
     let depth = -deepest.gap;
     (depth > limit).then(|| Fault {
@@ -35,7 +38,7 @@ fn measure(case: &Case, threshold: f64) -> Option<Fault> {
         value: depth,
         limit,
         badness: length_badness(depth),
-        message: format!("is sunk {} into {}", centimetres(depth), case.surface_name(deepest.surface)),
+        message: format!("is sunk {} into {}", centimetres(depth), subject.surface_name(deepest.surface)),
         mend: format!("raise it by at least {}", centimetres(depth - limit)),
     })
 }

@@ -1,4 +1,4 @@
-//! The checks on single props.
+//! The list of the checks on single props, and the order in which they run.
 
 mod buried;
 mod floating;
@@ -13,7 +13,7 @@ mod wrong_ground;
 
 pub(crate) use typed_height::TypedHeights;
 
-use crate::case::Case;
+use crate::subject::Subject;
 use glam::DVec3;
 use strew_model::{Check, Finding, Severity, settings};
 
@@ -31,13 +31,18 @@ const CHECKS: [Definition; Check::ALL.len() - 1] = [
     spacing::CHECK,
 ];
 
+/// A prop may be this many times its bed-in deep, since the audit measures its size in its own way.
+const BED_IN_ALLOWANCE: f64 = 2.0;
+
+/// One check. Each is the `CHECK` of its own file.
 struct Definition {
     check: Check,
+    /// The default. The first line of its file says what it limits.
     threshold: f64,
     /// The check is passed over for a prop that has one of these findings, since it would only repeat the news.
     follows_from: &'static [Check],
     /// Takes the threshold.
-    measure: fn(&Case, f64) -> Option<Fault>,
+    measure: fn(&Subject, f64) -> Option<Fault>,
 }
 
 /// The parts of a `Finding` that a check supplies.
@@ -50,31 +55,45 @@ struct Fault {
     mend: String,
 }
 
-/// The threshold and severity in force for each of `CHECKS`.
-pub(crate) struct Checks([(f64, Severity); CHECKS.len()]);
+/// A check's defaults, after `[audit]` has changed them.
+#[derive(Clone, Copy)]
+struct InForce {
+    threshold: f64,
+    severity: Severity,
+}
+
+/// What is in force for each of `CHECKS`.
+pub(crate) struct Checks([InForce; CHECKS.len()]);
 
 impl Checks {
     pub fn new(settings: &settings::Audit) -> Self {
         Self(CHECKS.map(|definition| {
             let setting = settings.checks.get(&definition.check).copied().unwrap_or_default();
-            (setting.threshold.unwrap_or(definition.threshold), setting.severity.unwrap_or(Severity::Error))
+            InForce {
+                threshold: setting.threshold.unwrap_or(definition.threshold),
+                severity: setting.severity.unwrap_or(Severity::Error),
+            }
         }))
     }
 
     fn threshold(&self, of: &Definition) -> f64 {
-        CHECKS.iter().position(|definition| definition.check == of.check).map_or(of.threshold, |at| self.0[at].0)
+        CHECKS
+            .iter()
+            .position(|definition| definition.check == of.check)
+            .map_or(of.threshold, |at| self.0[at].threshold)
     }
 
     #[inline]
-    pub fn run(&self, case: &Case, findings: &mut Vec<Finding>) {
+    pub fn run(&self, subject: &Subject, findings: &mut Vec<Finding>) {
         let first = findings.len();
-        for (definition, &(threshold, severity)) in CHECKS.iter().zip(&self.0) {
+        for (definition, &InForce { threshold, severity }) in CHECKS.iter().zip(&self.0) {
             let is_explained = findings[first..].iter().any(|found| definition.follows_from.contains(&found.check));
             if severity != Severity::Off
                 && !is_explained
-                && let Some(Fault { at, value, limit, badness, message, mend }) = (definition.measure)(case, threshold)
+                && let Some(Fault { at, value, limit, badness, message, mend }) =
+                    (definition.measure)(subject, threshold)
             {
-                let (id, check) = (case.body.name(), definition.check);
+                let (id, check) = (subject.body.name(), definition.check);
                 findings.push(Finding { id, check, severity, at, value, limit, badness, message, mend });
             }
         }
@@ -84,7 +103,7 @@ impl Checks {
 /// The threshold in force for a check on props, unless it is off.
 pub fn threshold(settings: &settings::Audit, check: Check) -> Option<f64> {
     let index = CHECKS.iter().position(|definition| definition.check == check)?;
-    let (threshold, severity) = Checks::new(settings).0[index];
+    let InForce { threshold, severity } = Checks::new(settings).0[index];
     (severity != Severity::Off).then_some(threshold)
 }
 

@@ -2,28 +2,39 @@
 //! footprint: its short side over its long.
 
 use super::{Definition, Fault, centimetres, propped};
-use crate::{attitude::roundness, case::Case};
-use strew_model::{Check, settings::Rest};
+use crate::{
+    attitude::{STANDING_TILT, roundness},
+    expectation::Up,
+    subject::Subject,
+};
+use strew_model::Check;
 
 pub(super) const CHECK: Definition = Definition { check: Check::OnEdge, threshold: 0.68, follows_from: &[], measure };
 
-fn measure(case: &Case, limit: f64) -> Option<Fault> {
-    let body = case.body;
-    if body.rules().rest != Rest::Fallen || case.tilt < 45.0 {
+/// It ranks with a gap of this many centimetres, and with up to twice that as the footprint narrows.
+const BADNESS: f64 = 5.0;
+
+fn measure(subject: &Subject, limit: f64) -> Option<Fault> {
+    let body = subject.body;
+    let stands = match body.expectation().up {
+        Up::ShortAxis => subject.tilt >= STANDING_TILT,
+        Up::Modelled | Up::Any => false,
+    };
+    if !stands {
         return None;
     }
-    if case.tilt < 90.0 - case.checks.threshold(&propped::CHECK) || case.may_lean() {
+    if subject.tilt < 90.0 - subject.checks.threshold(&propped::CHECK) || subject.may_lean() {
         return None;
     }
-    let value = roundness(body, case.normal, limit);
+    let value = roundness(body, subject.normal, limit);
     (value < limit).then(|| {
         let thickness = body.shape.short_axes.first().map_or(0.0, |&axis| body.shape.hull.width(axis));
-        let (height, thickness) = (centimetres(body.width(case.normal)), centimetres(thickness * body.scale()));
+        let (height, thickness) = (centimetres(body.width(subject.normal)), centimetres(thickness * body.scale()));
         Fault {
             at: body.centre_of_mass(),
             value,
             limit,
-            badness: 5.0 + 5.0 * (limit - value),
+            badness: BADNESS + BADNESS * (limit - value),
             message: format!("stands on its edge, {height} tall and {thickness} thick"),
             mend: "lay it flat".into(),
         }

@@ -1,10 +1,10 @@
 //! A prop inside another, or in a wall. The threshold is the depth, in metres, allowed beyond twice the bed-in.
 
-use super::{Definition, Fault, centimetres, length_badness};
+use super::{BED_IN_ALLOWANCE, Definition, Fault, centimetres, length_badness};
 use crate::{
     TOUCH,
-    case::Case,
-    penetration::{Solid, deepest},
+    penetration::{Penetration, Solid, deepest},
+    subject::Subject,
 };
 use glam::{DAffine3, DVec3};
 use std::iter::once;
@@ -14,49 +14,49 @@ use strew_model::Check;
 pub(super) const CHECK: Definition =
     Definition { check: Check::Overlap, threshold: TOUCH, follows_from: &[Check::TypedHeight, Check::Buried], measure };
 
-fn measure(case: &Case, threshold: f64) -> Option<Fault> {
-    in_a_prop(case, threshold).or_else(|| in_a_wall(case, threshold))
+fn measure(subject: &Subject, threshold: f64) -> Option<Fault> {
+    in_a_prop(subject, threshold).or_else(|| in_a_wall(subject, threshold))
 }
 
-fn in_a_prop(case: &Case, threshold: f64) -> Option<Fault> {
-    let (body, other) = (case.body, |index: usize| &case.crowd.bodies[index]);
-    let key = |index: usize| (other(index).prop.id, other(index).lot.batch.layer);
-    let touches = case.touches.iter();
+fn in_a_prop(subject: &Subject, threshold: f64) -> Option<Fault> {
+    let (body, other) = (subject.body, |index: usize| &subject.grid.bodies[index]);
+    let key = |index: usize| (other(index).prop.id, other(index).context.batch.layer);
+    let touches = subject.touches.iter();
     let touch = touches.max_by(|a, b| a.depth.total_cmp(&b.depth).then_with(|| key(b.other).cmp(&key(a.other))))?;
-    let bedded = if body.is_planted() { body.bounds.size().min_element() } else { body.width(case.normal) };
-    let limit = threshold + 2.0 * body.rules().bed_in * bedded;
-    (touch.depth > limit).then(|| fault(case, touch.depth, limit, &other(touch.other).name()))
+    let bedded = if body.is_planted() { body.bounds.size().min_element() } else { body.width(subject.normal) };
+    let limit = threshold + BED_IN_ALLOWANCE * body.rules().bed_in * bedded;
+    (touch.depth > limit).then(|| fault(subject, touch.depth, limit, &other(touch.other).name()))
 }
 
-fn in_a_wall(case: &Case, limit: f64) -> Option<Fault> {
-    let body = case.body;
+fn in_a_wall(subject: &Subject, limit: f64) -> Option<Fault> {
+    let body = subject.body;
     let mut worst: Option<(f64, u32)> = None;
     let mut wall: Vec<DVec3> = Vec::new();
-    case.terrain.ground.visit_loose_facets(body.bounds, |facet| {
+    subject.terrain.ground.visit_loose_facets(body.bounds, |facet| {
         let [low, high] = facet.span();
-        if low > body.top || high < body.bottom || !body.lot.is_wall(&facet) {
+        if low > body.top || high < body.bottom || !body.context.is_wall(&facet) {
             return;
         }
         wall.clear();
         wall.extend(facet.corners);
         polygon::clip_to_plan(&mut wall, &body.bounds.grown(limit + TOUCH).corners());
         // What is under the ground, such as the back of a kerb, is not in the way.
-        if wall.iter().all(|&corner| case.footing.height_over_plane(corner) <= TOUCH) {
+        if wall.iter().all(|&corner| subject.ground_contact.height_over_plane(corner) <= TOUCH) {
             return;
         }
         let solid = Solid { points: &facet.corners, transform: DAffine3::IDENTITY, rise: 0.0 };
-        if let Some((depth, _)) = deepest(body.solids(), once(solid), 0.0)
+        if let Some(Penetration { depth, .. }) = deepest(body.solids(), once(solid), 0.0)
             && depth > worst.map_or(limit, |worst| worst.0)
         {
             worst = Some((depth, facet.surface));
         }
     });
-    worst.map(|(depth, surface)| fault(case, depth, limit, case.surface_name(surface)))
+    worst.map(|(depth, surface)| fault(subject, depth, limit, subject.surface_name(surface)))
 }
 
-fn fault(case: &Case, depth: f64, limit: f64, name: &str) -> Fault {
+fn fault(subject: &Subject, depth: f64, limit: f64, name: &str) -> Fault {
     Fault {
-        at: lift(case.body.centre(), case.body.bottom),
+        at: lift(subject.body.centre(), subject.body.bottom),
         value: depth,
         limit,
         badness: length_badness(depth),

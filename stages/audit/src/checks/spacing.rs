@@ -1,16 +1,29 @@
 //! Two props of one layer too near each other. The threshold is the slack, in metres, on top of 2% of the spacing.
 
 use super::{Definition, Fault, centimetres, length_badness};
-use crate::{Role, body::Body, case::Case, floor::Floor};
+use crate::{Role, body::Body, ground_finder::GroundFinder, subject::Subject};
 use strew_model::Check;
 
 pub(super) const CHECK: Definition = Definition { check: Check::Spacing, threshold: 0.02, follows_from: &[], measure };
 
-fn measure(case: &Case, slack: f64) -> Option<Fault> {
-    let body = case.body;
-    let crowding = |other: &Body| {
-        let limit = 0.98 * body.rules().spacing.min(other.rules().spacing) - slack;
-        let is_waived = body.lot.layer != other.lot.layer
+/// The share of the spacing that must be kept, since the audit finds each footprint's centre for itself.
+const KEPT_SHARE: f64 = 0.98;
+/// Two props on one spot rank with a gap of this many metres.
+const WORST_AS_GAP: f64 = 0.05;
+
+/// Another prop that is too near.
+struct TooNear<'a> {
+    other: &'a Body<'a>,
+    distance: f64,
+    limit: f64,
+}
+
+fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
+    let body = subject.body;
+    let too_near = |&other: &usize| {
+        let other = &subject.grid.bodies[other];
+        let limit = KEPT_SHARE * body.rules().spacing.min(other.rules().spacing) - slack;
+        let is_waived = body.context.layer != other.context.layer
             || body.is(Role::Cover)
             || other.is(Role::Cover)
             || body.shares_pile_with(other)
@@ -18,18 +31,18 @@ fn measure(case: &Case, slack: f64) -> Option<Fault> {
         if is_waived || body.centre().distance(other.centre()) >= limit {
             return None;
         }
-        let distance = Floor::of(body).spot().distance(Floor::of(other).spot());
-        (distance < limit).then_some((distance, limit))
+        let distance = GroundFinder::of(body).spot().distance(GroundFinder::of(other).spot());
+        (distance < limit).then_some(TooNear { other, distance, limit })
     };
-    let others = case.near.iter().map(|&other| &case.crowd.bodies[other]);
-    let crowded = others.filter_map(|other| crowding(other).map(|(distance, limit)| (distance, limit, other)));
-    let (distance, limit, other) = crowded.min_by(|a, b| a.0.total_cmp(&b.0).then(a.2.prop.id.cmp(&b.2.prop.id)))?;
+    let nearer =
+        |a: &TooNear, b: &TooNear| a.distance.total_cmp(&b.distance).then(a.other.prop.id.cmp(&b.other.prop.id));
+    let TooNear { other, distance, limit } = subject.near.iter().filter_map(too_near).min_by(nearer)?;
     let spacing = body.rules().spacing.min(other.rules().spacing);
     Some(Fault {
-        at: Floor::of(body).spot(),
+        at: GroundFinder::of(body).spot(),
         value: distance,
         limit,
-        badness: length_badness(0.05 * (1.0 - distance / spacing)),
+        badness: length_badness(WORST_AS_GAP * (1.0 - distance / spacing)),
         message: format!(
             "is {} from {}, in a spacing of {}",
             centimetres(distance),

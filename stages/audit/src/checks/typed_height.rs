@@ -2,12 +2,7 @@
 //! different ground levels under the props that share the height.
 
 use super::{Definition, Fault, buried, floating};
-use crate::{
-    Role,
-    body::{Body, Lot},
-    case::Case,
-    floor::Floor,
-};
+use crate::{Role, batch_context::BatchContext, body::Body, ground_finder::GroundFinder, subject::Subject};
 use std::collections::BTreeMap;
 use strew_geometry::floor;
 use strew_model::{Check, Prop};
@@ -17,17 +12,28 @@ pub(super) const CHECK: Definition =
 
 /// Grounds nearer in height than this are one level.
 const LEVEL: f64 = 0.005;
+/// A height that was typed and stored as f32 is off by less than this many metres, and this share of itself.
+const ROUNDING: f64 = 1e-6;
+const RELATIVE_ROUNDING: f64 = 2e-7;
+/// Whatever the threshold, props over one level of ground have good reason to share a height.
+const FEWEST_LEVELS: f64 = 2.0;
 
-/// For each round pivot height, how many props have it and over how many levels of ground.
-pub(crate) struct TypedHeights(BTreeMap<i64, (usize, usize)>);
+/// How many props share a pivot height, and over how many levels of ground.
+struct Tally {
+    props: usize,
+    levels: usize,
+}
+
+/// A tally for each pivot height that is a whole number of centimetres.
+pub(crate) struct TypedHeights(BTreeMap<i64, Tally>);
 
 impl TypedHeights {
-    pub fn among<'a>(lots: &'a [Lot<'a>]) -> Self {
+    pub fn among<'a>(contexts: &'a [BatchContext<'a>]) -> Self {
         let mut grounds = BTreeMap::<i64, Vec<f64>>::new();
-        for lot in lots.iter().filter(|lot| lot.batch.rules.role == Role::Found) {
-            for prop in lot.batch.props {
+        for context in contexts.iter().filter(|context| context.batch.rules.role == Role::Found) {
+            for prop in context.batch.props {
                 if let Some(height) = whole_centimetres(prop) {
-                    grounds.entry(height).or_default().push(Floor::of(&Body::new(lot, prop)).spot().y);
+                    grounds.entry(height).or_default().push(GroundFinder::of(&Body::new(context, prop)).spot().y);
                 }
             }
         }
@@ -35,7 +41,7 @@ impl TypedHeights {
             let props = levels.len();
             levels.sort_by(f64::total_cmp);
             levels.dedup_by(|next, kept| *next - *kept < LEVEL);
-            (height, (props, levels.len()))
+            (height, Tally { props, levels: levels.len() })
         };
         Self(grounds.into_iter().map(tally).collect())
     }
@@ -45,19 +51,19 @@ impl TypedHeights {
 fn whole_centimetres(prop: &Prop) -> Option<i64> {
     let height = prop.position().y;
     let whole = floor(100.0 * height + 0.5);
-    ((height - whole as f64 / 100.0).abs() <= 1e-6 + 2e-7 * height.abs()).then_some(whole)
+    ((height - whole as f64 / 100.0).abs() <= ROUNDING + RELATIVE_ROUNDING * height.abs()).then_some(whole)
 }
 
-fn measure(case: &Case, least_levels: f64) -> Option<Fault> {
-    if !case.body.is(Role::Found) {
+fn measure(subject: &Subject, least_levels: f64) -> Option<Fault> {
+    if !subject.body.is(Role::Found) {
         return None;
     }
-    let height = whole_centimetres(case.body.prop)?;
-    let &(props, levels) = case.typed_heights.0.get(&height)?;
-    if (levels as f64) < least_levels.max(2.0) {
+    let height = whole_centimetres(subject.body.prop)?;
+    let &Tally { props, levels } = subject.typed_heights.0.get(&height)?;
+    if (levels as f64) < least_levels.max(FEWEST_LEVELS) {
         return None;
     }
-    let misses = |check: &Definition| (check.measure)(case, case.checks.threshold(check));
+    let misses = |check: &Definition| (check.measure)(subject, subject.checks.threshold(check));
     let miss = misses(&floating::CHECK).or_else(|| misses(&buried::CHECK))?;
     let height = height as f64 / 100.0;
     let message = format!("is one of {props} props at a height of exactly {height:.3} m, and {}", miss.message);

@@ -1,7 +1,7 @@
-//! A prop that would tip. The threshold is how far, in metres, its centre of mass may lie beyond its contacts.
+//! A prop that would tip. The threshold is how far, in metres, its centre of mass may lie beyond its support polygon.
 
 use super::{Definition, Fault, centimetres, floating, length_badness};
-use crate::{CONTACT, Role, body::Body, case::Case};
+use crate::{CONTACT, Role, body::Body, subject::Subject};
 use glam::DVec2;
 use strew_geometry::{plan, polygon};
 use strew_model::Check;
@@ -22,24 +22,25 @@ pub(super) const CHECK: Definition = Definition {
     measure,
 };
 
-fn measure(case: &Case, limit: f64) -> Option<Fault> {
-    let (body, footing) = (case.body, case.footing);
-    if body.is_planted() || !body.rules().settle {
+fn measure(subject: &Subject, limit: f64) -> Option<Fault> {
+    let (body, ground_contact) = (subject.body, subject.ground_contact);
+    if !body.expectation().must_balance {
         return None;
     }
     // Contacts are measured from the nearest support. A scene set by eye may be a little off each one.
     let is_by_eye = body.is(Role::Found);
-    let nearest = case.loose_touches().map(|(touch, _)| -touch.depth).fold(footing.gap(), f64::min);
+    let nearest = subject.unplanted_touches().map(|(touch, _)| -touch.depth).fold(ground_contact.gap(), f64::min);
     let bearing = |own_gap: f64| if is_by_eye { own_gap } else { nearest }.max(0.0) + CONTACT;
-    let is_grounded = footing.gap() <= case.checks.threshold(&floating::CHECK);
-    let ground_gap = if is_grounded { bearing(footing.gap()) } else { f64::MIN };
+    let is_grounded = ground_contact.gap() <= subject.checks.threshold(&floating::CHECK);
+    let ground_gap = if is_grounded { bearing(ground_contact.gap()) } else { f64::MIN };
     let centre = body.centre_of_mass();
-    let on_ground = footing.probes.iter().filter(|probe| probe.gap <= ground_gap).map(|probe| plan(probe.at - centre));
+    let on_ground =
+        ground_contact.probes.iter().filter(|probe| probe.gap <= ground_gap).map(|probe| plan(probe.at - centre));
     if surround_origin(on_ground.clone()) {
         return None;
     }
     let mut contacts: Vec<DVec2> = on_ground.collect();
-    for (touch, other) in case.loose_touches().filter(|(touch, _)| -touch.depth <= bearing(-touch.depth)) {
+    for (touch, other) in subject.unplanted_touches().filter(|(touch, _)| -touch.depth <= bearing(-touch.depth)) {
         for (edges, solid) in [(body, other), (other, body)] {
             contacts.extend(edges_within(edges, solid, bearing(-touch.depth)).map(|point| point - plan(centre)));
         }

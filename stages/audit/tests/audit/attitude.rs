@@ -1,3 +1,5 @@
+//! Props that are the wrong way up.
+
 use crate::scene::*;
 use glam::{DQuat, DVec3, dvec3};
 use strew_model::{Check::*, Pose, settings::Rest};

@@ -1,3 +1,5 @@
+//! What still shows of a mesh that cover should hide.
+
 use crate::scene::*;
 use glam::{DAffine3, DVec3, dvec3};
 use strew_audit::exposure;

@@ -1,3 +1,5 @@
+//! Props that float, are buried or would tip.
+
 use crate::scene::*;
 use glam::{DQuat, DVec3, dvec3};
 use strew_audit::audit;

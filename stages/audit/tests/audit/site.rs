@@ -1,3 +1,5 @@
+//! Props on the wrong ground, or with something overhead.
+
 use crate::scene::*;
 use strew_model::{Check::*, Pick, settings::Rest};
 

@@ -1,6 +1,6 @@
-//! A GLB file in the making.
+//! Builds a GLB file: its JSON, its binary chunk and its headers.
 
-use crate::names::{quoted, without_import_order};
+use crate::names::{quoted, without_import_hint};
 use serde_json::{Map, Value, json};
 use std::{borrow::Cow, collections::BTreeMap};
 use strew_model::{Code, Diagnostic};
@@ -9,9 +9,12 @@ use strew_model::{Code, Diagnostic};
 const HEADER_BYTES: usize = 20;
 const CHUNK_HEADER_BYTES: usize = 8;
 
+// glTF's codes for component types and buffer targets.
 pub const UNSIGNED_SHORT: u32 = 5123;
 pub const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
+const ARRAY_BUFFER: u32 = 34962;
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 /// What a run of the binary chunk is for.
 #[derive(Clone, Copy)]
@@ -85,8 +88,8 @@ impl<'a> Document<'a> {
         let bytes = bytes.into();
         let mut view = json!({"buffer": 0, "byteOffset": self.binary_length, "byteLength": bytes.len()});
         match target {
-            Target::Vertices => view["target"] = 34962.into(),
-            Target::Indices => view["target"] = 34963.into(),
+            Target::Vertices => view["target"] = ARRAY_BUFFER.into(),
+            Target::Indices => view["target"] = ELEMENT_ARRAY_BUFFER.into(),
             Target::Other => {}
         }
         self.binary_length += bytes.len().next_multiple_of(4) as u64;
@@ -134,9 +137,9 @@ impl<'a> Document<'a> {
     }
 }
 
-/// `name` as a JSON string, fit to name a node. Godot reads orders in the names of a glTF file.
+/// `name` as a JSON string, fit to name a node. Godot reads import hints in the names of a glTF file.
 pub fn node_name(name: &str) -> String {
-    quoted(&without_import_order(name))
+    quoted(&without_import_hint(name))
 }
 
 #[inline]

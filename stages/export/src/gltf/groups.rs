@@ -1,24 +1,24 @@
-//! The nodes above the props: the root, a group for each layer and, far from the origin, one for each region.
+//! The nodes above the props: the root, a group for each layer and, far from the origin, one for each sector.
 
 use super::document::{Document, node_name};
 use crate::Kind;
-use crate::region::Region;
+use crate::sector::Sector;
 use crate::text::{push_index, push_list, push_metres};
 use glam::DVec3;
 use std::collections::BTreeMap;
 use strew_model::PROPS_NODE;
 
-/// The props of one layer in one region.
+/// The props of one layer in one sector.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Group(usize);
 
 pub struct Groups<'a> {
     kinds: &'a [Kind<'a>],
-    layers: BTreeMap<&'a str, BTreeMap<Region, Group>>,
+    layers: BTreeMap<&'a str, BTreeMap<Sector, Group>>,
     /// The nodes in each group.
     children: Vec<Vec<usize>>,
     /// Where each kind's last prop went, which is nearly always where its next goes.
-    latest: Vec<Option<(Region, Group)>>,
+    latest: Vec<Option<(Sector, Group)>>,
 }
 
 impl<'a> Groups<'a> {
@@ -29,36 +29,36 @@ impl<'a> Groups<'a> {
     /// The group for a prop of `kind` at `position`, and its position within that group.
     #[inline]
     pub fn locate(&mut self, kind: usize, position: DVec3) -> (Group, DVec3) {
-        let region = Region::of(position);
+        let sector = Sector::of(position);
         let group = match self.latest[kind] {
-            Some((latest, group)) if latest == region => group,
-            _ => self.look_up(kind, region),
+            Some((latest, group)) if latest == sector => group,
+            _ => self.look_up(kind, sector),
         };
-        (group, position - region.centre())
+        (group, position - sector.centre())
     }
 
-    fn look_up(&mut self, kind: usize, region: Region) -> Group {
-        let group = *self.layers.entry(self.kinds[kind].layer).or_default().entry(region).or_insert_with(|| {
+    fn look_up(&mut self, kind: usize, sector: Sector) -> Group {
+        let group = *self.layers.entry(self.kinds[kind].layer).or_default().entry(sector).or_insert_with(|| {
             self.children.push(Vec::new());
             Group(self.children.len() - 1)
         });
-        self.latest[kind] = Some((region, group));
+        self.latest[kind] = Some((sector, group));
         group
     }
 
-    pub fn adopt(&mut self, group: Group, node: usize) {
+    pub fn add_child(&mut self, group: Group, node: usize) {
         self.children[group.0].push(node);
     }
 
     /// Writes the groups' nodes, and returns the root.
     pub fn finish(self, document: &mut Document) -> usize {
         let mut layer_nodes = Vec::new();
-        for (layer, regions) in &self.layers {
+        for (layer, sectors) in &self.layers {
             let mut children = Vec::new();
-            for (region, group) in regions {
+            for (sector, group) in sectors {
                 let members = &self.children[group.0];
-                match region.node_name(layer) {
-                    Some(name) => children.push(parent_node(document, &name, region.centre(), members)),
+                match sector.node_name(layer) {
+                    Some(name) => children.push(parent_node(document, &name, sector.centre(), members)),
                     None => children.extend_from_slice(members),
                 }
             }

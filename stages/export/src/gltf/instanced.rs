@@ -44,7 +44,7 @@ fn write(Contents { kinds, items, .. }: Contents) -> Result<Vec<u8>, Diagnostic>
         push_floats(&mut batch.scales, [transform.scale; 3]);
     }
     for batch in batches {
-        groups.adopt(batch.group, batch.into_node(&mut document));
+        groups.add_child(batch.group, batch.into_node(&mut document));
     }
     let root = groups.finish(&mut document);
     document.finish(root)

@@ -3,7 +3,7 @@
 use super::document::{Document, Target, UNSIGNED_INT, UNSIGNED_SHORT, push_floats};
 use super::materials::{Material, Materials};
 use crate::item::{Kind, drawn_parts};
-use crate::names::{stem, without_import_order};
+use crate::names::{stem, without_import_hint};
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -63,7 +63,7 @@ fn add_mesh<'a>(
         }
         primitives.push(primitive(document, part, part.material.and_then(|index| added.get(&index).copied())));
     }
-    Ok(document.push("meshes", json!({"name": without_import_order(stem(asset)), "primitives": primitives})))
+    Ok(document.push("meshes", json!({"name": without_import_hint(stem(asset)), "primitives": primitives})))
 }
 
 fn primitive(document: &mut Document, part: &VisiblePart, material: Option<Material>) -> Value {

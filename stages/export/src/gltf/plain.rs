@@ -36,7 +36,7 @@ fn write(Contents { kinds, items, .. }: Contents) -> Result<Vec<u8>, Diagnostic>
             push_scale(out, transform.scale);
             out.push(b']');
         });
-        groups.adopt(group, node);
+        groups.add_child(group, node);
     }
     let root = groups.finish(&mut document);
     document.finish(root)

@@ -1,9 +1,9 @@
-//! A `.tscn` file in the making.
+//! Builds a `.tscn` file: its resources, and the nodes above the props.
 
 use crate::format::SIGNATURE;
 use crate::item::{Item, Kind, Transform};
 use crate::layout::{Member, layout};
-use crate::names::{Siblings, node_name_characters, quoted, without_import_order};
+use crate::names::{SiblingNames, node_name_characters, quoted, without_import_hint};
 use crate::paths::engine_path;
 use crate::text::{push_list, push_metres, push_shortest, push_text};
 use glam::{DVec3, Mat3};
@@ -49,42 +49,42 @@ impl SceneFile<'_> {
     }
 }
 
-/// A whole scene. `write_members` adds the props of one region under the parent whose quoted path it is given.
+/// A whole scene. `write_members` adds the props of one sector under the parent whose quoted path it is given.
 pub fn scene_file<'a>(
     kinds: &'a [Kind<'a>],
     items: &[Item],
     paths: &'a [AssetPath],
-    mut write_members: impl FnMut(&mut SceneFile<'a>, &str, &mut Siblings, &[Member]),
+    mut write_members: impl FnMut(&mut SceneFile<'a>, &str, &mut SiblingNames, &[Member]),
 ) -> Vec<u8> {
     let (nodes, declarations) = (Vec::new(), Vec::new());
     let mut file =
         SceneFile { nodes, kinds, paths, declarations, ids: BTreeMap::new(), by_kind: vec![None; kinds.len()] };
     push_text!(&mut file.nodes, "\n[node name=\"{PROPS_NODE}\" type=\"Node3D\"]\n");
-    let mut layer_names = Siblings::default();
-    for (layer, regions) in layout(kinds, items) {
+    let mut layer_names = SiblingNames::default();
+    for (layer, sectors) in layout(kinds, items) {
         let layer_node = layer_names.claim(&node_name(layer));
         let layer_path = quoted(&layer_node);
         push_text!(&mut file.nodes, "\n[node name={layer_path} type=\"Node3D\" parent=\".\"]\n");
         push_text!(&mut file.nodes, "metadata/strew_layer = {}\n", quoted(layer));
-        let mut children = Siblings::default();
-        for (region, members) in regions {
-            let Some(name) = region.node_name(layer) else {
+        let mut children = SiblingNames::default();
+        for (sector, members) in sectors {
+            let Some(name) = sector.node_name(layer) else {
                 write_members(&mut file, &layer_path, &mut children, &members);
                 continue;
             };
             let name = children.claim(&node_name(&name));
             push_text!(&mut file.nodes, "\n[node name={} type=\"Node3D\" parent={layer_path}]\n", quoted(&name));
-            push_transform(&mut file.nodes, Mat3::IDENTITY.to_cols_array_2d(), region.centre());
-            write_members(&mut file, &quoted(&format!("{layer_node}/{name}")), &mut Siblings::default(), &members);
+            push_transform(&mut file.nodes, Mat3::IDENTITY.to_cols_array_2d(), sector.centre());
+            write_members(&mut file, &quoted(&format!("{layer_node}/{name}")), &mut SiblingNames::default(), &members);
         }
     }
     let heading = format!("[gd_scene load_steps={} format=3]\n; {SIGNATURE}\n\n", file.ids.len() + 1);
     [heading.as_bytes(), &file.declarations, &file.nodes].concat()
 }
 
-/// Godot itself reads no orders in a `.tscn` file, but would once the level had been through glTF.
+/// Godot itself reads no import hints in a `.tscn` file, but would once the level had been through glTF.
 pub fn node_name(name: &str) -> String {
-    without_import_order(&node_name_characters(name))
+    without_import_hint(&node_name_characters(name))
 }
 
 /// The rows of the scaled rotation, which is how both a `Transform3D` and a `MultiMesh` are written.

@@ -10,8 +10,13 @@ const HEADER_BYTES: usize = 12;
 
 pub struct Container<'a> {
     pub text: Cow<'a, [u8]>,
-    /// A GLB's chunks in order, each with its type. A `.gltf` has none.
-    chunks: Vec<(&'a [u8], &'a [u8])>,
+    /// A GLB's chunks in order. A `.gltf` has none.
+    chunks: Vec<Chunk<'a>>,
+}
+
+struct Chunk<'a> {
+    kind: &'a [u8],
+    data: &'a [u8],
 }
 
 impl<'a> Container<'a> {
@@ -25,16 +30,16 @@ impl<'a> Container<'a> {
         while let Some((header, after)) = rest.split_at_checked(8) {
             let (data, after) =
                 word(header).and_then(|length| after.split_at_checked(length)).ok_or_else(unreadable)?;
-            chunks.push((&header[4..], data));
+            chunks.push(Chunk { kind: &header[4..], data });
             rest = after;
         }
-        let text = chunks.iter().find(|chunk| chunk.0 == JSON).ok_or_else(unreadable)?.1;
+        let text = chunks.iter().find(|chunk| chunk.kind == JSON).ok_or_else(unreadable)?.data;
         Ok(Self { text: as_utf8(text), chunks })
     }
 
     /// Where bytes added to the binary chunk would begin.
     pub fn binary_length(&self) -> Option<usize> {
-        self.chunks.iter().find(|chunk| chunk.0 == BINARY).map(|chunk| chunk.1.len().next_multiple_of(4))
+        self.chunks.iter().find(|chunk| chunk.kind == BINARY).map(|chunk| chunk.data.len().next_multiple_of(4))
     }
 
     /// The file with `text` for its JSON, and `added` at the end of its binary chunk.
@@ -52,7 +57,7 @@ impl<'a> Container<'a> {
         let text = &text[..text.iter().rposition(|&byte| byte == b'}').map_or(0, |last| last + 1)];
         let (mut text, mut added) = (Some(text), Some(added));
         let mut file = [*b"glTF", 2u32.to_le_bytes(), [0; 4]].as_flattened().to_vec();
-        for &(kind, data) in &self.chunks {
+        for &Chunk { kind, data } in &self.chunks {
             let data = text.take_if(|_| kind == JSON).unwrap_or(data);
             let added = added.take_if(|_| kind == BINARY).unwrap_or_default();
             file.extend(word(data.len().next_multiple_of(4) + added.len())?);

@@ -9,7 +9,7 @@ use strew_model::Diagnostic;
 const FLOAT: u32 = 5126;
 
 /// What is added to the file's accessors, views and buffers.
-pub struct Appendix {
+pub struct AddedData {
     first_accessor: usize,
     first_view: usize,
     buffer: usize,
@@ -20,7 +20,7 @@ pub struct Appendix {
     bytes: Vec<u8>,
 }
 
-impl Appendix {
+impl AddedData {
     pub fn new(json: &Splices, root: Span, binary_length: Option<usize>) -> Result<Self, Diagnostic> {
         let buffers = json.list(root, "buffers")?;
         let chunk = match buffers.first().copied().zip(binary_length) {

@@ -1,10 +1,10 @@
 //! Writes each asset's meshes once, for every instancer to refer to.
 
-use super::looks::Look;
+use super::preview_surface::PreviewSurface;
 use super::syntax::{identifier, push_array, push_tuple, string};
 use crate::Kind;
 use crate::item::drawn_parts;
-use crate::names::{Siblings, stem};
+use crate::names::{SiblingNames, stem};
 use crate::text::{push_index, push_shortest, push_text};
 use glam::Vec3;
 use strew_model::{Appearance, Diagnostic, VisiblePart};
@@ -12,17 +12,23 @@ use strew_model::{Appearance, Diagnostic, VisiblePart};
 /// The prim that holds the assets. It is a class, so that nothing draws them there.
 pub const LIBRARY: &str = "strew_assets";
 
+struct Prototype<'a> {
+    asset: &'a str,
+    appearance: &'a Appearance,
+    name: String,
+}
+
 pub struct Prototypes<'a> {
     kinds: &'a [Kind<'a>],
     by_kind: Vec<Option<usize>>,
-    /// Each prototype's file, content and name. Several layers and families may use one file.
-    entries: Vec<(&'a str, &'a Appearance, String)>,
-    names: Siblings,
+    /// Several layers and families may use one file.
+    entries: Vec<Prototype<'a>>,
+    names: SiblingNames,
 }
 
 impl<'a> Prototypes<'a> {
     pub fn new(kinds: &'a [Kind<'a>]) -> Self {
-        Self { kinds, by_kind: vec![None; kinds.len()], entries: Vec::new(), names: Siblings::default() }
+        Self { kinds, by_kind: vec![None; kinds.len()], entries: Vec::new(), names: SiblingNames::default() }
     }
 
     /// The prototype of `kind`, which is added on first use.
@@ -31,28 +37,28 @@ impl<'a> Prototypes<'a> {
             return Ok(index);
         }
         let (asset, appearance) = (self.kinds[kind].asset, self.kinds[kind].drawn("USD")?);
-        let earlier = self.entries.iter().position(|entry| entry.0 == asset && entry.1 == appearance);
+        let earlier = self.entries.iter().position(|entry| entry.asset == asset && entry.appearance == appearance);
         let index = earlier.unwrap_or_else(|| {
-            self.entries.push((asset, appearance, self.names.claim(&identifier(stem(asset)))));
+            self.entries.push(Prototype { asset, appearance, name: self.names.claim(&identifier(stem(asset))) });
             self.entries.len() - 1
         });
         Ok(*self.by_kind[kind].insert(index))
     }
 
     pub fn name(&self, prototype: usize) -> &str {
-        &self.entries[prototype].2
+        &self.entries[prototype].name
     }
 
     pub fn finish(self, out: &mut Vec<u8>) {
         push_text!(out, "\nclass \"{LIBRARY}\"\n{{\n");
-        for (asset, appearance, name) in &self.entries {
+        for Prototype { asset, appearance, name } in &self.entries {
             push_text!(out, "  def Xform \"{name}\"\n  {{\n    custom string strew:asset = {}\n", string(asset));
             for (index, part) in drawn_parts(appearance).enumerate() {
                 // Blender takes materials of one name for the same one, so these carry the asset's.
-                let (look, mesh) = (Look::of(appearance, part), format!("{name}_{index}"));
+                let (surface, mesh) = (PreviewSurface::of(appearance, part), format!("{name}_{index}"));
                 let material = format!("/{LIBRARY}/{name}/{mesh}_material");
-                push_mesh(out, &mesh, part, &look, &material);
-                look.push_material(out, &material, !part.colours.is_empty());
+                push_mesh(out, &mesh, part, &surface, &material);
+                surface.push_material(out, &material, !part.colours.is_empty());
             }
             out.extend_from_slice(b"  }\n");
         }
@@ -60,10 +66,10 @@ impl<'a> Prototypes<'a> {
     }
 }
 
-fn push_mesh(out: &mut Vec<u8>, name: &str, part: &VisiblePart, look: &Look, material: &str) {
+fn push_mesh(out: &mut Vec<u8>, name: &str, part: &VisiblePart, surface: &PreviewSurface, material: &str) {
     push_text!(out, "    def Mesh \"{name}\" (prepend apiSchemas = [\"MaterialBindingAPI\"])\n    {{\n");
     push_text!(out, "      rel material:binding = <{material}>\n      uniform token subdivisionScheme = \"none\"\n");
-    push_text!(out, "      uniform bool doubleSided = {}\n", u8::from(look.double_sided));
+    push_text!(out, "      uniform bool doubleSided = {}\n", u8::from(surface.double_sided));
     let points = part.positions.iter().copied().map(Vec3::from_array);
     let extent = [points.clone().fold(Vec3::INFINITY, Vec3::min), points.fold(Vec3::NEG_INFINITY, Vec3::max)];
     push_vectors(out, "float3[] extent", extent.map(Into::<[f32; 3]>::into));
@@ -80,10 +86,10 @@ fn push_mesh(out: &mut Vec<u8>, name: &str, part: &VisiblePart, look: &Look, mat
     } else {
         push_interpolated(out, "normal3f[] normals", "vertex", part.normals.iter().copied());
     }
-    if let Some(coordinates) = look.texture_coordinates(part) {
+    if let Some(coordinates) = surface.texture_coordinates(part) {
         push_interpolated(out, "texCoord2f[] primvars:st", "vertex", coordinates);
     }
-    let (declaration, base) = ("color3f[] primvars:displayColor", look.colour.truncate());
+    let (declaration, base) = ("color3f[] primvars:displayColor", surface.colour.truncate());
     if part.colours.is_empty() {
         push_vectors(out, declaration, [base.to_array()]);
     } else {

@@ -1,17 +1,22 @@
-//! How a prop meets the ground.
+//! How a prop meets the ground: probes at its vertices, and where it passes over a crease,
+//! which is an edge of the ground.
 
 use crate::{
     CONTACT, Role,
     body::Body,
-    floor::Floor,
+    ground_finder::GroundFinder,
+    hull_graph::FloodBuffers,
     segment::{clip_to, crossing},
-    walk::Flood,
 };
 use glam::{DMat2, DVec2, DVec3};
 use strew_geometry::{Hit, lift, plan, polygon::sides};
 
-/// A share of a prop's width.
+/// Of a dense hull that is bedded in, the points within this share of its width of the lowest bear its weight.
 const DEEPEST_PART: f64 = 0.008;
+/// Draws the fitted slope toward the local one where the probes leave it open (Tikhonov regularisation).
+const REGULARISATION: f64 = 1e-8;
+/// A crease's end this near to the side of a prop's box was made by clipping, and is no vertex of the ground.
+const CLIPPED_END: f64 = 1e-7;
 
 /// A point of a prop, and its height over the ground.
 #[derive(Clone, Copy, Default)]
@@ -29,7 +34,7 @@ impl Probe {
 
 /// The measurements of one prop at a time; the lists are kept to spare allocations.
 #[derive(Default)]
-pub(crate) struct Footing {
+pub(crate) struct GroundContact {
     /// Every sole vertex of a planted prop. Of any other, at least all points that could bear weight.
     pub probes: Vec<Probe>,
     /// How many of `probes`, from the first, are vertices; the rest are where the hull passes over a crease.
@@ -41,24 +46,20 @@ pub(crate) struct Footing {
     /// The plane that best fits the ground under the prop: a point of it, and its rise per metre.
     origin: DVec3,
     pub slope: DVec2,
-    flood: Flood,
+    flood: FloodBuffers,
     creases: Vec<[DVec3; 2]>,
     low_edges: Vec<[DVec3; 2]>,
 }
 
-pub(crate) fn normal_of(slope: DVec2) -> DVec3 {
-    lift(-slope, 1.0).normalize()
-}
-
-impl Footing {
+impl GroundContact {
     #[inline]
     pub fn measure(&mut self, body: &Body) {
-        let floor = Floor::of(body);
+        let finder = GroundFinder::of(body);
         self.probes.clear();
         if body.is_planted() {
-            self.measure_foot(body, &floor);
+            self.measure_foot(body, &finder);
         } else {
-            self.measure_hull(body, &floor);
+            self.measure_hull(body, &finder);
         }
     }
 
@@ -84,10 +85,10 @@ impl Footing {
     }
 
     #[inline]
-    fn measure_foot(&mut self, body: &Body, floor: &Floor) {
+    fn measure_foot(&mut self, body: &Body, finder: &GroundFinder) {
         for &point in &body.shape.foot {
             let at = body.transform.transform_point3(point);
-            if let Some(hit) = floor.under(at) {
+            if let Some(hit) = finder.under(at) {
                 self.probes.push(Probe { at, gap: at.y - hit.y, surface: hit.surface });
             }
         }
@@ -97,61 +98,61 @@ impl Footing {
         (self.origin, self.slope) = (self.lowest.unwrap_or_default().on_ground(), DVec2::ZERO);
     }
 
-    fn measure_hull(&mut self, body: &Body, floor: &Floor) {
+    fn measure_hull(&mut self, body: &Body, finder: &GroundFinder) {
         self.lowest = None;
-        let (walk, transform) = (&body.shape.walk, &body.transform);
-        let place = |vertex: u32| transform.transform_point3(walk.vertices[vertex as usize]);
-        for &(_, vertex) in &walk.sketch {
-            self.probe_vertex(transform.transform_point3(vertex), floor);
+        let (graph, transform) = (&body.shape.graph, &body.transform);
+        let place = |vertex: u32| transform.transform_point3(graph.vertices[vertex as usize]);
+        for &(_, vertex) in &graph.samples {
+            self.probe_vertex(transform.transform_point3(vertex), finder);
         }
         self.fit_plane(body);
         self.vertex_probes = self.probes.len();
-        let mut relief = self.find_creases(body, floor);
-        if self.creases.is_empty() && !walk.is_dense() {
+        let mut relief = self.find_creases(body, finder);
+        if self.creases.is_empty() && !graph.is_dense() {
             return;
         }
         // A vertex's dot product with `up`, plus the pivot's height over the plane, is its own height over the plane.
         let up = transform.matrix3.transpose() * lift(-self.slope, 1.0);
-        let [lowest, _] = walk.extremes(up);
-        if walk.is_dense() {
-            self.probe_vertex(place(lowest), floor);
+        let [lowest, _] = graph.extremes(up);
+        if graph.is_dense() {
+            self.probe_vertex(place(lowest), finder);
             for corner in body.bounds.corners() {
-                let hit = floor.under(lift(corner, body.bottom));
+                let hit = finder.under(lift(corner, body.bottom));
                 relief = hit.map_or(relief, |hit| relief.max(self.height_over_plane(lift(corner, hit.y))));
             }
         }
         // Of a dense hull that is bedded in, only the deepest part is taken to bear weight. That is the stricter test.
-        let is_bedded = walk.is_dense() && body.is(Role::Scattered);
+        let is_bedded = graph.is_dense() && body.is(Role::Scattered);
         let deepest = self.gap() + CONTACT + DEEPEST_PART * body.bounds.size().max_element();
         let bearing = if is_bedded { self.contact_gap().min(deepest) } else { self.contact_gap() };
         // No ground is more than `relief` over the plane, so nothing above this level can bear weight.
         let level = relief + bearing - self.height_over_plane(transform.translation);
         let mut flood = std::mem::take(&mut self.flood);
         self.low_edges.clear();
-        walk.flood(lowest, up, level, &mut flood, |vertex| {
+        graph.flood(lowest, up, level, &mut flood, |vertex| {
             let at = place(vertex);
-            if walk.is_dense() {
-                self.probe_vertex(at, floor);
+            if graph.is_dense() {
+                self.probe_vertex(at, finder);
             }
             // An edge crosses a crease only if both its ends are within its length of the crease.
-            let stride = walk.strides[vertex as usize] * body.scale();
+            let longest_edge = graph.longest_edges[vertex as usize] * body.scale();
             let is_near = |&[from, to]: &[DVec3; 2]| {
                 let (along, aside) = (plan(to - from), plan(at - from));
-                along.perp_dot(aside) * along.perp_dot(aside) <= stride * stride * along.length_squared()
+                along.perp_dot(aside) * along.perp_dot(aside) <= longest_edge * longest_edge * along.length_squared()
             };
             if self.creases.iter().any(is_near) {
-                let is_new = |&&next: &&u32| next > vertex || walk.vertices[next as usize].dot(up) > level;
-                self.low_edges.extend(walk.neighbours(vertex).iter().filter(is_new).map(|&next| [at, place(next)]));
+                let is_new = |&&next: &&u32| next > vertex || graph.vertices[next as usize].dot(up) > level;
+                self.low_edges.extend(graph.neighbours(vertex).iter().filter(is_new).map(|&next| [at, place(next)]));
             }
         });
         self.flood = flood;
         self.vertex_probes = self.probes.len();
-        self.probe_creases(body, floor);
+        self.probe_creases(body, finder);
     }
 
     #[inline]
-    fn probe_vertex(&mut self, at: DVec3, floor: &Floor) {
-        let Some(Hit { y, cross, surface }) = floor.under(at) else { return };
+    fn probe_vertex(&mut self, at: DVec3, finder: &GroundFinder) {
+        let Some(Hit { y, cross, surface }) = finder.under(at) else { return };
         if at.y - y < self.gap() {
             self.local_slope = -plan(cross) / cross.y;
         }
@@ -173,7 +174,7 @@ impl Footing {
             return;
         }
         self.origin = self.probes.iter().map(Probe::on_ground).sum::<DVec3>() / self.probes.len() as f64;
-        let (mut spread, mut trend) = (DMat2::IDENTITY * 1e-8, self.local_slope * 1e-8);
+        let (mut spread, mut trend) = (DMat2::IDENTITY * REGULARISATION, self.local_slope * REGULARISATION);
         for probe in &self.probes {
             let offset = probe.on_ground() - self.origin;
             spread += DMat2::from_cols(plan(offset) * offset.x, plan(offset) * offset.z);
@@ -184,19 +185,20 @@ impl Footing {
 
     /// Lists the parts of the ground's edges that lie under the prop's box, and returns their greatest height over
     /// the plane.
-    fn find_creases(&mut self, body: &Body, floor: &Floor) -> f64 {
+    fn find_creases(&mut self, body: &Body, finder: &GroundFinder) -> f64 {
+        /// An edge's two triangles nearly always come close together, and a repeat that is missed only costs time.
         const RECENT: usize = 12;
         let creases = &mut self.creases;
         creases.clear();
-        body.lot.terrain.ground.visit_facets(body.bounds, |facet| {
-            if body.lot.is_wall(&facet) {
+        body.context.terrain.ground.visit_facets(body.bounds, |facet| {
+            if body.context.is_wall(&facet) {
                 return;
             }
             for (a, b) in sides(&facet.corners) {
                 // In one direction only, so that an edge is the same from both of its triangles.
                 let (a, b) = if (a.x, a.z) < (b.x, b.z) { (a, b) } else { (b, a) };
                 if let Some(part) = clip_to(body.bounds, a, b)
-                    && part[0].y.min(part[1].y) <= floor.ceiling
+                    && part[0].y.min(part[1].y) <= finder.ceiling
                     && !creases.iter().rev().take(RECENT).any(|&known| known == part)
                 {
                     creases.push(part);
@@ -207,15 +209,15 @@ impl Footing {
     }
 
     /// Probes where the hull's edges pass over the ground's edges, and its faces over the ground's vertices.
-    fn probe_creases(&mut self, body: &Body, floor: &Floor) {
+    fn probe_creases(&mut self, body: &Body, finder: &GroundFinder) {
         let hull = &body.shape.hull;
-        let within = body.bounds.grown(-1e-7);
+        let within = body.bounds.grown(-CLIPPED_END);
         let mut peaks_done = [DVec3::NAN; 2];
         for crease in 0..self.creases.len() {
             let [from, to] = self.creases[crease];
             for edge in 0..self.low_edges.len() {
                 if let Some((at, y)) = crossing(self.low_edges[edge], [from, to]) {
-                    self.probe_crease(at, y, floor);
+                    self.probe_crease(at, y, finder);
                 }
             }
             for peak in [from, to] {
@@ -224,7 +226,7 @@ impl Footing {
                     let inverse = body.transform.inverse();
                     let [a, b] = [body.bottom, body.top].map(|y| inverse.transform_point3(peak.with_y(y)));
                     if let Some([underside, _]) = hull.clip_segment(a, b, 0.0) {
-                        self.probe_crease(body.transform.transform_point3(underside), peak.y, floor);
+                        self.probe_crease(body.transform.transform_point3(underside), peak.y, finder);
                     }
                 }
             }
@@ -232,12 +234,12 @@ impl Footing {
     }
 
     /// The crease's own height is used, since at a step a query could land on either side.
-    fn probe_crease(&mut self, at: DVec3, y: f64, floor: &Floor) {
+    fn probe_crease(&mut self, at: DVec3, y: f64, finder: &GroundFinder) {
         if at.y - y > self.contact_gap() {
             return;
         }
-        let Some(hit) = floor.under(at) else { return };
-        let is_overhead = y > floor.waist.max(at.y).max(hit.y + CONTACT);
+        let Some(hit) = finder.under(at) else { return };
+        let is_overhead = y > finder.mid_height.max(at.y).max(hit.y + CONTACT);
         if !is_overhead {
             self.add(Probe { at, gap: at.y - y, surface: hit.surface });
         }

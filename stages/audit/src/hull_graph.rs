@@ -1,45 +1,50 @@
-//! Walking over a hull's edges, so that a query on a dense scan visits few of its vertices.
+//! A hull's vertices and edges as a graph, so that a query on a dense scan visits few of them.
+//!
+//! Extreme vertices are found by hill climbing from the best of some samples, and low ones by flood fill.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use strew_geometry::{Hull, polygon::sides};
 
 /// A hull with no more vertices than this is simply gone through.
-const SKETCH_SIZE: usize = 48;
+const MOST_SAMPLES: usize = 48;
 
+/// The renamed members keep the names that `strew inspect --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Walk {
+pub(crate) struct HullGraph {
     pub vertices: Vec<DVec3>,
     /// An even share of the vertices, with their indices; all of them in a small hull.
-    pub sketch: Vec<(u32, DVec3)>,
+    #[serde(rename = "sketch")]
+    pub samples: Vec<(u32, DVec3)>,
     /// The length of each vertex's longest edge.
-    pub strides: Vec<f64>,
+    #[serde(rename = "strides")]
+    pub longest_edges: Vec<f64>,
     /// Where each vertex's neighbours begin in `neighbours`, with one more entry for the end.
     starts: Vec<u32>,
     neighbours: Vec<u32>,
 }
 
-/// Room for `Walk::flood` to work in, which is all clear between calls.
+/// Buffers for `HullGraph::flood` to work in, which are all clear between calls.
 #[derive(Default)]
-pub(crate) struct Flood {
+pub(crate) struct FloodBuffers {
     is_reached: Vec<bool>,
     reached: Vec<u32>,
 }
 
-impl Walk {
+impl HullGraph {
     pub fn over(hull: &Hull) -> Self {
         let mut edges: Vec<(u32, u32)> = hull.faces.iter().flat_map(|face| sides(face)).collect();
         edges.sort_unstable();
         let count = hull.vertices.len();
-        let mut strides = vec![0.0f64; count];
+        let mut longest_edges = vec![0.0f64; count];
         for &(from, to) in &edges {
             let length = hull.vertices[from as usize].distance(hull.vertices[to as usize]);
-            strides[from as usize] = strides[from as usize].max(length);
+            longest_edges[from as usize] = longest_edges[from as usize].max(length);
         }
         Self {
-            strides,
+            longest_edges,
             vertices: hull.vertices.clone(),
-            sketch: (0..).zip(hull.vertices.iter().copied()).step_by(count.div_ceil(SKETCH_SIZE)).collect(),
+            samples: (0..).zip(hull.vertices.iter().copied()).step_by(count.div_ceil(MOST_SAMPLES)).collect(),
             starts: (0..=count as u32).map(|vertex| edges.partition_point(|edge| edge.0 < vertex) as u32).collect(),
             neighbours: edges.iter().map(|edge| edge.1).collect(),
         }
@@ -47,7 +52,7 @@ impl Walk {
 
     #[inline]
     pub fn is_dense(&self) -> bool {
-        self.sketch.len() < self.vertices.len()
+        self.samples.len() < self.vertices.len()
     }
 
     #[inline]
@@ -59,7 +64,7 @@ impl Walk {
     #[inline]
     pub fn extremes(&self, direction: DVec3) -> [u32; 2] {
         let (mut least, mut most) = ((f64::MAX, 0), (f64::MIN, 0));
-        for &(index, vertex) in &self.sketch {
+        for &(index, vertex) in &self.samples {
             let along = vertex.dot(direction);
             least = if along < least.0 { (along, index) } else { least };
             most = if along > most.0 { (along, index) } else { most };
@@ -102,8 +107,15 @@ impl Walk {
 
     /// Visits the vertices whose dot product with `direction` is at most `level`, given the one for which it is least.
     #[inline]
-    pub fn flood(&self, from: u32, direction: DVec3, level: f64, room: &mut Flood, mut visit: impl FnMut(u32)) {
-        let Flood { is_reached, reached } = room;
+    pub fn flood(
+        &self,
+        from: u32,
+        direction: DVec3,
+        level: f64,
+        buffers: &mut FloodBuffers,
+        mut visit: impl FnMut(u32),
+    ) {
+        let FloodBuffers { is_reached, reached } = buffers;
         is_reached.resize(is_reached.len().max(self.vertices.len()), false);
         is_reached[from as usize] = true;
         reached.push(from);

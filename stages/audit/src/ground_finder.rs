@@ -8,24 +8,26 @@ use strew_geometry::{Ground, Hit, lift, plan};
 const FOOT_ROOM: f64 = 1.5;
 /// A prop on the wrong surface, with its own ground this near over it, has sunk through that ground.
 const SHALLOW: f64 = 0.25;
+/// Surfaces nearer in height than this coincide.
+const COINCIDENT: f64 = 1e-4;
 
-pub(crate) struct Floor<'a> {
+pub(crate) struct GroundFinder<'a> {
     body: &'a Body<'a>,
     ground: &'a Ground,
     /// An underside higher than this is a roof; a lower one may be that of a mat which the prop is bedded into.
-    pub waist: f64,
+    pub mid_height: f64,
     /// Surfaces up to this height pass through the prop or under it.
     pub ceiling: f64,
 }
 
-impl<'a> Floor<'a> {
+impl<'a> GroundFinder<'a> {
     #[inline]
     pub fn of(body: &'a Body<'a>) -> Self {
         let foot_room = if body.is_planted() { body.bottom + FOOT_ROOM + body.sink() } else { f64::MAX };
         Self {
             body,
-            ground: &body.lot.terrain.ground,
-            waist: ((body.bottom + body.top) / 2.0).min(foot_room),
+            ground: &body.context.terrain.ground,
+            mid_height: ((body.bottom + body.top) / 2.0).min(foot_room),
             ceiling: body.top.min(foot_room) + TOUCH,
         }
     }
@@ -33,9 +35,9 @@ impl<'a> Floor<'a> {
     /// The ground that a point of the prop is over, or buried in.
     #[inline(always)]
     pub fn under(&self, point: DVec3) -> Option<Hit> {
-        if let ([field], []) = (self.ground.fields(), self.ground.facets()) {
-            let (y, rise) = field.sample(plan(point))?;
-            return Some(Hit { y, cross: DVec3::new(-rise.x, 1.0, -rise.y), surface: field.surface });
+        if let ([height_field], []) = (self.ground.fields(), self.ground.facets()) {
+            let (y, rise) = height_field.sample(plan(point))?;
+            return Some(Hit { y, cross: DVec3::new(-rise.x, 1.0, -rise.y), surface: height_field.surface });
         }
         self.among_storeys(point)
     }
@@ -50,7 +52,7 @@ impl<'a> Floor<'a> {
         let clear = point.y + 2.0 * TOUCH;
         let (mut roof, mut count, mut last) = (f64::INFINITY, 0, None);
         self.ground.visit_column(plan(point), |hit| {
-            if hit.cross.y < 0.0 && hit.y > self.waist.max(clear) {
+            if hit.cross.y < 0.0 && hit.y > self.mid_height.max(clear) {
                 roof = roof.min(hit.y);
             }
             (count, last) = (count + 1, Some(hit));
@@ -58,9 +60,9 @@ impl<'a> Floor<'a> {
         if count < 2 {
             return last.filter(|hit| hit.y < roof);
         }
-        let is_own = |hit: &Hit| self.body.lot.belongs_on(hit.surface);
+        let is_own = |hit: &Hit| self.body.context.belongs_on(hit.surface);
         // Of surfaces that coincide, the prop's own ground wins.
-        let rank = |hit: &Hit| (hit.y + if is_own(hit) { 1e-4 } else { 0.0 }, std::cmp::Reverse(hit.surface));
+        let rank = |hit: &Hit| (hit.y + if is_own(hit) { COINCIDENT } else { 0.0 }, std::cmp::Reverse(hit.surface));
         let (mut below, mut above): (Option<Hit>, Option<Hit>) = (None, None);
         self.ground.visit_column(plan(point), |hit| {
             if hit.y >= roof {

@@ -1,19 +1,20 @@
-//! Finding the props near a prop.
+//! Finds the props near a prop: a uniform grid for the broad phase, then `penetration` for the narrow.
 
 use crate::{
     Role, TOUCH,
-    body::{Body, Lot},
-    penetration::deepest,
+    batch_context::BatchContext,
+    body::Body,
+    penetration::{Penetration, deepest},
 };
 use strew_geometry::{PlanGrid, Rect, plan};
 
-pub(crate) struct Crowd<'a> {
+pub(crate) struct BodyGrid<'a> {
     /// The subjects come first.
     pub bodies: Vec<Body<'a>>,
     pub subjects: usize,
     /// The bodies' bounds again, packed so that a search stays in the cache.
     bounds: Vec<Rect>,
-    grid: PlanGrid,
+    cells: PlanGrid,
 }
 
 /// Another prop within touching distance.
@@ -23,19 +24,19 @@ pub(crate) struct Touch {
     pub depth: f64,
 }
 
-impl<'a> Crowd<'a> {
+impl<'a> BodyGrid<'a> {
     /// The subjects, and those neighbours that could touch one or be within its spacing.
-    pub fn around(subjects: &'a [Lot<'a>], neighbours: &'a [Lot<'a>]) -> Self {
+    pub fn around(subjects: &'a [BatchContext<'a>], neighbours: &'a [BatchContext<'a>]) -> Self {
         let mut bodies = bodies_of(subjects);
         let count = bodies.len();
-        let region = bodies.iter().fold(Rect::EMPTY, |region, body| region.union(body.bounds));
-        for lot in neighbours {
-            let is_kin = subjects.iter().any(|subject| subject.layer == lot.layer);
-            let region = region.grown(TOUCH + if is_kin { lot.batch.rules.spacing } else { 0.0 });
-            for prop in lot.batch.props {
-                let reach = lot.batch.shapes[usize::from(prop.asset)].reach * f64::from(prop.scale.abs());
-                if region.grown(reach).contains(plan(prop.position())) {
-                    bodies.push(Body::new(lot, prop));
+        let extent = bodies.iter().fold(Rect::EMPTY, |extent, body| extent.union(body.bounds));
+        for context in neighbours {
+            let shares_layer = subjects.iter().any(|subject| subject.layer == context.layer);
+            let extent = extent.grown(TOUCH + if shares_layer { context.batch.rules.spacing } else { 0.0 });
+            for prop in context.batch.props {
+                let reach = context.batch.shapes[usize::from(prop.asset)].reach * f64::from(prop.scale.abs());
+                if extent.grown(reach).contains(plan(prop.position())) {
+                    bodies.push(Body::new(context, prop));
                 }
             }
         }
@@ -43,14 +44,14 @@ impl<'a> Crowd<'a> {
     }
 
     /// Every prop, with the subjects numbered as in `around`.
-    pub fn whole(lots: &'a [Lot<'a>], subjects: usize) -> Self {
-        Self::new(bodies_of(lots), subjects)
+    pub fn whole(contexts: &'a [BatchContext<'a>], subjects: usize) -> Self {
+        Self::new(bodies_of(contexts), subjects)
     }
 
     fn new(bodies: Vec<Body<'a>>, subjects: usize) -> Self {
         let bounds: Vec<Rect> = bodies.iter().map(|body| body.bounds).collect();
-        let grid = PlanGrid::new(bounds.len(), Rect::EVERYWHERE, |index| bounds[index]);
-        Self { bodies, subjects, bounds, grid }
+        let cells = PlanGrid::new(bounds.len(), Rect::EVERYWHERE, |index| bounds[index]);
+        Self { bodies, subjects, bounds, cells }
     }
 
     /// Replaces `near` with the others that could touch a body, or whose centres could be within `spacing` of its own.
@@ -58,7 +59,7 @@ impl<'a> Crowd<'a> {
     pub fn find_near(&self, index: usize, spacing: f64, near: &mut Vec<usize>) {
         let (reach, centre) = (self.bounds[index].grown(TOUCH), self.bounds[index].centre());
         near.clear();
-        self.grid.visit(reach.union(Rect::around(centre, spacing)), |other| {
+        self.cells.visit(reach.union(Rect::around(centre, spacing)), |other| {
             let bounds = self.bounds[other];
             let is_near = bounds.overlaps(reach) | (bounds.centre().distance_squared(centre) < spacing * spacing);
             if is_near & (other != index) {
@@ -84,17 +85,17 @@ impl<'a> Crowd<'a> {
         if !self.may_touch(index, other) {
             return None;
         }
-        let (depth, _) = deepest(self.bodies[index].solids(), self.bodies[other].solids(), TOUCH)?;
+        let Penetration { depth, .. } = deepest(self.bodies[index].solids(), self.bodies[other].solids(), TOUCH)?;
         Some(Touch { other, depth })
     }
 }
 
-fn bodies_of<'a>(lots: &'a [Lot<'a>]) -> Vec<Body<'a>> {
-    let count: usize = lots.iter().map(|lot| lot.batch.props.len()).sum();
+fn bodies_of<'a>(contexts: &'a [BatchContext<'a>]) -> Vec<Body<'a>> {
+    let count: usize = contexts.iter().map(|context| context.batch.props.len()).sum();
     // The spare room is for the neighbours along the border.
     let mut bodies = Vec::with_capacity(count + count / 4);
-    for lot in lots {
-        bodies.extend(lot.batch.props.iter().map(|prop| Body::new(lot, prop)));
+    for context in contexts {
+        bodies.extend(context.batch.props.iter().map(|prop| Body::new(context, prop)));
     }
     bodies
 }

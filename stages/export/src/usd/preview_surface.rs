@@ -8,7 +8,11 @@ use std::collections::BTreeMap;
 use strew_model::{Appearance, Texture, VisiblePart, last_step};
 use xxhash_rust::xxh3::xxh3_64;
 
-pub struct Look<'a> {
+// glTF's codes for a sampler's wrapping.
+const CLAMP_TO_EDGE: u64 = 33071;
+const MIRRORED_REPEAT: u64 = 33648;
+
+pub struct PreviewSurface<'a> {
     pub colour: Vec4,
     pub double_sided: bool,
     material: Value,
@@ -19,12 +23,14 @@ pub struct Look<'a> {
 /// The textures that the scenes refer to. Each is named by its content, so a kit's one atlas is one file.
 pub fn texture_files<'a>(kinds: &[Kind<'a>]) -> Vec<Companion<'a>> {
     let appearances = kinds.iter().filter_map(|kind| kind.appearance);
-    let looks = appearances.flat_map(|appearance| appearance.parts.iter().map(|part| Look::of(appearance, part)));
-    let files: BTreeMap<_, _> = looks.filter_map(|look| look.texture).map(|(texture, name)| (name, texture)).collect();
+    let surfaces =
+        appearances.flat_map(|appearance| appearance.parts.iter().map(|part| PreviewSurface::of(appearance, part)));
+    let files: BTreeMap<_, _> =
+        surfaces.filter_map(|surface| surface.texture).map(|(texture, name)| (name, texture)).collect();
     files.into_iter().map(|(name, texture)| Companion { name, bytes: &texture.bytes }).collect()
 }
 
-impl<'a> Look<'a> {
+impl<'a> PreviewSurface<'a> {
     pub fn of(appearance: &'a Appearance, part: &VisiblePart) -> Self {
         let text = part.material.and_then(|index| appearance.materials.get(index as usize));
         let material: Value = text.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
@@ -88,8 +94,8 @@ impl<'a> Look<'a> {
 fn push_texture(out: &mut Vec<u8>, material: &str, texture: &Texture, file: &str, colour: Vec4) {
     let sampler: Value = texture.sampler.as_ref().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
     let wrap = |key: &str| match sampler[key].as_u64() {
-        Some(33071) => format!("token inputs:{key} = \"clamp\""),
-        Some(33648) => format!("token inputs:{key} = \"mirror\""),
+        Some(CLAMP_TO_EDGE) => format!("token inputs:{key} = \"clamp\""),
+        Some(MIRRORED_REPEAT) => format!("token inputs:{key} = \"mirror\""),
         _ => format!("token inputs:{key} = \"repeat\""),
     };
     let inputs = [
