@@ -36,7 +36,11 @@ fn seat_plank(terrain: &Terrain, rest: Rest) -> Seats {
     let spot = Spot { id: 1, at: DVec3::ZERO, normal: Vec3::Y, rank: 0.0, group: None, home: None, yaw: None };
     let on = vec![Pick::parse("Ground")];
     let site = Site { on, open_sky: true, headroom: 0.0, within: vec![], without: vec![], avoid: vec![] };
-    let pose = if rest == Rest::Planted { Pose::Planted } else { Pose::Resting };
+    let pose = match rest {
+        Rest::Fallen => Pose::Resting,
+        Rest::Placed => Pose::Placed,
+        Rest::Planted => Pose::Planted,
+    };
     seat(
         OrientedProps {
             offers: &Offers { spots: vec![spot], ..Offers::default() },

@@ -9,7 +9,11 @@ use crate::{
 };
 use strew_model::Check;
 
-pub(super) const CHECK: Definition = Definition { check: Check::OnEdge, threshold: 0.68, follows_from: &[], measure };
+/// A can or a square carton may stand. A book or a bag, whose base is narrower than this, may not.
+const LEAST_ROUNDNESS: f64 = 0.68;
+
+pub(super) const CHECK: Definition =
+    Definition { check: Check::OnEdge, threshold: LEAST_ROUNDNESS, follows_from: &[], measure };
 
 /// It ranks with a gap of this many centimetres, and with up to twice that as the footprint narrows.
 const BADNESS: f64 = 5.0;

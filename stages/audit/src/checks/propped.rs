@@ -4,7 +4,11 @@ use super::{Definition, Fault};
 use crate::{expectation::Up, subject::Subject};
 use strew_model::Check;
 
-pub(super) const CHECK: Definition = Definition { check: Check::Propped, threshold: 20.0, follows_from: &[], measure };
+/// A tapered or lumpy prop lies a little askew by nature. Beyond this, it looks held up.
+const GREATEST_TILT: f64 = 20.0;
+
+pub(super) const CHECK: Definition =
+    Definition { check: Check::Propped, threshold: GREATEST_TILT, follows_from: &[], measure };
 
 /// This many degrees askew rank with a centimetre of any other fault.
 const DEGREES_PER_BADNESS: f64 = 5.0;

@@ -4,7 +4,10 @@ use super::{Definition, Fault, centimetres, length_badness};
 use crate::{Role, body::Body, ground_finder::GroundFinder, subject::Subject};
 use strew_model::Check;
 
-pub(super) const CHECK: Definition = Definition { check: Check::Spacing, threshold: 0.02, follows_from: &[], measure };
+/// Lets props be a little nearer where the spacing is so small that a share of it is nothing.
+const SLACK: f64 = 0.02;
+
+pub(super) const CHECK: Definition = Definition { check: Check::Spacing, threshold: SLACK, follows_from: &[], measure };
 
 /// The share of the spacing that must be kept, since the audit finds each footprint's centre for itself.
 const KEPT_SHARE: f64 = 0.98;

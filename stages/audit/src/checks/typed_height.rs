@@ -7,8 +7,11 @@ use std::collections::BTreeMap;
 use strew_geometry::floor;
 use strew_model::{Check, Prop};
 
+/// Props over two levels of ground may share a height by chance. Over three, it was typed.
+const LEAST_LEVELS: f64 = 3.0;
+
 pub(super) const CHECK: Definition =
-    Definition { check: Check::TypedHeight, threshold: 3.0, follows_from: &[], measure };
+    Definition { check: Check::TypedHeight, threshold: LEAST_LEVELS, follows_from: &[], measure };
 
 /// Grounds nearer in height than this are one level.
 const LEVEL: f64 = 0.005;

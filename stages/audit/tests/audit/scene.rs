@@ -101,7 +101,7 @@ impl Props {
             headroom: 0.0,
             spacing: 0.0,
             settle: true,
-            bed_in: if rest == Rest::Placed { 0.0 } else { 0.04 },
+            bed_in: rest.usual_bed_in(),
             sink: None,
             role: Role::Scattered,
         };
