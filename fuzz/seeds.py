@@ -95,7 +95,7 @@ def scenes() -> Iterator[bytes]:
 
 
 def draco() -> bytes:
-    stream = (ROOT / "stages/import/tests/ridges.drc").read_bytes()
+    stream = (ROOT / "crates/formats/tests/ridges.drc").read_bytes()
     attributes = {"POSITION": 0, "TEXCOORD_0": 1}
     extensions = {"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": attributes}}
     claims = [(5126, 625, "VEC3"), (5126, 625, "VEC2"), (5123, 3456, "SCALAR")]

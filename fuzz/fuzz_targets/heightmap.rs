@@ -1,8 +1,9 @@
 //! Raw heightmaps, whole or in tiles. The first bytes choose the settings, and the rest are the files.
 #![no_main]
 
+use strew_formats::read_heightmap;
 use strew_fuzz::{accepted, source};
-use strew_import::{assemble, read_heightmap};
+use strew_import::assemble;
 use strew_model::Source;
 use strew_model::settings::{Heightmap, RawLayout};
 

@@ -1,8 +1,8 @@
 //! The CSV files that strew reads back: placements and baselines.
 #![no_main]
 
+use strew_formats::{baseline_key, read_baseline, read_placements};
 use strew_fuzz::accepted;
-use strew_import::{baseline_key, read_baseline, read_placements};
 
 const NAME: &str = "table.csv";
 

@@ -2,7 +2,8 @@
 
 pub mod mutate;
 
-use strew_import::{assemble, library_textures, measure, prop_mesh, read_appearance, read_scene, references};
+use strew_formats::referenced_paths;
+use strew_import::{assemble, measure, prop_mesh, read_appearance, read_scene};
 use strew_model::settings::{Axes, LevelFile};
 use strew_model::{Diagnostic, Source};
 
@@ -35,8 +36,7 @@ pub fn accepted<T>(name: &str, result: Result<T, Diagnostic>) -> Option<T> {
 
 /// Reads a model as a level, as a prop and for export.
 pub fn read_model(source: &Source) {
-    references(&source.name, &source.bytes);
-    library_textures(source);
+    accepted(&source.name, referenced_paths(source));
     if let Some((appearance, _)) = accepted(&source.name, read_appearance(source, None)) {
         for part in &appearance.parts {
             assert!(part.positions.as_flattened().iter().all(|value| value.is_finite()));

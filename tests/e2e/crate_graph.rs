@@ -19,8 +19,11 @@ fn stages_and_the_audit_share_only_geometry_and_the_model() {
     assert!(stages.contains(&"audit".to_owned()));
     for stage in stages.iter().filter(|name| !name.starts_with('.')) {
         let used = uses(&format!("stages/{stage}"));
-        assert!(used.iter().all(|name| name == "geometry" || name == "model"), "{stage} uses {used:?}");
+        let is_allowed =
+            |name: &String| name == "geometry" || name == "model" || (stage == "import" && name == "formats");
+        assert!(used.iter().all(is_allowed), "{stage} uses {used:?}");
     }
+    assert_eq!(uses("crates/formats"), ["geometry", "model"]);
     assert_eq!(uses("crates/model"), ["geometry"]);
 }
 

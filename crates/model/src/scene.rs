@@ -48,6 +48,20 @@ pub struct Node {
     pub transform: DAffine3,
 }
 
+/// Whether a transform is a reflection, which reverses the winding of triangles.
+pub fn mirrors(transform: DAffine3) -> bool {
+    transform.matrix3.determinant() < 0.0
+}
+
+/// Numbers the meshes in use from zero, and returns their old numbers.
+pub fn renumber_meshes(nodes: &mut [Node]) -> Vec<u32> {
+    let mut used: Vec<u32> = nodes.iter().map(|node| node.mesh).collect();
+    used.sort_unstable();
+    used.dedup();
+    nodes.iter_mut().for_each(|node| node.mesh = used.partition_point(|&index| index < node.mesh) as u32);
+    used
+}
+
 /// A line drawn in a level. It is closed when it ends where it starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {

@@ -4,7 +4,7 @@ use crate::scene::files::write_whole;
 use serde::Serialize;
 use std::{collections::BTreeMap, fs, io, path::PathBuf};
 use strew_export::name_cell;
-use strew_import::{baseline_key, read_baseline};
+use strew_formats::{baseline_key, read_baseline};
 use strew_model::{Check, Diagnostic, Finding};
 
 /// The baseline to read, or the one to write from this run's findings.

@@ -4,8 +4,8 @@ use crate::{Failure, glob};
 use glam::{DVec2, DVec3};
 use serde::Serialize;
 use std::{collections::BTreeMap, path::Path};
+use strew_formats::{Placement, read_placements};
 use strew_geometry::plan;
-use strew_import::{Placement, read_placements};
 use strew_model::{Diagnostic, Tile, settings::Format};
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]

@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
 };
+pub(crate) use strew_formats::Companions;
 use strew_model::{Diagnostic, Source, closest};
 use strew_runner::{Artifact, Digest, Runner, Tracker, locked};
 
@@ -19,14 +20,6 @@ pub(crate) struct Files {
     tracker: Tracker,
     /// A file that holds many props is asked for once for each.
     lent: Mutex<BTreeMap<(String, Companions), Artifact<Source>>>,
-}
-
-/// Which of the files that a model refers to are wanted with it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Companions {
-    None,
-    Geometry,
-    All,
 }
 
 impl Files {
@@ -75,7 +68,7 @@ impl Files {
         let (visited, text) = (vec![folder.clone()], pattern.to_owned());
         let list = move || -> Vec<String> {
             let paths = glob::names(&folder).into_iter().map(|name| format!("{parent}{name}"));
-            paths.filter(|path| strew_import::tile_numbers(&text, path).is_some()).collect()
+            paths.filter(|path| strew_formats::tile_numbers(&text, path).is_some()).collect()
         };
         let found = list();
         let seen = found.clone();
@@ -119,25 +112,12 @@ impl Files {
                 .help("check that it is a file that you may read"),
         })?;
         let mut digest = Digest::of(name.as_bytes()).and(&bytes);
-        let mut source = Source { name: name.into(), bytes, ..Source::default() };
-        let mut attach = |source: &mut Source, references: Vec<String>| {
-            for reference in references {
-                let path = format!("{}{reference}", &name[..name.rfind('/').map_or(0, |slash| slash + 1)]);
-                if let Some(bytes) = self.may_refer(name, &path).then(|| self.read(&path).ok()).flatten() {
-                    digest = digest.and(reference.as_bytes()).and(&bytes);
-                    source.companions.insert(reference, bytes);
-                }
-            }
-        };
-        if companions != Companions::None {
-            let references = strew_import::references(name, &source.bytes);
-            attach(&mut source, references.geometry);
-            if companions == Companions::All {
-                attach(&mut source, references.textures);
-                let further = strew_import::library_textures(&source);
-                attach(&mut source, further);
-            }
-        }
+        let source = strew_formats::resolve_source(name, bytes, companions, |reference| {
+            let path = format!("{}{reference}", &name[..name.rfind('/').map_or(0, |slash| slash + 1)]);
+            let bytes = self.may_refer(name, &path).then(|| self.read(&path).ok())??;
+            digest = digest.and(reference.as_bytes()).and(&bytes);
+            Some(bytes)
+        })?;
         let artifact = runner.lend(&format!("`{name}`"), digest, Arc::new(source));
         lent().insert(key, artifact);
         Ok(artifact)

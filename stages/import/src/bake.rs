@@ -2,11 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 use strew_geometry::Facet;
-use strew_model::{Mesh, settings::Axes};
-
-pub(crate) fn mirrors(transform: DAffine3) -> bool {
-    transform.matrix3.determinant() < 0.0
-}
+use strew_model::{Mesh, mirrors, settings::Axes};
 
 /// From a file's space to metres with Y up.
 pub fn to_metres(axes: Axes) -> DAffine3 {

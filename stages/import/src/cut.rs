@@ -37,7 +37,7 @@ pub fn without(terrain: &Terrain, is_left_out: &[bool]) -> Terrain {
 
 /// A prop of an earlier layer that is to serve as ground.
 #[derive(Clone, Debug)]
-pub struct Furniture<'a> {
+pub struct Platform<'a> {
     pub layer: &'a str,
     pub name: String,
     pub mesh: &'a Mesh,
@@ -45,7 +45,7 @@ pub struct Furniture<'a> {
 }
 
 /// A cut terrain with those triangles of `props` that meet its window. Each prop is a surface of its own.
-pub fn furnish(terrain: &Terrain, props: &[Furniture]) -> Terrain {
+pub fn with_platforms(terrain: &Terrain, props: &[Platform]) -> Terrain {
     let window = terrain.ground.window();
     let (mut facets, mut fields) = (terrain.ground.facets().to_vec(), terrain.ground.fields().to_vec());
     let mut surfaces = terrain.surfaces.clone();

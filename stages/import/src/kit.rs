@@ -1,10 +1,9 @@
 //! Several props in one file, each a node with all that is under it.
 
-use crate::format::inside;
-use crate::roles::renumber_meshes;
 use glam::DVec3;
 use std::collections::{BTreeMap, BTreeSet};
-use strew_model::{Diagnostic, Glob, Node, Scene, closest};
+use strew_formats::inside;
+use strew_model::{Code, Diagnostic, Glob, Node, Scene, closest, renumber_meshes};
 
 /// The names of the outermost nodes that match `glob` and hold triangles, sorted.
 pub fn kit_props(scene: &Scene, glob: &str) -> Vec<String> {
@@ -24,12 +23,14 @@ pub(crate) fn nodes_of(nodes: &[Node], origins: &BTreeMap<u32, DVec3>, name: &st
     let top = |node: &Node| node.path.iter().position(|step| step == name).map(|depth| node.lineage[depth]);
     let tops: BTreeSet<u32> = nodes.iter().filter_map(top).collect();
     if tops.len() > 1 {
-        return Err(Diagnostic::error(format!("{} nodes are named `{name}`", tops.len()))
+        return Err(Code::AmbiguousFile
+            .error(format!("{} nodes are named `{name}`", tops.len()))
             .help("give each prop a name of its own, or leave these out with `exclude`"));
     }
     let Some(&origin) = tops.first().and_then(|top| origins.get(top)) else {
         let meant = closest(name, nodes.iter().flat_map(|node| &node.path).map(String::as_str));
-        return Err(Diagnostic::error(format!("no visible node is named `{name}`"))
+        return Err(Code::NoMatch
+            .error(format!("no visible node is named `{name}`"))
             .help(meant.map_or("check the names in the file".into(), |meant| format!("did you mean `{meant}`?"))));
     };
     let mut own: Vec<Node> = nodes.iter().filter(|node| top(node).is_some()).cloned().collect();

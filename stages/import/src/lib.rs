@@ -1,47 +1,29 @@
-//! strew's import stage: levels to ground, prop files to measurements.
+//! strew's import stage: scenes to tiled ground and measured props. `strew-formats` reads the files.
 
 mod assemble;
 mod bake;
-mod baseline;
-mod coverage;
 mod cut;
-mod drawn;
 mod dressing;
-mod fbx;
-mod format;
-mod gltf;
-mod heightmap;
-mod image;
+mod ground_tiles;
 mod inventory;
 mod kit;
-mod level_look;
-mod limits;
-mod lines;
+mod level_appearance;
+mod level_lines;
 mod measure;
-mod model_file;
-mod placements;
 mod plan_area;
 mod prop_mesh;
 mod roles;
-mod skin;
-mod table;
-mod texture;
-mod triangles;
 mod visible;
 
 pub use assemble::{Assembled, assemble, placement};
 pub use bake::to_metres;
-pub use baseline::{baseline_key, read_baseline};
-pub use coverage::{Coverage, MOST_TILES, coverage};
-pub use cut::{Furniture, cut, furnish, without};
-pub use drawn::{level_lines, resolve_lines};
+pub use cut::{Platform, cut, with_platforms, without};
 pub use dressing::{Choice, Dressing, FoundProp, read_dressing};
-pub use heightmap::{read_heightmap, tile_numbers};
-pub use image::read_mask;
+pub use ground_tiles::{GroundTiles, MOST_TILES, ground_tiles};
 pub use inventory::{Extent, Inventory, inventory};
 pub use kit::{kit_prop, kit_props};
-pub use level_look::read_level_appearance;
+pub use level_appearance::read_level_appearance;
+pub use level_lines::{level_lines, resolve_lines};
 pub use measure::measure;
-pub use model_file::{References, library_textures, read_appearance, read_scene, references};
-pub use placements::{Placement, read_placements};
 pub use prop_mesh::prop_mesh;
+pub use visible::{read_appearance, read_scene};

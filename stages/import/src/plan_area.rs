@@ -1,4 +1,4 @@
-//! What the inventory and the coverage share in adding up ground.
+//! Adds up areas of ground, for the inventory and for the tiles of a layer.
 
 use glam::{DVec2, DVec3};
 use std::ops::Range;

@@ -2,7 +2,7 @@
 
 use crate::bake::{baked, to_metres};
 use glam::DVec3;
-use strew_model::{Diagnostic, Mesh, Scene, settings::Axes};
+use strew_model::{Code, Diagnostic, Mesh, Scene, settings::Axes};
 
 /// In metres. A prop must be longer than this one way at least.
 const LEAST_SIZE: f64 = 1e-6;
@@ -17,13 +17,15 @@ pub fn prop_mesh(scene: &Scene, axes: Axes, name: &str) -> Result<Mesh, Diagnost
         }
     }
     if !has_triangles {
-        return Err(Diagnostic::error(format!("{name}: the prop has no triangles"))
+        return Err(Code::NoGeometry
+            .error(format!("{name}: the prop has no triangles"))
             .help("export it with a mesh that is not named as collision, or leave the file out with `exclude`"));
     }
     let mesh = weld(&corners);
     let reach = |from: &DVec3| mesh.vertices.iter().map(|to| (to - from).abs().max_element()).fold(0.0, f64::max);
     if mesh.vertices.first().map_or(0.0, reach) < LEAST_SIZE {
-        return Err(Diagnostic::error(format!("{name}: the prop has no size"))
+        return Err(Code::NoGeometry
+            .error(format!("{name}: the prop has no size"))
             .help("look for a node scaled to zero, and check the family's `unit`"));
     }
     Ok(mesh)

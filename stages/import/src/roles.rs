@@ -1,63 +1,39 @@
 //! What a node is for, as engines read it from its name.
 
-use crate::kit;
-use glam::DVec3;
 use std::collections::BTreeMap;
-use strew_model::{Diagnostic, Node};
+use strew_formats::MeshUses;
+use strew_model::Node;
 
 /// Unreal's, for a mesh that is only collision.
 const COLLIDER_PREFIXES: [&str; 4] = ["UCX_", "UBX_", "USP_", "UCP_"];
 
-/// Every use of a mesh in a file. `Node::mesh` is the reader's own number.
-#[derive(Default)]
-pub struct Uses {
-    pub nodes: Vec<Node>,
-    /// Those that the file hides. A collider among them still collides.
-    pub hidden: Vec<Node>,
-    pub origins: BTreeMap<u32, DVec3>,
+/// Without the meshes that engines never draw, and lower levels of detail.
+pub fn only_visible(mut uses: MeshUses) -> MeshUses {
+    uses.nodes.retain(|node| !is_never_drawn(node));
+    let mentions_detail = |name: &String| name.as_bytes().windows(3).any(|word| word.eq_ignore_ascii_case(b"lod"));
+    if !uses.nodes.iter().flat_map(|node| &node.path).any(mentions_detail) {
+        return uses;
+    }
+    let mut best: BTreeMap<_, u32> = BTreeMap::new();
+    for (model, level) in uses.nodes.iter().flat_map(detail_levels) {
+        best.entry(model).and_modify(|best| *best = level.min(*best)).or_insert(level);
+    }
+    // A mesh is also the best version of children named after it.
+    for node in &uses.nodes {
+        let own = node.path.last().map(|name| detail_level(name));
+        let key = own.map(|(model, _)| (node.lineage.last().copied(), model));
+        key.and_then(|key| best.get_mut(&key)).into_iter().for_each(|best| *best = 0);
+    }
+    uses.nodes.retain(|node| detail_levels(node).all(|(model, level)| best[&model] == level));
+    uses
 }
 
-impl Uses {
-    /// Without the meshes that engines never draw, and lower levels of detail.
-    pub fn visible(mut self) -> Self {
-        self.nodes.retain(|node| !is_never_drawn(node));
-        let mentions_detail = |name: &String| name.as_bytes().windows(3).any(|word| word.eq_ignore_ascii_case(b"lod"));
-        if !self.nodes.iter().flat_map(|node| &node.path).any(mentions_detail) {
-            return self;
-        }
-        let mut best: BTreeMap<_, u32> = BTreeMap::new();
-        for (model, level) in self.nodes.iter().flat_map(detail_levels) {
-            best.entry(model).and_modify(|best| *best = level.min(*best)).or_insert(level);
-        }
-        // A mesh is also the best version of children named after it.
-        for node in &self.nodes {
-            let own = node.path.last().map(|name| detail_level(name));
-            let key = own.map(|(model, _)| (node.lineage.last().copied(), model));
-            key.and_then(|key| best.get_mut(&key)).into_iter().for_each(|best| *best = 0);
-        }
-        self.nodes.retain(|node| detail_levels(node).all(|(model, level)| best[&model] == level));
-        self
-    }
-
-    /// The visible nodes of the whole file or of one prop in it, and whether that has a collider.
-    pub fn drawn(self, prop: Option<&str>) -> Result<(Vec<Node>, bool), Diagnostic> {
-        let belongs = |node: &&Node| {
-            prop.is_none_or(|prop| node.path.iter().any(|name| name == prop || is_collider_of(name, prop)))
-        };
-        let collides = |node: &Node| is_only_collision(node) || own_order(node, &["col", "convcol"]);
-        let has_collider = self.nodes.iter().chain(&self.hidden).filter(belongs).any(collides);
-        let Self { nodes, origins, .. } = self.visible();
-        Ok((if let Some(prop) = prop { kit::nodes_of(&nodes, &origins, prop)? } else { nodes }, has_collider))
-    }
-}
-
-/// Numbers the meshes in use from zero, and returns their old numbers.
-pub fn renumber_meshes(nodes: &mut [Node]) -> Vec<u32> {
-    let mut used: Vec<u32> = nodes.iter().map(|node| node.mesh).collect();
-    used.sort_unstable();
-    used.dedup();
-    nodes.iter_mut().for_each(|node| node.mesh = used.partition_point(|&index| index < node.mesh) as u32);
-    used
+/// Whether the whole file, or one `prop` in it, has a collider. A hidden one still collides.
+pub fn has_collider(uses: &MeshUses, prop: Option<&str>) -> bool {
+    let belongs =
+        |node: &&Node| prop.is_none_or(|prop| node.path.iter().any(|name| name == prop || is_collider_of(name, prop)));
+    let collides = |node: &Node| is_only_collision(node) || own_order(node, &["col", "convcol"]);
+    uses.nodes.iter().chain(&uses.hidden).filter(belongs).any(collides)
 }
 
 /// A name, and the `.001` with which Blender numbers a second of it.

@@ -1,4 +1,4 @@
-use crate::build::{Gltf, assert_near};
+use crate::support::{Gltf, assert_near};
 use glam::Vec3;
 use serde_json::{Value, json};
 use strew_import::{kit_prop, kit_props, prop_mesh, read_appearance};

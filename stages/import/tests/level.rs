@@ -1,11 +1,11 @@
 //! Assembling, cutting and furnishing.
 
-use crate::build::{Gltf, HALVES, SQUARE, assert_near, bumpy_field, bytes, rect};
+use crate::support::{Gltf, HALVES, SQUARE, assert_near, bumpy_field, bytes, rect};
 use glam::{DAffine3, DVec2, DVec3};
 use serde_json::{Value, json};
 use std::f64::consts::FRAC_1_SQRT_2 as HALF;
 use strew_geometry::{Rect, Split};
-use strew_import::{Furniture, assemble, cut, furnish, inventory};
+use strew_import::{Platform, assemble, cut, inventory, with_platforms};
 use strew_model::settings::{Axes, LevelFile, Up};
 use strew_model::{Pick, Surface, Terrain};
 
@@ -112,18 +112,33 @@ fn a_cut_holds_whole_triangles_and_nothing_from_outside() {
 fn furniture_becomes_ground_in_any_order() {
     let gltf = Gltf::square(json!([slab("m", 0.0)]));
     let (terrain, scene) = (cut(&gltf.level(), rect([0.0; 2], [4.0; 2])), gltf.scene());
-    let table = |name: &str, x: f64| Furniture {
+    let table = |name: &str, x: f64| Platform {
         layer: "tables",
         name: name.into(),
         mesh: &scene.meshes[0][0].mesh,
         transform: DAffine3::from_translation(DVec3::new(x, 1.0, 0.0)),
     };
     let mut props = [table("z", 0.0), table("far", 50.0), table("a", 2.0)];
-    let furnished = furnish(&terrain, &props);
+    let furnished = with_platforms(&terrain, &props);
     assert_eq!(names(&furnished.surfaces), ["a", "m", "z"]);
     assert_eq!(Pick::parse("layer:tables").among(&furnished.surfaces), [true, false, true]);
     let surface_below = |ceiling| furnished.ground.below(DVec2::new(0.3, 0.6), ceiling).unwrap().surface;
     assert_eq!([surface_below(2.0), surface_below(0.5)], [2, 1]);
     props.reverse();
-    assert_eq!(bytes(&furnish(&terrain, &props)), bytes(&furnished));
+    assert_eq!(bytes(&with_platforms(&terrain, &props)), bytes(&furnished));
+}
+
+#[test]
+fn instances_apply_before_their_node() {
+    let mut gltf = Gltf::square(json!([{"mesh": 0, "scale": [2, 2, 2]}]));
+    let half = std::f32::consts::FRAC_1_SQRT_2;
+    gltf.json["nodes"][0]["extensions"] = json!({"EXT_mesh_gpu_instancing": {"attributes": {
+        "TRANSLATION": gltf.floats(&[[5.0, 0.0, 0.0], [0.0, 1.0, 0.0]]),
+        "ROTATION": gltf.floats(&[[0.0, half, 0.0, half], [0.0, 0.0, 0.0, 1.0]]),
+        "SCALE": gltf.floats(&[[3.0, 1.0, 1.0], [1.0; 3]])}}});
+    let found = inventory(&gltf.level());
+    assert_eq!(found.surfaces.iter().map(|surface| surface.copy).collect::<Vec<_>>(), [0, 1]);
+    assert_near(found.extents[0].high, [2.0, 2.0, 2.0]);
+    assert_near(found.extents[1].low, [10.0, 0.0, -6.0]);
+    assert_near(found.extents[1].high, [12.0, 0.0, 0.0]);
 }

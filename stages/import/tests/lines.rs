@@ -1,4 +1,4 @@
-use crate::build::{Gltf, SQUARE};
+use crate::support::{Gltf, SQUARE};
 use glam::DVec3;
 use serde_json::json;
 use strew_import::level_lines;

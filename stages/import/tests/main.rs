@@ -1,14 +1,10 @@
-mod appearance;
-mod bad_files;
-mod build;
-mod compressed;
-mod deformed;
-mod fbx;
-mod gltf;
-mod heightmaps;
-mod images;
+//! The import stage, on scenes that are built in memory.
+
+#[path = "../../../crates/formats/tests/gltf_builder.rs"]
+mod gltf_builder;
+mod ground_areas;
 mod kits;
 mod level;
 mod lines;
 mod props;
-mod survey;
+mod support;

@@ -1,4 +1,4 @@
-use crate::build::{Gltf, SQUARE, assert_near};
+use crate::support::{Gltf, SQUARE, assert_near};
 use glam::{DVec3, Vec3};
 use serde_json::json;
 use std::f64::consts::FRAC_1_SQRT_2 as HALF;

@@ -3,7 +3,7 @@ use crate::Result;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use strew_geometry::{HeightField, Rect};
-use strew_import::{Assembled, Coverage, Furniture, Inventory};
+use strew_import::{Assembled, GroundTiles, Inventory, Platform};
 use strew_model::{
     Appearance, Catalogue, Diagnostic, Line, Measure, Mesh, Pick, Placed, Raster, Scene, Source, Surface, Terrain,
     prop_name,
@@ -22,7 +22,7 @@ job! {
         holes: Option<Artifact<Source>>,
         heightmap: Heightmap,
     } -> HeightField,
-    |inputs| strew_import::read_heightmap(&borrowed(&inputs.all(files)?), inputs.maybe(*holes)?.as_deref(), heightmap)?
+    |inputs| strew_formats::read_heightmap(&borrowed(&inputs.all(files)?), inputs.maybe(*holes)?.as_deref(), heightmap)?
 }
 
 job! {
@@ -36,7 +36,7 @@ job! {
 
 job! {
     "import.mask": ReadMask { source: Artifact<Source>, channel: Channel } -> Raster,
-    |inputs| strew_import::read_mask(&*inputs.get(*source)?, *channel)?
+    |inputs| strew_formats::read_mask(&*inputs.get(*source)?, *channel)?
 }
 
 job! {
@@ -72,8 +72,8 @@ job! {
 }
 
 job! {
-    "import.tiles": Cover { level: Artifact<Assembled>, on: Vec<Pick>, window: Rect, tile_size: f64 } -> Coverage,
-    |inputs| strew_import::coverage(&inputs.get(*level)?.terrain, on, *window, *tile_size)?
+    "import.tiles": Cover { level: Artifact<Assembled>, on: Vec<Pick>, window: Rect, tile_size: f64 } -> GroundTiles,
+    |inputs| strew_import::ground_tiles(&inputs.get(*level)?.terrain, on, *window, *tile_size)?
 }
 
 job! {
@@ -97,14 +97,14 @@ job! {
         let loaded: Vec<_> = platforms.iter().map(load).collect::<Result<_>>()?;
         let mut furniture = Vec::new();
         for (group, (meshes, placed)) in platforms.iter().zip(&loaded) {
-            furniture.extend(placed.iter().flat_map(|tile| &tile.props).map(|prop| Furniture {
+            furniture.extend(placed.iter().flat_map(|tile| &tile.props).map(|prop| Platform {
                 layer: &group.layer,
                 name: prop_name(&group.id, prop.id),
                 mesh: &meshes[usize::from(prop.asset)],
                 transform: prop.transform(),
             }));
         }
-        strew_import::furnish(&*inputs.get(*ground)?, &furniture)
+        strew_import::with_platforms(&*inputs.get(*ground)?, &furniture)
     }
 }
 

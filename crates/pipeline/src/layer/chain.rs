@@ -17,7 +17,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use strew_audit::Role;
 use strew_gate::{Field, Rules};
 use strew_geometry::Rect;
-use strew_import::Coverage;
+use strew_import::GroundTiles;
 use strew_model::{Offers, Pick, Proposal, Seats, Tile, settings::Range};
 use strew_runner::Artifact;
 use strew_topup::{Account, Cut, Verdicts};
@@ -26,7 +26,7 @@ use strew_topup::{Account, Cut, Verdicts};
 pub(super) struct Pitch<'a> {
     pub rules: Arc<Rules>,
     pub structure: &'a [Pick],
-    pub coverage: Coverage,
+    pub coverage: GroundTiles,
 }
 
 impl<'a> Pitch<'a> {

@@ -11,7 +11,7 @@ use crate::{
 use std::{collections::BTreeSet, sync::Arc};
 use strew_gate::Rules;
 use strew_geometry::{Outline, Rect};
-use strew_import::Coverage;
+use strew_import::GroundTiles;
 use strew_model::{
     Address, Diagnostic, Glob, Pick, Raster, Terrain, Tile,
     settings::{Amount, Layer},
@@ -31,7 +31,7 @@ pub(super) struct Stage<'a, 'b> {
     pub rules: Arc<Rules>,
     masks: Vec<Artifact<Raster>>,
     /// Its ground inside its regions. The area is nominal: no gate but `within` is taken off.
-    pub coverage: Coverage,
+    pub coverage: GroundTiles,
     pub hand: Hand<'a>,
 }
 
@@ -67,7 +67,7 @@ impl<'a, 'b> Stage<'a, 'b> {
             address: seed.named(&layer.id).with(layer.seed),
             rules: Arc::new(Rules { site, controls, world: seed, window, band: None, per_node: false }),
             masks: masks(context, index)?,
-            coverage: Coverage { tiles: Vec::new(), area: 0.0, bounds: Rect::EMPTY },
+            coverage: GroundTiles { tiles: Vec::new(), area: 0.0, bounds: Rect::EMPTY },
             hand: Hand::default(),
         };
         stage.coverage = stage.coverage_in(&layer.id, window)?;
@@ -104,7 +104,7 @@ impl<'a, 'b> Stage<'a, 'b> {
         self.parts_named(picks).fold(nodes, |all, (_, part)| all.union(part.bounds.grown(part.stock.reach)))
     }
 
-    pub fn coverage_in(&self, subject: &str, window: Rect) -> Result<Coverage> {
+    pub fn coverage_in(&self, subject: &str, window: Rect) -> Result<GroundTiles> {
         let (on, tile_size) = (&self.layer.site.on, self.context.settings.tile_size);
         let job = import::Cover { level: self.level.whole, on: on.clone(), window, tile_size };
         let found =
@@ -123,7 +123,7 @@ impl<'a, 'b> Stage<'a, 'b> {
             area += part.account.kept as f64 * part.stock.width * part.stock.width / 2.0;
             bounds = bounds.union(part.bounds.grown(reach).intersection(window));
         }
-        Ok(Coverage { tiles: tiles.into_iter().collect(), area: area * self.share_within(bounds), bounds })
+        Ok(GroundTiles { tiles: tiles.into_iter().collect(), area: area * self.share_within(bounds), bounds })
     }
 
     /// How much of `rect` is inside the layer's regions.

@@ -2,7 +2,7 @@
 
 use super::{chain::Plan, shortfall};
 use crate::Result;
-use strew_import::Coverage;
+use strew_import::GroundTiles;
 use strew_model::Diagnostic;
 
 const MOST_PER_TILE: f64 = 8e6;
@@ -17,7 +17,7 @@ const MOST_PATCH_DENSITY: f64 = 100.0;
 const FEW_PATCHES: f64 = 10_000.0;
 
 /// Refuses too many candidates, at `tries` to the square metre.
-pub(super) fn check_size(plan: &Plan, coverage: &Coverage, tries: f64) -> Result<()> {
+pub(super) fn check_size(plan: &Plan, coverage: &GroundTiles, tries: f64) -> Result<()> {
     let tile_size = plan.context.settings.tile_size;
     let (in_all, per_tile) = (tries * coverage.area, tries * coverage.area.min(tile_size * tile_size));
     let (found, limit, unit, help) = if in_all > MOST_IN_ALL {

@@ -5,7 +5,7 @@ use std::{
     fs,
     path::{Component, Path, PathBuf},
 };
-use strew_import::references;
+use strew_formats::{Companions, referenced_paths, resolve_source};
 use strew_model::{Diagnostic, Source};
 
 /// A scene with the buffers that it refers to. With no pipeline, the current folder is the project.
@@ -14,18 +14,14 @@ pub fn read_level(path: &Path) -> Result<Source, Diagnostic> {
     let bytes = strew_runner::read_file(path).map_err(|error| {
         Diagnostic::error(format!("cannot read {name}: {error}")).help("check the path in `--level`")
     })?;
-    let read = |companion: String| {
-        let file = find(path, &companion).filter(|file| may_refer(Path::new("."), path, file))?;
-        Some((companion, fs::read(file).ok()?))
-    };
-    let companions = references(&name, &bytes).geometry.into_iter().filter_map(read).collect();
-    Ok(Source { name, bytes, companions })
+    resolve_source(&name, bytes, Companions::Geometry, |reference| {
+        fs::read(find(path, reference).filter(|file| may_refer(Path::new("."), path, file))?).ok()
+    })
 }
 
 /// Warns if `output`, which is written, refers to a file of the scene's that strew would not follow it to.
 pub fn out_of_reach(level: &Path, source: &Source, output: &Path) -> Option<Diagnostic> {
-    let references = references(&source.name, &source.bytes);
-    let mut files = references.geometry.iter().chain(&references.textures).filter_map(|name| find(level, name));
+    let mut files = referenced_paths(source).ok()?.into_iter().filter_map(|name| find(level, &name));
     let may = |model: &Path, file: &Path| may_refer(Path::new("."), model, file);
     let file = files.find(|file| may(level, file) && !may(output, file))?;
     let (output, file) = (output.display(), file.display());
@@ -55,13 +51,8 @@ pub fn prepare(level: &Path, source: &Source, outputs: [&Path; 2]) -> Result<Str
     let resolved = |folder: &Path| fs::create_dir_all(folder).and_then(|()| fs::canonicalize(folder));
     let from = resolved(folder_of(outputs[0])).map_err(|error| cannot_write(outputs[0], &error))?;
     let to = fs::canonicalize(folder_of(level)).map_err(|error| cannot_write(outputs[0], &error))?;
-    let references = references(&source.name, &source.bytes);
-    let companions: Vec<PathBuf> = references
-        .geometry
-        .iter()
-        .chain(&references.textures)
-        .map(|name| find(level, name).unwrap_or_else(|| to.join(name)))
-        .collect();
+    let companions: Vec<PathBuf> =
+        referenced_paths(source)?.iter().map(|name| find(level, name).unwrap_or_else(|| to.join(name))).collect();
     for output in outputs {
         let what = if is_same_file(output, level) {
             "the scene that is being read"

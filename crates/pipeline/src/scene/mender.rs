@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use strew_geometry::{Bounds, Hull, PlanGrid, Rect, plan};
-use strew_import::{Furniture, cut, furnish, measure};
+use strew_import::{Platform, cut, measure, with_platforms};
 use strew_model::{Catalogue, Check, Finding, Mesh, Pick, Prop, Terrain, settings::Rest};
 
 /// Props this far apart in plan, in metres, have nothing to do with each other.
@@ -155,10 +155,10 @@ impl<'a> Mender<'a> {
             let [other_bottom, other_top] = self.heights(other);
             let is_beneath = other_bottom < bottom && other_top < top;
             let (mesh, transform) = (&self.shape(other).0, other.transform());
-            is_beneath.then(|| Furniture { layer: "props", name: found.name.clone(), mesh, transform })
+            is_beneath.then(|| Platform { layer: "props", name: found.name.clone(), mesh, transform })
         });
-        let carriers: Vec<Furniture> = carriers.collect();
-        (!carriers.is_empty()).then(|| furnish(&ward.terrain, &carriers))
+        let carriers: Vec<Platform> = carriers.collect();
+        (!carriers.is_empty()).then(|| with_platforms(&ward.terrain, &carriers))
     }
 
     fn first_sound(&self, patient: &Patient, ward: &Ward, ground: &Terrain, on: Vec<Pick>) -> Result<Prop, String> {

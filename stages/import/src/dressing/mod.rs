@@ -3,17 +3,16 @@
 mod claims;
 mod grouping;
 mod instances;
+mod messages;
 mod moves;
-mod names;
 mod shapes;
 mod tree;
 
-use crate::format::{Format, check_present, inside};
-use crate::{assemble, gltf, read_scene};
+use crate::{assemble, roles};
 use claims::{Anchor, Claims};
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DQuat};
 use shapes::Shapes;
-use std::collections::BTreeMap;
+use strew_formats::{StatedTransforms, inside};
 use strew_model::{
     Diagnostic, Mesh, Pick, Scene, Source, Terrain,
     settings::{LevelFile, Rest},
@@ -43,13 +42,6 @@ pub struct FoundProp {
     anchors: Vec<Anchor>,
 }
 
-/// A node's transforms as its file states them. The lists are those of its instances.
-pub(crate) struct Frame {
-    pub local: DAffine3,
-    pub translations: Vec<DVec3>,
-    pub rotations: Vec<DQuat>,
-}
-
 pub struct Dressing {
     /// Everything that is neither a prop nor ignored.
     pub level: Terrain,
@@ -57,8 +49,8 @@ pub struct Dressing {
     pub warnings: Vec<Diagnostic>,
     shapes: Shapes,
     tree: Tree,
-    /// By the file's node numbers. Only glTF has them.
-    frames: BTreeMap<u32, Frame>,
+    /// Empty for a format that strew cannot rewrite.
+    frames: StatedTransforms,
 }
 
 impl Dressing {
@@ -73,31 +65,28 @@ impl Dressing {
     }
 }
 
-/// Reads a scene, an earlier build's props included, and splits it. It needs only the `geometry` references.
+/// Reads a scene, an earlier build's props included, and splits it. It needs only `Companions::Geometry`.
 pub fn read_dressing(source: &Source, choice: &Choice) -> Result<Dressing, Diagnostic> {
     let here = |diagnostic| inside(&source.name, diagnostic);
-    let (scene, frames) = if Format::of(&source.name, &source.bytes) == Some(Format::Gltf) {
-        check_present("the file", &source.bytes).and_then(|()| gltf::read_dressed(source)).map_err(here)?
-    } else {
-        (read_scene(source)?, BTreeMap::new())
-    };
+    let (scene, frames) = strew_formats::read_scene_with_props(source, |uses| Ok(roles::only_visible(uses)))?;
     let mut dressing = split(scene, frames, choice).map_err(here)?;
     dressing.warnings = dressing.warnings.into_iter().map(here).collect();
     Ok(dressing)
 }
 
-fn split(mut scene: Scene, frames: BTreeMap<u32, Frame>, choice: &Choice) -> Result<Dressing, Diagnostic> {
+fn split(mut scene: Scene, frames: StatedTransforms, choice: &Choice) -> Result<Dressing, Diagnostic> {
     let mut tree = Tree::grow(&scene, &frames, choice);
-    names::check_props(&tree, choice)?;
+    messages::check_props(&tree, choice)?;
     let Claims { claims, mut is_level } = Claims::on(&tree, &scene);
     let (shapes, props, flattened) = Shapes::of(&scene, &tree, claims);
     props.iter().flat_map(|prop| &prop.anchors).for_each(|anchor| tree.joints[anchor.joint].is_anchor = true);
-    let mut warnings: Vec<Diagnostic> = names::flattened(&flattened).into_iter().collect();
+    let mut warnings: Vec<Diagnostic> = messages::flattened(&flattened).into_iter().collect();
 
     is_level.reverse();
     scene.nodes.retain(|_| is_level.pop() == Some(true));
     let assembled = assemble(&[(&scene, &LevelFile::default())], &[], &choice.ignore);
-    warnings.extend(assembled.idle_ignores.iter().filter_map(|&idle| names::idle_ignore(&tree, &choice.ignore[idle])));
-    names::check_ground(&assembled.terrain.surfaces, &choice.on)?;
+    warnings
+        .extend(assembled.idle_ignores.iter().filter_map(|&idle| messages::idle_ignore(&tree, &choice.ignore[idle])));
+    messages::check_ground(&assembled.terrain.surfaces, &choice.on)?;
     Ok(Dressing { level: assembled.terrain, props, warnings, shapes, tree, frames })
 }

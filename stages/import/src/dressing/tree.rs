@@ -1,8 +1,9 @@
 //! The scene's hierarchy, rebuilt from its uses of meshes and marked with what the globs match.
 
-use super::{Choice, Frame};
+use super::Choice;
 use glam::DAffine3;
 use std::collections::BTreeMap;
+use strew_formats::StatedTransforms;
 use strew_geometry::Bounds;
 use strew_model::{Glob, Node, Pick, Scene, is_props_node, settings::Rest};
 
@@ -63,7 +64,7 @@ impl Globs {
 }
 
 impl Tree {
-    pub fn grow(scene: &Scene, frames: &BTreeMap<u32, Frame>, choice: &Choice) -> Self {
+    pub fn grow(scene: &Scene, frames: &StatedTransforms, choice: &Choice) -> Self {
         let globs = Globs::new(choice);
         let mesh_bounds = (scene.meshes.iter())
             .map(|mesh| Bounds::of(mesh.iter().flat_map(|primitive| primitive.mesh.vertices.iter().copied())));
@@ -104,7 +105,7 @@ impl Tree {
         parent: Option<usize>,
         used: &Node,
         depth: usize,
-        frames: &BTreeMap<u32, Frame>,
+        frames: &StatedTransforms,
         globs: &Globs,
     ) -> usize {
         let (node, name) = (used.lineage[depth], &used.path[depth]);

@@ -1,0 +1,82 @@
+//! One heightmap file's values as they are stored, whatever its format.
+
+use super::{exr, raw, tiff};
+use crate::errors::{check_present, unsupported};
+use crate::format::Format;
+use crate::image::png;
+use glam::DVec2;
+use strew_model::{Code, Diagnostic, Source, settings::Heightmap};
+
+/// A value stands for `base + value * step` metres.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Vertical {
+    pub base: f64,
+    pub step: f64,
+}
+
+pub struct Samples {
+    pub columns: u32,
+    pub rows: u32,
+    /// Row by row, with NaN for a hole.
+    pub values: Vec<f32>,
+    /// The highest value that the format holds, if it holds whole numbers from zero.
+    pub greatest: Option<f64>,
+    /// If the file says.
+    pub vertical: Option<Vertical>,
+    /// As the file states it, or else a metre. It is an error only if it is needed.
+    pub cell_size: Result<DVec2, Diagnostic>,
+    pub no_data: Option<f32>,
+}
+
+impl Samples {
+    pub fn new([columns, rows]: [u32; 2], values: Vec<f32>, greatest: Option<f64>) -> Self {
+        Self { columns, rows, values, greatest, vertical: None, cell_size: Ok(DVec2::ONE), no_data: None }
+    }
+
+    pub fn read(source: &Source, settings: &Heightmap) -> Result<Self, Diagnostic> {
+        check_present("the file", &source.bytes)?;
+        let mut samples = match Format::of(&source.name, &source.bytes) {
+            Some(Format::Png) => from_png(&source.bytes)?,
+            Some(Format::Raw) => raw::read(source, settings.raw)?,
+            Some(Format::Exr) => exr::read(&source.bytes)?,
+            Some(Format::Tiff) => tiff::read(&source.bytes)?,
+            other => {
+                return Err(
+                    unsupported(other, "heightmap").help("save it as a 16-bit greyscale PNG, RAW, EXR or GeoTIFF")
+                );
+            }
+        };
+        let Self { columns, rows, .. } = samples;
+        if columns < 2 || rows < 2 {
+            return Err(Code::NoGeometry
+                .error(format!("{columns} x {rows} samples enclose no ground"))
+                .help("a heightmap needs at least 2 x 2"));
+        }
+        let markers = [samples.no_data, settings.no_data.map(|value| value as f32)].map(|it| it.unwrap_or(f32::NAN));
+        // Files give the lowest float with too few digits, so every value down there counts.
+        let is_hole = |value: f32| !value.is_finite() || value < -3.4e38 || markers.contains(&value);
+        samples.values.iter_mut().filter(|value| is_hole(**value)).for_each(|value| *value = f32::NAN);
+        if settings.flip_rows {
+            samples.values.reverse();
+            samples.values.chunks_mut(columns as usize).for_each(<[f32]>::reverse);
+        }
+        Ok(samples)
+    }
+}
+
+/// The error for a picture of terrain given in place of its heights.
+pub fn coloured(column: usize, row: usize) -> Diagnostic {
+    Code::UnsupportedFormat
+        .error(format!("the pixel at column {column}, row {row} is coloured, not a height"))
+        .help("save the heights as a 16-bit greyscale PNG")
+}
+
+fn from_png(bytes: &[u8]) -> Result<Samples, Diagnostic> {
+    let pixels = png::decode(bytes)?;
+    if let Some((column, row)) = pixels.first_coloured() {
+        return Err(coloured(column, row));
+    }
+    let spare_bits = if pixels.sample_bytes == 1 { 8 } else { 0 };
+    let values = pixels.map_channel(0, |value| f32::from(value >> spare_bits));
+    Ok(Samples::new([pixels.columns, pixels.rows], values, Some(f64::from(u16::MAX >> spare_bits))))
+}

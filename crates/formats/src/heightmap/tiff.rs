@@ -1,0 +1,87 @@
+//! TIFF heightmaps.
+
+use super::geotiff::Tags;
+use super::samples::{Samples, coloured};
+use crate::errors::damaged;
+use crate::image::check_size;
+use std::io::Cursor;
+use strew_model::{Code, Diagnostic};
+use tiff::decoder::{Decoder, DecodingResult, Limits};
+use tiff::{ColorType, TiffError, tags::Tag};
+
+/// LZW, the tightest compression here, packs no more bytes than this into one.
+const BEST_COMPRESSION: usize = 4096;
+const WHITE_IS_ZERO: u16 = 0;
+const REWRITE: &str = "write it again without that option, as `gdal_translate old.tif new.tif` does";
+
+pub fn read(bytes: &[u8]) -> Result<Samples, Diagnostic> {
+    let broken = |error| match error {
+        TiffError::UnsupportedError(what) => Code::UnsupportedFormat
+            .error(format!("strew does not read this kind of TIFF: {what}"))
+            .help("save it as one band, uncompressed or with LZW or Deflate"),
+        TiffError::IoError(_) | TiffError::LimitsExceeded => damaged("the TIFF is truncated"),
+        other => damaged(format!("the TIFF cannot be decoded: {other}")),
+    };
+    let mut limits = Limits::default();
+    limits.decoding_buffer_size = bytes.len().saturating_mul(BEST_COMPRESSION);
+    limits.intermediate_buffer_size = limits.decoding_buffer_size;
+    let mut decoder = Decoder::new(Cursor::new(bytes)).map_err(broken)?.with_limits(limits);
+    let (columns, rows) = decoder.dimensions().map_err(broken)?;
+    check_size(columns.into(), rows.into())?;
+    let is_colour = matches!(decoder.colortype().map_err(broken)?, ColorType::RGB(_) | ColorType::RGBA(_));
+    for counts in [Tag::TileByteCounts, Tag::StripByteCounts] {
+        if decoder.find_tag_unsigned_vec::<u64>(counts).map_err(broken)?.is_some_and(|counts| counts.contains(&0)) {
+            return Err(Code::UnsupportedFormat
+                .error("it is a sparse TIFF, which leaves out its empty blocks")
+                .help(REWRITE));
+        }
+    }
+    let tags = Tags::read(&mut decoder).map_err(broken)?;
+    let is_inverted = decoder.find_tag_unsigned(Tag::PhotometricInterpretation).map_err(broken)? == Some(WHITE_IS_ZERO);
+    let (mut values, greatest) = floats(decoder.read_image().map_err(broken)?);
+    // The decoder gives brightness, which is right for a picture of heights but not for the heights themselves.
+    if is_inverted && (greatest.is_none() || tags.vertical()?.is_some()) {
+        return Err(Code::UnsupportedFormat
+            .error("it says that white is zero, so its heights would be read upside down")
+            .help("write it again with black as zero, as `gdal_translate -co PHOTOMETRIC=MINISBLACK` does"));
+    }
+    let count = columns as usize * rows as usize;
+    let bands = values.len().checked_div(count).unwrap_or(0);
+    if bands == 0 || values.len() != bands * count {
+        return Err(Code::UnsupportedFormat
+            .error("its samples are smaller than a byte")
+            .help("save it with 16 or 32 bits"));
+    }
+    if bands > 1 {
+        let is_tinted =
+            |pixel: &[f32]| is_colour && pixel.iter().take(3).any(|part| part.to_bits() != pixel[0].to_bits());
+        if let Some(at) = values.chunks(bands).position(is_tinted) {
+            return Err(coloured(at % columns as usize, at / columns as usize));
+        }
+        values = values.into_iter().step_by(bands).collect();
+    }
+
+    let no_data = tags.text(Tag::GdalNodata).trim().parse::<f64>().ok().map(|value| value as f32);
+    let samples = Samples::new([columns, rows], values, greatest);
+    Ok(Samples { vertical: tags.vertical()?, cell_size: tags.cell_size(), no_data, ..samples })
+}
+
+/// The values, and the greatest that their type holds if it is one that images scale by.
+fn floats(stored: DecodingResult) -> (Vec<f32>, Option<f64>) {
+    fn each<T>(values: Vec<T>, convert: fn(T) -> f32) -> Vec<f32> {
+        values.into_iter().map(convert).collect()
+    }
+    match stored {
+        DecodingResult::U8(values) => (each(values, f32::from), Some(u8::MAX.into())),
+        DecodingResult::U16(values) => (each(values, f32::from), Some(u16::MAX.into())),
+        DecodingResult::U32(values) => (each(values, |value| value as f32), None),
+        DecodingResult::U64(values) => (each(values, |value| value as f32), None),
+        DecodingResult::I8(values) => (each(values, f32::from), None),
+        DecodingResult::I16(values) => (each(values, f32::from), None),
+        DecodingResult::I32(values) => (each(values, |value| value as f32), None),
+        DecodingResult::I64(values) => (each(values, |value| value as f32), None),
+        DecodingResult::F16(values) => (each(values, f32::from), None),
+        DecodingResult::F32(values) => (values, None),
+        DecodingResult::F64(values) => (each(values, |value| value as f32), None),
+    }
+}

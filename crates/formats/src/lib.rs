@@ -1,0 +1,22 @@
+//! Reads the files that strew is given: models, heightmaps, masks and tables.
+//!
+//! Every reader works on bytes in memory and never touches the disk. What a scene's nodes mean to an engine, and what
+//! becomes of them, is for the import stage to decide.
+
+mod errors;
+mod format;
+mod heightmap;
+mod image;
+mod models;
+mod paths;
+mod tables;
+mod text;
+
+pub use errors::inside;
+pub use heightmap::{read_heightmap, tile_numbers};
+pub use image::read_mask;
+pub use models::{
+    Companions, MeshUses, StatedTransform, StatedTransforms, read_appearance, read_scene, read_scene_with_props,
+    referenced_paths, resolve_source,
+};
+pub use tables::{Placement, baseline_key, read_baseline, read_placements};

@@ -1,0 +1,69 @@
+//! How large a model may be, whatever its format.
+
+use glam::DVec3;
+use strew_model::{Code, Diagnostic, Node};
+
+pub const MOST_DEPTH: usize = 512;
+const MOST_NODES: f64 = 4e6;
+const MOST_TRIANGLES: f64 = 5e7;
+const MOST_PATH_BYTES: f64 = 1e9;
+/// What a name in a path costs besides its text.
+pub const NAME_OVERHEAD: usize = 48;
+/// In the file's units. Areas and tile numbers stay far from overflow within it.
+const FARTHEST: f64 = 1e12;
+
+/// What flattening a node and all below it would take. Floats, since shared children can multiply past any integer.
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    pub depth: usize,
+    pub nodes: f64,
+    pub primitives: f64,
+    pub triangles: f64,
+    pub path_bytes: f64,
+}
+
+impl Cost {
+    pub fn beside(self, other: Self) -> Self {
+        Self {
+            depth: self.depth.max(other.depth),
+            nodes: self.nodes + other.nodes,
+            primitives: self.primitives + other.primitives,
+            triangles: self.triangles + other.triangles,
+            path_bytes: self.path_bytes + other.path_bytes,
+        }
+    }
+
+    pub fn check(self) -> Result<(), Diagnostic> {
+        let (excess, mend) = if self.depth > MOST_DEPTH {
+            (format!("nodes nested more than {MOST_DEPTH} deep"), "flatten the hierarchy")
+        } else if self.nodes.max(self.primitives) > MOST_NODES {
+            (format!("more than {MOST_NODES} nodes and instances"), "export only what props stand on or keep clear of")
+        } else if self.triangles > MOST_TRIANGLES {
+            (format!("more than {MOST_TRIANGLES} triangles"), "export less of it, or terrain as a heightmap")
+        } else if self.path_bytes > MOST_PATH_BYTES {
+            (format!("more than {MOST_PATH_BYTES} bytes of node paths"), "flatten the hierarchy or shorten its names")
+        } else {
+            return Ok(());
+        };
+        Err(Code::PastLimit.error(format!("the scene claims {excess}, which is past strew's limit")).help(mend))
+    }
+}
+
+/// How far `points` reach from the origin along each axis, once they are known to be finite.
+pub fn reach<'a>(points: impl IntoIterator<Item = &'a DVec3>) -> Result<DVec3, Diagnostic> {
+    let bad =
+        || Code::DamagedFile.error("a vertex is NaN or infinite").help("delete or move that vertex and export again");
+    let further = |reach: DVec3, point: &DVec3| point.is_finite().then(|| reach.max(point.abs())).ok_or_else(bad);
+    points.into_iter().try_fold(DVec3::ZERO, further)
+}
+
+/// Refuses a node that would take a mesh of this `reach` too far out.
+pub fn check_reach(node: &Node, reach: DVec3) -> Result<(), Diagnostic> {
+    let reach = node.transform.matrix3.abs() * reach + node.transform.translation.abs();
+    if reach.cmple(DVec3::splat(FARTHEST)).all() {
+        return Ok(());
+    }
+    let path = node.path.join("/");
+    let message = format!("node `{path}` has a NaN transform or reaches over {FARTHEST:e} units from the origin");
+    Err(Code::PastLimit.error(message).help("check its position and scale, and look for a stray vertex"))
+}

@@ -1,0 +1,96 @@
+//! What to say when the globs do not fit the scene.
+
+use super::{Choice, tree::Tree};
+use std::collections::BTreeMap;
+use strew_model::{Code, Diagnostic, Glob, Pick, Surface, closest, split_prop_name};
+
+const MOST_LISTED: usize = 8;
+
+pub(super) fn check_props(tree: &Tree, choice: &Choice) -> Result<(), Diagnostic> {
+    let names =
+        || tree.joints.iter().filter(|joint| !joint.is_ignored).map(|joint| (joint.name.as_str(), joint.uses.len()));
+    if choice.props.is_empty() {
+        return Err(Code::BadArgument.error("nothing says which nodes are props").help(format!(
+            "name them with `--fallen GLOB` (litter, rocks), `--planted GLOB` (trees, posts) or `--placed GLOB` \
+             (furniture, crockery){}",
+            commonest(names())
+        )));
+    }
+    for (rest, text) in &choice.props {
+        let glob = Glob::new(text);
+        if names().any(|(name, _)| glob.matches(name)) {
+            continue;
+        }
+        let flag = format!("--{}", rest.name());
+        return Err(if tree.joints.iter().any(|joint| glob.matches(&joint.name)) {
+            Code::NoMatch.error(format!("`{flag} {text}` matches only ignored nodes")).help("narrow `--ignore`")
+        } else {
+            Code::NoMatch.error(format!("`{flag} {text}` matches no node")).help(suggestion(text, names()))
+        });
+    }
+    Ok(())
+}
+
+pub(super) fn check_ground(surfaces: &[Surface], on: &[Pick]) -> Result<(), Diagnostic> {
+    if surfaces.is_empty() {
+        return Err(Code::NoGround
+            .error("there is no ground: every mesh is a prop, is ignored or has no area")
+            .help("narrow the globs, or export the props together with their level"));
+    }
+    let Some(pick) = on.iter().find(|pick| !pick.among(surfaces).contains(&true)) else { return Ok(()) };
+    let help = match pick {
+        Pick::Node(text) => {
+            suggestion(text, surfaces.iter().flat_map(|surface| &surface.path).map(|name| (&**name, 1)))
+        }
+        Pick::Material(text) => suggestion(text, surfaces.iter().map(|surface| (surface.material.as_str(), 1))),
+        Pick::Layer(_) | Pick::Edge => "a scene's ground is picked by node name or by `material:GLOB`".into(),
+    };
+    Err(Code::NoMatch.error(format!("`--on {pick}` matches nothing in the level, which leaves out props")).help(help))
+}
+
+/// The warning for an entry that took nothing out of the level, unless it took a whole node away beforehand.
+pub(super) fn idle_ignore(tree: &Tree, pick: &Pick) -> Option<Diagnostic> {
+    let warning = Code::NoMatch.warning(format!("`--ignore {pick}` matches nothing"));
+    let Pick::Node(text) = pick else { return Some(warning) };
+    let (glob, names) = (Glob::new(text), tree.joints.iter().map(|joint| (joint.name.as_str(), joint.uses.len())));
+    (!names.clone().any(|(name, _)| glob.matches(name))).then(|| warning.help(suggestion(text, names)))
+}
+
+pub(super) fn flattened(names: &[String]) -> Option<Diagnostic> {
+    let others = if names.len() > 1 { format!(", like {} more", names.len() - 1) } else { String::new() };
+    let message = format!("`{}` has no size and is not checked{others}", names.first()?);
+    Some(Code::NoGeometry.warning(message).help("look for a scale of zero"))
+}
+
+/// `names` come with how many meshes each has.
+fn suggestion<'a>(typed: &str, names: impl Iterator<Item = (&'a str, usize)>) -> String {
+    let names: Vec<_> = names.collect();
+    let families = families(names.iter().copied());
+    match closest(typed, families.iter().map(|(glob, _)| glob.as_str())) {
+        Some(glob) => format!("did you mean `{glob}`?"),
+        None => format!("a glob must match a whole name, in any letter case{}", commonest(names.into_iter())),
+    }
+}
+
+fn commonest<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> String {
+    let families = families(names);
+    let used = families.iter().filter(|(_, count)| *count > 0).take(MOST_LISTED);
+    let listed: Vec<String> = used.map(|(glob, count)| format!("`{glob}` ({count})")).collect();
+    if listed.is_empty() { String::new() } else { format!("; the commonest names are {}", listed.join(", ")) }
+}
+
+/// A glob for each run of numbered names, with how many meshes it has, the most first.
+fn families<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> Vec<(String, usize)> {
+    let mut counts = BTreeMap::<String, usize>::new();
+    for (name, meshes) in names.filter(|(name, _)| !name.is_empty()) {
+        let glob = match (split_prop_name(name), name.find(|letter: char| letter.is_ascii_digit())) {
+            (Some((layer, _)), _) => format!("{layer}-*"),
+            (_, Some(digit)) if digit > 0 => format!("{}*", &name[..digit]),
+            _ => name.into(),
+        };
+        *counts.entry(glob).or_default() += meshes;
+    }
+    let mut families: Vec<_> = counts.into_iter().collect();
+    families.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    families
+}

@@ -1,0 +1,139 @@
+//! Which tiles hold a layer's ground, and how much ground there is.
+
+use crate::plan_area::{AreaSum, is_vertical, strips};
+use serde::{Deserialize, Serialize};
+use strew_geometry::polygon::{clip, plan_area};
+use strew_geometry::{Rect, floor, plan};
+use strew_model::{Code, Diagnostic, Pick, Terrain, Tile, picked};
+
+/// A tile costs a layer about 10 kB of memory, even with no prop on it.
+pub const MOST_TILES: i64 = 250_000;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GroundTiles {
+    /// Sorted. Ground that only touches a tile's border does not count.
+    pub tiles: Vec<Tile>,
+    /// In plan, of the faces that look up; of those that look down if none does.
+    pub area: f64,
+    pub bounds: Rect,
+}
+
+/// Surveys the ground that `on` picks inside `window`. Walls are not ground.
+pub fn ground_tiles(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64) -> Result<GroundTiles, Diagnostic> {
+    let is_picked = picked(on, &level.surfaces);
+    let mut tiles = TileRuns { size: tile_size, runs: Vec::new(), joined: 0 };
+    let (mut upward, mut downward, mut bounds) = (AreaSum::default(), AreaSum::default(), Rect::EMPTY);
+    let (mut polygon, mut band) = (Vec::new(), Vec::new());
+    for facet in level.ground.facets().iter().filter(|facet| is_picked[facet.surface as usize]) {
+        let facet = facet.canonical();
+        let (cross, mut rect) = (facet.cross(), facet.bounds());
+        if is_vertical(cross) || !rect.overlaps(window) {
+            continue;
+        }
+        polygon.clear();
+        polygon.extend(facet.corners);
+        let mut area = cross.y.abs() / 2.0;
+        if rect.intersection(window) != rect {
+            clip(&mut polygon, |corner| corner.x - window.min.x);
+            clip(&mut polygon, |corner| window.max.x - corner.x);
+            clip(&mut polygon, |corner| corner.z - window.min.y);
+            clip(&mut polygon, |corner| window.max.y - corner.z);
+            (area, rect) = (plan_area(&polygon), Rect::of(polygon.iter().copied().map(plan)).intersection(window));
+        }
+        if area == 0.0 || rect.is_empty() {
+            continue;
+        }
+        if cross.y > 0.0 { &mut upward } else { &mut downward }.add(area);
+        bounds = bounds.union(rect);
+        let [first, last] = tiles.reached(rect.min.y, rect.max.y)?;
+        if first == last {
+            tiles.add(first, rect)?;
+            continue;
+        }
+        for row in first..=last {
+            band.clone_from(&polygon);
+            clip(&mut band, |corner| corner.z - row as f64 * tile_size);
+            clip(&mut band, |corner| (row as f64 + 1.0) * tile_size - corner.z);
+            tiles.add(row, Rect::of(band.iter().copied().map(plan)).intersection(rect))?;
+        }
+    }
+    for field in level.ground.fields().iter().filter(|field| is_picked[field.surface as usize]) {
+        for rect in strips(field).map(|strip| strip.rect.intersection(window)) {
+            let area = rect.size().element_product();
+            if area > 0.0 {
+                upward.add(area);
+                bounds = bounds.union(rect);
+                let [first, last] = tiles.reached(rect.min.y, rect.max.y)?;
+                (first..=last).try_for_each(|row| tiles.add(row, rect))?;
+            }
+        }
+    }
+    let area = if upward.total() > 0.0 { upward } else { downward }.total();
+    Ok(GroundTiles { tiles: tiles.into_tiles()?, area, bounds })
+}
+
+/// Tiles side by side in one row.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Run {
+    row: i64,
+    first: i64,
+    last: i64,
+}
+
+/// A set of tiles held as runs, so that a huge triangle costs its rows and not its area.
+struct TileRuns {
+    size: f64,
+    runs: Vec<Run>,
+    /// How many runs there were after the last join.
+    joined: usize,
+}
+
+impl TileRuns {
+    /// The first and last tile along one axis that the stretch from `low` to `high` reaches into.
+    fn reached(&self, low: f64, high: f64) -> Result<[i64; 2], Diagnostic> {
+        let first = floor(low / self.size);
+        let last = (-1 - floor(-high / self.size)).max(first);
+        self.check(last.saturating_sub(first))?;
+        Ok([first, last])
+    }
+
+    /// Adds the tiles of `row` between the left and right of `rect`.
+    fn add(&mut self, row: i64, rect: Rect) -> Result<(), Diagnostic> {
+        if rect.is_empty() {
+            return Ok(());
+        }
+        let [first, last] = self.reached(rect.min.x, rect.max.x)?;
+        let run = Run { row, first, last };
+        if self.runs.last() != Some(&run) {
+            self.runs.push(run);
+        }
+        if self.runs.len() > 2 * self.joined + 4096 { self.join() } else { Ok(()) }
+    }
+
+    fn join(&mut self) -> Result<(), Diagnostic> {
+        self.runs.sort_unstable();
+        self.runs.dedup_by(|next, kept| {
+            let overlaps = next.row == kept.row && next.first <= kept.last;
+            if overlaps {
+                kept.last = kept.last.max(next.last);
+            }
+            overlaps
+        });
+        self.joined = self.runs.len();
+        self.check(self.runs.iter().map(|run| run.last - run.first + 1).sum())
+    }
+
+    fn check(&self, count: i64) -> Result<(), Diagnostic> {
+        if count <= MOST_TILES {
+            return Ok(());
+        }
+        Err(Code::PastLimit
+            .error(format!("the layer's ground covers more than {MOST_TILES} tiles of {} m", self.size))
+            .help("raise `tile_size`, narrow the layer with `on` or `within`, or check the level's `unit`"))
+    }
+
+    fn into_tiles(mut self) -> Result<Vec<Tile>, Diagnostic> {
+        self.join()?;
+        Ok(self.runs.iter().flat_map(|run| (run.first..=run.last).map(|x| Tile { x, z: run.row })).collect())
+    }
+}
