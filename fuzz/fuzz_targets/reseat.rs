@@ -21,7 +21,7 @@ fuzz_target!(|data: &[u8]| {
     let Some(before) = accepted(NAME, read_dressing(&source(NAME, data), &choice)) else { return };
     (0..before.shape_count()).for_each(|shape| drop(before.mesh(shape)));
     let motion = DAffine3::from_rotation_translation(DQuat::from_xyzw(0.6, 0.0, 0.0, 0.8), DVec3::new(1.0, 2.0, 3.0));
-    let movable = (0..before.props.len()).filter(|&prop| prop % 3 != 1 && before.hindrance(prop, motion).is_none());
+    let movable = (0..before.props.len()).filter(|&prop| prop % 3 != 1 && before.why_immovable(prop, motion).is_none());
     let motions: BTreeMap<usize, DAffine3> = movable.map(|prop| (prop, motion)).collect();
     let rewrites = before.rewrites(&motions);
     let Ok(file) = strew_export::rewrite(data, &rewrites, "../my levels/") else { return };

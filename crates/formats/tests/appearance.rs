@@ -1,3 +1,5 @@
+//! Baking a model into one mesh with its materials and textures.
+
 use crate::support::{Gltf, SQUARE, assert_near, png, read_appearance};
 use glam::{DVec3, Vec3};
 use serde_json::{Value, json};

@@ -1,3 +1,5 @@
+//! Models that are damaged, mislabelled or too large.
+
 use crate::support::{Gltf, HALVES, SQUARE, read_appearance, read_scene, source};
 use serde_json::{Value, json};
 use strew_formats::referenced_paths;

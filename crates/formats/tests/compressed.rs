@@ -1,3 +1,5 @@
+//! Draco and meshopt compression.
+
 use crate::support::{Gltf, HALVES, SQUARE, read_appearance, read_scene, triangles_by_node};
 use meshoptimizer_rs::{Workspace, codec};
 use serde_json::json;

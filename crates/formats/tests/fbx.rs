@@ -1,3 +1,5 @@
+//! FBX and OBJ files, with their materials and the files that they refer to.
+
 use crate::support::{assert_near, png, read_appearance, read_scene, source, triangles_by_node};
 use glam::DVec3;
 use serde_json::{Value, json};

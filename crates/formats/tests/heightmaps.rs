@@ -1,3 +1,5 @@
+//! Heightmaps in each format, whole and in tiles.
+
 use crate::support::{png, source};
 use exr::prelude::WritableImage;
 use glam::{DVec2, DVec3};

@@ -1,3 +1,5 @@
+//! PNG files as heightmaps and as masks.
+
 use crate::support::{png, source};
 use glam::{DVec2, DVec3};
 use png::{BitDepth, ColorType};

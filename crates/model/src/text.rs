@@ -15,7 +15,7 @@ pub fn folded(name: &str) -> String {
     if lower.is_ascii() { lower } else { lower.nfc().collect() }
 }
 
-/// The text of a file in UTF-8, or in UTF-16 with a byte order mark, as Windows tools often save one. The mark is dropped.
+/// The text of a file in UTF-8, or in the marked UTF-16 that Windows tools often save, without its byte order mark.
 ///
 /// If some bytes cannot be decoded, the error is the text with U+FFFD in their place.
 pub fn decode_strict(bytes: &[u8]) -> Result<Cow<'_, str>, Cow<'_, str>> {

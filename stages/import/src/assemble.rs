@@ -18,11 +18,11 @@ pub struct Assembled {
 }
 
 /// A node, an instance or a heightmap: what `Surface::copy` counts.
-struct Body {
+struct LevelObject {
     surfaces: Range<usize>,
     facets: Range<usize>,
     /// The low and the high corner of its box.
-    place: [[f64; 3]; 2],
+    box_corners: [[f64; 3]; 2],
 }
 
 /// Bakes every file into world space and leaves out what `ignore` picks. Each heightmap comes with its name.
@@ -37,7 +37,7 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
     surfaces.extend(heightmaps.iter().map(|&(name, _)| Surface { path: vec![name.into()], ..Surface::default() }));
     let (is_ignored, idle_ignores) = apply_ignores(ignore, &surfaces);
 
-    let (mut facets, mut fields, mut bodies) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut facets, mut fields, mut objects) = (Vec::new(), Vec::new(), Vec::new());
     let (mut ignored, mut is_used, mut next) = (Vec::new(), vec![false; surfaces.len()], 0);
     for (scene, file, node) in nodes() {
         let (first_surface, first_facet, first_ignored) = (next, facets.len(), ignored.len());
@@ -54,8 +54,8 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
             next += 1;
         }
         if facets.len() > first_facet {
-            let place = corners_of_box(&facets[first_facet..]);
-            bodies.push(Body { surfaces: first_surface..next, facets: first_facet..facets.len(), place });
+            let box_corners = corners_of_box(&facets[first_facet..]);
+            objects.push(LevelObject { surfaces: first_surface..next, facets: first_facet..facets.len(), box_corners });
         }
     }
     for (&(_, field), surface) in heightmaps.iter().zip(next..) {
@@ -64,11 +64,11 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
             continue;
         }
         is_used[surface] = true;
-        let place = [field.bounds().min, field.bounds().max].map(|corner| lift(corner, field.base).to_array());
-        bodies.push(Body { surfaces: surface..surface + 1, facets: 0..0, place });
+        let box_corners = [field.bounds().min, field.bounds().max].map(|corner| lift(corner, field.base).to_array());
+        objects.push(LevelObject { surfaces: surface..surface + 1, facets: 0..0, box_corners });
         fields.push(HeightField { surface: surface as u32, ..field.clone() });
     }
-    number_copies(&mut bodies, &mut surfaces, &facets);
+    number_copies(&mut objects, &mut surfaces, &facets);
 
     let used = surfaces.into_iter().enumerate().filter(|(index, _)| is_used[*index]);
     let (surfaces, numbers) = sorted_surfaces(used, is_used.len());
@@ -110,24 +110,25 @@ fn corners_of_box(facets: &[Facet]) -> [[f64; 3]; 2] {
     [low.to_array(), high.to_array()]
 }
 
-/// Numbers the bodies that share a path by where they are, and those in one place by what they are made of.
-fn number_copies(bodies: &mut [Body], surfaces: &mut [Surface], facets: &[Facet]) {
-    let path = |body: &Body| &surfaces[body.surfaces.start].path;
-    let order =
-        |a: &Body, b: &Body| path(a).cmp(path(b)).then(a.place.partial_cmp(&b.place).unwrap_or(Ordering::Equal));
-    bodies.sort_by(order);
-    for tied in bodies.chunk_by_mut(|a, b| order(a, b).is_eq()).filter(|tied| tied.len() > 1) {
-        tied.sort_by_cached_key(|body| {
+/// Numbers the objects that share a path by where they are, and those in one place by what they are made of.
+fn number_copies(objects: &mut [LevelObject], surfaces: &mut [Surface], facets: &[Facet]) {
+    let path = |object: &LevelObject| &surfaces[object.surfaces.start].path;
+    let order = |a: &LevelObject, b: &LevelObject| {
+        path(a).cmp(path(b)).then(a.box_corners.partial_cmp(&b.box_corners).unwrap_or(Ordering::Equal))
+    };
+    objects.sort_by(order);
+    for tied in objects.chunk_by_mut(|a, b| order(a, b).is_eq()).filter(|tied| tied.len() > 1) {
+        tied.sort_by_cached_key(|object| {
             let bits = |facet: &Facet| facet.corners.map(|corner| corner.to_array().map(f64::to_bits));
-            let facets = facets[body.facets.clone()].iter();
+            let facets = facets[object.facets.clone()].iter();
             let mut content: Vec<_> =
                 facets.map(|facet| (bits(facet), &surfaces[facet.surface as usize].material)).collect();
             content.sort_unstable();
             content
         });
     }
-    let copies: Vec<u32> = bodies.chunk_by(|a, b| path(a) == path(b)).flat_map(|same| 0..same.len() as u32).collect();
-    for (body, copy) in bodies.iter().zip(copies) {
-        surfaces[body.surfaces.clone()].iter_mut().for_each(|surface| surface.copy = copy);
+    let copies: Vec<u32> = objects.chunk_by(|a, b| path(a) == path(b)).flat_map(|same| 0..same.len() as u32).collect();
+    for (object, copy) in objects.iter().zip(copies) {
+        surfaces[object.surfaces.clone()].iter_mut().for_each(|surface| surface.copy = copy);
     }
 }

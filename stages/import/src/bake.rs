@@ -1,4 +1,4 @@
-//! Takes meshes into another space.
+//! Applies transforms to meshes.
 
 use glam::{DAffine3, DMat3, DVec3};
 use strew_geometry::Facet;

@@ -1,4 +1,4 @@
-//! The part of a level that one job sees, in a form whose bytes depend on nothing else.
+//! Cuts out the part of a level that one job sees, in a form whose bytes depend on nothing else.
 
 use crate::bake::baked;
 use glam::DAffine3;

@@ -1,4 +1,6 @@
-//! Which tiles hold a layer's ground, and how much ground there is.
+//! Finds which tiles hold a layer's ground, and how much ground there is.
+//!
+//! Each triangle is clipped to the window and then to each row of tiles (Sutherland-Hodgman), as in scan conversion.
 
 use crate::plan_area::{AreaSum, is_vertical, strips};
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,8 @@ use strew_model::{Code, Diagnostic, Pick, Terrain, Tile, picked};
 
 /// A tile costs a layer about 10 kB of memory, even with no prop on it.
 pub const MOST_TILES: i64 = 250_000;
+/// Runs are sorted and joined each time their number doubles, but not for fewer new ones than this.
+const LEAST_RUNS_TO_JOIN: usize = 4096;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GroundTiles {
@@ -18,7 +22,7 @@ pub struct GroundTiles {
     pub bounds: Rect,
 }
 
-/// Surveys the ground that `on` picks inside `window`. Walls are not ground.
+/// The ground that `on` picks inside `window`. Walls are not ground.
 pub fn ground_tiles(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64) -> Result<GroundTiles, Diagnostic> {
     let is_picked = picked(on, &level.surfaces);
     let mut tiles = TileRuns { size: tile_size, runs: Vec::new(), joined: 0 };
@@ -107,7 +111,7 @@ impl TileRuns {
         if self.runs.last() != Some(&run) {
             self.runs.push(run);
         }
-        if self.runs.len() > 2 * self.joined + 4096 { self.join() } else { Ok(()) }
+        if self.runs.len() > 2 * self.joined + LEAST_RUNS_TO_JOIN { self.join() } else { Ok(()) }
     }
 
     fn join(&mut self) -> Result<(), Diagnostic> {

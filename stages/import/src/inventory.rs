@@ -1,4 +1,4 @@
-//! How much there is of each surface of a level.
+//! Measures how much there is of each surface of a level.
 
 use crate::plan_area::{AreaSum, Strip, is_vertical, strips};
 use glam::DVec3;

@@ -1,4 +1,4 @@
-//! Several props in one file, each a node with all that is under it.
+//! Takes props out of a kit: a file that holds several, each a node with all that is under it.
 
 use glam::DVec3;
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,11 +1,11 @@
-//! How a level file looks once `level.ignore` has had its say.
+//! Reads a level file's appearance, without what `level.ignore` picks.
 
 use crate::{read_appearance, read_scene};
 use std::collections::BTreeMap;
 use strew_model::{Appearance, Diagnostic, Pick, Source, Surface, picked};
 
 /// A triangle as an appearance holds it, whichever way it is wound.
-fn key(corners: [[f32; 3]; 3]) -> [[u32; 3]; 3] {
+fn triangle_key(corners: [[f32; 3]; 3]) -> [[u32; 3]; 3] {
     let mut bits = corners.map(|corner| corner.map(|value| (value + 0.0).to_bits()));
     bits.sort_unstable();
     bits
@@ -28,12 +28,12 @@ pub fn read_level_appearance(source: &Source, ignore: &[Pick]) -> Result<(Appear
     for ((node, part), _) in uses().zip(picked(ignore, &surfaces)).filter(|(_, is_ignored)| *is_ignored) {
         for corners in part.mesh.corners() {
             let baked = corners.map(|corner| node.transform.transform_point3(corner).as_vec3().to_array());
-            *unwanted.entry(key(baked)).or_default() += 1;
+            *unwanted.entry(triangle_key(baked)).or_default() += 1;
         }
     }
     for part in &mut appearance.parts {
         part.triangles.retain(|triangle| {
-            let copies = unwanted.get_mut(&key(triangle.map(|corner| part.positions[corner as usize])));
+            let copies = unwanted.get_mut(&triangle_key(triangle.map(|corner| part.positions[corner as usize])));
             copies.filter(|copies| **copies > 0).map(|copies| *copies -= 1).is_none()
         });
     }

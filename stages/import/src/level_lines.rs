@@ -7,8 +7,8 @@ use strew_geometry::{Shape, plan};
 use strew_model::settings::{Amount, Course, Front, Layer, LevelFile, LineRole, LineUse, Region};
 use strew_model::{Code, Diagnostic, Glob, Line, Scene, closest};
 
-/// A line whose ends are nearer than this, in metres, is closed.
-const GAP: f64 = 1e-3;
+/// A line whose ends are nearer than this, in metres, is closed, since ends that were drawn to meet seldom do exactly.
+const CLOSING_GAP: f64 = 1e-3;
 
 /// The lines of a level's files in world space, in an order that does not depend on the files'.
 pub fn level_lines(files: &[(&Scene, &LevelFile)]) -> Vec<Line> {
@@ -80,7 +80,7 @@ fn in_plan(line: &Line) -> Option<Vec<DVec2>> {
     let mut points: Vec<DVec2> = line.points.iter().map(|&point| plan(point)).collect();
     points.dedup();
     if let [first, _, _, .., last] = &mut points[..]
-        && first.distance(*last) < GAP
+        && first.distance(*last) < CLOSING_GAP
     {
         *last = *first;
     }

@@ -9,6 +9,7 @@ use strew_geometry::{HeightField, Rect};
 pub(crate) struct AreaSum(u128);
 
 impl AreaSum {
+    /// Resolves 10^-13 square metres, and leaves 84 bits for the whole ones.
     const STEPS: f64 = (1u64 << 44) as f64;
 
     #[inline]
@@ -21,10 +22,13 @@ impl AreaSum {
     }
 }
 
-/// Whether a triangle with this normal is a wall. The allowance covers rotations that a file rounded to f32.
+/// The square of the sine of the lean that a wall may get from a rotation that its file rounded to f32.
+const WALL_LEAN_SQUARED: f64 = 1e-12;
+
+/// Whether a triangle with this normal is a wall.
 #[inline]
 pub(crate) fn is_vertical(cross: DVec3) -> bool {
-    cross.y * cross.y <= 1e-12 * cross.length_squared()
+    cross.y * cross.y <= WALL_LEAN_SQUARED * cross.length_squared()
 }
 
 /// Quads side by side in one row of a height field, with no hole among them.

@@ -1,11 +1,11 @@
-//! A prop's scene as the one mesh that is measured and audited.
+//! Welds a prop's scene into the one mesh that is measured and audited.
 
 use crate::bake::{baked, to_metres};
 use glam::DVec3;
 use strew_model::{Code, Diagnostic, Mesh, Scene, settings::Axes};
 
-/// In metres. A prop must be longer than this one way at least.
-const LEAST_SIZE: f64 = 1e-6;
+/// In metres. A prop that is shorter than this every way was scaled to nothing.
+pub(crate) const LEAST_SIZE: f64 = 1e-6;
 
 /// Bakes every node into metres with Y up. The result does not depend on the order of nodes, triangles or vertices.
 pub fn prop_mesh(scene: &Scene, axes: Axes, name: &str) -> Result<Mesh, Diagnostic> {

@@ -1,4 +1,4 @@
-//! What a node is for, as engines read it from its name.
+//! Tells what a node is for from its name, as engines do: a collider, a lower level of detail, or a mesh to draw.
 
 use std::collections::BTreeMap;
 use strew_formats::MeshUses;
@@ -15,16 +15,15 @@ pub fn only_visible(mut uses: MeshUses) -> MeshUses {
         return uses;
     }
     let mut best: BTreeMap<_, u32> = BTreeMap::new();
-    for (model, level) in uses.nodes.iter().flat_map(detail_levels) {
-        best.entry(model).and_modify(|best| *best = level.min(*best)).or_insert(level);
+    for (group, level) in uses.nodes.iter().flat_map(detail_levels) {
+        best.entry(group).and_modify(|best| *best = level.min(*best)).or_insert(level);
     }
     // A mesh is also the best version of children named after it.
     for node in &uses.nodes {
-        let own = node.path.last().map(|name| detail_level(name));
-        let key = own.map(|(model, _)| (node.lineage.last().copied(), model));
-        key.and_then(|key| best.get_mut(&key)).into_iter().for_each(|best| *best = 0);
+        let children = node.path.last().map(|name| detail_level(name, node.lineage.last().copied()).0);
+        children.and_then(|group| best.get_mut(&group)).into_iter().for_each(|best| *best = 0);
     }
-    uses.nodes.retain(|node| detail_levels(node).all(|(model, level)| best[&model] == level));
+    uses.nodes.retain(|node| detail_levels(node).all(|(group, level)| best[&group] == level));
     uses
 }
 
@@ -32,7 +31,7 @@ pub fn only_visible(mut uses: MeshUses) -> MeshUses {
 pub fn has_collider(uses: &MeshUses, prop: Option<&str>) -> bool {
     let belongs =
         |node: &&Node| prop.is_none_or(|prop| node.path.iter().any(|name| name == prop || is_collider_of(name, prop)));
-    let collides = |node: &Node| is_only_collision(node) || own_order(node, &["col", "convcol"]);
+    let collides = |node: &Node| is_only_collision(node) || has_own_import_hint(node, &["col", "convcol"]);
     uses.nodes.iter().chain(&uses.hidden).filter(belongs).any(collides)
 }
 
@@ -45,16 +44,16 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether a name ends in one of Godot's import orders, such as `-noimp`.
-fn has_order(name: &str, orders: &[&str]) -> bool {
+/// Whether a name ends in one of Godot's import hints, such as `-noimp`.
+fn has_import_hint(name: &str, hints: &[&str]) -> bool {
     let name = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || matches!(letter, '.' | '_' | ' '));
     let ending = name.rsplit_once(['-', '_', '$']).map(|(_, ending)| ending);
-    ending.is_some_and(|ending| orders.iter().any(|order| order.eq_ignore_ascii_case(ending)))
+    ending.is_some_and(|ending| hints.iter().any(|hint| hint.eq_ignore_ascii_case(ending)))
 }
 
-fn own_order(node: &Node, orders: &[&str]) -> bool {
+fn has_own_import_hint(node: &Node, hints: &[&str]) -> bool {
     // Optimisers move a named node's mesh into a nameless child.
-    node.path.iter().rfind(|name| *name != "unnamed").is_some_and(|name| has_order(name, orders))
+    node.path.iter().rfind(|name| *name != "unnamed").is_some_and(|name| has_import_hint(name, hints))
 }
 
 fn collider_subject(name: &str) -> Option<&str> {
@@ -62,13 +61,14 @@ fn collider_subject(name: &str) -> Option<&str> {
 }
 
 fn is_only_collision(node: &Node) -> bool {
-    node.path.iter().any(|name| collider_subject(name).is_some()) || own_order(node, &["colonly", "convcolonly"])
+    node.path.iter().any(|name| collider_subject(name).is_some())
+        || has_own_import_hint(node, &["colonly", "convcolonly"])
 }
 
 fn is_never_drawn(node: &Node) -> bool {
     is_only_collision(node)
-        || own_order(node, &["navmesh", "occonly"])
-        || node.path.iter().any(|name| has_order(name, &["noimp"]))
+        || has_own_import_hint(node, &["navmesh", "occonly"])
+        || node.path.iter().any(|name| has_import_hint(name, &["noimp"]))
 }
 
 /// Whether `name` is as `UCX_Rock`, `UCX_Rock_01` or `Rock-colonly` is to `Rock`.
@@ -82,20 +82,27 @@ fn is_collider_of(name: &str, prop: &str) -> bool {
     }
 }
 
-/// What a name is a version of, and its level of detail: 2 for `Rock_LOD2`, and 0 when it does not say.
-fn detail_level(name: &str) -> ([String; 2], u32) {
+/// What the levels of detail of one model have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct DetailGroup {
+    parent: Option<u32>,
+    /// In lower case, without `_LOD2` or `.001`.
+    model: String,
+    copy: String,
+}
+
+/// The group of a node with this name and parent, and its level: 2 for `Rock_LOD2`, and 0 when the name does not say.
+fn detail_level(name: &str, parent: Option<u32>) -> (DetailGroup, u32) {
     let (name, copy) = split_copy(name);
     let name = name.to_lowercase();
     let (model, ending) = name.rsplit_once('_').unwrap_or(("", &name));
     let level = ending.strip_prefix("lod").filter(|level| is_number(level)).and_then(|level| level.parse().ok());
-    ([if level.is_some() { model } else { &name }.into(), copy.into()], level.unwrap_or(0))
+    let model = if level.is_some() { model } else { &name }.into();
+    (DetailGroup { parent, model, copy: copy.into() }, level.unwrap_or(0))
 }
 
-/// For a node and each ancestor, its parent and model, which its other versions share, and its level.
-fn detail_levels(node: &Node) -> impl Iterator<Item = ((Option<u32>, [String; 2]), u32)> {
+/// The `detail_level` of a node and of each ancestor.
+fn detail_levels(node: &Node) -> impl Iterator<Item = (DetailGroup, u32)> {
     let parents = [None].into_iter().chain(node.lineage.iter().copied().map(Some));
-    node.path.iter().zip(parents).map(|(name, parent)| {
-        let (model, level) = detail_level(name);
-        ((parent, model), level)
-    })
+    node.path.iter().zip(parents).map(|(name, parent)| detail_level(name, parent))
 }

@@ -1,4 +1,4 @@
-//! The inventory and the coverage.
+//! The inventory, and the tiles of a layer's ground.
 
 use crate::support::{Gltf, SQUARE, bumpy_field, rect};
 use serde_json::json;

@@ -1,3 +1,5 @@
+//! The roles of nodes, and files that hold several props.
+
 use crate::support::{Gltf, assert_near};
 use glam::Vec3;
 use serde_json::{Value, json};

@@ -1,4 +1,4 @@
-//! Assembling, cutting and furnishing.
+//! Assembling and cutting a level, and adding platforms to it.
 
 use crate::support::{Gltf, HALVES, SQUARE, assert_near, bumpy_field, bytes, rect};
 use glam::{DAffine3, DVec2, DVec3};

@@ -1,3 +1,5 @@
+//! Lines drawn in a level.
+
 use crate::support::{Gltf, SQUARE};
 use glam::DVec3;
 use serde_json::json;

@@ -1,3 +1,5 @@
+//! Welding a prop's scene into one mesh.
+
 use crate::support::{Gltf, SQUARE, assert_near};
 use glam::{DVec3, Vec3};
 use serde_json::json;

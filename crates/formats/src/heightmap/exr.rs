@@ -1,4 +1,4 @@
-//! OpenEXR heightmaps.
+//! Reads OpenEXR heightmaps.
 
 use super::samples::Samples;
 use crate::errors::damaged;

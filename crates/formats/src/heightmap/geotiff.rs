@@ -1,6 +1,6 @@
-//! What GeoTIFF's and GDAL's tags say of a heightmap's cells and heights.
+//! Reads the size of a heightmap's cells and the unit of its heights from GeoTIFF's and GDAL's tags.
 
-use super::samples::Vertical;
+use super::samples::HeightScale;
 use glam::DVec2;
 use std::io::{Read, Seek};
 use std::ops::RangeInclusive;
@@ -19,6 +19,7 @@ const TAGS: [Tag; 7] = [
     GDAL_METADATA,
 ];
 
+// The ids of GeoTIFF's keys, and the model type of a grid in degrees.
 const MODEL_TYPE: u16 = 1024;
 const IN_DEGREES: u16 = 2;
 const PLAN_SYSTEM: u16 = 3072;
@@ -56,6 +57,10 @@ const PLANS_IN_METRES: [RangeInclusive<u16>; 20] = [
 /// Every other system of heights is in metres.
 const HEIGHTS_IN_FEET: [u16; 6] = [5754, 6130, 6131, 6132, 8050, 8228];
 const HEIGHTS_IN_US_FEET: [u16; 4] = [5702, 6360, 8052, 10919];
+
+/// In metres. No terrain has cells outside these, or a step of height above the next, so the unit was misread.
+const PLAUSIBLE_CELL_SIZES: RangeInclusive<f64> = 1e-3..=1e4;
+const MOST_HEIGHT_STEP: f64 = 1e3;
 
 const REPROJECT: &str = "reproject it to metres with north up, as `gdalwarp` can, or add `cell_size`";
 
@@ -140,7 +145,7 @@ impl Tags {
         let is_unknown = |code: &u16| !NO_SYSTEM.contains(code) && !PLANS_IN_METRES.iter().any(|it| it.contains(code));
         let unit = self.key(PLAN_UNIT).map(unit_by_code).or_else(|| self.named_plan_unit());
         let size = stated * unit.unwrap_or(1.0);
-        if !size.to_array().iter().all(|side| (1e-3..=1e4).contains(side)) {
+        if !size.to_array().iter().all(|side| PLAUSIBLE_CELL_SIZES.contains(side)) {
             return Err(Code::UnsupportedFormat
                 .error("its grid is turned, flipped or in an unknown unit")
                 .help(REPROJECT));
@@ -155,7 +160,7 @@ impl Tags {
     }
 
     /// How its values become metres, if it says that they are heights.
-    pub fn vertical(&self) -> Result<Option<Vertical>, Diagnostic> {
+    pub fn height_scale(&self) -> Result<Option<HeightScale>, Diagnostic> {
         let number = |role| self.band(role).map(|text| text.parse().unwrap_or(f64::NAN));
         let (mut scale, mut offset) = (number("scale"), number("offset"));
         let named_unit = self.band("unittype").and_then(|name| unit_by_name(&name));
@@ -180,11 +185,11 @@ impl Tags {
         };
         let unit = named_unit.or(self.key(HEIGHT_UNIT).map(unit_by_code)).unwrap_or(of_system);
         let (step, base) = (scale.unwrap_or(1.0) * unit, offset.unwrap_or(0.0) * unit);
-        if !(step.abs() <= 1e3 && base.abs() <= 1e6) {
+        if !(step.abs() <= MOST_HEIGHT_STEP && base.abs() <= f64::from(super::HIGHEST)) {
             return Err(Code::UnsupportedFormat
                 .error("its heights are in an unknown unit or scale")
                 .help("convert them to metres or feet"));
         }
-        Ok(Some(Vertical { base, step }))
+        Ok(Some(HeightScale { base, step }))
     }
 }

@@ -1,4 +1,4 @@
-//! Heightmaps, from their files to ground.
+//! Reads a heightmap from its files, and turns its samples into a height field in metres.
 
 mod exr;
 mod geotiff;
@@ -19,6 +19,8 @@ use strew_model::{Code, Diagnostic, Source};
 
 /// No ground is further from zero than this many metres, so such a value is a marker that the file did not declare.
 const HIGHEST: f32 = 1e6;
+/// Filters take values that should run from 0 to 1 a little outside that, but not this far from zero.
+const MOST_OVERSHOOT: f32 = 1.5;
 
 /// Reads a heightmap from its one file or its tiles, and the mask that `settings.holes` names.
 ///
@@ -32,11 +34,12 @@ pub fn read_heightmap(
     let mut tiles = Vec::new();
     for source in files {
         let samples = Samples::read(source, settings).map_err(|error| inside(&source.name, error))?;
-        tiles.push((tile_numbers(&settings.file, &source.name).unwrap_or_default(), source.name.as_str(), samples));
+        let numbers = tile_numbers(&settings.file, &source.name).unwrap_or_default();
+        tiles.push(tiles::TileFile { numbers, name: &source.name, samples });
     }
     let tiles::Joined { mut samples, first, tile_quads } = tiles::join(tiles, settings.shared_edges).map_err(here)?;
     if let Some((source, mask)) = holes.zip(settings.holes.as_ref()) {
-        punch(&mut samples, source, mask, settings.flip_rows)?;
+        apply_hole_mask(&mut samples, source, mask, settings.flip_rows)?;
     }
     let cell_size = match settings.cells {
         Cells::Stated => samples.cell_size.clone().map_err(here)?,
@@ -92,31 +95,30 @@ fn to_metres(samples: &mut Samples, settings: &Heightmap) -> Result<f64, Diagnos
         (Some([low, high]), Some(greatest)) => {
             (low, (high - low) / (greatest + f64::from(u8::from(settings.open_top))))
         }
-        // Filters overshoot a little, but not like this.
-        (Some(_), None) if least < -1.5 || most > 1.5 => {
+        (Some(_), None) if least < -MOST_OVERSHOOT || most > MOST_OVERSHOOT => {
             return Err(Code::AmbiguousFile
                 .error(format!("its values run from {least} to {most}, not from 0 to 1"))
                 .help("remove `height_range` and any `preset` that sets it, and they are read as metres"));
         }
         (Some([low, high]), None) => (low, high - low),
-        (None, Some(_)) if samples.vertical.is_none() => {
+        (None, Some(_)) if samples.height_scale.is_none() => {
             return Err(Code::AmbiguousFile.error("its values are whole numbers with no unit").help(
                 "add `height_range = [low, high]`: the heights in metres at the format's lowest and highest value",
             ));
         }
-        (None, _) if samples.vertical.is_none() && least >= 0.0 && most <= 1.0 && most > 0.0 => {
+        (None, _) if samples.height_scale.is_none() && least >= 0.0 && most <= 1.0 && most > 0.0 => {
             return Err(Code::AmbiguousFile.error("all its values lie from 0 to 1, so they may not be metres").help(
                 "add `height_range = [low, high]` for the heights at 0 and at 1, or `[0, 1]` if they are metres",
             ));
         }
-        (None, _) => samples.vertical.map_or((0.0, 1.0), |stated| (stated.base, stated.step)),
+        (None, _) => samples.height_scale.map_or((0.0, 1.0), |stated| (stated.base, stated.step)),
     };
     samples.values.iter_mut().for_each(|value| *value = (f64::from(*value) * step) as f32);
     Ok(base)
 }
 
 /// Takes away the samples under a mask's bright pixels. A mask may instead have a pixel for each quad.
-fn punch(samples: &mut Samples, source: &Source, holes: &Holes, flip_rows: bool) -> Result<(), Diagnostic> {
+fn apply_hole_mask(samples: &mut Samples, source: &Source, holes: &Holes, flip_rows: bool) -> Result<(), Diagnostic> {
     let mask = read_mask(source, holes.channel)?;
     let (columns, rows) = (samples.columns, samples.rows);
     if ![(columns, rows), (columns - 1, rows - 1)].contains(&(mask.columns, mask.rows)) {

@@ -1,4 +1,4 @@
-//! Heightmaps with no header. Nothing in them says what they are, so a reading must also look like ground.
+//! Reads heightmaps with no header. Nothing in them says what they are, so a reading must also look like ground.
 
 use super::samples::Samples;
 use crate::image::check_size;
@@ -6,11 +6,15 @@ use crate::paths::extension;
 use strew_model::{Code, Diagnostic, Source, settings::RawLayout};
 
 /// Neighbours that differ on average by this share of the range of values are noise, which scores a third.
-const NOISE: f64 = 0.15;
+const NOISE_ROUGHNESS: f64 = 0.15;
 /// A grid narrower than this may well be that steep.
-const LEAST_JUDGED: u32 = 16;
+const LEAST_JUDGED_SIDE: u32 = 16;
 /// How many times smoother one byte order must be than the other to be the obvious one.
-const CLEARLY: f64 = 2.0;
+const CLEAR_ROUGHNESS_RATIO: f64 = 2.0;
+/// Roughness is taken from about this many rows, so that a large file is judged quickly.
+const SAMPLED_ROWS: usize = 256;
+/// Added to the count of steps, so that a file with none has a roughness of zero.
+const LEAST_COUNT: f64 = 1e-9;
 
 pub fn read(source: &Source, layout: RawLayout) -> Result<Samples, Diagnostic> {
     let named_bits =
@@ -32,9 +36,9 @@ pub fn read(source: &Source, layout: RawLayout) -> Result<Samples, Diagnostic> {
     let big_endian = layout.big_endian.unwrap_or(false);
     let [ours, other] = [big_endian, !big_endian]
         .map(|order| roughness(size, greatest, |at| decode(order, &source.bytes[at * width..][..width])));
-    let is_noise = ours > NOISE && size[0].min(size[1]) >= LEAST_JUDGED;
+    let is_noise = ours > NOISE_ROUGHNESS && size[0].min(size[1]) >= LEAST_JUDGED_SIDE;
     let [our_name, other_name] = if big_endian { ["big", "little"] } else { ["little", "big"] };
-    if other * CLEARLY < ours && (is_noise || layout.big_endian.is_none()) {
+    if other * CLEAR_ROUGHNESS_RATIO < ours && (is_noise || layout.big_endian.is_none()) {
         let unless = if is_noise { String::new() } else { format!(r#", or "{our_name}" if it really is that rough"#) };
         return Err(Code::AmbiguousFile
             .error(format!("read as {our_name}-endian it is far rougher than as {other_name}-endian"))
@@ -48,7 +52,7 @@ pub fn read(source: &Source, layout: RawLayout) -> Result<Samples, Diagnostic> {
     }
     let order_matters = || source.bytes.chunks(width).any(|bytes| bytes.iter().ne(bytes.iter().rev()));
     // `.r16` and `.r32` are little-endian by convention; `.raw` has none.
-    if layout.big_endian.is_none() && named_bits.is_none() && ours * CLEARLY >= other && order_matters() {
+    if layout.big_endian.is_none() && named_bits.is_none() && ours * CLEAR_ROUGHNESS_RATIO >= other && order_matters() {
         return Err(Code::AmbiguousFile
             .error("its byte order cannot be told from its heights")
             .help(r#"add `byte_order = "little"` (Windows, in Unity's terms) or `"big"` (Mac)"#));
@@ -80,8 +84,8 @@ fn shape(length: u64, size: Option<[u32; 2]>, bits: Option<u8>) -> Result<([u32;
 /// The mean step between neighbours along some of the rows and columns, as a share of the range of values.
 fn roughness(size: [u32; 2], greatest: Option<f64>, value: impl Fn(usize) -> f32) -> f64 {
     let [columns, rows] = size.map(|side| side as usize);
-    let starts = (0..rows.saturating_sub(1)).step_by(rows / 256 + 1).map(|row| row * columns);
-    let (mut sum, mut count) = (0.0, 1e-9);
+    let starts = (0..rows.saturating_sub(1)).step_by(rows / SAMPLED_ROWS + 1).map(|row| row * columns);
+    let (mut sum, mut count) = (0.0, LEAST_COUNT);
     for at in starts.flat_map(|start| start..start + columns - 1) {
         for [a, b] in [[at, at + 1], [at, at + columns]].map(|pair| pair.map(|at| f64::from(value(at)))) {
             // Floats have no range, so theirs is their own size, or a metre.

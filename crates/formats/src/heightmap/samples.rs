@@ -1,4 +1,4 @@
-//! One heightmap file's values as they are stored, whatever its format.
+//! Reads one heightmap file's values as they are stored, whatever its format.
 
 use super::{exr, raw, tiff};
 use crate::errors::{check_present, unsupported};
@@ -7,9 +7,12 @@ use crate::image::png;
 use glam::DVec2;
 use strew_model::{Code, Diagnostic, Source, settings::Heightmap};
 
+/// Files mark holes with the lowest float, but give it with too few digits, so every value below this counts.
+const LOWEST_FLOAT_MARKER: f32 = -3.4e38;
+
 /// A value stands for `base + value * step` metres.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Vertical {
+pub struct HeightScale {
     pub base: f64,
     pub step: f64,
 }
@@ -22,7 +25,7 @@ pub struct Samples {
     /// The highest value that the format holds, if it holds whole numbers from zero.
     pub greatest: Option<f64>,
     /// If the file says.
-    pub vertical: Option<Vertical>,
+    pub height_scale: Option<HeightScale>,
     /// As the file states it, or else a metre. It is an error only if it is needed.
     pub cell_size: Result<DVec2, Diagnostic>,
     pub no_data: Option<f32>,
@@ -30,7 +33,7 @@ pub struct Samples {
 
 impl Samples {
     pub fn new([columns, rows]: [u32; 2], values: Vec<f32>, greatest: Option<f64>) -> Self {
-        Self { columns, rows, values, greatest, vertical: None, cell_size: Ok(DVec2::ONE), no_data: None }
+        Self { columns, rows, values, greatest, height_scale: None, cell_size: Ok(DVec2::ONE), no_data: None }
     }
 
     pub fn read(source: &Source, settings: &Heightmap) -> Result<Self, Diagnostic> {
@@ -53,8 +56,7 @@ impl Samples {
                 .help("a heightmap needs at least 2 x 2"));
         }
         let markers = [samples.no_data, settings.no_data.map(|value| value as f32)].map(|it| it.unwrap_or(f32::NAN));
-        // Files give the lowest float with too few digits, so every value down there counts.
-        let is_hole = |value: f32| !value.is_finite() || value < -3.4e38 || markers.contains(&value);
+        let is_hole = |value: f32| !value.is_finite() || value < LOWEST_FLOAT_MARKER || markers.contains(&value);
         samples.values.iter_mut().filter(|value| is_hole(**value)).for_each(|value| *value = f32::NAN);
         if settings.flip_rows {
             samples.values.reverse();

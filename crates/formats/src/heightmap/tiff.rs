@@ -1,4 +1,4 @@
-//! TIFF heightmaps.
+//! Reads TIFF heightmaps.
 
 use super::geotiff::Tags;
 use super::samples::{Samples, coloured};
@@ -40,7 +40,7 @@ pub fn read(bytes: &[u8]) -> Result<Samples, Diagnostic> {
     let is_inverted = decoder.find_tag_unsigned(Tag::PhotometricInterpretation).map_err(broken)? == Some(WHITE_IS_ZERO);
     let (mut values, greatest) = floats(decoder.read_image().map_err(broken)?);
     // The decoder gives brightness, which is right for a picture of heights but not for the heights themselves.
-    if is_inverted && (greatest.is_none() || tags.vertical()?.is_some()) {
+    if is_inverted && (greatest.is_none() || tags.height_scale()?.is_some()) {
         return Err(Code::UnsupportedFormat
             .error("it says that white is zero, so its heights would be read upside down")
             .help("write it again with black as zero, as `gdal_translate -co PHOTOMETRIC=MINISBLACK` does"));
@@ -63,7 +63,7 @@ pub fn read(bytes: &[u8]) -> Result<Samples, Diagnostic> {
 
     let no_data = tags.text(Tag::GdalNodata).trim().parse::<f64>().ok().map(|value| value as f32);
     let samples = Samples::new([columns, rows], values, greatest);
-    Ok(Samples { vertical: tags.vertical()?, cell_size: tags.cell_size(), no_data, ..samples })
+    Ok(Samples { height_scale: tags.height_scale()?, cell_size: tags.cell_size(), no_data, ..samples })
 }
 
 /// The values, and the greatest that their type holds if it is one that images scale by.

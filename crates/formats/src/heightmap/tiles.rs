@@ -6,6 +6,13 @@ use glam::DVec2;
 use std::collections::BTreeMap;
 use strew_model::{Code, Diagnostic, folded};
 
+pub struct TileFile<'a> {
+    /// What its name has for `{x}` and `{y}`.
+    pub numbers: [i32; 2],
+    pub name: &'a str,
+    pub samples: Samples,
+}
+
 pub struct Joined {
     pub samples: Samples,
     /// The column and row of its first sample, counted from the first of tile (0, 0).
@@ -29,29 +36,29 @@ pub fn tile_numbers(pattern: &str, path: &str) -> Option<[i32; 2]> {
     (rest == &pattern[done..]).then_some(numbers)
 }
 
-/// Each tile comes with its numbers and its file's name. A missing tile is a hole.
-pub fn join(mut tiles: Vec<([i32; 2], &str, Samples)>, shared_edges: Option<bool>) -> Result<Joined, Diagnostic> {
-    tiles.sort_by_key(|&(numbers, name, _)| (numbers, name));
-    let Some((_, first_name, model)) = tiles.first() else {
+/// A missing tile is a hole.
+pub fn join(mut tiles: Vec<TileFile>, shared_edges: Option<bool>) -> Result<Joined, Diagnostic> {
+    tiles.sort_by_key(|tile| (tile.numbers, tile.name));
+    let Some(TileFile { name: first_name, samples: first_tile, .. }) = tiles.first() else {
         return Err(Code::MissingFile
             .error("no file fits the name")
             .help("`{x}` and `{y}` each stand for a whole number"));
     };
-    let kind = |tile: &Samples| (tile.columns, tile.rows, tile.greatest, tile.vertical, tile.cell_size.clone());
-    if let Some((_, name, _)) = tiles.iter().find(|tile| kind(&tile.2) != kind(model)) {
+    let kind = |tile: &Samples| (tile.columns, tile.rows, tile.greatest, tile.height_scale, tile.cell_size.clone());
+    if let Some(TileFile { name, .. }) = tiles.iter().find(|tile| kind(&tile.samples) != kind(first_tile)) {
         return Err(Code::DamagedFile
             .error(format!("{name} differs in size or kind from {first_name}"))
             .help("export every tile with the same settings"));
     }
-    if let Some(pair) = tiles.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+    if let Some(pair) = tiles.windows(2).find(|pair| pair[0].numbers == pair[1].numbers) {
         return Err(Code::AmbiguousFile
-            .error(format!("{} and {} are the same tile", pair[0].1, pair[1].1))
+            .error(format!("{} and {} are the same tile", pair[0].name, pair[1].name))
             .help("remove one"));
     }
-    let size = [model.columns, model.rows].map(i64::from);
+    let size = [first_tile.columns, first_tile.rows].map(i64::from);
     let overlap = i64::from(shared_edges.map_or_else(|| edges_look_shared(&tiles), Ok)?);
     let start = |numbers: [i32; 2], axis: usize| i64::from(numbers[axis]) * (size[axis] - overlap);
-    let starts = |axis: usize| tiles.iter().map(move |tile| start(tile.0, axis));
+    let starts = |axis: usize| tiles.iter().map(move |tile| start(tile.numbers, axis));
     let first = [0, 1].map(|axis| starts(axis).min().unwrap_or(0));
     let [columns, rows] = [0, 1].map(|axis| starts(axis).max().unwrap_or(0) + size[axis] - first[axis]);
     check_size(columns as u64, rows as u64)?;
@@ -59,14 +66,14 @@ pub fn join(mut tiles: Vec<([i32; 2], &str, Samples)>, shared_edges: Option<bool
     let mut values = Vec::new();
     if tiles.len() > 1 {
         values.resize((columns * rows) as usize, f32::NAN);
-        for (numbers, _, tile) in &tiles {
+        for TileFile { numbers, samples: tile, .. } in &tiles {
             let [left, top] = [0, 1].map(|axis| start(*numbers, axis) - first[axis]);
             for (line, row) in tile.values.chunks(size[0] as usize).zip(top..) {
                 values[(row * columns + left) as usize..][..line.len()].copy_from_slice(line);
             }
         }
     }
-    let mut samples = tiles.swap_remove(0).2;
+    let mut samples = tiles.swap_remove(0).samples;
     if !values.is_empty() {
         samples = Samples { columns: columns as u32, rows: rows as u32, values, ..samples };
     }
@@ -74,10 +81,10 @@ pub fn join(mut tiles: Vec<([i32; 2], &str, Samples)>, shared_edges: Option<bool
 }
 
 /// Tiles that share their edges have an odd size and agree along them. Others do neither.
-fn edges_look_shared(tiles: &[([i32; 2], &str, Samples)]) -> Result<bool, Diagnostic> {
-    let [columns, rows] = [tiles[0].2.columns, tiles[0].2.rows].map(|side| side as usize);
+fn edges_look_shared(tiles: &[TileFile]) -> Result<bool, Diagnostic> {
+    let [columns, rows] = [tiles[0].samples.columns, tiles[0].samples.rows].map(|side| side as usize);
     let by_numbers: BTreeMap<[i64; 2], &[f32]> =
-        tiles.iter().map(|tile| (tile.0.map(i64::from), &tile.2.values[..])).collect();
+        tiles.iter().map(|tile| (tile.numbers.map(i64::from), &tile.samples.values[..])).collect();
     let mut seams = Vec::new();
     for (&[x, y], own) in &by_numbers {
         let same = |next: &[f32], own_at: usize, next_at: usize| own[own_at].to_bits() == next[next_at].to_bits();

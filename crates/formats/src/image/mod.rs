@@ -1,4 +1,4 @@
-//! Masks from image files.
+//! Reads masks from image files.
 
 pub(crate) mod png;
 
@@ -7,6 +7,7 @@ use crate::format::Format;
 use strew_model::settings::Channel;
 use strew_model::{Code, Diagnostic, Raster, Source};
 
+/// A terrain of 16,384 quads each way, whose heights take 1 GiB.
 const MOST_PIXELS: u64 = 16385 * 16385;
 
 /// Reads one channel of a mask. The grey of a colour image is its luma.

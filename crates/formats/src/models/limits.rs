@@ -1,9 +1,11 @@
-//! How large a model may be, whatever its format.
+//! Refuses a model that is too large to hold, whatever its format.
 
 use glam::DVec3;
 use strew_model::{Code, Diagnostic, Node};
 
+/// Each use of a mesh keeps its whole path, so depth multiplies memory. Real scenes nest a few dozen deep.
 pub const MOST_DEPTH: usize = 512;
+/// Each of these three is a gigabyte or more of memory, which a small file could claim by instancing.
 const MOST_NODES: f64 = 4e6;
 const MOST_TRIANGLES: f64 = 5e7;
 const MOST_PATH_BYTES: f64 = 1e9;
@@ -14,7 +16,7 @@ const FARTHEST: f64 = 1e12;
 
 /// What flattening a node and all below it would take. Floats, since shared children can multiply past any integer.
 #[derive(Clone, Copy, Default)]
-pub struct Cost {
+pub struct SceneSize {
     pub depth: usize,
     pub nodes: f64,
     pub primitives: f64,
@@ -22,8 +24,8 @@ pub struct Cost {
     pub path_bytes: f64,
 }
 
-impl Cost {
-    pub fn beside(self, other: Self) -> Self {
+impl SceneSize {
+    pub fn plus(self, other: Self) -> Self {
         Self {
             depth: self.depth.max(other.depth),
             nodes: self.nodes + other.nodes,

@@ -6,7 +6,7 @@ use crate::paths::beside;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use strew_model::{Code, Diagnostic, Source};
 
-/// The longest chain of references. A layered scene has about ten links, and a folder that is linked into itself no end.
+/// The longest chain of references. Layered scenes stay far below it, but a folder linked into itself never ends.
 const MOST_DEPTH: usize = 64;
 /// The most paths that one model may lead to, found or not. A large level has a few thousand.
 const MOST_PATHS: usize = 100_000;

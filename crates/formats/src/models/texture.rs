@@ -1,8 +1,9 @@
-//! The textures that a model's materials use.
+//! Collects the textures that a model's materials use.
 
 use crate::format::Format;
 use strew_model::{Code, Diagnostic, Severity, Texture};
 
+/// Textures are copied into exports, and a GLB holds only 4 GiB in all.
 const MOST_BYTES: usize = 1 << 30;
 
 #[derive(Default)]
@@ -21,7 +22,9 @@ impl Textures {
             Some(Format::Webp) => "image/webp",
             Some(Format::Ktx2) => "image/ktx2",
             _ => {
-                return Err(Code::UnsupportedFormat.error("it is not PNG, JPEG, WebP or KTX2").help("save it as a PNG"));
+                return Err(Code::UnsupportedFormat
+                    .error("it is not PNG, JPEG, WebP or KTX2")
+                    .help("save it as a PNG"));
             }
         };
         if self.bytes + bytes.len() > MOST_BYTES {

@@ -2,6 +2,10 @@
 
 use strew_model::Mesh;
 
+/// Past this, sorting the corners is cheaper than a table of every vertex. Many primitives may share one long accessor,
+/// and must not each pay for the whole of it.
+const MOST_VERTICES_PER_CORNER: usize = 8;
+
 /// A primitive's triangles, with only the vertices that they use.
 pub struct Triangles {
     pub mesh: Mesh,
@@ -11,8 +15,7 @@ pub struct Triangles {
 
 /// Numbers the vertices in use from zero, keeping their order, and returns their old numbers.
 pub fn renumber(corners: &mut [u32], last: u32) -> Vec<u32> {
-    // Many primitives may share one long accessor, and must not each pay for the whole of it.
-    if last as usize > 8 * corners.len() {
+    if last as usize > MOST_VERTICES_PER_CORNER * corners.len() {
         let mut used = corners.to_vec();
         used.sort_unstable();
         used.dedup();

@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec3};
 use std::collections::BTreeMap;
 use strew_model::{Diagnostic, VisiblePart, mirrors};
 
+/// As many as Unity, Unreal and Blender hold.
 pub const MOST_UV_SETS: usize = 8;
 
 #[derive(Clone, Copy)]
@@ -25,7 +26,17 @@ pub struct Material {
 
 /// Parts with the same material and attributes are joined, so that each costs one draw call.
 #[derive(Default)]
-pub struct Parts(BTreeMap<(Option<u32>, usize, [bool; 3]), VisiblePart>);
+pub struct Parts(BTreeMap<PartKind, VisiblePart>);
+
+/// What parts must share to be joined. The order of the fields is the order of the parts in exports.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PartKind {
+    material: Option<u32>,
+    uv_sets: usize,
+    lacks_normals: bool,
+    lacks_tangents: bool,
+    lacks_colours: bool,
+}
 
 impl Parts {
     pub fn add(&mut self, mut part: VisiblePart, material: Option<Material>) {
@@ -34,8 +45,14 @@ impl Parts {
             let uv_sets = part.uv_sets.len().max(material.uv_sets);
             part.uv_sets.resize_with(uv_sets, || vec![[0.0; 2]; part.positions.len()]);
         }
-        let lacks = [part.normals.is_empty(), part.tangents.is_empty(), part.colours.is_empty()];
-        append(self.0.entry((part.material, part.uv_sets.len(), lacks)).or_default(), part);
+        let kind = PartKind {
+            material: part.material,
+            uv_sets: part.uv_sets.len(),
+            lacks_normals: part.normals.is_empty(),
+            lacks_tangents: part.tangents.is_empty(),
+            lacks_colours: part.colours.is_empty(),
+        };
+        append(self.0.entry(kind).or_default(), part);
     }
 
     pub fn finish(self) -> Vec<VisiblePart> {

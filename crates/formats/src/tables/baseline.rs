@@ -1,4 +1,4 @@
-//! The file of accepted findings, read back after a spreadsheet may have saved it.
+//! Reads the file of accepted findings back, after a spreadsheet may have saved it.
 
 use super::table::Table;
 use crate::text::decode_text;

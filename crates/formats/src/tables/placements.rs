@@ -1,15 +1,19 @@
-//! `placements.csv`, read back after a spreadsheet or a script may have saved it.
+//! Reads `placements.csv` back, after a spreadsheet or a script may have saved it.
 
 use super::table::Table;
 use csv::ByteRecord;
 use glam::{DQuat, DVec3};
 use std::{
     collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
     sync::Arc,
 };
 use strew_model::{Code, Diagnostic, as_utf8, composed};
 
-const FARTHEST: f64 = 1e12;
+/// No number in a row is larger than this, so distances between rows cannot overflow.
+const LARGEST_NUMBER: f64 = 1e12;
+/// A spreadsheet rounds a quaternion, but a length outside these means that the columns hold something else.
+const QUATERNION_LENGTHS: RangeInclusive<f64> = 0.5..=2.0;
 
 /// One row. What is `None` has no column in the file.
 #[derive(Clone, Debug)]
@@ -38,24 +42,24 @@ pub fn read_placements(name: &str, bytes: &[u8]) -> Result<BTreeMap<String, Plac
         let mistake = Code::DamagedFile.error(format!("{name} has no `{missing}` column"));
         return Err(mistake.help("keep at least the columns id, x, y and z"));
     }
-    let (mut sheet, mut rows) = (Sheet { name, table, names: BTreeSet::new() }, BTreeMap::new());
-    while let Some(record) = sheet.table.next_row() {
-        let (id, placement) = sheet.row(&record)?;
+    let (mut reader, mut rows) = (RowReader { name, table, names: BTreeSet::new() }, BTreeMap::new());
+    while let Some(record) = reader.table.next_row() {
+        let (id, placement) = reader.row(&record)?;
         if rows.insert(composed(id).into(), placement).is_some() {
-            return Err(sheet.mistake(&record, &format!("`{id}` is there twice"), "remove one of the rows"));
+            return Err(reader.mistake(&record, &format!("`{id}` is there twice"), "remove one of the rows"));
         }
     }
     Ok(rows)
 }
 
-struct Sheet<'a> {
+struct RowReader<'a> {
     name: &'a str,
     table: Table<'a>,
     /// A million rows repeat a few names, which they share.
     names: BTreeSet<Arc<str>>,
 }
 
-impl Sheet<'_> {
+impl RowReader<'_> {
     fn mistake(&self, record: &ByteRecord, what: &str, mend: &str) -> Diagnostic {
         let row = record.position().map_or(0, |position| position.record() + 1);
         Code::DamagedFile.error(format!("{}, row {row}: {what}", self.name)).help(mend)
@@ -76,7 +80,7 @@ impl Sheet<'_> {
             let Some(text) = self.text(record, title)? else { return Ok(None) };
             let parsed =
                 text.parse().ok().or_else(|| has_decimal_commas.then(|| text.replace(',', ".").parse().ok())?);
-            *number = parsed.filter(|number: &f64| number.abs() <= FARTHEST).ok_or_else(|| {
+            *number = parsed.filter(|number: &f64| number.abs() <= LARGEST_NUMBER).ok_or_else(|| {
                 self.mistake(record, &format!("`{title}` cannot be `{text}`"), "write a plain number, such as -12.5")
             })?;
         }
@@ -97,7 +101,7 @@ impl Sheet<'_> {
         let id = id.ok_or_else(|| self.mistake(record, "`id` is empty", "remove the row, or restore its id"))?;
         let layer = self.text(record, "layer")?.unwrap_or(id.rsplit_once('-').map_or(id, |(layer, _)| layer));
         let rotation = self.numbers(record, ["qx", "qy", "qz", "qw"])?.map(DQuat::from_array);
-        if rotation.is_some_and(|rotation| !(0.5..=2.0).contains(&rotation.length())) {
+        if rotation.is_some_and(|rotation| !QUATERNION_LENGTHS.contains(&rotation.length())) {
             return Err(self.mistake(
                 record,
                 "qx to qw are not a unit quaternion",

@@ -1,4 +1,4 @@
-//! CSV as spreadsheets save it.
+//! Finds the header, the delimiter and the rows of a CSV file as spreadsheets save it.
 
 use csv::{ByteRecord, ByteRecordsIntoIter, ReaderBuilder, Trim};
 use std::collections::BTreeMap;

@@ -182,7 +182,7 @@ impl<'a> Mender<'a> {
         match findings.into_iter().min_by_key(|(prop, _)| *prop != index) {
             Some((prop, finding)) if prop == index => Some(format!("set down where it is, it {}", finding.message)),
             Some((_, finding)) => Some(format!("once it is moved, {} {}", finding.id, finding.message)),
-            None => self.inspection.dressing.hindrance(index, motion(&patient.prop, mended)).map(str::to_owned),
+            None => self.inspection.dressing.why_immovable(index, motion(&patient.prop, mended)).map(str::to_owned),
         }
     }
 }

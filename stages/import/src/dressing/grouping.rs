@@ -1,25 +1,29 @@
 //! Tells the parts of one prop from props that merely share a parent.
 
-use super::tree::{Joint, Tree};
+use super::tree::{Tree, TreeNode};
 use strew_geometry::Bounds;
 use strew_model::{settings::Rest, split_prop_name};
 
-/// A prop has no more child nodes than this.
+/// A prop has no more child nodes than this, which also bounds the search for touching pairs.
 const MOST_PARTS: usize = 512;
 /// Nor more separate pieces than this, as a broken tree has its limbs...
 const MOST_PIECES: usize = 4;
 /// ...and they lie within this many times the size of the largest part.
 const MOST_SPREAD: f64 = 4.0;
+/// Boxes touch when the gap is under this share of the larger, since parts are seldom modelled exactly flush.
+pub(super) const TOUCHING_SLACK: f64 = 0.02;
+/// In metres. Pivots that are nearer than this differ only by rounding.
+const SAME_PIVOT: f64 = 1e-6;
 
 /// Whether a node that would be a prop only holds props.
-pub(super) fn is_group(tree: &Tree, joint: &Joint, rest: Rest) -> bool {
-    if !joint.uses.is_empty() || split_prop_name(&joint.name).is_some() {
+pub(super) fn is_group(tree: &Tree, node: &TreeNode, rest: Rest) -> bool {
+    if !node.uses.is_empty() || split_prop_name(&node.name).is_some() {
         return false;
     }
-    let children = joint.children.iter().map(|&child| &tree.joints[child]);
-    let parts: Vec<&Joint> =
+    let children = node.children.iter().map(|&child| &tree.nodes[child]);
+    let parts: Vec<&TreeNode> =
         children.filter(|child| !child.bounds.is_empty() && child.matched.is_none_or(|own| own == rest)).collect();
-    if joint.is_from_a_build || parts.is_empty() || parts.len() > MOST_PARTS {
+    if node.is_from_a_build || parts.is_empty() || parts.len() > MOST_PARTS {
         return true;
     }
     if let [only] = parts[..]
@@ -30,34 +34,34 @@ pub(super) fn is_group(tree: &Tree, joint: &Joint, rest: Rest) -> bool {
     }
     let pieces = count_pieces(parts.iter().map(|part| part.bounds).collect());
     let largest = parts.iter().map(|part| part.bounds.diagonal()).fold(0.0, f64::max);
-    let is_scattered = pieces > MOST_PIECES || (pieces > 1 && joint.bounds.diagonal() > MOST_SPREAD * largest);
+    let is_scattered = pieces > MOST_PIECES || (pieces > 1 && node.bounds.diagonal() > MOST_SPREAD * largest);
     if is_scattered || !parts.iter().any(|part| part.holds_match) {
         return is_scattered;
     }
     // `Tree*` matches `Tree_01_trunk` and `Tree_01_leaves` as well as `Tree_01`.
-    let parent_pivot = tree.world_of(joint.parent).translation;
-    let is_one_of_a_kind = joint.world.translation != parent_pivot || joint.name.contains(|c: char| c.is_ascii_digit());
+    let parent_pivot = tree.world_of(node.parent).translation;
+    let is_one_of_a_kind = node.world.translation != parent_pivot || node.name.contains(|c: char| c.is_ascii_digit());
     let are_unalike = parts.iter().any(|part| stem(&part.name) != stem(&parts[0].name));
-    let share_its_pivot = pieces == 1 && parts.iter().all(|part| shares_pivot(part, joint));
+    let share_its_pivot = pieces == 1 && parts.iter().all(|part| shares_pivot(part, node));
     !(share_its_pivot || (is_one_of_a_kind && are_unalike))
 }
 
 /// Whether a node beneath a prop is a prop of its own, such as a crate that was parented to the crate under it.
-pub(super) fn stands_alone(joint: &Joint, prop: &Joint, rest: Rest) -> bool {
-    joint.matched.is_some_and(|own| {
-        let is_named_as_part = joint.name.starts_with(&prop.name) && stem(&joint.name) != stem(&prop.name);
-        own != rest || !(prop.uses.is_empty() || is_named_as_part || shares_pivot(joint, prop))
+pub(super) fn stands_alone(node: &TreeNode, prop: &TreeNode, rest: Rest) -> bool {
+    node.matched.is_some_and(|own| {
+        let is_named_as_part = node.name.starts_with(&prop.name) && stem(&node.name) != stem(&prop.name);
+        own != rest || !(prop.uses.is_empty() || is_named_as_part || shares_pivot(node, prop))
     })
 }
 
-/// Whether two boxes meet, give or take a fiftieth of the larger.
+/// Whether two boxes meet, give or take `TOUCHING_SLACK`.
 pub(super) fn touch(a: Bounds, b: Bounds) -> bool {
-    let slack = 0.02 * a.diagonal().max(b.diagonal());
+    let slack = TOUCHING_SLACK * a.diagonal().max(b.diagonal());
     (a.low - slack).cmple(b.high).all() && (b.low - slack).cmple(a.high).all()
 }
 
-fn shares_pivot(a: &Joint, b: &Joint) -> bool {
-    a.world.translation.abs_diff_eq(b.world.translation, 1e-6)
+fn shares_pivot(a: &TreeNode, b: &TreeNode) -> bool {
+    a.world.translation.abs_diff_eq(b.world.translation, SAME_PIVOT)
 }
 
 /// A name without its numbering: `Crate_2` and `crate.001` are both `crate`.
@@ -65,7 +69,7 @@ fn stem(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).collect()
 }
 
-/// How many sets of touching boxes there are, counting no further than one past the most that matters.
+/// Counts the sets of touching boxes by flood fill, as far as one past `MOST_PIECES`.
 fn count_pieces(mut loose: Vec<Bounds>) -> usize {
     let mut pieces = 0;
     while pieces <= MOST_PIECES

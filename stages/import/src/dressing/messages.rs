@@ -1,14 +1,14 @@
-//! What to say when the globs do not fit the scene.
+//! Checks that the globs fit the scene, and suggests others when they do not.
 
 use super::{Choice, tree::Tree};
 use std::collections::BTreeMap;
 use strew_model::{Code, Diagnostic, Glob, Pick, Surface, closest, split_prop_name};
 
+/// The most names that one line of help lists.
 const MOST_LISTED: usize = 8;
 
 pub(super) fn check_props(tree: &Tree, choice: &Choice) -> Result<(), Diagnostic> {
-    let names =
-        || tree.joints.iter().filter(|joint| !joint.is_ignored).map(|joint| (joint.name.as_str(), joint.uses.len()));
+    let names = || tree.nodes.iter().filter(|node| !node.is_ignored).map(|node| (node.name.as_str(), node.uses.len()));
     if choice.props.is_empty() {
         return Err(Code::BadArgument.error("nothing says which nodes are props").help(format!(
             "name them with `--fallen GLOB` (litter, rocks), `--planted GLOB` (trees, posts) or `--placed GLOB` \
@@ -22,7 +22,7 @@ pub(super) fn check_props(tree: &Tree, choice: &Choice) -> Result<(), Diagnostic
             continue;
         }
         let flag = format!("--{}", rest.name());
-        return Err(if tree.joints.iter().any(|joint| glob.matches(&joint.name)) {
+        return Err(if tree.nodes.iter().any(|node| glob.matches(&node.name)) {
             Code::NoMatch.error(format!("`{flag} {text}` matches only ignored nodes")).help("narrow `--ignore`")
         } else {
             Code::NoMatch.error(format!("`{flag} {text}` matches no node")).help(suggestion(text, names()))
@@ -52,11 +52,11 @@ pub(super) fn check_ground(surfaces: &[Surface], on: &[Pick]) -> Result<(), Diag
 pub(super) fn idle_ignore(tree: &Tree, pick: &Pick) -> Option<Diagnostic> {
     let warning = Code::NoMatch.warning(format!("`--ignore {pick}` matches nothing"));
     let Pick::Node(text) = pick else { return Some(warning) };
-    let (glob, names) = (Glob::new(text), tree.joints.iter().map(|joint| (joint.name.as_str(), joint.uses.len())));
+    let (glob, names) = (Glob::new(text), tree.nodes.iter().map(|node| (node.name.as_str(), node.uses.len())));
     (!names.clone().any(|(name, _)| glob.matches(name))).then(|| warning.help(suggestion(text, names)))
 }
 
-pub(super) fn flattened(names: &[String]) -> Option<Diagnostic> {
+pub(super) fn sizeless_props(names: &[String]) -> Option<Diagnostic> {
     let others = if names.len() > 1 { format!(", like {} more", names.len() - 1) } else { String::new() };
     let message = format!("`{}` has no size and is not checked{others}", names.first()?);
     Some(Code::NoGeometry.warning(message).help("look for a scale of zero"))
@@ -65,22 +65,22 @@ pub(super) fn flattened(names: &[String]) -> Option<Diagnostic> {
 /// `names` come with how many meshes each has.
 fn suggestion<'a>(typed: &str, names: impl Iterator<Item = (&'a str, usize)>) -> String {
     let names: Vec<_> = names.collect();
-    let families = families(names.iter().copied());
-    match closest(typed, families.iter().map(|(glob, _)| glob.as_str())) {
+    let name_groups = name_groups(names.iter().copied());
+    match closest(typed, name_groups.iter().map(|(glob, _)| glob.as_str())) {
         Some(glob) => format!("did you mean `{glob}`?"),
         None => format!("a glob must match a whole name, in any letter case{}", commonest(names.into_iter())),
     }
 }
 
 fn commonest<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> String {
-    let families = families(names);
-    let used = families.iter().filter(|(_, count)| *count > 0).take(MOST_LISTED);
+    let name_groups = name_groups(names);
+    let used = name_groups.iter().filter(|(_, count)| *count > 0).take(MOST_LISTED);
     let listed: Vec<String> = used.map(|(glob, count)| format!("`{glob}` ({count})")).collect();
     if listed.is_empty() { String::new() } else { format!("; the commonest names are {}", listed.join(", ")) }
 }
 
 /// A glob for each run of numbered names, with how many meshes it has, the most first.
-fn families<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> Vec<(String, usize)> {
+fn name_groups<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> Vec<(String, usize)> {
     let mut counts = BTreeMap::<String, usize>::new();
     for (name, meshes) in names.filter(|(name, _)| !name.is_empty()) {
         let glob = match (split_prop_name(name), name.find(|letter: char| letter.is_ascii_digit())) {
@@ -90,7 +90,7 @@ fn families<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> Vec<(String, u
         };
         *counts.entry(glob).or_default() += meshes;
     }
-    let mut families: Vec<_> = counts.into_iter().collect();
-    families.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    families
+    let mut name_groups: Vec<_> = counts.into_iter().collect();
+    name_groups.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    name_groups
 }

@@ -1,6 +1,6 @@
 //! Splits a scene that someone has dressed into its level and its props.
 
-mod claims;
+mod assignment;
 mod grouping;
 mod instances;
 mod messages;
@@ -9,9 +9,9 @@ mod shapes;
 mod tree;
 
 use crate::{assemble, roles};
-use claims::{Anchor, Claims};
+use assignment::{Assignment, TransformSlot};
 use glam::{DAffine3, DQuat};
-use shapes::Shapes;
+use shapes::{ShapedProps, Shapes};
 use strew_formats::{StatedTransforms, inside};
 use strew_model::{
     Diagnostic, Mesh, Pick, Scene, Source, Terrain,
@@ -39,9 +39,10 @@ pub struct FoundProp {
     pub frame: DAffine3,
     pub rotation: DQuat,
     pub scale: f64,
-    anchors: Vec<Anchor>,
+    slots: Vec<TransformSlot>,
 }
 
+/// A scene, split into its level and its props.
 pub struct Dressing {
     /// Everything that is neither a prop nor ignored.
     pub level: Terrain,
@@ -50,7 +51,7 @@ pub struct Dressing {
     shapes: Shapes,
     tree: Tree,
     /// Empty for a format that strew cannot rewrite.
-    frames: StatedTransforms,
+    stated: StatedTransforms,
 }
 
 impl Dressing {
@@ -68,19 +69,19 @@ impl Dressing {
 /// Reads a scene, an earlier build's props included, and splits it. It needs only `Companions::Geometry`.
 pub fn read_dressing(source: &Source, choice: &Choice) -> Result<Dressing, Diagnostic> {
     let here = |diagnostic| inside(&source.name, diagnostic);
-    let (scene, frames) = strew_formats::read_scene_with_props(source, |uses| Ok(roles::only_visible(uses)))?;
-    let mut dressing = split(scene, frames, choice).map_err(here)?;
+    let (scene, stated) = strew_formats::read_scene_with_props(source, |uses| Ok(roles::only_visible(uses)))?;
+    let mut dressing = split(scene, stated, choice).map_err(here)?;
     dressing.warnings = dressing.warnings.into_iter().map(here).collect();
     Ok(dressing)
 }
 
-fn split(mut scene: Scene, frames: StatedTransforms, choice: &Choice) -> Result<Dressing, Diagnostic> {
-    let mut tree = Tree::grow(&scene, &frames, choice);
+fn split(mut scene: Scene, stated: StatedTransforms, choice: &Choice) -> Result<Dressing, Diagnostic> {
+    let mut tree = Tree::of(&scene, &stated, choice);
     messages::check_props(&tree, choice)?;
-    let Claims { claims, mut is_level } = Claims::on(&tree, &scene);
-    let (shapes, props, flattened) = Shapes::of(&scene, &tree, claims);
-    props.iter().flat_map(|prop| &prop.anchors).for_each(|anchor| tree.joints[anchor.joint].is_anchor = true);
-    let mut warnings: Vec<Diagnostic> = messages::flattened(&flattened).into_iter().collect();
+    let Assignment { props: assigned, mut is_level } = Assignment::of(&tree, &scene);
+    let ShapedProps { shapes, props, sizeless } = Shapes::of(&scene, &tree, assigned);
+    props.iter().flat_map(|prop| &prop.slots).for_each(|slot| tree.nodes[slot.node].places_prop = true);
+    let mut warnings: Vec<Diagnostic> = messages::sizeless_props(&sizeless).into_iter().collect();
 
     is_level.reverse();
     scene.nodes.retain(|_| is_level.pop() == Some(true));
@@ -88,5 +89,5 @@ fn split(mut scene: Scene, frames: StatedTransforms, choice: &Choice) -> Result<
     warnings
         .extend(assembled.idle_ignores.iter().filter_map(|&idle| messages::idle_ignore(&tree, &choice.ignore[idle])));
     messages::check_ground(&assembled.terrain.surfaces, &choice.on)?;
-    Ok(Dressing { level: assembled.terrain, props, warnings, shapes, tree, frames })
+    Ok(Dressing { level: assembled.terrain, props, warnings, shapes, tree, stated })
 }

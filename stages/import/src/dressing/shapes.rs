@@ -1,17 +1,21 @@
 //! Reduces each prop to a shared shape under a uniform scale and a rotation. What is left over, such as a stretch or a
 //! mirror, is baked into the shape.
 
-use super::{FoundProp, claims::Claim, tree::Tree};
-use crate::{bake::baked, prop_mesh::weld};
+use super::{FoundProp, assignment::PropNodes, tree::Tree};
+use crate::{
+    bake::baked,
+    prop_mesh::{LEAST_SIZE, weld},
+};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use std::{collections::BTreeMap, f64::consts::FRAC_1_SQRT_2};
 use strew_geometry::floor;
 use strew_model::{Mesh, Scene, settings::Rest};
 
 /// Parts are placed to one part in this many, which swallows the noise of single-precision matrices.
-const STEPS: f64 = (1 << 20) as f64;
-/// In metres. A prop must be longer than this.
-const LEAST_SIZE: f64 = 1e-6;
+const TRANSFORM_STEPS: f64 = (1 << 20) as f64;
+/// A placed mesh counts as modelled Z-up when this many more of its uses stand on +Z than do not. One or two mugs on
+/// their sides were knocked over.
+const LEAST_PLACED_LEAD: i64 = 3;
 
 /// A mesh in the space of its shape.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,31 +30,38 @@ pub(super) struct Shapes {
     shapes: Vec<Vec<Part>>,
 }
 
+pub(super) struct ShapedProps {
+    pub shapes: Shapes,
+    pub props: Vec<FoundProp>,
+    /// The names of those that are left out for having no size.
+    pub sizeless: Vec<String>,
+}
+
 impl Shapes {
-    /// The shapes, the props that use them, and the names of those with no size.
-    pub fn of(scene: &Scene, tree: &Tree, claims: Vec<Claim>) -> (Self, Vec<FoundProp>, Vec<String>) {
-        let (meshes, numbers) = distinct_meshes(scene, &claims);
-        let first_mesh = |claim: &Claim| numbers[scene.nodes[claim.uses[0]].mesh as usize];
-        let z_up = modelled_z_up(&claims, meshes.len(), first_mesh);
+    pub fn of(scene: &Scene, tree: &Tree, assigned: Vec<PropNodes>) -> ShapedProps {
+        let (meshes, numbers) = distinct_meshes(scene, &assigned);
+        let first_mesh = |prop_nodes: &PropNodes| numbers[scene.nodes[prop_nodes.uses[0]].mesh as usize];
+        let z_up = modelled_z_up(&assigned, meshes.len(), first_mesh);
         let (mut known, mut shapes) = (BTreeMap::new(), Vec::new());
-        let (mut props, mut flattened) = (Vec::with_capacity(claims.len()), Vec::new());
-        for claim in claims {
-            let node = &tree.joints[claim.anchors[0].joint].name;
-            let name = claim.anchors[0].instance.map_or_else(|| node.clone(), |instance| format!("{node}[{instance}]"));
-            let used = claim.uses.iter().map(|&used| &scene.nodes[used]);
+        let (mut props, mut sizeless) = (Vec::with_capacity(assigned.len()), Vec::new());
+        for prop_nodes in assigned {
+            let node = &tree.nodes[prop_nodes.slots[0].node].name;
+            let name =
+                prop_nodes.slots[0].instance.map_or_else(|| node.clone(), |instance| format!("{node}[{instance}]"));
+            let used = prop_nodes.uses.iter().map(|&used| &scene.nodes[used]);
             let has_size = used
                 .clone()
                 .any(|node| tree.mesh_bounds[node.mesh as usize].transformed(node.transform).diagonal() > LEAST_SIZE);
-            let is_z_up = claim.rest != Rest::Fallen && z_up[first_mesh(&claim)];
-            let Some((rotation, scale)) = similarity(claim.frame.matrix3, is_z_up).filter(|_| has_size) else {
-                flattened.push(name);
+            let is_z_up = prop_nodes.rest != Rest::Fallen && z_up[first_mesh(&prop_nodes)];
+            let Some((rotation, scale)) = similarity(prop_nodes.frame.matrix3, is_z_up).filter(|_| has_size) else {
+                sizeless.push(name);
                 continue;
             };
-            let Claim { rest, frame, anchors, .. } = claim;
+            let PropNodes { rest, frame, slots, .. } = prop_nodes;
             let undo = DAffine3::from_mat3(DMat3::from_quat(rotation.conjugate()) / scale);
             let part = |node: &strew_model::Node| {
                 let moved = DAffine3 { translation: node.transform.translation - frame.translation, ..node.transform };
-                let transform = (undo * moved).to_cols_array().map(|value| floor(value * STEPS + 0.5));
+                let transform = (undo * moved).to_cols_array().map(|value| floor(value * TRANSFORM_STEPS + 0.5));
                 Part { mesh: numbers[node.mesh as usize], transform }
             };
             let mut parts: Vec<Part> = used.map(part).collect();
@@ -59,9 +70,9 @@ impl Shapes {
                 shapes.push(parts.clone());
                 shapes.len() - 1
             });
-            props.push(FoundProp { name, rest, shape, frame, rotation, scale, anchors });
+            props.push(FoundProp { name, rest, shape, frame, rotation, scale, slots });
         }
-        (Self { meshes, shapes }, props, flattened)
+        ShapedProps { shapes: Self { meshes, shapes }, props, sizeless }
     }
 
     pub fn count(&self) -> usize {
@@ -72,7 +83,7 @@ impl Shapes {
         let facets = self.shapes[shape].iter().flat_map(|part| {
             baked(
                 &self.meshes[part.mesh],
-                DAffine3::from_cols_array(&part.transform.map(|steps| steps as f64 / STEPS)),
+                DAffine3::from_cols_array(&part.transform.map(|steps| steps as f64 / TRANSFORM_STEPS)),
                 0,
             )
         });
@@ -81,9 +92,9 @@ impl Shapes {
 }
 
 /// The meshes that props use, each once however often the file repeats it, and where each of the scene's went.
-fn distinct_meshes(scene: &Scene, claims: &[Claim]) -> (Vec<Mesh>, Vec<usize>) {
+fn distinct_meshes(scene: &Scene, assigned: &[PropNodes]) -> (Vec<Mesh>, Vec<usize>) {
     let (mut meshes, mut numbers, mut known) = (Vec::new(), vec![usize::MAX; scene.meshes.len()], BTreeMap::new());
-    for mesh in claims.iter().flat_map(|claim| &claim.uses).map(|&used| scene.nodes[used].mesh as usize) {
+    for mesh in assigned.iter().flat_map(|prop_nodes| &prop_nodes.uses).map(|&used| scene.nodes[used].mesh as usize) {
         if numbers[mesh] != usize::MAX {
             continue;
         }
@@ -98,16 +109,19 @@ fn distinct_meshes(scene: &Scene, claims: &[Claim]) -> (Vec<Mesh>, Vec<usize>) {
 }
 
 /// For each mesh, whether most of its uses stand on +Z, as those converted from a Z-up tool do.
-fn modelled_z_up(claims: &[Claim], meshes: usize, first_mesh: impl Fn(&Claim) -> usize) -> Vec<bool> {
+fn modelled_z_up(assigned: &[PropNodes], meshes: usize, first_mesh: impl Fn(&PropNodes) -> usize) -> Vec<bool> {
     let mut leads = vec![0i64; meshes];
     let mut is_placed = vec![false; meshes];
-    for claim in claims.iter().filter(|claim| claim.rest != Rest::Fallen) {
-        let is_z_up = claim.frame.matrix3.z_axis.normalize_or_zero().y > FRAC_1_SQRT_2;
-        leads[first_mesh(claim)] += if is_z_up { 1 } else { -1 };
-        is_placed[first_mesh(claim)] |= claim.rest == Rest::Placed;
+    for prop_nodes in assigned.iter().filter(|prop_nodes| prop_nodes.rest != Rest::Fallen) {
+        let is_z_up = prop_nodes.frame.matrix3.z_axis.normalize_or_zero().y > FRAC_1_SQRT_2;
+        leads[first_mesh(prop_nodes)] += if is_z_up { 1 } else { -1 };
+        is_placed[first_mesh(prop_nodes)] |= prop_nodes.rest == Rest::Placed;
     }
-    // One or two mugs on their sides were knocked over.
-    leads.into_iter().zip(is_placed).map(|(lead, is_placed)| lead >= if is_placed { 3 } else { 1 }).collect()
+    leads
+        .into_iter()
+        .zip(is_placed)
+        .map(|(lead, is_placed)| lead >= if is_placed { LEAST_PLACED_LEAD } else { 1 })
+        .collect()
 }
 
 /// The rotation that takes +Y along the matrix's up, and a scale between 0.3 and 3; none if the matrix flattens all.

@@ -1,4 +1,4 @@
-//! The scene's hierarchy, rebuilt from its uses of meshes and marked with what the globs match.
+//! Rebuilds the scene's hierarchy from its uses of meshes, and marks it with what the globs match.
 
 use super::Choice;
 use glam::DAffine3;
@@ -8,9 +8,9 @@ use strew_geometry::Bounds;
 use strew_model::{Glob, Node, Pick, Scene, is_props_node, settings::Rest};
 
 /// A node that has a mesh or leads to one.
-pub(super) struct Joint {
+pub(super) struct TreeNode {
     /// The file's own number for it.
-    pub node: u32,
+    pub number: u32,
     pub name: String,
     pub parent: Option<usize>,
     pub children: Vec<usize>,
@@ -31,12 +31,12 @@ pub(super) struct Joint {
     /// Whether the file reaches the same node by another path too.
     pub is_shared: bool,
     /// Whether it places a prop, or holds instances that do.
-    pub is_anchor: bool,
+    pub places_prop: bool,
 }
 
 pub(super) struct Tree {
     /// A parent comes before its children.
-    pub joints: Vec<Joint>,
+    pub nodes: Vec<TreeNode>,
     /// Around each of the scene's meshes, in its own space.
     pub mesh_bounds: Vec<Bounds>,
 }
@@ -64,35 +64,37 @@ impl Globs {
 }
 
 impl Tree {
-    pub fn grow(scene: &Scene, frames: &StatedTransforms, choice: &Choice) -> Self {
+    pub fn of(scene: &Scene, stated: &StatedTransforms, choice: &Choice) -> Self {
         let globs = Globs::new(choice);
         let mesh_bounds = (scene.meshes.iter())
             .map(|mesh| Bounds::of(mesh.iter().flat_map(|primitive| primitive.mesh.vertices.iter().copied())));
-        let mut tree = Self { joints: Vec::new(), mesh_bounds: mesh_bounds.collect() };
+        let mut tree = Self { nodes: Vec::new(), mesh_bounds: mesh_bounds.collect() };
         let mut known = BTreeMap::new();
         for (index, used) in scene.nodes.iter().enumerate() {
             let mut at = None;
-            for (depth, &node) in used.lineage.iter().enumerate() {
+            for (depth, &number) in used.lineage.iter().enumerate() {
                 let parent = at;
                 at = Some(
-                    *known.entry((node, parent)).or_insert_with(|| tree.sprout(parent, used, depth, frames, &globs)),
+                    *known
+                        .entry((number, parent))
+                        .or_insert_with(|| tree.add_node(parent, used, depth, stated, &globs)),
                 );
             }
-            let Some(joint) = at.map(|at| &mut tree.joints[at]) else { continue };
-            joint.uses.push(index);
-            joint.is_instanced = used.instance.is_some();
-            if !joint.is_instanced && !joint.is_ignored {
-                joint.bounds = joint.bounds.union(tree.mesh_bounds[used.mesh as usize].transformed(used.transform));
+            let Some(node) = at.map(|at| &mut tree.nodes[at]) else { continue };
+            node.uses.push(index);
+            node.is_instanced = used.instance.is_some();
+            if !node.is_instanced && !node.is_ignored {
+                node.bounds = node.bounds.union(tree.mesh_bounds[used.mesh as usize].transformed(used.transform));
             }
         }
         for (a, b) in known.values().zip(known.values().skip(1)) {
-            if tree.joints[*a].node == tree.joints[*b].node {
-                (tree.joints[*a].is_shared, tree.joints[*b].is_shared) = (true, true);
+            if tree.nodes[*a].number == tree.nodes[*b].number {
+                (tree.nodes[*a].is_shared, tree.nodes[*b].is_shared) = (true, true);
             }
         }
-        for index in (0..tree.joints.len()).rev() {
-            let Joint { parent, bounds, holds_match, .. } = tree.joints[index];
-            if let Some(parent) = parent.map(|parent| &mut tree.joints[parent]) {
+        for index in (0..tree.nodes.len()).rev() {
+            let TreeNode { parent, bounds, holds_match, .. } = tree.nodes[index];
+            if let Some(parent) = parent.map(|parent| &mut tree.nodes[parent]) {
                 parent.bounds = parent.bounds.union(bounds);
                 parent.holds_match |= holds_match;
             }
@@ -100,23 +102,23 @@ impl Tree {
         tree
     }
 
-    fn sprout(
+    fn add_node(
         &mut self,
         parent: Option<usize>,
         used: &Node,
         depth: usize,
-        frames: &StatedTransforms,
+        stated: &StatedTransforms,
         globs: &Globs,
     ) -> usize {
-        let (node, name) = (used.lineage[depth], &used.path[depth]);
-        let above = parent.map(|parent| &self.joints[parent]);
+        let (number, name) = (used.lineage[depth], &used.path[depth]);
+        let above = parent.map(|parent| &self.nodes[parent]);
         let any_matches = |globs: &[Glob]| globs.iter().any(|glob| glob.matches(name));
         let is_ignored = above.is_some_and(|above| above.is_ignored) || any_matches(&globs.ignore);
         let matched = globs.props.iter().find(|(_, glob)| !is_ignored && glob.matches(name)).map(|(rest, _)| *rest);
-        // Where a format keeps no frames, a node's first mesh stands in for its pivot.
-        let world = frames.get(&node).map_or(used.transform, |frame| self.world_of(parent) * frame.local);
-        let joint = Joint {
-            node,
+        // Where a format states no transforms, a node's first mesh stands in for its pivot.
+        let world = stated.get(&number).map_or(used.transform, |stated| self.world_of(parent) * stated.local);
+        let node = TreeNode {
+            number,
             name: name.clone(),
             parent,
             children: Vec::new(),
@@ -130,17 +132,17 @@ impl Tree {
             is_named_as_ground: above.is_some_and(|above| above.is_named_as_ground) || any_matches(&globs.on),
             is_from_a_build: above.is_some_and(|above| above.is_from_a_build) || is_props_node(name),
             is_shared: false,
-            is_anchor: false,
+            places_prop: false,
         };
-        let index = self.joints.len();
-        self.joints.push(joint);
+        let index = self.nodes.len();
+        self.nodes.push(node);
         if let Some(parent) = parent {
-            self.joints[parent].children.push(index);
+            self.nodes[parent].children.push(index);
         }
         index
     }
 
-    pub fn world_of(&self, joint: Option<usize>) -> DAffine3 {
-        joint.map_or(DAffine3::IDENTITY, |joint| self.joints[joint].world)
+    pub fn world_of(&self, node: Option<usize>) -> DAffine3 {
+        node.map_or(DAffine3::IDENTITY, |node| self.nodes[node].world)
     }
 }

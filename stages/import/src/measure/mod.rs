@@ -1,4 +1,5 @@
-//! Measures a prop once, for every stage that places it.
+//! Measures a prop once, for every stage that places it: its convex hull, its mass as a solid of that shape, the faces
+//! that it can rest on, and its footing.
 
 mod pieces;
 mod short_axes;
@@ -7,18 +8,25 @@ mod stable_faces;
 use strew_geometry::{Bounds, Hull};
 use strew_model::{Measure, Mesh};
 
-/// A hull with more vertices than this is simplified, by `HULL_TOLERANCE` of its size and at most `COARSEST`.
-const DETAILED: usize = 128;
-const HULL_TOLERANCE: f64 = 0.004;
-const COARSEST: f64 = 0.002;
+/// A hull with more vertices than this is simplified, since the cost of every contact grows with them.
+const MOST_EXACT_VERTICES: usize = 128;
+/// How far a simplified hull may lie inside the exact one, as a share of the prop's length: too little to see.
+const TOLERANCE_PER_LENGTH: f64 = 0.004;
+/// The same as a share of its thickness, so that a thin prop is not flattened.
+const TOLERANCE_PER_THICKNESS: f64 = 0.02;
+/// In metres. A flat prop still needs a tolerance above rounding noise, and a large one must not sink visibly.
+const LEAST_TOLERANCE: f64 = 1e-6;
+const MOST_TOLERANCE: f64 = 0.002;
 
+/// `mesh` is in metres, with its modelled up along +Y.
 pub fn measure(mesh: &Mesh) -> Measure {
     let Bounds { low, high } = Bounds::of(mesh.vertices.iter().copied());
     let exact = Hull::of(&mesh.vertices);
     let (centre_of_mass, volume) = exact.mass();
-    let is_detailed = exact.vertices.len() > DETAILED;
-    let tolerance =
-        ((high - low).max_element() * HULL_TOLERANCE).min(0.02 * (high - low).min_element()).clamp(1e-6, COARSEST);
+    let is_detailed = exact.vertices.len() > MOST_EXACT_VERTICES;
+    let tolerance = ((high - low).max_element() * TOLERANCE_PER_LENGTH)
+        .min(TOLERANCE_PER_THICKNESS * (high - low).min_element())
+        .clamp(LEAST_TOLERANCE, MOST_TOLERANCE);
     let mut hull = if is_detailed { exact.simplified(tolerance) } else { exact.clone() };
     let short_axes = short_axes::find(&hull);
     // Simplifying would give a smooth can flats that it does not have, so poses come from the exact hull.

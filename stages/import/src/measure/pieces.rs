@@ -1,20 +1,38 @@
-//! The separate pieces of a prop that were modelled on the ground, and the soles that they stand on.
+//! Finds the separate pieces of a prop that were modelled on the ground, and the soles that they stand on.
+//!
+//! Pieces are connected components, by union-find: vertices join along triangles, and then components join where their
+//! boxes nearly meet. A sole is the convex hull, in plan, of a piece's lowest vertices.
 
 use glam::{DVec2, DVec3};
 use strew_geometry::{Bounds, DisjointSets, PlanGrid, Rect, plan, polygon};
 use strew_model::{Mesh, Piece};
 
-/// Parts whose boxes come within twice this share of the prop's size are one piece.
-const SLACK: f64 = 0.02;
-/// A piece that starts in this lowest share of the height was modelled on the ground.
-const GROUNDED: f64 = 0.2;
+/// Parts whose boxes come within twice this share of the prop's size are one piece, as a cap and its stem are.
+const JOINING_SLACK: f64 = 0.02;
+/// A piece that starts in this lowest share of the height was modelled on the ground. Higher ones hang from others.
+const GROUNDED_SHARE: f64 = 0.2;
+/// A sole is this share of the prop's height thick, since modelled bases are seldom quite flat.
+const SOLE_SHARE: f64 = 0.01;
+/// In metres, so that a tall tree's sole does not take in the flare of its trunk.
+const THICKEST_SOLE: f64 = 0.02;
+/// Widens a sole, so that rounding cannot split a ring of vertices that lies exactly at its top.
+const SOLE_ALLOWANCE: f64 = 1.001;
+/// In metres. Heights that differ by less are rounding noise.
+const SAME_HEIGHT: f64 = 1e-6;
+/// A prop that stands on a point still takes some room: a foot that reaches this share of its width.
+const POINT_FOOT_SHARE: f64 = 0.02;
+/// In metres. The width taken for a prop that has none, so that its foot has an area.
+const LEAST_WIDTH: f64 = 1e-3;
 
 pub(super) struct Footing {
     pub pieces: Vec<Piece>,
+    /// The outline around all of the soles.
     pub foot: Vec<DVec3>,
+    /// The width of the widest sole, across its narrowest way.
     pub size: f64,
 }
 
+/// The vertices of each piece.
 fn separate_pieces(mesh: &Mesh, slack: f64) -> Vec<Vec<usize>> {
     let mut sets = DisjointSets::new(mesh.vertices.len());
     for triangle in &mesh.triangles {
@@ -46,12 +64,12 @@ fn outline(points: &[DVec3]) -> Vec<DVec3> {
 
 pub(super) fn find(mesh: &Mesh, low: DVec3, high: DVec3) -> Footing {
     let size = high - low;
-    let thickness = (0.01 * size.y).min(0.02) * 1.001;
+    let thickness = (SOLE_SHARE * size.y).min(THICKEST_SOLE) * SOLE_ALLOWANCE;
     let mut footing = Footing { pieces: Vec::new(), foot: Vec::new(), size: 0.0 };
-    for piece in separate_pieces(mesh, SLACK * size.max_element()) {
+    for piece in separate_pieces(mesh, JOINING_SLACK * size.max_element()) {
         let points = piece.iter().map(|&vertex| mesh.vertices[vertex]);
         let bottom = points.clone().map(|point| point.y).fold(f64::MAX, f64::min);
-        if bottom > low.y + GROUNDED * size.y {
+        if bottom > low.y + GROUNDED_SHARE * size.y {
             continue;
         }
         let all: Vec<DVec3> = points.filter(|point| point.y <= bottom + thickness).collect();
@@ -60,14 +78,13 @@ pub(super) fn find(mesh: &Mesh, low: DVec3, high: DVec3) -> Footing {
         footing.size = footing.size.max(polygon::width(&corners, polygon::narrowest(&corners)));
         // A vertex inside the outline matters only if it is higher than some of the outline.
         let rim_height = sole.iter().map(|point| point.y).fold(f64::MAX, f64::min);
-        sole.extend(all.iter().filter(|point| point.y > rim_height + 1e-6 && !corners.contains(&plan(**point))));
+        sole.extend(all.iter().filter(|point| point.y > rim_height + SAME_HEIGHT && !corners.contains(&plan(**point))));
         footing.foot.extend(&sole);
         footing.pieces.push(Piece { sole });
     }
     footing.foot = outline(&footing.foot);
-    // A prop that stands on a point still takes some room.
     if footing.foot.len() < 3 {
-        let reach = 0.02 * size.x.max(size.z).max(1e-3);
+        let reach = POINT_FOOT_SHARE * size.x.max(size.z).max(LEAST_WIDTH);
         let around = |&point: &DVec3| [DVec3::X, DVec3::Z, -DVec3::X, -DVec3::Z].map(|way| point + way * reach);
         footing.foot = outline(&footing.foot.iter().flat_map(around).collect::<Vec<_>>());
         footing.size = footing.size.max(2.0 * reach);

@@ -1,7 +1,7 @@
 //! Bakes an FBX or OBJ scene into one mesh that can be drawn.
 
 use super::Dialect;
-use super::deform::Shape;
+use super::deform::DeformedMesh;
 use super::graph::mesh_uses;
 use super::load::load;
 use super::materials::Materials;
@@ -30,7 +30,7 @@ pub fn read_appearance(
         let here = |error| inside(format_args!("node `{}`", node.path.join("/")), error);
         let owner = &file.nodes[node.mesh as usize];
         let Some(mesh) = owner.mesh.as_deref() else { continue };
-        let shape = Shape::of(owner, mesh);
+        let shape = DeformedMesh::of(owner, mesh);
         for faces in faces(owner, mesh).map_err(here)? {
             let triangles = shared_corners(&shape, &faces.corners);
             check_reach(node, reach(&triangles.mesh.vertices).map_err(here)?)?;
@@ -53,7 +53,7 @@ pub fn read_appearance(
 }
 
 /// Gives one vertex to the corners that are alike in every attribute.
-fn shared_corners(shape: &Shape, corners: &[[u32; 3]]) -> Triangles {
+fn shared_corners(shape: &DeformedMesh, corners: &[[u32; 3]]) -> Triangles {
     let (mut known, mut elements) = (BTreeMap::new(), Vec::new());
     let mut vertex = |corner: u32| {
         let look = [Attribute::Normal, Attribute::Uv(0), Attribute::Colour].map(|attribute| {
@@ -70,7 +70,7 @@ fn shared_corners(shape: &Shape, corners: &[[u32; 3]]) -> Triangles {
 }
 
 /// An attribute at a corner, as glTF has it, if the mesh has that attribute. A corner may still lack a value.
-fn value(shape: &Shape, attribute: Attribute, corner: usize) -> Option<[f64; 4]> {
+fn value(shape: &DeformedMesh, attribute: Attribute, corner: usize) -> Option<[f64; 4]> {
     fn at<'a, T>(values: &'a [T], indices: &[u32], corner: usize) -> Option<&'a T> {
         values.get(*indices.get(corner)? as usize)
     }

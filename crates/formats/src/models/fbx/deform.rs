@@ -1,4 +1,4 @@
-//! The shape that a mesh has when no animation plays: blend shapes at their weights, then the skin.
+//! Gives a mesh the shape that it has when no animation plays: blend shapes at their weights, then the skin.
 
 use super::graph::rounded;
 use super::scene::vector;
@@ -6,14 +6,14 @@ use crate::models::skin::{Blend, move_points, normal_matrix};
 use glam::{DAffine3, DVec3};
 
 /// In the mesh's own space.
-pub struct Shape<'a> {
+pub struct DeformedMesh<'a> {
     pub mesh: &'a ufbx::Mesh,
     pub vertices: Vec<DVec3>,
     /// What the skin did to each vertex, if there is one.
     skin: Vec<DAffine3>,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> DeformedMesh<'a> {
     pub fn of(node: &ufbx::Node, mesh: &'a ufbx::Mesh) -> Self {
         let mut morphed = mesh.vertex_position.values.to_vec();
         for deformer in &mesh.blend_deformers {

@@ -1,19 +1,23 @@
 //! Flattens the node tree into uses of meshes and curves.
 
 use crate::models::MeshUses;
-use crate::models::limits::{Cost, NAME_OVERHEAD};
+use crate::models::limits::{NAME_OVERHEAD, SceneSize};
 use glam::{DAffine3, DMat3, DVec3};
 use std::collections::BTreeMap;
 use strew_model::{Diagnostic, Node, composed, is_props_node};
 use ufbx::{ElementType, Matrix};
 
-/// Translations are rounded to this many metres, and the rest of a transform to this share of its largest number.
-const STEPS: [f64; 2] = [1.0 / (1u64 << 24) as f64, 1.0 / (1u64 << 36) as f64];
+/// Translations are rounded to this many metres, which is 60 nm.
+const TRANSLATION_STEP: f64 = 1.0 / (1u64 << 24) as f64;
+/// The rest of a transform is rounded to this share of its largest number, far above the error of a sine.
+const MATRIX_STEP: f64 = 1.0 / (1u64 << 36) as f64;
+/// Scales are often exact powers of two, so this moves the point where the step doubles away from them.
+const STEP_BOUNDARY_SHIFT: f64 = 1.1;
 
 /// `Node::mesh` is the number of the first node with the same geometry and materials.
 pub fn mesh_uses(scene: &ufbx::Scene) -> Result<MeshUses, Diagnostic> {
     let mut uses = MeshUses::default();
-    let (mut firsts, mut cost) = (BTreeMap::new(), Cost::default());
+    let (mut firsts, mut size) = (BTreeMap::new(), SceneSize::default());
     let (mut path, mut lineage): (Vec<String>, Vec<u32>) = Default::default();
     let mut pending: Vec<_> = scene.root_node.children.iter().rev().map(|top| (&**top, 0, false)).collect();
     while let Some((node, depth, is_parent_hidden)) = pending.pop() {
@@ -39,7 +43,7 @@ pub fn mesh_uses(scene: &ufbx::Scene) -> Result<MeshUses, Diagnostic> {
             continue;
         };
         let primitives = mesh.map_or(1, |mesh| mesh.material_parts.len().max(1)) as f64;
-        cost = cost.beside(Cost {
+        size = size.plus(SceneSize {
             depth,
             nodes: 1.0,
             primitives,
@@ -48,7 +52,7 @@ pub fn mesh_uses(scene: &ufbx::Scene) -> Result<MeshUses, Diagnostic> {
                 as f64,
             path_bytes: primitives * path.iter().map(|name| name.len() + NAME_OVERHEAD).sum::<usize>() as f64,
         });
-        cost.check()?;
+        size.check()?;
         let materials: Vec<u32> = node.materials.iter().map(|material| material.element.typed_id).collect();
         let mesh = *firsts.entry((geometry.element_id, materials)).or_insert(number);
         let transform = rounded(&node.geometry_to_world);
@@ -80,9 +84,8 @@ pub fn rounded(matrix: &Matrix) -> DAffine3 {
     let Matrix { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 } = *matrix;
     let linear = [m00, m10, m20, m01, m11, m21, m02, m12, m22];
     let largest = linear.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
-    // Scales are often exact powers of two, so the step must not change just there.
-    let step = libm::ldexp(STEPS[1], libm::frexp(largest * 1.1).1);
+    let step = libm::ldexp(MATRIX_STEP, libm::frexp(largest * STEP_BOUNDARY_SHIFT).1);
     let round = |value: f64, step: f64| (value / step).round() * step + 0.0;
-    let translation = DVec3::new(m03, m13, m23).map(|value| round(value, STEPS[0]));
+    let translation = DVec3::new(m03, m13, m23).map(|value| round(value, TRANSLATION_STEP));
     DAffine3::from_mat3_translation(DMat3::from_cols_array(&linear.map(|value| round(value, step))), translation)
 }

@@ -13,7 +13,7 @@ const BASE_MEMORY: usize = 256 << 20;
 const MEMORY_PER_BYTE: usize = 256;
 const MOST_MEMORY: u64 = 16 << 30;
 
-pub fn allowance(file_bytes: usize) -> AllocatorOpts {
+pub fn memory_limit(file_bytes: usize) -> AllocatorOpts {
     let limit = file_bytes.saturating_mul(MEMORY_PER_BYTE).saturating_add(BASE_MEMORY);
     AllocatorOpts { memory_limit: (limit as u64).min(MOST_MEMORY) as usize, ..AllocatorOpts::default() }
 }
@@ -22,8 +22,8 @@ pub fn allowance(file_bytes: usize) -> AllocatorOpts {
 pub fn load(bytes: &[u8], dialect: Dialect, options: LoadOpts) -> Result<SceneRoot, Diagnostic> {
     let text = (!bytes.starts_with(b"Kaydara")).then(|| decode_text(bytes));
     let mut options = LoadOpts {
-        temp_allocator: allowance(bytes.len()),
-        result_allocator: allowance(bytes.len()),
+        temp_allocator: memory_limit(bytes.len()),
+        result_allocator: memory_limit(bytes.len()),
         ignore_animation: true,
         skip_skin_vertices: true,
         use_blender_pbr_material: true,

@@ -1,4 +1,4 @@
-//! FBX and OBJ materials in glTF's terms.
+//! Converts FBX and OBJ materials to glTF materials.
 
 use super::references::likely_paths;
 use crate::errors::{check_present, inside};
@@ -8,6 +8,11 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use strew_model::{Code, Diagnostic, Source};
 use ufbx::{MaterialMap, ShaderType};
+
+/// The colour of a material that states none, as in Blender and the .mtl format.
+const DEFAULT_GREY: f64 = 0.8;
+/// An .mtl's shininess runs to this, where ufbx takes it to end at 100 as FBX's does.
+const MOST_MTL_SHININESS: f64 = 1000.0;
 
 pub struct Materials<'a> {
     source: &'a Source,
@@ -35,7 +40,7 @@ impl<'a> Materials<'a> {
         let uv_sets = usize::from(base.is_some() || normal.is_some() || glow.is_some());
         // In these formats a texture replaces the colour; in glTF it multiplies it.
         let [red, green, blue] =
-            if base.is_some() { [1.0; 3] } else { colour(&maps.base_color, &maps.base_factor, 0.8) };
+            if base.is_some() { [1.0; 3] } else { colour(&maps.base_color, &maps.base_factor, DEFAULT_GREY) };
         let is_cut_out = maps.opacity.texture.is_some() || material.fbx.transparency_color.texture.is_some();
         let alpha = opacity(material);
         let mut json = json!({
@@ -102,9 +107,8 @@ fn opacity(material: &ufbx::Material) -> f32 {
 
 fn roughness(material: &ufbx::Material) -> f32 {
     let shininess = &material.fbx.specular_exponent;
-    // An .mtl's runs to 1000, where ufbx takes it to end at 100 as FBX's does.
     if material.shader_type == ShaderType::WavefrontMtl && shininess.has_value && !material.features.pbr.enabled {
-        return clamped(1.0 - (shininess.value_vec4.x / 1000.0).sqrt());
+        return clamped(1.0 - (shininess.value_vec4.x / MOST_MTL_SHININESS).sqrt());
     }
     share(&material.pbr.roughness, 1.0)
 }

@@ -1,4 +1,4 @@
-//! The other files that an FBX or OBJ needs for its looks.
+//! Lists the material libraries and textures that an FBX or OBJ refers to.
 
 use super::Dialect;
 use super::load::load;

@@ -1,12 +1,12 @@
-//! The geometry of an FBX or OBJ file.
+//! Reads the geometry of an FBX or OBJ file.
 
 use super::Dialect;
-use super::deform::Shape;
+use super::deform::DeformedMesh;
 use super::graph::{PIECES_PER_SPAN, mesh_uses};
-use super::load::{allowance, load};
+use super::load::{load, memory_limit};
 use crate::errors::{damaged, inside};
 use crate::models::limits::{check_reach, reach};
-use crate::models::lines::{chain, placed};
+use crate::models::lines::{join_segments, placed_lines};
 use crate::models::triangles::renumber;
 use crate::models::{MeshUses, Select};
 use glam::DVec3;
@@ -28,7 +28,7 @@ pub fn read_scene(source: &Source, dialect: Dialect, select: Select) -> Result<S
         let here = |error| inside(format_args!("node `{}`", node.element.name), error);
         let (primitives, own_lines): (Vec<Primitive>, _) = match &node.mesh {
             Some(mesh) => {
-                let (parts, shape) = (faces(node, mesh).map_err(here)?, Shape::of(node, mesh));
+                let (parts, shape) = (faces(node, mesh).map_err(here)?, DeformedMesh::of(node, mesh));
                 (parts.into_iter().map(|faces| primitive(&shape, faces)).collect(), loose_edges(&shape))
             }
             None => (Vec::new(), curve_of(&file, node).map_err(here)?),
@@ -40,7 +40,7 @@ pub fn read_scene(source: &Source, dialect: Dialect, select: Select) -> Result<S
     for node in &nodes {
         let (reach, own_lines) = &drawn[node.mesh as usize];
         check_reach(node, *reach)?;
-        lines.extend(placed(own_lines, node));
+        lines.extend(placed_lines(own_lines, node));
     }
     nodes.retain(|node| !meshes[node.mesh as usize].is_empty());
     Ok(Scene { meshes, nodes, lines, origins })
@@ -70,7 +70,7 @@ pub fn faces<'a>(node: &'a ufbx::Node, mesh: &ufbx::Mesh) -> Result<Vec<Faces<'a
     Ok(parts)
 }
 
-fn primitive(shape: &Shape, Faces { material, corners: mut triangles }: Faces) -> Primitive {
+fn primitive(shape: &DeformedMesh, Faces { material, corners: mut triangles }: Faces) -> Primitive {
     let corners = triangles.as_flattened_mut();
     corners.iter_mut().for_each(|corner| *corner = shape.mesh.vertex_position.indices[*corner as usize]);
     let used = renumber(corners, corners.iter().copied().max().unwrap_or(0));
@@ -79,16 +79,18 @@ fn primitive(shape: &Shape, Faces { material, corners: mut triangles }: Faces) -
     Primitive { mesh: Mesh { vertices, triangles }, material }
 }
 
-fn loose_edges(shape: &Shape) -> Vec<Vec<DVec3>> {
+fn loose_edges(shape: &DeformedMesh) -> Vec<Vec<DVec3>> {
     let edges = shape.mesh.faces.iter().filter(|face| face.num_indices == 2);
-    chain(&edges.map(|edge| [0, 1].map(|end| shape.position(edge.index_begin as usize + end))).collect::<Vec<_>>())
+    join_segments(
+        &edges.map(|edge| [0, 1].map(|end| shape.position(edge.index_begin as usize + end))).collect::<Vec<_>>(),
+    )
 }
 
 fn curve_of(file: &ufbx::Scene, node: &ufbx::Node) -> Result<Vec<Vec<DVec3>>, Diagnostic> {
     match node.attrib.as_deref().map(|curve| (curve.type_, curve.typed_id as usize)) {
         Some((ElementType::LineCurve, curve)) => curve_lines(&file.line_curves[curve]),
         Some((ElementType::NurbsCurve, curve)) => {
-            let (temp_allocator, result_allocator) = (allowance(0), allowance(0));
+            let (temp_allocator, result_allocator) = (memory_limit(0), memory_limit(0));
             let options = TessellateCurveOpts { temp_allocator, result_allocator, span_subdivision: PIECES_PER_SPAN };
             // A curve that cannot be followed is no reason to refuse the ground around it.
             let curve = ufbx::tessellate_nurbs_curve(&file.nurbs_curves[curve], options);

@@ -70,13 +70,17 @@ impl Component {
     }
 }
 
+struct DenseElements<'a> {
+    bytes: Cow<'a, [u8]>,
+    stride: usize,
+}
+
 pub struct Accessor<'a> {
     pub count: usize,
     width: usize,
     component: Component,
     normalizer: Option<f64>,
-    /// The elements' bytes and their stride.
-    dense: Option<(Cow<'a, [u8]>, usize)>,
+    dense: Option<DenseElements<'a>>,
     /// Elements that replace dense ones, sorted by index.
     sparse: Vec<(usize, &'a [u8])>,
 }
@@ -99,7 +103,7 @@ impl<'a> Accessor<'a> {
             let sparse = json.sparse.as_ref().map(|sparse| replacements(file, sparse, count, size));
             let normalizer = component.greatest().filter(|_| json.normalized);
             let (dense, sparse) = (dense.transpose()?, sparse.transpose()?.unwrap_or_default());
-            let dense = dense.map(|(bytes, stride)| (Cow::Borrowed(bytes), stride));
+            let dense = dense.map(|(bytes, stride)| DenseElements { bytes: bytes.into(), stride });
             Ok(Self { count, width, component, normalizer, dense, sparse })
         };
         open().map_err(|error| inside(format_args!("accessor {index}"), error))
@@ -110,7 +114,14 @@ impl<'a> Accessor<'a> {
         let component = Component::from_code(component)?;
         let (stride, normalizer) = (width * component.size(), component.greatest().filter(|_| normalized));
         let count = bytes.len().checked_div(stride).unwrap_or(0);
-        Ok(Self { count, width, component, normalizer, dense: Some((Cow::Owned(bytes), stride)), sparse: Vec::new() })
+        Ok(Self {
+            count,
+            width,
+            component,
+            normalizer,
+            dense: Some(DenseElements { bytes: bytes.into(), stride }),
+            sparse: Vec::new(),
+        })
     }
 
     pub fn open_indices(file: &'a File, index: usize) -> Result<Self, Diagnostic> {
@@ -126,7 +137,7 @@ impl<'a> Accessor<'a> {
     pub fn get<const N: usize>(&self, index: usize) -> [f64; N] {
         let bytes = match self.sparse.binary_search_by_key(&index, |entry| entry.0) {
             Ok(found) => self.sparse[found].1,
-            Err(_) => self.dense.as_ref().map_or(&[0; 64][..], |(bytes, stride)| &bytes[index * stride..]),
+            Err(_) => self.dense.as_ref().map_or(&[0; 64][..], |dense| &dense.bytes[index * dense.stride..]),
         };
         let mut values = [1.0; N];
         for (at, value) in values.iter_mut().enumerate().take(self.width) {

@@ -1,8 +1,8 @@
-//! The shape that a node gives its mesh when no animation plays: morph targets at their weights, then the skin.
+//! Gives a mesh the shape that it has when no animation plays: morph targets at their weights, then the skin.
 
 use super::accessor::Accessor;
 use super::file::File;
-use super::graph::checked_tops;
+use super::graph::checked_roots;
 use super::schema::{Node, Primitive, Root, entry};
 use super::transform::local_transform;
 use crate::errors::{damaged, inside};
@@ -15,6 +15,7 @@ use strew_model::{Code, Diagnostic};
 
 /// A vertex has four joints in each set.
 const MOST_JOINT_SETS: usize = 8;
+/// Each costs a pass over the mesh. A face rig has a few hundred.
 const MOST_WEIGHTED_TARGETS: usize = 1024;
 
 /// The skin that places a node's mesh, in which case the node's own transform does not.
@@ -94,11 +95,11 @@ fn parents(root: &Root) -> Result<Vec<Option<usize>>, Diagnostic> {
             parents[child.0] = Some(index);
         }
     }
-    checked_tops(root)?.into_iter().for_each(|top| parents[top] = None);
+    checked_roots(root)?.into_iter().for_each(|index| parents[index] = None);
     Ok(parents)
 }
 
-fn covering<'a>(accessor: Accessor<'a>, name: &str, elements: &[u32]) -> Result<Accessor<'a>, Diagnostic> {
+fn check_has_elements<'a>(accessor: Accessor<'a>, name: &str, elements: &[u32]) -> Result<Accessor<'a>, Diagnostic> {
     if elements.iter().any(|&element| element as usize >= accessor.count) {
         return Err(damaged(format!("{name} has fewer values than there are vertices")));
     }
@@ -117,7 +118,8 @@ impl Deform {
     ) -> Result<(), Diagnostic> {
         for &(target, weight) in &self.targets {
             let Some(index) = primitive.targets.get(target).and_then(|target| target.get(name)) else { continue };
-            let offsets = Accessor::open(file, index.0, 3..=3).and_then(|found| covering(found, name, elements));
+            let offsets =
+                Accessor::open(file, index.0, 3..=3).and_then(|found| check_has_elements(found, name, elements));
             let offsets = offsets.map_err(|error| inside(format_args!("morph target {target}"), error))?;
             for (value, &element) in values.iter_mut().zip(elements) {
                 *value += DVec3::from(offsets.get(element as usize)) * weight;
@@ -135,7 +137,7 @@ impl Deform {
         let Some(matrices) = &self.joints else { return Ok(Vec::new()) };
         let mut blends = vec![Blend::NONE; elements.len()];
         for set in 0..MOST_JOINT_SETS {
-            let open = |name: String| open(&name)?.map(|found| covering(found, &name, elements)).transpose();
+            let open = |name: String| open(&name)?.map(|found| check_has_elements(found, &name, elements)).transpose();
             let Some((joints, weights)) = open(format!("JOINTS_{set}"))?.zip(open(format!("WEIGHTS_{set}"))?) else {
                 break;
             };

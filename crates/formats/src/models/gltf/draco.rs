@@ -1,4 +1,4 @@
-//! Primitives packed by Draco.
+//! Decodes primitives that Draco compressed.
 
 use super::accessor::Accessor;
 use super::file::File;

@@ -62,13 +62,13 @@ impl<'a> File<'a> {
         }
         let (buffer, number) = (entry(&self.root.buffers, "buffer", view.buffer.0)?, view.buffer.0);
         self.check_extensions(&view.extensions, buffer.uri.is_some() || number == 0)?;
-        let bytes = self.stretch(number, view.byte_offset.0, view.byte_length.0)?;
+        let bytes = self.buffer_range(number, view.byte_offset.0, view.byte_length.0)?;
         let overrun = || damaged(format!("buffer view {index} runs past the end of buffer {number}"));
         Ok((bytes.ok_or_else(overrun)?, view.byte_stride.0))
     }
 
     /// Part of a buffer, unless it runs past the end.
-    pub fn stretch(&self, buffer: usize, offset: usize, length: usize) -> Result<Option<&[u8]>, Diagnostic> {
+    pub fn buffer_range(&self, buffer: usize, offset: usize, length: usize) -> Result<Option<&[u8]>, Diagnostic> {
         let load = || self.load_buffer(buffer).map_err(|error| inside(format_args!("buffer {buffer}"), error));
         let bytes = entry(&self.buffers, "buffer", buffer)?.get_or_init(load).as_ref().map_err(Clone::clone)?;
         Ok(bytes.get(offset..).and_then(|rest| rest.get(..length)))

@@ -7,7 +7,7 @@ use super::transform::{claimed_instances, instance_transforms, local_transform};
 use super::triangles::claimed_shapes;
 use crate::errors::{damaged, inside};
 use crate::models::MeshUses;
-use crate::models::limits::{Cost, NAME_OVERHEAD};
+use crate::models::limits::{NAME_OVERHEAD, SceneSize};
 use glam::DAffine3;
 use std::collections::{BTreeMap, BTreeSet};
 use strew_model::{Code, Diagnostic, Node, composed, is_props_node};
@@ -23,12 +23,13 @@ pub fn mesh_uses(file: &File) -> Result<MeshUses, Diagnostic> {
     let root = &file.root;
     let (mut uses, mut shapes) = (MeshUses::default(), BTreeMap::new());
     let detail_levels = root.nodes.iter().filter_map(|node| node.extensions.lod.as_ref());
-    let stand_ins: BTreeSet<usize> = detail_levels.flat_map(|lod| &lod.ids).map(|id| id.0).collect();
+    let lower_levels: BTreeSet<usize> = detail_levels.flat_map(|lod| &lod.ids).map(|id| id.0).collect();
     let mut lineage: Vec<u32> = Vec::new();
-    let mut pending: Vec<_> = checked_tops(root)?.into_iter().rev().map(|top| (top, 0, DAffine3::IDENTITY)).collect();
+    let mut pending: Vec<_> =
+        checked_roots(root)?.into_iter().rev().map(|index| (index, 0, DAffine3::IDENTITY)).collect();
     while let Some((index, depth, parent)) = pending.pop() {
         let node = &root.nodes[index];
-        if holds_props(root, index) || stand_ins.contains(&index) {
+        if holds_props(root, index) || lower_levels.contains(&index) {
             continue;
         }
         let here = |error| inside(label("node", index, node.name.as_deref()), error);
@@ -86,18 +87,18 @@ fn holds_props(root: &Root, index: usize) -> bool {
 enum Visit {
     Unseen,
     Open,
-    Done(Cost),
+    Done(SceneSize),
 }
 
 /// The nodes to start from, once all below them are known to exist, to form no cycle and to be within the limits.
-pub fn checked_tops(root: &Root) -> Result<Vec<usize>, Diagnostic> {
-    let mut tops: Vec<usize> = if root.scenes.is_empty() {
+pub fn checked_roots(root: &Root) -> Result<Vec<usize>, Diagnostic> {
+    let mut roots: Vec<usize> = if root.scenes.is_empty() {
         (0..root.nodes.len()).collect()
     } else {
         entry(&root.scenes, "scene", root.scene.unwrap_or_default().0)?.nodes.iter().map(|node| node.0).collect()
     };
-    tops.sort_unstable();
-    tops.dedup();
+    roots.sort_unstable();
+    roots.dedup();
     let mesh_triangles: Vec<f64> = (root.meshes.iter())
         .map(|mesh| mesh.primitives.iter().map(|primitive| claimed_shapes(root, primitive) as f64).sum())
         .collect();
@@ -105,12 +106,13 @@ pub fn checked_tops(root: &Root) -> Result<Vec<usize>, Diagnostic> {
     let mut is_child = vec![false; root.nodes.len()];
     let total = |visits: &[Visit], nodes: &mut dyn Iterator<Item = usize>| {
         nodes.fold(
-            Cost::default(),
-            |sum, node| if let Visit::Done(cost) = visits[node] { sum.beside(cost) } else { sum },
+            SceneSize::default(),
+            |sum, node| if let Visit::Done(size) = visits[node] { sum.plus(size) } else { sum },
         )
     };
-    // Each node is taken twice: before its children, and after them.
-    let mut pending: Vec<(usize, bool)> = tops.iter().map(|&top| (top, false)).collect();
+    // Depth-first search, in which a node that is met while open closes a cycle. Each is taken twice:
+    // before its children, and after them.
+    let mut pending: Vec<(usize, bool)> = roots.iter().map(|&index| (index, false)).collect();
     while let Some((index, children_done)) = pending.pop() {
         let node = entry(&root.nodes, "node", index)?;
         let mut children = node.children.iter().map(|child| child.0);
@@ -124,7 +126,7 @@ pub fn checked_tops(root: &Root) -> Result<Vec<usize>, Diagnostic> {
             Visit::Open if children_done => {
                 children.clone().for_each(|child| is_child[child] = true);
                 let below = total(&visits, &mut children);
-                visits[index] = Visit::Done(cost(root, index, below, &mesh_triangles)?);
+                visits[index] = Visit::Done(size(root, index, below, &mesh_triangles)?);
             }
             Visit::Open => {
                 let node = label("node", index, node.name.as_deref());
@@ -133,31 +135,31 @@ pub fn checked_tops(root: &Root) -> Result<Vec<usize>, Diagnostic> {
         }
     }
     // A parent that the scene does not use takes nothing away from it, as in Kenney's kits.
-    tops.retain(|&top| !is_child[top]);
-    let cost = total(&visits, &mut tops.iter().copied());
-    cost.check()?;
-    if cost.nodes > (root.nodes.len() + MOST_REPEATS) as f64 {
+    roots.retain(|&index| !is_child[index]);
+    let size = total(&visits, &mut roots.iter().copied());
+    size.check()?;
+    if size.nodes > (root.nodes.len() + MOST_REPEATS) as f64 {
         let message =
             format!("nodes with several parents repeat more than {MOST_REPEATS} times, which is past strew's limit");
         return Err(Code::PastLimit
             .error(message)
             .help("give each node one parent, as glTF requires, and share meshes instead"));
     }
-    Ok(tops)
+    Ok(roots)
 }
 
-fn cost(root: &Root, index: usize, below: Cost, mesh_triangles: &[f64]) -> Result<Cost, Diagnostic> {
+fn size(root: &Root, index: usize, below: SceneSize, mesh_triangles: &[f64]) -> Result<SceneSize, Diagnostic> {
     if holds_props(root, index) {
-        return Ok(Cost { nodes: 1.0, ..Cost::default() });
+        return Ok(SceneSize { nodes: 1.0, ..SceneSize::default() });
     }
     let node = &root.nodes[index];
-    let mut own = Cost { nodes: 1.0, ..Cost::default() };
+    let mut own = SceneSize { nodes: 1.0, ..SceneSize::default() };
     if let Some(mesh) = node.mesh {
         let uses = node.extensions.instancing.as_ref().map_or(1, |json| claimed_instances(root, json)) as f64;
         own.primitives = uses * entry(&root.meshes, "mesh", mesh.0)?.primitives.len().max(1) as f64;
         own.triangles = uses * mesh_triangles[mesh.0];
     }
-    let all = own.beside(below);
+    let all = own.plus(below);
     let path_bytes = all.path_bytes + all.primitives * (name(root, index).len() + NAME_OVERHEAD) as f64;
-    Ok(Cost { depth: all.depth + 1, path_bytes, ..all })
+    Ok(SceneSize { depth: all.depth + 1, path_bytes, ..all })
 }

@@ -1,4 +1,4 @@
-//! Buffer views packed by meshoptimizer.
+//! Decodes buffer views that meshoptimizer compressed.
 
 use super::file::File;
 use super::schema::Whole;
@@ -11,7 +11,7 @@ use strew_model::{Code, Diagnostic};
 pub const EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 /// No stream packs more than this many bytes into one.
 const BEST_COMPRESSION: usize = 1024;
-/// Of all the views of one file.
+/// Of all the views of one file: what a GLB could have held without compression.
 const MOST_BYTES: u64 = 4 << 30;
 
 #[derive(Deserialize)]
@@ -50,7 +50,7 @@ enum Filter {
 pub fn unpack(file: &File, json: &Value) -> Result<Vec<u8>, Diagnostic> {
     let broken = |why: &dyn std::fmt::Display| damaged(format!("its meshopt compression cannot be undone: {why}"));
     let json = Compression::deserialize(json).map_err(|error| broken(&error))?;
-    let packed = file.stretch(json.buffer.0, json.byte_offset.0, json.byte_length.0)?;
+    let packed = file.buffer_range(json.buffer.0, json.byte_offset.0, json.byte_length.0)?;
     let packed = packed.ok_or_else(|| broken(&"it runs past the end of its buffer"))?;
     let (count, stride) = (json.count.0, json.byte_stride.0);
     if count.saturating_mul(stride) / BEST_COMPRESSION > packed.len() {

@@ -1,4 +1,4 @@
-//! The geometry of a glTF file. Only the meshes that its scene uses are decoded.
+//! Reads the geometry of a glTF file. Only the meshes that are selected are decoded.
 
 use super::deform::{Deform, Deforms};
 use super::file::File;
@@ -7,7 +7,7 @@ use super::schema::{entry, label};
 use super::triangles::{Faces, read_faces, read_lines};
 use crate::errors::inside;
 use crate::models::limits::{check_reach, reach};
-use crate::models::lines::placed;
+use crate::models::lines::placed_lines;
 use crate::models::{MeshUses, Select};
 use strew_model::{Diagnostic, Line, Node, Primitive, Scene, composed, renumber_meshes};
 
@@ -54,7 +54,7 @@ pub fn decode<'a>(file: &'a File, mut nodes: Vec<Node>) -> Result<Decoded<'a>, D
         if !own_lines.is_empty() || !meshes[node.mesh as usize].is_empty() {
             check_reach(node, *reach)?;
         }
-        lines.extend(placed(own_lines, node));
+        lines.extend(placed_lines(own_lines, node));
     }
     nodes.retain(|node| !meshes[node.mesh as usize].is_empty());
     Ok(Decoded { meshes, nodes, lines })

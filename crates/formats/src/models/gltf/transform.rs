@@ -1,4 +1,4 @@
-//! The transforms of nodes and of their instances.
+//! Reads the transforms of nodes and of their instances.
 
 use super::accessor::Accessor;
 use super::file::File;

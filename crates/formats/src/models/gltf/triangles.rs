@@ -6,7 +6,7 @@ use super::draco::Draco;
 use super::file::File;
 use super::schema::{Primitive, Root, Whole};
 use crate::errors::damaged;
-use crate::models::lines::chain;
+use crate::models::lines::join_segments;
 use crate::models::skin::move_points;
 use crate::models::triangles::{Triangles, renumber};
 use glam::{DAffine3, DVec3};
@@ -152,5 +152,5 @@ pub fn read_lines(file: &File, json: &Primitive, deform: &Deform) -> Result<Vec<
     if mode == LINE_LOOP {
         points.extend(points.first().copied());
     }
-    Ok(if mode == LINES { chain(points.as_chunks().0) } else { vec![points] })
+    Ok(if mode == LINES { join_segments(points.as_chunks().0) } else { vec![points] })
 }

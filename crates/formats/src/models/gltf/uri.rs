@@ -1,4 +1,4 @@
-//! What the `uri` of a buffer or image refers to.
+//! Parses and loads the `uri` of a buffer or image.
 
 use super::container::Container;
 use crate::errors::{check_present, damaged};
@@ -61,7 +61,9 @@ impl<'a> Uri<'a> {
     }
 }
 
-/// The paths of the buffers, then of the images if they are wanted. Parses only the URIs, and copies none that holds data.
+/// The paths of the buffers, then of the images if they are wanted.
+///
+/// Parses only the URIs, and copies none that holds data.
 pub fn relative_paths(bytes: &[u8], wanted: Companions) -> Option<Vec<String>> {
     #[derive(Deserialize)]
     struct Lists<'a> {
