@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use std::{fs, path::Path};
 use strew_model::{Appearance, Catalogue, Finding, Placed, Scene, Seated, Source, Terrain};
-use strew_runner::{Artifact, Bundle, Digest, Error, Inputs, Job, Label, Runner, Value};
+use strew_runner::{Artifact, Bundle, Cache, Digest, Error, Inputs, Job, Label, Runner, Value};
 use tempfile::TempDir;
 
 const CODE: &str = "fuzz";
@@ -19,6 +19,10 @@ struct Load<T>(Artifact<T>);
 impl<T: Value> Job for Load<T> {
     const NAME: &'static str = "fuzz.load";
     type Output = String;
+
+    fn inputs(&self) -> Vec<Digest> {
+        vec![self.0.digest()]
+    }
 
     fn run(&self, inputs: &Inputs) -> Result<String, Error> {
         inputs.get(self.0).map(|_| "loaded".into())
@@ -40,7 +44,7 @@ fn only_file(folder: &Path, extension: &str) -> std::path::PathBuf {
 
 /// Saves a true bundle, puts `payload` in the place of its job or its artifact, and replays it.
 fn replay<T: Value + Default>(folder: &Path, payload: &[u8], is_job: bool) {
-    let (runner, bundle) = (Runner::open(None, CODE, 0), Bundle { folder: folder.into() });
+    let (runner, bundle) = (Runner::new(Cache::open(None, CODE, 0)), Bundle { folder: folder.into() });
     runner.save(LABEL, &Load(runner.lend_value("input", T::default())), &bundle).unwrap();
     let file = if is_job { only_file(folder, "job") } else { only_file(&folder.join("artifacts"), "bin") };
     let whole = fs::read(&file).unwrap();
@@ -54,7 +58,7 @@ fn replay<T: Value + Default>(folder: &Path, payload: &[u8], is_job: bool) {
 /// Makes a true pack, lays `changes` over its index, and builds from it.
 fn build(folder: &Path, changes: &[u8]) {
     let ask = |runner: &Runner| runner.load(runner.run(LABEL, &Load(runner.lend_value("input", 7u8)))?);
-    let mut runner = Runner::open(Some(folder.into()), CODE, 0);
+    let runner = Runner::new(Cache::open(Some(folder.into()), CODE, 0));
     ask(&runner).unwrap();
     runner.finish().unwrap();
     let path = only_file(folder, "strew-pack");
@@ -67,9 +71,9 @@ fn build(folder: &Path, changes: &[u8]) {
     let index = sealed(&index);
     fs::write(path, [blobs, &index, &(index.len() as u64).to_le_bytes()].concat()).unwrap();
 
-    let mut runner = Runner::open(Some(folder.into()), CODE, 0);
+    let runner = Runner::new(Cache::open(Some(folder.into()), CODE, 0));
     let output = ask(&runner).or_else(|_| {
-        runner.repair();
+        runner.cache().repair();
         ask(&runner)
     });
     assert_eq!(*output.expect("a repaired cache serves"), "loaded");

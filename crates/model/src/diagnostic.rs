@@ -51,6 +51,18 @@ impl Diagnostic {
     pub fn at(self, place: Option<&Place>) -> Self {
         Self { place: place.cloned().map(Box::new).or(self.place), ..self }
     }
+
+    /// Says which key of a layer it is about, such as `count` or `mix.0.bands`.
+    pub fn about(self, key: impl Into<String>) -> LayerDiagnostic {
+        LayerDiagnostic { key: key.into(), diagnostic: self }
+    }
+}
+
+/// A diagnostic about one key of a layer. A stage knows the key, and its caller knows where that was typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LayerDiagnostic {
+    pub key: String,
+    pub diagnostic: Diagnostic,
 }
 
 impl fmt::Display for Diagnostic {

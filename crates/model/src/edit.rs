@@ -13,6 +13,15 @@ pub struct Edit {
     pub place: Place,
 }
 
+/// An edit whose id has been matched to a layer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PropEdit {
+    /// Indexes the pipeline's layers.
+    pub layer: usize,
+    pub id: u64,
+    pub edit: Edit,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Delete,

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use strew_geometry::floor;
 
+/// A layer with more props than this keeps only how many gave each reading, since no map could show them one by one.
+pub const MOST_ITEMISED: u64 = 5000;
+
 /// The audit's measurements of one prop.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reading {

@@ -1,5 +1,8 @@
+//! The squares that the world is divided into for jobs.
+
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use strew_geometry::{Rect, floor};
 
 /// A square of a grid laid over the world from its origin. Tiles sort row by row.
@@ -25,6 +28,17 @@ impl Tile {
     pub fn covering(rect: Rect, size: f64) -> impl Iterator<Item = Self> {
         let (first, last) = (Self::of(rect.min, size), Self::of(rect.max, size));
         (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| Self { x, z }))
+    }
+
+    /// Hands each item to the tile that owns its position, keeping their order.
+    pub fn sort_into<T>(
+        items: impl IntoIterator<Item = T>,
+        size: f64,
+        at: impl Fn(&T) -> DVec2,
+    ) -> BTreeMap<Self, Vec<T>> {
+        let mut tiles: BTreeMap<Self, Vec<T>> = BTreeMap::new();
+        items.into_iter().for_each(|item| tiles.entry(Self::of(at(&item), size)).or_default().push(item));
+        tiles
     }
 }
 

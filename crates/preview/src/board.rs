@@ -2,19 +2,13 @@
 
 use axum::body::Bytes;
 use serde_json::{Value, json};
-use std::{
-    path::Path,
-    sync::{Arc, Mutex},
-    time::{Duration, Instant, UNIX_EPOCH},
-};
+use std::{path::Path, sync::Arc, time::UNIX_EPOCH};
 use strew_model::Diagnostic;
-use strew_pipeline::{Failure, Progress, Report, SharedSession, Unavailable, View};
+use strew_pipeline::{Failure, Progress, Report, SharedSession, Snapshot, View};
 use tokio::sync::watch;
 
 /// The page lists this many of the worst findings.
 const MOST_FINDINGS: usize = 1000;
-/// Restoring reads the whole cache, and every piece that was lost asks for it.
-const BETWEEN_RESTORES: Duration = Duration::from_secs(5);
 
 /// The terminal's progress bar is for builds.
 pub(crate) struct Quietly;
@@ -25,6 +19,7 @@ impl Progress for Quietly {
 }
 
 struct Good {
+    snapshot: Arc<Snapshot>,
     view: View,
     summary: Value,
 }
@@ -40,7 +35,6 @@ struct News {
 pub(crate) struct Board {
     pub session: SharedSession,
     title: String,
-    last_restored: Mutex<Option<Instant>>,
     news: watch::Sender<News>,
 }
 
@@ -59,20 +53,22 @@ impl Board {
     pub fn new(session: SharedSession, pipeline: &Path) -> Self {
         let names = [pipeline.parent().and_then(Path::file_name), pipeline.file_name()].into_iter().flatten();
         let title = names.map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/");
-        let board = Self { session, title, last_restored: Mutex::default(), news: watch::Sender::default() };
+        let board = Self { session, title, news: watch::Sender::default() };
         board.post_building();
         board
     }
 
-    /// Pages keep what they have. One that opens now waits, as it would have to for its pieces.
+    /// Pages keep what they have. One that opens now waits for the result.
     pub fn post_building(&self) {
         self.send(json!({"isBuilding": true}), self.good());
     }
 
     pub fn post(&self, result: &Result<Report, Failure>) {
         let viewed = result.as_ref().map_err(Failure::clone).and_then(|report| {
-            let view = self.session.write().view(&Quietly)?;
-            Ok(Good { summary: summary(report, &view), view })
+            let snapshot = self.session.latest().ok_or_else(Failure::default)?;
+            let view = self.session.ask(&snapshot, &Quietly, |context| View::of(&snapshot, context))?;
+            self.session.flush();
+            Ok(Good { summary: summary(report, &view), view, snapshot })
         });
         match viewed {
             Ok(good) => self.announce(Some(Arc::new(good)), &[]),
@@ -102,25 +98,13 @@ impl Board {
         self.news.subscribe().wait_for(|news| news.tag != tag).await.map(|news| news.json.clone()).unwrap_or_default()
     }
 
-    /// Someone has emptied the cache. The same inputs give the same pieces again.
-    fn restore(&self) {
-        let Ok(mut last) = self.last_restored.lock() else { return };
-        if last.is_none_or(|time| time.elapsed() > BETWEEN_RESTORES) {
-            drop(self.session.write().restore_view(&Quietly));
-            *last = Some(Instant::now());
-        }
+    /// The build that pages are showing.
+    pub fn shown(&self) -> Option<Arc<Snapshot>> {
+        self.good().map(|good| good.snapshot.clone())
     }
 
-    /// Blocks during a build.
     pub fn piece(&self, key: &str, variant: &str) -> Option<Vec<u8>> {
-        let good = self.good()?;
-        let make = || self.session.read().piece(&good.view, key, variant);
-        match make() {
-            Err(Unavailable::Lost) => {
-                self.restore();
-                make().ok()
-            }
-            made => made.ok(),
-        }
+        let Good { snapshot, view, .. } = &*self.good()?;
+        self.session.ask(snapshot, &Quietly, |context| view.piece(snapshot, context, key, variant)).ok().flatten()
     }
 }

@@ -14,7 +14,7 @@ use std::{
     sync::Arc,
     thread::JoinHandle,
 };
-use strew_model::Diagnostic;
+use strew_model::{Code, Diagnostic};
 use strew_pipeline::{Failure, Report, SharedSession};
 use tokio::sync::oneshot;
 
@@ -33,7 +33,8 @@ impl Preview {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
         listener.and_then(|listener| Self::serve(listener, Board::new(session, pipeline))).map_err(|error| {
-            Diagnostic::error(format!("cannot serve the preview on port {}: {error}", port.unwrap_or(USUAL_PORT)))
+            Code::System
+                .error(format!("cannot serve the preview on port {}: {error}", port.unwrap_or(USUAL_PORT)))
                 .help("name another with --port, or 0 for any that is free")
         })
     }

@@ -1,11 +1,11 @@
 //! What the page can ask: `strew why` and `strew edit`.
 
-use crate::board::Quietly;
+use crate::board::{Board, Quietly};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use strew_model::Diagnostic;
-use strew_pipeline::{Change, Failure, Point, Session};
+use strew_model::{Code, Diagnostic};
+use strew_pipeline::{Change, Failure, Point, why_place, why_prop};
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "kebab-case", deny_unknown_fields)]
@@ -25,25 +25,39 @@ fn reply(result: Result<impl Serialize, Failure>) -> Value {
     }
 }
 
-fn about_place(session: &mut Session, point: Result<Point, &str>, text: &str) -> Value {
-    let point = point.map_err(|help| Diagnostic::error(format!("`{text}` is not a prop's id or a place")).help(help));
-    reply(point.map_err(Failure::from).and_then(|point| session.why_place(point, &Quietly)))
+fn about_prop(board: &Board, id: &str, near: Option<DVec3>) -> Result<impl Serialize, Failure> {
+    let snapshot = board.shown().ok_or_else(nothing_built)?;
+    board.session.ask(&snapshot, &Quietly, |context| why_prop(&snapshot, context, id, near))
+}
+
+fn about_place(board: &Board, point: Result<Point, &str>, text: &str) -> Result<impl Serialize + use<>, Failure> {
+    let point =
+        point.map_err(|help| Code::BadArgument.error(format!("`{text}` is not a prop's id or a place")).help(help))?;
+    let snapshot = board.shown().ok_or_else(nothing_built)?;
+    board.session.ask(&snapshot, &Quietly, |context| why_place(&snapshot, context, point))
+}
+
+fn nothing_built() -> Diagnostic {
+    Code::BadArgument.error("no build has got through yet").help("wait for the first, or mend what stopped it")
 }
 
 impl Question {
-    /// An `answer`, or the `mistakes` in the way of one. With none of either, a save has cancelled it.
-    pub fn put_to(self, session: &mut Session) -> Value {
+    /// An `answer`, or the `mistakes` in the way of one. With none of either, a save has cancelled an edit.
+    ///
+    /// Questions are about the build that the page shows, so they neither wait for a rebuild nor hold one up.
+    pub fn put_to(self, board: &Board) -> Value {
         let is_in_range = |at: &DVec3| at.abs().max_element() <= 1e9;
+        let edit = |id: &str, change| reply(board.session.edit(id, &change, &Quietly));
         match self {
-            Self::Prop { id, near } => reply(session.why_prop(&id, near.filter(is_in_range), &Quietly)),
+            Self::Prop { id, near } => reply(about_prop(board, &id, near.filter(is_in_range))),
             Self::Place { at } => {
                 let point = Some(at).filter(is_in_range).map(Point::InWorld).ok_or("keep within a billion metres");
-                about_place(session, point, &at.to_string())
+                reply(about_place(board, point, &at.to_string()))
             }
-            Self::TypedPlace { text } => about_place(session, text.parse(), &text),
-            Self::Pin { id } => reply(session.edit(&id, &Change::Pin, &Quietly)),
-            Self::Delete { id } => reply(session.edit(&id, &Change::Delete, &Quietly)),
-            Self::Clear { id } => reply(session.edit(&id, &Change::Clear, &Quietly)),
+            Self::TypedPlace { text } => reply(about_place(board, text.parse(), &text)),
+            Self::Pin { id } => edit(&id, Change::Pin),
+            Self::Delete { id } => edit(&id, Change::Delete),
+            Self::Clear { id } => edit(&id, Change::Clear),
         }
     }
 }

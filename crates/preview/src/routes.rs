@@ -40,6 +40,6 @@ async fn piece(State(board): State<Arc<Board>>, Path((key, variant)): Path<(Stri
 }
 
 async fn ask(State(board): State<Arc<Board>>, Json(question): Json<Question>) -> impl IntoResponse {
-    let reply = spawn_blocking(move || question.put_to(&mut board.session.write())).await;
+    let reply = spawn_blocking(move || question.put_to(&board)).await;
     reply.map(Json).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }

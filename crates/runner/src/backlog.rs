@@ -10,7 +10,7 @@ use std::{
     sync::{Mutex, MutexGuard},
 };
 
-/// The first half of every stand-in's digest. It is neither text nor a finite number.
+/// Half of every stand-in's digest. A real digest has it once in 2^64.
 const MARK: u64 = 0xfff9_c1f5_80fe_9dff;
 
 impl Digest {
@@ -37,7 +37,7 @@ struct State {
 
 /// What a pass left undone on the tiles asked about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Remainder {
+pub(crate) enum Remainder {
     Nothing,
     /// Jobs that another pass will run.
     Wanted,
@@ -46,7 +46,7 @@ pub enum Remainder {
 }
 
 #[derive(Default)]
-pub struct Backlog(Mutex<State>);
+pub(crate) struct Backlog(Mutex<State>);
 
 impl Backlog {
     fn state(&self) -> MutexGuard<'_, State> {
@@ -54,10 +54,15 @@ impl Backlog {
     }
 
     /// The stand-in for a job that is not to run now. One on no tile runs as soon as its inputs are there.
-    pub(crate) fn put_off(&self, identity: Digest, tile: Option<[i64; 2]>, recipe: &[u8]) -> Option<Digest> {
-        let digests = recipe.windows(16).filter_map(|bytes| Some(Digest(u128::from_le_bytes(bytes.try_into().ok()?))));
-        let inputs: Vec<Digest> = digests.filter(|digest| digest.is_stand_in()).collect();
-        let stand_in = Digest(identity.and(recipe).0 << 64 | u128::from(MARK));
+    pub fn put_off(
+        &self,
+        identity: Digest,
+        key: Digest,
+        tile: Option<[i64; 2]>,
+        mut inputs: Vec<Digest>,
+    ) -> Option<Digest> {
+        inputs.retain(|digest| digest.is_stand_in());
+        let stand_in = Digest(identity.then(key).0 << 64 | u128::from(MARK));
         let mut state = self.state();
         if inputs.is_empty() && (tile.is_none() || state.wants_all || state.wanted.contains(&identity)) {
             return None;

@@ -1,6 +1,8 @@
-use crate::{Change, Digest, Runner, codec};
+//! What a job is, and how it reaches its inputs.
+
+use crate::{Digest, Runner, codec, memory::Slot};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use std::{cell::RefCell, collections::BTreeMap, marker::PhantomData, sync::Arc};
+use std::{any::TypeId, cell::RefCell, collections::BTreeMap, marker::PhantomData, sync::Arc};
 
 /// Anything that can be an artifact.
 pub trait Value: Serialize + DeserializeOwned + Send + Sync + 'static {}
@@ -24,10 +26,11 @@ impl<T> Artifact<T> {
     pub fn digest(self) -> Digest {
         self.digest
     }
+}
 
-    /// Whether it only stands in for the output of a job in the `Backlog`.
-    pub fn is_put_off(self) -> bool {
-        self.digest.is_stand_in()
+impl<T: Value> Artifact<T> {
+    pub(crate) fn slot(self) -> Slot {
+        (self.digest, TypeId::of::<T>())
     }
 }
 
@@ -40,21 +43,19 @@ impl<T> Clone for Artifact<T> {
 impl<T> Copy for Artifact<T> {}
 
 /// A pure function. Its fields are all that it may read, so they serve as its cache key, as the explanation of a
-/// rerun and as the recipe for a replay.
+/// rerun and as all that a replay needs.
 pub trait Job: Serialize + DeserializeOwned {
     /// `stage.step`
     const NAME: &'static str;
     type Output: Value;
 
-    fn run(&self, inputs: &Inputs) -> Result<Self::Output, Error>;
+    /// Every artifact that `run` may read.
+    fn inputs(&self) -> Vec<Digest>;
 
-    /// Words for a field whose change made the job run again.
-    fn describe(change: &Change) -> String {
-        change.of(change.field())
-    }
+    fn run(&self, inputs: &Inputs) -> Result<Self::Output, Error>;
 }
 
-/// Says what a job is about, so that it can be matched with its forerunner. It is not part of the key.
+/// Says what a job is about, so that it can be matched with the last build's. It is not part of the key.
 #[derive(Clone, Copy, Debug)]
 pub struct Label<'a> {
     pub subject: &'a str,
@@ -71,9 +72,9 @@ impl std::fmt::Display for Label<'_> {
 #[derive(Debug)]
 pub enum Error {
     Cancelled,
-    /// A stored artifact is missing or fails its checksum. Call `Runner::repair` and start again.
+    /// A stored artifact is missing or fails its checksum. Call `Cache::repair` and start again.
     Damaged,
-    /// The artifact is a stand-in for a job in the `Backlog`.
+    /// The artifact is a stand-in for a job that a shard has put off.
     PutOff,
     Failed(Box<dyn std::error::Error + Send + Sync>),
 }

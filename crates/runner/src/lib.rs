@@ -1,30 +1,31 @@
-//! Jobs, the content-keyed cache and file watching. This crate knows nothing of props.
+//! Jobs, the content-keyed cache, shards and file watching. This crate knows nothing of props.
 
 #![expect(clippy::disallowed_types, reason = "its tables are only looked up, and walking them is still banned")]
 
 mod backlog;
 mod bundle;
+mod cache;
 mod codec;
 mod digest;
-mod explain;
 mod job;
 mod lock;
 mod memory;
 mod pack;
 mod runner;
+mod shard;
 mod store;
 mod system;
 mod tracker;
 mod upkeep;
 mod watch;
 
-pub use backlog::{Backlog, Remainder};
 pub use bundle::{Bundle, Record, Replay};
+pub use cache::Cache;
 pub use digest::{Digest, Hasher};
-pub use explain::Change;
 pub use job::{Artifact, Error, Inputs, Job, Label, Value};
 pub use lock::locked;
-pub use runner::{Rerun, Runner, Tally};
+pub use runner::{Rerun, Results, Runner, Tally, unless_put_off};
+pub use shard::Shard;
 pub use system::{lock_folder, rename};
 pub use tracker::{Stamp, Tracker, read_file};
 pub use upkeep::{CacheUse, cache_use, prune, put_in_place, sweep, temporary_file, write_whole};

@@ -1,16 +1,20 @@
+//! Runs the jobs of one build or one question, and keeps account of them.
+
 use crate::{
-    Artifact, Backlog, Bundle, Digest, Error, Inputs, Job, Label, Value, codec, explain,
+    Artifact, Bundle, Cache, Digest, Error, Inputs, Job, Label, Shard, Value,
+    backlog::{Backlog, Remainder},
+    cache::Used,
+    codec,
     job::Origin,
     locked,
-    memory::{Memory, Shared, Slot},
-    store::Store,
+    memory::{Shared, Slot},
+    shard::Block,
     upkeep,
 };
 use serde::Serialize;
 use std::{
-    any::TypeId,
     cell::RefCell,
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashMap},
     io,
     path::PathBuf,
     sync::{
@@ -37,199 +41,220 @@ pub struct Rerun {
     pub reasons: Vec<String>,
 }
 
-/// What the current build has asked for.
+/// What has been asked for so far.
 #[derive(Default)]
-struct Ledger {
+struct Requests {
+    /// Each job's output, by its key.
     outputs: HashMap<Digest, Digest>,
     /// Each job's key, by a hash of its name and label.
     keys: BTreeMap<Digest, Digest>,
     tallies: BTreeMap<&'static str, Tally>,
-    lent: HashMap<Slot, Shared>,
+    lent_files: HashMap<Slot, Shared>,
+    lent_values: HashMap<Slot, Shared>,
+    /// The file or job that each artifact came from.
     origins: HashMap<Digest, String>,
     reruns: Vec<Rerun>,
 }
 
+impl Requests {
+    #[expect(clippy::disallowed_methods, reason = "only ever used as a set")]
+    fn used(&self) -> Used {
+        Arc::new(self.outputs.iter().flat_map(|(key, output)| [*key, *output]).collect())
+    }
+}
+
+/// Keeps one build's artifacts loadable, whatever is built afterwards.
+pub struct Results {
+    cache: Arc<Cache>,
+    lent_values: Arc<HashMap<Slot, Shared>>,
+    _pinned: Used,
+}
+
+impl Results {
+    /// A runner that can load those artifacts and run further jobs on them. No build cancels it or waits for it.
+    pub fn runner(&self) -> Runner {
+        Runner { inherited: self.lent_values.clone(), ..Runner::new(self.cache.clone()) }
+    }
+}
+
 /// Runs each job at most once for its inputs. Any thread may ask.
 pub struct Runner {
-    folder: Option<PathBuf>,
-    code_version: Digest,
-    store: Store,
-    memory: Mutex<Memory>,
-    memory_budget: usize,
-    ledger: Mutex<Ledger>,
+    cache: Arc<Cache>,
+    requests: Mutex<Requests>,
+    /// The values that were lent to the build that this runner follows.
+    inherited: Arc<HashMap<Slot, Shared>>,
     /// The last build's keys, when reruns are to be explained.
-    forerunners: Option<BTreeMap<Digest, Digest>>,
+    previous_keys: Option<BTreeMap<Digest, Digest>>,
     history_file: Option<PathBuf>,
-    /// The keys and outputs of the last few builds, newest first.
-    recent: Vec<Vec<Digest>>,
     cancelled: Arc<AtomicBool>,
-    backlog: Option<Arc<Backlog>>,
+    backlog: Option<Backlog>,
 }
 
 impl Runner {
-    /// Opens the cache in `folder`; with none, nothing outlives the runner. Entries of other code are never used.
-    pub fn open(folder: Option<PathBuf>, code_version: &str, memory_budget: usize) -> Self {
-        let code_version = Digest::of(code_version.as_bytes());
-        if let Some(folder) = &folder {
-            upkeep::sweep(folder);
-            if let Err(error) = upkeep::consolidate(folder, code_version) {
-                tracing::debug!("left the cache's small files as they are: {error}");
-            }
-        }
-        Self {
-            store: Store::open(folder.clone(), code_version, false),
-            folder,
-            code_version,
-            memory: Mutex::default(),
-            memory_budget,
-            ledger: Mutex::default(),
-            forerunners: None,
-            history_file: None,
-            recent: Vec::new(),
-            cancelled: Arc::default(),
-            backlog: None,
-        }
+    pub fn new(cache: Arc<Cache>) -> Self {
+        let (requests, inherited, cancelled) = Default::default();
+        Self { cache, requests, inherited, previous_keys: None, history_file: None, cancelled, backlog: None }
     }
 
-    /// Raise this to make every further job end with `Error::Cancelled`.
-    pub fn cancel_flag(&self) -> Arc<AtomicBool> {
-        self.cancelled.clone()
-    }
-
-    /// From now on, does only the part of a build that the backlog wants.
-    pub fn hold_back(&mut self) -> Arc<Backlog> {
-        self.backlog.insert(Arc::default()).clone()
-    }
-
-    pub fn backlog(&self) -> Option<&Backlog> {
-        self.backlog.as_deref()
-    }
-
-    /// Starts a build of `project`, whose last build is what reruns are explained against.
-    pub fn begin(&mut self, project: &str, explain: bool) {
-        let name = format!("{}.strew-jobs", self.code_version.and(project.as_bytes()));
-        self.history_file = self.folder.as_ref().map(|folder| folder.join(name));
-        self.forerunners = explain.then(|| {
-            let bytes = self.history_file.as_ref().and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
+    /// Makes this a build of `project`, whose last build is what reruns are explained against.
+    pub fn building(self, project: &str, explain: bool) -> Self {
+        let name = format!("{}.strew-jobs", self.cache.code_version().and(project.as_bytes()));
+        let history_file = self.cache.folder().map(|folder| folder.join(name));
+        let previous_keys = explain.then(|| {
+            let bytes = history_file.as_ref().and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
             codec::unseal(&bytes).and_then(codec::decode).unwrap_or_default()
         });
-        self.ledger = Mutex::default();
+        Self { history_file, previous_keys, ..self }
     }
 
-    /// Lends a value, such as a file's bytes, to this build's jobs without storing it. `digest` must cover all of it.
-    pub fn lend<T: Value>(&self, name: &str, digest: Digest, value: Arc<T>) -> Artifact<T> {
-        let mut ledger = locked(&self.ledger);
-        ledger.lent.insert((digest, TypeId::of::<T>()), value);
-        ledger.origins.insert(digest, name.into());
-        Artifact::new(digest)
+    /// While `flag` is raised, every job ends with `Error::Cancelled`.
+    pub fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancelled: flag, ..self }
     }
 
-    /// Lends a value that is cheap to encode.
+    /// Puts off every job on a tile until `run_shard` wants it.
+    pub fn sharded(self) -> Self {
+        Self { backlog: Some(Backlog::default()), ..self }
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    /// Lends a file's content to jobs without storing it. `digest` must cover all of it.
+    pub fn lend_file<T: Value>(&self, name: &str, digest: Digest, value: T) -> Artifact<T> {
+        let (artifact, mut requests) = (Artifact::new(digest), locked(&self.requests));
+        requests.lent_files.insert(artifact.slot(), Arc::new(value));
+        requests.origins.insert(digest, name.into());
+        artifact
+    }
+
+    /// Lends a small value that no job made. Unlike a file, it stays in the build's `Results`.
     pub fn lend_value<T: Value>(&self, name: &str, value: T) -> Artifact<T> {
-        self.lend(name, Digest::of(&codec::encode(&value)), Arc::new(value))
-    }
-
-    /// Stores a value from `lend_value`, so that it can be loaded after this build. Other artifacts can be already.
-    pub fn outlast<T: Value>(&self, artifact: Artifact<T>) {
-        let lent = locked(&self.ledger).lent.get(&(artifact.digest(), TypeId::of::<T>())).cloned();
-        if let Some(value) = lent.and_then(|value| value.downcast::<T>().ok()) {
-            self.store.put(artifact.digest(), &codec::encode(&*value));
-        }
+        let artifact = Artifact::new(Digest::of(&codec::encode(&value)));
+        let mut requests = locked(&self.requests);
+        requests.lent_values.insert(artifact.slot(), Arc::new(value));
+        requests.origins.insert(artifact.digest(), name.into());
+        artifact
     }
 
     pub fn run<J: Job>(&self, label: Label, job: &J) -> Result<Artifact<J::Output>, Error> {
+        self.run_explained(label, job, &|_| Vec::new())
+    }
+
+    /// As `run`. When reruns are explained, `changes` says how `job` differs from the last build's with this label.
+    pub fn run_explained<J: Job>(
+        &self,
+        label: Label,
+        job: &J,
+        changes: &dyn Fn(&J) -> Vec<String>,
+    ) -> Result<Artifact<J::Output>, Error> {
         if self.cancelled.load(Ordering::Relaxed) {
             return Err(Error::Cancelled);
         }
-        let mut recipe = Vec::with_capacity(512);
-        codec::encode_into(&(self.code_version, J::NAME, job), &mut recipe);
-        let key = Digest::of(&recipe);
+        let mut encoded = Vec::with_capacity(512);
+        codec::encode_into(&(self.cache.code_version(), J::NAME, job), &mut encoded);
+        let key = Digest::of(&encoded);
         let identity = Digest::of(&codec::encode(&(J::NAME, label.subject, label.tile)));
         let started = Instant::now();
-        let cached = self.store.output_of(key);
-        if let Some(backlog) = self.backlog().filter(|_| cached.is_none())
-            && let Some(stand_in) = backlog.put_off(identity, label.tile, &recipe)
+        let cached = self.cache.store().output_of(key);
+        if let Some(backlog) = self.backlog.as_ref().filter(|_| cached.is_none())
+            && let Some(stand_in) = backlog.put_off(identity, key, label.tile, job.inputs())
         {
             return Ok(Artifact::new(stand_in));
         }
         let output = match cached {
             Some(output) => output,
             None => {
-                let output = self.keep(job.run(&Inputs(Origin::Cache(self)))?);
-                self.store.put(key, &recipe);
-                self.store.record(key, output);
+                let output = self.cache.put(job.run(&Inputs(Origin::Cache(self)))?);
+                let store = self.cache.store();
+                store.put(key, &encoded);
+                store.record(key, output);
                 tracing::trace!("{} {label} took {:?}", J::NAME, started.elapsed());
                 output
             }
         };
-        let reasons =
-            self.forerunners.as_ref().filter(|_| cached.is_none()).map(|keys| self.reasons(keys.get(&identity), job));
-        let mut ledger = locked(&self.ledger);
-        ledger.keys.insert(identity, key);
-        if self.forerunners.is_some() {
-            ledger.origins.insert(output, format!("the result of {} for {label}", J::NAME));
+        let explained = self.previous_keys.as_ref().filter(|_| cached.is_none());
+        let reasons = explained.map(|keys| self.reasons(keys.get(&identity), changes));
+        let mut requests = locked(&self.requests);
+        requests.keys.insert(identity, key);
+        if self.previous_keys.is_some() {
+            requests.origins.insert(output, format!("the result of {} for {label}", J::NAME));
         }
-        let is_first = ledger.outputs.insert(key, output).is_none();
-        let tally = ledger.tallies.entry(J::NAME).or_default();
+        let is_first = requests.outputs.insert(key, output).is_none();
+        let tally = requests.tallies.entry(J::NAME).or_default();
         tally.cached += u64::from(is_first && cached.is_some());
         if cached.is_none() {
             tally.ran += 1;
             tally.busy_ms += started.elapsed().as_secs_f64() * 1e3;
         }
         let rerun = |reasons| Rerun { job: J::NAME, subject: label.subject.into(), tile: label.tile, reasons };
-        ledger.reruns.extend(reasons.map(rerun));
+        requests.reruns.extend(reasons.map(rerun));
         Ok(Artifact::new(output))
     }
 
-    fn keep<T: Value>(&self, value: T) -> Digest {
-        thread_local!(static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
-        let (digest, size) = SCRATCH.with_borrow_mut(|bytes| {
-            bytes.clear();
-            bytes.shrink_to(8 << 20);
-            codec::encode_into(&value, bytes);
-            let digest = Digest::of(bytes);
-            self.store.put(digest, bytes);
-            (digest, bytes.len())
-        });
-        self.remember(digest, Arc::new(value), size);
-        digest
+    fn reasons<J: Job>(&self, previous_key: Option<&Digest>, changes: &dyn Fn(&J) -> Vec<String>) -> Vec<String> {
+        let Some(&key) = previous_key else { return vec!["it is new".into()] };
+        let encoded = self.cache.store().get(key);
+        let previous = encoded.and_then(|bytes| codec::decode::<(Digest, String, J)>(&bytes));
+        let found = previous.map(|(_, _, job)| changes(&job)).filter(|found| !found.is_empty());
+        found.unwrap_or_else(|| vec!["it left the cache".into()])
     }
 
-    fn remember<T: Value>(&self, digest: Digest, value: Arc<T>, encoded_size: usize) {
-        let size = encoded_size + encoded_size / 2 + 128;
-        let dropped = locked(&self.memory).put((digest, TypeId::of::<T>()), value, size, self.memory_budget);
-        drop(dropped);
+    /// Names the file or job that an artifact came from, when reruns are explained.
+    pub fn origin(&self, digest: Digest) -> Option<String> {
+        locked(&self.requests).origins.get(&digest).cloned()
     }
 
     /// Says that this build will not read an artifact again, so that it leaves memory before those that it will.
     pub fn release<T: Value>(&self, artifact: Artifact<T>) {
-        locked(&self.memory).demote((artifact.digest(), TypeId::of::<T>()));
+        self.cache.demote(artifact);
     }
 
     pub fn load<T: Value>(&self, artifact: Artifact<T>) -> Result<Arc<T>, Error> {
-        if artifact.is_put_off() {
+        if artifact.digest().is_stand_in() {
             return Err(Error::PutOff);
         }
-        let slot = (artifact.digest(), TypeId::of::<T>());
-        let remembered = locked(&self.memory).get(slot);
-        let at_hand = remembered.or_else(|| locked(&self.ledger).lent.get(&slot).cloned());
-        if let Some(value) = at_hand.and_then(|value| value.downcast().ok()) {
-            return Ok(value);
-        }
-        let bytes = self.store.get(artifact.digest()).ok_or(Error::Damaged)?;
-        let value = Arc::new(codec::decode::<T>(&bytes).ok_or(Error::Damaged)?);
-        self.remember(artifact.digest(), value.clone(), bytes.len());
-        Ok(value)
+        self.cache.in_memory(artifact).or_else(|| self.lent(artifact)).map_or_else(|| self.cache.read(artifact), Ok)
     }
 
-    fn reasons<J: Job>(&self, forerunner: Option<&Digest>, job: &J) -> Vec<String> {
-        let recipe = forerunner.and_then(|&key| self.store.get(key));
-        let Some((_, _, old)) = recipe.and_then(|bytes| codec::decode::<(Digest, String, J)>(&bytes)) else {
-            return vec![if forerunner.is_some() { "it left the cache" } else { "it is new" }.into()];
-        };
-        let [old, new] = [&old, job].map(|job| serde_json::to_value(job).unwrap_or_default());
-        let found = explain::differences::<J>(&old, &new, &|digest| locked(&self.ledger).origins.get(&digest).cloned());
-        if found.is_empty() { vec!["it left the cache".into()] } else { found }
+    /// As `load`, for a value that only spares later jobs some inputs. Until its job has run, it is `assumed`.
+    pub fn load_or<T: Value>(&self, artifact: Artifact<T>, assumed: impl FnOnce() -> T) -> Result<Arc<T>, Error> {
+        if artifact.digest().is_stand_in() { Ok(Arc::new(assumed())) } else { self.load(artifact) }
+    }
+
+    fn lent<T: Value>(&self, artifact: Artifact<T>) -> Option<Arc<T>> {
+        let requests = locked(&self.requests);
+        let tables = [&requests.lent_files, &requests.lent_values, &*self.inherited];
+        tables.into_iter().find_map(|table| table.get(&artifact.slot()).cloned())?.downcast().ok()
+    }
+
+    /// Does `work`, in which each job is chosen by the result of the last. So none of them can be put off.
+    pub fn in_sequence<T>(&self, work: impl FnOnce() -> T) -> T {
+        match &self.backlog {
+            Some(backlog) => backlog.wanting_all(work),
+            None => work(),
+        }
+    }
+
+    /// Calls `walk` until it has run every job on the shard's tiles that it can. Says whether that is all of them.
+    ///
+    /// The shards divide the tiles of `weights` so that each gets about the same weight.
+    pub fn run_shard(
+        &self,
+        shard: Shard,
+        weights: &BTreeMap<[i64; 2], u64>,
+        walk: impl Fn() -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        let (block, backlog) = (Block::of(shard, weights), self.backlog.as_ref().expect("the runner is `sharded`"));
+        loop {
+            let reached_the_end = unless_put_off(walk())?.is_some();
+            match backlog.want(|tile| block.holds(tile)) {
+                Remainder::Wanted => {}
+                Remainder::Blocked => return Ok(false),
+                Remainder::Nothing => return Ok(reached_the_end),
+            }
+        }
     }
 
     /// Runs `job` again and saves it, with everything that it reads, so that it can be replayed elsewhere.
@@ -240,49 +265,39 @@ impl Runner {
         Ok(bundle.add(label, job, &copies.into_inner(), output.ok().as_ref())?)
     }
 
-    /// By job name, for the current build.
+    /// By job name.
     pub fn tallies(&self) -> BTreeMap<&'static str, Tally> {
-        locked(&self.ledger).tallies.clone()
+        locked(&self.requests).tallies.clone()
     }
 
-    /// The current build's jobs that ran, in the order they finished, if it began with `explain`.
+    /// The jobs that ran, in the order they finished, if reruns are explained.
     pub fn reruns(&self) -> Vec<Rerun> {
-        locked(&self.ledger).reruns.clone()
+        locked(&self.requests).reruns.clone()
     }
 
-    /// Ends a build: writes its new entries, and lets go of what recent builds have not used.
-    pub fn finish(&mut self) -> io::Result<()> {
-        const REMEMBERED_BUILDS: usize = 8;
-        let ledger = std::mem::take(&mut *locked(&self.ledger));
-        #[expect(clippy::disallowed_methods, reason = "only ever used as a set")]
-        let used: Vec<Digest> = ledger.outputs.iter().flat_map(|(key, output)| [*key, *output]).collect();
-        self.store.touch(used.iter().copied());
-        let written = self.store.commit();
-        self.recent.insert(0, used);
-        if self.recent.len() > REMEMBERED_BUILDS {
-            let oldest = self.recent.pop().unwrap_or_default();
-            let live: HashSet<Digest> = self.recent.iter().flatten().copied().collect();
-            locked(&self.memory).retain(|digest| live.contains(&digest));
-            self.store.forget(oldest.into_iter().filter(|digest| !live.contains(digest)));
-        }
-        written?;
+    /// The artifacts made and the values lent so far.
+    pub fn results(&self) -> Results {
+        let requests = locked(&self.requests);
+        let used = requests.used();
+        self.cache.pin(&used);
+        Results { cache: self.cache.clone(), lent_values: Arc::new(requests.lent_values.clone()), _pinned: used }
+    }
+
+    /// Ends a build: writes its new entries, and records it as the one to explain the next against.
+    pub fn finish(&self) -> io::Result<()> {
+        let requests = locked(&self.requests);
+        self.cache.finish_build(requests.used())?;
         // A part of a build is nothing to explain the next one against.
         let Some(path) = self.history_file.as_ref().filter(|_| self.backlog.is_none()) else { return Ok(()) };
-        let history = codec::seal(&codec::encode(&ledger.keys));
+        let history = codec::seal(&codec::encode(&requests.keys));
         if std::fs::read(path).is_ok_and(|old| old == history) { Ok(()) } else { upkeep::write_whole(path, &history) }
     }
+}
 
-    /// Ends a build that did not get through: keeps its work, but not as the build to explain the next against.
-    pub fn abandon(&mut self) {
-        self.ledger = Mutex::default();
-        if let Err(error) = self.store.commit() {
-            tracing::debug!("could not cache an unfinished build's work: {error}");
-        }
-    }
-
-    /// Checks every stored blob and drops the bad ones.
-    pub fn repair(&mut self) {
-        self.abandon();
-        self.store = Store::open(self.folder.clone(), self.code_version, true);
+/// The value, or none if it waits for a job that was put off.
+pub fn unless_put_off<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(Error::PutOff) => Ok(None),
+        result => result.map(Some),
     }
 }

@@ -2,9 +2,9 @@
 
 use crate::column::Column;
 use crate::item::{Contents, Item, Kind};
-use crate::{csv, gltf, godot, report, unity, unreal, usd};
+use crate::{csv, gltf, godot, unity, unreal, usd};
 use strew_model::settings::{AssetPath, Engine, Format};
-use strew_model::{Diagnostic, Tile};
+use strew_model::{Code, Diagnostic, Tile};
 
 /// Scripts and scenes say this near their start.
 pub const SIGNATURE: &str = "Written by strew.";
@@ -47,10 +47,16 @@ impl Exporter {
             Format::GodotMultimesh => godot::MULTIMESHES,
             Format::Unreal => unreal::DATA_TABLE,
             Format::Unity => unity::PREFABS,
-            Format::Report => report::PAGE,
+            Format::Report => REPORT,
         }
     }
 }
+
+/// The report is made from a whole build, by `strew-report`. Only its name is known here.
+const REPORT: Exporter = Exporter {
+    always_whole: true,
+    ..Exporter::new("report.html", |_| Err(Code::Internal.error("a report needs a whole build, not only its props")))
+};
 
 /// The companions of a format whose importer is the file of this name in `scripts/`.
 macro_rules! script {

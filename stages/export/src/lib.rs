@@ -1,4 +1,4 @@
-//! strew's export stage: engine formats and reports.
+//! strew's export stage: engine formats, and findings for CI systems.
 //!
 //! A format is a function from kinds, items and extra columns to bytes. The bytes depend on the content of the kinds
 //! that the items use, never on a kind's place in the list.
@@ -13,7 +13,6 @@ mod item;
 mod layout;
 mod names;
 mod paths;
-pub mod report;
 mod rewrite;
 mod sector;
 mod text;

@@ -1,4 +1,6 @@
-use crate::Woodland;
+//! Draws an asset and a scale for each spot.
+
+use crate::pattern::stands::Woodland;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
 use strew_model::{Address, Draw, Draws, Offers, Purpose, settings::Range};
@@ -60,7 +62,7 @@ impl Menu {
 }
 
 /// The asset and scale for one id.
-pub fn draw_one(id: u64, menu: &Menu) -> Option<Draw> {
+pub(crate) fn draw_one(id: u64, menu: &Menu) -> Option<Draw> {
     pick(id, menu.choices.iter(), menu.is_weighted()).map(|choice| sized(id, choice, choice.scale, None))
 }
 

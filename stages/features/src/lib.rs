@@ -1,17 +1,23 @@
-//! What goes on each spot: the mix, patches, stands and stations.
+//! strew's features stage: divides a layer into parts, plans each part's pattern, and draws an asset for each spot.
+//!
+//! A planner is pure. It takes settings and a few figures, and says which candidates to try; the caller runs the jobs.
 
+mod centres;
+mod conditions;
 mod draw;
-mod nearest;
-mod patches;
+mod effort;
+mod family;
+pub mod held;
+pub mod limits;
+mod parts;
+pub mod pattern;
 mod shares;
+pub mod spacing_report;
 mod species;
-mod stands;
-mod stations;
 
-pub use draw::{Choice, Menu, draw, draw_one};
-pub use nearest::median_nearest;
-pub use patches::{PATCH_REACH, members, natural_spread};
-pub use shares::{quotas, shares, split_evenly};
+pub use centres::{CentreSearch, Retry, centres_by_density};
+pub use conditions::{Conditions, PropSize};
+pub use draw::{Choice, Menu, draw};
+pub use family::{Asset, MeasuredFamily, names_asset};
+pub use parts::{PartPlan, Pattern, divide_layer, entry_address};
 pub use species::{name_words, odd_species, species};
-pub use stands::{Layout, Ranks, Stand, Woodland, assign_species, missing_rank};
-pub use stations::{stations_along, stations_on_rim};

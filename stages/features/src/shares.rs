@@ -3,7 +3,7 @@
 use strew_model::settings::MixEntry;
 
 /// Each entry's share: by weight, with what is over a `max_share` passed to the others.
-pub fn shares(mix: &[MixEntry]) -> Vec<f64> {
+pub(crate) fn shares(mix: &[MixEntry]) -> Vec<f64> {
     let mut is_capped = vec![false; mix.len()];
     loop {
         let entries = || mix.iter().zip(&is_capped);
@@ -23,7 +23,7 @@ pub fn shares(mix: &[MixEntry]) -> Vec<f64> {
 }
 
 /// Whole numbers that add up to `count`. None is over its `max_share` unless rounding leaves no other way.
-pub fn quotas(mix: &[MixEntry], count: u64) -> Vec<u64> {
+pub(crate) fn quotas(mix: &[MixEntry], count: u64) -> Vec<u64> {
     let exact: Vec<f64> = shares(mix).iter().map(|share| share * count as f64).collect();
     let mut quotas: Vec<u64> = exact.iter().map(|value| (value + 1e-9) as u64).collect();
     for _ in quotas.iter().sum()..count {
@@ -36,6 +36,15 @@ pub fn quotas(mix: &[MixEntry], count: u64) -> Vec<u64> {
 }
 
 /// `count` in `parts` whole shares that differ by one at most, the larger first.
-pub fn split_evenly(count: u64, parts: u64) -> impl Iterator<Item = u64> {
+pub(crate) fn split_evenly(count: u64, parts: u64) -> impl Iterator<Item = u64> {
     (0..parts).map(move |part| count / parts + u64::from(part < count % parts))
+}
+
+/// The entry of a mix that a uniform `draw` lands on.
+pub(crate) fn entry_at(shares: &[f64], mut draw: f64) -> usize {
+    let is_drawn = |share: &f64| {
+        draw -= share;
+        draw < 0.0
+    };
+    shares.iter().position(is_drawn).unwrap_or(shares.len() - 1)
 }

@@ -1,32 +1,19 @@
+//! Puts points to the rules, storey by storey.
+
 use crate::{
-    Field, column,
+    Rules, candidates, column,
     controls::{self, Control, Probe},
-    field,
 };
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use strew_geometry::{Facet, Hit, Outline, Rect, lift};
 use strew_model::{
-    Address, Offers, Proposal, Purpose, Raster, Reason, Refusal, Spot, Square, Surface, Terrain, picked,
-    settings::{Controls, Range, Site},
+    Address, CandidateRequest, Offers, Proposal, Purpose, Raster, Reason, Refusal, Spot, Square, Surface, Terrain,
+    picked,
 };
 
 /// Indoors, storeys draw from this many lists of candidates, so that no floor repeats the one above.
 const STOREY_LISTS: usize = 4;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rules {
-    pub site: Site,
-    pub controls: Controls,
-    /// Addresses noise, which layers share.
-    pub world: Address,
-    /// No candidate lies outside this box.
-    pub window: Rect,
-    /// The distance to keep from `Surroundings::structure`.
-    pub band: Option<Range>,
-    /// Whether each spot notes the node that it is on.
-    pub per_node: bool,
-}
 
 /// What the rules refer to, around one tile. The lists run parallel to those in `Controls`.
 pub struct Surroundings<'a> {
@@ -137,8 +124,8 @@ impl<'a> Gate<'a> {
     }
 }
 
-/// Offers the field's candidates on one tile.
-pub fn scatter(square: Square, field: &Field, rules: &Rules, around: &Surroundings) -> Offers {
+/// Offers the requested candidates on one tile.
+pub fn scatter(square: Square, request: &CandidateRequest, rules: &Rules, around: &Surroundings) -> Offers {
     let mut gate = Gate::new(rules, around);
     let window = square.rect().intersection(rules.window);
     if window.is_empty() {
@@ -147,29 +134,35 @@ pub fn scatter(square: Square, field: &Field, rules: &Rules, around: &Surroundin
     let ground = gate.sparse_ground(window);
     let lists = if rules.site.open_sky { 1 } else { STOREY_LISTS };
     for list in 0..lists {
-        field::visit(field.address.with(list as u64), window, field.tries, ground.as_deref(), &mut |candidate| {
-            if !square.owns(candidate.at) {
-                return;
-            }
-            gate.look_down(candidate.at);
-            let plain_rank = field.rate.delivered(candidate.time);
-            for number in (list..gate.storeys.len()).step_by(lists) {
-                // Indoors they count from the bottom, so that adding a storey leaves those below alone.
-                let storey = if rules.site.open_sky { number } else { gate.storeys.len() - 1 - number };
-                let id = candidate.id.with(number as u64).0;
-                match gate.examine(id, candidate.at, plain_rank as f32, storey) {
-                    Ok(Passed { spot, weight, .. }) if plain_rank <= field.density * weight => {
-                        let tried = field.rate.tried(field.density * weight).min(field.tries);
-                        gate.offers.promise += (1e6 * field.density * weight / tried).min(1e9) as u64;
-                        gate.offers.spots.push(Spot { rank: (plain_rank / weight) as f32, ..spot });
-                    }
-                    // Beyond the plain density, a candidate was only tried in case something drew it.
-                    _ if plain_rank > field.density => {}
-                    Ok(Passed { spot, weakest, .. }) => gate.offers.refused.push(Refusal::of(&spot, weakest)),
-                    Err(refusal) => gate.offers.refused.push(refusal),
+        candidates::visit(
+            request.address.with(list as u64),
+            window,
+            request.tries,
+            ground.as_deref(),
+            &mut |candidate| {
+                if !square.owns(candidate.at) {
+                    return;
                 }
-            }
-        });
+                gate.look_down(candidate.at);
+                let plain_rank = request.rate.delivered(candidate.time);
+                for number in (list..gate.storeys.len()).step_by(lists) {
+                    // Indoors they count from the bottom, so that adding a storey leaves those below alone.
+                    let storey = if rules.site.open_sky { number } else { gate.storeys.len() - 1 - number };
+                    let id = candidate.id.with(number as u64).0;
+                    match gate.examine(id, candidate.at, plain_rank as f32, storey) {
+                        Ok(Passed { spot, weight, .. }) if plain_rank <= request.density * weight => {
+                            let tried = request.rate.tried(request.density * weight).min(request.tries);
+                            gate.offers.promise += (1e6 * request.density * weight / tried).min(1e9) as u64;
+                            gate.offers.spots.push(Spot { rank: (plain_rank / weight) as f32, ..spot });
+                        }
+                        // Beyond the plain density, a candidate was only tried in case something drew it.
+                        _ if plain_rank > request.density => {}
+                        Ok(Passed { spot, weakest, .. }) => gate.offers.refused.push(Refusal::of(&spot, weakest)),
+                        Err(refusal) => gate.offers.refused.push(refusal),
+                    }
+                }
+            },
+        );
     }
     gate.offers
 }

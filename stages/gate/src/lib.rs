@@ -1,11 +1,13 @@
 //! Where a prop may go, and the reason for each refusal.
 
+mod candidates;
 mod column;
 mod controls;
-mod field;
 mod gate;
-mod landmarks;
+mod outline;
+pub mod reach;
+mod rules;
 
-pub use field::{Field, Yield};
-pub use gate::{Passed, Rules, Surroundings, admit, scatter, weigh};
-pub use landmarks::outline;
+pub use gate::{Passed, Surroundings, admit, scatter, weigh};
+pub use outline::outline;
+pub use rules::Rules;

@@ -1,6 +1,6 @@
 use glam::{DVec2, DVec3};
 use std::collections::BTreeSet;
-use strew_gate::{Field, Rules, Surroundings, Yield, admit, scatter};
+use strew_gate::{Rules, Surroundings, admit, scatter};
 use strew_geometry::{Facet, Ground, Rect};
 use strew_model::{
     Address, Offers, Pick, Proposal, Reason, Square, Surface, Terrain, Tile,
@@ -30,7 +30,12 @@ fn around(terrain: &Terrain) -> Surroundings<'_> {
 }
 
 fn offers(terrain: &Terrain, rules: &Rules, density: f64, size: f64) -> Offers {
-    let field = Field { address: Address(7), rate: Yield { spacing: 0.0, taken: 0.0 }, density, tries: density };
+    let field = strew_model::CandidateRequest {
+        address: Address(7),
+        rate: strew_model::SpacingYield { spacing: 0.0, taken: 0.0 },
+        density,
+        tries: density,
+    };
     let mut all = Offers::default();
     for tile in Tile::covering(Rect::around(DVec2::ZERO, 16.0), size) {
         let found = scatter(Square { tile, size }, &field, rules, &around(terrain));

@@ -13,7 +13,7 @@ mod stability;
 mod ways;
 
 pub use bed::bed;
-pub use pile::{Member, Pile, PileRules, pile, pile_reach};
+pub use pile::{Member, Pile, PileReach, PileRules, pile};
 
 use local_ground::LocalGround;
 use misfit::Misfit;

@@ -1,6 +1,8 @@
+//! Counts candidates by what became of them.
+
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use strew_model::{Reason, Refusal};
+use strew_model::{Offers, Reason, Refusal, Seats};
 
 /// What became of some candidates.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +27,11 @@ impl Account {
             }
         }
         account
+    }
+
+    /// Of the candidates on a tile that were refused before thinning.
+    pub fn before_thinning(offers: &Offers, seats: &Seats) -> Self {
+        Self { promise: offers.promise, ..Self::of_refusals(offers.refused.iter().chain(&seats.refused)) }
     }
 
     pub fn absorb(&mut self, other: &Self) {

@@ -2,11 +2,18 @@
 
 mod account;
 mod contest;
+mod count;
 pub mod cover;
+mod obstacle;
 mod select;
+pub mod shortfall;
 pub mod survey;
 mod thin;
 
 pub use account::Account;
-pub use select::{Cut, Rank, Selection, Standings, cuts, full_nodes, select, standings, still_wanted};
-pub use thin::{Verdicts, make_room, spaced_spots, thin, thinning_reach, vacant};
+pub use count::{CountTopUp, Progress};
+pub use obstacle::Obstacle;
+pub use select::{Allocation, Cut, NodeCount, Rank, Selection, Standings, allocate, select, standings, still_wanted};
+pub use thin::{
+    Verdicts, border, conflict_reach, inner_rect, make_room, owned_by, spaced_spots, thin, thinning_reach, vacant,
+};

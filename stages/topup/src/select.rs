@@ -58,19 +58,48 @@ pub fn standings(seats: &Seats, verdicts: &Verdicts) -> Standings {
     Standings { by_home, offered: (seats.seated.len() + seats.refused.len()) as u64 }
 }
 
-/// Each tile's cut, and by how many each node falls short of what is `wanted` on it.
-///
-/// A tile's cut is its own last rank, not the layer's, so that it changes only when the tile's share does.
-pub fn cuts(tiles: &[&Standings], wanted: &BTreeMap<Option<u64>, u64>) -> (Vec<Cut>, BTreeMap<Option<u64>, u64>) {
+/// A number of props on one node, or with no node, on the whole layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "(Option<u64>, u64)", into = "(Option<u64>, u64)")]
+pub struct NodeCount {
+    pub home: Option<u64>,
+    pub count: u64,
+}
+
+impl From<(Option<u64>, u64)> for NodeCount {
+    fn from((home, count): (Option<u64>, u64)) -> Self {
+        Self { home, count }
+    }
+}
+
+impl From<NodeCount> for (Option<u64>, u64) {
+    fn from(node: NodeCount) -> Self {
+        (node.home, node.count)
+    }
+}
+
+/// How a count is shared among tiles.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Allocation {
+    /// One for each tile. It holds the tile's own last rank, not the layer's, so it changes only with the tile's share.
+    pub cuts: Vec<Cut>,
+    /// The nodes that fall short, and by how many.
+    pub missing: Vec<NodeCount>,
+    /// How many spots passed the gate.
+    pub offered: u64,
+}
+
+/// Takes the first so many survivors on each node, by quickselect. `wanted` is sorted by node.
+pub fn allocate(tiles: &[&Standings], wanted: &[NodeCount]) -> Allocation {
     let mut pooled: BTreeMap<Option<u64>, Vec<Rank>> = BTreeMap::new();
     for (home, ranks) in tiles.iter().flat_map(|tile| &tile.by_home) {
         pooled.entry(*home).or_default().extend(ranks);
     }
-    let (mut lasts, mut missing) = (BTreeMap::new(), BTreeMap::new());
-    for (&home, &count) in wanted.iter().filter(|wanted| *wanted.1 > 0) {
+    let (mut lasts, mut missing) = (BTreeMap::new(), Vec::new());
+    for &NodeCount { home, count } in wanted.iter().filter(|node| node.count > 0) {
         let ranks = pooled.entry(home).or_default();
         if count > ranks.len() as u64 {
-            missing.insert(home, count - ranks.len() as u64);
+            missing.push(NodeCount { home, count: count - ranks.len() as u64 });
         }
         if let Some(last) = ranks.len().min(count as usize).checked_sub(1) {
             lasts.insert(home, *ranks.select_nth_unstable(last).1);
@@ -83,16 +112,16 @@ pub fn cuts(tiles: &[&Standings], wanted: &BTreeMap<Option<u64>, u64>) -> (Vec<C
         };
         tile.by_home.iter().filter_map(own_last).collect()
     };
-    (tiles.iter().map(cut).collect(), missing)
+    Allocation { cuts: tiles.iter().map(cut).collect(), missing, offered: tiles.iter().map(|tile| tile.offered).sum() }
 }
 
 /// The nodes that miss nothing, each with its last rank on any tile.
-pub fn full_nodes(cuts: &[Cut], missing: &[(Option<u64>, u64)]) -> Cut {
+pub(crate) fn full_nodes(cuts: &[Cut], missing: &[NodeCount]) -> Cut {
     let mut lasts: Cut = cuts.concat();
     lasts.sort_unstable();
     let mut lasts: BTreeMap<Option<u64>, Rank> = lasts.into_iter().collect();
-    for (home, _) in missing {
-        lasts.remove(home);
+    for node in missing {
+        lasts.remove(&node.home);
     }
     lasts.into_iter().collect()
 }
@@ -119,14 +148,14 @@ pub struct Selection {
     pub account: Account,
 }
 
-/// Takes the survivors up to `cut`, or all of them.
-pub fn select(seats: &Seats, verdicts: &Verdicts, cut: Option<&Cut>) -> Selection {
+/// Takes the survivors up to `cut`, or all of them. With no verdicts, nothing was thinned out.
+pub fn select(seats: &Seats, verdicts: Option<&Verdicts>, cut: Option<&Cut>) -> Selection {
     let lasts: Option<BTreeMap<Option<u64>, Rank>> = cut.map(|cut| cut.iter().copied().collect());
     let is_taken = |home, rank| lasts.as_ref().is_none_or(|lasts| lasts.get(&home).is_some_and(|last| rank <= *last));
     let (mut kept, mut account) = (Vec::new(), Account::default());
-    for (index, (seated, verdict)) in seats.seated.iter().zip(verdicts).enumerate() {
-        match verdict {
-            Some(reason) => *account.refused.entry(*reason).or_default() += 1,
+    for (index, seated) in seats.seated.iter().enumerate() {
+        match verdicts.and_then(|verdicts| verdicts[index]) {
+            Some(reason) => *account.refused.entry(reason).or_default() += 1,
             None if is_taken(seated.home, Rank::of(seated.rank, seated.prop.id)) => kept.push(index as u32),
             None => account.spare += 1,
         }

@@ -8,9 +8,33 @@ use strew_model::{CLEARANCE, Occupants, Reason, Refusal, Seated, Seats, Spot, Sq
 /// For each of a tile's seated props, why it was dropped.
 pub type Verdicts = Vec<Option<Reason>>;
 
+/// Two props whose footprints have these radii cannot be in each other's way from farther apart than this.
+pub fn conflict_reach(spacing: f64, radius: f64, other_radius: f64) -> f64 {
+    spacing.max(radius + other_radius + CLEARANCE)
+}
+
 /// How far beyond a tile `thin` must see props of its own part, none of them wider than `radius`.
 pub fn thinning_reach(spacing: f64, radius: f64) -> f64 {
-    contest::LINKS * spacing.max(2.0 * radius + CLEARANCE)
+    contest::LINKS * conflict_reach(spacing, radius, radius)
+}
+
+/// The part of a tile that thinning on no other tile can see. It may be empty.
+pub fn inner_rect(square: Square, thinning_reach: f64) -> Rect {
+    /// In metres, so that rounding loses no prop at the very edge.
+    const SPARE: f64 = 1e-3;
+    square.rect().grown(-thinning_reach - SPARE)
+}
+
+/// A tile's seated props outside `inner`.
+pub fn border(seats: &Seats, inner: Rect) -> Seats {
+    let seated = seats.seated.iter().filter(|seated| !inner.contains(plan(seated.prop.spot)));
+    Seats { seated: seated.copied().collect(), refused: Vec::new() }
+}
+
+/// One tile's share of props that were seated in groups, such as piles.
+pub fn owned_by(square: Square, groups: &[&Seats]) -> Seats {
+    let seated = groups.iter().flat_map(|group| &group.seated).filter(|seated| square.owns(plan(seated.prop.spot)));
+    Seats { seated: seated.copied().collect(), refused: Vec::new() }
 }
 
 fn widest<'a>(seated: impl Iterator<Item = &'a Seated>) -> f64 {
@@ -27,7 +51,7 @@ impl<'a> Settled<'a> {
     /// `radius` bounds the newcomers that will be tested, all of which are in `window`.
     fn new(earlier: &'a [Occupants<'a>], window: Rect, radius: f64) -> Self {
         let reach = |(seated, group): (&Seated, &Occupants)| {
-            Rect::around(plan(seated.prop.spot), group.spacing.max(f64::from(seated.radius) + radius + CLEARANCE))
+            Rect::around(plan(seated.prop.spot), conflict_reach(group.spacing, f64::from(seated.radius), radius))
         };
         let all = earlier.iter().flat_map(|group| group.seated.iter().map(move |seated| (seated, group)));
         let props: Vec<_> = all.filter(|&prop| reach(prop).overlaps(window)).collect();
@@ -61,7 +85,7 @@ pub fn thin(
     let mut verdicts: Verdicts = all.iter().map(|seated| settled.objection(seated, own)).collect();
     let free: Vec<usize> = (0..all.len()).filter(|&index| verdicts[index].is_none()).collect();
     let points: Vec<DVec2> = free.iter().map(|&index| plan(all[index].prop.spot)).collect();
-    let beaten = contest::hold(&points, own.spacing.max(2.0 * radius + CLEARANCE), |a, b| {
+    let beaten = contest::hold(&points, conflict_reach(own.spacing, radius, radius), |a, b| {
         let (a, b) = (all[free[a]], all[free[b]]);
         let a_leads = (a.rank, a.prop.id) < (b.rank, b.prop.id);
         let (ahead, behind) = if a_leads { (a, b) } else { (b, a) };

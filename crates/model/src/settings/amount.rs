@@ -13,6 +13,19 @@ pub enum Amount {
     Hide(Hide),
 }
 
+impl Amount {
+    /// The layer's key that sets it.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Count(_) => "count",
+            Self::Density(_) => "density",
+            Self::CountEach(_) => "count_each",
+            Self::Stations(_) => "stations",
+            Self::Hide(_) => "hide",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stations {
     pub along: Course,

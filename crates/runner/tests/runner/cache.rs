@@ -1,41 +1,65 @@
 use crate::{LABEL, Sum};
-use std::path::Path;
-use strew_runner::{Bundle, Job, Runner, cache_use};
+use std::{path::Path, sync::Arc};
+use strew_runner::{Bundle, Cache, Digest, Job, Runner, cache_use};
 use tempfile::TempDir;
 
-fn open(folder: &Path, code_version: &str) -> Runner {
-    Runner::open(Some(folder.into()), code_version, 1 << 20)
+fn open(folder: &Path, code_version: &str) -> Arc<Cache> {
+    Cache::open(Some(folder.into()), code_version, 1 << 20)
 }
 
 /// Builds one sum, and gives the reasons that it ran for.
-fn build(runner: &mut Runner, numbers: &[u64], extra: u64) -> Vec<String> {
-    runner.begin("project", true);
+fn build(cache: &Arc<Cache>, numbers: &[u64], extra: u64) -> Vec<String> {
+    let runner = Runner::new(cache.clone()).building("project", true);
     let job = Sum { numbers: runner.lend_value("the list", numbers.to_vec()), extra };
-    assert_eq!(*runner.load(runner.run(LABEL, &job).unwrap()).unwrap(), numbers.iter().sum::<u64>() + extra);
-    let reasons = runner.reruns().into_iter().flat_map(|rerun| rerun.reasons).collect();
+    let changes = |old: &Sum| {
+        let list = runner.origin(job.numbers.digest()).filter(|_| old.inputs() != job.inputs());
+        (old.extra != extra).then(|| format!("extra was {}", old.extra)).into_iter().chain(list).collect()
+    };
+    let sum = runner.run_explained(LABEL, &job, &changes).unwrap();
+    assert_eq!(*runner.load(sum).unwrap(), numbers.iter().sum::<u64>() + extra);
     runner.finish().unwrap();
-    reasons
+    runner.reruns().into_iter().flat_map(|rerun| rerun.reasons).collect()
+}
+
+#[test]
+fn results_that_are_held_outlast_any_number_of_later_builds() {
+    let folder = TempDir::new().unwrap();
+    let cache = open(folder.path(), "1");
+    let sum_of = |extra| {
+        let runner = Runner::new(cache.clone());
+        let numbers = runner.lend_value("the list", vec![1000]);
+        let sum = runner.run(LABEL, &Sum { numbers, extra }).unwrap();
+        runner.finish().unwrap();
+        (runner.results(), numbers, sum)
+    };
+    let (held, numbers, held_sum) = sum_of(1);
+    let (_, _, dropped_sum) = sum_of(2);
+    (0..20).for_each(|extra| drop(build(&cache, &[1], extra)));
+    let runner = held.runner();
+    assert_eq!(*runner.load(held_sum).unwrap(), 1001);
+    assert_eq!(*runner.load(runner.run(LABEL, &Sum { numbers, extra: 5 }).unwrap()).unwrap(), 1005);
+    assert!(runner.load(dropped_sum).is_err());
 }
 
 #[test]
 fn a_job_runs_again_only_for_a_reason_that_is_named() {
     let folder = TempDir::new().unwrap();
-    let build = |code, numbers: &[u64], extra| build(&mut open(folder.path(), code), numbers, extra);
+    let build = |code, numbers: &[u64], extra| build(&open(folder.path(), code), numbers, extra);
     assert_eq!(build("1", &[1, 2], 0), ["it is new"]);
     assert_eq!(build("1", &[1, 2], 0), [""; 0]);
-    assert_eq!(build("1", &[1, 2], 10), ["`extra` changed from 0 to 10"]);
-    assert_eq!(build("1", &[1, 3], 1 << 60), ["`extra` changed", "the list changed"]);
+    assert_eq!(build("1", &[1, 2], 10), ["extra was 0"]);
+    assert_eq!(build("1", &[1, 3], 1 << 60), ["extra was 10", "the list"]);
     assert_eq!(build("2", &[1, 2], 0), ["it is new"]);
 }
 
 #[test]
 fn the_small_files_of_a_long_watch_are_joined_and_none_is_lost() {
     let folder = TempDir::new().unwrap();
-    let mut runner = open(folder.path(), "1");
-    (0..60).for_each(|extra| drop(build(&mut runner, &[1], extra)));
-    let mut runner = open(folder.path(), "1");
+    let cache = open(folder.path(), "1");
+    (0..60).for_each(|extra| drop(build(&cache, &[1], extra)));
+    let cache = open(folder.path(), "1");
     assert!(cache_use(folder.path()).files < 5);
-    assert!((0..60).all(|extra| build(&mut runner, &[1], extra).is_empty()));
+    assert!((0..60).all(|extra| build(&cache, &[1], extra).is_empty()));
 }
 
 #[test]
@@ -48,12 +72,16 @@ fn a_replay_notices_when_the_code_gives_something_else() {
         const NAME: &'static str = Sum::NAME;
         type Output = u64;
 
+        fn inputs(&self) -> Vec<Digest> {
+            vec![self.0.numbers.digest()]
+        }
+
         fn run(&self, inputs: &strew_runner::Inputs) -> Result<u64, strew_runner::Error> {
             Ok(self.0.run(inputs)? + 1)
         }
     }
 
-    let (folder, runner) = (TempDir::new().unwrap(), Runner::open(None, "1", 1 << 20));
+    let (folder, runner) = (TempDir::new().unwrap(), Runner::new(Cache::open(None, "1", 1 << 20)));
     let bundle = Bundle { folder: folder.path().into() };
     runner.save(LABEL, &Sum { numbers: runner.lend_value("the list", vec![1, 2]), extra: 4 }, &bundle).unwrap();
     let name = &bundle.jobs(Sum::NAME)[0];
@@ -71,12 +99,16 @@ fn a_saved_job_that_seems_to_claim_gigabytes_is_refused_without_taking_them() {
         const NAME: &'static str = Sum::NAME;
         type Output = usize;
 
+        fn inputs(&self) -> Vec<Digest> {
+            vec![]
+        }
+
         fn run(&self, _: &strew_runner::Inputs) -> Result<usize, strew_runner::Error> {
             Ok(self.1.len())
         }
     }
 
-    let (folder, runner, claim) = (TempDir::new().unwrap(), Runner::open(None, "1", 1 << 20), 15 << 30);
+    let (folder, runner, claim) = (TempDir::new().unwrap(), Runner::new(Cache::open(None, "1", 1 << 20)), 15 << 30);
     let bundle = Bundle { folder: folder.path().into() };
     runner.save(LABEL, &Sum { numbers: runner.lend_value("the list", vec![1]), extra: claim }, &bundle).unwrap();
     let error = bundle.replay::<Changed>(&bundle.jobs(Sum::NAME)[0]).err().unwrap();

@@ -65,34 +65,3 @@ pub(crate) fn active<'a>(rules: &'a Rules, around: &'a Surroundings) -> Vec<Cont
     controls.extend(distance::near(rules, around));
     controls
 }
-
-impl Rules {
-    /// The most that the controls can multiply the density by.
-    pub fn greatest_weight(&self) -> f64 {
-        self.controls.near.iter().map(|near| near.strength.max(1.0)).product()
-    }
-
-    /// The keys that were set so as to refuse some spots, each with the reason that it gives.
-    pub fn refusing_keys(&self) -> impl Iterator<Item = (&'static str, Reason)> {
-        let Self { site, controls, .. } = self;
-        let keys = [
-            (!site.avoid.is_empty()).then_some(("avoid", Reason::Avoided)),
-            (!site.without.is_empty()).then_some(("without", Reason::Excluded)),
-            controls.altitude.map(|_| ("altitude", Reason::Altitude)),
-            (!controls.masks.is_empty()).then_some(("mask", Reason::Mask)),
-            (!controls.noise.is_empty()).then_some(("noise", Reason::Noise)),
-            (!controls.away.is_empty()).then_some(("away", Reason::KeptAway)),
-        ];
-        keys.into_iter().flatten()
-    }
-
-    /// Takes away the soft edges, which thin spots out without forbidding them.
-    pub fn harden(&mut self) {
-        let Self { site, controls, .. } = self;
-        controls.masks.clear();
-        controls.noise.clear();
-        let regions = site.within.iter_mut().chain(&mut site.without).map(|region| &mut region.fade);
-        let bands = controls.altitude.iter_mut().chain([&mut controls.slope]).map(|band| &mut band.fade);
-        regions.chain(bands).chain(controls.away.iter_mut().map(|away| &mut away.fade)).for_each(|fade| *fade = 0.0);
-    }
-}

@@ -44,8 +44,24 @@ pub struct Pile<'a> {
     pub neighbours: &'a [Occupants<'a>],
 }
 
+/// How far from its spot a pile extends, in metres.
+#[derive(Clone, Copy, Debug)]
+pub struct PileReach {
+    pub members: f64,
+    /// The ground that building it looks at, since members are tried beyond where they end up.
+    pub ground: f64,
+}
+
+impl PileReach {
+    /// For `count` members, none of which reaches farther than `member_reach` from its own centre.
+    pub fn new(count: usize, member_reach: f64) -> Self {
+        let members = pile_reach(count, 2.0 * member_reach);
+        Self { members, ground: 2.0 * members }
+    }
+}
+
 /// No part of a pile of `count` members, each at most `size` long, is farther than this from its spot.
-pub fn pile_reach(count: usize, size: f64) -> f64 {
+fn pile_reach(count: usize, size: f64) -> f64 {
     (size + heap::LOOSE_GAP[1]) * (SPARE_MEMBERS + (count as f64).sqrt())
 }
 

@@ -5,12 +5,14 @@
 
 mod choose;
 mod marks;
+mod outcome;
 mod propose;
 mod report;
 mod seam;
 mod trial;
 
+pub use outcome::{CoverReport, Showing, check_trial, outcome};
 pub use propose::{Grain, propose};
-pub use report::{Cause, Leftover, Pass, combined};
-pub use seam::{Kit, Seam, seams};
-pub use trial::{is_hopeless, trial};
+pub use report::{Cause, Leftover, Pass};
+pub use seam::{Kit, Seam, pooled, seams};
+pub use trial::trial;

@@ -9,7 +9,7 @@ use crate::survey::{Piece, Totals, area_of, connected, runs, shadow::Screen};
 use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 use strew_geometry::{Facet, Ground};
-use strew_model::{Address, Diagnostic, Mesh, Reason, Seated, Seats};
+use strew_model::{Address, Code, Diagnostic, Mesh, Offers, Reason, Seated, Seats};
 
 const MOST_PASSES: usize = 12;
 /// Each pass after the first has at most this share of the spacing of the one before.
@@ -54,11 +54,22 @@ pub fn seams(showing: &[Piece], grain: Grain) -> Result<Vec<Seam>, Diagnostic> {
     if area / (grain.cell() * grain.cell()) > MOST_CELLS {
         let message =
             format!("{area:.0} square metres show, which is too much for props {:.2} m long", 2.0 * grain.usual);
-        return Err(Diagnostic::error(message).help("pick less in `hide`, or use larger props"));
+        return Err(Code::PastLimit.error(message).help("pick less in `hide`, or use larger props"));
     }
     let link = DVec3::splat(2.0 * (grain.stray() + grain.largest));
     let seam = |pieces: Vec<&Piece>| Seam { showing: pieces.into_iter().cloned().collect(), ..Seam::default() };
     Ok(connected(showing, link).into_iter().map(seam).collect())
+}
+
+/// One pass's candidates from every tile, in an order that owes nothing to the tiles.
+pub fn pooled<'a>(tiles: impl IntoIterator<Item = (&'a Offers, &'a Seats)>) -> Seats {
+    let mut all = Seats::default();
+    for (offers, seats) in tiles {
+        all.seated.extend_from_slice(&seats.seated);
+        all.refused.extend(offers.refused.iter().chain(&seats.refused).cloned());
+    }
+    all.seated.sort_by_key(|seated| seated.prop.id);
+    all
 }
 
 impl Seam {

@@ -8,7 +8,7 @@ use super::{
 use glam::DVec3;
 use strew_geometry::{Bounds, Facet, Ground, plan, polygon};
 use strew_model::{
-    Diagnostic, Terrain, picked,
+    Code, Diagnostic, Terrain, picked,
     settings::{Hide, View},
 };
 
@@ -65,7 +65,7 @@ fn targets(terrain: &Terrain, is_hidden: &[bool]) -> Result<Vec<Facet>, Diagnost
     if let Some(surface) = too_large {
         let name = terrain.surfaces[surface as usize].name();
         let message = format!("`{name}` is too large to survey: over 4 square kilometres, or a triangle 10 km long");
-        return Err(Diagnostic::error(message).help("pick only the meshes that should be hidden"));
+        return Err(Code::PastLimit.error(message).help("pick only the meshes that should be hidden"));
     }
     facets.sort_unstable_by(Facet::order);
     Ok(facets)

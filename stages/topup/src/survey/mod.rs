@@ -5,11 +5,13 @@ mod extent;
 mod runs;
 mod scan;
 pub(crate) mod shadow;
+mod window;
 
 pub use exact::exact;
 pub(crate) use runs::connected;
 pub use runs::{Run, Totals, runs};
 pub use scan::{Pattern, Scan, ScanStep, scan};
+pub use window::sight_window;
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@ use crate::seams::*;
 use glam::{DVec3, Quat, Vec3};
 use strew_geometry::{TriangleTree, lift};
 use strew_model::{Address, Mesh, Pose, Prop, Proposal, Seated, Seats, settings::View};
-use strew_topup::cover::{Cause, Grain, Kit, Seam, combined, propose, seams};
+use strew_topup::cover::{Cause, Grain, Kit, Seam, outcome, propose, seams};
 
 const GRAIN: Grain = Grain { usual: 0.2, largest: 0.25 };
 const ADDRESS: Address = Address(7);
@@ -69,7 +69,7 @@ fn a_pass_that_can_place_nothing_is_reported_as_stalled() {
         seam.tightened(&Seats { seated, refused: Vec::new() }, kit, 0.9)
     };
     let seam = &covered(&strip(4.0, 0.03), &[View::Above], only_at_first)[0];
-    let last = *combined(&[seam]).last().unwrap();
+    let last = *outcome("rocks", &[seam], Default::default()).0.passes.last().unwrap();
     assert!(last.stalled && last.placed == 0 && last.showing.length > 0.5, "{last:?}");
     assert_eq!(seam.passes.len(), 2);
     assert!(points_seen(seam, View::Above) > 500);

@@ -1,5 +1,6 @@
 //! The top-up stage, through its public functions.
 
+mod count;
 mod cover;
 mod seams;
 mod spacing;

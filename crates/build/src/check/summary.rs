@@ -1,0 +1,72 @@
+//! Asks for a layer's figures, and notes the rules that had no effect.
+
+use crate::{
+    failure::Result,
+    jobs::summary::{MeasureNearest, Uniform},
+    place::{layer_driver::LayerDriver, spawn_area::SpawnArea},
+    placed::{PlacedLayer, PlacedPart},
+    report::{FamilyReport, LayerReport},
+};
+use std::collections::BTreeMap;
+use strew_features::spacing_report::{Nearest, sample, uniform_request};
+use strew_gate::Rules;
+use strew_model::{Census, Severity};
+use strew_topup::{Account, shortfall};
+
+pub fn summarise(layer: &LayerDriver, placed: &PlacedLayer, census: Census) -> Result<LayerReport> {
+    let (settings, account) = (layer.layer, placed.account());
+    let (mut families, is_judged) = (BTreeMap::new(), layer.context.options.narrowing.judges(settings));
+    for (entry, mix) in settings.mix.iter().enumerate() {
+        let own: Vec<&PlacedPart> = placed.parts.iter().filter(|part| part.family.name == mix.family).collect();
+        let count: u64 = own.iter().map(|part| part.account.kept).sum();
+        let has_pairs = is_judged && count >= 2;
+        let nearest = if has_pairs { measure_nearest(layer, &mix.family, &own, count)? } else { Nearest::default() };
+        layer.note(nearest.warning(settings, entry));
+        let share = count as f64 / account.kept.max(1) as f64;
+        let report = FamilyReport { placed: count, share, nearest: nearest.props, uniform_nearest: nearest.uniform };
+        families.insert(mix.family.clone(), report);
+    }
+    if is_judged {
+        note_idle_rules(layer, &account);
+    }
+    let mut rejected = BTreeMap::from_iter(account.refused.iter().map(|(reason, count)| (reason.name(), *count)));
+    rejected.extend((account.spare > 0).then_some((LayerReport::NOT_NEEDED, account.spare)));
+    Ok(LayerReport {
+        name: settings.name.clone(),
+        requested: placed.parts.iter().map(|part| part.requested).sum(),
+        placed: account.kept,
+        candidates: account.candidates(),
+        rejected,
+        families,
+        poses: census.poses,
+        gaps: census.gaps,
+        cover: placed.parts.iter().rev().find_map(|part| part.cover.clone()),
+    })
+}
+
+fn measure_nearest(layer: &LayerDriver, family: &str, parts: &[&PlacedPart], count: u64) -> Result<Nearest> {
+    let (context, setup) = (layer.context, &layer.setup);
+    let on = |tile| parts.iter().filter_map(move |part| part.kept.get(&tile)).filter(|kept| kept.count > 0);
+    let tiles = sample(&setup.ground.tiles, |tile| on(tile).map(|kept| kept.count).sum());
+    let area = SpawnArea::whole(layer).under(Rules::without_attraction);
+    let (request, subject) =
+        (uniform_request(setup.address, count, setup.ground.area), format!("{}/{family}/uniform", layer.layer.id));
+    let uniform = context.each(&subject, tiles, |&tile| {
+        context.run(&subject, Some(tile), &Uniform { draw: area.scatter_job(tile, request.clone())? })
+    })?;
+    let placed = tiles.iter().flat_map(|&tile| on(tile)).map(|kept| kept.placed).collect();
+    Ok(*context.get(&subject, None, &MeasureNearest { placed, uniform })?)
+}
+
+fn note_idle_rules(layer: &LayerDriver, account: &Account) {
+    if account.kept > 0 {
+        let (rules, has_refused) = (&layer.setup.rules, |reason| account.refused.contains_key(&reason));
+        let bounds_of = |picks: &_| layer.bounds_of(picks);
+        return layer.note(rules.without_effect(&layer.layer.name, has_refused, layer.setup.ground.bounds, bounds_of));
+    }
+    let Some(empty) = shortfall::of_empty_layer(layer.layer, account).map(|empty| layer.locate(empty)) else { return };
+    // A missed count has said so already.
+    if !layer.context.notes().iter().any(|note| note.severity == Severity::Error && note.place == empty.place) {
+        layer.context.note(empty);
+    }
+}

@@ -1,0 +1,75 @@
+//! The gate's jobs.
+
+use crate::{
+    failure::Result,
+    job::{
+        explanation::Wording::{Key, Says},
+        field::borrowed,
+        settings::{NEARBY_PROPS, TILE_SIZE, WINDOW},
+    },
+};
+use std::sync::Arc;
+use strew_gate::{Passed, Rules, Surroundings};
+use strew_geometry::{Outline, Rect};
+use strew_model::{CandidateRequest, Offers, Pick, Proposal, Raster, Refusal, Seated, Square, Terrain};
+use strew_runner::{Artifact, Inputs};
+
+jobs! {
+    "gate.outline": Trace {
+        ground: Artifact<Terrain>,
+        names: Vec<Pick> => Says("the names that it is measured from changed"),
+        on: Vec<Pick> => Key("on"),
+        props: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
+        window: Rect => WINDOW,
+    } -> Outline,
+    |inputs| {
+        let props = inputs.all(props)?;
+        let props: Vec<&[Seated]> = props.iter().map(|tile| tile.as_slice()).collect();
+        strew_gate::outline(&*inputs.get(*ground)?, names, on, &props, *window)
+    };
+
+    "gate.scatter": Scatter {
+        square: Square => TILE_SIZE,
+        candidates: CandidateRequest,
+        rules: Arc<Rules>,
+        around: Around,
+    } -> Offers,
+    |inputs| around.with(inputs, |around| strew_gate::scatter(*square, candidates, rules, around))?;
+
+    "gate.admit": Admit { proposals: Artifact<Vec<Proposal>>, rules: Arc<Rules>, around: Around } -> Offers,
+    |inputs| {
+        let proposals = inputs.get(*proposals)?;
+        around.with(inputs, |around| strew_gate::admit(&proposals, rules, around))?
+    };
+
+    "gate.weigh": Weigh { proposal: Proposal, rules: Arc<Rules>, around: Around } -> std::result::Result<Passed, Refusal>,
+    |inputs| around.with(inputs, |around| strew_gate::weigh(proposal, rules, around))?;
+}
+
+job_struct! {
+    /// The artifacts behind `Surroundings`. `around` is the structure that a band is around.
+    Around {
+        ground: Artifact<Terrain>,
+        avoid: Option<Artifact<Outline>>,
+        around: Option<Artifact<Outline>>,
+        near: Vec<Artifact<Outline>>,
+        away: Vec<Artifact<Outline>>,
+        masks: Vec<Artifact<Raster>>,
+    }
+}
+
+impl Around {
+    fn with<T>(&self, inputs: &Inputs, work: impl FnOnce(&Surroundings) -> T) -> Result<T> {
+        let (terrain, avoid, structure) =
+            (inputs.get(self.ground)?, inputs.maybe(self.avoid)?, inputs.maybe(self.around)?);
+        let (near, away, masks) = (inputs.all(&self.near)?, inputs.all(&self.away)?, inputs.all(&self.masks)?);
+        Ok(work(&Surroundings {
+            terrain: &terrain,
+            avoid: avoid.as_deref(),
+            structure: structure.as_deref(),
+            near: borrowed(&near),
+            away: borrowed(&away),
+            masks: borrowed(&masks),
+        }))
+    }
+}

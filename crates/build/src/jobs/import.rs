@@ -1,0 +1,149 @@
+//! The import stage's jobs.
+
+use crate::{
+    failure::Result,
+    job::{
+        explanation::Wording::{self, Key, Says},
+        field::borrowed,
+        settings::{ASSETS, NEARBY_PROPS, WINDOW},
+    },
+};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use strew_geometry::{HeightField, Rect};
+use strew_import::{Assembled, GroundTiles, Inventory, Platform};
+use strew_model::{
+    Appearance, Catalogue, Diagnostic, Line, Measure, Mesh, Pick, Placed, Raster, Scene, Source, Surface, Terrain,
+    prop_name,
+    settings::{Axes, Channel, Heightmap, LevelFile},
+};
+use strew_runner::Artifact;
+
+const LEVEL_FILES: Wording = Says("the list of level files changed");
+
+/// How a model looks, with the warnings from reading that.
+pub type Look = (Appearance, Vec<Diagnostic>);
+
+jobs! {
+    "import.scene": ReadScene { source: Artifact<Source> } -> Scene,
+    |inputs| strew_import::read_scene(&*inputs.get(*source)?)?;
+
+    "import.heightmap": ReadHeightmap {
+        files: Vec<Artifact<Source>>,
+        holes: Option<Artifact<Source>>,
+        heightmap: Heightmap,
+    } -> HeightField,
+    |inputs| strew_formats::read_heightmap(&borrowed(&inputs.all(files)?), inputs.maybe(*holes)?.as_deref(), heightmap)?;
+
+    "import.lines": Lines { scenes: Vec<LevelScene> => LEVEL_FILES } -> Vec<Line>,
+    |inputs| {
+        let loaded: Vec<_> = scenes.iter().map(|file| inputs.get(file.scene)).collect::<Result<_>>()?;
+        strew_import::level_lines(&with_settings(&loaded, scenes))
+    };
+
+    "import.mask": ReadMask { source: Artifact<Source>, channel: Channel } -> Raster,
+    |inputs| strew_formats::read_mask(&*inputs.get(*source)?, *channel)?;
+
+    "import.level": Assemble {
+        scenes: Vec<LevelScene> => LEVEL_FILES,
+        heightmaps: Vec<LevelHeights> => LEVEL_FILES,
+        ignore: Vec<Pick> => Key("ignore"),
+    } -> Assembled,
+    |inputs| {
+        let loaded: Vec<_> = scenes.iter().map(|file| inputs.get(file.scene)).collect::<Result<_>>()?;
+        let heights: Vec<_> = heightmaps.iter().map(|map| inputs.get(map.samples)).collect::<Result<_>>()?;
+        let named: Vec<_> = heightmaps.iter().map(|map| map.name.as_str()).zip(borrowed(&heights)).collect();
+        strew_import::assemble(&with_settings(&loaded, scenes), &named, ignore)
+    };
+
+    "import.names": List { level: Artifact<Assembled> } -> Listed,
+    |inputs| {
+        let level = inputs.get(*level)?;
+        let inventory = Arc::new(strew_import::inventory(&level.terrain));
+        Listed { inventory, ignored: level.ignored.clone(), idle_ignores: level.idle_ignores.clone() }
+    };
+
+    "import.tiles": FindTiles {
+        level: Artifact<Assembled>,
+        on: Vec<Pick> => Key("on"),
+        window: Rect => WINDOW,
+        tile_size: f64,
+    } -> GroundTiles,
+    |inputs| strew_import::ground_tiles(&inputs.get(*level)?.terrain, on, *window, *tile_size)?;
+
+    "import.ground": Cut { level: Artifact<Assembled>, window: Rect => WINDOW } -> Terrain,
+    |inputs| strew_import::cut(&inputs.get(*level)?.terrain, *window);
+
+    "import.platforms": AddPlatforms { ground: Artifact<Terrain>, platforms: Vec<Platforms> => NEARBY_PROPS } -> Terrain,
+    |inputs| {
+        let load = |group: &Platforms| Ok((inputs.all(&group.meshes)?, inputs.all(&group.placed)?));
+        let loaded: Vec<_> = platforms.iter().map(load).collect::<Result<_>>()?;
+        let mut all = Vec::new();
+        for (group, (meshes, placed)) in platforms.iter().zip(&loaded) {
+            all.extend(placed.iter().flat_map(|tile| &tile.props).map(|prop| Platform {
+                layer: &group.layer,
+                name: prop_name(&group.id, prop.id),
+                mesh: &meshes[usize::from(prop.asset)],
+                transform: prop.transform(),
+            }));
+        }
+        strew_import::with_platforms(&*inputs.get(*ground)?, &all)
+    };
+
+    "import.prop": ReadProp { source: Artifact<Source>, axes: Axes } -> Mesh,
+    |inputs| {
+        let source = inputs.get(*source)?;
+        strew_import::prop_mesh(&strew_import::read_scene(&source)?, *axes, &source.name)?
+    };
+
+    "import.kit": ListKit { scene: Artifact<Scene>, nodes: String } -> Vec<String>,
+    |inputs| strew_import::kit_props(&*inputs.get(*scene)?, nodes);
+
+    "import.kit-prop": ReadKitProp { scene: Artifact<Scene>, file: String, node: String, axes: Axes } -> Mesh,
+    |inputs| {
+        let prop = strew_import::kit_prop(&*inputs.get(*scene)?, file, node)?;
+        strew_import::prop_mesh(&prop, *axes, &format!("{file}#{node}"))?
+    };
+
+    "import.measure": MeasureProp { mesh: Artifact<Mesh> } -> Measure,
+    |inputs| strew_import::measure(&*inputs.get(*mesh)?);
+
+    "import.catalogue": Collect { assets: Vec<Artifact<Measure>> => ASSETS, keep_up: bool } -> Catalogue,
+    |inputs| {
+        let assets = inputs.all(assets)?.into_iter().map(Arc::unwrap_or_clone);
+        Catalogue { assets: assets.map(|asset| if *keep_up { strew_orient::kept_up(asset) } else { asset }).collect() }
+    };
+
+    "import.appearance": ReadAppearance { source: Artifact<Source>, node: Option<String> } -> Look,
+    |inputs| strew_import::read_appearance(&*inputs.get(*source)?, node.as_deref())?;
+
+    "import.level-appearance": ReadLevelAppearance { source: Artifact<Source>, ignore: Vec<Pick> => Key("ignore") } -> Look,
+    |inputs| strew_import::read_level_appearance(&*inputs.get(*source)?, ignore)?;
+}
+
+job_struct! {
+    /// One of the level's model files.
+    LevelScene { scene: Artifact<Scene>, settings: LevelFile }
+}
+
+job_struct! {
+    /// One of the level's heightmaps.
+    LevelHeights { name: String => LEVEL_FILES, samples: Artifact<HeightField> }
+}
+
+job_struct! {
+    /// An earlier layer's props of one family, serving as ground.
+    Platforms { layer: String, id: String, meshes: Vec<Artifact<Mesh>>, placed: Vec<Artifact<Placed>> => NEARBY_PROPS }
+}
+
+/// All that a build needs of the level as a whole, without its triangles.
+#[derive(Serialize, Deserialize)]
+pub struct Listed {
+    pub inventory: Arc<Inventory>,
+    pub ignored: Vec<Surface>,
+    pub idle_ignores: Vec<usize>,
+}
+
+fn with_settings<'a>(loaded: &'a [Arc<Scene>], files: &'a [LevelScene]) -> Vec<(&'a Scene, &'a LevelFile)> {
+    borrowed(loaded).into_iter().zip(files.iter().map(|file| &file.settings)).collect()
+}

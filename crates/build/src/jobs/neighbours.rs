@@ -1,0 +1,29 @@
+//! Props that are already in place, as an input of the jobs that keep out of them.
+
+use crate::{failure::Result, job::settings::NEARBY_PROPS};
+use strew_model::{Catalogue, Occupants, Seated, settings::Rest};
+use strew_runner::{Artifact, Inputs};
+
+job_struct! {
+    /// One part's props on some tiles, before bed-in.
+    Neighbours {
+        footprints: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
+        catalogue: Artifact<Catalogue>,
+        rest: Rest,
+        spacing: f64,
+    }
+}
+
+/// Loads `neighbours` and hands them to `work`.
+pub fn with_occupants<T>(
+    inputs: &Inputs,
+    neighbours: &[Neighbours],
+    work: impl FnOnce(&[Occupants]) -> T,
+) -> Result<T> {
+    let load = |group: &Neighbours| Ok((inputs.all(&group.footprints)?, inputs.get(group.catalogue)?));
+    let loaded: Vec<_> = neighbours.iter().map(load).collect::<Result<_>>()?;
+    let occupants = neighbours.iter().zip(&loaded).flat_map(|(group, (tiles, catalogue))| {
+        tiles.iter().map(move |seated| Occupants { seated, catalogue, rest: group.rest, spacing: group.spacing })
+    });
+    Ok(work(&occupants.collect::<Vec<_>>()))
+}

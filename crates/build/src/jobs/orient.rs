@@ -1,0 +1,28 @@
+//! The orient stage's jobs.
+
+use strew_model::{Attitudes, Catalogue, Draws, Offers};
+use strew_orient::Rules;
+use strew_runner::Artifact;
+
+jobs! {
+    "orient.pose": Orient {
+        spots: Artifact<Offers>,
+        draws: Artifact<Draws>,
+        assets: Artifact<Catalogue>,
+        rules: Rules,
+    } -> Attitudes,
+    |inputs| strew_orient::orient(&*inputs.get(*spots)?, &*inputs.get(*draws)?, &*inputs.get(*assets)?, rules);
+
+    /// As `Orient`, but a spot that has a rotation keeps it.
+    "orient.held": Hold {
+        spots: Artifact<Offers>,
+        draws: Artifact<Draws>,
+        rotations: Vec<Option<glam::Quat>>,
+        assets: Artifact<Catalogue>,
+        rules: Rules,
+    } -> Attitudes,
+    |inputs| {
+        let (offers, draws, catalogue) = (inputs.get(*spots)?, inputs.get(*draws)?, inputs.get(*assets)?);
+        strew_orient::orient_held(&offers, &draws, rotations, &catalogue, rules)
+    };
+}

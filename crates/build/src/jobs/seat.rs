@@ -1,0 +1,60 @@
+//! The seat stage's jobs.
+
+use crate::{
+    job::{
+        explanation::Wording::{self, Says},
+        settings::NEARBY_PROPS,
+    },
+    jobs::neighbours::{Neighbours, with_occupants},
+};
+use std::sync::Arc;
+use strew_geometry::Outline;
+use strew_model::{Attitudes, Catalogue, Draws, Offers, Placed, Seats, Spot, Terrain};
+use strew_runner::Artifact;
+use strew_seat::{Member, OrientedProps, Pile, PileRules, Rules, Surroundings};
+use strew_topup::Selection;
+
+const PILE: Wording = Says("the pile's site or members changed");
+
+jobs! {
+    "seat.contact": Seat {
+        spots: Artifact<Offers>,
+        draws: Artifact<Draws>,
+        attitudes: Artifact<Attitudes>,
+        assets: Artifact<Catalogue>,
+        rules: Arc<Rules>,
+        ground: Artifact<Terrain>,
+        avoid: Option<Artifact<Outline>>,
+    } -> Seats,
+    |inputs| {
+        let (terrain, avoid) = (inputs.get(*ground)?, inputs.maybe(*avoid)?);
+        let (offers, draws, attitudes) = (inputs.get(*spots)?, inputs.get(*draws)?, inputs.get(*attitudes)?);
+        let around = Surroundings { terrain: &terrain, avoid: avoid.as_deref() };
+        let catalogue = inputs.get(*assets)?;
+        let props = OrientedProps { offers: &offers, draws: &draws, attitudes: &attitudes, catalogue: &catalogue };
+        strew_seat::seat(props, rules, around)
+    };
+
+    "seat.pile": BuildPile {
+        site: Spot => PILE,
+        members: Vec<Member> => PILE,
+        pile: PileRules,
+        assets: Artifact<Catalogue>,
+        rules: Arc<Rules>,
+        ground: Artifact<Terrain>,
+        avoid: Option<Artifact<Outline>>,
+        around: Artifact<Outline>,
+        neighbours: Vec<Neighbours> => NEARBY_PROPS,
+    } -> Seats,
+    |inputs| {
+        let (terrain, avoid, structure) = (inputs.get(*ground)?, inputs.maybe(*avoid)?, inputs.get(*around)?);
+        let (catalogue, around) = (inputs.get(*assets)?, Surroundings { terrain: &terrain, avoid: avoid.as_deref() });
+        with_occupants(inputs, neighbours, |neighbours| {
+            let pile = Pile { spot: site, members, rules: pile, structure: &structure, neighbours };
+            strew_seat::pile(&pile, &catalogue, rules, around)
+        })?
+    };
+
+    "seat.bed": Bed { seats: Artifact<Seats>, selection: Artifact<Selection>, bed_in: f64 } -> Placed,
+    |inputs| strew_seat::bed(inputs.get(*selection)?.of(&*inputs.get(*seats)?), *bed_in);
+}

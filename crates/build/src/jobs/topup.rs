@@ -1,0 +1,87 @@
+//! The top-up stage's jobs, but for cover.
+
+use crate::{
+    job::{
+        explanation::Wording::{Amount, Says},
+        field::borrowed,
+        settings::{NEARBY_PROPS, TILE_SIZE, TILES},
+    },
+    jobs::neighbours::{Neighbours, with_occupants},
+};
+use strew_geometry::Rect;
+use strew_model::{Catalogue, Occupants, Offers, Seated, Seats, Spot, Square, settings::Rest};
+use strew_runner::Artifact;
+use strew_topup::{Account, Allocation, Cut, NodeCount, Selection, Standings, Verdicts};
+
+jobs! {
+    "topup.wanted": Wanted { spots: Artifact<Offers>, full: Cut } -> Offers,
+    |inputs| strew_topup::still_wanted(&*inputs.get(*spots)?, full);
+
+    "topup.refusals": Refusals { spots: Artifact<Offers>, seats: Artifact<Seats> } -> Account,
+    |inputs| Account::before_thinning(&*inputs.get(*spots)?, &*inputs.get(*seats)?);
+
+    /// A change inside `inner` then reruns nothing on other tiles.
+    "topup.border": Border { seats: Artifact<Seats>, inner: Rect } -> Seats,
+    |inputs| strew_topup::border(&*inputs.get(*seats)?, *inner);
+
+    "topup.thin": Thin {
+        square: Square => TILE_SIZE,
+        seats: Artifact<Seats>,
+        around: Vec<Artifact<Seats>> => NEARBY_PROPS,
+        assets: Artifact<Catalogue>,
+        rest: Rest,
+        spacing: f64,
+        radius: f64 => Says("the size of the props changed"),
+        earlier: Vec<Neighbours> => NEARBY_PROPS,
+        deleted: Vec<u64> => Says("the hand edits changed"),
+    } -> Verdicts,
+    |inputs| {
+        let (seats, around, catalogue) = (inputs.get(*seats)?, inputs.all(around)?, inputs.get(*assets)?);
+        let own = Occupants { seated: &seats.seated, catalogue: &catalogue, rest: *rest, spacing: *spacing };
+        let around: Vec<&[Seated]> = around.iter().map(|tile| tile.seated.as_slice()).collect();
+        with_occupants(inputs, earlier, |earlier| strew_topup::thin(*square, &own, &around, earlier, *radius, deleted))?
+    };
+
+    "topup.standings": Rank { seats: Artifact<Seats>, verdicts: Artifact<Verdicts> } -> Standings,
+    |inputs| strew_topup::standings(&*inputs.get(*seats)?, &*inputs.get(*verdicts)?);
+
+    "topup.count": Count { tiles: Vec<Artifact<Standings>> => TILES, count: Vec<NodeCount> => Amount } -> Allocation,
+    |inputs| strew_topup::allocate(&borrowed(&inputs.all(tiles)?), count);
+
+    "topup.select": Select {
+        seats: Artifact<Seats>,
+        verdicts: Option<Artifact<Verdicts>>,
+        cut: Option<Cut> => Says("the layer takes other props from this tile"),
+    } -> Selection,
+    |inputs| strew_topup::select(&*inputs.get(*seats)?, inputs.maybe(*verdicts)?.as_deref(), cut.as_ref());
+
+    /// What later layers see of a tile. It leaves out bed-in, so that changing that does not disturb them.
+    "topup.footprints": Footprints { seats: Artifact<Seats>, selection: Artifact<Selection> } -> Vec<Seated>,
+    |inputs| inputs.get(*selection)?.of(&*inputs.get(*seats)?).copied().collect();
+
+    "topup.centres": Centres { spots: Vec<Artifact<Offers>> => TILES, spacing: f64 } -> Vec<Spot>,
+    |inputs| strew_topup::spaced_spots(inputs.all(spots)?.iter().flat_map(|tile| tile.spots.clone()).collect(), *spacing);
+
+    "topup.gather": Gather { square: Square => TILE_SIZE, groups: Vec<Artifact<Seats>> => TILES } -> Seats,
+    |inputs| strew_topup::owned_by(*square, &borrowed(&inputs.all(groups)?));
+
+    "topup.find": Find { seats: Artifact<Seats>, selection: Artifact<Selection>, edited: Vec<u64> } -> Vec<Seated>,
+    |inputs| {
+        let (seats, selection) = (inputs.get(*seats)?, inputs.get(*selection)?);
+        selection.of(&seats).filter(|seated| edited.binary_search(&seated.prop.id).is_ok()).copied().collect()
+    };
+
+    "topup.room": MakeRoom {
+        seats: Artifact<Seats>,
+        verdicts: Artifact<Verdicts>,
+        assets: Artifact<Catalogue>,
+        rest: Rest,
+        held: Vec<Neighbours>,
+        edited: Vec<u64>,
+    } -> Verdicts,
+    |inputs| {
+        let (seats, verdicts, catalogue) = (inputs.get(*seats)?, inputs.get(*verdicts)?, inputs.get(*assets)?);
+        let own = Occupants { seated: &seats.seated, catalogue: &catalogue, rest: *rest, spacing: 0.0 };
+        with_occupants(inputs, held, |held| strew_topup::make_room(&own, &verdicts, held, edited))?
+    };
+}

@@ -1,0 +1,44 @@
+//! Assets that are nodes of a file, as `kit.glb#Rock_*` picks them.
+
+use crate::{context::Context, failure::Result, jobs::import};
+use strew_files::Match;
+use strew_formats::Companions;
+use strew_model::{Code, Mesh, Scene, closest, settings::Axes, split_asset};
+use strew_runner::Artifact;
+
+fn scene(context: &Context, file: &str) -> Result<Artifact<Scene>> {
+    let source = context.lend_file(file, Companions::Geometry)?;
+    context.run(file, None, &import::ReadScene { source })
+}
+
+/// An asset for each node of `files` that matches `nodes`. It is an error if there is none.
+pub(crate) fn props(context: &Context, files: &[Match], nodes: &str) -> Result<Vec<Match>> {
+    let list = |file: &Match| {
+        let job = import::ListKit { scene: scene(context, &file.path)?, nodes: nodes.into() };
+        let names = context.get(&format!("{}#{nodes}", file.path), None, &job)?;
+        Ok(Vec::from_iter(names.iter().map(|name| Match { path: format!("{}#{name}", file.path), ..*file })))
+    };
+    let found = context.each("kits", files, list)?.concat();
+    let (Some(Match { path, .. }), true) = (files.first(), found.is_empty()) else { return Ok(found) };
+    let scene = context.load(scene(context, path)?)?;
+    let names = scene.nodes.iter().flat_map(|node| &node.path).map(String::as_str);
+    let help = match closest(&nodes.replace(['*', '?'], ""), names) {
+        Some(name) => format!("did you mean `{name}`? `strew level {path}` lists every name"),
+        None => format!("`strew level {path}` lists every name"),
+    };
+    Err(Code::NoMatch.error(format!("no visible node of `{path}` matches `{nodes}`")).help(help).into())
+}
+
+/// The mesh of an asset, which is a whole file or a node of one.
+pub(crate) fn mesh(context: &Context, asset: &str, axes: Axes) -> Result<Artifact<Mesh>> {
+    match split_asset(asset) {
+        (file, Some(node)) => {
+            let job = import::ReadKitProp { scene: scene(context, file)?, file: file.into(), node: node.into(), axes };
+            context.run(asset, None, &job)
+        }
+        (file, None) => {
+            let source = context.lend_file(file, Companions::Geometry)?;
+            context.run(asset, None, &import::ReadProp { source, axes })
+        }
+    }
+}

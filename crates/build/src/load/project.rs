@@ -1,0 +1,62 @@
+//! All that the layers are built from.
+
+use crate::{
+    context::Context,
+    failure::{Result, both, gather},
+    load::{edits, family::LoadedFamily, level::Level, masks, names},
+};
+use std::{collections::BTreeSet, sync::Arc};
+use strew_features::MeasuredFamily;
+use strew_model::{Action, PropEdit, Severity};
+
+pub struct LoadedProject {
+    pub level: Level,
+    /// Those that some layer uses, sorted by name.
+    families: Vec<Arc<LoadedFamily>>,
+    /// In the order typed.
+    pub edits: Vec<PropEdit>,
+}
+
+impl LoadedProject {
+    /// Reports all that is wrong with the files at once. `edits_file` stands in for the content of the edits file.
+    pub fn load(context: &Context, edits_file: Option<&[u8]>) -> Result<Self> {
+        let layers = &context.settings.layers;
+        let used: BTreeSet<&String> = layers.iter().flat_map(|layer| &layer.mix).map(|entry| &entry.family).collect();
+        let level = Level::load(context).and_then(|level| {
+            // The only errors noted so far are of lines that the level lacks.
+            let lines = context.notes().into_iter().filter(|note| note.severity == Severity::Error);
+            let names = (0..layers.len()).map(|index| names::check(context, &level, index));
+            gather(names.chain(lines.map(|note| Err(note.into())))).map(|_| level)
+        });
+        let families = gather(used.into_iter().map(|name| LoadedFamily::load_usable(context, name)));
+        let masks = gather((0..layers.len()).map(|index| masks::of_layer(context, index)));
+        let ((level, mut families), _) = both(both(level, families), masks)?;
+        let edits = match edits_file {
+            Some(bytes) => edits::parse(context, bytes)?,
+            None => edits::parse(context, &edits::read(context)?)?,
+        };
+        for family in &mut families {
+            for PropEdit { layer, edit, .. } in &edits {
+                let is_in_its_layer = layers[*layer].mix.iter().any(|entry| entry.family == family.name);
+                if let Action::Keep(keep) = &edit.action {
+                    family.measured.widen_for(keep, is_in_its_layer);
+                }
+            }
+        }
+        Ok(Self { level, families: families.into_iter().map(Arc::new).collect(), edits })
+    }
+
+    /// A family that some layer uses.
+    pub fn family(&self, name: &str) -> &Arc<LoadedFamily> {
+        self.families.iter().find(|family| family.name == name).expect("every family in a mix is loaded")
+    }
+
+    pub fn measured_families(&self) -> Vec<&MeasuredFamily> {
+        self.families.iter().map(|family| &family.measured).collect()
+    }
+
+    /// The edits of one layer's props.
+    pub fn edits_of(&self, layer: usize) -> impl Iterator<Item = &PropEdit> {
+        self.edits.iter().filter(move |edit| edit.layer == layer)
+    }
+}

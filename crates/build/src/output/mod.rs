@@ -1,0 +1,93 @@
+//! Turns a snapshot into files, making only those whose props or assets have changed.
+
+mod folder;
+mod props;
+
+use crate::{context::Context, failure::Result, snapshot::Snapshot};
+use folder::{Folder, PreparedFile, Published};
+pub use props::PropList;
+use std::time::Instant;
+use strew_export::{Kind, file_name, needs_appearance};
+use strew_model::{
+    Tile,
+    settings::{AssetPath, Format},
+};
+use strew_runner::{Digest, Tally};
+
+#[derive(Default)]
+pub(crate) struct Outputs {
+    /// Files that are made but not yet in their places. A check has none.
+    waiting: Option<(Folder, Vec<PreparedFile>)>,
+    pub stale: Vec<String>,
+    pub tally: Tally,
+}
+
+impl Outputs {
+    /// Adds the report if it is wanted, last because it tells of the others, and puts every file in its place.
+    pub fn publish(self, context: &Context, page: impl FnOnce() -> Result<Vec<u8>>) -> Result<Published> {
+        let Some((folder, mut prepared)) = self.waiting else { return Ok(Default::default()) };
+        if context.settings.output.formats.contains(&Format::Report) {
+            let html = page()?;
+            prepared.push(folder.prepare(file_name(Format::Report, None), Digest::of(&html), |put| put(&html))?);
+        }
+        folder.publish(prepared)
+    }
+}
+
+/// One output file: a format, and the square of the world that it holds if it does not hold all.
+struct WantedFile {
+    format: Format,
+    square: Option<Tile>,
+}
+
+pub(crate) fn prepare(context: &Context, snapshot: &Snapshot) -> Result<Outputs> {
+    let (output, started) = (&context.settings.output, Instant::now());
+    let props = PropList::new(context, snapshot, output.formats.iter().any(|&format| needs_appearance(format)))?;
+    let (kinds, mut wanted, mut companions) = (props.kinds(), Vec::new(), Vec::new());
+    for &format in Format::ALL.iter().filter(|&format| output.formats.contains(format) && *format != Format::Report) {
+        strew_export::warnings(format, &kinds, &output.paths).into_iter().for_each(|warning| context.note(warning));
+        companions.extend(strew_export::companions(format, &kinds));
+        match output.split_size.filter(|_| strew_export::splits(format)) {
+            Some(size) => wanted
+                .extend(props.squares(size)?.into_iter().map(|square| WantedFile { format, square: Some(square) })),
+            None => wanted.push(WantedFile { format, square: None }),
+        }
+    }
+    let folder = Folder::open(&context.options)?;
+    let settings = context.runner.cache().code_version().and(&serde_json::to_vec(&output.paths)?);
+    let prepare = |file: &WantedFile| {
+        let (name, square) = (file_name(file.format, file.square), file.square.zip(output.split_size));
+        let inputs = props.digest(settings.and(name.as_bytes()), square, needs_appearance(file.format));
+        folder.prepare(name, inputs, |put| make(&props, &kinds, file.format, square, &output.paths, put))
+    };
+    let mut prepared: Vec<PreparedFile> = context.each("export", &wanted, prepare)?;
+    for file in companions {
+        prepared.push(folder.prepare(file.name, Digest::of(file.bytes), |put| put(file.bytes))?);
+    }
+    let ran = prepared.iter().filter(|file| file.was_made).count() as u64;
+    let cached = prepared.len() as u64 - ran;
+    let stale = if context.options.check { folder.check(&prepared, &|fault| context.note(fault)) } else { Vec::new() };
+    let tally = Tally { ran, cached, busy_ms: started.elapsed().as_secs_f64() * 1e3 };
+    Ok(Outputs { waiting: (!context.options.check).then_some((folder, prepared)), stale, tally })
+}
+
+/// Hands a file's bytes to `put`, in order. A square with no props has none.
+fn make(
+    props: &PropList,
+    kinds: &[Kind],
+    format: Format,
+    square: Option<(Tile, f64)>,
+    paths: &[AssetPath],
+    put: &mut dyn FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
+    if format == Format::Csv {
+        put(&strew_export::csv_header(&[]))?;
+        return props.stream(|items| strew_export::csv_rows(kinds, items, &[]), |rows| put(&rows));
+    }
+    let items = props.items(square)?;
+    if items.is_empty() && square.is_some() {
+        Ok(())
+    } else {
+        put(&strew_export::export(format, kinds, &items, &[], paths)?)
+    }
+}

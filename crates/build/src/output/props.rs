@@ -1,0 +1,185 @@
+//! A build's props in their output order: by layer, then by a fixed cell of the world, then by id.
+
+use crate::{
+    context::Context,
+    failure::Result,
+    jobs::import::Look,
+    load::looks,
+    placed::PlacedPart,
+    snapshot::{BuiltLayer, Snapshot},
+};
+use rayon::prelude::*;
+use std::{collections::BTreeSet, sync::Arc};
+use strew_export::{Item, Kind};
+use strew_geometry::{Rect, plan};
+use strew_model::{Code, Prop, Tile};
+use strew_runner::Digest;
+
+/// The order must not depend on `tile_size`, so it has a cell of its own.
+const CELL: f64 = 64.0;
+const MOST_SQUARES: usize = 200_000;
+
+/// One part's assets, which are the kinds from `first_kind` on.
+struct Section<'a> {
+    layer: usize,
+    part: &'a PlacedPart,
+    first_kind: u32,
+    looks: Vec<Arc<Look>>,
+    /// Covers the text that is written for its props, and that with their appearance.
+    digests: [Digest; 2],
+}
+
+pub struct PropList<'a> {
+    context: &'a Context<'a>,
+    layers: &'a [BuiltLayer],
+    sections: Vec<Section<'a>>,
+}
+
+impl<'a> PropList<'a> {
+    pub fn new(context: &'a Context<'a>, snapshot: &'a Snapshot, with_looks: bool) -> Result<Self> {
+        let (mut sections, mut first_kind) = (Vec::new(), 0);
+        for (layer, BuiltLayer { placed, .. }) in snapshot.layers.iter().enumerate() {
+            for part in &placed.parts {
+                let family = &part.family;
+                let artifacts = if with_looks { looks::of_family(context, family)? } else { Vec::new() };
+                let looks: Vec<Arc<Look>> = artifacts.iter().map(|&look| context.load(look)).collect::<Result<_>>()?;
+                looks.iter().flat_map(|look| &look.1).for_each(|warning| context.note(warning.clone()));
+                let names = family.assets.iter().map(|asset| (&asset.path, &asset.species)).collect::<Vec<_>>();
+                let text = format!(
+                    "{:?}",
+                    (&placed.settings.name, &placed.settings.id, &family.name, family.settings.axes, names)
+                );
+                let plain = Digest::of(text.as_bytes());
+                let digests = [plain, artifacts.iter().fold(plain, |all, look| all.then(look.digest()))];
+                sections.push(Section { layer, part, first_kind, looks, digests });
+                first_kind += family.assets.len() as u32;
+            }
+        }
+        Ok(Self { context, layers: &snapshot.layers, sections })
+    }
+
+    pub fn kinds(&self) -> Vec<Kind<'_>> {
+        let kinds = self.sections.iter().flat_map(|section| {
+            let (layer, family) = (&self.layers[section.layer].placed.settings, &section.part.family);
+            family.assets.iter().enumerate().map(move |(index, asset)| Kind {
+                layer: &layer.name,
+                layer_id: &layer.id,
+                family: &family.name,
+                asset: &asset.path,
+                species: &asset.species,
+                axes: family.settings.axes,
+                appearance: section.looks.get(index).map(|look| &look.0),
+            })
+        });
+        kinds.collect()
+    }
+
+    fn tile_size(&self) -> f64 {
+        self.context.settings.tile_size
+    }
+
+    /// The boxes that a section's props lie in, one for each tile.
+    fn boxes(&self, section: &Section<'a>) -> impl Iterator<Item = Rect> + use<'a> {
+        let (part, size) = (section.part, self.tile_size());
+        part.occupied().map(move |(tile, _)| open_rect(tile, size).intersection(part.bounds))
+    }
+
+    /// The squares of this size that may hold a prop.
+    pub(crate) fn squares(&self, size: f64) -> Result<BTreeSet<Tile>> {
+        let mut squares = BTreeSet::new();
+        for square in
+            self.sections.iter().flat_map(|section| self.boxes(section)).flat_map(|rect| Tile::covering(rect, size))
+        {
+            if squares.insert(square) && squares.len() > MOST_SQUARES {
+                let mistake =
+                    Code::PastLimit.error(format!("the world has more than {MOST_SQUARES} squares of {size} m"));
+                return Err(mistake.help("raise `split_size`").at(self.context.place("output.split_size")).into());
+            }
+        }
+        Ok(squares)
+    }
+
+    /// Adds to `digest` everything that the props of a square, or of the world, depend on.
+    pub(crate) fn digest(&self, mut digest: Digest, square: Option<(Tile, f64)>, with_looks: bool) -> Digest {
+        digest = digest.and(&square.map_or(0.0, |square| square.1).to_le_bytes());
+        let rect = square.map_or(Rect::EVERYWHERE, |(tile, size)| open_rect(tile, size));
+        for section in &self.sections {
+            for kept in section.part.kept_in(rect, self.tile_size()) {
+                digest = digest.then(section.digests[usize::from(with_looks)]).then(kept.placed.digest());
+            }
+        }
+        digest
+    }
+
+    fn collect(
+        &self,
+        layer: usize,
+        rect: Rect,
+        is_wanted: impl Fn(&Prop) -> bool,
+        items: &mut Vec<Item>,
+    ) -> Result<()> {
+        let mut tiles = Vec::new();
+        for section in self.sections.iter().filter(|section| section.layer == layer) {
+            for kept in section.part.kept_in(rect, self.tile_size()) {
+                tiles.push((section.first_kind, self.context.load(kept.placed)?));
+            }
+        }
+        let all = tiles.iter().flat_map(|(first_kind, tile)| tile.props.iter().map(move |prop| (*first_kind, prop)));
+        let mut found: Vec<(u128, u32, &Prop)> =
+            all.filter(|(_, prop)| is_wanted(prop)).map(|(kind, prop)| (sort_key(prop), kind, prop)).collect();
+        found.sort_unstable_by_key(|entry| entry.0);
+        items.extend(
+            found
+                .into_iter()
+                .map(|(_, first_kind, prop)| Item { kind: first_kind + u32::from(prop.asset), prop: *prop }),
+        );
+        Ok(())
+    }
+
+    /// The props of one square, or of the world.
+    pub fn items(&self, square: Option<(Tile, f64)>) -> Result<Vec<Item>> {
+        let rect = square.map_or(Rect::EVERYWHERE, |(tile, size)| open_rect(tile, size));
+        let is_inside = |prop: &Prop| square.is_none_or(|(tile, size)| Tile::of(plan(prop.spot), size) == tile);
+        let mut items = Vec::new();
+        (0..self.layers.len()).try_for_each(|layer| self.collect(layer, rect, is_inside, &mut items))?;
+        Ok(items)
+    }
+
+    /// Formats the world a row of cells at a time, so that it never has to be in memory whole.
+    pub(crate) fn stream<T: Send>(
+        &self,
+        format: impl Fn(&[Item]) -> T + Sync,
+        mut put: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let mut rows = BTreeSet::new();
+        for section in &self.sections {
+            for rect in self.boxes(section) {
+                rows.extend((Tile::of(rect.min, CELL).z..=Tile::of(rect.max, CELL).z).map(|row| (section.layer, row)));
+            }
+        }
+        let one_row = |&(layer, z): &(usize, i64)| {
+            let (mut rect, mut items) = (open_rect(Tile { z, x: 0 }, CELL), Vec::new());
+            (rect.min.x, rect.max.x) = (Rect::EVERYWHERE.min.x, Rect::EVERYWHERE.max.x);
+            self.collect(layer, rect, |prop| Tile::of(plan(prop.spot), CELL).z == z, &mut items)
+                .map(|()| format(&items))
+        };
+        for batch in Vec::from_iter(rows).chunks(2 * rayon::current_num_threads()) {
+            batch.par_iter().map(one_row).collect::<Vec<_>>().into_iter().try_for_each(|row| put(row?))?;
+        }
+        Ok(())
+    }
+}
+
+/// A tile without its far edges, which belong to the next.
+fn open_rect(tile: Tile, size: f64) -> Rect {
+    let rect = tile.rect(size);
+    Rect { min: rect.min, max: rect.max.map(|edge| if edge == 0.0 { -1e-300 } else { edge.next_down() }) }
+}
+
+/// The row and column of a prop's cell and then its id, packed so that they sort as one number.
+fn sort_key(prop: &Prop) -> u128 {
+    let cell = Tile::of(plan(prop.spot), CELL);
+    // Flipping the sign bit puts negative numbers first.
+    let unsigned = |index: i64| u128::from((index as i32).cast_unsigned() ^ (1 << 31));
+    unsigned(cell.z) << 96 | unsigned(cell.x) << 64 | u128::from(prop.id)
+}

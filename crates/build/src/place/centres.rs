@@ -1,0 +1,58 @@
+//! Asks for the centres of patches, stands and piles.
+
+use crate::{context::Context, failure::Result, jobs::topup, place::spawn_area::SpawnArea};
+use std::sync::Arc;
+use strew_features::{CentreSearch, Retry};
+use strew_model::{CandidateRequest, Offers, Spot};
+use strew_runner::Artifact;
+use strew_topup::Account;
+
+pub struct CentreJobs<'a> {
+    pub context: &'a Context<'a>,
+    pub area: &'a SpawnArea<'a>,
+    /// What the jobs are labelled with.
+    pub name: &'a str,
+}
+
+pub struct FoundCentres {
+    /// In the order of their ranks.
+    pub spots: Vec<Spot>,
+    /// If there are too few, what the gate refused.
+    pub shortfall: Option<Account>,
+}
+
+impl CentreJobs<'_> {
+    fn scatter(&self, request: &CandidateRequest) -> Result<Vec<Artifact<Offers>>> {
+        let on_tile =
+            |&tile: &_| self.context.run(self.name, Some(tile), &self.area.scatter_job(tile, request.clone())?);
+        self.context.each(self.name, &self.area.ground.tiles, on_tile)
+    }
+
+    fn thin(&self, spots: &[Artifact<Offers>], spacing: f64) -> Result<Arc<Vec<Spot>>> {
+        self.context.get(self.name, None, &topup::Centres { spots: spots.to_vec(), spacing })
+    }
+
+    /// Every spot of `request` that keeps `spacing`.
+    pub fn all(&self, request: &CandidateRequest, spacing: f64) -> Result<Vec<Spot>> {
+        Ok(self.thin(&self.scatter(request)?, spacing)?.to_vec())
+    }
+
+    pub fn search(&self, mut search: CentreSearch) -> Result<FoundCentres> {
+        let mut spots = self.scatter(&search.request())?;
+        loop {
+            let found = self.thin(&spots, search.spacing())?;
+            if let Some(enough) = found.get(..search.count as usize) {
+                return Ok(FoundCentres { spots: enough.to_vec(), shortfall: None });
+            }
+            let offers: Vec<_> = spots.iter().map(|&tile| self.context.load(tile)).collect::<Result<_>>()?;
+            match search.retry(offers.iter().map(|tile| tile.spots.len() as u64).sum()) {
+                Retry::MoreCandidates => spots = self.scatter(&search.request())?,
+                Retry::LessSpacing => {}
+                Retry::GiveUp => {
+                    let refused = Account::of_refusals(offers.iter().flat_map(|tile| &tile.refused));
+                    return Ok(FoundCentres { spots: found.to_vec(), shortfall: Some(refused) });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Asks for what a layer's jobs read around each tile: its ground, and the outlines that its rules refer to.
+
+use crate::{
+    context::Context,
+    failure::{Result, blame},
+    jobs::{cover, gate, import},
+    load::{masks, project::LoadedProject},
+    placed::{LayerSetup, PlacedLayer, PlacedPart},
+};
+use std::{collections::BTreeSet, sync::Arc};
+use strew_gate::{Rules, reach};
+use strew_geometry::{Outline, Rect};
+use strew_import::{GroundTiles, ground_margin};
+use strew_model::{
+    Address, Diagnostic, Glob, LayerDiagnostic, Pick, Terrain, Tile,
+    settings::{Amount, Layer},
+};
+use strew_runner::{Artifact, Error};
+
+pub struct LayerDriver<'a> {
+    pub context: &'a Context<'a>,
+    pub project: &'a LoadedProject,
+    pub layer: &'a Layer,
+    pub(crate) setup: LayerSetup,
+    earlier: Vec<&'a PlacedLayer>,
+}
+
+/// A part of an earlier layer.
+#[derive(Clone, Copy)]
+pub(crate) struct EarlierPart<'a> {
+    pub layer: &'a Layer,
+    pub part: &'a PlacedPart,
+}
+
+/// Whether one of `picks` is a `layer:` pattern that names this layer.
+fn names_layer(picks: &[Pick], layer: &Layer) -> bool {
+    picks.iter().any(|pick| matches!(pick, Pick::Layer(pattern) if Glob::new(pattern).matches(&layer.name)))
+}
+
+impl<'a> LayerDriver<'a> {
+    pub(crate) fn new(
+        context: &'a Context<'a>,
+        project: &'a LoadedProject,
+        earlier: Vec<&'a PlacedLayer>,
+        index: usize,
+    ) -> Result<Self> {
+        let (layer, world) = (&context.settings.layers[index], Address(context.settings.seed));
+        let setup = LayerSetup {
+            index,
+            address: world.named(&layer.id).with(layer.seed),
+            rules: Arc::new(Rules::of_layer(layer, world)),
+            masks: masks::of_layer(context, index)?,
+            ground: GroundTiles::default(),
+        };
+        let mut driver = Self { context, project, layer, setup, earlier };
+        driver.setup.ground = driver.ground_tiles(&layer.id, driver.setup.rules.window)?;
+        Ok(driver)
+    }
+
+    /// The driver that `placed` had, to ask for further jobs with.
+    pub(crate) fn resume(
+        context: &'a Context<'a>,
+        project: &'a LoadedProject,
+        earlier: Vec<&'a PlacedLayer>,
+        placed: &'a PlacedLayer,
+    ) -> Self {
+        Self { context, project, layer: &placed.settings, setup: placed.setup.clone(), earlier }
+    }
+
+    pub(crate) fn tile_size(&self) -> f64 {
+        self.context.settings.tile_size
+    }
+
+    /// Where one of the layer's keys was typed, or else the layer.
+    pub(crate) fn place(&self, key: &str) -> Option<&'a strew_model::Place> {
+        self.context.place(&format!("layer.{}.{key}", self.setup.index))
+    }
+
+    pub(crate) fn locate(&self, LayerDiagnostic { key, diagnostic }: LayerDiagnostic) -> Diagnostic {
+        diagnostic.at(self.place(&key))
+    }
+
+    /// Ends the build with a stage's refusal.
+    pub(crate) fn fail(&self, refusal: LayerDiagnostic) -> Error {
+        self.locate(refusal).into()
+    }
+
+    pub(crate) fn note(&self, diagnostics: impl IntoIterator<Item = LayerDiagnostic>) {
+        diagnostics.into_iter().for_each(|diagnostic| self.context.note(self.locate(diagnostic)));
+    }
+
+    fn earlier_parts(&self, is_wanted: impl Fn(&Layer) -> bool) -> impl Iterator<Item = EarlierPart<'a>> {
+        let layers = self.earlier.iter().filter(move |placed| is_wanted(&placed.settings));
+        layers.flat_map(|&placed| placed.parts.iter().map(|part| EarlierPart { layer: &placed.settings, part }))
+    }
+
+    /// The parts of the earlier layers that `picks` names.
+    pub(crate) fn parts_named(&self, picks: &[Pick]) -> impl Iterator<Item = EarlierPart<'a>> {
+        self.earlier_parts(|layer| names_layer(picks, layer))
+    }
+
+    /// The parts of earlier layers that this one keeps out of: all but those that it stands on.
+    pub(crate) fn obstacles(&self) -> impl Iterator<Item = EarlierPart<'a>> {
+        self.earlier_parts(|layer| !names_layer(&self.layer.site.on, layer))
+    }
+
+    /// The box around the nodes and props that `picks` names.
+    pub(crate) fn bounds_of(&self, picks: &[Pick]) -> Rect {
+        let edge = if picks.contains(&Pick::Edge) { self.setup.ground.bounds } else { Rect::EMPTY };
+        let props = self.parts_named(picks).map(|EarlierPart { part, .. }| part.bounds.grown(part.family.size.reach));
+        props.fold(edge.union(self.project.level.bounds(picks)), Rect::union)
+    }
+
+    /// The layer's ground inside `window`: that of the level, and the props that it stands on.
+    pub(crate) fn ground_tiles(&self, subject: &str, window: Rect) -> Result<GroundTiles> {
+        let (on, tile_size) = (&self.layer.site.on, self.tile_size());
+        let job = import::FindTiles { level: self.project.level.whole, on: on.clone(), window, tile_size };
+        let level = self.context.get(subject, None, &job).map_err(|error| blame(error, self.place("")))?;
+        let (mut tiles, mut area, mut bounds) = (BTreeSet::from_iter(level.tiles.clone()), level.area, level.bounds);
+        for EarlierPart { part, .. } in self.parts_named(on) {
+            let (reach, mut props) = (part.family.size.reach, 0);
+            for (tile, kept) in part.occupied() {
+                props += self.context.load(kept.selection)?.account.kept;
+                let rect = tile.rect(tile_size).intersection(part.bounds).grown(reach).intersection(window);
+                tiles.extend(Tile::covering(rect, tile_size).filter(|_| !rect.is_empty()));
+            }
+            area += part.family.size.top_area(props);
+            bounds = bounds.union(part.bounds.grown(reach).intersection(window));
+        }
+        Ok(GroundTiles {
+            tiles: tiles.into_iter().collect(),
+            area: area * self.setup.rules.share_within(bounds),
+            bounds,
+        })
+    }
+
+    /// The layer's view of a tile and at least `reach` beyond: the level, and the props that it stands on.
+    pub fn ground(&self, tile: Tile, reach: f64) -> Result<Artifact<Terrain>> {
+        let mut ground = self.project.level.ground(self.context, tile, reach)?;
+        let (margin, tile_size) = (ground_margin(reach), self.tile_size());
+        let subject = || format!("{} with a {margin} m margin", self.layer.id);
+        if let Amount::Hide(hide) = &self.layer.amount {
+            ground = self.context.run(&subject(), Some(tile), &cover::Without { ground, hide: hide.meshes.clone() })?;
+        }
+        let platforms = self.parts_named(&self.layer.site.on).map(|EarlierPart { layer, part }| {
+            let window = tile.rect(tile_size).grown(margin + part.family.size.reach);
+            import::Platforms {
+                layer: layer.name.clone(),
+                id: layer.id.clone(),
+                meshes: part.family.meshes.clone(),
+                placed: part.kept_in(window, tile_size).map(|kept| kept.placed).collect(),
+            }
+        });
+        let platforms: Vec<_> = platforms.filter(|group| !group.placed.is_empty()).collect();
+        if platforms.is_empty() {
+            return Ok(ground);
+        }
+        self.context.run(&subject(), Some(tile), &import::AddPlatforms { ground, platforms })
+    }
+
+    /// What `picks` names within `reach` of a tile, seen from above. `key` says which rule wants it.
+    pub(crate) fn outline(&self, key: &str, picks: &[Pick], tile: Tile, reach: f64) -> Result<Artifact<Outline>> {
+        let (margin, tile_size) = (ground_margin(reach::of_outline_ground(reach)), self.tile_size());
+        let window = tile.rect(tile_size).grown(margin - reach::RIM_INSET);
+        let parts = self.parts_named(picks).map(|earlier| earlier.part);
+        let props = parts.flat_map(|part| part.kept_in(window.grown(part.family.size.radius), tile_size));
+        let job = gate::Trace {
+            ground: self.ground(tile, margin)?,
+            names: picks.to_vec(),
+            on: self.layer.site.on.clone(),
+            props: props.filter_map(|kept| kept.footprints).collect(),
+            window,
+        };
+        self.context.run(&format!("{} `{key}` within {margin} m", self.layer.id), Some(tile), &job)
+    }
+
+    /// The outline of what `avoid` names, for props that reach `prop_reach` from their spots.
+    pub(crate) fn avoided(&self, avoid: &[Pick], tile: Tile, prop_reach: f64) -> Result<Option<Artifact<Outline>>> {
+        (!avoid.is_empty()).then(|| self.outline("avoid", avoid, tile, reach::of_avoided(prop_reach))).transpose()
+    }
+
+    /// The outline of a structure, for a band that ends at `distance`.
+    pub(crate) fn structure(&self, picks: &[Pick], tile: Tile, distance: f64) -> Result<Artifact<Outline>> {
+        let names: Vec<String> = picks.iter().map(Pick::to_string).collect();
+        self.outline(&format!("around {}", names.join(", ")), picks, tile, reach::of_structure(distance))
+    }
+}

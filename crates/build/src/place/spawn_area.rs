@@ -1,0 +1,69 @@
+//! Where candidates may be, and the gate's jobs there.
+
+use crate::{failure::Result, jobs::gate, place::layer_driver::LayerDriver};
+use std::sync::Arc;
+use strew_features::{Conditions, PropSize};
+use strew_gate::{Rules, reach};
+use strew_import::GroundTiles;
+use strew_model::{CandidateRequest, Pick, Tile, settings::Range};
+
+/// The gate's rules, with the tiles that they leave.
+#[derive(Clone)]
+pub struct SpawnArea<'a> {
+    layer: &'a LayerDriver<'a>,
+    pub rules: Arc<Rules>,
+    /// What the rules' band is around.
+    structure: &'a [Pick],
+    pub ground: Arc<GroundTiles>,
+}
+
+impl<'a> SpawnArea<'a> {
+    pub fn whole(layer: &'a LayerDriver<'a>) -> Self {
+        Self { layer, rules: layer.setup.rules.clone(), structure: &[], ground: Arc::new(layer.setup.ground.clone()) }
+    }
+
+    /// The layer's ground at `distance` from `structure`.
+    pub fn band(layer: &'a LayerDriver<'a>, subject: &str, structure: &'a [Pick], distance: Range) -> Result<Self> {
+        let rules = Arc::new(layer.setup.rules.in_band(layer.bounds_of(structure), distance));
+        Ok(Self { layer, ground: Arc::new(layer.ground_tiles(subject, rules.window)?), rules, structure })
+    }
+
+    /// The same tiles under other rules.
+    pub fn under(self, rules: impl FnOnce(&Rules) -> Rules) -> Self {
+        Self { rules: Arc::new(rules(&self.rules)), ..self }
+    }
+
+    /// What a planner needs to know, to put props of this size here.
+    pub fn conditions(&self, props: PropSize) -> Conditions {
+        Conditions {
+            spacing: self.layer.layer.spacing,
+            tile_size: self.layer.tile_size(),
+            area: self.ground.area,
+            bounds: self.ground.bounds,
+            greatest_weight: self.rules.greatest_weight(),
+            props,
+        }
+    }
+
+    pub fn scatter_job(&self, tile: Tile, candidates: CandidateRequest) -> Result<gate::Scatter> {
+        let square = self.layer.context.square(tile);
+        Ok(gate::Scatter { square, candidates, rules: self.rules.clone(), around: self.around(tile, 0.0)? })
+    }
+
+    /// All that the gate reads on a tile, with the ground out to `ground_reach` beyond it.
+    pub fn around(&self, tile: Tile, ground_reach: f64) -> Result<gate::Around> {
+        let (layer, Rules { site, controls, band, .. }) = (self.layer, &*self.rules);
+        let near = controls.near.iter().zip(reach::of_near(controls)).enumerate();
+        let near = near.map(|(index, (near, reach))| layer.outline(&format!("near.{index}"), &near.to, tile, reach));
+        let away = controls.away.iter().zip(reach::of_away(controls)).enumerate();
+        let away = away.map(|(index, (away, reach))| layer.outline(&format!("away.{index}"), &away.from, tile, reach));
+        Ok(gate::Around {
+            ground: layer.ground(tile, ground_reach)?,
+            avoid: layer.avoided(&site.avoid, tile, 0.0)?,
+            around: band.map(|[_, far]| layer.structure(self.structure, tile, far)).transpose()?,
+            near: near.collect::<Result<_>>()?,
+            away: away.collect::<Result<_>>()?,
+            masks: if controls.masks.is_empty() { Vec::new() } else { layer.setup.masks.clone() },
+        })
+    }
+}

@@ -1,0 +1,216 @@
+//! The jobs that every prop goes through on a tile: gate, features, orient, seat, thin, select and bed.
+
+use crate::{
+    failure::Result,
+    job::field::JobField,
+    jobs::{features, gate, neighbours::Neighbours, orient, seat, topup},
+    load::family::LoadedFamily,
+    place::{layer_driver::LayerDriver, spawn_area::SpawnArea},
+    placed::{KeptTile, PartSetup, PlacedPart, TriedTile, on_tiles},
+};
+use std::{collections::BTreeMap, sync::Arc};
+use strew_audit::Role;
+use strew_features::pattern::stands::{RankFront, Woodland, rank_front};
+use strew_gate::{Passed, Rules};
+use strew_geometry::{Outline, Rect};
+use strew_model::{Attitudes, Draws, Offers, Proposal, Refusal, Seats, Target, Tile};
+use strew_runner::{Artifact, Job};
+use strew_topup::{Account, Cut, Selection, Verdicts};
+
+/// Asks for the jobs of one family's props in one spawn area.
+#[derive(Clone)]
+pub struct TileJobs<'a> {
+    pub(crate) layer: &'a LayerDriver<'a>,
+    /// What the jobs are labelled with.
+    pub(crate) name: String,
+    pub(crate) family: &'a Arc<LoadedFamily>,
+    pub(crate) area: SpawnArea<'a>,
+    pub(crate) seat_rules: Arc<strew_seat::Rules>,
+    /// Holds the centre of every prop.
+    pub(crate) bounds: Rect,
+    stands: Option<Artifact<Woodland>>,
+    /// The parts of its own layer that it keeps out of.
+    pub(crate) siblings: Vec<&'a PlacedPart>,
+    /// Whether nothing is placed afterwards.
+    pub(crate) is_last: bool,
+}
+
+/// What a tile keeps, and what became of its seated props.
+pub(crate) struct Kept {
+    tile: Tile,
+    artifacts: KeptTile,
+    account: Account,
+}
+
+impl<'a> TileJobs<'a> {
+    pub(crate) fn new(
+        layer: &'a LayerDriver<'a>,
+        name: &str,
+        family: &'a Arc<LoadedFamily>,
+        area: SpawnArea<'a>,
+    ) -> Self {
+        let settings = &family.settings;
+        let site = area.rules.site.clone();
+        let seat_rules = strew_seat::Rules { rest: settings.rest, settle: settings.settle, sink: settings.sink, site };
+        Self {
+            layer,
+            name: name.into(),
+            family,
+            bounds: area.ground.bounds,
+            area,
+            seat_rules: Arc::new(seat_rules),
+            stands: None,
+            siblings: Vec::new(),
+            is_last: false,
+        }
+    }
+
+    pub fn for_part(layer: &'a LayerDriver<'a>, PartSetup { plan, family, stands }: &'a PartSetup) -> Result<Self> {
+        let mut area = match plan.pattern.band() {
+            Some(band) => SpawnArea::band(layer, &plan.name, &band.around, band.distance)?,
+            None => SpawnArea::whole(layer),
+        };
+        if matches!(plan.target, Target::Each(_)) {
+            area = area.under(|rules| Rules { per_node: true, ..rules.clone() });
+        }
+        Ok(Self { stands: *stands, ..Self::new(layer, &plan.name, family, area) })
+    }
+
+    pub(crate) fn run<J: Job + JobField>(&self, tile: Tile, job: &J) -> Result<Artifact<J::Output>> {
+        self.layer.context.run(&self.name, Some(tile), job)
+    }
+
+    pub(crate) fn admit(&self, tile: Tile, proposals: Artifact<Vec<Proposal>>) -> Result<Artifact<Offers>> {
+        self.run(tile, &gate::Admit { proposals, rules: self.area.rules.clone(), around: self.area.around(tile, 0.0)? })
+    }
+
+    /// What the gate makes of one point, with nothing left to chance.
+    pub fn weigh(&self, tile: Tile, proposal: Proposal) -> Result<Artifact<std::result::Result<Passed, Refusal>>> {
+        self.run(tile, &gate::Weigh { proposal, rules: self.area.rules.clone(), around: self.area.around(tile, 0.0)? })
+    }
+
+    /// Draws, orients and seats a prop on each spot.
+    pub fn try_spots(&self, tile: Tile, spots: Artifact<Offers>) -> Result<TriedTile> {
+        let (context, family) = (self.layer.context, self.family);
+        let (stands, front) = (self.stands, self.rank_front(tile)?);
+        let draws = self.run(tile, &features::Draw { spots, assets: family.menu.clone(), stands, front })?;
+        let job = orient::Orient { spots, draws, assets: family.catalogue, rules: family.orient };
+        let attitudes = self.run(tile, &job)?;
+        let seats = self.seat(tile, spots, draws, attitudes)?;
+        let refusals = self.run(tile, &topup::Refusals { spots, seats })?;
+        let inner = strew_topup::inner_rect(context.square(tile), self.thinning_reach());
+        let border = if inner.is_empty() { seats } else { self.run(tile, &topup::Border { seats, inner })? };
+        context.runner.release(spots);
+        context.runner.release(draws);
+        context.runner.release(attitudes);
+        Ok(TriedTile { offers: spots, draws, attitudes, seats, border, refusals })
+    }
+
+    fn rank_front(&self, tile: Tile) -> Result<Option<Artifact<Outline>>> {
+        let front = rank_front(self.layer.layer).map(|front| match front {
+            RankFront::Nodes { picks, reach } => self.layer.outline("stands.from", picks, tile, reach),
+            RankFront::Path(outline) => Ok(self.layer.context.runner.lend_value("`stands.path`", outline)),
+        });
+        front.transpose()
+    }
+
+    pub(crate) fn seat(
+        &self,
+        tile: Tile,
+        spots: Artifact<Offers>,
+        draws: Artifact<Draws>,
+        attitudes: Artifact<Attitudes>,
+    ) -> Result<Artifact<Seats>> {
+        let (assets, reach, rules) = (self.family.catalogue, self.family.size.reach, self.seat_rules.clone());
+        let (ground, avoid) = (self.layer.ground(tile, reach)?, self.layer.avoided(&rules.site.avoid, tile, reach)?);
+        self.run(tile, &seat::Seat { spots, draws, attitudes, assets, rules, ground, avoid })
+    }
+
+    /// The props already in place that could matter to one of these in `rect`.
+    pub(crate) fn neighbours(&self, rect: Rect) -> Vec<Neighbours> {
+        let mut neighbours = self.neighbours_among(self.layer.obstacles().map(|earlier| earlier.part), rect, 0.0);
+        neighbours.extend(self.neighbours_among(self.siblings.iter().copied(), rect, self.layer.layer.spacing));
+        neighbours
+    }
+
+    pub(crate) fn neighbours_among<'p>(
+        &self,
+        parts: impl Iterator<Item = &'p PlacedPart>,
+        rect: Rect,
+        spacing: f64,
+    ) -> Vec<Neighbours> {
+        let (rect, radius) = (rect.intersection(self.bounds), self.family.size.radius);
+        parts.filter_map(|part| part.neighbours(rect, radius, spacing, self.layer.tile_size())).collect()
+    }
+
+    pub(crate) fn thinning_reach(&self) -> f64 {
+        strew_topup::thinning_reach(self.layer.layer.spacing, self.family.size.radius)
+    }
+
+    /// `tried` must hold every tile of the part within `thinning_reach`. `deleted` are sorted ids.
+    pub(crate) fn thin(
+        &self,
+        tile: Tile,
+        tried: &BTreeMap<Tile, TriedTile>,
+        deleted: Vec<u64>,
+    ) -> Result<Artifact<Verdicts>> {
+        let square = self.layer.context.square(tile);
+        let window = square.rect().grown(self.thinning_reach());
+        let around = on_tiles(tried, window, square.size).filter(|(other, _)| **other != tile);
+        let job = topup::Thin {
+            square,
+            seats: tried[&tile].seats,
+            around: around.map(|(_, tried)| tried.border).collect(),
+            assets: self.family.catalogue,
+            rest: self.family.settings.rest,
+            spacing: self.layer.layer.spacing,
+            radius: self.family.size.radius,
+            earlier: self.neighbours(window),
+            deleted,
+        };
+        self.run(tile, &job)
+    }
+
+    /// Takes a tile's share of the seated props and beds them in.
+    pub(crate) fn keep(
+        &self,
+        tile: Tile,
+        seats: Artifact<Seats>,
+        verdicts: Option<Artifact<Verdicts>>,
+        cut: Option<Cut>,
+    ) -> Result<Kept> {
+        let runner = &self.layer.context.runner;
+        let selection = self.run(tile, &topup::Select { seats, verdicts, cut })?;
+        let footprints =
+            (!self.is_last).then(|| self.run(tile, &topup::Footprints { seats, selection })).transpose()?;
+        let placed = self.run(tile, &seat::Bed { seats, selection, bed_in: self.family.settings.bed_in })?;
+        runner.release(seats);
+        // Later jobs leave a tile out of their inputs only if it is known to be empty.
+        let occupied = || Selection { account: Account { kept: 1, ..Account::default() }, ..Selection::default() };
+        let account = runner.load_or(selection, occupied)?.account.clone();
+        let artifacts = KeptTile { count: account.kept, seats, verdicts, selection, footprints, placed };
+        Ok(Kept { tile, artifacts, account })
+    }
+
+    /// The finished part. It is taken to have been asked for just what it kept.
+    pub(crate) fn finish(&self, role: Role, tried: BTreeMap<Tile, TriedTile>, kept: Vec<Kept>) -> Result<PlacedPart> {
+        let mut account = Account::default();
+        for tile in tried.values() {
+            account.absorb(&*self.layer.context.runner.load_or(tile.refusals, Account::default)?);
+        }
+        kept.iter().for_each(|kept| account.absorb(&kept.account));
+        Ok(PlacedPart {
+            name: self.name.clone(),
+            family: self.family.clone(),
+            role,
+            bounds: self.bounds,
+            tried,
+            kept: kept.into_iter().map(|kept| (kept.tile, kept.artifacts)).collect(),
+            requested: account.kept,
+            account,
+            lacking: Vec::new(),
+            cover_tries: Vec::new(),
+            cover: None,
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! What placing leaves: for each layer, part and tile, the artifacts that hold its props.
+
+use crate::{jobs::neighbours::Neighbours, load::family::LoadedFamily};
+use std::{collections::BTreeMap, sync::Arc};
+use strew_audit::Role;
+use strew_features::{PartPlan, pattern::stands::Woodland};
+use strew_geometry::Rect;
+use strew_import::GroundTiles;
+use strew_model::{
+    Address, Attitudes, Diagnostic, Draws, Offers, Placed, Raster, Seated, Seats, Tile, settings::Layer,
+};
+use strew_runner::Artifact;
+use strew_topup::{Account, Selection, Verdicts, conflict_reach, cover::CoverReport};
+
+/// A tile's candidates, from the gate to the ground.
+#[derive(Clone, Copy)]
+pub struct TriedTile {
+    pub offers: Artifact<Offers>,
+    pub draws: Artifact<Draws>,
+    pub attitudes: Artifact<Attitudes>,
+    pub seats: Artifact<Seats>,
+    /// Those of `seats` that thinning on other tiles can see.
+    pub(crate) border: Artifact<Seats>,
+    pub refusals: Artifact<Account>,
+}
+
+/// The props that a part keeps on a tile.
+#[derive(Clone, Copy)]
+pub struct KeptTile {
+    pub count: u64,
+    pub seats: Artifact<Seats>,
+    pub verdicts: Option<Artifact<Verdicts>>,
+    pub selection: Artifact<Selection>,
+    /// Absent when nothing comes later to keep out of them.
+    pub(crate) footprints: Option<Artifact<Vec<Seated>>>,
+    pub placed: Artifact<Placed>,
+}
+
+/// The spots that one pass of cover tried on a tile, and how they seated.
+#[derive(Clone, Copy)]
+pub struct CoverTry {
+    pub spots: Artifact<Offers>,
+    pub seats: Artifact<Seats>,
+}
+
+/// One family placed in one pattern.
+pub struct PlacedPart {
+    /// What its jobs are labelled with.
+    pub name: String,
+    pub family: Arc<LoadedFamily>,
+    pub role: Role,
+    /// Holds the centre of every prop.
+    pub bounds: Rect,
+    pub tried: BTreeMap<Tile, TriedTile>,
+    pub kept: BTreeMap<Tile, KeptTile>,
+    pub requested: u64,
+    pub account: Account,
+    /// How many props a count lacked at first, and after each pass of its top-up.
+    pub lacking: Vec<u64>,
+    /// Cover tries a tile again and again, so it has these in place of `tried`.
+    pub cover_tries: Vec<CoverTry>,
+    pub cover: Option<CoverReport>,
+}
+
+/// The entries of `tiles` that meet `rect`.
+pub fn on_tiles<T>(tiles: &BTreeMap<Tile, T>, rect: Rect, size: f64) -> impl Iterator<Item = (&Tile, &T)> {
+    let (first, last) = (Tile::of(rect.min, size), Tile::of(rect.max, size));
+    let rows = tiles.first_key_value().zip(tiles.last_key_value()).filter(|_| !rect.is_empty());
+    let rows = rows.into_iter().flat_map(move |(top, bottom)| first.z.max(top.0.z)..=last.z.min(bottom.0.z));
+    rows.flat_map(move |z| tiles.range(Tile { z, x: first.x }..=Tile { z, x: last.x }))
+}
+
+impl PlacedPart {
+    /// The tiles where it has props.
+    pub fn occupied(&self) -> impl Iterator<Item = (Tile, &KeptTile)> {
+        self.kept.iter().filter(|(_, kept)| kept.count > 0).map(|(&tile, kept)| (tile, kept))
+    }
+
+    /// What it keeps on the tiles that may have a prop's centre in `rect`.
+    pub fn kept_in(&self, rect: Rect, tile_size: f64) -> impl Iterator<Item = &KeptTile> {
+        let tiles = on_tiles(&self.kept, rect.intersection(self.bounds), tile_size);
+        tiles.map(|(_, kept)| kept).filter(|kept| kept.count > 0)
+    }
+
+    /// Its props that could matter to a newcomer of `radius` in `rect`.
+    pub(crate) fn neighbours(&self, rect: Rect, radius: f64, spacing: f64, tile_size: f64) -> Option<Neighbours> {
+        let window = rect.grown(conflict_reach(spacing, radius, self.family.size.radius));
+        let footprints: Vec<_> = self.kept_in(window, tile_size).filter_map(|kept| kept.footprints).collect();
+        let (catalogue, rest) = (self.family.catalogue, self.family.settings.rest);
+        (!footprints.is_empty()).then_some(Neighbours { footprints, catalogue, rest, spacing })
+    }
+}
+
+/// What all of a layer's parts share.
+#[derive(Clone)]
+pub struct LayerSetup {
+    /// Its place among the pipeline's layers.
+    pub index: usize,
+    pub address: Address,
+    /// The gate's rules for the layer as a whole.
+    pub rules: Arc<strew_gate::Rules>,
+    pub masks: Vec<Artifact<Raster>>,
+    /// Its ground inside its regions. No gate but `within` is taken off the area.
+    pub ground: GroundTiles,
+}
+
+/// A part's plan, with what its jobs read.
+pub struct PartSetup {
+    pub plan: PartPlan,
+    pub family: Arc<LoadedFamily>,
+    pub(crate) stands: Option<Artifact<Woodland>>,
+}
+
+pub struct PlacedLayer {
+    pub settings: Layer,
+    pub(crate) setup: LayerSetup,
+    /// One for each of `parts` but the held ones.
+    pub planned: Vec<PartSetup>,
+    pub parts: Vec<PlacedPart>,
+    /// How many of the first parts are props held by hand edits.
+    pub held_parts: usize,
+    /// By id, the warning for each hand edit that does not hold.
+    pub unmet_edits: BTreeMap<u64, Diagnostic>,
+}
+
+impl PlacedLayer {
+    /// Its place among the pipeline's layers.
+    pub fn index(&self) -> usize {
+        self.setup.index
+    }
+
+    /// Holds the centre of every prop.
+    pub fn bounds(&self) -> Rect {
+        self.parts.iter().fold(Rect::default(), |all, part| part.bounds.union(all))
+    }
+
+    /// What became of all its candidates.
+    pub fn account(&self) -> Account {
+        let mut account = Account::default();
+        self.parts.iter().for_each(|part| account.absorb(&part.account));
+        account
+    }
+}

@@ -1,0 +1,13 @@
+//! The user's files on disk: finding them, what a model may refer to, and writing without harming any.
+
+mod baseline;
+mod confinement;
+mod glob;
+mod replaceable;
+mod writing;
+
+pub use baseline::{Accepted, Baseline, BaselineFiles, Entry};
+pub use confinement::may_refer;
+pub use glob::{Match, expand_glob, in_any_case, names_in};
+pub use replaceable::{check_replaceable, head, in_the_way, in_the_way_of};
+pub use writing::{cannot_write, write_whole};

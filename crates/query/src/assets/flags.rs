@@ -1,0 +1,96 @@
+//! What looks wrong about a family's assets.
+
+use super::listing::{AssetEntry, FamilyListing, RankListing};
+use strew_build::{Context, load::family::LoadedFamily};
+use strew_model::{
+    Code, last_step,
+    settings::{Rest, Sizing},
+};
+
+/// In metres, the sizes that a prop is likely to have.
+const SMALLEST: f64 = 0.005;
+const LARGEST_LOOSE: f64 = 10.0;
+const LARGEST: f64 = 60.0;
+/// The commonest slip is a factor of 100, so one this far from its family's median is suspect at any size.
+const OUTLIER: f64 = 50.0;
+
+/// The first few of `names`.
+fn some(names: &[String]) -> String {
+    const SHOWN: usize = 8;
+    let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
+    names[..names.len().min(SHOWN)].join(", ") + &more
+}
+
+pub(super) fn units(context: &Context, family: &LoadedFamily, listing: &mut FamilyListing) {
+    // A target `size` makes the file's unit harmless.
+    let Sizing::Scale([low, high]) = family.settings.sizing else { return };
+    let size = |asset: &AssetEntry| asset.size.max_element() * (low + high) / 2.0;
+    let largest = match family.settings.rest {
+        Rest::Planted => LARGEST,
+        Rest::Fallen | Rest::Placed => LARGEST_LOOSE,
+    };
+    let mut sizes: Vec<f64> = listing.assets.iter().map(size).collect();
+    sizes.sort_by(f64::total_cmp);
+    let median = sizes.get(sizes.len() / 2).copied().filter(|median| sizes.len() > 2 && *median <= largest);
+    let likely = median
+        .filter(|median| *median >= SMALLEST)
+        .map_or(SMALLEST..=largest, |median| SMALLEST.max(median / OUTLIER)..=largest.min(median * OUTLIER));
+    let mut names = Vec::new();
+    for asset in listing.assets.iter_mut().filter(|asset| !likely.contains(&size(asset))) {
+        names.push(format!("{} ({:.3} m)", last_step(&asset.path), size(asset)));
+        asset.flags.push("units");
+    }
+    if !names.is_empty() {
+        let warning = Code::SuspectAsset
+            .warning(format!("likely in the wrong unit: {}", some(&names)))
+            .help("give their family a `unit`, such as \"cm\", or a `size` in metres");
+        context.note(warning.at(context.place(&format!("family.{}.assets", family.name))));
+    }
+}
+
+pub(super) fn poses(context: &Context, family: &LoadedFamily, listing: &mut FamilyListing) {
+    let mut names = Vec::new();
+    for (asset, measure) in listing.assets.iter_mut().zip(&family.measures.assets) {
+        let has_any = !measure.resting.is_empty() || measure.standing.is_some() || measure.base.is_some();
+        if !listing.rest.map_or(has_any, |_| family.orient.suits(measure)) {
+            names.push(last_step(&asset.path).to_owned());
+            asset.flags.push("no-stable-pose");
+        }
+    }
+    // A family has said so already, as it does in a build.
+    if listing.rest.is_none() && !names.is_empty() {
+        let warning = Code::NoStablePose.warning(format!("no stable pose: {}", some(&names)));
+        context.note(warning.help("use `rest = \"planted\"` for them, or `settle = false`"));
+    }
+}
+
+pub(super) fn species(context: &Context, listing: &FamilyListing) {
+    let names: Vec<&str> = listing.assets.iter().map(|asset| asset.species.as_str()).collect();
+    if let Some(oddity) = strew_features::odd_species(&names) {
+        let warning = Code::OddSpecies
+            .warning(format!("the species look wrong: {oddity}"))
+            .help("only stands use species, and a family's `species` pattern sets them");
+        context.note(warning.at(context.place(&format!("family.{}.species", listing.name))));
+    }
+}
+
+pub(super) fn thin_ranks(context: &Context, ranks: &RankListing, key: &str) {
+    for (count, trouble) in
+        [(0, "have no asset for a rank, and are left out"), (1, "repeat one asset all along a rank")]
+    {
+        let thin = ranks.assets.iter().filter(|(_, counts)| counts.iter().min() == Some(&count));
+        let describe = |(species, counts): (&String, &Vec<usize>)| {
+            let numbers =
+                (1..).zip(counts).filter(|(_, own)| **own == count).map(|(rank, _): (u32, _)| rank.to_string());
+            format!("{species} (rank {})", numbers.collect::<Vec<_>>().join(", "))
+        };
+        let names: Vec<String> = thin.map(describe).collect();
+        if !names.is_empty() {
+            let message = format!("thin ranks in `{}`: these species {trouble}: {}", ranks.layer, some(&names));
+            let warning = Code::MissingRank
+                .warning(message)
+                .help("widen the ranks or the family's `scale` or `size`, or add assets");
+            context.note(warning.at(context.place(key)));
+        }
+    }
+}

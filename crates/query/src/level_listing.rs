@@ -1,0 +1,71 @@
+//! `strew level`: the names in a level, with how much there is of each.
+
+use glam::DVec3;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use strew_build::{
+    Context, Result,
+    load::level::{Level, lines},
+};
+use strew_import::Extent;
+use strew_model::{Coordinates, Diagnostic};
+
+/// A node or a material.
+#[derive(Clone, Debug, Serialize)]
+pub struct LevelEntry {
+    pub name: String,
+    pub triangles: u64,
+    pub area: f64,
+    /// The area in plan of the faces that look up.
+    pub ground_area: f64,
+    pub low: DVec3,
+    pub high: DVec3,
+}
+
+impl LevelEntry {
+    pub fn absorb(&mut self, other: &Self) {
+        self.triangles += other.triangles;
+        self.area += other.area;
+        self.ground_area += other.ground_area;
+        (self.low, self.high) = (self.low.min(other.low), self.high.max(other.high));
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LevelListing {
+    pub nodes: Vec<LevelEntry>,
+    pub materials: Vec<LevelEntry>,
+    pub lines: Vec<String>,
+    pub ignored: Vec<String>,
+    /// How to show positions to people. Those here are the world's.
+    #[serde(skip)]
+    pub coordinates: Coordinates,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn list_level(level: &Level, context: &Context) -> Result<LevelListing> {
+    let all = || level.inventory.surfaces.iter().zip(&level.inventory.extents);
+    let mut ignored: Vec<String> = level.ignored.iter().map(|surface| surface.path.join("/")).collect();
+    ignored.dedup();
+    let mut lines: Vec<String> = lines(context)?.iter().map(|line| line.path.join("/")).collect();
+    lines.dedup();
+    Ok(LevelListing {
+        nodes: entries(all().map(|(surface, extent)| (surface.path.join("/"), extent))),
+        materials: entries(
+            all().filter(|(s, _)| !s.material.is_empty()).map(|(s, extent)| (s.material.clone(), extent)),
+        ),
+        lines,
+        ignored,
+        coordinates: context.settings.coordinates,
+        diagnostics: context.notes_on_level(),
+    })
+}
+
+fn entries<'a>(extents: impl Iterator<Item = (String, &'a Extent)>) -> Vec<LevelEntry> {
+    let mut by_name: BTreeMap<String, LevelEntry> = BTreeMap::new();
+    for (name, &Extent { triangles, area, ground_area, low, high }) in extents {
+        let entry = LevelEntry { name: name.clone(), triangles, area, ground_area, low, high };
+        by_name.entry(name).and_modify(|known| known.absorb(&entry)).or_insert(entry);
+    }
+    by_name.into_values().collect()
+}

@@ -1,0 +1,119 @@
+//! Pictures of a dressed level, in its own materials.
+
+use crate::point::Point;
+use glam::{DAffine3, DVec2};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use strew_build::{
+    Context, PropList, Result, Snapshot,
+    load::{level::Level, looks},
+};
+use strew_export::{Item, Kind};
+use strew_geometry::{Rect, plan};
+use strew_model::{Code, Diagnostic, folded, prop_name, split_prop_name};
+use strew_render::{Image, Instance, Model, Scene, Shot, Subject, View};
+
+/// Heightmaps have no material, so they are drawn as turf.
+const TURF: u32 = 0x8aa565;
+
+pub struct PictureRequest {
+    pub view: View,
+    /// The subject is this place, or the prop with this id, or else all the props.
+    pub at: Option<Point>,
+    pub prop: Option<String>,
+    pub from: Option<Point>,
+    pub distance: Option<f64>,
+    pub size: [u32; 2],
+}
+
+pub struct Picture {
+    pub image: Image,
+    pub props: u64,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn picture(snapshot: &Snapshot, context: &Context, request: &PictureRequest) -> Result<Picture> {
+    let level = &snapshot.project.level;
+    let from = request.from.map(|point| place(context, level, point, false)).transpose()?;
+    let at = request.at.map(|point| place(context, level, point, from.is_none())).transpose()?;
+    let props = PropList::new(context, snapshot, true)?;
+    let (kinds, items) = (props.kinds(), props.items(None)?);
+    let subject = match &request.prop {
+        Some(id) => Subject::Prop(find(id, &kinds, &items)?),
+        None => at.map_or(Subject::Everything, Subject::Point),
+    };
+    let shot = Shot { view: request.view, subject, from, distance: request.distance };
+    let focus = match (shot.from, shot.subject) {
+        (Some(point), _) | (_, Subject::Point(point)) => point.plan,
+        (_, Subject::Prop(index)) => plan(items[index].prop.spot),
+        (_, Subject::Everything) => Rect::of(items.iter().map(|item| plan(item.prop.spot))).centre(),
+    };
+    let _drawing = context.phase("drawing", 1);
+    let used: Vec<u32> = BTreeSet::from_iter(items.iter().map(|item| item.kind)).into_iter().collect();
+    let model = |&kind: &u32| Model::new(kinds[kind as usize].appearance.unwrap_or(&Default::default()));
+    let mut models: Vec<Model> = used.par_iter().map(model).collect();
+    let instance = |item: &Item| {
+        let to_metres = strew_import::to_metres(kinds[item.kind as usize].axes);
+        Instance { model: used.partition_point(|&kind| kind < item.kind), transform: item.prop.transform() * to_metres }
+    };
+    let mut scenery = Vec::new();
+    for (model, transform) in level_models(context, level, focus)? {
+        scenery.push(Instance { model: models.len(), transform });
+        models.push(model);
+    }
+    let scene = Scene::new(models, &scenery, &items.iter().map(instance).collect::<Vec<_>>());
+    Ok(Picture {
+        image: scene.draw(&shot, request.size),
+        props: items.len() as u64,
+        diagnostics: context.notes_on_level(),
+    })
+}
+
+/// A typed place in the world. It needs ground if it has no height, and must be near the level if it is all that shows.
+fn place(context: &Context, level: &Level, typed: Point, is_framed: bool) -> Result<strew_render::Point> {
+    let coordinates = context.settings.coordinates;
+    let (at, height) = typed.in_world(coordinates);
+    let extent = Rect::of(level.inventory.extents.iter().flat_map(|extent| [plan(extent.low), plan(extent.high)]));
+    let is_near = extent.grown(extent.size().max_element()).contains(at);
+    let mut is_grounded = height.is_some();
+    if !is_grounded {
+        context.load(level.whole)?.terrain.ground.visit_column(at, |_| is_grounded = true);
+    }
+    if is_grounded && (is_near || !is_framed) {
+        return Ok(strew_render::Point { plan: at, height });
+    }
+    let [x, y] = coordinates.point_from_world(at).as_vec2().to_array();
+    let in_the_air = if is_near && height.is_none() { "; X,Y,Z gives a place in the air" } else { "" };
+    Err(Code::NoGround
+        .error(format!("the level has no ground at {x},{y}"))
+        .help(format!("it spans {}{in_the_air}", coordinates.show_rect(extent)))
+        .into())
+}
+
+fn find(id: &str, kinds: &[Kind], items: &[Item]) -> Result<usize> {
+    let name = |item: &Item| prop_name(kinds[item.kind as usize].layer_id, item.prop.id);
+    let number = split_prop_name(id).map(|(_, number)| number);
+    let found = items.iter().position(|item| Some(item.prop.id) == number && folded(&name(item)) == folded(id));
+    let example = items.first().map_or_else(String::new, |item| format!(", such as `{}`", name(item)));
+    let help = format!("take one from the report or the `id` column of placements.csv{example}");
+    Ok(found.ok_or_else(|| Code::UnknownProp.error(format!("no prop has the id `{id}`")).help(help))?)
+}
+
+fn level_models(context: &Context, level: &Level, focus: DVec2) -> Result<Vec<(Model, DAffine3)>> {
+    let settings = &context.settings.level;
+    let mut models = context.each(
+        "models",
+        &Vec::from_iter(settings.files.iter().zip(looks::of_level(context)?)),
+        |&(entry, look)| {
+            let look = context.load(look)?;
+            look.1.iter().for_each(|warning| context.note(warning.clone()));
+            Ok((Model::new(&look.0), strew_import::placement(entry)))
+        },
+    )?;
+    if !settings.heightmaps.is_empty() {
+        let whole = context.load(level.whole)?;
+        let fields = whole.terrain.ground.fields().par_iter();
+        models.par_extend(fields.map(|field| (Model::of_field(field, focus, TURF), DAffine3::IDENTITY)));
+    }
+    Ok(models)
+}

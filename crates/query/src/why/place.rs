@@ -1,0 +1,159 @@
+//! Why nothing is at a point: puts the point itself through the stages.
+
+use crate::{candidate::candidates, point::Point};
+use glam::{DVec2, DVec3};
+use serde::Serialize;
+use strew_build::{
+    Context, PartSetup, PlacedLayer, Result, Snapshot,
+    place::{LayerDriver, TileJobs, nearest_obstacle},
+};
+use strew_geometry::{Rect, angle_between, plan as in_plan};
+use strew_model::{Address, Offers, Proposal, Purpose, Tile, last_step, prop_name};
+use strew_topup::Obstacle;
+
+const NEAREST: usize = 3;
+/// The search for real candidates widens through these distances, in metres.
+const SEARCHES: [f64; 4] = [1.0, 4.0, 16.0, 64.0];
+
+#[derive(Clone, Debug, Serialize)]
+pub struct PlaceAnswer {
+    /// In the world, as every position here is.
+    pub at: DVec2,
+    pub height: Option<f64>,
+    pub layers: Vec<LayerAnswer>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LayerAnswer {
+    pub layer: String,
+    /// One for each family and each of its groupings.
+    pub trials: Vec<Trial>,
+    pub nearest: Vec<Neighbour>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Trial {
+    pub part: String,
+    pub says: String,
+    /// The stage that refuses, and why. Both are null where a prop could go.
+    pub stage: Option<&'static str>,
+    pub refusal: Option<Obstacle>,
+    /// What the soft controls multiply the density by.
+    pub weight: f64,
+    /// The height of the ground that the gate passed.
+    pub height: Option<f64>,
+    /// The asset that was tried.
+    pub asset: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Neighbour {
+    pub id: String,
+    pub at: DVec3,
+    pub distance: f64,
+    pub fate: &'static str,
+}
+
+/// For each layer, what would become of a prop at one point, and what became of the nearest real candidates.
+pub fn why_place(snapshot: &Snapshot, context: &Context, point: Point) -> Result<PlaceAnswer> {
+    let (at, height) = point.in_world(snapshot.settings.coordinates);
+    let id = Address(Purpose::Trial.number()).with(at.x.to_bits()).with(at.y.to_bits()).0;
+    let proposal = Proposal { id, at, rank: 0.0, height, group: None, yaw: None };
+    let answer = |layer: &PlacedLayer| {
+        let driver = snapshot.driver(context, layer);
+        let trials = layer.planned.iter().map(|part| trial(&driver, layer, part, proposal)).collect::<Result<_>>()?;
+        Ok(LayerAnswer { layer: layer.settings.name.clone(), trials, nearest: nearest(context, layer, at, height)? })
+    };
+    Ok(PlaceAnswer {
+        at,
+        height,
+        layers: snapshot.layers.iter().map(|built| answer(&built.placed)).collect::<Result<_>>()?,
+    })
+}
+
+fn trial(driver: &LayerDriver, layer: &PlacedLayer, setup: &PartSetup, proposal: Proposal) -> Result<Trial> {
+    let (context, jobs) = (driver.context, TileJobs::for_part(driver, setup)?);
+    let tile = Tile::of(proposal.at, context.settings.tile_size);
+    let passed = match &*context.load(jobs.weigh(tile, proposal)?)? {
+        Ok(passed) => *passed,
+        Err(refusal) => {
+            let obstacle = Obstacle::from(refusal);
+            let says = format!("the gate refuses it as {obstacle}; {}", obstacle.rule.words().mend);
+            let part = setup.plan.name.clone();
+            return Ok(Trial {
+                part,
+                says,
+                stage: Some("gate"),
+                refusal: Some(obstacle),
+                weight: 0.0,
+                height: None,
+                asset: None,
+            });
+        }
+    };
+    let offers = Offers { spots: vec![passed.spot], ..Offers::default() };
+    let tried = jobs.try_spots(tile, context.runner.lend_value("the point", offers))?;
+    let (draw, attitude, seats) =
+        (context.load(tried.draws)?[0], context.load(tried.attitudes)?[0], context.load(tried.seats)?);
+    let refused = match seats.seated.first() {
+        Some(seated) => nearest_obstacle(driver, &Vec::from_iter(&layer.parts), &setup.family, seated)?
+            .map(|obstacle| ("topup", obstacle)),
+        None => {
+            let name = if attitude.is_some() {
+                "seat"
+            } else if draw.is_some() {
+                "orient"
+            } else {
+                "features"
+            };
+            seats.refused.first().map(|refusal| (name, Obstacle::from(refusal)))
+        }
+    };
+    let asset = draw.map(|draw| setup.family.asset(draw.asset).path.clone());
+    let (at, slope) = (
+        context.settings.coordinates.show(passed.spot.at),
+        angle_between(passed.spot.normal.as_dvec3(), DVec3::Y).to_degrees(),
+    );
+    let mut says = format!("the gate passes {at} (slope {slope:.1}°) with weight {:.2}", passed.weight);
+    says.extend((passed.weight < 1.0).then(|| format!(", thinned most by `{}`", passed.weakest.name())));
+    let prop = asset.as_deref().map_or("a prop".into(), |path| format!("`{}`", last_step(path)));
+    says += &match &refused {
+        Some((_, obstacle)) => format!(", but {prop} is refused as {obstacle}; {}", obstacle.rule.words().mend),
+        None => format!(", and {prop} would fit; {}", setup.plan.pattern.why_empty()),
+    };
+    let (stage, refusal) = refused.unzip();
+    Ok(Trial {
+        part: setup.plan.name.clone(),
+        says,
+        stage,
+        refusal,
+        weight: passed.weight,
+        height: Some(passed.spot.at.y),
+        asset,
+    })
+}
+
+fn nearest(context: &Context, layer: &PlacedLayer, at: DVec2, height: Option<f64>) -> Result<Vec<Neighbour>> {
+    let distance = |other: DVec3| (in_plan(other) - at).extend(height.map_or(0.0, |y| other.y - y)).length();
+    let mut found = Vec::new();
+    for reach in SEARCHES {
+        found.clear();
+        for part in &layer.parts {
+            let near = candidates(context, part, Rect::around(at, reach), &|_, other| distance(other) <= reach)?;
+            found.extend(near.into_iter().map(|it| Neighbour {
+                id: prop_name(&layer.settings.id, it.id),
+                at: it.at,
+                distance: distance(it.at),
+                fate: it.fate(),
+            }));
+        }
+        if found.len() >= NEAREST {
+            break;
+        }
+    }
+    // The sort is stable, so a pin comes before its original.
+    found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    found.dedup_by(|a, b| a.id == b.id);
+    found.truncate(NEAREST);
+    Ok(found)
+}

@@ -1,0 +1,119 @@
+//! One prop's way through the stages.
+
+use super::teller::{Step, Teller};
+use crate::candidate::{Candidate, candidates};
+use glam::DVec3;
+use serde::Serialize;
+use serde_json::json;
+use strew_audit::Role;
+use strew_build::{
+    BuiltLayer, Context, PlacedPart, Result, Snapshot,
+    load::edits::{PropId, resolve},
+};
+use strew_geometry::{Rect, plan};
+use strew_model::{Code, Finding, prop_name};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Story {
+    pub id: String,
+    pub layer: String,
+    pub family: String,
+    /// `placed`, `not-needed`, or the rule that refused it.
+    pub fate: &'static str,
+    /// The centre of its footprint, in the world.
+    pub at: DVec3,
+    /// Members of piles and cover cannot be edited by hand.
+    pub editable: bool,
+    pub steps: Vec<Step>,
+    pub findings: Vec<Finding>,
+}
+
+/// The first of `parts` that has this candidate, in a state that `accepts`.
+fn search<'p>(
+    context: &Context,
+    parts: &'p [PlacedPart],
+    id: u64,
+    near: Option<DVec3>,
+    accepts: fn(&Candidate) -> bool,
+) -> Result<Option<(&'p PlacedPart, Candidate)>> {
+    let nearby = near.map(|at| Rect::around(plan(at), context.settings.tile_size));
+    for rect in nearby.into_iter().chain([Rect::EVERYWHERE]) {
+        for part in parts {
+            let found = candidates(context, part, rect, &|other, _| other == id)?;
+            if let Some(candidate) = found.into_iter().find(accepts) {
+                return Ok(Some((part, candidate)));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// What each stage made of one prop, or of a candidate that was refused.
+///
+/// Knowing that it is `near` a point spares a search of the whole layer.
+pub fn why_prop(snapshot: &Snapshot, context: &Context, name: &str, near: Option<DVec3>) -> Result<Story> {
+    let PropId { layer: index, id } = resolve(&snapshot.settings, name)?;
+    let Some(BuiltLayer { placed: layer, checked }) = snapshot.layer(index) else {
+        return Err(Code::UnknownProp
+            .error(format!("the layer of `{name}` was not built"))
+            .help("leave out --layer")
+            .into());
+    };
+    let (name, (held, ordinary)) = (prop_name(&layer.settings.id, id), layer.parts.split_at(layer.held_parts));
+    let held = search(context, held, id, None, |candidate| candidate.placed.is_some())?;
+    let is_held = held.is_some();
+    let found = match (held, search(context, ordinary, id, near, |_| true)?) {
+        // A pin that changed nothing has its original's story.
+        (Some((_, held)), Some((part, original))) if held.spot.is_none() => {
+            Some((part, Candidate { placed: held.placed, verdict: None, ..original }))
+        }
+        (held, original) => held.or(original),
+    };
+    let Some((part, candidate)) = found else {
+        let help = "it may be from a build with another seed, level or amount; `strew why X,Z` asks about a place";
+        let unknown =
+            Code::UnknownProp.error(format!("`{name}` is not a candidate of `{}`", layer.settings.name)).help(help);
+        return Err(layer
+            .unmet_edits
+            .get(&id)
+            .map_or(unknown.clone(), |edit| unknown.at(edit.place.as_deref()))
+            .into());
+    };
+    let teller = Teller { driver: &snapshot.driver(context, layer), layer, part, candidate: &candidate };
+    let mut steps = vec![teller.gate()?];
+    steps.extend(teller.features()?);
+    steps.extend(teller.orient());
+    steps.extend(teller.seat());
+    if let Some(seated) = candidate.seated.as_ref().filter(|_| !is_held) {
+        steps.push(teller.topup(seated)?);
+    }
+    if let Some(edit) = snapshot.project.edits_of(index).find(|edit| edit.id == id) {
+        let (place, unmet) = (&edit.edit.place, layer.unmet_edits.get(&id));
+        let outcome = if is_held { "held by hand, so the layer makes room for it" } else { "deleted by hand" };
+        let says =
+            format!("{}:{}: {}", place.file, place.line, unmet.map_or(outcome, |warning| warning.message.as_str()));
+        steps.push(Step {
+            stage: "edits",
+            says,
+            facts: json!({"file": place.file, "line": place.line, "holds": unmet.is_none()}),
+        });
+    }
+    let findings: Vec<Finding> = checked.findings.iter().filter(|finding| finding.id == name).cloned().collect();
+    if candidate.placed.is_some() {
+        let faults: Vec<String> =
+            findings.iter().map(|it| format!("`{}`: {}; {}", it.check.name(), it.message, it.mend)).collect();
+        let says = if faults.is_empty() { "passed every check".into() } else { faults.join(". ") };
+        steps.push(Step { stage: "audit", says, facts: json!({"clean": findings.is_empty()}) });
+    }
+    let (layer, family) = (layer.settings.name.clone(), part.family.name.clone());
+    Ok(Story {
+        id: name,
+        layer,
+        family,
+        fate: candidate.fate(),
+        at: candidate.at,
+        editable: !matches!(part.role, Role::Pile | Role::Cover),
+        steps,
+        findings,
+    })
+}

@@ -1,0 +1,179 @@
+//! Puts into words what each stage made of one candidate.
+
+use crate::candidate::{Candidate, candidates};
+use glam::DVec3;
+use serde::Serialize;
+use serde_json::{Value, json};
+use strew_audit::Role;
+use strew_build::{
+    PlacedLayer, PlacedPart, Result,
+    place::{LayerDriver, nearest_obstacle},
+};
+use strew_geometry::{Rect, angle_between, plan};
+use strew_model::{Reason, Seated, Tile, prop_name, settings::Amount};
+use strew_topup::{Obstacle, conflict_reach};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    pub stage: &'static str,
+    pub says: String,
+    /// The figures behind the words.
+    #[serde(flatten)]
+    pub facts: Value,
+}
+
+fn refusal(stage: &'static str, obstacle: &Obstacle) -> Step {
+    Step { stage, says: format!("refused as {obstacle}; {}", obstacle.rule.words().mend), facts: json!(obstacle) }
+}
+
+/// In degrees, from a unit normal.
+fn slope(normal: DVec3) -> f64 {
+    angle_between(normal, DVec3::Y).to_degrees()
+}
+
+pub(super) struct Teller<'t> {
+    pub driver: &'t LayerDriver<'t>,
+    pub layer: &'t PlacedLayer,
+    pub part: &'t PlacedPart,
+    pub candidate: &'t Candidate,
+}
+
+impl Teller<'_> {
+    fn name(&self, id: u64) -> String {
+        prop_name(&self.driver.layer.id, id)
+    }
+
+    pub fn gate(&self) -> Result<Step> {
+        let (context, at) = (self.driver.context, self.candidate.at);
+        let terrain = context.load(self.driver.ground(Tile::of(plan(at), context.settings.tile_size), 0.0)?)?;
+        let hit = terrain.ground.below(plan(at), at.y + 1e-3);
+        let (node, slope) = hit.map(|hit| (terrain.surfaces[hit.surface as usize].name(), slope(hit.up()))).unzip();
+        let mut says = format!("at {}", context.settings.coordinates.show(at));
+        says.extend(node.zip(slope).map(|(node, slope)| format!(" on `{node}`, which slopes {slope:.1}°")));
+        let mut facts = json!({});
+        if let Some(refused) = self.candidate.refusal.as_ref().filter(|_| self.candidate.spot.is_none()) {
+            let step = refusal("gate", &refused.into());
+            (says, facts) = (format!("{says}; {}", step.says), step.facts);
+        }
+        (facts["ground"], facts["slope"]) = (json!(node), json!(slope));
+        Ok(Step { stage: "gate", says, facts })
+    }
+
+    pub fn features(&self) -> Result<Option<Step>> {
+        let Candidate { spot, draw, seated, .. } = self.candidate;
+        let drawn = draw.map(|draw| (draw.asset, draw.scale, draw.group.or(spot.and_then(|spot| spot.group))));
+        let Some((asset, scale, group)) = seated.map(|it| (it.prop.asset, it.prop.scale, it.prop.group)).or(drawn)
+        else {
+            return Ok(self
+                .candidate
+                .refusal
+                .as_ref()
+                .filter(|_| spot.is_some())
+                .map(|it| refusal("features", &it.into())));
+        };
+        let (family, group) = (&self.part.family, group.map(|group| self.name(group)));
+        let size = family.measure(asset).size() * f64::from(scale);
+        let asset = family.asset(asset);
+        let mut says = format!(
+            "`{}` ({}) at scale {scale:.3}, {:.2} x {:.2} x {:.2} m",
+            asset.path, asset.species, size.x, size.y, size.z
+        );
+        let kind = match self.part.role {
+            Role::Pile => "pile",
+            _ if self.driver.layer.stands.is_some() => "stand",
+            _ => "group",
+        };
+        says.extend(group.as_ref().map(|group| format!(", in {kind} `{group}`")));
+        let ranks = self.driver.layer.stands.iter().flat_map(|stands| &stands.rank_heights);
+        let height_rank =
+            (1_u32..).zip(ranks).find(|(_, [low, high])| (low - 1e-4..=high + 1e-4).contains(&size.y)).map(|it| it.0);
+        says.extend(height_rank.map(|rank| format!(", the height of rank {rank}")));
+        let facts = json!({"asset": asset.path, "species": asset.species, "scale": scale, "size": size, "group": group, "height_rank": height_rank});
+        Ok(Some(Step { stage: "features", says, facts }))
+    }
+
+    pub fn orient(&self) -> Option<Step> {
+        let Candidate { draw, attitude, seated, refusal: refused, .. } = self.candidate;
+        let posed = seated.map(|it| (it.prop.pose, it.prop.rotation)).or(attitude.map(|it| (it.pose, it.rotation)));
+        let Some((pose, rotation)) = posed else {
+            return refused.as_ref().filter(|_| draw.is_some()).map(|refused| refusal("orient", &refused.into()));
+        };
+        let tilt = slope(rotation.as_dquat() * DVec3::Y);
+        let says = format!("{}, with its own up {tilt:.1}° from the vertical", pose.name());
+        Some(Step { stage: "orient", says, facts: json!({"pose": pose, "tilt": tilt}) })
+    }
+
+    pub fn seat(&self) -> Option<Step> {
+        let Candidate { attitude, seated, refusal: refused, .. } = self.candidate;
+        let Some(seated) = seated else {
+            return refused.as_ref().filter(|_| attitude.is_some()).map(|refused| refusal("seat", &refused.into()));
+        };
+        let (sunk, bed_in) = (0.0 - f64::from(seated.gap), self.part.family.settings.bed_in * f64::from(seated.bed));
+        let says = format!(
+            "its footprint fits, within {:.2} m of its centre; sunk {:.1} mm to meet its support, then bedded in {:.1} mm",
+            seated.radius,
+            1e3 * sunk,
+            1e3 * bed_in
+        );
+        Some(Step { stage: "seat", says, facts: json!({"radius": seated.radius, "sunk": sunk, "bed_in": bed_in}) })
+    }
+
+    /// The candidates of its own part that cannot be placed together with it.
+    fn rivals(&self, seated: &Seated) -> Result<Vec<(Seated, Candidate)>> {
+        let (context, family, spacing) = (self.driver.context, &self.part.family, self.driver.layer.spacing);
+        let rect =
+            Rect::around(plan(seated.prop.spot), conflict_reach(spacing, family.size.radius, family.size.radius));
+        let own = family.occupants(spacing);
+        let near = candidates(context, self.part, rect, &|id, at| id != seated.prop.id && rect.contains(plan(at)))?;
+        let rivals = near.into_iter().filter_map(|other| Some((other.seated?, other)));
+        Ok(rivals.filter(|(other, _)| seated.crowds(other, spacing) || own.overlaps(seated, &own, other)).collect())
+    }
+
+    pub fn topup(&self, seated: &Seated) -> Result<Step> {
+        let step = |says: &str, facts| Ok(Step { stage: "topup", says: says.into(), facts });
+        match self.part.role {
+            Role::Pile => return step("kept as a member of its pile, which was built as a whole", json!({})),
+            Role::Cover => return step("kept because it hides some of what still showed", json!({})),
+            _ => {}
+        }
+        let (rank, rivals) = (seated.rank, self.rivals(seated)?);
+        let (ahead, behind): (Vec<_>, Vec<_>) =
+            rivals.into_iter().partition(|(it, _)| (it.rank, it.prop.id) < (rank, seated.prop.id));
+        match self.candidate.verdict {
+            Some(Reason::Deleted | Reason::Edited) => {
+                step("won its place, which an edit then left empty", json!({"rank": rank}))
+            }
+            Some(rule) => {
+                let placed =
+                    nearest_obstacle(self.driver, &Vec::from_iter(&self.layer.parts), &self.part.family, seated)?;
+                // It may have yielded to a candidate that was then dropped itself.
+                let rival = ahead
+                    .iter()
+                    .min_by_key(|(_, it)| !matches!(it.verdict, None | Some(Reason::Deleted | Reason::Edited)));
+                let blocker = rival.map(|(_, rival)| self.name(rival.id));
+                Ok(refusal("topup", &placed.unwrap_or(Obstacle { rule, by: None, blocker })))
+            }
+            None if self.candidate.placed.is_none() => step(
+                &format!("not needed: at rank {rank:.5}, the count was met before its turn"),
+                json!({"rank": rank}),
+            ),
+            None => {
+                let beat: Vec<String> = behind.iter().map(|(_, rival)| self.name(rival.id)).collect();
+                let why = match self.driver.layer.amount {
+                    Amount::Density(_) => "is within the layer's density",
+                    Amount::Stations(_) => "is a station",
+                    _ => "is early enough for the count",
+                };
+                let contest = match &beat[..] {
+                    [] => "shut out no other candidate".into(),
+                    [only] => format!("beat `{only}`"),
+                    [first, rest @ ..] => format!("beat `{first}` and {} more", rest.len()),
+                };
+                step(
+                    &format!("kept: at rank {rank:.5} it {why}, and it {contest}"),
+                    json!({"rank": rank, "beat": beat}),
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! One layer's share of the report.
+
+use crate::{
+    html::{Budget, Curve, Dot, Family, Funnel, Layer},
+    jobs::{BinProps, BinRefusals},
+};
+use std::collections::BTreeMap;
+use strew_build::{BuiltLayer, Context, PlacedPart, Result};
+use strew_geometry::Rect;
+use strew_model::{prop_name, settings::Amount};
+
+pub(crate) fn section<'a>(context: &Context, built: &'a BuiltLayer, frame: Rect, budget: Budget) -> Result<Layer<'a>> {
+    let BuiltLayer { placed, checked } = built;
+    let (report, account) = (&checked.report, placed.account());
+    let families = report.families.iter().map(|(name, family)| Family {
+        name,
+        placed: family.placed,
+        nearest: family.nearest.zip(family.uniform_nearest),
+    });
+    let mut layer = Layer {
+        name: &placed.settings.name,
+        bounds: placed.bounds(),
+        families: families.collect(),
+        spread: checked.spread.clone(),
+        curves: curves(built),
+        ..Layer::default()
+    };
+    let readings: BTreeMap<u64, _> = checked.readings.iter().map(|reading| (reading.id, *reading)).collect();
+    let side = budget.side(account.refused.values().sum());
+    for part in &placed.parts {
+        let refusals = context.each("report", &Vec::from_iter(&part.tried), |&(&tile, tried)| {
+            let verdicts = part.kept.get(&tile).and_then(|kept| kept.verdicts);
+            let job = BinRefusals { spots: tried.offers, seats: tried.seats, verdicts, frame, side };
+            context.get(&part.name, Some(tile), &job)
+        })?;
+        let of_passes = context.each("report", &part.cover_tries, |tried| {
+            context.get(
+                &part.name,
+                None,
+                &BinRefusals { spots: tried.spots, seats: tried.seats, verdicts: None, frame, side },
+            )
+        })?;
+        refusals.iter().chain(&of_passes).for_each(|tile| layer.refused.absorb(tile));
+
+        let family = report.families.keys().position(|name| *name == part.family.name).unwrap_or_default();
+        let kept: Vec<_> = part.occupied().collect();
+        if report.placed > budget.dots {
+            let side = budget.side(report.placed);
+            let crowds = context.each("report", &kept, |&(tile, kept)| {
+                context.get(&part.name, Some(tile), &BinProps { placed: kept.placed, family, frame, side })
+            })?;
+            crowds.iter().for_each(|tile| layer.crowd.absorb(tile));
+            continue;
+        }
+        for (_, kept) in kept {
+            layer.dots.extend(context.load(kept.placed)?.props.iter().map(|prop| Dot {
+                id: prop_name(&placed.settings.id, prop.id),
+                family,
+                asset: &part.family.asset(prop.asset).path,
+                at: prop.spot,
+                scale: prop.scale,
+                reading: readings.get(&prop.id).copied(),
+            }));
+        }
+    }
+    let is_promised = report.placed == 0 || !matches!(placed.settings.amount, Amount::Density(_));
+    let (requested, fell_short) = (report.requested, is_promised && report.placed < report.requested);
+    layer.funnel = Some(Funnel { requested, fell_short, refused: account.refused, spare: account.spare });
+    Ok(layer)
+}
+
+fn curves(BuiltLayer { placed, checked }: &BuiltLayer) -> Vec<Curve> {
+    let count = |part: &PlacedPart| Curve {
+        name: part.family.name.clone(),
+        first_pass: 0,
+        values: part.lacking.iter().map(|&props| props as f64).collect(),
+        unit: "props to place",
+    };
+    let cover = checked.report.cover.iter().filter(|cover| !cover.passes.is_empty()).map(|cover| Curve {
+        name: placed.settings.name.clone(),
+        first_pass: 1,
+        values: cover.passes.iter().map(|pass| pass.showing.length).collect(),
+        unit: "metres showing",
+    });
+    placed.parts.iter().filter(|part| !part.lacking.is_empty()).map(count).chain(cover).collect()
+}

@@ -1,0 +1,144 @@
+//! What outlives a build: artifacts on disk, and the decoded ones that fit in memory.
+
+use crate::{Artifact, Digest, Error, Value, codec, locked, memory::Memory, store::Store, upkeep};
+use std::{
+    any::TypeId,
+    cell::RefCell,
+    collections::{HashSet, VecDeque},
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak},
+};
+
+/// A watch keeps track of what this many builds used, so that undoing a few saves is quick.
+const REMEMBERED_BUILDS: usize = 8;
+/// Each thread keeps up to this many bytes to encode into.
+const SCRATCH_BYTES: usize = 8 << 20;
+
+/// The keys and outputs of the jobs that one build asked for.
+pub(crate) type Used = Arc<Vec<Digest>>;
+
+/// Any number of runners may use one cache at once.
+pub struct Cache {
+    folder: Option<PathBuf>,
+    code_version: Digest,
+    /// Locked for writing only while packs are closed or checked.
+    store: RwLock<Store>,
+    memory: Mutex<Memory>,
+    memory_budget: usize,
+    /// The newest build is last.
+    recent: Mutex<VecDeque<Used>>,
+    /// The builds whose `Results` may still be held.
+    pinned: Mutex<Vec<Weak<Vec<Digest>>>>,
+}
+
+impl Cache {
+    /// Opens the cache in `folder`; with none, nothing is written. Entries of other code are never used.
+    pub fn open(folder: Option<PathBuf>, code_version: &str, memory_budget: usize) -> Arc<Self> {
+        let code_version = Digest::of(code_version.as_bytes());
+        if let Some(folder) = &folder {
+            upkeep::sweep(folder);
+            if let Err(error) = upkeep::consolidate(folder, code_version) {
+                tracing::debug!("left the cache's small files as they are: {error}");
+            }
+        }
+        Arc::new(Self {
+            store: RwLock::new(Store::open(folder.clone(), code_version, false)),
+            folder,
+            code_version,
+            memory: Mutex::default(),
+            memory_budget,
+            recent: Mutex::default(),
+            pinned: Mutex::default(),
+        })
+    }
+
+    pub fn code_version(&self) -> Digest {
+        self.code_version
+    }
+
+    /// Writes what is new. A failure only costs time later, so it is logged.
+    pub fn flush(&self) {
+        if let Err(error) = self.store_mut().commit() {
+            tracing::debug!("could not cache the work so far: {error}");
+        }
+    }
+
+    /// Checks every stored blob and drops the bad ones.
+    pub fn repair(&self) {
+        self.flush();
+        *self.store_mut() = Store::open(self.folder.clone(), self.code_version, true);
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub(crate) fn store(&self) -> RwLockReadGuard<'_, Store> {
+        self.store.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn store_mut(&self) -> RwLockWriteGuard<'_, Store> {
+        self.store.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn put<T: Value>(&self, value: T) -> Digest {
+        thread_local!(static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+        let (digest, size) = SCRATCH.with_borrow_mut(|bytes| {
+            bytes.clear();
+            bytes.shrink_to(SCRATCH_BYTES);
+            codec::encode_into(&value, bytes);
+            let digest = Digest::of(bytes);
+            self.store().put(digest, bytes);
+            (digest, bytes.len())
+        });
+        self.keep_in_memory(digest, Arc::new(value), size);
+        digest
+    }
+
+    pub(crate) fn in_memory<T: Value>(&self, artifact: Artifact<T>) -> Option<Arc<T>> {
+        let value = locked(&self.memory).get(artifact.slot())?;
+        value.downcast().ok()
+    }
+
+    pub(crate) fn read<T: Value>(&self, artifact: Artifact<T>) -> Result<Arc<T>, Error> {
+        let bytes = self.store().get(artifact.digest()).ok_or(Error::Damaged)?;
+        let value = Arc::new(codec::decode::<T>(&bytes).ok_or(Error::Damaged)?);
+        self.keep_in_memory(artifact.digest(), value.clone(), bytes.len());
+        Ok(value)
+    }
+
+    fn keep_in_memory<T: Value>(&self, digest: Digest, value: Arc<T>, encoded_size: usize) {
+        // An estimate: padding and spare capacity add about half, and the tables a little.
+        let size = encoded_size + encoded_size / 2 + 128;
+        let evicted = locked(&self.memory).put((digest, TypeId::of::<T>()), value, size, self.memory_budget);
+        // Freed outside the lock.
+        drop(evicted);
+    }
+
+    pub(crate) fn demote<T: Value>(&self, artifact: Artifact<T>) {
+        locked(&self.memory).demote(artifact.slot());
+    }
+
+    /// Forgets nothing in `used` for as long as the caller holds it.
+    pub(crate) fn pin(&self, used: &Used) {
+        let mut pinned = locked(&self.pinned);
+        pinned.retain(|build| build.strong_count() > 0);
+        pinned.push(Arc::downgrade(used));
+    }
+
+    /// Writes a build's new entries, and forgets what neither recent nor pinned builds use.
+    pub(crate) fn finish_build(&self, used: Used) -> io::Result<()> {
+        self.store().touch(used.iter().copied());
+        let written = self.store_mut().commit();
+        let mut recent = locked(&self.recent);
+        recent.push_back(used);
+        if let Some(oldest) = (recent.len() > REMEMBERED_BUILDS).then(|| recent.pop_front()).flatten() {
+            let pinned: Vec<Used> = locked(&self.pinned).iter().filter_map(Weak::upgrade).collect();
+            let live: HashSet<Digest> = recent.iter().chain(&pinned).flat_map(|used| used.iter().copied()).collect();
+            locked(&self.memory).retain(|digest| live.contains(&digest));
+            self.store_mut().forget(oldest.iter().copied().filter(|digest| !live.contains(digest)));
+        }
+        written
+    }
+}

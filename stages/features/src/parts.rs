@@ -1,0 +1,155 @@
+//! Divides a layer into parts: each is one family in one pattern, with its own random address and its own target.
+
+use crate::{
+    conditions::rounded_area,
+    pattern::bands,
+    shares::{entry_at, quotas, shares},
+};
+use std::collections::BTreeMap;
+use strew_model::{
+    Address, Code, LayerDiagnostic, NodeTarget, Purpose, Target,
+    settings::{Amount, Band, Grouping, Hide, Layer, Patches, Stations},
+};
+
+/// Under `count_each`, every prop has a draw made for it before any is placed.
+const MOST_EACH_IN_ALL: u64 = 10_000_000;
+
+/// A way of laying props out. Each has a planner in `pattern`, but for cover, which is top-up's work.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pattern {
+    Even,
+    /// The props of a band that are not piled.
+    Band(Band),
+    Piles(Band),
+    Patches(Patches),
+    Stations(Stations),
+    Cover(Hide),
+}
+
+/// When a part is placed within its layer. What needs a particular place goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Piles,
+    Bands,
+    Groups,
+    Last,
+}
+
+impl Pattern {
+    fn turn(&self) -> Turn {
+        match self {
+            Self::Piles(_) => Turn::Piles,
+            Self::Band(_) => Turn::Bands,
+            Self::Patches(_) => Turn::Groups,
+            Self::Even | Self::Stations(_) | Self::Cover(_) => Turn::Last,
+        }
+    }
+
+    /// Why a place where a prop would fit has none.
+    pub fn why_empty(&self) -> &'static str {
+        match self {
+            Self::Even | Self::Band(_) => "chance put none there, and a higher count or density may",
+            Self::Piles(_) => "props go only at the sites of piles",
+            Self::Patches(_) => "props go only around the centres of patches",
+            Self::Stations(_) => "props go only at stations",
+            Self::Cover(_) => "cover goes only where the hidden mesh shows",
+        }
+    }
+
+    /// The band that its props keep to.
+    pub fn band(&self) -> Option<&Band> {
+        if let Self::Band(band) | Self::Piles(band) = self { Some(band) } else { None }
+    }
+
+    /// Whether its props rest on each other, so that none can be edited alone.
+    pub fn is_piled(&self) -> bool {
+        matches!(self, Self::Piles(_))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PartPlan {
+    /// What its jobs are labelled with.
+    pub name: String,
+    /// Its entry in the layer's mix.
+    pub entry: usize,
+    pub family: String,
+    pub address: Address,
+    pub pattern: Pattern,
+    pub target: Target,
+}
+
+/// The name and the address that the parts of one entry of a layer's mix begin with.
+pub fn entry_address(layer: &Layer, layer_address: Address, entry: usize) -> (String, Address) {
+    let family = &layer.mix[entry].family;
+    match layer.mix.len() {
+        1 => (layer.id.clone(), layer_address),
+        _ => (format!("{}/{family}", layer.id), layer_address.named(family)),
+    }
+}
+
+/// The layer's parts, in the order that they are placed. Each keeps out of those before it.
+///
+/// `area` is the layer's ground in square metres. `nodes` are those that `count_each` counts on, named by address.
+pub fn divide_layer(
+    layer: &Layer,
+    layer_address: Address,
+    area: f64,
+    nodes: &BTreeMap<u64, String>,
+) -> Result<Vec<PartPlan>, LayerDiagnostic> {
+    check_count_each(layer, nodes.len())?;
+    let mut parts = Vec::new();
+    for (entry, mix) in layer.mix.iter().enumerate() {
+        let (name, address) = entry_address(layer, layer_address, entry);
+        let target = target(layer, layer_address, nodes, entry);
+        let part = |pattern| PartPlan { name, entry, family: mix.family.clone(), address, pattern, target };
+        match (&layer.amount, &mix.grouping) {
+            (Amount::Stations(stations), _) => parts.push(part(Pattern::Stations(stations.clone()))),
+            (Amount::Hide(hide), _) => parts.push(part(Pattern::Cover(hide.clone()))),
+            (_, Grouping::Even) => parts.push(part(Pattern::Even)),
+            (_, Grouping::Patches(patches)) => parts.push(part(Pattern::Patches(patches.clone()))),
+            (_, Grouping::Bands(all)) => parts.extend(bands::divide(&part(Pattern::Even), all, rounded_area(area))),
+        }
+    }
+    parts.retain(|part| part.target != Target::Count(0));
+    parts.sort_by_key(|part| part.pattern.turn());
+    Ok(parts)
+}
+
+fn check_count_each(layer: &Layer, nodes: usize) -> Result<(), LayerDiagnostic> {
+    match layer.amount {
+        Amount::CountEach([_, most]) if most.saturating_mul(nodes as u64) > MOST_EACH_IN_ALL => {
+            let name = &layer.name;
+            let message = format!(
+                "`{name}` may need {most} props on each of {nodes} nodes, and the most is {MOST_EACH_IN_ALL} in all"
+            );
+            Err(Code::PastLimit.error(message).help("lower it, or use `density`").about("count_each"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// One entry's share of what the layer asks for.
+fn target(layer: &Layer, address: Address, nodes: &BTreeMap<u64, String>, entry: usize) -> Target {
+    let shares = shares(&layer.mix);
+    match layer.amount {
+        Amount::Count(count) => Target::Count(quotas(&layer.mix, count)[entry]),
+        Amount::Density(density) => {
+            let goes_first = |other: &usize| *other < entry || layer.mix[*other].grouping != Grouping::Even;
+            let taken = density * (0..shares.len()).filter(goes_first).map(|other| shares[other]).sum::<f64>();
+            Target::Density { density: density * shares[entry], taken }
+        }
+        Amount::CountEach([least, most]) => {
+            // Each of a node's props draws its entry of the mix for itself.
+            let on_node = |(&node, name): (&u64, &String)| {
+                let mut stream = address.purpose(Purpose::CountEach).with(node).stream();
+                let count = least + stream.below((most - least + 1) as usize) as u64;
+                let own: Vec<u64> = (0..count).filter(|_| entry_at(&shares, stream.unit()) == entry).collect();
+                let least = own.partition_point(|&number| number < least) as u64;
+                (node, NodeTarget { name: name.clone(), least, wanted: own.len() as u64 })
+            };
+            Target::Each(nodes.iter().map(on_node).collect())
+        }
+        Amount::Stations(_) | Amount::Hide(_) => Target::All,
+    }
+}

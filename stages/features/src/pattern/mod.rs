@@ -1,0 +1,8 @@
+//! One planner for each pattern.
+
+pub mod bands;
+pub mod even;
+pub mod patches;
+pub mod piles;
+pub mod stands;
+pub mod stations;

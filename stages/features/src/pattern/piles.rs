@@ -1,0 +1,164 @@
+//! Piles in a band: how large each is, where its site may be, and which site to try next. `seat` builds them.
+
+use crate::{CentreSearch, Conditions, Menu, PartPlan, PropSize, draw::draw_one, shares::split_evenly};
+use std::collections::VecDeque;
+use strew_model::{
+    Address, Code, Draw, LayerDiagnostic, Purpose, Spot,
+    settings::{Band, PileKind, Range},
+};
+
+/// How many sites a pile tries. A stack tries them first with a wall behind all of it, and then without.
+const SITES_TRIED: usize = 24;
+/// The search finds this many more sites for each pile.
+const SITES_EACH: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PilePlan {
+    /// The members of each pile, the largest first.
+    pub sizes: Vec<u64>,
+    /// How far from the structure a site may be, so that its whole pile is inside the band.
+    pub site_distance: Range,
+    kind: PileKind,
+    address: Address,
+}
+
+impl PilePlan {
+    pub fn new(part: &PartPlan, band: &Band, props: &PropSize) -> Self {
+        let count = part.target.count();
+        let sizes: Vec<u64> = split_evenly(count, count.div_ceil(band.pile_size)).collect();
+        let site_distance = match band.pile {
+            PileKind::Stacked => beside_the_wall(band.distance, props),
+            PileKind::Heaped | PileKind::Loose => in_the_middle(band.distance, props, sizes.first().copied()),
+        };
+        Self { sizes, site_distance, kind: band.pile, address: part.address }
+    }
+
+    /// `for_sites` describes the ground at `site_distance`.
+    pub fn site_search(&self, for_sites: &Conditions) -> CentreSearch {
+        CentreSearch::new(self.address, (SITES_TRIED + SITES_EACH * self.sizes.len()) as u64, 0.0, for_sites)
+    }
+
+    /// Starts to give each pile one of `sites`, which are in the order of their ranks.
+    pub fn search<T>(self, sites: Vec<Spot>) -> PileSearch<T> {
+        let mut search = PileSearch {
+            sizes: self.sizes.into(),
+            kind: self.kind,
+            sites,
+            attempts: VecDeque::new(),
+            best: None,
+            piles: Vec::new(),
+        };
+        search.list_attempts();
+        search
+    }
+}
+
+/// A stack goes as close to its wall as its members' length allows.
+fn beside_the_wall([near, far]: Range, props: &PropSize) -> Range {
+    /// In metres: between a member's end and the wall, then to spare, then the depth of the strip of sites.
+    const WALL_GAP: f64 = 0.08;
+    const SPARE: f64 = 0.03;
+    const STRIP: f64 = 0.35;
+    let inset = (near.max(0.5 * props.width + WALL_GAP) - near + SPARE).min(0.5 * (far - near));
+    [near + inset, far.min(near + inset + STRIP)]
+}
+
+/// Other piles need room on both sides.
+fn in_the_middle([near, far]: Range, props: &PropSize, largest: Option<u64>) -> Range {
+    /// A heap's radius, in its members' widths over the root of their number.
+    const RADIUS: f64 = 0.35;
+    /// Of the band's depth, on each side, so that some of it is always left.
+    const MOST_INSET: f64 = 0.4;
+    let inset = (RADIUS * props.width * (largest.unwrap_or(0) as f64).sqrt()).min(MOST_INSET * (far - near));
+    [near + inset, far - inset]
+}
+
+/// One try at building a pile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attempt {
+    pub site: Spot,
+    pub size: u64,
+    /// Whether it must have a wall behind all of it.
+    pub hugs_wall: bool,
+    /// The site's place among those still free.
+    site_index: usize,
+}
+
+impl Attempt {
+    /// The id and the asset of each member.
+    pub fn members<'a>(&self, menu: &'a Menu) -> impl Iterator<Item = (u64, Draw)> + use<'a> {
+        let address = Address(self.site.id).purpose(Purpose::PileMember);
+        (0..self.size).map(move |number| address.with(number).0).filter_map(|id| Some((id, draw_one(id, menu)?)))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct BuiltPile<T> {
+    /// Whatever the caller knows the pile by.
+    pub handle: T,
+    pub members: u64,
+    site_index: usize,
+}
+
+/// A greedy search: each pile takes the first site that holds all of it, or else the one that holds most.
+///
+/// Build `attempt` among `piles`, and `record` the result, until there is no attempt left.
+#[derive(Clone, Debug)]
+pub struct PileSearch<T> {
+    /// The first is the pile being tried.
+    sizes: VecDeque<u64>,
+    kind: PileKind,
+    sites: Vec<Spot>,
+    attempts: VecDeque<Attempt>,
+    best: Option<BuiltPile<T>>,
+    piles: Vec<BuiltPile<T>>,
+}
+
+impl<T> PileSearch<T> {
+    pub fn attempt(&self) -> Option<Attempt> {
+        self.attempts.front().copied()
+    }
+
+    /// The piles that have their sites.
+    pub fn piles(&self) -> &[BuiltPile<T>] {
+        &self.piles
+    }
+
+    /// Takes the result of `attempt`: a pile with so many of its members in place.
+    pub fn record(&mut self, handle: T, members: u64) {
+        let Some(Attempt { size, site_index, .. }) = self.attempts.pop_front() else { return };
+        if members > self.best.as_ref().map_or(0, |best| best.members) {
+            self.best = Some(BuiltPile { handle, members, site_index });
+        }
+        if members < size && !self.attempts.is_empty() {
+            return;
+        }
+        // If no site took one member of this pile, none will take the next.
+        let Some(best) = self.best.take() else { return };
+        // The sites before it have failed a pile of this size already, so they go if enough are left.
+        let can_spare_them = best.members == size && self.sites.len() > best.site_index + SITES_TRIED / 2;
+        self.sites.drain(if can_spare_them { 0 } else { best.site_index }..=best.site_index);
+        self.piles.push(best);
+        self.sizes.pop_front();
+        self.list_attempts();
+    }
+
+    fn list_attempts(&mut self) {
+        self.attempts.clear();
+        let Some(&size) = self.sizes.front() else { return };
+        let hugging: &[bool] = if self.kind == PileKind::Stacked { &[true, false] } else { &[false] };
+        for &hugs_wall in hugging {
+            let sites = self.sites.iter().take(SITES_TRIED).enumerate();
+            self.attempts.extend(sites.map(|(site_index, &site)| Attempt { site, size, hugs_wall, site_index }));
+        }
+    }
+
+    /// Warns of a pile that has a single member.
+    pub fn warning(&self, part: &PartPlan) -> Option<LayerDiagnostic> {
+        self.piles.iter().any(|pile| pile.members == 1).then(|| {
+            let message = format!("a pile of `{}` has one member, so it is not a pile", part.name);
+            let help = "raise `pile_share`, or the family's share of the layer";
+            Code::NoEffect.warning(message).help(help).about(format!("mix.{}.bands", part.entry))
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! The endless, fixed list of candidate points that every layer draws from.
+//!
+//! Each point has an arrival time, in points per square metre, so those that arrive before `t` have density `t`.
+//! They come in bands: each band halves the cells of the one before and so holds three times all earlier points.
+//! No setting but the address moves a point, which is why ids survive changes of count, density and spacing.
+
+use glam::DVec2;
+use strew_geometry::{Facet, Rect};
+use strew_model::{Address, Tile};
+
+const FIRST_CELL: f64 = 65536.0;
+const FIRST_POINTS: u32 = 64;
+const POINTS: u32 = 48;
+
+pub(crate) struct Candidate {
+    pub id: Address,
+    pub at: DVec2,
+    pub time: f64,
+}
+
+/// Visits the candidates in `window` that arrive before `until`. Cells that none of `ground` meets may be skipped.
+pub(crate) fn visit(
+    address: Address,
+    window: Rect,
+    until: f64,
+    ground: Option<&[Facet]>,
+    visit: &mut impl FnMut(Candidate),
+) {
+    let mut walk = Walk { address, window, until, visit };
+    for cell in Tile::covering(window, FIRST_CELL) {
+        walk.descend(0, cell, FIRST_CELL, ground);
+    }
+}
+
+struct Walk<'a, F> {
+    address: Address,
+    window: Rect,
+    until: f64,
+    visit: &'a mut F,
+}
+
+impl<F: FnMut(Candidate)> Walk<'_, F> {
+    fn descend(&mut self, band: u64, cell: Tile, size: f64, ground: Option<&[Facet]>) {
+        let rect = cell.rect(size);
+        if !rect.overlaps(self.window) {
+            return;
+        }
+        let under: Option<Vec<Facet>> = ground.map(|facets| facets.iter().filter(|f| f.meets(rect)).copied().collect());
+        if under.as_ref().is_some_and(Vec::is_empty) {
+            return;
+        }
+        let first = if band == 0 { 0 } else { FIRST_POINTS - POINTS };
+        let address = self.address.with(band).cell(cell.x, cell.z);
+        let (mut stream, per_point) = (address.stream(), 1.0 / (size * size));
+        for index in first..FIRST_POINTS {
+            let time = (f64::from(index) + stream.unit()) * per_point;
+            if time >= self.until {
+                return;
+            }
+            let at = rect.min + DVec2::new(stream.unit(), stream.unit()) * size;
+            if self.window.contains(at) {
+                (self.visit)(Candidate { id: address.with(u64::from(index)), at, time });
+            }
+        }
+        for (x, z) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+            self.descend(band + 1, Tile { x: cell.x * 2 + x, z: cell.z * 2 + z }, size / 2.0, under.as_deref());
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The rules that a spot must pass, and the variants of them that groups and hand edits use.
+
+use crate::reach;
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+use strew_geometry::Rect;
+use strew_model::{
+    Address, Code, LayerDiagnostic, Pick, Reason,
+    settings::{Controls, Layer, Range, Region, Site},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    pub site: Site,
+    pub controls: Controls,
+    /// Addresses noise, which layers share.
+    pub world: Address,
+    /// No candidate lies outside this box.
+    pub window: Rect,
+    /// The distance to keep from `Surroundings::structure`.
+    pub band: Option<Range>,
+    /// Whether each spot notes the node that it is on.
+    pub per_node: bool,
+}
+
+impl Rules {
+    /// For a layer as a whole. `world` is the address of the pipeline's seed.
+    pub fn of_layer(layer: &Layer, world: Address) -> Self {
+        let regions = layer.site.within.iter().map(|region| region.shape.bounds());
+        let window = regions.reduce(Rect::union).unwrap_or(Rect::EVERYWHERE);
+        Self { site: layer.site.clone(), controls: layer.controls.clone(), world, window, band: None, per_node: false }
+    }
+
+    /// Only at `distance` from a structure that lies in `structure_bounds`.
+    pub fn in_band(&self, structure_bounds: Rect, distance: Range) -> Self {
+        let window = structure_bounds.grown(distance[1]).intersection(self.window);
+        Self { window, band: Some(distance), ..self.clone() }
+    }
+
+    /// Without the soft edges, which thin spots out but do not forbid them.
+    pub fn hardened(&self) -> Self {
+        let mut rules = self.clone();
+        let Self { site, controls, .. } = &mut rules;
+        controls.masks.clear();
+        controls.noise.clear();
+        let regions = site.within.iter_mut().chain(&mut site.without).map(|region| &mut region.fade);
+        let bands = controls.altitude.iter_mut().chain([&mut controls.slope]).map(|band| &mut band.fade);
+        regions.chain(bands).chain(controls.away.iter_mut().map(|away| &mut away.fade)).for_each(|fade| *fade = 0.0);
+        rules
+    }
+
+    /// For a prop that is held by hand. It needs sound ground and headroom, but no region or control refuses it.
+    pub fn for_held_props(&self) -> Self {
+        let site = Site { within: Vec::new(), without: Vec::new(), avoid: Vec::new(), ..self.site.clone() };
+        Self { site, controls: Controls::default(), window: Rect::EVERYWHERE, ..self.clone() }
+    }
+
+    /// For the even scatter that grouping is measured against. Being drawn to something is a grouping too.
+    pub fn without_attraction(&self) -> Self {
+        Self { controls: Controls { near: Vec::new(), ..self.controls.clone() }, ..self.clone() }
+    }
+
+    /// The most that the controls can multiply the density by.
+    pub fn greatest_weight(&self) -> f64 {
+        self.controls.near.iter().map(|near| near.strength.max(1.0)).product()
+    }
+
+    /// Whether a point is inside `within` and outside `without`.
+    pub fn is_in_regions(&self, point: DVec2) -> bool {
+        let holds = |region: &Region| region.shape.depth(point) >= 0.0;
+        (self.site.within.is_empty() || self.site.within.iter().any(holds)) && !self.site.without.iter().any(holds)
+    }
+
+    /// How much of `rect` is inside `within`, by the midpoint rule. It is never none, since a thin region can be missed.
+    pub fn share_within(&self, rect: Rect) -> f64 {
+        const SAMPLES_ACROSS: u32 = 48;
+        let within = &self.site.within;
+        if within.is_empty() || rect.is_empty() {
+            return 1.0;
+        }
+        let point = |index: u32| {
+            let cell = DVec2::new(f64::from(index % SAMPLES_ACROSS), f64::from(index / SAMPLES_ACROSS));
+            rect.min + rect.size() * (cell + 0.5) / f64::from(SAMPLES_ACROSS)
+        };
+        let is_inside = |&index: &u32| within.iter().any(|region| region.shape.depth(point(index)) >= 0.0);
+        let samples = SAMPLES_ACROSS * SAMPLES_ACROSS;
+        (0..samples).filter(is_inside).count().max(1) as f64 / f64::from(samples)
+    }
+
+    /// The keys that were set so as to refuse some spots, each with the reason that it gives.
+    fn refusing_keys(&self) -> impl Iterator<Item = (&'static str, Reason)> {
+        let Self { site, controls, .. } = self;
+        let keys = [
+            (!site.avoid.is_empty()).then_some(("avoid", Reason::Avoided)),
+            (!site.without.is_empty()).then_some(("without", Reason::Excluded)),
+            controls.altitude.map(|_| ("altitude", Reason::Altitude)),
+            (!controls.masks.is_empty()).then_some(("mask", Reason::Mask)),
+            (!controls.noise.is_empty()).then_some(("noise", Reason::Noise)),
+            (!controls.away.is_empty()).then_some(("away", Reason::KeptAway)),
+        ];
+        keys.into_iter().flatten()
+    }
+
+    /// Warns of each key that refused no spot, and of a `near` that reaches none of `ground`, the layer's box.
+    pub fn without_effect(
+        &self,
+        layer: &str,
+        has_refused: impl Fn(Reason) -> bool,
+        ground: Rect,
+        bounds_of: impl Fn(&[Pick]) -> Rect,
+    ) -> Vec<LayerDiagnostic> {
+        let idle = self.refusing_keys().filter(|&(_, reason)| !has_refused(reason)).map(|(key, _)| key);
+        let mut attractions = self.controls.near.iter().zip(reach::of_near(&self.controls));
+        let is_any_far = attractions.any(|(near, reach)| !bounds_of(&near.to).grown(reach).overlaps(ground));
+        let warn = |key| {
+            let warning = Code::NoEffect.warning(format!("`{key}` had no effect on `{layer}`"));
+            warning.help("check that it lies on the layer's ground, or remove it").about(key)
+        };
+        idle.chain(is_any_far.then_some("near")).map(warn).collect()
+    }
+}

@@ -1,0 +1,141 @@
+//! Converging on a count: ask for more candidates until enough have seated, then take the first so many.
+//!
+//! A prop's fate depends only on candidates ahead of it, so how many more were asked for never shows in the result.
+
+use crate::select::{Allocation, Cut, NodeCount, full_nodes};
+use strew_model::{Target, round_up_geometric};
+
+/// No count is given up before it has had this many spots...
+const LEAST_SPOTS: u64 = 20_000;
+/// ...and this many for each prop, unless the ground is plainly full.
+const SPOTS_EACH: u64 = 60;
+/// Past this many props waste would be felt, so the effort takes fine steps. Below it the steps are doublings, which
+/// edits rarely cross.
+const LARGE_COUNT: u64 = 50_000;
+const FINE_STEPS: f64 = 4.0;
+
+/// The state of one part's top-up.
+///
+/// Seat and thin the candidates at `effort`, allocate `wanted` among the survivors, and pass that to `advance`.
+#[derive(Clone, Debug)]
+pub struct CountTopUp {
+    wanted: Vec<NodeCount>,
+    total: u64,
+    /// Whether the count is of the whole layer, and not of each node.
+    is_pooled: bool,
+    steps: f64,
+    effort: f64,
+    previous_effort: f64,
+    most_effort: f64,
+    /// How many props were lacking at first, and after each pass.
+    lacking: Vec<u64>,
+    full_nodes: Cut,
+}
+
+/// What follows a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// Another pass, with more effort.
+    Continue,
+    Met,
+    GivenUp,
+}
+
+impl CountTopUp {
+    /// `held` says how many props that are held by hand count toward the target on a node, or on the whole layer.
+    pub fn new(target: &Target, held: impl Fn(Option<u64>) -> u64, first_effort: f64, most_effort: f64) -> Self {
+        let less_held = |home, count: u64| NodeCount { home, count: count.saturating_sub(held(home)) };
+        let wanted: Vec<NodeCount> = match target {
+            Target::Each(nodes) => nodes.iter().map(|(&home, node)| less_held(Some(home), node.wanted)).collect(),
+            _ => vec![less_held(None, target.count())],
+        };
+        let total = wanted.iter().map(|node| node.count).sum();
+        let steps = if total > LARGE_COUNT { FINE_STEPS } else { 1.0 };
+        let effort = round_up_geometric(first_effort, steps).min(most_effort);
+        Self {
+            wanted,
+            total,
+            is_pooled: matches!(target, Target::Count(_)),
+            steps,
+            effort,
+            previous_effort: effort,
+            most_effort,
+            lacking: vec![total],
+            full_nodes: Cut::new(),
+        }
+    }
+
+    pub fn effort(&self) -> f64 {
+        self.effort
+    }
+
+    /// Sorted by node.
+    pub fn wanted(&self) -> &[NodeCount] {
+        &self.wanted
+    }
+
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
+    /// The nodes that have all their props, each with its last. They take no part in the effort that others need.
+    pub fn full_nodes(&self) -> &Cut {
+        &self.full_nodes
+    }
+
+    /// How many props were lacking at first, and after each pass.
+    pub fn lacking(&self) -> &[u64] {
+        &self.lacking
+    }
+
+    /// Takes the result of a pass. Unless the answer is `Continue`, that pass's allocation is final.
+    pub fn advance(&mut self, pass: &Allocation) -> Progress {
+        self.lacking.push(pass.missing.iter().map(|node| node.count).sum());
+        if pass.missing.is_empty() {
+            return Progress::Met;
+        }
+        let enough_spots = LEAST_SPOTS + if self.is_jammed() { 0 } else { SPOTS_EACH * self.total };
+        if self.effort >= self.most_effort || pass.offered > enough_spots {
+            return Progress::GivenUp;
+        }
+        self.full_nodes = full_nodes(&pass.cuts, &pass.missing);
+        let worst = pass.missing.iter().map(|missing| self.times_short(missing)).fold(1.0, f64::max);
+        self.previous_effort = self.effort;
+        let grown = self.effort * growth(worst, self.lacking.len() - 1);
+        self.effort = round_up_geometric(grown, self.steps).min(self.most_effort);
+        Progress::Continue
+    }
+
+    /// Whether the ground is full: under half of the count is met, and twice the effort or more gained under a tenth.
+    fn is_jammed(&self) -> bool {
+        const SMALL_GAIN: f64 = 1.1;
+        let [.., before, now] = self.lacking[..] else { return false };
+        let [before, now] = [before, now].map(|lacking| (self.total - lacking) as f64);
+        self.is_pooled
+            && self.effort >= 2.0 * self.previous_effort
+            && now < (SMALL_GAIN * before).min(0.5 * self.total as f64)
+    }
+
+    /// How many times the props that a node has it wants.
+    fn times_short(&self, missing: &NodeCount) -> f64 {
+        /// A node with no props is taken to have this many, so that the ratio is finite.
+        const FEWEST: f64 = 0.25;
+        let wanted = self.wanted[self.wanted.partition_point(|node| node.home < missing.home)].count;
+        wanted as f64 / ((wanted - missing.count) as f64).max(FEWEST)
+    }
+}
+
+/// How many times more effort to make after so many `passes`, when a node wants `ratio` times the props that it has.
+fn growth(ratio: f64, passes: usize) -> f64 {
+    /// Aims a little over, since one more pass costs more than a few spare candidates.
+    const OVERSHOOT: f64 = 1.05;
+    /// The least growth after the first passes. A count that is still short after them is near jamming, and doubles.
+    const LEAST_EARLY: f64 = 1.1;
+    const EARLY_PASSES: usize = 2;
+    /// Far short, the cause is usually a gate and not crowding, so the effort needed is nearer to the ratio itself.
+    const MOST_OVER_RATIO: f64 = 1.5;
+    const MOST: f64 = 16.0;
+    let least = if passes > EARLY_PASSES { 2.0 } else { LEAST_EARLY };
+    // Under a spacing each further prop costs more than the last, which the square allows for.
+    (ratio * ratio * OVERSHOOT).clamp(least, (MOST_OVER_RATIO * ratio).clamp(2.0, MOST))
+}

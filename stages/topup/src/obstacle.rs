@@ -1,0 +1,62 @@
+//! What stood in a prop's way.
+
+use serde::Serialize;
+use strew_geometry::{plan, polygon};
+use strew_model::{CLEARANCE, Occupants, Reason, Refusal, Seated, Words};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Obstacle {
+    pub rule: Reason,
+    /// By how much the rule was missed: degrees for `slope`, and otherwise metres.
+    pub by: Option<f64>,
+    /// The node or prop in the way.
+    pub blocker: Option<String>,
+}
+
+impl Obstacle {
+    /// Why `other`, one of `others`, leaves no room for `seated`, one of `own`, if it does not.
+    pub fn between(
+        seated: &Seated,
+        own: &Occupants,
+        other: &Seated,
+        others: &Occupants,
+        is_same_layer: bool,
+    ) -> Option<Self> {
+        let at = plan(seated.prop.spot);
+        let (rule, by) = if seated.crowds(other, others.spacing) {
+            (Reason::Spacing, others.spacing - plan(other.prop.spot).distance(at))
+        } else if own.overlaps(seated, others, other) {
+            let outline = seated.footprint(own.catalogue, own.rest, at);
+            let depth = polygon::overlap(&outline, &other.footprint(others.catalogue, others.rest, at));
+            (if is_same_layer { Reason::Overlap } else { Reason::Occupied }, depth + CLEARANCE)
+        } else {
+            return None;
+        };
+        Some(Self { rule, by: Some(by), blocker: None })
+    }
+}
+
+impl From<&Refusal> for Obstacle {
+    fn from(refusal: &Refusal) -> Self {
+        let by = (refusal.by > 0.0).then_some(f64::from(refusal.by));
+        Self { rule: refusal.reason, by, blocker: refusal.node.as_deref().map(str::to_owned) }
+    }
+}
+
+impl std::fmt::Display for Obstacle {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        /// The gate looks only a metre beyond a band.
+        const OUT_OF_SIGHT: f64 = 0.999;
+        let Words { name, meaning, .. } = self.rule.words();
+        write!(out, "`{name}`: {meaning}")?;
+        if let Some(blocker) = &self.blocker {
+            write!(out, " (`{blocker}`)")?;
+        }
+        match (self.by, self.rule) {
+            (Some(by), Reason::Slope) => write!(out, ", by {by:.1}°"),
+            (Some(by), Reason::OutsideBand) if by >= OUT_OF_SIGHT => write!(out, ", by {by:.2} m or more"),
+            (Some(by), _) => write!(out, ", by {by:.3} m"),
+            (None, _) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Falling short is never success: says what was missed, and which rule caused it.
+
+use crate::{Account, NodeCount};
+use strew_model::{
+    Code, Diagnostic, LayerDiagnostic, Reason, Severity, Target, Words,
+    settings::{Amount, Layer},
+};
+
+/// Under `density`, delivering less than this share of what the ground should give is worth a warning...
+const THIN: f64 = 0.8;
+/// ...if it is also this many standard deviations short of that, so that chance does not explain it.
+const DEVIATIONS: f64 = 2.0;
+const MOST_NODES_NAMED: usize = 5;
+
+/// What a part was asked for, and what there is to say if it has less.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub requested: u64,
+    pub shortfall: Option<LayerDiagnostic>,
+}
+
+/// `what` went wrong, followed by the commonest refusal in `account` and its mend.
+pub fn with_cause(what: String, account: &Account) -> Diagnostic {
+    // A region's box always holds candidates outside it, which says nothing while any other gate refuses.
+    let is_telling = |reason: Reason| !matches!(reason, Reason::OutsideRegion | Reason::OutsideBand);
+    let Some((&reason, count)) = account.refused.iter().max_by_key(|(reason, count)| (is_telling(**reason), **count))
+    else {
+        let help = "check that `on` names upward faces and that its regions, bands, `slope` and `altitude` leave some; \
+                    `strew level` shows where they are";
+        let message = format!("{what}: it has no ground, or too little for one prop at its density");
+        return Code::Shortfall.error(message).help(help);
+    };
+    let Words { name, meaning, mend } = reason.words();
+    let blocker = account.blockers.get(&reason).and_then(|nodes| nodes.iter().max_by_key(|(_, count)| **count));
+    let blocker = blocker.map(|(node, _)| format!(", most often `{node}`")).unwrap_or_default();
+    let cause = format!("{count} of {} candidates were refused as `{name}` ({meaning}{blocker})", account.candidates());
+    Code::Shortfall.error(format!("{what}: {cause}")).help(mend)
+}
+
+/// Under `density` or `stations` a number is only an expectation, so a miss is a warning unless nothing was placed.
+pub fn missed(layer: &Layer, what: String, account: &Account) -> LayerDiagnostic {
+    let mut diagnostic = with_cause(what, account);
+    if matches!(layer.amount, Amount::Density(_) | Amount::Stations(_)) && account.kept > 0 {
+        diagnostic.severity = Severity::Warning;
+    }
+    diagnostic.about(layer.amount.key())
+}
+
+/// One part of a layer, once it is placed.
+#[derive(Clone, Copy)]
+pub struct Delivery<'a> {
+    pub layer: &'a Layer,
+    pub name: &'a str,
+    pub account: &'a Account,
+}
+
+impl Delivery<'_> {
+    /// `total` props were wanted for `target`. What is `missing` above a node's least is no miss.
+    pub fn of_count(&self, target: &Target, total: u64, missing: &[NodeCount]) -> Outcome {
+        let (mut excused, mut nodes, mut short) = (0, Vec::new(), 0);
+        for &NodeCount { home, count } in missing {
+            let node = match (target, home) {
+                (Target::Each(nodes), Some(home)) => nodes.get(&home),
+                _ => None,
+            };
+            let optional = node.map_or(0, |node| count.min(node.wanted - node.least));
+            excused += optional;
+            short += count - optional;
+            nodes.extend(node.filter(|_| count > optional).map(|node| format!("`{}`", node.name)));
+        }
+        let (name, placed) = (self.name, self.account.kept);
+        let what = || format!("`{name}` placed {placed} of {}, {short} short{}", placed + short, on_nodes(nodes));
+        Outcome { requested: total - excused, shortfall: (short > 0).then(|| missed(self.layer, what(), self.account)) }
+    }
+
+    /// For the gate's own candidates, which carry what they should give. `limit` is the greatest density that the
+    /// spacing allows, when that is less than was asked.
+    pub fn of_density(&self, limit: Option<f64>) -> Outcome {
+        let requested = (self.account.promise + 500_000) / 1_000_000;
+        let Some(limit) = limit else { return Outcome { requested, shortfall: self.thinness(requested) } };
+        let (name, spacing) = (self.name, self.layer.spacing);
+        let message = format!("`{name}` falls short: a `spacing` of {spacing} m allows a density of about {limit:.3}");
+        let shortfall = Code::Shortfall.error(message).help("lower `density` or `spacing`").about("density");
+        Outcome { requested, shortfall: Some(shortfall) }
+    }
+
+    /// For a pattern's own points under a density, which should give `expected` props if the gate refused none.
+    pub fn of_expected(&self, expected: f64) -> Outcome {
+        let refused = self.account.refused.iter();
+        let gated: u64 = refused.filter(|(reason, _)| reason.is_from_gate()).map(|(_, count)| count).sum();
+        let allowed = 1.0 - gated as f64 / self.account.candidates().max(1) as f64;
+        let requested = (expected * allowed).round() as u64;
+        Outcome { requested, shortfall: self.thinness(requested) }
+    }
+
+    /// A station that the gate refuses is not wanted; one that passes it and gets no prop is a gap in the line.
+    pub fn of_stations(&self) -> Outcome {
+        let wanted = self.losses();
+        let (filled, requested) = (wanted.kept, wanted.candidates());
+        let what = || format!("`{}` filled {filled} of {requested} stations", self.name);
+        Outcome {
+            requested,
+            shortfall: (filled > 0 && filled < requested).then(|| missed(self.layer, what(), &wanted)),
+        }
+    }
+
+    /// The account without the spots where no prop was wanted.
+    fn losses(&self) -> Account {
+        let mut account = self.account.clone();
+        account.refused.retain(|reason, _| reason.is_loss());
+        account
+    }
+
+    fn thinness(&self, requested: u64) -> Option<LayerDiagnostic> {
+        let (placed, expected) = (self.account.kept as f64, requested as f64);
+        if placed == 0.0 || placed >= THIN * expected - DEVIATIONS * expected.sqrt() {
+            return None;
+        }
+        // Spacing was allowed for, so it is blamed only if the other reasons explain under half of the loss.
+        let mut losses = self.losses();
+        let others = losses.refused.iter().filter(|(reason, _)| **reason != Reason::Spacing);
+        if others.map(|(_, count)| count).sum::<u64>() as f64 >= (expected - placed) / 2.0 {
+            losses.refused.remove(&Reason::Spacing);
+        }
+        let what = format!("`{}` placed {placed} where its density should give {expected}", self.name);
+        (!losses.refused.is_empty()).then(|| missed(self.layer, what, &losses))
+    }
+}
+
+fn on_nodes(mut names: Vec<String>) -> String {
+    names.sort();
+    match names.len() {
+        0 => String::new(),
+        count if count <= MOST_NODES_NAMED => format!(" on {}", names.join(", ")),
+        count => format!(" on {} and {} more", names[..MOST_NODES_NAMED].join(", "), count - MOST_NODES_NAMED),
+    }
+}
+
+/// `requested` without the props that hand edits took from a part. A count has allowed for held props already.
+pub fn less_edited(requested: u64, target: &Target, account: &Account) -> u64 {
+    let dropped = |reason| account.refused.get(&reason).copied().unwrap_or_default();
+    requested.saturating_sub(match target {
+        Target::All => 0,
+        Target::Density { .. } => dropped(Reason::Deleted) + dropped(Reason::Edited),
+        Target::Count(_) | Target::Each(_) => dropped(Reason::Deleted),
+    })
+}
+
+/// The error for a layer with no props at all. Cover may rightly need none.
+pub fn of_empty_layer(layer: &Layer, account: &Account) -> Option<LayerDiagnostic> {
+    let is_empty = account.kept == 0 && !matches!(layer.amount, Amount::Hide(_));
+    is_empty.then(|| with_cause(format!("`{}` placed nothing", layer.name), account).about(layer.amount.key()))
+}

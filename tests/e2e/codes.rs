@@ -1,0 +1,32 @@
+//! The codes of diagnostics in `--json`.
+
+use crate::support::scenes::yard;
+use strew_model::Code;
+
+#[test]
+fn each_kind_of_trouble_has_its_code() {
+    let project = yard();
+    project.write("broken.glb", "glTF");
+    for (setting, exit, code) in [
+        ("layer.rocks.cuont=3", 2, "unknown-key"),
+        ("layer.rocks.count=-1", 2, "bad-value"),
+        ("layer.rocks.count=[", 2, "bad-value"),
+        ("layer.rocks.density=1", 2, "conflicting-keys"),
+        ("layer.rocks.on=Lawn", 2, "no-match"),
+        ("level.files=absent.glb", 2, "missing-file"),
+        ("level.files=broken.glb", 2, "damaged-file"),
+        ("family.rock.scale=5000", 2, "past-limit"),
+        ("layer.rocks.spacing=30", 1, "shortfall"),
+        ("layer.rocks.altitude=[-900,900]", 0, "no-effect"),
+    ] {
+        let found = project.build(&["--set", setting]).exits(exit).json();
+        assert_eq!(found["diagnostics"][0]["code"], code, "{setting}: {found}");
+    }
+}
+
+#[test]
+fn the_manual_lists_every_code_and_no_other() {
+    let rows =
+        include_str!("../../docs/messages.md").lines().filter_map(|line| line.strip_prefix("| `")?.split_once('`'));
+    assert_eq!(Vec::from_iter(rows.map(|(code, _)| code)), Code::ALL.map(Code::name));
+}
