@@ -69,10 +69,11 @@ fn a_question_is_answered_from_the_last_build_while_the_next_is_running() {
         let Some(snapshot) = session.latest() else { return };
         let ((sender, receiver), session, id) = (mpsc::channel(), session.clone(), id.clone());
         thread::spawn(move || {
-            sender.send(session.ask(&snapshot, &QUIET, |context| why_prop(&snapshot, context, &id, None)))
+            let story = session.ask(&snapshot, &QUIET, |context| why_prop(&snapshot, context, &id, None));
+            sender.send(story.unwrap().fate).unwrap();
         });
-        let story = receiver.recv_timeout(Duration::from_secs(60)).expect("the question waited for the build");
-        answers.lock().unwrap().push(story.unwrap().fate);
+        let fate = receiver.recv_timeout(Duration::from_secs(60)).expect("the question waited for the build");
+        answers.lock().unwrap().push(fate);
     });
     let mut builds = 0;
     session.watch(

@@ -21,7 +21,7 @@ use std::{
     time::Instant,
 };
 use strew_formats::Companions;
-use strew_model::{Code, Diagnostic, Place, Severity, Source, Square, Tile, settings::Pipeline};
+use strew_model::{Code, Diagnostic, Place, Severity, SizedTile, Source, Tile, settings::Pipeline};
 use strew_runner::{Artifact, Error, Job, Label, Runner, Tally, Value, locked};
 
 /// Hears how far a build has got.
@@ -124,8 +124,8 @@ impl<'a> Context<'a> {
         self.phase(phase, items.len()).each(items, work)
     }
 
-    pub(crate) fn square(&self, tile: Tile) -> Square {
-        Square { tile, size: self.settings.tile_size }
+    pub(crate) fn square(&self, tile: Tile) -> SizedTile {
+        SizedTile { tile, size: self.settings.tile_size }
     }
 
     pub fn place(&self, key: &str) -> Option<&Place> {

@@ -3,25 +3,25 @@
 use crate::{jobs::neighbours::Neighbours, load::family::LoadedFamily};
 use std::{collections::BTreeMap, sync::Arc};
 use strew_audit::Role;
-use strew_features::{PartPlan, pattern::stands::Woodland};
+use strew_features::{PartPlan, pattern::stands::StandMap};
 use strew_geometry::Rect;
 use strew_import::GroundTiles;
 use strew_model::{
-    Address, Attitudes, Diagnostic, Draws, Offers, Placed, Raster, Seated, Seats, Tile, settings::Layer,
+    Address, Attitudes, Diagnostic, Draws, GatedSpots, Placed, Raster, Seated, Seats, Tile, settings::Layer,
 };
 use strew_runner::Artifact;
-use strew_topup::{Account, Selection, Verdicts, conflict_reach, cover::CoverReport};
+use strew_topup::{CandidateCounts, Selection, Verdicts, conflict_reach, cover::CoverReport};
 
 /// A tile's candidates, from the gate to the ground.
 #[derive(Clone, Copy)]
 pub struct TriedTile {
-    pub offers: Artifact<Offers>,
+    pub gated: Artifact<GatedSpots>,
     pub draws: Artifact<Draws>,
     pub attitudes: Artifact<Attitudes>,
     pub seats: Artifact<Seats>,
     /// Those of `seats` that thinning on other tiles can see.
     pub(crate) border: Artifact<Seats>,
-    pub refusals: Artifact<Account>,
+    pub refusals: Artifact<CandidateCounts>,
 }
 
 /// The props that a part keeps on a tile.
@@ -39,7 +39,7 @@ pub struct KeptTile {
 /// The spots that one pass of cover tried on a tile, and how they seated.
 #[derive(Clone, Copy)]
 pub struct CoverTry {
-    pub spots: Artifact<Offers>,
+    pub spots: Artifact<GatedSpots>,
     pub seats: Artifact<Seats>,
 }
 
@@ -54,7 +54,7 @@ pub struct PlacedPart {
     pub tried: BTreeMap<Tile, TriedTile>,
     pub kept: BTreeMap<Tile, KeptTile>,
     pub requested: u64,
-    pub account: Account,
+    pub counts: CandidateCounts,
     /// How many props a count lacked at first, and after each pass of its top-up.
     pub lacking: Vec<u64>,
     /// Cover tries a tile again and again, so it has these in place of `tried`.
@@ -108,7 +108,7 @@ pub struct LayerSetup {
 pub struct PartSetup {
     pub plan: PartPlan,
     pub family: Arc<LoadedFamily>,
-    pub(crate) stands: Option<Artifact<Woodland>>,
+    pub(crate) stands: Option<Artifact<StandMap>>,
 }
 
 pub struct PlacedLayer {
@@ -135,9 +135,9 @@ impl PlacedLayer {
     }
 
     /// What became of all its candidates.
-    pub fn account(&self) -> Account {
-        let mut account = Account::default();
-        self.parts.iter().for_each(|part| account.absorb(&part.account));
-        account
+    pub fn counts(&self) -> CandidateCounts {
+        let mut counts = CandidateCounts::default();
+        self.parts.iter().for_each(|part| counts.absorb(&part.counts));
+        counts
     }
 }

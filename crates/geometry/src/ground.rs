@@ -48,7 +48,7 @@ impl Ground {
         &self.facets
     }
 
-    pub fn fields(&self) -> &[HeightField] {
+    pub fn height_fields(&self) -> &[HeightField] {
         &self.fields
     }
 

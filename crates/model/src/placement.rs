@@ -96,10 +96,11 @@ impl Refusal {
 
 /// What the gate made of a tile.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Offers {
+pub struct GatedSpots {
     pub spots: Vec<Spot>,
     /// How many props these spots should give after spacing, in millionths so that tiles add up exactly.
-    pub promise: u64,
+    #[serde(rename = "promise")]
+    pub expected_millionths: u64,
     pub refused: Vec<Refusal>,
 }
 

@@ -21,14 +21,14 @@ pub struct Reading {
 
 /// How many props gave each reading.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Spread {
+pub struct ReadingCounts {
     /// By whole millimetres, rounded down. Members of piles are left out, since they rest on each other.
     pub gaps: BTreeMap<i64, u64>,
     /// By whole degrees, of the props that are resting or standing.
     pub tilts: BTreeMap<i64, u64>,
 }
 
-impl Spread {
+impl ReadingCounts {
     pub fn of(readings: &[Reading]) -> Self {
         let mut spread = Self::default();
         for reading in readings.iter().filter(|reading| reading.pose != Pose::Piled) {

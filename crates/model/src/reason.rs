@@ -4,7 +4,7 @@ use crate::named::named_enum;
 
 /// How reports speak of a refusal.
 #[derive(Clone, Copy, Debug)]
-pub struct Words {
+pub struct ReasonText {
     pub name: &'static str,
     pub meaning: &'static str,
     /// What would let more props through.
@@ -19,9 +19,9 @@ macro_rules! reasons {
         }
 
         impl Reason {
-            pub fn words(self) -> Words {
+            pub fn words(self) -> ReasonText {
                 match self {
-                    $(Self::$variant => Words { name: $name, meaning: $meaning, mend: $mend },)*
+                    $(Self::$variant => ReasonText { name: $name, meaning: $meaning, mend: $mend },)*
                 }
             }
         }

@@ -50,12 +50,12 @@ impl std::fmt::Display for Tile {
 
 /// A tile with its size: the share of the world that one job works on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Square {
+pub struct SizedTile {
     pub tile: Tile,
     pub size: f64,
 }
 
-impl Square {
+impl SizedTile {
     #[inline]
     pub fn owns(self, point: DVec2) -> bool {
         Tile::of(point, self.size) == self.tile

@@ -62,12 +62,12 @@ pub(crate) fn candidates_of(
         }
     };
     if let Some(tried) = tried {
-        let (offers, seats) = (runner.load(tried.offers)?, runner.load(tried.seats)?);
+        let (gated, seats) = (runner.load(tried.gated)?, runner.load(tried.seats)?);
         let (draws, attitudes) = (runner.load(tried.draws)?, runner.load(tried.attitudes)?);
-        for ((spot, draw), attitude) in offers.spots.iter().zip(&*draws).zip(&*attitudes) {
+        for ((spot, draw), attitude) in gated.spots.iter().zip(&*draws).zip(&*attitudes) {
             record(spot.id, spot.at, &|it| (it.spot, it.draw, it.attitude) = (Some(*spot), *draw, *attitude));
         }
-        for refusal in offers.refused.iter().chain(&seats.refused) {
+        for refusal in gated.refused.iter().chain(&seats.refused) {
             record(refusal.id, refusal.at, &|it| it.refusal = Some(refusal.clone()));
         }
     }

@@ -112,7 +112,7 @@ fn level_models(context: &Context, level: &Level, focus: DVec2) -> Result<Vec<(M
     )?;
     if !settings.heightmaps.is_empty() {
         let whole = context.load(level.whole)?;
-        let fields = whole.terrain.ground.fields().par_iter();
+        let fields = whole.terrain.ground.height_fields().par_iter();
         models.par_extend(fields.map(|field| (Model::of_field(field, focus, TURF), DAffine3::IDENTITY)));
     }
     Ok(models)

@@ -8,7 +8,7 @@ use glam::DVec3;
 use strew_build::{Result, job_struct, jobs};
 use strew_geometry::{Rect, plan};
 use strew_import::Assembled;
-use strew_model::{Mesh, Offers, Placed, Reason, Seats};
+use strew_model::{GatedSpots, Mesh, Placed, Reason, Seats};
 use strew_runner::Artifact;
 use strew_topup::Verdicts;
 
@@ -20,15 +20,15 @@ jobs! {
     |inputs| Density::of(*frame, *side, inputs.get(*placed)?.props.iter().map(|prop| (plan(prop.spot), *family)));
 
     "export.refusals": BinRefusals {
-        spots: Artifact<Offers>,
+        spots: Artifact<GatedSpots>,
         seats: Artifact<Seats>,
         verdicts: Option<Artifact<Verdicts>>,
         frame: Rect,
         side: u32,
     } -> Density<Reason>,
     |inputs| {
-        let (offers, seats, verdicts) = (inputs.get(*spots)?, inputs.get(*seats)?, inputs.maybe(*verdicts)?);
-        let refused = offers.refused.iter().chain(&seats.refused).map(|refusal| (plan(refusal.at), refusal.reason));
+        let (gated, seats, verdicts) = (inputs.get(*spots)?, inputs.get(*seats)?, inputs.maybe(*verdicts)?);
+        let refused = gated.refused.iter().chain(&seats.refused).map(|refusal| (plan(refusal.at), refusal.reason));
         let judged = seats.seated.iter().zip(verdicts.iter().flat_map(|verdicts| verdicts.iter()));
         let thinned = judged.filter_map(|(seated, verdict)| Some((plan(seated.prop.spot), (*verdict)?)));
         Density::of(*frame, *side, refused.chain(thinned))

@@ -11,7 +11,7 @@ use strew_model::{prop_name, settings::Amount};
 
 pub(crate) fn section<'a>(context: &Context, built: &'a BuiltLayer, frame: Rect, budget: Budget) -> Result<Layer<'a>> {
     let BuiltLayer { placed, checked } = built;
-    let (report, account) = (&checked.report, placed.account());
+    let (report, counts) = (&checked.report, placed.counts());
     let families = report.families.iter().map(|(name, family)| Family {
         name,
         placed: family.placed,
@@ -21,16 +21,16 @@ pub(crate) fn section<'a>(context: &Context, built: &'a BuiltLayer, frame: Rect,
         name: &placed.settings.name,
         bounds: placed.bounds(),
         families: families.collect(),
-        spread: checked.spread.clone(),
+        reading_counts: checked.reading_counts.clone(),
         curves: curves(built),
         ..Layer::default()
     };
     let readings: BTreeMap<u64, _> = checked.readings.iter().map(|reading| (reading.id, *reading)).collect();
-    let side = budget.side(account.refused.values().sum());
+    let side = budget.side(counts.refused.values().sum());
     for part in &placed.parts {
         let refusals = context.each("report", &Vec::from_iter(&part.tried), |&(&tile, tried)| {
             let verdicts = part.kept.get(&tile).and_then(|kept| kept.verdicts);
-            let job = BinRefusals { spots: tried.offers, seats: tried.seats, verdicts, frame, side };
+            let job = BinRefusals { spots: tried.gated, seats: tried.seats, verdicts, frame, side };
             context.get(&part.name, Some(tile), &job)
         })?;
         let of_passes = context.each("report", &part.cover_tries, |tried| {
@@ -65,7 +65,7 @@ pub(crate) fn section<'a>(context: &Context, built: &'a BuiltLayer, frame: Rect,
     }
     let is_promised = report.placed == 0 || !matches!(placed.settings.amount, Amount::Density(_));
     let (requested, fell_short) = (report.requested, is_promised && report.placed < report.requested);
-    layer.funnel = Some(Funnel { requested, fell_short, refused: account.refused, spare: account.spare });
+    layer.funnel = Some(Funnel { requested, fell_short, refused: counts.refused, spare: counts.spare });
     Ok(layer)
 }
 

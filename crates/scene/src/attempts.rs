@@ -3,8 +3,8 @@
 use glam::{DQuat, DVec3, Vec3};
 use strew_geometry::{Hit, Rect, lift, plan};
 use strew_model::{
-    Address, Attitude, Catalogue, Check, Draw, Measure, Offers, Pick, Pose, Prop, Reason, Spot, StableFace, Terrain,
-    picked,
+    Address, Attitude, Catalogue, Check, Draw, GatedSpots, Measure, Pick, Pose, Prop, Reason, Spot, StableFace,
+    Terrain, picked,
     settings::{Rest, Site},
 };
 use strew_seat::Surroundings;
@@ -112,25 +112,25 @@ impl<'a> Attempts<'a> {
         ways.iter().flat_map(|&keeps_yaw| faces.iter().map(move |face| on_face(face, keeps_yaw))).collect()
     }
 
-    fn offer(&self, yaw: Option<f32>) -> (Offers, Vec<Option<Draw>>) {
+    fn offer(&self, yaw: Option<f32>) -> (GatedSpots, Vec<Option<Draw>>) {
         let draw = Draw { asset: 0, scale: self.patient.prop.scale, group: None };
-        (Offers { spots: vec![Spot { yaw, ..self.spot }], ..Offers::default() }, vec![Some(draw)])
+        (GatedSpots { spots: vec![Spot { yaw, ..self.spot }], ..GatedSpots::default() }, vec![Some(draw)])
     }
 
     /// `asset` holds only the faces that the orient stage may choose from.
     fn oriented(&self, asset: Measure, yaw: Option<f32>, align: f64) -> Option<Attitude> {
-        let (offers, draws) = self.offer(yaw);
+        let (gated, draws) = self.offer(yaw);
         let rules =
             strew_orient::Rules { rest: self.patient.rest, upright_share: 0.0, settle: true, lean: [0.0; 2], align };
-        strew_orient::orient(&offers, &draws, &Catalogue { assets: vec![asset] }, &rules).pop().flatten()
+        strew_orient::orient(&gated, &draws, &Catalogue { assets: vec![asset] }, &rules).pop().flatten()
     }
 
     fn seated(&self, attitude: Option<Attitude>) -> Result<Prop, Reason> {
-        let (offers, draws) = self.offer(None);
+        let (gated, draws) = self.offer(None);
         let around = Surroundings { terrain: self.terrain, avoid: None };
         let seats = strew_seat::seat(
             strew_seat::OrientedProps {
-                offers: &offers,
+                gated: &gated,
                 draws: &draws,
                 attitudes: &vec![attitude],
                 catalogue: self.patient.catalogue,

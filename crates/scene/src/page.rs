@@ -4,7 +4,7 @@ use super::{Audited, inspection::Inspection};
 use rayon::prelude::*;
 use std::time::Duration;
 use strew_geometry::{Rect, plan};
-use strew_model::{Coordinates, Finding, Reading, Spread, settings::Rest};
+use strew_model::{Coordinates, Finding, Reading, ReadingCounts, settings::Rest};
 use strew_report::{
     html::{Budget, Density, Dot, Family, Layer, MOST_CLOSE_UPS, Page, Stage, html},
     pictures::{self, Extra},
@@ -28,7 +28,7 @@ pub(super) fn page(
         bounds,
         families: rests.iter().map(|&rest| Family { name: rest.name(), placed: count(rest), nearest: None }).collect(),
         faults: audited.findings.iter().map(|finding| finding.at).collect(),
-        spread: Spread::of(readings),
+        reading_counts: ReadingCounts::of(readings),
         ..Layer::default()
     };
     if props.len() as u64 > budget.dots {

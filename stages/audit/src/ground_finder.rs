@@ -35,7 +35,7 @@ impl<'a> GroundFinder<'a> {
     /// The ground that a point of the prop is over, or buried in.
     #[inline(always)]
     pub fn under(&self, point: DVec3) -> Option<Hit> {
-        if let ([height_field], []) = (self.ground.fields(), self.ground.facets()) {
+        if let ([height_field], []) = (self.ground.height_fields(), self.ground.facets()) {
             let (y, rise) = height_field.sample(plan(point))?;
             return Some(Hit { y, cross: DVec3::new(-rise.x, 1.0, -rise.y), surface: height_field.surface });
         }

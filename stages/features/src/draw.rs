@@ -1,13 +1,13 @@
 //! Draws an asset and a scale for each spot.
 
-use crate::pattern::stands::Woodland;
+use crate::pattern::stands::StandMap;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
-use strew_model::{Address, Draw, Draws, Offers, Purpose, settings::Range};
+use strew_model::{Address, Draw, Draws, GatedSpots, Purpose, settings::Range};
 
 /// An asset that may be drawn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Choice {
+pub struct AssetChoice {
     pub asset: u16,
     /// From its path, so that other assets coming and going do not disturb it.
     pub address: Address,
@@ -18,7 +18,7 @@ pub struct Choice {
     pub species: Address,
 }
 
-impl Choice {
+impl AssetChoice {
     /// The scales at which its height is inside `band`.
     pub(crate) fn scales_within(&self, band: Range) -> Option<Range> {
         // The hair of room keeps a tree inside its band after its scale is rounded to f32.
@@ -30,13 +30,13 @@ impl Choice {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Menu {
-    pub choices: Vec<Choice>,
+pub struct AssetPool {
+    pub choices: Vec<AssetChoice>,
 }
 
 /// Rendezvous hashing: each asset scores the spot, and the best wins. A new asset only takes spots for itself.
 #[inline]
-fn pick<'a>(id: u64, choices: impl Iterator<Item = &'a Choice>, is_weighted: bool) -> Option<&'a Choice> {
+fn pick<'a>(id: u64, choices: impl Iterator<Item = &'a AssetChoice>, is_weighted: bool) -> Option<&'a AssetChoice> {
     let spot = Address(id).purpose(Purpose::Asset);
     let mut best = (f64::MIN, None);
     for choice in choices {
@@ -51,34 +51,34 @@ fn pick<'a>(id: u64, choices: impl Iterator<Item = &'a Choice>, is_weighted: boo
 }
 
 #[inline]
-fn sized(id: u64, choice: &Choice, scales: Range, group: Option<u64>) -> Draw {
+fn sized(id: u64, choice: &AssetChoice, scales: Range, group: Option<u64>) -> Draw {
     Draw { asset: choice.asset, scale: Address(id).purpose(Purpose::Scale).stream().between(scales) as f32, group }
 }
 
-impl Menu {
+impl AssetPool {
     fn is_weighted(&self) -> bool {
         self.choices.windows(2).any(|pair| pair[0].weight != pair[1].weight)
     }
 }
 
 /// The asset and scale for one id.
-pub(crate) fn draw_one(id: u64, menu: &Menu) -> Option<Draw> {
-    pick(id, menu.choices.iter(), menu.is_weighted()).map(|choice| sized(id, choice, choice.scale, None))
+pub(crate) fn draw_one(id: u64, pool: &AssetPool) -> Option<Draw> {
+    pick(id, pool.choices.iter(), pool.is_weighted()).map(|choice| sized(id, choice, choice.scale, None))
 }
 
 /// The asset and scale for each spot. `front` is what a woodland's ranks run away from, if they run from nodes.
-pub fn draw(offers: &Offers, menu: &Menu, woodland: Option<&Woodland>, front: Option<&Outline>) -> Draws {
-    let is_weighted = menu.is_weighted();
-    let spots = offers.spots.iter();
-    let Some(woodland) = woodland else {
-        let plain = |id| pick(id, menu.choices.iter(), is_weighted).map(|choice| sized(id, choice, choice.scale, None));
+pub fn draw(gated: &GatedSpots, pool: &AssetPool, stand_map: Option<&StandMap>, front: Option<&Outline>) -> Draws {
+    let is_weighted = pool.is_weighted();
+    let spots = gated.spots.iter();
+    let Some(stand_map) = stand_map else {
+        let plain = |id| pick(id, pool.choices.iter(), is_weighted).map(|choice| sized(id, choice, choice.scale, None));
         return spots.map(|spot| plain(spot.id)).collect();
     };
     let in_stand = |spot: &strew_model::Spot| {
         let at = strew_geometry::plan(spot.at);
-        let (stand, band) = (woodland.stand_at(at)?, woodland.ranks.as_ref().map(|ranks| ranks.band_at(at, front)));
-        let scales = |choice: &Choice| band.map_or(Some(choice.scale), |band| choice.scales_within(band));
-        let suited = menu.choices.iter().filter(|choice| choice.species == stand.species && scales(choice).is_some());
+        let (stand, band) = (stand_map.stand_at(at)?, stand_map.ranks.as_ref().map(|ranks| ranks.band_at(at, front)));
+        let scales = |choice: &AssetChoice| band.map_or(Some(choice.scale), |band| choice.scales_within(band));
+        let suited = pool.choices.iter().filter(|choice| choice.species == stand.species && scales(choice).is_some());
         let choice = pick(spot.id, suited, is_weighted)?;
         Some(sized(spot.id, choice, scales(choice)?, Some(stand.id)))
     };

@@ -1,6 +1,6 @@
 //! A family once its assets are measured: which may be drawn, at what scales, and how far they reach.
 
-use crate::{Choice, Menu, PropSize};
+use crate::{AssetChoice, AssetPool, PropSize};
 use glam::{DQuat, DVec3};
 use std::{
     f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, SQRT_2},
@@ -31,7 +31,7 @@ pub struct MeasuredFamily {
     /// Sorted by path. `measures` runs parallel.
     pub assets: Vec<Asset>,
     pub measures: Arc<Catalogue>,
-    pub menu: Arc<Menu>,
+    pub pool: Arc<AssetPool>,
     pub size: PropSize,
     /// The assets that are left out because they have no pose.
     poseless: Vec<usize>,
@@ -102,13 +102,20 @@ impl MeasuredFamily {
                 size.width += own.width * (low + high) / 2.0;
                 size.footprint += own.footprint * (low + high) / 2.0;
                 let (address, species) = (Address::of(&asset.path), Address::of(&asset.species));
-                choices.push(Choice { asset: index as u16, address, weight, scale, height: measure.size().y, species });
+                choices.push(AssetChoice {
+                    asset: index as u16,
+                    address,
+                    weight,
+                    scale,
+                    height: measure.size().y,
+                    species,
+                });
             }
         }
         size.width /= choices.len().max(1) as f64;
         size.footprint /= choices.len().max(1) as f64;
-        let menu = Arc::new(Menu { choices });
-        Self { name: name.into(), settings: settings.clone(), assets, measures, menu, size, poseless }
+        let pool = Arc::new(AssetPool { choices });
+        Self { name: name.into(), settings: settings.clone(), assets, measures, pool, size, poseless }
     }
 
     pub fn measure(&self, asset: u16) -> &Measure {
@@ -141,7 +148,7 @@ impl MeasuredFamily {
     /// Fails if no layer could use this family.
     pub fn check_usable(&self) -> Result<(), Diagnostic> {
         let (name, reach) = (&self.name, self.size.reach);
-        if self.menu.choices.is_empty() {
+        if self.pool.choices.is_empty() {
             let help = "`exclude` or `weights` removes them, or none has a stable pose; `strew assets` shows each";
             Err(Code::NoAssets.error(format!("family `{name}` has no asset left to place")).help(help))
         } else if reach > LONGEST_REACH {
@@ -187,7 +194,7 @@ impl MeasuredFamily {
     pub fn widen_for(&mut self, keep: &Keep, is_in_its_layer: bool) {
         let assets: Vec<u16> = match &keep.asset {
             Some(name) => self.asset_named(name).into_iter().collect(),
-            None => self.menu.choices.iter().filter(|_| is_in_its_layer).map(|choice| choice.asset).collect(),
+            None => self.pool.choices.iter().filter(|_| is_in_its_layer).map(|choice| choice.asset).collect(),
         };
         let tilt = self.edited_rotation(keep).map_or(0.0, |turn| angle_between(turn * DVec3::Y, DVec3::Y).to_degrees());
         for asset in assets {

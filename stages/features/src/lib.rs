@@ -17,7 +17,7 @@ mod species;
 
 pub use centres::{CentreSearch, Retry, centres_by_density};
 pub use conditions::{Conditions, PropSize};
-pub use draw::{Choice, Menu, draw};
+pub use draw::{AssetChoice, AssetPool, draw};
 pub use family::{Asset, MeasuredFamily, names_asset};
 pub use parts::{PartPlan, Pattern, divide_layer, entry_address};
 pub use species::{name_words, odd_species, species};

@@ -8,8 +8,8 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use strew_geometry::{Facet, Hit, Outline, Rect, lift};
 use strew_model::{
-    Address, CandidateRequest, Offers, Proposal, Purpose, Raster, Reason, Refusal, Spot, Square, Surface, Terrain,
-    picked,
+    Address, CandidateRequest, GatedSpots, Proposal, Purpose, Raster, Reason, Refusal, SizedTile, Spot, Surface,
+    Terrain, picked,
 };
 
 /// Indoors, storeys draw from this many lists of candidates, so that no floor repeats the one above.
@@ -33,7 +33,7 @@ struct Gate<'a> {
     controls: Vec<Control<'a>>,
     hits: Vec<Hit>,
     storeys: Vec<usize>,
-    offers: Offers,
+    gated: GatedSpots,
 }
 
 /// A spot that no rule forbids, with how welcome it is and the control that likes it least.
@@ -55,7 +55,7 @@ impl<'a> Gate<'a> {
             controls: controls::active(rules, around),
             hits: Vec::new(),
             storeys: Vec::new(),
-            offers: Offers::default(),
+            gated: GatedSpots::default(),
         }
     }
 
@@ -114,7 +114,7 @@ impl<'a> Gate<'a> {
     fn sparse_ground(&self, window: Rect) -> Option<Vec<Facet>> {
         let ground = &self.around.terrain.ground;
         let mut facets: Vec<Facet> = Vec::new();
-        for field in ground.fields().iter().filter(|field| self.is_ground[field.surface as usize]) {
+        for field in ground.height_fields().iter().filter(|field| self.is_ground[field.surface as usize]) {
             let [a, b, c, d] = field.bounds().corners().map(|corner| lift(corner, 0.0));
             facets.extend([[a, b, c], [a, c, d]].map(|corners| Facet { corners, surface: field.surface }));
         }
@@ -125,11 +125,11 @@ impl<'a> Gate<'a> {
 }
 
 /// Offers the requested candidates on one tile.
-pub fn scatter(square: Square, request: &CandidateRequest, rules: &Rules, around: &Surroundings) -> Offers {
+pub fn scatter(square: SizedTile, request: &CandidateRequest, rules: &Rules, around: &Surroundings) -> GatedSpots {
     let mut gate = Gate::new(rules, around);
     let window = square.rect().intersection(rules.window);
     if window.is_empty() {
-        return gate.offers;
+        return gate.gated;
     }
     let ground = gate.sparse_ground(window);
     let lists = if rules.site.open_sky { 1 } else { STOREY_LISTS };
@@ -152,34 +152,34 @@ pub fn scatter(square: Square, request: &CandidateRequest, rules: &Rules, around
                     match gate.examine(id, candidate.at, plain_rank as f32, storey) {
                         Ok(Passed { spot, weight, .. }) if plain_rank <= request.density * weight => {
                             let tried = request.rate.tried(request.density * weight).min(request.tries);
-                            gate.offers.promise += (1e6 * request.density * weight / tried).min(1e9) as u64;
-                            gate.offers.spots.push(Spot { rank: (plain_rank / weight) as f32, ..spot });
+                            gate.gated.expected_millionths += (1e6 * request.density * weight / tried).min(1e9) as u64;
+                            gate.gated.spots.push(Spot { rank: (plain_rank / weight) as f32, ..spot });
                         }
                         // Beyond the plain density, a candidate was only tried in case something drew it.
                         _ if plain_rank > request.density => {}
-                        Ok(Passed { spot, weakest, .. }) => gate.offers.refused.push(Refusal::of(&spot, weakest)),
-                        Err(refusal) => gate.offers.refused.push(refusal),
+                        Ok(Passed { spot, weakest, .. }) => gate.gated.refused.push(Refusal::of(&spot, weakest)),
+                        Err(refusal) => gate.gated.refused.push(refusal),
                     }
                 }
             },
         );
     }
-    gate.offers
+    gate.gated
 }
 
 /// Passes or refuses points that were chosen elsewhere, such as the members of a patch.
-pub fn admit(proposals: &[Proposal], rules: &Rules, around: &Surroundings) -> Offers {
+pub fn admit(proposals: &[Proposal], rules: &Rules, around: &Surroundings) -> GatedSpots {
     let mut gate = Gate::new(rules, around);
     for proposal @ &Proposal { id, group, yaw, .. } in proposals {
         match gate.judge(proposal) {
             Ok(Passed { spot, weight, .. }) if Address(id).purpose(Purpose::Admission).stream().unit() < weight => {
-                gate.offers.spots.push(Spot { group, yaw, ..spot });
+                gate.gated.spots.push(Spot { group, yaw, ..spot });
             }
-            Ok(Passed { spot, weakest, .. }) => gate.offers.refused.push(Refusal::of(&spot, weakest)),
-            Err(refusal) => gate.offers.refused.push(refusal),
+            Ok(Passed { spot, weakest, .. }) => gate.gated.refused.push(Refusal::of(&spot, weakest)),
+            Err(refusal) => gate.gated.refused.push(refusal),
         }
     }
-    gate.offers
+    gate.gated
 }
 
 /// What the rules make of one point, with nothing left to chance.

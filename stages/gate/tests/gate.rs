@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use strew_gate::{Rules, Surroundings, admit, scatter};
 use strew_geometry::{Facet, Ground, Rect};
 use strew_model::{
-    Address, Offers, Pick, Proposal, Reason, Square, Surface, Terrain, Tile,
+    Address, GatedSpots, Pick, Proposal, Reason, SizedTile, Surface, Terrain, Tile,
     settings::{Controls, Site, SoftBand},
 };
 
@@ -29,16 +29,16 @@ fn around(terrain: &Terrain) -> Surroundings<'_> {
     Surroundings { terrain, avoid: None, structure: None, near: vec![], away: vec![], masks: vec![] }
 }
 
-fn offers(terrain: &Terrain, rules: &Rules, density: f64, size: f64) -> Offers {
+fn gated(terrain: &Terrain, rules: &Rules, density: f64, size: f64) -> GatedSpots {
     let field = strew_model::CandidateRequest {
         address: Address(7),
         rate: strew_model::SpacingYield { spacing: 0.0, taken: 0.0 },
         density,
         tries: density,
     };
-    let mut all = Offers::default();
+    let mut all = GatedSpots::default();
     for tile in Tile::covering(Rect::around(DVec2::ZERO, 16.0), size) {
-        let found = scatter(Square { tile, size }, &field, rules, &around(terrain));
+        let found = scatter(SizedTile { tile, size }, &field, rules, &around(terrain));
         all.spots.extend(found.spots);
         all.refused.extend(found.refused);
     }
@@ -49,15 +49,15 @@ fn offers(terrain: &Terrain, rules: &Rules, density: f64, size: f64) -> Offers {
 #[test]
 fn tiles_only_divide_the_work() {
     let terrain = sheets(&[("Floor", 16.0, 0.0)]);
-    let whole = offers(&terrain, &rules(true, 0.0), 2.0, 100.0).spots;
+    let whole = gated(&terrain, &rules(true, 0.0), 2.0, 100.0).spots;
     assert!(whole.len().abs_diff(2048) < 40, "{}", whole.len());
-    assert_eq!(offers(&terrain, &rules(true, 0.0), 2.0, 3.7).spots, whole);
+    assert_eq!(gated(&terrain, &rules(true, 0.0), 2.0, 3.7).spots, whole);
 }
 
 #[test]
 fn asking_for_more_moves_nothing() {
     let terrain = sheets(&[("Floor", 16.0, 0.0)]);
-    let [few, many] = [0.3, 5.0].map(|density| offers(&terrain, &rules(true, 0.0), density, 64.0).spots);
+    let [few, many] = [0.3, 5.0].map(|density| gated(&terrain, &rules(true, 0.0), density, 64.0).spots);
     assert_eq!(Vec::from_iter(many.into_iter().filter(|spot| spot.rank <= 0.3)), few);
 }
 
@@ -74,7 +74,7 @@ fn a_refusal_names_the_cover_and_the_missing_room() {
 #[test]
 fn each_storey_gets_spots_of_its_own() {
     let terrain = sheets(&[("Floor_0", 16.0, 0.0), ("Floor_1", 16.0, 3.0)]);
-    let spots = offers(&terrain, &rules(false, 2.0), 1.0, 64.0).spots;
+    let spots = gated(&terrain, &rules(false, 2.0), 1.0, 64.0).spots;
     let upstairs = spots.iter().filter(|spot| spot.at.y == 3.0).count();
     assert!(upstairs.abs_diff(1024) < 40 && spots.len().abs_diff(2048) < 60);
     assert_eq!(BTreeSet::from_iter(spots.iter().map(|spot| spot.at.x.to_bits())).len(), spots.len());

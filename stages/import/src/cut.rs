@@ -14,7 +14,8 @@ pub fn cut(level: &Terrain, window: Rect) -> Terrain {
             facets.push(facet);
         }
     });
-    let mut fields: Vec<HeightField> = level.ground.fields().iter().filter_map(|field| field.window(window)).collect();
+    let mut fields: Vec<HeightField> =
+        level.ground.height_fields().iter().filter_map(|field| field.window(window)).collect();
     facets.sort_unstable_by_key(|facet| facet.surface);
     let of_facets = facets.chunk_by(|a, b| a.surface == b.surface).map(|same| same[0].surface);
     let mut used: Vec<u32> = of_facets.chain(fields.iter().map(|field| field.surface)).collect();
@@ -31,7 +32,7 @@ pub fn cut(level: &Terrain, window: Rect) -> Terrain {
 pub fn without(terrain: &Terrain, is_left_out: &[bool]) -> Terrain {
     let (ground, surfaces) = (&terrain.ground, terrain.surfaces.clone());
     let facets = ground.facets().iter().filter(|facet| !is_left_out[facet.surface as usize]).copied().collect();
-    let fields = ground.fields().iter().filter(|field| !is_left_out[field.surface as usize]).cloned().collect();
+    let fields = ground.height_fields().iter().filter(|field| !is_left_out[field.surface as usize]).cloned().collect();
     cut(&Terrain { ground: Ground::within(ground.window(), facets, fields), surfaces }, ground.window())
 }
 
@@ -47,7 +48,7 @@ pub struct Platform<'a> {
 /// A cut terrain with those triangles of `props` that meet its window. Each prop is a surface of its own.
 pub fn with_platforms(terrain: &Terrain, props: &[Platform]) -> Terrain {
     let window = terrain.ground.window();
-    let (mut facets, mut fields) = (terrain.ground.facets().to_vec(), terrain.ground.fields().to_vec());
+    let (mut facets, mut fields) = (terrain.ground.facets().to_vec(), terrain.ground.height_fields().to_vec());
     let mut surfaces = terrain.surfaces.clone();
     for prop in props {
         let before = facets.len();

@@ -61,7 +61,7 @@ pub fn ground_tiles(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64) 
             tiles.add(row, Rect::of(band.iter().copied().map(plan)).intersection(rect))?;
         }
     }
-    for field in level.ground.fields().iter().filter(|field| is_picked[field.surface as usize]) {
+    for field in level.ground.height_fields().iter().filter(|field| is_picked[field.surface as usize]) {
         for rect in strips(field).map(|strip| strip.rect.intersection(window)) {
             let area = rect.size().element_product();
             if area > 0.0 {

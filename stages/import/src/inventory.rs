@@ -65,7 +65,7 @@ pub fn inventory(level: &Terrain) -> Inventory {
             high: a.max(b).max(c),
         });
     }
-    for field in level.ground.fields() {
+    for field in level.ground.height_fields() {
         strips(field).for_each(|strip| tallies[field.surface as usize].add(strip_extent(field, &strip)));
     }
     Inventory { surfaces: level.surfaces.clone(), extents: tallies.into_iter().map(Tally::extent).collect() }

@@ -6,7 +6,7 @@ mod ways;
 use glam::{DVec3, Quat};
 use serde::{Deserialize, Serialize};
 use strew_model::{
-    Attitudes, Catalogue, Draws, Measure, Offers, StableFace,
+    Attitudes, Catalogue, Draws, GatedSpots, Measure, StableFace,
     settings::{Range, Rest},
 };
 
@@ -35,24 +35,24 @@ pub fn kept_up(mut asset: Measure) -> Measure {
 }
 
 /// Draws an attitude for each spot that has an asset.
-pub fn orient(offers: &Offers, draws: &Draws, catalogue: &Catalogue, rules: &Rules) -> Attitudes {
-    ways::of(rules).choose_all(offers, draws, catalogue, rules)
+pub fn orient(gated: &GatedSpots, draws: &Draws, catalogue: &Catalogue, rules: &Rules) -> Attitudes {
+    ways::of(rules).choose_all(gated, draws, catalogue, rules)
 }
 
 /// As [`orient`], but a spot with an entry in `rotations` keeps it, provided that it is a pose which `rules` allow.
 pub fn orient_held(
-    offers: &Offers,
+    gated: &GatedSpots,
     draws: &Draws,
     rotations: &[Option<Quat>],
     catalogue: &Catalogue,
     rules: &Rules,
 ) -> Attitudes {
     let way = ways::of(rules);
-    let mut attitudes = way.choose_all(offers, draws, catalogue, rules);
+    let mut attitudes = way.choose_all(gated, draws, catalogue, rules);
     for (index, (draw, rotation)) in draws.iter().zip(rotations).enumerate() {
         if let Some((draw, rotation)) = draw.zip(*rotation) {
             let asset = &catalogue.assets[usize::from(draw.asset)];
-            attitudes[index] = way.accept(&offers.spots[index].frame(), asset, rotation);
+            attitudes[index] = way.accept(&gated.spots[index].frame(), asset, rotation);
         }
     }
     attitudes

@@ -1,7 +1,7 @@
 //! The poses that are drawn on slopes, and those that are taken by hand.
 
 use glam::{DQuat, DVec2, DVec3, Quat, Vec3};
-use strew_model::{Attitudes, Catalogue, Draw, Measure, Offers, Pose, Spot, StableFace, settings::Rest};
+use strew_model::{Attitudes, Catalogue, Draw, GatedSpots, Measure, Pose, Spot, StableFace, settings::Rest};
 use strew_orient::{Rules, orient, orient_held};
 
 /// A face whose support tips at these gradients along X and along Z.
@@ -16,10 +16,10 @@ fn bottles(degrees: f64) -> Attitudes {
     let bottle = Measure { resting: vec![face(2.0, 0.05, Pose::Resting)], standing, ..Measure::default() };
     let normal = (DQuat::from_rotation_z(-degrees.to_radians()) * DVec3::Y).as_vec3();
     let spot = |id| Spot { id, at: DVec3::ZERO, normal, rank: 0.0, group: None, home: None, yaw: None };
-    let offers = Offers { spots: (0..2000).map(spot).collect(), ..Offers::default() };
+    let gated = GatedSpots { spots: (0..2000).map(spot).collect(), ..GatedSpots::default() };
     let draws = vec![Some(Draw { asset: 0, scale: 1.0, group: None }); 2000];
     let rules = Rules { rest: Rest::Fallen, upright_share: 0.15, settle: true, lean: [0.0; 2], align: 0.0 };
-    orient(&offers, &draws, &Catalogue { assets: vec![bottle] }, &rules)
+    orient(&gated, &draws, &Catalogue { assets: vec![bottle] }, &rules)
 }
 
 #[test]
@@ -48,10 +48,10 @@ fn held_pose(rest: Rest, settle: bool, normal: Vec3, rotation: Quat) -> Option<P
     let base = Some(face(1.0, 1.0, Pose::Placed));
     let asset = Measure { base, short_axes: vec![DVec3::Y], ..Measure::default() };
     let spot = Spot { id: 1, at: DVec3::ZERO, normal, rank: 0.0, group: None, home: None, yaw: None };
-    let offers = Offers { spots: vec![spot], ..Offers::default() };
+    let gated = GatedSpots { spots: vec![spot], ..GatedSpots::default() };
     let draws = vec![Some(Draw { asset: 0, scale: 1.0, group: None })];
     let rules = Rules { rest, upright_share: 0.0, settle, lean: [0.0; 2], align: 0.0 };
-    let attitude = orient_held(&offers, &draws, &[Some(rotation)], &Catalogue { assets: vec![asset] }, &rules)[0]?;
+    let attitude = orient_held(&gated, &draws, &[Some(rotation)], &Catalogue { assets: vec![asset] }, &rules)[0]?;
     assert_eq!(attitude.rotation, rotation);
     Some(attitude.pose)
 }

@@ -20,7 +20,7 @@ use misfit::Misfit;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
 use strew_model::{
-    Attitudes, Catalogue, Draws, Offers, Seats, Terrain,
+    Attitudes, Catalogue, Draws, GatedSpots, Seats, Terrain,
     settings::{Rest, Sink, Site},
 };
 
@@ -43,7 +43,7 @@ pub struct Surroundings<'a> {
 /// What the earlier stages made of some spots: where each prop goes, what it is, and which way up.
 #[derive(Clone, Copy)]
 pub struct OrientedProps<'a> {
-    pub offers: &'a Offers,
+    pub gated: &'a GatedSpots,
     pub draws: &'a Draws,
     pub attitudes: &'a Attitudes,
     pub catalogue: &'a Catalogue,

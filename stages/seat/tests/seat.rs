@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 use strew_geometry::{Facet, Ground, Hull};
 use strew_model::{
-    Attitude, Catalogue, Draw, Measure, Offers, Pick, Piece, Pose, Reason, Seats, Spot, Surface, Terrain,
+    Attitude, Catalogue, Draw, GatedSpots, Measure, Pick, Piece, Pose, Reason, Seats, Spot, Surface, Terrain,
     settings::{Rest, Site},
 };
 use strew_seat::{OrientedProps, Rules, Surroundings, bed, seat};
@@ -43,7 +43,7 @@ fn seat_plank(terrain: &Terrain, rest: Rest) -> Seats {
     };
     seat(
         OrientedProps {
-            offers: &Offers { spots: vec![spot], ..Offers::default() },
+            gated: &GatedSpots { spots: vec![spot], ..GatedSpots::default() },
             draws: &vec![Some(Draw { asset: 0, scale: 1.0, group: None })],
             attitudes: &vec![Some(Attitude { rotation: Quat::IDENTITY, pose, margin: 0.05 })],
             catalogue: &Catalogue { assets: vec![plank] },

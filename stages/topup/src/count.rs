@@ -2,7 +2,7 @@
 //!
 //! A prop's fate depends only on candidates ahead of it, so how many more were asked for never shows in the result.
 
-use crate::select::{Allocation, Cut, NodeCount, full_nodes};
+use crate::select::{Allocation, NodeCount, RankLimits, full_nodes};
 use strew_model::{Target, round_up_geometric};
 
 /// No count is given up before it has had this many spots...
@@ -29,7 +29,7 @@ pub struct CountTopUp {
     most_effort: f64,
     /// How many props were lacking at first, and after each pass.
     lacking: Vec<u64>,
-    full_nodes: Cut,
+    full_nodes: RankLimits,
 }
 
 /// What follows a pass.
@@ -61,7 +61,7 @@ impl CountTopUp {
             previous_effort: effort,
             most_effort,
             lacking: vec![total],
-            full_nodes: Cut::new(),
+            full_nodes: RankLimits::new(),
         }
     }
 
@@ -79,7 +79,7 @@ impl CountTopUp {
     }
 
     /// The nodes that have all their props, each with its last. They take no part in the effort that others need.
-    pub fn full_nodes(&self) -> &Cut {
+    pub fn full_nodes(&self) -> &RankLimits {
         &self.full_nodes
     }
 

@@ -1,6 +1,6 @@
 //! Chooses among seated props, and finds what is still missing.
 
-mod account;
+mod candidate_counts;
 mod contest;
 mod count;
 pub mod cover;
@@ -10,10 +10,12 @@ pub mod shortfall;
 pub mod survey;
 mod thin;
 
-pub use account::Account;
+pub use candidate_counts::CandidateCounts;
 pub use count::{CountTopUp, Progress};
 pub use obstacle::Obstacle;
-pub use select::{Allocation, Cut, NodeCount, Rank, Selection, Standings, allocate, select, standings, still_wanted};
+pub use select::{
+    Allocation, NodeCount, Rank, RankLimits, Selection, Survivors, allocate, select, still_wanted, survivors,
+};
 pub use thin::{
     Verdicts, border, conflict_reach, inner_rect, make_room, owned_by, spaced_spots, thin, thinning_reach, vacant,
 };

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use strew_geometry::{plan, polygon};
-use strew_model::{CLEARANCE, Occupants, Reason, Refusal, Seated, Words};
+use strew_model::{CLEARANCE, Occupants, Reason, ReasonText, Refusal, Seated};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Obstacle {
@@ -47,7 +47,7 @@ impl std::fmt::Display for Obstacle {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         /// The gate looks only a metre beyond a band.
         const OUT_OF_SIGHT: f64 = 0.999;
-        let Words { name, meaning, .. } = self.rule.words();
+        let ReasonText { name, meaning, .. } = self.rule.words();
         write!(out, "`{name}`: {meaning}")?;
         if let Some(blocker) = &self.blocker {
             write!(out, " (`{blocker}`)")?;

@@ -1,9 +1,9 @@
 //! Meeting a count: of the props that survived thinning, take the first so many in the whole layer.
 
-use crate::{Account, Verdicts};
+use crate::{CandidateCounts, Verdicts};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use strew_model::{Offers, Reason, Seated, Seats, Spot};
+use strew_model::{GatedSpots, Reason, Seated, Seats, Spot};
 
 /// A place in the layer's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ impl Rank {
 
 /// A tile's survivors in order, by the node that they are on when that matters.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Standings {
+pub struct Survivors {
     #[serde(with = "pairs")]
     pub by_home: BTreeMap<Option<u64>, Vec<Rank>>,
     /// How many spots passed the gate.
@@ -44,9 +44,9 @@ mod pairs {
 }
 
 /// The last rank to take on each node; `None` stands for the whole layer. A node that is absent gets nothing.
-pub type Cut = Vec<(Option<u64>, Rank)>;
+pub type RankLimits = Vec<(Option<u64>, Rank)>;
 
-pub fn standings(seats: &Seats, verdicts: &Verdicts) -> Standings {
+pub fn survivors(seats: &Seats, verdicts: &Verdicts) -> Survivors {
     let mut by_home: BTreeMap<Option<u64>, Vec<Rank>> = BTreeMap::new();
     // A prop that was deleted by hand keeps its place in the count, so that none appears in its stead.
     for (seated, _) in
@@ -55,7 +55,7 @@ pub fn standings(seats: &Seats, verdicts: &Verdicts) -> Standings {
         by_home.entry(seated.home).or_default().push(Rank::of(seated.rank, seated.prop.id));
     }
     by_home.values_mut().for_each(|ranks| ranks.sort_unstable());
-    Standings { by_home, offered: (seats.seated.len() + seats.refused.len()) as u64 }
+    Survivors { by_home, offered: (seats.seated.len() + seats.refused.len()) as u64 }
 }
 
 /// A number of props on one node, or with no node, on the whole layer.
@@ -82,7 +82,7 @@ impl From<NodeCount> for (Option<u64>, u64) {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Allocation {
     /// One for each tile. It holds the tile's own last rank, not the layer's, so it changes only with the tile's share.
-    pub cuts: Vec<Cut>,
+    pub cuts: Vec<RankLimits>,
     /// The nodes that fall short, and by how many.
     pub missing: Vec<NodeCount>,
     /// How many spots passed the gate.
@@ -90,7 +90,7 @@ pub struct Allocation {
 }
 
 /// Takes the first so many survivors on each node, by quickselect. `wanted` is sorted by node.
-pub fn allocate(tiles: &[&Standings], wanted: &[NodeCount]) -> Allocation {
+pub fn allocate(tiles: &[&Survivors], wanted: &[NodeCount]) -> Allocation {
     let mut pooled: BTreeMap<Option<u64>, Vec<Rank>> = BTreeMap::new();
     for (home, ranks) in tiles.iter().flat_map(|tile| &tile.by_home) {
         pooled.entry(*home).or_default().extend(ranks);
@@ -105,7 +105,7 @@ pub fn allocate(tiles: &[&Standings], wanted: &[NodeCount]) -> Allocation {
             lasts.insert(home, *ranks.select_nth_unstable(last).1);
         }
     }
-    let cut = |tile: &&Standings| {
+    let cut = |tile: &&Survivors| {
         let own_last = |(home, ranks): (&Option<u64>, &Vec<Rank>)| {
             let last = lasts.get(home)?;
             Some((*home, *ranks[..ranks.partition_point(|rank| rank <= last)].last()?))
@@ -116,8 +116,8 @@ pub fn allocate(tiles: &[&Standings], wanted: &[NodeCount]) -> Allocation {
 }
 
 /// The nodes that miss nothing, each with its last rank on any tile.
-pub(crate) fn full_nodes(cuts: &[Cut], missing: &[NodeCount]) -> Cut {
-    let mut lasts: Cut = cuts.concat();
+pub(crate) fn full_nodes(cuts: &[RankLimits], missing: &[NodeCount]) -> RankLimits {
+    let mut lasts: RankLimits = cuts.concat();
     lasts.sort_unstable();
     let mut lasts: BTreeMap<Option<u64>, Rank> = lasts.into_iter().collect();
     for node in missing {
@@ -127,15 +127,15 @@ pub(crate) fn full_nodes(cuts: &[Cut], missing: &[NodeCount]) -> Cut {
 }
 
 /// The offers without those that come too late for a node of `full`.
-pub fn still_wanted(offers: &Offers, full: &Cut) -> Offers {
+pub fn still_wanted(gated: &GatedSpots, full: &RankLimits) -> GatedSpots {
     let is_wanted = |spot: &&Spot| match full.binary_search_by_key(&spot.home, |node| node.0) {
         Ok(node) => Rank::of(spot.rank, spot.id) <= full[node].1,
         Err(_) => true,
     };
-    Offers {
-        spots: offers.spots.iter().filter(is_wanted).copied().collect(),
-        promise: 0,
-        refused: offers.refused.clone(),
+    GatedSpots {
+        spots: gated.spots.iter().filter(is_wanted).copied().collect(),
+        expected_millionths: 0,
+        refused: gated.refused.clone(),
     }
 }
 
@@ -145,23 +145,24 @@ pub struct Selection {
     /// Indexes the tile's seated props.
     pub kept: Vec<u32>,
     /// What became of every seated prop.
-    pub account: Account,
+    #[serde(rename = "account")]
+    pub counts: CandidateCounts,
 }
 
 /// Takes the survivors up to `cut`, or all of them. With no verdicts, nothing was thinned out.
-pub fn select(seats: &Seats, verdicts: Option<&Verdicts>, cut: Option<&Cut>) -> Selection {
+pub fn select(seats: &Seats, verdicts: Option<&Verdicts>, cut: Option<&RankLimits>) -> Selection {
     let lasts: Option<BTreeMap<Option<u64>, Rank>> = cut.map(|cut| cut.iter().copied().collect());
     let is_taken = |home, rank| lasts.as_ref().is_none_or(|lasts| lasts.get(&home).is_some_and(|last| rank <= *last));
-    let (mut kept, mut account) = (Vec::new(), Account::default());
+    let (mut kept, mut counts) = (Vec::new(), CandidateCounts::default());
     for (index, seated) in seats.seated.iter().enumerate() {
         match verdicts.and_then(|verdicts| verdicts[index]) {
-            Some(reason) => *account.refused.entry(reason).or_default() += 1,
+            Some(reason) => *counts.refused.entry(reason).or_default() += 1,
             None if is_taken(seated.home, Rank::of(seated.rank, seated.prop.id)) => kept.push(index as u32),
-            None => account.spare += 1,
+            None => counts.spare += 1,
         }
     }
-    account.kept = kept.len() as u64;
-    Selection { kept, account }
+    counts.kept = kept.len() as u64;
+    Selection { kept, counts }
 }
 
 impl Selection {

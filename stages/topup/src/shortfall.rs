@@ -1,8 +1,8 @@
 //! Falling short is never success: says what was missed, and which rule caused it.
 
-use crate::{Account, NodeCount};
+use crate::{CandidateCounts, NodeCount};
 use strew_model::{
-    Code, Diagnostic, LayerDiagnostic, Reason, Severity, Target, Words,
+    Code, Diagnostic, LayerDiagnostic, Reason, ReasonText, Severity, Target,
     settings::{Amount, Layer},
 };
 
@@ -19,28 +19,28 @@ pub struct Outcome {
     pub shortfall: Option<LayerDiagnostic>,
 }
 
-/// `what` went wrong, followed by the commonest refusal in `account` and its mend.
-pub fn with_cause(what: String, account: &Account) -> Diagnostic {
+/// `what` went wrong, followed by the commonest refusal in `counts` and its mend.
+pub fn with_cause(what: String, counts: &CandidateCounts) -> Diagnostic {
     // A region's box always holds candidates outside it, which says nothing while any other gate refuses.
     let is_telling = |reason: Reason| !matches!(reason, Reason::OutsideRegion | Reason::OutsideBand);
-    let Some((&reason, count)) = account.refused.iter().max_by_key(|(reason, count)| (is_telling(**reason), **count))
+    let Some((&reason, count)) = counts.refused.iter().max_by_key(|(reason, count)| (is_telling(**reason), **count))
     else {
         let help = "check that `on` names upward faces and that its regions, bands, `slope` and `altitude` leave some; \
                     `strew level` shows where they are";
         let message = format!("{what}: it has no ground, or too little for one prop at its density");
         return Code::Shortfall.error(message).help(help);
     };
-    let Words { name, meaning, mend } = reason.words();
-    let blocker = account.blockers.get(&reason).and_then(|nodes| nodes.iter().max_by_key(|(_, count)| **count));
+    let ReasonText { name, meaning, mend } = reason.words();
+    let blocker = counts.blockers.get(&reason).and_then(|nodes| nodes.iter().max_by_key(|(_, count)| **count));
     let blocker = blocker.map(|(node, _)| format!(", most often `{node}`")).unwrap_or_default();
-    let cause = format!("{count} of {} candidates were refused as `{name}` ({meaning}{blocker})", account.candidates());
+    let cause = format!("{count} of {} candidates were refused as `{name}` ({meaning}{blocker})", counts.candidates());
     Code::Shortfall.error(format!("{what}: {cause}")).help(mend)
 }
 
 /// Under `density` or `stations` a number is only an expectation, so a miss is a warning unless nothing was placed.
-pub fn missed(layer: &Layer, what: String, account: &Account) -> LayerDiagnostic {
-    let mut diagnostic = with_cause(what, account);
-    if matches!(layer.amount, Amount::Density(_) | Amount::Stations(_)) && account.kept > 0 {
+pub fn missed(layer: &Layer, what: String, counts: &CandidateCounts) -> LayerDiagnostic {
+    let mut diagnostic = with_cause(what, counts);
+    if matches!(layer.amount, Amount::Density(_) | Amount::Stations(_)) && counts.kept > 0 {
         diagnostic.severity = Severity::Warning;
     }
     diagnostic.about(layer.amount.key())
@@ -51,7 +51,7 @@ pub fn missed(layer: &Layer, what: String, account: &Account) -> LayerDiagnostic
 pub struct Delivery<'a> {
     pub layer: &'a Layer,
     pub name: &'a str,
-    pub account: &'a Account,
+    pub counts: &'a CandidateCounts,
 }
 
 impl Delivery<'_> {
@@ -68,15 +68,15 @@ impl Delivery<'_> {
             short += count - optional;
             nodes.extend(node.filter(|_| count > optional).map(|node| format!("`{}`", node.name)));
         }
-        let (name, placed) = (self.name, self.account.kept);
+        let (name, placed) = (self.name, self.counts.kept);
         let what = || format!("`{name}` placed {placed} of {}, {short} short{}", placed + short, on_nodes(nodes));
-        Outcome { requested: total - excused, shortfall: (short > 0).then(|| missed(self.layer, what(), self.account)) }
+        Outcome { requested: total - excused, shortfall: (short > 0).then(|| missed(self.layer, what(), self.counts)) }
     }
 
     /// For the gate's own candidates, which carry what they should give. `limit` is the greatest density that the
     /// spacing allows, when that is less than was asked.
     pub fn of_density(&self, limit: Option<f64>) -> Outcome {
-        let requested = (self.account.promise + 500_000) / 1_000_000;
+        let requested = (self.counts.expected_millionths + 500_000) / 1_000_000;
         let Some(limit) = limit else { return Outcome { requested, shortfall: self.thinness(requested) } };
         let (name, spacing) = (self.name, self.layer.spacing);
         let message = format!("`{name}` falls short: a `spacing` of {spacing} m allows a density of about {limit:.3}");
@@ -86,9 +86,9 @@ impl Delivery<'_> {
 
     /// For a pattern's own points under a density, which should give `expected` props if the gate refused none.
     pub fn of_expected(&self, expected: f64) -> Outcome {
-        let refused = self.account.refused.iter();
-        let gated: u64 = refused.filter(|(reason, _)| reason.is_from_gate()).map(|(_, count)| count).sum();
-        let allowed = 1.0 - gated as f64 / self.account.candidates().max(1) as f64;
+        let refused = self.counts.refused.iter();
+        let by_gate: u64 = refused.filter(|(reason, _)| reason.is_from_gate()).map(|(_, count)| count).sum();
+        let allowed = 1.0 - by_gate as f64 / self.counts.candidates().max(1) as f64;
         let requested = (expected * allowed).round() as u64;
         Outcome { requested, shortfall: self.thinness(requested) }
     }
@@ -105,14 +105,14 @@ impl Delivery<'_> {
     }
 
     /// The account without the spots where no prop was wanted.
-    fn losses(&self) -> Account {
-        let mut account = self.account.clone();
-        account.refused.retain(|reason, _| reason.is_loss());
-        account
+    fn losses(&self) -> CandidateCounts {
+        let mut counts = self.counts.clone();
+        counts.refused.retain(|reason, _| reason.is_loss());
+        counts
     }
 
     fn thinness(&self, requested: u64) -> Option<LayerDiagnostic> {
-        let (placed, expected) = (self.account.kept as f64, requested as f64);
+        let (placed, expected) = (self.counts.kept as f64, requested as f64);
         if placed == 0.0 || placed >= THIN * expected - DEVIATIONS * expected.sqrt() {
             return None;
         }
@@ -137,8 +137,8 @@ fn on_nodes(mut names: Vec<String>) -> String {
 }
 
 /// `requested` without the props that hand edits took from a part. A count has allowed for held props already.
-pub fn less_edited(requested: u64, target: &Target, account: &Account) -> u64 {
-    let dropped = |reason| account.refused.get(&reason).copied().unwrap_or_default();
+pub fn less_edited(requested: u64, target: &Target, counts: &CandidateCounts) -> u64 {
+    let dropped = |reason| counts.refused.get(&reason).copied().unwrap_or_default();
     requested.saturating_sub(match target {
         Target::All => 0,
         Target::Density { .. } => dropped(Reason::Deleted) + dropped(Reason::Edited),
@@ -147,7 +147,7 @@ pub fn less_edited(requested: u64, target: &Target, account: &Account) -> u64 {
 }
 
 /// The error for a layer with no props at all. Cover may rightly need none.
-pub fn of_empty_layer(layer: &Layer, account: &Account) -> Option<LayerDiagnostic> {
-    let is_empty = account.kept == 0 && !matches!(layer.amount, Amount::Hide(_));
-    is_empty.then(|| with_cause(format!("`{}` placed nothing", layer.name), account).about(layer.amount.key()))
+pub fn of_empty_layer(layer: &Layer, counts: &CandidateCounts) -> Option<LayerDiagnostic> {
+    let is_empty = counts.kept == 0 && !matches!(layer.amount, Amount::Hide(_));
+    is_empty.then(|| with_cause(format!("`{}` placed nothing", layer.name), counts).about(layer.amount.key()))
 }

@@ -3,7 +3,7 @@
 use crate::contest;
 use glam::DVec2;
 use strew_geometry::{PlanGrid, Rect, plan};
-use strew_model::{CLEARANCE, Occupants, Reason, Refusal, Seated, Seats, Spot, Square};
+use strew_model::{CLEARANCE, Occupants, Reason, Refusal, Seated, Seats, SizedTile, Spot};
 
 /// For each of a tile's seated props, why it was dropped.
 pub type Verdicts = Vec<Option<Reason>>;
@@ -19,7 +19,7 @@ pub fn thinning_reach(spacing: f64, radius: f64) -> f64 {
 }
 
 /// The part of a tile that thinning on no other tile can see. It may be empty.
-pub fn inner_rect(square: Square, thinning_reach: f64) -> Rect {
+pub fn inner_rect(square: SizedTile, thinning_reach: f64) -> Rect {
     /// In metres, so that rounding loses no prop at the very edge.
     const SPARE: f64 = 1e-3;
     square.rect().grown(-thinning_reach - SPARE)
@@ -32,7 +32,7 @@ pub fn border(seats: &Seats, inner: Rect) -> Seats {
 }
 
 /// One tile's share of props that were seated in groups, such as piles.
-pub fn owned_by(square: Square, groups: &[&Seats]) -> Seats {
+pub fn owned_by(square: SizedTile, groups: &[&Seats]) -> Seats {
     let seated = groups.iter().flat_map(|group| &group.seated).filter(|seated| square.owns(plan(seated.prop.spot)));
     Seats { seated: seated.copied().collect(), refused: Vec::new() }
 }
@@ -70,7 +70,7 @@ impl<'a> Settled<'a> {
 /// Thins the props `own` of one tile. `around` are those of the same part on the tiles within `thinning_reach`,
 /// `earlier` are props that keep their places, and `deleted` are sorted ids that take part but are not kept.
 pub fn thin(
-    square: Square,
+    square: SizedTile,
     own: &Occupants,
     around: &[&[Seated]],
     earlier: &[Occupants],

@@ -16,7 +16,7 @@ use std::{
 use strew_audit::{Rules, compare_censuses, reach};
 use strew_geometry::Rect;
 use strew_model::{
-    Census, Finding, MOST_ITEMISED, Placed, Reading, Spread, Tile,
+    Census, Finding, MOST_ITEMISED, Placed, Reading, ReadingCounts, Tile,
     settings::{Amount, Audit, Layer},
 };
 use strew_runner::Artifact;
@@ -25,7 +25,7 @@ use strew_runner::Artifact;
 pub struct LayerAudit {
     pub findings: Vec<Finding>,
     pub census: Census,
-    pub spread: Spread,
+    pub reading_counts: ReadingCounts,
     pub readings: Vec<Reading>,
     pub jobs: BTreeMap<Tile, Check>,
 }
@@ -87,7 +87,7 @@ impl<'a> AuditJobs<'a> {
             reach: parts.iter().map(|part| reach::of_support(part.role, part.family.size.reach)).fold(0.0, f64::max),
             bounds: parts.iter().fold(layer.setup.ground.bounds, |all, part| all.union(part.bounds)),
             settings: Arc::new(Audit { baseline: None, ..layer.context.settings.audit.clone() }),
-            itemised: parts.iter().map(|part| part.account.kept).sum::<u64>() <= MOST_ITEMISED,
+            itemised: parts.iter().map(|part| part.counts.kept).sum::<u64>() <= MOST_ITEMISED,
         }
     }
 
@@ -157,7 +157,7 @@ pub fn audit(layer: &LayerDriver, placed: &PlacedLayer) -> Result<LayerAudit> {
     for (tile, job) in audited {
         all.findings.extend_from_slice(&tile.verdict.findings);
         all.census.absorb(&tile.verdict.census);
-        all.spread.absorb(&tile.spread);
+        all.reading_counts.absorb(&tile.reading_counts);
         all.readings.extend(&tile.verdict.readings);
         all.jobs.extend(job);
         claimed.absorb(&tile.claimed);

@@ -11,31 +11,31 @@ use std::collections::BTreeMap;
 use strew_features::spacing_report::{Nearest, sample, uniform_request};
 use strew_gate::Rules;
 use strew_model::{Census, Severity};
-use strew_topup::{Account, shortfall};
+use strew_topup::{CandidateCounts, shortfall};
 
 pub fn summarise(layer: &LayerDriver, placed: &PlacedLayer, census: Census) -> Result<LayerReport> {
-    let (settings, account) = (layer.layer, placed.account());
+    let (settings, counts) = (layer.layer, placed.counts());
     let (mut families, is_judged) = (BTreeMap::new(), layer.context.options.narrowing.judges(settings));
     for (entry, mix) in settings.mix.iter().enumerate() {
         let own: Vec<&PlacedPart> = placed.parts.iter().filter(|part| part.family.name == mix.family).collect();
-        let count: u64 = own.iter().map(|part| part.account.kept).sum();
+        let count: u64 = own.iter().map(|part| part.counts.kept).sum();
         let has_pairs = is_judged && count >= 2;
         let nearest = if has_pairs { measure_nearest(layer, &mix.family, &own, count)? } else { Nearest::default() };
         layer.note(nearest.warning(settings, entry));
-        let share = count as f64 / account.kept.max(1) as f64;
+        let share = count as f64 / counts.kept.max(1) as f64;
         let report = FamilyReport { placed: count, share, nearest: nearest.props, uniform_nearest: nearest.uniform };
         families.insert(mix.family.clone(), report);
     }
     if is_judged {
-        note_idle_rules(layer, &account);
+        note_idle_rules(layer, &counts);
     }
-    let mut rejected = BTreeMap::from_iter(account.refused.iter().map(|(reason, count)| (reason.name(), *count)));
-    rejected.extend((account.spare > 0).then_some((LayerReport::NOT_NEEDED, account.spare)));
+    let mut rejected = BTreeMap::from_iter(counts.refused.iter().map(|(reason, count)| (reason.name(), *count)));
+    rejected.extend((counts.spare > 0).then_some((LayerReport::NOT_NEEDED, counts.spare)));
     Ok(LayerReport {
         name: settings.name.clone(),
         requested: placed.parts.iter().map(|part| part.requested).sum(),
-        placed: account.kept,
-        candidates: account.candidates(),
+        placed: counts.kept,
+        candidates: counts.candidates(),
         rejected,
         families,
         poses: census.poses,
@@ -58,13 +58,13 @@ fn measure_nearest(layer: &LayerDriver, family: &str, parts: &[&PlacedPart], cou
     Ok(*context.get(&subject, None, &MeasureNearest { placed, uniform })?)
 }
 
-fn note_idle_rules(layer: &LayerDriver, account: &Account) {
-    if account.kept > 0 {
-        let (rules, has_refused) = (&layer.setup.rules, |reason| account.refused.contains_key(&reason));
+fn note_idle_rules(layer: &LayerDriver, counts: &CandidateCounts) {
+    if counts.kept > 0 {
+        let (rules, has_refused) = (&layer.setup.rules, |reason| counts.refused.contains_key(&reason));
         let bounds_of = |picks: &_| layer.bounds_of(picks);
         return layer.note(rules.without_effect(&layer.layer.name, has_refused, layer.setup.ground.bounds, bounds_of));
     }
-    let Some(empty) = shortfall::of_empty_layer(layer.layer, account).map(|empty| layer.locate(empty)) else { return };
+    let Some(empty) = shortfall::of_empty_layer(layer.layer, counts).map(|empty| layer.locate(empty)) else { return };
     // A missed count has said so already.
     if !layer.context.notes().iter().any(|note| note.severity == Severity::Error && note.place == empty.place) {
         layer.context.note(empty);

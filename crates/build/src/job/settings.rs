@@ -7,7 +7,7 @@ use crate::job::{
     },
     field::JobField,
 };
-use strew_features::{Choice, Menu};
+use strew_features::{AssetChoice, AssetPool};
 use strew_model::{
     CandidateRequest, SpacingYield,
     settings::{self, Controls, Site, SoftBand},
@@ -29,12 +29,12 @@ macro_rules! plain_settings {
 plain_settings! {
     bool, u16, u32, u64, usize, f64, String, settings::Range,
     glam::DAffine3, glam::DVec3, glam::Quat, strew_geometry::Rect,
-    strew_model::Address, strew_model::Pick, strew_model::Proposal, strew_model::Spot, strew_model::Square,
+    strew_model::Address, strew_model::Pick, strew_model::Proposal, strew_model::Spot, strew_model::SizedTile,
     settings::Audit, settings::Away, settings::Axes, settings::Channel, settings::Heightmap, settings::Hide,
     settings::LevelFile, settings::Mask, settings::Near, settings::Noise, settings::Region, settings::Rest,
     settings::Sink, settings::Stations, SoftBand,
     strew_audit::Rules, strew_orient::Rules, strew_seat::Member, strew_seat::PileRules,
-    (Option<u64>, strew_topup::Rank), strew_topup::NodeCount, strew_topup::cover::Grain,
+    (Option<u64>, strew_topup::Rank), strew_topup::NodeCount, strew_topup::cover::CoverSize,
 }
 
 job_fields!(Site {
@@ -86,9 +86,9 @@ job_fields!(CandidateRequest { address => SEED, rate, density => Effort, tries =
 
 job_fields!(SpacingYield { spacing, taken => Says("the share of the families before it changed") });
 
-job_fields!(Menu { choices => ASSETS });
+job_fields!(AssetPool { choices => ASSETS });
 
-job_fields!(Choice {
+job_fields!(AssetChoice {
     asset => ASSETS,
     address => ASSETS,
     weight => Says("`weights` changed"),

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::{any::Any, sync::Arc};
 use strew_audit::{AssetShape, Batch, Names, Rules, Verdict};
 use strew_geometry::{Rect, plan};
-use strew_model::{Census, Finding, Mesh, Placed, Spread, Terrain, settings::Audit};
+use strew_model::{Census, Finding, Mesh, Placed, ReadingCounts, Terrain, settings::Audit};
 use strew_runner::{Artifact, Inputs};
 
 jobs! {
@@ -42,11 +42,11 @@ jobs! {
         let mut claimed = Census::default();
         own.iter().flat_map(|group| &group.tiles).for_each(|tile| claimed.absorb(&tile.census));
         let mut verdict = strew_audit::audit(&ground, &batches(props, &own), &batches(neighbours, &others), audit);
-        let spread = Spread::of(&verdict.readings);
+        let reading_counts = ReadingCounts::of(&verdict.readings);
         if !itemised {
             verdict.readings = Vec::new();
         }
-        Audited { verdict, spread, claimed }
+        Audited { verdict, reading_counts, claimed }
     };
 }
 
@@ -64,7 +64,8 @@ job_struct! {
 pub struct Audited {
     /// Its readings are kept only for a layer small enough to show them one by one.
     pub verdict: Verdict,
-    pub spread: Spread,
+    #[serde(rename = "spread")]
+    pub reading_counts: ReadingCounts,
     /// What the generator said of the same props. It is only carried along; the audit never sees it.
     pub claimed: Census,
 }

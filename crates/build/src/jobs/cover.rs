@@ -10,12 +10,12 @@ use crate::{
 };
 use std::sync::Arc;
 use strew_model::{
-    Address, Catalogue, Finding, Mesh, Occupants, Offers, Pick, Placed, Proposal, Seats, Terrain, picked,
+    Address, Catalogue, Finding, GatedSpots, Mesh, Occupants, Pick, Placed, Proposal, Seats, Terrain, picked,
     settings::{Audit, Hide, Rest},
 };
 use strew_runner::Artifact;
 use strew_topup::{
-    cover::{Grain, Kit, Seam},
+    cover::{CoverFamily, CoverSize, Seam},
     survey::Piece,
 };
 
@@ -30,10 +30,10 @@ jobs! {
     "topup.survey": Survey { ground: Artifact<Terrain>, hide: Hide => Key("hide") } -> Vec<Piece>,
     |inputs| strew_topup::survey::exact(&*inputs.get(*ground)?, hide)?;
 
-    "topup.seams": Seams { showing: Artifact<Vec<Piece>>, sizes: Grain => SIZES } -> Vec<Seam>,
+    "topup.seams": Seams { showing: Artifact<Vec<Piece>>, sizes: CoverSize => SIZES } -> Vec<Seam>,
     |inputs| strew_topup::cover::seams(&inputs.get(*showing)?, *sizes)?;
 
-    "topup.propose": Propose { seam: Artifact<Seam>, seed: Address => SEED, sizes: Grain => SIZES } -> Vec<Proposal>,
+    "topup.propose": Propose { seam: Artifact<Seam>, seed: Address => SEED, sizes: CoverSize => SIZES } -> Vec<Proposal>,
     |inputs| strew_topup::cover::propose(&*inputs.get(*seam)?, *seed, *sizes);
 
     "topup.vacant": Vacant {
@@ -53,11 +53,11 @@ jobs! {
     /// One pass on one seam.
     "topup.cover": Cover {
         seam: Artifact<Seam>,
-        spots: Vec<Artifact<Offers>> => TILES,
+        spots: Vec<Artifact<GatedSpots>> => TILES,
         seats: Vec<Artifact<Seats>>,
         meshes: Vec<Artifact<Mesh>>,
         assets: Vec<Address> => ASSETS,
-        sizes: Grain => SIZES,
+        sizes: CoverSize => SIZES,
         bed_in: f64,
         spacing: f64,
         seed: Address => SEED,
@@ -65,8 +65,8 @@ jobs! {
     |inputs| {
         let (spots, seats, meshes) = (inputs.all(spots)?, inputs.all(seats)?, inputs.all(meshes)?);
         let candidates = strew_topup::cover::pooled(borrowed(&spots).into_iter().zip(borrowed(&seats)));
-        let kit = Kit { meshes: &borrowed(&meshes), assets, grain: *sizes, bed_in: *bed_in, address: *seed };
-        inputs.get(*seam)?.tightened(&candidates, &kit, *spacing)
+        let family = CoverFamily { meshes: &borrowed(&meshes), assets, prop_size: *sizes, bed_in: *bed_in, address: *seed };
+        inputs.get(*seam)?.tightened(&candidates, &family, *spacing)
     };
 
     "audit.exposure": Exposure {

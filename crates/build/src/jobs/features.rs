@@ -6,22 +6,22 @@ use crate::job::{
 };
 use std::sync::Arc;
 use strew_features::{
-    Menu,
-    pattern::{self, stands::Woodland},
+    AssetPool,
+    pattern::{self, stands::StandMap},
 };
 use strew_geometry::{Outline, Rect};
 use strew_import::Assembled;
 use strew_model::{
-    Address, Draws, Offers, Proposal, Spot, Square,
+    Address, Draws, GatedSpots, Proposal, SizedTile, Spot,
     settings::{Course, Stations},
 };
 use strew_runner::Artifact;
 
 jobs! {
     "features.draw": Draw {
-        spots: Artifact<Offers>,
-        assets: Arc<Menu>,
-        stands: Option<Artifact<Woodland>>,
+        spots: Artifact<GatedSpots>,
+        assets: Arc<AssetPool>,
+        stands: Option<Artifact<StandMap>>,
         front: Option<Artifact<Outline>>,
     } -> Draws,
     |inputs| {
@@ -33,7 +33,7 @@ jobs! {
         patches: Vec<Spot> => Says("the patches moved"),
         spread: f64,
         members: f64 => Says("the number of props in a patch changed"),
-        square: Square => TILE_SIZE,
+        square: SizedTile => TILE_SIZE,
     } -> Vec<Proposal>,
     |_inputs| pattern::patches::members(patches, *spread, *members, *square);
 

@@ -11,7 +11,7 @@ use crate::{
 use std::sync::Arc;
 use strew_gate::{Passed, Rules, Surroundings};
 use strew_geometry::{Outline, Rect};
-use strew_model::{CandidateRequest, Offers, Pick, Proposal, Raster, Refusal, Seated, Square, Terrain};
+use strew_model::{CandidateRequest, GatedSpots, Pick, Proposal, Raster, Refusal, Seated, SizedTile, Terrain};
 use strew_runner::{Artifact, Inputs};
 
 jobs! {
@@ -29,14 +29,14 @@ jobs! {
     };
 
     "gate.scatter": Scatter {
-        square: Square => TILE_SIZE,
+        square: SizedTile => TILE_SIZE,
         candidates: CandidateRequest,
         rules: Arc<Rules>,
         around: Around,
-    } -> Offers,
+    } -> GatedSpots,
     |inputs| around.with(inputs, |around| strew_gate::scatter(*square, candidates, rules, around))?;
 
-    "gate.admit": Admit { proposals: Artifact<Vec<Proposal>>, rules: Arc<Rules>, around: Around } -> Offers,
+    "gate.admit": Admit { proposals: Artifact<Vec<Proposal>>, rules: Arc<Rules>, around: Around } -> GatedSpots,
     |inputs| {
         let proposals = inputs.get(*proposals)?;
         around.with(inputs, |around| strew_gate::admit(&proposals, rules, around))?

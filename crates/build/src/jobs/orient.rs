@@ -1,12 +1,12 @@
 //! The orient stage's jobs.
 
-use strew_model::{Attitudes, Catalogue, Draws, Offers};
+use strew_model::{Attitudes, Catalogue, Draws, GatedSpots};
 use strew_orient::Rules;
 use strew_runner::Artifact;
 
 jobs! {
     "orient.pose": Orient {
-        spots: Artifact<Offers>,
+        spots: Artifact<GatedSpots>,
         draws: Artifact<Draws>,
         assets: Artifact<Catalogue>,
         rules: Rules,
@@ -15,14 +15,14 @@ jobs! {
 
     /// As `Orient`, but a spot that has a rotation keeps it.
     "orient.held": Hold {
-        spots: Artifact<Offers>,
+        spots: Artifact<GatedSpots>,
         draws: Artifact<Draws>,
         rotations: Vec<Option<glam::Quat>>,
         assets: Artifact<Catalogue>,
         rules: Rules,
     } -> Attitudes,
     |inputs| {
-        let (offers, draws, catalogue) = (inputs.get(*spots)?, inputs.get(*draws)?, inputs.get(*assets)?);
-        strew_orient::orient_held(&offers, &draws, rotations, &catalogue, rules)
+        let (gated, draws, catalogue) = (inputs.get(*spots)?, inputs.get(*draws)?, inputs.get(*assets)?);
+        strew_orient::orient_held(&gated, &draws, rotations, &catalogue, rules)
     };
 }

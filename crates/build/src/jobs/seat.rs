@@ -9,7 +9,7 @@ use crate::{
 };
 use std::sync::Arc;
 use strew_geometry::Outline;
-use strew_model::{Attitudes, Catalogue, Draws, Offers, Placed, Seats, Spot, Terrain};
+use strew_model::{Attitudes, Catalogue, Draws, GatedSpots, Placed, Seats, Spot, Terrain};
 use strew_runner::Artifact;
 use strew_seat::{Member, OrientedProps, Pile, PileRules, Rules, Surroundings};
 use strew_topup::Selection;
@@ -18,7 +18,7 @@ const PILE: Wording = Says("the pile's site or members changed");
 
 jobs! {
     "seat.contact": Seat {
-        spots: Artifact<Offers>,
+        spots: Artifact<GatedSpots>,
         draws: Artifact<Draws>,
         attitudes: Artifact<Attitudes>,
         assets: Artifact<Catalogue>,
@@ -28,10 +28,10 @@ jobs! {
     } -> Seats,
     |inputs| {
         let (terrain, avoid) = (inputs.get(*ground)?, inputs.maybe(*avoid)?);
-        let (offers, draws, attitudes) = (inputs.get(*spots)?, inputs.get(*draws)?, inputs.get(*attitudes)?);
+        let (gated, draws, attitudes) = (inputs.get(*spots)?, inputs.get(*draws)?, inputs.get(*attitudes)?);
         let around = Surroundings { terrain: &terrain, avoid: avoid.as_deref() };
         let catalogue = inputs.get(*assets)?;
-        let props = OrientedProps { offers: &offers, draws: &draws, attitudes: &attitudes, catalogue: &catalogue };
+        let props = OrientedProps { gated: &gated, draws: &draws, attitudes: &attitudes, catalogue: &catalogue };
         strew_seat::seat(props, rules, around)
     };
 

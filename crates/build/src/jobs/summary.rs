@@ -6,17 +6,17 @@ use crate::{
 };
 use strew_features::spacing_report::Nearest;
 use strew_geometry::plan;
-use strew_model::{Offers, Placed};
+use strew_model::{GatedSpots, Placed};
 use strew_runner::Artifact;
 
 jobs! {
     /// Spots drawn uniformly, only to be compared with. No prop is placed on them.
-    "summary.uniform": Uniform { draw: Scatter } -> Offers,
+    "summary.uniform": Uniform { draw: Scatter } -> GatedSpots,
     |inputs| draw.run(inputs)?;
 
     "summary.nearest": MeasureNearest {
         placed: Vec<Artifact<Placed>> => NEARBY_PROPS,
-        uniform: Vec<Artifact<Offers>> => TILES,
+        uniform: Vec<Artifact<GatedSpots>> => TILES,
     } -> Nearest,
     |inputs| {
         let props: Vec<_> = inputs.all(placed)?.iter().flat_map(|tile| &tile.props).map(|prop| plan(prop.spot)).collect();

@@ -9,23 +9,23 @@ use crate::{
     jobs::neighbours::{Neighbours, with_occupants},
 };
 use strew_geometry::Rect;
-use strew_model::{Catalogue, Occupants, Offers, Seated, Seats, Spot, Square, settings::Rest};
+use strew_model::{Catalogue, GatedSpots, Occupants, Seated, Seats, SizedTile, Spot, settings::Rest};
 use strew_runner::Artifact;
-use strew_topup::{Account, Allocation, Cut, NodeCount, Selection, Standings, Verdicts};
+use strew_topup::{Allocation, CandidateCounts, NodeCount, RankLimits, Selection, Survivors, Verdicts};
 
 jobs! {
-    "topup.wanted": Wanted { spots: Artifact<Offers>, full: Cut } -> Offers,
+    "topup.wanted": Wanted { spots: Artifact<GatedSpots>, full: RankLimits } -> GatedSpots,
     |inputs| strew_topup::still_wanted(&*inputs.get(*spots)?, full);
 
-    "topup.refusals": Refusals { spots: Artifact<Offers>, seats: Artifact<Seats> } -> Account,
-    |inputs| Account::before_thinning(&*inputs.get(*spots)?, &*inputs.get(*seats)?);
+    "topup.refusals": Refusals { spots: Artifact<GatedSpots>, seats: Artifact<Seats> } -> CandidateCounts,
+    |inputs| CandidateCounts::before_thinning(&*inputs.get(*spots)?, &*inputs.get(*seats)?);
 
     /// A change inside `inner` then reruns nothing on other tiles.
     "topup.border": Border { seats: Artifact<Seats>, inner: Rect } -> Seats,
     |inputs| strew_topup::border(&*inputs.get(*seats)?, *inner);
 
     "topup.thin": Thin {
-        square: Square => TILE_SIZE,
+        square: SizedTile => TILE_SIZE,
         seats: Artifact<Seats>,
         around: Vec<Artifact<Seats>> => NEARBY_PROPS,
         assets: Artifact<Catalogue>,
@@ -42,16 +42,16 @@ jobs! {
         with_occupants(inputs, earlier, |earlier| strew_topup::thin(*square, &own, &around, earlier, *radius, deleted))?
     };
 
-    "topup.standings": Rank { seats: Artifact<Seats>, verdicts: Artifact<Verdicts> } -> Standings,
-    |inputs| strew_topup::standings(&*inputs.get(*seats)?, &*inputs.get(*verdicts)?);
+    "topup.standings": Rank { seats: Artifact<Seats>, verdicts: Artifact<Verdicts> } -> Survivors,
+    |inputs| strew_topup::survivors(&*inputs.get(*seats)?, &*inputs.get(*verdicts)?);
 
-    "topup.count": Count { tiles: Vec<Artifact<Standings>> => TILES, count: Vec<NodeCount> => Amount } -> Allocation,
+    "topup.count": Count { tiles: Vec<Artifact<Survivors>> => TILES, count: Vec<NodeCount> => Amount } -> Allocation,
     |inputs| strew_topup::allocate(&borrowed(&inputs.all(tiles)?), count);
 
     "topup.select": Select {
         seats: Artifact<Seats>,
         verdicts: Option<Artifact<Verdicts>>,
-        cut: Option<Cut> => Says("the layer takes other props from this tile"),
+        cut: Option<RankLimits> => Says("the layer takes other props from this tile"),
     } -> Selection,
     |inputs| strew_topup::select(&*inputs.get(*seats)?, inputs.maybe(*verdicts)?.as_deref(), cut.as_ref());
 
@@ -59,10 +59,10 @@ jobs! {
     "topup.footprints": Footprints { seats: Artifact<Seats>, selection: Artifact<Selection> } -> Vec<Seated>,
     |inputs| inputs.get(*selection)?.of(&*inputs.get(*seats)?).copied().collect();
 
-    "topup.centres": Centres { spots: Vec<Artifact<Offers>> => TILES, spacing: f64 } -> Vec<Spot>,
+    "topup.centres": Centres { spots: Vec<Artifact<GatedSpots>> => TILES, spacing: f64 } -> Vec<Spot>,
     |inputs| strew_topup::spaced_spots(inputs.all(spots)?.iter().flat_map(|tile| tile.spots.clone()).collect(), *spacing);
 
-    "topup.gather": Gather { square: Square => TILE_SIZE, groups: Vec<Artifact<Seats>> => TILES } -> Seats,
+    "topup.gather": Gather { square: SizedTile => TILE_SIZE, groups: Vec<Artifact<Seats>> => TILES } -> Seats,
     |inputs| strew_topup::owned_by(*square, &borrowed(&inputs.all(groups)?));
 
     "topup.find": Find { seats: Artifact<Seats>, selection: Artifact<Selection>, edited: Vec<u64> } -> Vec<Seated>,

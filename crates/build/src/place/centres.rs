@@ -3,9 +3,9 @@
 use crate::{context::Context, failure::Result, jobs::topup, place::spawn_area::SpawnArea};
 use std::sync::Arc;
 use strew_features::{CentreSearch, Retry};
-use strew_model::{CandidateRequest, Offers, Spot};
+use strew_model::{CandidateRequest, GatedSpots, Spot};
 use strew_runner::Artifact;
-use strew_topup::Account;
+use strew_topup::CandidateCounts;
 
 pub struct CentreJobs<'a> {
     pub context: &'a Context<'a>,
@@ -18,17 +18,17 @@ pub struct FoundCentres {
     /// In the order of their ranks.
     pub spots: Vec<Spot>,
     /// If there are too few, what the gate refused.
-    pub shortfall: Option<Account>,
+    pub shortfall: Option<CandidateCounts>,
 }
 
 impl CentreJobs<'_> {
-    fn scatter(&self, request: &CandidateRequest) -> Result<Vec<Artifact<Offers>>> {
+    fn scatter(&self, request: &CandidateRequest) -> Result<Vec<Artifact<GatedSpots>>> {
         let on_tile =
             |&tile: &_| self.context.run(self.name, Some(tile), &self.area.scatter_job(tile, request.clone())?);
         self.context.each(self.name, &self.area.ground.tiles, on_tile)
     }
 
-    fn thin(&self, spots: &[Artifact<Offers>], spacing: f64) -> Result<Arc<Vec<Spot>>> {
+    fn thin(&self, spots: &[Artifact<GatedSpots>], spacing: f64) -> Result<Arc<Vec<Spot>>> {
         self.context.get(self.name, None, &topup::Centres { spots: spots.to_vec(), spacing })
     }
 
@@ -44,12 +44,12 @@ impl CentreJobs<'_> {
             if let Some(enough) = found.get(..search.count as usize) {
                 return Ok(FoundCentres { spots: enough.to_vec(), shortfall: None });
             }
-            let offers: Vec<_> = spots.iter().map(|&tile| self.context.load(tile)).collect::<Result<_>>()?;
-            match search.retry(offers.iter().map(|tile| tile.spots.len() as u64).sum()) {
+            let gated: Vec<_> = spots.iter().map(|&tile| self.context.load(tile)).collect::<Result<_>>()?;
+            match search.retry(gated.iter().map(|tile| tile.spots.len() as u64).sum()) {
                 Retry::MoreCandidates => spots = self.scatter(&search.request())?,
                 Retry::LessSpacing => {}
                 Retry::GiveUp => {
-                    let refused = Account::of_refusals(offers.iter().flat_map(|tile| &tile.refused));
+                    let refused = CandidateCounts::of_refusals(gated.iter().flat_map(|tile| &tile.refused));
                     return Ok(FoundCentres { spots: found.to_vec(), shortfall: Some(refused) });
                 }
             }

@@ -54,7 +54,7 @@ pub(crate) fn place_with_edits(
     }
     edits.iter().filter_map(|edit| unmet.get(&edit.id)).for_each(|warning| context.note(warning.clone()));
     for (part, plan) in planned.iter_mut().zip(plans) {
-        part.requested = less_edited(part.requested, &plan.target, &part.account);
+        part.requested = less_edited(part.requested, &plan.target, &part.counts);
     }
     Ok(EditedParts { held: applied.held.into_iter().map(|held| held.placed).collect(), planned, unmet })
 }
@@ -73,8 +73,8 @@ fn find_originals(context: &Context, parts: &[PlacedPart], ids: &[u64]) -> Resul
     let mut found = BTreeMap::new();
     for (number, part) in parts.iter().enumerate() {
         for (tile, seated) in find_kept(context, part, ids)? {
-            let offers = part.tried.get(&tile).map(|tried| context.load(tried.offers)).transpose()?;
-            let yaw = offers.and_then(|offers| offers.spots.iter().find(|spot| spot.id == seated.prop.id)?.yaw);
+            let gated = part.tried.get(&tile).map(|tried| context.load(tried.gated)).transpose()?;
+            let yaw = gated.and_then(|gated| gated.spots.iter().find(|spot| spot.id == seated.prop.id)?.yaw);
             found.insert(seated.prop.id, Original { part: number, tile, seated, yaw });
         }
     }

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use strew_audit::Role;
 use strew_features::limits;
 use strew_gate::reach;
-use strew_model::{Effort, Offers, Proposal, Tile};
+use strew_model::{Effort, GatedSpots, Proposal, Tile};
 use strew_runner::{Artifact, Error};
 use strew_topup::{CountTopUp, Progress, Verdicts};
 
@@ -19,9 +19,9 @@ use strew_topup::{CountTopUp, Progress, Verdicts};
 const BATCH: usize = 32;
 
 /// Asks for the gate's job on a tile.
-pub type Spots<'s> = &'s (dyn Fn(Tile) -> Result<Artifact<Offers>> + Sync);
+pub type Spots<'s> = &'s (dyn Fn(Tile) -> Result<Artifact<GatedSpots>> + Sync);
 /// The same at some effort.
-pub type SpotsAtEffort<'s> = &'s (dyn Fn(Tile, f64) -> Result<Artifact<Offers>> + Sync);
+pub type SpotsAtEffort<'s> = &'s (dyn Fn(Tile, f64) -> Result<Artifact<GatedSpots>> + Sync);
 
 /// Meets the part's count or density from the points that `propose` gives for a tile at some effort.
 pub fn from_proposals(
@@ -60,9 +60,9 @@ pub fn to_count(part: &PartDriver, tiles: &[Tile], first: f64, most: f64, spots:
             Ok((verdicts, jobs.run(tile, &topup::Rank { seats: tried.seats, verdicts })?))
         };
         let (tried, ranked) = pass(part, tiles, &wanted_spots, rank)?;
-        let (verdicts, standings): (Vec<_>, Vec<_>) = ranked.into_iter().unzip();
+        let (verdicts, survivors): (Vec<_>, Vec<_>) = ranked.into_iter().unzip();
         let allocation =
-            context.get(name, None, &topup::Count { tiles: standings, count: top_up.wanted().to_vec() })?;
+            context.get(name, None, &topup::Count { tiles: survivors, count: top_up.wanted().to_vec() })?;
         let progress = top_up.advance(&allocation);
         let number = top_up.lacking().len() - 1;
         tracing::info!(

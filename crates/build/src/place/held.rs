@@ -57,18 +57,14 @@ fn try_props(jobs: &TileJobs, tile: Tile, props: &[&HeldProp]) -> Result<TriedTi
     all.seated.extend(props.iter().filter_map(|prop| prop.as_built));
     let seats = runner.lend_value("the edits", all);
     let refusals = jobs.run(tile, &topup::Refusals { spots, seats })?;
-    Ok(TriedTile { offers: spots, draws, attitudes, seats, border: seats, refusals })
+    Ok(TriedTile { gated: spots, draws, attitudes, seats, border: seats, refusals })
 }
 
 fn report_failures(layer: &LayerDriver, all: &[&PlacedPart], part: &PlacedPart, plan: &mut EditPlan) -> Result<()> {
     let context = layer.context;
     for (tile, tried) in &part.tried {
-        let (offers, seats) = (context.load(tried.offers)?, context.load(tried.seats)?);
-        offers
-            .refused
-            .iter()
-            .chain(&seats.refused)
-            .for_each(|refusal| plan.refuse(refusal.id, Obstacle::from(refusal)));
+        let (gated, seats) = (context.load(tried.gated)?, context.load(tried.seats)?);
+        gated.refused.iter().chain(&seats.refused).for_each(|refusal| plan.refuse(refusal.id, Obstacle::from(refusal)));
         let verdicts = part.kept[tile].verdicts.map(|verdicts| context.load(verdicts)).transpose()?.unwrap_or_default();
         for (seated, &verdict) in seats.seated.iter().zip(&*verdicts) {
             let Some(rule) = verdict else { continue };

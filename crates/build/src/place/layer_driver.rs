@@ -120,7 +120,7 @@ impl<'a> LayerDriver<'a> {
         for EarlierPart { part, .. } in self.parts_named(on) {
             let (reach, mut props) = (part.family.size.reach, 0);
             for (tile, kept) in part.occupied() {
-                props += self.context.load(kept.selection)?.account.kept;
+                props += self.context.load(kept.selection)?.counts.kept;
                 let rect = tile.rect(tile_size).intersection(part.bounds).grown(reach).intersection(window);
                 tiles.extend(Tile::covering(rect, tile_size).filter(|_| !rect.is_empty()));
             }

@@ -89,7 +89,7 @@ impl<'a> PartDriver<'a> {
 
     /// Has `judge` hold the placed part against what was asked of it, and notes any shortfall.
     pub fn conclude(&self, placed: PlacedPart, judge: impl FnOnce(Delivery) -> Outcome) -> PlacedPart {
-        let outcome = judge(Delivery { layer: self.layer.layer, name: &placed.name, account: &placed.account });
+        let outcome = judge(Delivery { layer: self.layer.layer, name: &placed.name, counts: &placed.counts });
         self.layer.note(outcome.shortfall);
         PlacedPart { requested: outcome.requested, ..placed }
     }

@@ -10,12 +10,12 @@ use crate::{
 };
 use std::{collections::BTreeMap, sync::Arc};
 use strew_audit::Role;
-use strew_features::pattern::stands::{RankFront, Woodland, rank_front};
+use strew_features::pattern::stands::{RankFront, StandMap, rank_front};
 use strew_gate::{Passed, Rules};
 use strew_geometry::{Outline, Rect};
-use strew_model::{Attitudes, Draws, Offers, Proposal, Refusal, Seats, Target, Tile};
+use strew_model::{Attitudes, Draws, GatedSpots, Proposal, Refusal, Seats, Target, Tile};
 use strew_runner::{Artifact, Job};
-use strew_topup::{Account, Cut, Selection, Verdicts};
+use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts};
 
 /// Asks for the jobs of one family's props in one spawn area.
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub struct TileJobs<'a> {
     pub(crate) seat_rules: Arc<strew_seat::Rules>,
     /// Holds the centre of every prop.
     pub(crate) bounds: Rect,
-    stands: Option<Artifact<Woodland>>,
+    stands: Option<Artifact<StandMap>>,
     /// The parts of its own layer that it keeps out of.
     pub(crate) siblings: Vec<&'a PlacedPart>,
     /// Whether nothing is placed afterwards.
@@ -39,7 +39,7 @@ pub struct TileJobs<'a> {
 pub(crate) struct Kept {
     tile: Tile,
     artifacts: KeptTile,
-    account: Account,
+    counts: CandidateCounts,
 }
 
 impl<'a> TileJobs<'a> {
@@ -80,7 +80,7 @@ impl<'a> TileJobs<'a> {
         self.layer.context.run(&self.name, Some(tile), job)
     }
 
-    pub(crate) fn admit(&self, tile: Tile, proposals: Artifact<Vec<Proposal>>) -> Result<Artifact<Offers>> {
+    pub(crate) fn admit(&self, tile: Tile, proposals: Artifact<Vec<Proposal>>) -> Result<Artifact<GatedSpots>> {
         self.run(tile, &gate::Admit { proposals, rules: self.area.rules.clone(), around: self.area.around(tile, 0.0)? })
     }
 
@@ -90,10 +90,10 @@ impl<'a> TileJobs<'a> {
     }
 
     /// Draws, orients and seats a prop on each spot.
-    pub fn try_spots(&self, tile: Tile, spots: Artifact<Offers>) -> Result<TriedTile> {
+    pub fn try_spots(&self, tile: Tile, spots: Artifact<GatedSpots>) -> Result<TriedTile> {
         let (context, family) = (self.layer.context, self.family);
         let (stands, front) = (self.stands, self.rank_front(tile)?);
-        let draws = self.run(tile, &features::Draw { spots, assets: family.menu.clone(), stands, front })?;
+        let draws = self.run(tile, &features::Draw { spots, assets: family.pool.clone(), stands, front })?;
         let job = orient::Orient { spots, draws, assets: family.catalogue, rules: family.orient };
         let attitudes = self.run(tile, &job)?;
         let seats = self.seat(tile, spots, draws, attitudes)?;
@@ -103,7 +103,7 @@ impl<'a> TileJobs<'a> {
         context.runner.release(spots);
         context.runner.release(draws);
         context.runner.release(attitudes);
-        Ok(TriedTile { offers: spots, draws, attitudes, seats, border, refusals })
+        Ok(TriedTile { gated: spots, draws, attitudes, seats, border, refusals })
     }
 
     fn rank_front(&self, tile: Tile) -> Result<Option<Artifact<Outline>>> {
@@ -117,7 +117,7 @@ impl<'a> TileJobs<'a> {
     pub(crate) fn seat(
         &self,
         tile: Tile,
-        spots: Artifact<Offers>,
+        spots: Artifact<GatedSpots>,
         draws: Artifact<Draws>,
         attitudes: Artifact<Attitudes>,
     ) -> Result<Artifact<Seats>> {
@@ -177,7 +177,7 @@ impl<'a> TileJobs<'a> {
         tile: Tile,
         seats: Artifact<Seats>,
         verdicts: Option<Artifact<Verdicts>>,
-        cut: Option<Cut>,
+        cut: Option<RankLimits>,
     ) -> Result<Kept> {
         let runner = &self.layer.context.runner;
         let selection = self.run(tile, &topup::Select { seats, verdicts, cut })?;
@@ -186,19 +186,20 @@ impl<'a> TileJobs<'a> {
         let placed = self.run(tile, &seat::Bed { seats, selection, bed_in: self.family.settings.bed_in })?;
         runner.release(seats);
         // Later jobs leave a tile out of their inputs only if it is known to be empty.
-        let occupied = || Selection { account: Account { kept: 1, ..Account::default() }, ..Selection::default() };
-        let account = runner.load_or(selection, occupied)?.account.clone();
-        let artifacts = KeptTile { count: account.kept, seats, verdicts, selection, footprints, placed };
-        Ok(Kept { tile, artifacts, account })
+        let occupied =
+            || Selection { counts: CandidateCounts { kept: 1, ..CandidateCounts::default() }, ..Selection::default() };
+        let counts = runner.load_or(selection, occupied)?.counts.clone();
+        let artifacts = KeptTile { count: counts.kept, seats, verdicts, selection, footprints, placed };
+        Ok(Kept { tile, artifacts, counts })
     }
 
     /// The finished part. It is taken to have been asked for just what it kept.
     pub(crate) fn finish(&self, role: Role, tried: BTreeMap<Tile, TriedTile>, kept: Vec<Kept>) -> Result<PlacedPart> {
-        let mut account = Account::default();
+        let mut counts = CandidateCounts::default();
         for tile in tried.values() {
-            account.absorb(&*self.layer.context.runner.load_or(tile.refusals, Account::default)?);
+            counts.absorb(&*self.layer.context.runner.load_or(tile.refusals, CandidateCounts::default)?);
         }
-        kept.iter().for_each(|kept| account.absorb(&kept.account));
+        kept.iter().for_each(|kept| counts.absorb(&kept.counts));
         Ok(PlacedPart {
             name: self.name.clone(),
             family: self.family.clone(),
@@ -206,8 +207,8 @@ impl<'a> TileJobs<'a> {
             bounds: self.bounds,
             tried,
             kept: kept.into_iter().map(|kept| (kept.tile, kept.artifacts)).collect(),
-            requested: account.kept,
-            account,
+            requested: counts.kept,
+            counts,
             lacking: Vec::new(),
             cover_tries: Vec::new(),
             cover: None,

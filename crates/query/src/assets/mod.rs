@@ -124,7 +124,7 @@ fn lies(asset: &Measure) -> &'static str {
 /// Notes on each asset the ranks that it fits, and counts them by species.
 fn rank(family: &LoadedFamily, assets: &mut [AssetEntry], layer: &str, heights: &[Range]) -> RankListing {
     let mut counts: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-    for choice in &family.menu.choices {
+    for choice in &family.pool.choices {
         let fits =
             |rank: &usize| missing_rank(std::slice::from_ref(choice), choice.species, &[heights[*rank]]).is_none();
         let (asset, ranks) =

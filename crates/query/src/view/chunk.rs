@@ -24,7 +24,7 @@ impl Share {
     pub fn candidates(&self, runner: &Runner) -> Result<u64> {
         let refused = self.tried.map(|tried| runner.load(tried.refusals)).transpose()?;
         let seated = self.kept.map(|kept| runner.load(kept.selection)).transpose()?;
-        Ok(refused.map_or(0, |it| it.candidates()) + seated.map_or(0, |it| it.account.candidates()))
+        Ok(refused.map_or(0, |it| it.candidates()) + seated.map_or(0, |it| it.counts.candidates()))
     }
 }
 

@@ -18,5 +18,5 @@ jobs! {
     |inputs| inputs.get(*pieces)?.listing.clone();
 
     "export.view-patches": CutFields { level: Artifact<Assembled> } -> Vec<Patch>,
-    |inputs| patches(inputs.get(*level)?.terrain.ground.fields());
+    |inputs| patches(inputs.get(*level)?.terrain.ground.height_fields());
 }

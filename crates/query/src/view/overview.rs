@@ -188,7 +188,7 @@ impl Lister<'_> {
             if let Some(kept) = share.kept.filter(|kept| kept.count > 0) {
                 finished = finished.and(&share.first_kind.to_le_bytes()).then(kept.placed.digest());
             }
-            let tried = share.tried.map(|it| [it.offers.digest(), it.draws.digest(), it.attitudes.digest()]);
+            let tried = share.tried.map(|it| [it.gated.digest(), it.draws.digest(), it.attitudes.digest()]);
             let kept = share.kept.map(|it| [it.seats.digest(), it.placed.digest()]);
             let verdicts = share.kept.and_then(|kept| kept.verdicts).map(|verdicts| verdicts.digest());
             let digests = tried.into_iter().flatten().chain(kept.into_iter().flatten()).chain(verdicts);

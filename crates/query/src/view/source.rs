@@ -37,7 +37,7 @@ impl PieceSource {
             Self::Heights { level, patch } => {
                 let level = runner.load(*level)?;
                 let stride = variant.parse().ok().filter(|stride| (1..=COARSEST_STRIDE).contains(stride));
-                stride.map(|stride| patch.pack(&level.terrain.ground.fields()[patch.field], stride))
+                stride.map(|stride| patch.pack(&level.terrain.ground.height_fields()[patch.field], stride))
             }
             Self::Finished { shares, audit } => Some(Chunk::finished(runner, shares, audit.as_ref())?.pack()),
             Self::Stages { shares, candidates } => {

@@ -8,7 +8,7 @@ use strew_build::{
     place::{LayerDriver, TileJobs, nearest_obstacle},
 };
 use strew_geometry::{Rect, angle_between, plan as in_plan};
-use strew_model::{Address, Offers, Proposal, Purpose, Tile, last_step, prop_name};
+use strew_model::{Address, GatedSpots, Proposal, Purpose, Tile, last_step, prop_name};
 use strew_topup::Obstacle;
 
 const NEAREST: usize = 3;
@@ -91,8 +91,8 @@ fn trial(driver: &LayerDriver, layer: &PlacedLayer, setup: &PartSetup, proposal:
             });
         }
     };
-    let offers = Offers { spots: vec![passed.spot], ..Offers::default() };
-    let tried = jobs.try_spots(tile, context.runner.lend_value("the point", offers))?;
+    let gated = GatedSpots { spots: vec![passed.spot], ..GatedSpots::default() };
+    let tried = jobs.try_spots(tile, context.runner.lend_value("the point", gated))?;
     let (draw, attitude, seats) =
         (context.load(tried.draws)?[0], context.load(tried.attitudes)?[0], context.load(tried.seats)?);
     let refused = match seats.seated.first() {

@@ -6,7 +6,7 @@ use super::{
     plots::{self, bar},
     words::{Prose, Text, counted},
 };
-use strew_model::{Reason, Words, grouped};
+use strew_model::{Reason, ReasonText, grouped};
 
 /// The steps of the funnel, each with the first of the reasons that only later steps give.
 const STEPS: [(&str, Option<Reason>); 3] =
@@ -40,8 +40,8 @@ pub(super) fn section(out: &mut String, index: usize, layer: &Layer, page: &Page
     }
     shares(out, layer);
     nearest(out, layer);
-    plots::gaps(out, &layer.spread.gaps, limits.floating);
-    plots::tilts(out, &layer.spread.tilts, limits.propped);
+    plots::gaps(out, &layer.reading_counts.gaps, limits.floating);
+    plots::tilts(out, &layer.reading_counts.tilts, limits.propped);
     plots::convergence(out, &layer.curves);
     out.push_str("</div></section>\n");
 }
@@ -70,7 +70,7 @@ fn reasons(out: &mut String, funnel: &Funnel) {
     let mut refused: Vec<(&Reason, &u64)> = funnel.refused.iter().collect();
     refused.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
     for (&reason, &count) in refused {
-        let (Words { name, meaning, mend }, colour) = (reason.words(), reason_colour(reason));
+        let (ReasonText { name, meaning, mend }, colour) = (reason.words(), reason_colour(reason));
         put!(out, "<span><i style='background:{colour}'></i>{name}</span><span class=figure>{}</span>", grouped(count));
         put!(out, "<small title='To let more through, {}'>{}</small>", Text(mend), Prose(meaning));
     }

@@ -21,7 +21,7 @@ use glam::DVec3;
 use std::collections::BTreeMap;
 use strew_export::SIGNATURE;
 use strew_geometry::Rect;
-use strew_model::{Coordinates, Diagnostic, Finding, MOST_ITEMISED, Reading, Reason, Severity, Spread, grouped};
+use strew_model::{Coordinates, Diagnostic, Finding, MOST_ITEMISED, Reading, ReadingCounts, Reason, Severity, grouped};
 use words::{Png, Text, counted};
 
 /// How much each layer may put on the page, so that its size does not grow with the world.
@@ -91,7 +91,7 @@ pub struct Layer<'a> {
     pub refused: Density<Reason>,
     /// Where its findings are.
     pub faults: Vec<DVec3>,
-    pub spread: Spread,
+    pub reading_counts: ReadingCounts,
     pub curves: Vec<Curve>,
 }
 

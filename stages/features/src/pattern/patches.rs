@@ -9,7 +9,7 @@ use glam::DVec2;
 use std::collections::BTreeMap;
 use strew_geometry::{Rect, heading, plan};
 use strew_model::{
-    Address, CandidateRequest, Effort, LayerDiagnostic, Proposal, Purpose, SpacingYield, Spot, Square, Target, Tile,
+    Address, CandidateRequest, Effort, LayerDiagnostic, Proposal, Purpose, SizedTile, SpacingYield, Spot, Target, Tile,
     round_up_geometric,
     settings::{Layer, PatchAmount, Patches},
 };
@@ -154,7 +154,7 @@ fn natural_spread(members: f64, density: f64, conditions: &Conditions) -> f64 {
 }
 
 /// The first `most` members of each patch that fall on one tile. A member's rank is its number in its patch.
-pub fn members(centres: &[Spot], spread: f64, most: f64, square: Square) -> Vec<Proposal> {
+pub fn members(centres: &[Spot], spread: f64, most: f64, square: SizedTile) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     for centre in centres {
         let address = Address(centre.id).purpose(Purpose::PatchMembers);

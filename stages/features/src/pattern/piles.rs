@@ -1,6 +1,6 @@
 //! Piles in a band: how large each is, where its site may be, and which site to try next. `seat` builds them.
 
-use crate::{CentreSearch, Conditions, Menu, PartPlan, PropSize, draw::draw_one, shares::split_evenly};
+use crate::{AssetPool, CentreSearch, Conditions, PartPlan, PropSize, draw::draw_one, shares::split_evenly};
 use std::collections::VecDeque;
 use strew_model::{
     Address, Code, Draw, LayerDiagnostic, Purpose, Spot,
@@ -86,9 +86,9 @@ pub struct Attempt {
 
 impl Attempt {
     /// The id and the asset of each member.
-    pub fn members<'a>(&self, menu: &'a Menu) -> impl Iterator<Item = (u64, Draw)> + use<'a> {
+    pub fn members<'a>(&self, pool: &'a AssetPool) -> impl Iterator<Item = (u64, Draw)> + use<'a> {
         let address = Address(self.site.id).purpose(Purpose::PileMember);
-        (0..self.size).map(move |number| address.with(number).0).filter_map(|id| Some((id, draw_one(id, menu)?)))
+        (0..self.size).map(move |number| address.with(number).0).filter_map(|id| Some((id, draw_one(id, pool)?)))
     }
 }
 

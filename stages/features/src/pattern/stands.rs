@@ -1,6 +1,6 @@
 //! Stands of one species, and the height ranks that run across them.
 
-use crate::{CentreSearch, Choice, Conditions, MeasuredFamily, odd_species};
+use crate::{AssetChoice, CentreSearch, Conditions, MeasuredFamily, odd_species};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -42,7 +42,7 @@ pub struct Ranks {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Woodland {
+pub struct StandMap {
     pub layout: Layout,
     pub ranks: Option<Ranks>,
 }
@@ -51,7 +51,7 @@ fn favourite(stand: u64, species: impl Iterator<Item = Address>) -> Option<Addre
     species.max_by_key(|species| Address(stand).with(species.0))
 }
 
-impl Woodland {
+impl StandMap {
     pub(crate) fn stand_at(&self, point: DVec2) -> Option<Stand> {
         let distance = |centre: DVec2| centre.distance_squared(point);
         match &self.layout {
@@ -96,7 +96,7 @@ fn progress(region: &Shape, point: DVec2) -> f64 {
 }
 
 /// The first height band that no asset of this species can be scaled into.
-pub fn missing_rank(choices: &[Choice], species: Address, heights: &[Range]) -> Option<Range> {
+pub fn missing_rank(choices: &[AssetChoice], species: Address, heights: &[Range]) -> Option<Range> {
     let fills =
         |band: Range| choices.iter().any(|choice| choice.species == species && choice.scales_within(band).is_some());
     heights.iter().copied().find(|&band| !fills(band))
@@ -139,7 +139,7 @@ impl<'a> StandPlan<'a> {
         family: &MeasuredFamily,
         entry_address: Address,
     ) -> Result<Self, LayerDiagnostic> {
-        let (choices, mut warnings) = (&family.menu.choices, Vec::new());
+        let (choices, mut warnings) = (&family.pool.choices, Vec::new());
         let names: Vec<&str> = choices.iter().map(|choice| family.asset(choice.asset).species.as_str()).collect();
         if let Some(oddity) = odd_species(&names) {
             let message = format!("the species of family `{}` look wrong: {oddity}", family.name);
@@ -175,7 +175,7 @@ impl<'a> StandPlan<'a> {
     }
 
     /// `centres` are what `centre_search` found, and `bounds` is the box around the layer's ground.
-    pub fn lay_out(self, centres: &[Spot], bounds: Rect) -> Woodland {
+    pub fn lay_out(self, centres: &[Spot], bounds: Rect) -> StandMap {
         let layout = match self.stands.amount {
             StandAmount::Size(size) => Layout::Sized { address: self.address, size, species: self.species },
             StandAmount::Count(_) => Layout::Listed(assign_species(centres, &self.species)),
@@ -186,7 +186,7 @@ impl<'a> StandPlan<'a> {
             (Front::Nodes { depth, .. } | Front::Path { depth, .. }, _) => (None, *depth),
         };
         let heights = self.stands.rank_heights.clone();
-        Woodland { layout, ranks: (!heights.is_empty()).then_some(Ranks { heights, region, depth }) }
+        StandMap { layout, ranks: (!heights.is_empty()).then_some(Ranks { heights, region, depth }) }
     }
 }
 

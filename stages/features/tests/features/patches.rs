@@ -4,7 +4,7 @@ use strew_features::{
     pattern::patches::{CentrePlan, PatchPlan, members},
 };
 use strew_model::{
-    Effort, Square, Target, Tile,
+    Effort, SizedTile, Target, Tile,
     settings::{Amount, Grouping, PatchAmount, Patches},
 };
 
@@ -14,7 +14,7 @@ fn patches(amount: PatchAmount, spread: Option<f64>) -> Patches {
 
 #[test]
 fn members_follow_the_bell_curve_and_more_of_them_moves_none() {
-    let (centre, square) = ([spot(1, 500.0, 500.0)], Square { tile: Tile::default(), size: 1000.0 });
+    let (centre, square) = ([spot(1, 500.0, 500.0)], SizedTile { tile: Tile::default(), size: 1000.0 });
     let all = members(&centre, 2.0, 4000.0, square);
     let within = |spreads: f64| {
         all.iter().filter(|it| it.at.distance([500.0; 2].into()) <= 2.0 * spreads).count() as f64 / 4000.0

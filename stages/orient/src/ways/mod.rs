@@ -9,7 +9,7 @@ mod planted;
 use crate::Rules;
 use glam::{DQuat, Quat};
 use strew_model::{
-    Address, Attitude, Attitudes, Catalogue, Draw, Draws, Measure, Offers, Purpose, Spot, SpotFrame, Stream,
+    Address, Attitude, Attitudes, Catalogue, Draw, Draws, GatedSpots, Measure, Purpose, Spot, SpotFrame, Stream,
     settings::WayOfResting,
 };
 
@@ -34,12 +34,12 @@ pub(crate) trait Way {
     fn accept(&self, frame: &SpotFrame, asset: &Measure, rotation: Quat) -> Option<Attitude>;
 
     /// `choose` for every spot. This is compiled once for each way, so its loop makes no dynamic call.
-    fn choose_all(&self, offers: &Offers, draws: &Draws, catalogue: &Catalogue, rules: &Rules) -> Attitudes {
+    fn choose_all(&self, gated: &GatedSpots, draws: &Draws, catalogue: &Catalogue, rules: &Rules) -> Attitudes {
         let choose = |(spot, draw): (&Spot, &Option<Draw>)| {
             let asset = &catalogue.assets[usize::from(draw.as_ref()?.asset)];
             self.choose(&spot.frame(), asset, rules, &mut Address(spot.id).purpose(Purpose::Orientation).stream())
         };
-        offers.spots.iter().zip(draws).map(choose).collect()
+        gated.spots.iter().zip(draws).map(choose).collect()
     }
 }
 

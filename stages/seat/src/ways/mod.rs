@@ -33,9 +33,9 @@ pub(crate) trait Way {
 
     /// `seat` for every spot. This is compiled once for each way, so its loop makes no dynamic call.
     fn seat_all(&mut self, props: OrientedProps, local: &mut LocalGround) -> Seats {
-        let OrientedProps { offers, draws, attitudes, catalogue } = props;
-        let mut seats = Seats { seated: Vec::with_capacity(offers.spots.len()), refused: Vec::new() };
-        for ((spot, draw), attitude) in offers.spots.iter().zip(draws).zip(attitudes) {
+        let OrientedProps { gated, draws, attitudes, catalogue } = props;
+        let mut seats = Seats { seated: Vec::with_capacity(gated.spots.len()), refused: Vec::new() };
+        for ((spot, draw), attitude) in gated.spots.iter().zip(draws).zip(attitudes) {
             let seated = match (draw, attitude) {
                 (None, _) => Err(Reason::NoAsset.into()),
                 (_, None) => Err(Reason::Unstable.into()),

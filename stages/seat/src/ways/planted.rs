@@ -57,7 +57,7 @@ fn is_obstacle(local: &LocalGround, facet: &Facet) -> bool {
 #[inline]
 fn bare_height_field<'a>(local: &LocalGround<'a>, rect: Rect) -> Option<&'a HeightField> {
     let ground = &local.around.terrain.ground;
-    let mut height_fields = ground.fields().iter().filter(|it| it.bounds().overlaps(rect));
+    let mut height_fields = ground.height_fields().iter().filter(|it| it.bounds().overlaps(rect));
     let height_field = height_fields.next().filter(|it| rect.size().cmplt(it.cell_size).all())?;
     let mut is_bare = height_fields.next().is_none();
     ground.visit_loose_facets(rect, |_| is_bare = false);

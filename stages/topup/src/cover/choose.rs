@@ -1,6 +1,6 @@
 //! Picks, from many seated props, the few that hide most.
 
-use super::{Grain, Kit, marks::Marks};
+use super::{CoverFamily, CoverSize, marks::Marks};
 use crate::survey::Piece;
 use glam::DVec2;
 use std::collections::BinaryHeap;
@@ -28,21 +28,21 @@ pub(super) struct Chosen {
 
 pub(super) struct Chooser<'a> {
     candidates: &'a [Seated],
-    kit: &'a Kit<'a>,
+    family: &'a CoverFamily<'a>,
     trees: Vec<TriangleTree>,
     grid: PlanGrid,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(candidates: &'a [Seated], kit: &'a Kit<'a>) -> Self {
-        let trees = kit.meshes.iter().map(|mesh| TriangleTree::new(mesh.corners())).collect();
+    pub fn new(candidates: &'a [Seated], family: &'a CoverFamily<'a>) -> Self {
+        let trees = family.meshes.iter().map(|mesh| TriangleTree::new(mesh.corners())).collect();
         let place = |index: usize| Rect::around(plan(candidates[index].prop.spot), 0.0);
-        Self { candidates, kit, trees, grid: PlanGrid::new(candidates.len(), Rect::EVERYWHERE, place) }
+        Self { candidates, family, trees, grid: PlanGrid::new(candidates.len(), Rect::EVERYWHERE, place) }
     }
 
     /// Greedy set cover. Worth mostly falls as marks close, so only the best so far is ever weighed again.
     pub fn choose(&self, showing: &[Piece], placed: &[Seated], spacing: f64) -> Chosen {
-        let mut marks = Marks::new(showing, self.kit.grain);
+        let mut marks = Marks::new(showing, self.family.prop_size);
         let mut is_crowded = vec![false; self.candidates.len()];
         placed.iter().for_each(|seated| self.crowd(seated, spacing, &mut is_crowded));
         // The bits of a positive number sort as it does.
@@ -81,7 +81,7 @@ impl<'a> Chooser<'a> {
     /// A candidate's worth, and the marks that it hides. Of two that hide the same, the smaller is worth more.
     fn weigh(&self, index: usize, marks: &Marks, is_crowded: bool) -> (f64, Vec<usize>) {
         let seated = &self.candidates[index];
-        let effect = marks.effect(seated, self.kit.transform(seated), &self.trees[usize::from(seated.prop.asset)]);
+        let effect = marks.effect(seated, self.family.transform(seated), &self.trees[usize::from(seated.prop.asset)]);
         let thrift = libm::pow(f64::from(seated.radius).max(1e-6), -0.3);
         let finishing = if effect.finishes { FINISHING } else { 1.0 };
         let patience = if is_crowded { PATIENCE } else { 1.0 };
@@ -90,7 +90,7 @@ impl<'a> Chooser<'a> {
 
     /// What this place likes: some assets more than others, and props that lie to one side of the seam.
     fn favour(&self, seated: &Seated, offset: DVec2) -> f64 {
-        let Kit { address, assets, grain: Grain { largest, .. }, .. } = self.kit;
+        let CoverFamily { address, assets, prop_size: CoverSize { largest, .. }, .. } = self.family;
         let place = Tile::of(plan(seated.prop.spot), 2.0 * largest);
         let address = address.purpose(Purpose::CoverPreference).cell(place.x, place.z);
         let asset = address.with(assets[usize::from(seated.prop.asset)].0).stream().between([LEAST_FAVOUR, 1.0]);
@@ -117,8 +117,8 @@ impl<'a> Chooser<'a> {
 
     /// The candidate nearest to `aim` that is no wider than `radius`, and at most touches those taken.
     fn companion_at(&self, aim: DVec2, radius: f32, is_taken: &[bool]) -> Option<usize> {
-        let reach = 1.5 * self.kit.grain.usual;
-        let near = self.grid.near(Rect::around(aim, reach + 2.0 * self.kit.grain.largest));
+        let reach = 1.5 * self.family.prop_size.usual;
+        let near = self.grid.near(Rect::around(aim, reach + 2.0 * self.family.prop_size.largest));
         let taken: Vec<&Seated> = near.iter().filter(|&&at| is_taken[at]).map(|&at| &self.candidates[at]).collect();
         let distance = |index: usize| plan(self.candidates[index].prop.spot).distance(aim);
         let fits = |&index: &usize| {

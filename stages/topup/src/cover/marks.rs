@@ -1,6 +1,6 @@
 //! Points that stand for what shows while props are chosen. The exact survey has the last word.
 
-use super::Grain;
+use super::CoverSize;
 use crate::survey::{Piece, area_of};
 use glam::{DAffine3, DVec2, DVec3};
 use std::collections::BTreeSet;
@@ -30,8 +30,8 @@ pub(super) struct Effect {
 }
 
 impl Marks {
-    pub fn new(pieces: &[Piece], grain: Grain) -> Self {
-        let step = (grain.usual / 14.0).max((area_of(pieces) / MOST_MARKS).sqrt());
+    pub fn new(pieces: &[Piece], prop_size: CoverSize) -> Self {
+        let step = (prop_size.usual / 14.0).max((area_of(pieces) / MOST_MARKS).sqrt());
         let (mut points, mut views, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
         for piece in pieces {
             let view = views.iter().position(|&view| view == piece.view).unwrap_or_else(|| {
@@ -45,8 +45,8 @@ impl Marks {
             });
         }
         let grid = PlanGrid::new(points.len(), Rect::EVERYWHERE, |index| Rect::around(plan(points[index].0), 0.0));
-        let margin = (0.6 * step).min(grain.usual / 8.0);
-        Self { is_open: vec![true; points.len()], points, grid, margin, beside: grain.usual / 4.0 }
+        let margin = (0.6 * step).min(prop_size.usual / 8.0);
+        Self { is_open: vec![true; points.len()], points, grid, margin, beside: prop_size.usual / 4.0 }
     }
 
     /// The effect on the open marks of a prop whose triangles, in its asset's space, `transform` takes into the world.

@@ -12,7 +12,7 @@ mod seam;
 mod trial;
 
 pub use outcome::{CoverReport, Showing, check_trial, outcome};
-pub use propose::{Grain, propose};
+pub use propose::{CoverSize, propose};
 pub use report::{Cause, Leftover, Pass};
-pub use seam::{Kit, Seam, pooled, seams};
+pub use seam::{CoverFamily, Seam, pooled, seams};
 pub use trial::trial;

@@ -3,7 +3,7 @@
 use super::{Cause, Leftover, Pass, Seam, report::combined, trial::is_hopeless};
 use crate::survey::Run;
 use serde::Serialize;
-use strew_model::{Code, Coordinates, LayerDiagnostic, Words};
+use strew_model::{Code, Coordinates, LayerDiagnostic, ReasonText};
 
 /// How many of the places that still show get a message each.
 const MOST_TOLD: usize = 5;
@@ -58,7 +58,7 @@ pub fn outcome(layer: &str, seams: &[&Seam], coordinates: Coordinates) -> (Cover
 }
 
 fn describe(cause: &Cause) -> String {
-    let Words { name, meaning, .. } = cause.words();
+    let ReasonText { name, meaning, .. } = cause.words();
     let blocker =
         if let Cause::Refused(_, Some(node)) = cause { format!(", most often `{node}`") } else { String::new() };
     format!("most spots failed as `{name}` ({meaning}{blocker})")

@@ -16,13 +16,13 @@ const MOST_SPOTS: usize = 300_000;
 
 /// The size of a family's props, which sets how finely cover is worked out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Grain {
+pub struct CoverSize {
     /// Half the longest side of an average prop, and of the largest.
     pub usual: f64,
     pub largest: f64,
 }
 
-impl Grain {
+impl CoverSize {
     /// From each asset that may be drawn, with its scales.
     pub fn of<'a>(assets: impl IntoIterator<Item = (&'a Measure, Range)>) -> Self {
         let (mut sum, mut count, mut largest) = (0.0, 0.0f64, 1e-3f64);
@@ -45,8 +45,8 @@ impl Grain {
 }
 
 /// The spots for the seam's next pass. Most are close to it, and a few well to one side.
-pub fn propose(seam: &Seam, address: Address, grain: Grain) -> Vec<Proposal> {
-    let (size, pass) = (grain.cell(), seam.passes.len());
+pub fn propose(seam: &Seam, address: Address, prop_size: CoverSize) -> Vec<Proposal> {
+    let (size, pass) = (prop_size.cell(), seam.passes.len());
     let mut cells: BTreeMap<(Tile, i64), f64> = BTreeMap::new();
     for piece in &seam.showing {
         piece.visit_points(size / 2.0, |point| {
@@ -62,7 +62,7 @@ pub fn propose(seam: &Seam, address: Address, grain: Grain) -> Vec<Proposal> {
             let id = address.with(attempt);
             let mut stream = id.stream();
             let (inside, away) = (DVec2::new(stream.unit(), stream.unit()) * size, stream.unit());
-            let at = cell.rect(size).min + inside + heading(stream.angle()) * (grain.stray() * away * away * away);
+            let at = cell.rect(size).min + inside + heading(stream.angle()) * (prop_size.stray() * away * away * away);
             Proposal { id: id.0, at, rank: pass as f32, height: Some(height), group: None, yaw: None }
         })
     };

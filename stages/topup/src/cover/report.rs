@@ -6,7 +6,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use strew_geometry::{PlanGrid, Rect, plan};
-use strew_model::{Reason, Words};
+use strew_model::{Reason, ReasonText};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pass {
@@ -28,10 +28,10 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub fn words(&self) -> Words {
+    pub fn words(&self) -> ReasonText {
         match self {
             Self::Refused(reason, _) => reason.words(),
-            Self::TooSmall => Words {
+            Self::TooSmall => ReasonText {
                 name: "too-small",
                 meaning: "no prop is big enough to hide it",
                 mend: "raise `scale` or `size`, or lower the mesh",

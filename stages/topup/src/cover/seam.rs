@@ -1,7 +1,7 @@
 //! One seam on its way to being hidden.
 
 use super::{
-    Cause, Grain, Leftover, Pass,
+    Cause, CoverSize, Leftover, Pass,
     choose::{Chooser, Chosen},
     report::explain,
 };
@@ -9,7 +9,7 @@ use crate::survey::{Piece, Totals, area_of, connected, runs, shadow::Screen};
 use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 use strew_geometry::{Facet, Ground};
-use strew_model::{Address, Code, Diagnostic, Mesh, Offers, Reason, Seated, Seats};
+use strew_model::{Address, Code, Diagnostic, GatedSpots, Mesh, Reason, Seated, Seats};
 
 const MOST_PASSES: usize = 12;
 /// Each pass after the first has at most this share of the spacing of the one before.
@@ -22,16 +22,16 @@ const SPARE: f64 = 0.001;
 const MOST_CELLS: f64 = 3e6;
 
 /// The family that does the hiding. The lists are indexed by `Prop::asset`.
-pub struct Kit<'a> {
+pub struct CoverFamily<'a> {
     pub meshes: &'a [&'a Mesh],
     /// From each asset's path.
     pub assets: &'a [Address],
-    pub grain: Grain,
+    pub prop_size: CoverSize,
     pub bed_in: f64,
     pub address: Address,
 }
 
-impl Kit<'_> {
+impl CoverFamily<'_> {
     /// Where a prop will be once it is bedded in.
     pub(super) fn transform(&self, seated: &Seated) -> DAffine3 {
         DAffine3::from_translation(DVec3::NEG_Y * self.bed_in * f64::from(seated.bed)) * seated.prop.transform()
@@ -49,24 +49,24 @@ pub struct Seam {
 }
 
 /// Divides what shows into seams so far apart that the cover of one never meets another's.
-pub fn seams(showing: &[Piece], grain: Grain) -> Result<Vec<Seam>, Diagnostic> {
+pub fn seams(showing: &[Piece], prop_size: CoverSize) -> Result<Vec<Seam>, Diagnostic> {
     let area = area_of(showing);
-    if area / (grain.cell() * grain.cell()) > MOST_CELLS {
+    if area / (prop_size.cell() * prop_size.cell()) > MOST_CELLS {
         let message =
-            format!("{area:.0} square metres show, which is too much for props {:.2} m long", 2.0 * grain.usual);
+            format!("{area:.0} square metres show, which is too much for props {:.2} m long", 2.0 * prop_size.usual);
         return Err(Code::PastLimit.error(message).help("pick less in `hide`, or use larger props"));
     }
-    let link = DVec3::splat(2.0 * (grain.stray() + grain.largest));
+    let link = DVec3::splat(2.0 * (prop_size.stray() + prop_size.largest));
     let seam = |pieces: Vec<&Piece>| Seam { showing: pieces.into_iter().cloned().collect(), ..Seam::default() };
     Ok(connected(showing, link).into_iter().map(seam).collect())
 }
 
 /// One pass's candidates from every tile, in an order that owes nothing to the tiles.
-pub fn pooled<'a>(tiles: impl IntoIterator<Item = (&'a Offers, &'a Seats)>) -> Seats {
+pub fn pooled<'a>(tiles: impl IntoIterator<Item = (&'a GatedSpots, &'a Seats)>) -> Seats {
     let mut all = Seats::default();
-    for (offers, seats) in tiles {
+    for (gated, seats) in tiles {
         all.seated.extend_from_slice(&seats.seated);
-        all.refused.extend(offers.refused.iter().chain(&seats.refused).cloned());
+        all.refused.extend(gated.refused.iter().chain(&seats.refused).cloned());
     }
     all.seated.sort_by_key(|seated| seated.prop.id);
     all
@@ -78,25 +78,32 @@ impl Seam {
     }
 
     /// The next pass. The first has the layer's spacing; each later one tightens it until some prop fits.
-    pub fn tightened(&self, candidates: &Seats, kit: &Kit, layer_spacing: f64) -> Self {
-        let chooser = Chooser::new(&candidates.seated, kit);
-        let tighter = |last: &Pass| (last.spacing * TIGHTENING).min(2.0 * kit.grain.largest);
+    pub fn tightened(&self, candidates: &Seats, family: &CoverFamily, layer_spacing: f64) -> Self {
+        let chooser = Chooser::new(&candidates.seated, family);
+        let tighter = |last: &Pass| (last.spacing * TIGHTENING).min(2.0 * family.prop_size.largest);
         let mut spacing = self.passes.last().map_or(layer_spacing, tighter);
         loop {
             let chosen = chooser.choose(&self.showing, &self.placed, spacing);
             if !chosen.kept.is_empty() || !chosen.is_crowded_out.contains(&true) {
-                return self.after(chosen, &chooser, candidates, kit, spacing);
+                return self.after(chosen, &chooser, candidates, family, spacing);
             }
             spacing *= TIGHTENING;
         }
     }
 
-    fn after(&self, mut chosen: Chosen, chooser: &Chooser, candidates: &Seats, kit: &Kit, spacing: f64) -> Self {
+    fn after(
+        &self,
+        mut chosen: Chosen,
+        chooser: &Chooser,
+        candidates: &Seats,
+        family: &CoverFamily,
+        spacing: f64,
+    ) -> Self {
         if self.passes.is_empty() {
             chosen.kept.extend(chooser.companions(&chosen.kept));
         }
         let new: Vec<Seated> = chosen.kept.iter().map(|&index| candidates.seated[index]).collect();
-        let showing = still_showing(&self.showing, &new, kit);
+        let showing = still_showing(&self.showing, &new, family);
         let runs = runs(&showing);
         let pass = Pass { spacing, placed: new.len() as u64, showing: Totals::of(&runs), stalled: new.is_empty() };
 
@@ -104,8 +111,8 @@ impl Seam {
         let passed_over = candidates.seated.iter().zip(chosen.is_crowded_out).map(|(seated, is_crowded_out)| {
             (seated.prop.spot, if is_crowded_out { Cause::Refused(Reason::Spacing, None) } else { Cause::TooSmall })
         });
-        let left = explain(runs, &refused.chain(passed_over).collect::<Vec<_>>(), kit.grain.usual / 2.0);
-        let is_tight = self.passes.len() >= 2 && spacing < kit.grain.usual;
+        let left = explain(runs, &refused.chain(passed_over).collect::<Vec<_>>(), family.prop_size.usual / 2.0);
+        let is_tight = self.passes.len() >= 2 && spacing < family.prop_size.usual;
         let is_given_up = pass.stalled || (is_tight && area_of(&showing) > FUTILE * area_of(&self.showing));
         let (placed, passes) = ([&self.placed[..], &new].concat(), [&self.passes[..], &[pass]].concat());
         Self { showing, placed, passes, left, is_given_up }
@@ -113,9 +120,9 @@ impl Seam {
 }
 
 /// The exact survey again, with the triangles of `cover` in the way.
-fn still_showing(pieces: &[Piece], cover: &[Seated], kit: &Kit) -> Vec<Piece> {
+fn still_showing(pieces: &[Piece], cover: &[Seated], family: &CoverFamily) -> Vec<Piece> {
     let facets = cover.iter().flat_map(|seated| {
-        let (mesh, transform) = (kit.meshes[usize::from(seated.prop.asset)], kit.transform(seated));
+        let (mesh, transform) = (family.meshes[usize::from(seated.prop.asset)], family.transform(seated));
         mesh.corners()
             .map(move |corners| Facet { corners: corners.map(|at| transform.transform_point3(at)), surface: 0 })
     });

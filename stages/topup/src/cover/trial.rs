@@ -1,6 +1,6 @@
 //! A few scraps of a large job, tried first, so that a hopeless one is refused before its hours are spent.
 
-use super::{Grain, Seam};
+use super::{CoverSize, Seam};
 use crate::survey::{Piece, area_of};
 use glam::DVec3;
 use strew_geometry::polygon;
@@ -13,14 +13,14 @@ const SCRAPS: u64 = 24;
 const HOPELESS: f64 = 0.75;
 
 /// Scraps half a prop across, spread evenly over what shows of `seams`, if there is enough to be worth a trial.
-pub fn trial(seams: &[Seam], grain: Grain, address: Address) -> Option<Seam> {
+pub fn trial(seams: &[Seam], prop_size: CoverSize, address: Address) -> Option<Seam> {
     let pieces: Vec<&Piece> = seams.iter().flat_map(|seam| &seam.showing).collect();
     let running = pieces.iter().scan(0.0, |sum, piece| {
         *sum += area_of(std::slice::from_ref(piece));
         Some(*sum)
     });
     let ends: Vec<f64> = running.collect();
-    let area = *ends.last().filter(|&area| area / (grain.cell() * grain.cell()) > LEAST_CELLS)?;
+    let area = *ends.last().filter(|&area| area / (prop_size.cell() * prop_size.cell()) > LEAST_CELLS)?;
     let mut stream = address.purpose(Purpose::Trial).stream();
     let mut seam = Seam::default();
     for number in 0..SCRAPS {
@@ -31,7 +31,7 @@ pub fn trial(seams: &[Seam], grain: Grain, address: Address) -> Option<Seam> {
         let (sum, total) =
             weighed.fold((DVec3::ZERO, 0.0), |(sum, total), (at, weight)| (sum + at * weight, total + weight));
         for way in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-            polygon::clip(&mut scrap.corners, |corner| grain.usual / 2.0 - way.dot(corner - sum / total));
+            polygon::clip(&mut scrap.corners, |corner| prop_size.usual / 2.0 - way.dot(corner - sum / total));
         }
         seam.showing.extend(Some(scrap).filter(|scrap| scrap.corners.len() > 2));
     }

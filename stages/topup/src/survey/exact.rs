@@ -58,7 +58,7 @@ fn targets(terrain: &Terrain, is_hidden: &[bool]) -> Result<Vec<Facet>, Diagnost
             facets.push(facet.canonical());
         }
     };
-    for field in ground.fields().iter().filter(|field| is_hidden[field.surface as usize]) {
+    for field in ground.height_fields().iter().filter(|field| is_hidden[field.surface as usize]) {
         field.visit_facets(field.bounds(), &mut take);
     }
     ground.facets().iter().copied().for_each(take);

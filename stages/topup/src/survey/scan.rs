@@ -78,7 +78,7 @@ impl Scanner {
         let (facets, other_facets): (Vec<Facet>, _) =
             ground.facets().iter().partition(|it| is_hidden[it.surface as usize]);
         let (fields, other_fields): (Vec<HeightField>, _) =
-            ground.fields().iter().cloned().partition(|it| is_hidden[it.surface as usize]);
+            ground.height_fields().iter().cloned().partition(|it| is_hidden[it.surface as usize]);
         let boxes = facets.iter().map(Facet::bounds).chain(fields.iter().map(HeightField::bounds));
         let bounds = boxes.fold(Rect::EMPTY, Rect::union);
         Self {

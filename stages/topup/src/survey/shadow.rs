@@ -84,7 +84,7 @@ impl<'a> Screen<'a> {
     pub fn new(ground: &'a Ground, is_clear: &'a [bool]) -> Self {
         let Bounds { low, high } = Bounds::of(ground.facets().iter().flat_map(|facet| facet.corners));
         let (mut bounds, mut heights) = (Rect { min: plan(low), max: plan(high) }, [low.y, high.y]);
-        for field in ground.fields() {
+        for field in ground.height_fields() {
             bounds = bounds.union(field.bounds());
             for y in field.heights.iter().map(|&height| field.base + f64::from(height)) {
                 heights = [heights[0].min(y), heights[1].max(y)];

@@ -2,9 +2,9 @@ use crate::seams::*;
 use glam::{DVec3, Quat, Vec3};
 use strew_geometry::{TriangleTree, lift};
 use strew_model::{Address, Mesh, Pose, Prop, Proposal, Seated, Seats, settings::View};
-use strew_topup::cover::{Cause, Grain, Kit, Seam, outcome, propose, seams};
+use strew_topup::cover::{Cause, CoverFamily, CoverSize, Seam, outcome, propose, seams};
 
-const GRAIN: Grain = Grain { usual: 0.2, largest: 0.25 };
+const GRAIN: CoverSize = CoverSize { usual: 0.2, largest: 0.25 };
 const ADDRESS: Address = Address(7);
 
 /// A slab 50 cm by 30 and 15 cm thick.
@@ -26,20 +26,24 @@ fn seat(proposals: &[Proposal]) -> Seats {
 }
 
 /// Runs `pass` on each seam of `shell` for as long as it needs one.
-fn covered(shell: &strew_fixtures::Mesh, views: &[View], pass: impl Fn(&Seam, &Seats, &Kit) -> Seam) -> Vec<Seam> {
+fn covered(
+    shell: &strew_fixtures::Mesh,
+    views: &[View],
+    pass: impl Fn(&Seam, &Seats, &CoverFamily) -> Seam,
+) -> Vec<Seam> {
     let slab = slab();
-    let kit = Kit { meshes: &[&slab], assets: &[ADDRESS], grain: GRAIN, bed_in: 0.04, address: ADDRESS };
+    let family = CoverFamily { meshes: &[&slab], assets: &[ADDRESS], prop_size: GRAIN, bed_in: 0.04, address: ADDRESS };
     let finish = |mut seam: Seam| {
         while seam.needs_a_pass() {
-            seam = pass(&seam, &seat(&propose(&seam, ADDRESS, GRAIN)), &kit);
+            seam = pass(&seam, &seat(&propose(&seam, ADDRESS, GRAIN)), &family);
         }
         seam
     };
     seams(&showing(&level(&flat(), shell), views), GRAIN).unwrap().into_iter().map(finish).collect()
 }
 
-fn tightening(seam: &Seam, seats: &Seats, kit: &Kit) -> Seam {
-    seam.tightened(seats, kit, 0.6)
+fn tightening(seam: &Seam, seats: &Seats, family: &CoverFamily) -> Seam {
+    seam.tightened(seats, family, 0.6)
 }
 
 /// How many points along the top of a 4 m strip a viewer sees.
@@ -64,9 +68,9 @@ fn tightening_hides_a_seam_with_few_props() {
 
 #[test]
 fn a_pass_that_can_place_nothing_is_reported_as_stalled() {
-    let only_at_first = |seam: &Seam, seats: &Seats, kit: &Kit| {
+    let only_at_first = |seam: &Seam, seats: &Seats, family: &CoverFamily| {
         let seated = seats.seated.iter().copied().filter(|_| seam.passes.is_empty()).collect();
-        seam.tightened(&Seats { seated, refused: Vec::new() }, kit, 0.9)
+        seam.tightened(&Seats { seated, refused: Vec::new() }, family, 0.9)
     };
     let seam = &covered(&strip(4.0, 0.03), &[View::Above], only_at_first)[0];
     let last = *outcome("rocks", &[seam], Default::default()).0.passes.last().unwrap();
@@ -77,7 +81,8 @@ fn a_pass_that_can_place_nothing_is_reported_as_stalled() {
 
 #[test]
 fn a_spacing_wider_than_the_seam_is_tightened_until_props_fit() {
-    let seam = &covered(&strip(4.0, 0.03), &[View::Above], |seam, seats, kit| seam.tightened(seats, kit, 500.0))[0];
+    let seam =
+        &covered(&strip(4.0, 0.03), &[View::Above], |seam, seats, family| seam.tightened(seats, family, 500.0))[0];
     assert_eq!(points_seen(seam, View::Above), 0);
     assert!(seam.passes.iter().all(|pass| !pass.stalled));
 }

@@ -11,15 +11,15 @@ use strew_audit::Role;
 use strew_geometry::{Rect, plan};
 use strew_model::{Address, Proposal, Seats, Tile, settings::Hide};
 use strew_topup::{
-    Account,
-    cover::{Grain, Seam, check_trial, outcome, trial},
+    CandidateCounts,
+    cover::{CoverSize, Seam, check_trial, outcome, trial},
 };
 
 /// A seam after its last pass.
 struct CoveredSeam {
     seam: Arc<Seam>,
     /// Of the spots that got no prop.
-    account: Account,
+    counts: CandidateCounts,
     tries: Vec<CoverTry>,
 }
 
@@ -27,7 +27,8 @@ pub fn place(part: &PartDriver, hide: &Hide) -> Result<PlacedPart> {
     let (layer, context, family, name) = (part.layer, part.layer.context, part.jobs.family, &part.plan.name);
     let (layer_name, coordinates) = (&layer.layer.name, context.settings.coordinates);
     context.runner.in_sequence(|| {
-        let sizes = Grain::of(family.menu.choices.iter().map(|choice| (family.measure(choice.asset), choice.scale)));
+        let sizes =
+            CoverSize::of(family.pool.choices.iter().map(|choice| (family.measure(choice.asset), choice.scale)));
         let survey = cover::Survey { ground: layer.project.level.in_sight(context, name, hide)?, hide: hide.clone() };
         let seams = context
             .run(name, None, &survey)
@@ -48,11 +49,11 @@ pub fn place(part: &PartDriver, hide: &Hide) -> Result<PlacedPart> {
     })
 }
 
-fn cover_seam(part: &PartDriver, subject: &str, bare: &Seam, sizes: Grain) -> Result<CoveredSeam> {
+fn cover_seam(part: &PartDriver, subject: &str, bare: &Seam, sizes: CoverSize) -> Result<CoveredSeam> {
     let (context, family, seed) = (part.layer.context, part.jobs.family, part.plan.address);
     let start = bare.showing.first().map(|piece| piece.bounds().min).unwrap_or_default();
     let mut seam = context.runner.lend_value("the seam", bare.clone());
-    let mut done = CoveredSeam { seam: context.load(seam)?, account: Account::default(), tries: Vec::new() };
+    let mut done = CoveredSeam { seam: context.load(seam)?, counts: CandidateCounts::default(), tries: Vec::new() };
     let mut proposed = 0;
     while done.seam.needs_a_pass() {
         let mut jobs = part.jobs.clone();
@@ -60,7 +61,7 @@ fn cover_seam(part: &PartDriver, subject: &str, bare: &Seam, sizes: Grain) -> Re
         let proposals = context.get(&jobs.name, None, &cover::Propose { seam, seed, sizes })?;
         proposed += proposals.len() as u64;
         let by_tile = Tile::sort_into(proposals.iter().copied(), part.layer.tile_size(), |proposal| proposal.at);
-        let tries = by_tile.into_iter().map(|(tile, proposals)| try_tile(&jobs, tile, proposals, &mut done.account));
+        let tries = by_tile.into_iter().map(|(tile, proposals)| try_tile(&jobs, tile, proposals, &mut done.counts));
         let tries: Vec<CoverTry> = tries.collect::<Result<_>>()?;
         let job = cover::Cover {
             seam,
@@ -77,17 +78,17 @@ fn cover_seam(part: &PartDriver, subject: &str, bare: &Seam, sizes: Grain) -> Re
         done.seam = context.load(seam)?;
         done.tries.extend(tries);
     }
-    done.account.spare = proposed - done.account.candidates() - done.seam.placed.len() as u64;
+    done.counts.spare = proposed - done.counts.candidates() - done.seam.placed.len() as u64;
     Ok(done)
 }
 
-/// Seats one pass's proposals on a tile, and adds those that fail to `account`.
-fn try_tile(jobs: &TileJobs, tile: Tile, proposals: Vec<Proposal>, account: &mut Account) -> Result<CoverTry> {
+/// Seats one pass's proposals on a tile, and adds those that fail to `counts`.
+fn try_tile(jobs: &TileJobs, tile: Tile, proposals: Vec<Proposal>, counts: &mut CandidateCounts) -> Result<CoverTry> {
     let (context, assets, rest) = (jobs.layer.context, jobs.family.catalogue, jobs.family.settings.rest);
     let earlier = jobs.neighbours(Rect::of(proposals.iter().map(|proposal| proposal.at)));
     let spots = jobs.admit(tile, context.runner.lend_value("the spots to try", proposals))?;
     let seats = jobs.run(tile, &cover::Vacant { seats: jobs.try_spots(tile, spots)?.seats, assets, rest, earlier })?;
-    account.absorb(&*context.get(&format!("{} vacant", jobs.name), Some(tile), &topup::Refusals { spots, seats })?);
+    counts.absorb(&*context.get(&format!("{} vacant", jobs.name), Some(tile), &topup::Refusals { spots, seats })?);
     Ok(CoverTry { spots, seats })
 }
 
@@ -102,7 +103,7 @@ fn share_among_tiles(part: &PartDriver, covered: &[CoveredSeam]) -> Result<Place
     let mut placed =
         part.jobs.finish(Role::Cover, BTreeMap::new(), by_tile.into_iter().map(keep).collect::<Result<_>>()?)?;
     for done in covered {
-        placed.account.absorb(&done.account);
+        placed.counts.absorb(&done.counts);
         placed.cover_tries.extend(&done.tries);
     }
     Ok(placed)

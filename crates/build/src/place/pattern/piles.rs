@@ -13,7 +13,7 @@ use strew_geometry::{Rect, plan as in_plan};
 use strew_model::{Seats, Tile, settings::Band};
 use strew_runner::Artifact;
 use strew_seat::{Member, PileReach, PileRules};
-use strew_topup::{Account, NodeCount};
+use strew_topup::{CandidateCounts, NodeCount};
 
 #[derive(Clone, Copy)]
 struct Pile {
@@ -33,21 +33,21 @@ pub fn place(part: &PartDriver, band: &Band) -> Result<PlacedPart> {
         while let Some(attempt) = search.attempt() {
             let pile = build(part, band, attempt, search.piles())?;
             let seats = context.load(pile.seats)?;
-            refused.absorb(&Account::of_refusals(seats.refused.iter()));
+            refused.absorb(&CandidateCounts::of_refusals(seats.refused.iter()));
             search.record(pile, seats.seated.len() as u64);
         }
         layer.note(search.warning(part.plan));
         let mut placed = share_among_tiles(part, search.piles())?;
-        placed.account.absorb(&refused);
+        placed.counts.absorb(&refused);
         let (target, count) = (&part.plan.target, part.plan.target.count());
-        let missing = [NodeCount { home: None, count: count - placed.account.kept }];
+        let missing = [NodeCount { home: None, count: count - placed.counts.kept }];
         Ok(part.conclude(placed, |delivery| delivery.of_count(target, count, &missing)))
     })
 }
 
 fn build(part: &PartDriver, band: &Band, attempt: Attempt, earlier: &[BuiltPile<Pile>]) -> Result<Pile> {
     let (layer, context, family, name) = (part.layer, part.layer.context, part.jobs.family, &part.plan.name);
-    let members: Vec<Member> = attempt.members(&family.menu).map(|(id, draw)| Member { id, draw }).collect();
+    let members: Vec<Member> = attempt.members(&family.pool).map(|(id, draw)| Member { id, draw }).collect();
     let (reach, at) = (PileReach::new(members.len(), family.size.reach), in_plan(attempt.site.at));
     let (tile, bounds, spacing) =
         (Tile::of(at, layer.tile_size()), Rect::around(at, reach.members), layer.layer.spacing);

@@ -6,14 +6,14 @@ use crate::{
 };
 use strew_features::{
     entry_address,
-    pattern::stands::{StandPlan, Woodland},
+    pattern::stands::{StandMap, StandPlan},
 };
 use strew_model::settings::Stands;
 use strew_runner::Artifact;
 use strew_topup::shortfall;
 
 /// For one entry of the layer's mix.
-pub fn lay_out(layer: &LayerDriver, stands: &Stands, entry: usize) -> Result<Artifact<Woodland>> {
+pub fn lay_out(layer: &LayerDriver, stands: &Stands, entry: usize) -> Result<Artifact<StandMap>> {
     let (context, family) = (layer.context, layer.project.family(&layer.layer.mix[entry].family));
     let (name, address) = entry_address(layer.layer, layer.setup.address, entry);
     let plan = StandPlan::new(layer.layer, stands, family, address).map_err(|refusal| layer.fail(refusal))?;

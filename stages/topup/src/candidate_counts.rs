@@ -2,42 +2,46 @@
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use strew_model::{Offers, Reason, Refusal, Seats};
+use strew_model::{GatedSpots, Reason, Refusal, Seats};
 
 /// What became of some candidates.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Account {
+pub struct CandidateCounts {
     pub kept: u64,
     /// Props that seated but were not needed.
     pub spare: u64,
-    /// See `Offers::promise`.
-    pub promise: u64,
+    /// See `GatedSpots::expected_millionths`.
+    #[serde(rename = "promise")]
+    pub expected_millionths: u64,
     pub refused: BTreeMap<Reason, u64>,
     /// The nodes that were in the way.
     pub blockers: BTreeMap<Reason, BTreeMap<String, u64>>,
 }
 
-impl Account {
+impl CandidateCounts {
     pub fn of_refusals<'a>(refusals: impl Iterator<Item = &'a Refusal>) -> Self {
-        let mut account = Self::default();
+        let mut counts = Self::default();
         for refusal in refusals {
-            *account.refused.entry(refusal.reason).or_default() += 1;
+            *counts.refused.entry(refusal.reason).or_default() += 1;
             if let Some(node) = &refusal.node {
-                *account.blockers.entry(refusal.reason).or_default().entry(node.to_string()).or_default() += 1;
+                *counts.blockers.entry(refusal.reason).or_default().entry(node.to_string()).or_default() += 1;
             }
         }
-        account
+        counts
     }
 
     /// Of the candidates on a tile that were refused before thinning.
-    pub fn before_thinning(offers: &Offers, seats: &Seats) -> Self {
-        Self { promise: offers.promise, ..Self::of_refusals(offers.refused.iter().chain(&seats.refused)) }
+    pub fn before_thinning(gated: &GatedSpots, seats: &Seats) -> Self {
+        Self {
+            expected_millionths: gated.expected_millionths,
+            ..Self::of_refusals(gated.refused.iter().chain(&seats.refused))
+        }
     }
 
     pub fn absorb(&mut self, other: &Self) {
         self.kept += other.kept;
         self.spare += other.spare;
-        self.promise += other.promise;
+        self.expected_millionths += other.expected_millionths;
         other.refused.iter().for_each(|(reason, count)| *self.refused.entry(*reason).or_default() += count);
         for (reason, nodes) in &other.blockers {
             let own = self.blockers.entry(*reason).or_default();
