@@ -1,9 +1,20 @@
 //! Changes one line of a hand-edits file, and leaves the rest as it was typed.
+//!
+//! `toml_edit` writes the key and the value, which then replace just their own stretch of the text. Printing a whole
+//! `DocumentMut` would touch other lines: it regroups and respells dotted keys, and adds a last line end.
 
-use crate::document::{Entry, Log, Node, Source};
+use crate::{
+    document::{Entry, Log, Node, Source},
+    edits::{DELETE, PIN},
+    keys,
+};
 use std::ops::Range;
 use strew_geometry::lift;
-use strew_model::{Action, Coordinates, Diagnostic, Keep, folded};
+use strew_model::{Action, Code, Coordinates, Diagnostic, Keep, folded, utf8_mark};
+use toml_edit::{InlineTable, Key, Value};
+
+/// Nine decimal places keep a pin exact, and hide what a change of units does to the last bit.
+const STEPS_PER_UNIT: f64 = 1e9;
 
 /// The file with `action` as the edit of `id`, or with that edit cleared.
 pub fn write_edit(
@@ -16,11 +27,11 @@ pub fn write_edit(
     let (source, log) = (Source::decode(name, "", bytes).map_err(|error| vec![error])?, Log::default());
     let Some(root) = Node::parse(&source, &log) else { return Err(log.errors()) };
     let mut text = source.text.clone();
-    let value = action.map(|action| value(action, coordinates));
+    let value = action.map(|action| value(action, coordinates).to_string());
     match (root.entries().iter().find(|entry| folded(&entry.key) == folded(id)), value) {
         (Some(entry), _) if !is_one_pair(&text, entry) => {
             let help = "change it by hand, or write it as `ID = { ... }`";
-            return Err(vec![entry.key_span.error("this edit is spread over several keys", help)]);
+            return Err(vec![entry.key_span.error(Code::CannotWrite, "this edit is spread over several keys", help)]);
         }
         (Some(entry), Some(value)) => text.replace_range(entry.node.span.range(), &value),
         (Some(entry), None) => text.replace_range(without_comment(&text, entry), ""),
@@ -29,17 +40,16 @@ pub fn write_edit(
             let mut starts = root.entries().iter().map(|entry| line_start(&text, entry));
             let end = starts.find(|&start| text[start..].trim_start().starts_with('[')).unwrap_or(text.len());
             let gap = if end == 0 || text[..end].ends_with('\n') { "" } else { "\n" };
-            text.insert_str(end, &format!("{gap}{} = {value}\n", key(id)));
+            text.insert_str(end, &format!("{gap}{} = {value}\n", Key::new(id)));
         }
         (None, None) => {
             let help = strew_model::closest(id, root.entries().iter().map(|entry| entry.key.as_str()))
                 .map_or("there is nothing to clear".into(), |other| format!("did you mean `{other}`?"));
-            return Err(vec![Diagnostic::error(format!("{name} has no edit for `{id}`")).help(help)]);
+            return Err(vec![Code::UnknownProp.error(format!("{name} has no edit for `{id}`")).help(help)]);
         }
     }
-    let mark = if bytes.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
     let line_end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
-    Ok(format!("{mark}{}", text.replace('\n', line_end)).into_bytes())
+    Ok(format!("{}{}", utf8_mark(bytes), text.replace('\n', line_end)).into_bytes())
 }
 
 fn is_one_pair(text: &str, entry: &Entry) -> bool {
@@ -56,30 +66,32 @@ fn without_comment(text: &str, entry: &Entry) -> Range<usize> {
     line_start(text, entry)..text.len() - rest.strip_prefix('\n').unwrap_or(rest).len()
 }
 
-fn key(id: &str) -> String {
-    let is_bare = id.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
-    if is_bare { id.into() } else { toml::Value::from(id).to_string() }
-}
-
-fn list(numbers: impl IntoIterator<Item = impl ToString>) -> String {
-    format!("[{}]", numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(", "))
-}
-
-fn value(action: &Action, coordinates: Coordinates) -> String {
-    let Action::Keep(Keep { at, height, asset, scale, rotation }) = action else { return r#""delete""#.into() };
-    // Nine places keep a pin exact, and hide what a change of units does to the last bit.
-    let rounded = |number: f64| (number * 1e9).round() / 1e9 + 0.0;
+fn value(action: &Action, coordinates: Coordinates) -> Value {
+    let Action::Keep(Keep { at, height, asset, scale, rotation }) = action else { return DELETE.into() };
+    // Adding zero turns -0 into 0.
+    let coordinate = |exact: f64| number((exact * STEPS_PER_UNIT).round() / STEPS_PER_UNIT + 0.0);
     let at = at.map(|at| match height {
-        Some(height) => list(coordinates.from_world(lift(at, *height)).to_array().map(rounded)),
-        None => list(coordinates.point_from_world(at).to_array().map(rounded)),
+        Some(height) => Value::from_iter(coordinates.from_world(lift(at, *height)).to_array().map(coordinate)),
+        None => Value::from_iter(coordinates.point_from_world(at).to_array().map(coordinate)),
     });
+    let rotation = rotation.map(|rotation| Value::from_iter(rotation.to_array().map(|part| single(part as f32 + 0.0))));
     let fields = [
-        ("at", at),
-        ("asset", asset.as_deref().map(|path| toml::Value::from(path).to_string())),
-        ("scale", scale.map(|scale| (scale as f32).to_string())),
-        ("rotation", rotation.map(|rotation| list(rotation.to_array().map(|part| part as f32 + 0.0)))),
+        (keys::edit::AT.name(), at),
+        (keys::edit::ASSET.name(), asset.as_deref().map(Value::from)),
+        (keys::edit::SCALE.name(), scale.map(|scale| single(scale as f32))),
+        (keys::edit::ROTATION.name(), rotation),
     ];
-    let pairs: Vec<String> =
-        fields.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?))).collect();
-    if pairs.is_empty() { r#""pin""#.into() } else { format!("{{ {} }}", pairs.join(", ")) }
+    let table: InlineTable = fields.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+    if table.is_empty() { PIN.into() } else { table.into() }
+}
+
+/// A whole number has no decimal point.
+fn number(number: f64) -> Value {
+    let whole = number as i64;
+    if whole as f64 == number { whole.into() } else { number.into() }
+}
+
+/// With the fewest digits that give this f32 back. Widening it with `as` would add digits that mean nothing.
+fn single(single: f32) -> Value {
+    number(single.to_string().parse().expect("a printed float can be parsed"))
 }

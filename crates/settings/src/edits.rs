@@ -1,16 +1,31 @@
 //! The hand-edits file: one line for each prop.
 
-use crate::document::{Bounds, Entry, Log, Node, Source, Table, Value};
+use crate::{
+    document::{Entry, Log, Node, Source, Table, Value},
+    keys,
+};
 use glam::{DQuat, DVec2, Vec3Swizzles};
-use strew_model::{Action, Coordinates, Diagnostic, Edit, Keep};
+use std::ops::RangeInclusive;
+use strew_model::{Action, Code, Coordinates, Diagnostic, Edit, Keep};
 
-const MOST_BYTES: usize = 16 << 20;
+pub const DELETE: &str = "delete";
+pub const PIN: &str = "pin";
+/// Room for tens of thousands of pins, which is more than anyone makes by hand.
+const MOST_MEBIBYTES: usize = 16;
+/// Wide enough for a quaternion with rounded digits, and too narrow for angles in degrees.
+const QUATERNION_LENGTHS: RangeInclusive<f64> = 0.5..=2.0;
+
+struct Destination {
+    point: DVec2,
+    /// Chooses a storey.
+    height: Option<f64>,
+}
 
 /// Reads the edits in the order typed, or else gives every error.
 pub fn read_edits(name: &str, bytes: &[u8], coordinates: Coordinates) -> Result<Vec<Edit>, Vec<Diagnostic>> {
-    if bytes.len() > MOST_BYTES {
-        let message = format!("{name} is larger than {} MiB", MOST_BYTES >> 20);
-        return Err(vec![Diagnostic::error(message).help("clear whole areas with a layer's `without` instead")]);
+    if bytes.len() > MOST_MEBIBYTES << 20 {
+        let message = format!("{name} is larger than {MOST_MEBIBYTES} MiB");
+        return Err(vec![Code::PastLimit.error(message).help("clear whole areas with a layer's `without` instead")]);
     }
     let source = Source::decode(name, "", bytes).map_err(|error| vec![error])?;
     let log = Log::default();
@@ -19,14 +34,14 @@ pub fn read_edits(name: &str, bytes: &[u8], coordinates: Coordinates) -> Result<
         file.coordinates.set(coordinates);
         root.entries().iter().filter_map(|entry| edit(entry, &file.child(entry))).collect()
     });
-    log.finish(edits).map(|(edits, ..)| edits)
+    log.finish(edits).map(|accepted| accepted.value)
 }
 
 fn edit(entry: &Entry, value: &Value) -> Option<Edit> {
     let action = if value.is_table() {
-        Action::Keep(value.table(keep)?)
+        Action::Keep(value.table(&keys::edit::TABLE, keep)?)
     } else if value.is_text() {
-        let delete = value.word(&[("delete", true), ("pin", false)])?;
+        let delete = value.word(&[(DELETE, true), (PIN, false)])?;
         if delete { Action::Delete } else { Action::Keep(Keep::default()) }
     } else {
         return value.expected("a word or a table", r#"write "delete", "pin" or `{ at = [x, z] }`"#);
@@ -35,28 +50,27 @@ fn edit(entry: &Entry, value: &Value) -> Option<Edit> {
 }
 
 fn keep(table: &Table) -> Option<Keep> {
-    let (at, height) = table.optional("at", destination).unzip();
+    let destination = table.read_with(keys::edit::AT, destination);
     Some(Keep {
-        at,
-        height: height.flatten(),
-        asset: table.optional("asset", Value::path),
-        scale: table.number("scale", Bounds::SCALE),
-        rotation: table.optional("rotation", rotation),
+        at: destination.as_ref().map(|destination| destination.point),
+        height: destination.and_then(|destination| destination.height),
+        asset: table.read(keys::edit::ASSET),
+        scale: table.read(keys::edit::SCALE),
+        rotation: table.read_with(keys::edit::ROTATION, rotation),
     })
 }
 
-fn destination(value: &Value) -> Option<(DVec2, Option<f64>)> {
+fn destination(value: &Value) -> Option<Destination> {
     match value.nodes().len() {
-        2 => Some((value.point()?, None)),
-        3 => value.position().map(|position| (position.xz(), Some(position.y))),
+        2 => Some(Destination { point: value.point()?, height: None }),
+        3 => value.position().map(|position| Destination { point: position.xz(), height: Some(position.y) }),
         _ => value.expected("2 or 3 numbers", "write `[x, z]`, or `[x, y, z]` to choose a storey"),
     }
 }
 
 fn rotation(value: &Value) -> Option<DQuat> {
-    let rotation = DQuat::from_array(value.numbers("[x, y, z, w]", Bounds::COORDINATE)?);
-    // Rounded digits are welcome; angles in degrees are not.
-    if !(0.5..=2.0).contains(&rotation.length()) {
+    let rotation = DQuat::from_array(value.read(keys::edit::ROTATION)?);
+    if !QUATERNION_LENGTHS.contains(&rotation.length()) {
         return value.refuse("`rotation` is not a unit quaternion", "copy qx, qy, qz and qw from placements.csv");
     }
     Some(rotation.normalize())

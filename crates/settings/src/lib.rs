@@ -1,20 +1,24 @@
 //! Reads and checks pipeline files and hand-edits files.
 //!
-//! `document` turns text into a tree that remembers where everything was typed, and reads values from it. `tables`
-//! holds one reader for each table of the pipeline. A reader logs a mistake and carries on, so one run reports them all.
+//! `keys` declares every key, with the means in `declaration`. `document` turns text into a tree that remembers where
+//! everything was typed. `readers` builds the settings from that tree, and checks the rules that join several keys. A
+//! reader logs a mistake and carries on, so one run reports them all. `key_docs` makes the schema and the reference.
 
+mod declaration;
 mod document;
 mod edit_writer;
 mod edits;
 mod include;
+pub mod key_docs;
+mod keys;
 mod overrides;
-mod tables;
+mod readers;
 
 pub use edit_writer::write_edit;
 pub use edits::read_edits;
-pub use tables::{NO_LAYERS, check_setting};
+pub use readers::check_setting;
 
-use document::{Log, Value};
+use document::{Accepted, Log, Value};
 use include::Includes;
 use overrides::Override;
 use strew_model::{Diagnostic, settings::Pipeline};
@@ -38,7 +42,7 @@ pub fn read(
     let all_included = includes.merge_into(name, &mut root);
     late.into_iter().for_each(|change| change.apply(&mut root, &log));
 
-    let pipeline = Value::root(&root, &log).table(|top| tables::pipeline(top, name, all_included));
-    let (pipeline, places, warnings) = log.finish(pipeline)?;
+    let pipeline = Value::root(&root, &log).table(&keys::top::TABLE, |top| readers::pipeline(top, name, all_included));
+    let Accepted { value: pipeline, places, warnings } = log.finish(pipeline)?;
     Ok((Pipeline { places, ..pipeline }, warnings))
 }

@@ -1,10 +1,15 @@
 //! `--set KEY=VALUE`: changes made to the document before it is checked.
 
 use crate::{
+    declaration::Group,
     document::{Entry, Kind, Log, Node, Source, Span, suggest},
-    tables::{AMOUNTS, PATCH_AMOUNTS, SIZINGS, STAND_AMOUNTS},
+    keys,
 };
-use strew_model::{Diagnostic, composed};
+use strew_model::{Code, Diagnostic, composed};
+
+const FAMILIES: &str = keys::top::FAMILY.name();
+const LAYERS: &str = keys::top::LAYER.name();
+const WEIGHTS: &str = keys::family::WEIGHTS.name();
 
 pub struct Override {
     steps: Vec<Step>,
@@ -28,7 +33,7 @@ impl Override {
                 (_, Some(open)) if letter == open => quote = None,
                 ('.' | '=', None) => {
                     let key = text[start..index].trim().trim_matches(['"', '\'']);
-                    if key.is_empty() || steps.len() == Node::DEEPEST {
+                    if key.is_empty() || steps.len() == Node::DEEPEST_NESTING {
                         break;
                     }
                     steps.push(Step { key: composed(key).into(), span: Span::new(&source, start..index) });
@@ -42,11 +47,15 @@ impl Override {
             }
         }
         let help = "write it as in `seed=3` or `layer.litter.count=40`";
-        log.refuse(Span::new(&source, 0..text.len()).error(format!("`{text}` is not KEY=VALUE"), help))
+        log.refuse(Span::new(&source, 0..text.len()).error(
+            Code::BadArgument,
+            format!("`{text}` is not KEY=VALUE"),
+            help,
+        ))
     }
 
     pub fn changes_includes(&self) -> bool {
-        self.steps[0].key == "include"
+        self.steps[0].key == keys::top::INCLUDE.name()
     }
 
     pub fn apply(self, root: &mut Node, log: &Log) {
@@ -65,8 +74,8 @@ impl Override {
     fn descend<'n>(&self, node: &'n mut Node, depth: usize) -> Result<&'n mut Node, Diagnostic> {
         let step = &self.steps[depth];
         let above: Vec<&str> = self.steps[..depth].iter().map(|step| step.key.as_str()).collect();
-        let is_index = step.key.parse::<usize>().is_ok() && !matches!(above[..], [] | ["family"] | [.., "weights"]);
-        if (is_index || above == ["layer"]) && !matches!(node.kind, Kind::List(_)) {
+        let is_index = step.key.parse::<usize>().is_ok() && !matches!(above[..], [] | [FAMILIES] | [.., WEIGHTS]);
+        if (is_index || above == [LAYERS]) && !matches!(node.kind, Kind::List(_)) {
             let is_new = matches!(&node.kind, Kind::Table(entries) if entries.is_empty());
             node.kind = Kind::List(if is_new { Vec::new() } else { vec![node.clone()] });
         }
@@ -76,14 +85,18 @@ impl Override {
                 Ok(&mut items[index])
             }
             Kind::Table(entries) => {
-                if above == ["family"] && self.steps.len() > 2 && entries.iter().all(|entry| entry.key != step.key) {
+                if above == [FAMILIES] && self.steps.len() > 2 && entries.iter().all(|entry| entry.key != step.key) {
                     return Err(step.not_among(&Vec::from_iter(entries.iter().map(|entry| &*entry.key)), &above));
                 }
-                Ok(step.entry_in(entries, rivals(&above)))
+                Ok(step.entry_in(entries, &exclusive_keys(&above)))
             }
             _ => {
                 let above = above.join(".");
-                Err(step.span.error(format!("`{above}` is not a table"), format!("set `{above}` as a whole")))
+                Err(step.span.error(
+                    Code::BadArgument,
+                    format!("`{above}` is not a table"),
+                    format!("set `{above}` as a whole"),
+                ))
             }
         }
     }
@@ -94,7 +107,11 @@ impl Step {
     fn find_among(&self, items: &[Node], above: &[&str]) -> Result<usize, Diagnostic> {
         let positions: Vec<String> = (0..items.len()).map(|index| index.to_string()).collect();
         let names = items.iter().zip(&positions).map(|(item, position)| {
-            match item.get("name").or_else(|| item.get("family")).map(|name| &name.kind) {
+            match item
+                .get(keys::layer::NAME.name())
+                .or_else(|| item.get(keys::layer::FAMILY.name()))
+                .map(|name| &name.kind)
+            {
                 Some(Kind::Text(name)) => name.as_str(),
                 _ => position,
             }
@@ -107,12 +124,12 @@ impl Step {
 
     fn not_among(&self, names: &[&str], above: &[&str]) -> Diagnostic {
         let help = if names.is_empty() { "add it to the pipeline first".into() } else { suggest(&self.key, names) };
-        self.span.error(format!("`{}` has no entry `{}`", above.join("."), self.key), help)
+        self.span.error(Code::BadArgument, format!("`{}` has no entry `{}`", above.join("."), self.key), help)
     }
 
-    fn entry_in<'n>(&self, entries: &'n mut Vec<Entry>, rivals: &[&str]) -> &'n mut Node {
-        if rivals.contains(&&*self.key) {
-            entries.retain(|entry| entry.key == self.key || !rivals.contains(&&*entry.key));
+    fn entry_in<'n>(&self, entries: &'n mut Vec<Entry>, exclusive: &[&str]) -> &'n mut Node {
+        if exclusive.contains(&&*self.key) {
+            entries.retain(|entry| entry.key == self.key || !exclusive.contains(&&*entry.key));
         }
         let index = entries.iter().position(|entry| entry.key == self.key).unwrap_or_else(|| {
             let node = Node { kind: Kind::Table(Vec::new()), span: self.span.clone() };
@@ -124,12 +141,15 @@ impl Step {
 }
 
 /// The keys of the table at `path` that exclude each other, so that setting one replaces the others.
-fn rivals(path: &[&str]) -> &'static [&'static str] {
+fn exclusive_keys(path: &[&str]) -> Vec<&'static str> {
     match path {
-        ["layer", _] => &AMOUNTS,
-        ["family", _] => &SIZINGS,
-        [.., "patches"] => &PATCH_AMOUNTS,
-        [.., "stands"] => &STAND_AMOUNTS,
-        _ => &[],
+        [LAYERS, _] => keys::layer::TABLE.names_in(Group::Amount),
+        [FAMILIES, _] => keys::family::TABLE.names_in(Group::Sizing),
+        // Such as `patches`, whether on a layer or in its mix.
+        [.., last] => {
+            let table = keys::layer::TABLE.keys().find(|key| key.about.name == *last).and_then(|key| key.form.table());
+            table.map(|table| table.names_in(Group::Amount)).unwrap_or_default()
+        }
+        [] => Vec::new(),
     }
 }

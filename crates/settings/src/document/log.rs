@@ -1,7 +1,7 @@
 //! What reading finds: mistakes, warnings and the place of every value.
 
 use std::cell::RefCell;
-use strew_model::{Diagnostic, Place, Severity, closest, settings::Places};
+use strew_model::{Code, Diagnostic, Place, Severity, closest, settings::Places};
 
 /// Past this many errors the file is not a pipeline with mistakes in it but something else.
 const MOST_ERRORS: usize = 200;
@@ -11,6 +11,13 @@ pub struct Log {
     errors: RefCell<Vec<Diagnostic>>,
     warnings: RefCell<Vec<Diagnostic>>,
     places: RefCell<Places>,
+}
+
+/// What was read from a file that has no errors.
+pub struct Accepted<T> {
+    pub value: T,
+    pub places: Places,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Log {
@@ -49,15 +56,21 @@ impl Log {
         let full = self.is_full();
         let mut errors = in_reading_order(self.errors.into_inner());
         if full {
-            errors.push(Diagnostic::error(format!("stopped after {MOST_ERRORS} mistakes")).help("mend these first"));
+            errors.push(
+                Code::TooManyMistakes.error(format!("stopped after {MOST_ERRORS} mistakes")).help("mend these first"),
+            );
         }
         errors
     }
 
-    /// The result with its places and warnings. Errors come alone, as warnings may only follow from them.
-    pub fn finish<T>(self, result: Option<T>) -> Result<(T, Places, Vec<Diagnostic>), Vec<Diagnostic>> {
+    /// Errors come alone, as warnings may only follow from them.
+    pub fn finish<T>(self, result: Option<T>) -> Result<Accepted<T>, Vec<Diagnostic>> {
         match result.filter(|_| self.errors.borrow().is_empty()) {
-            Some(result) => Ok((result, self.places.into_inner(), in_reading_order(self.warnings.into_inner()))),
+            Some(value) => Ok(Accepted {
+                value,
+                places: self.places.into_inner(),
+                warnings: in_reading_order(self.warnings.into_inner()),
+            }),
             None => Err(self.errors()),
         }
     }
@@ -78,7 +91,7 @@ pub fn suggest(typed: &str, options: &[&str]) -> String {
 }
 
 /// "`a`, `b` or `c`"
-pub(super) fn either(options: &[&str]) -> String {
+pub fn either(options: &[&str]) -> String {
     match options {
         [others @ .., last] if !others.is_empty() => format!("`{}` or `{last}`", others.join("`, `")),
         _ => format!("`{}`", options.concat()),

@@ -1,10 +1,12 @@
 //! A file's text, and stretches of it.
 
 use std::{ops::Range, rc::Rc};
-use strew_model::{Diagnostic, Place};
+use strew_model::{Code, Diagnostic, Place, decode_strict};
 
 /// A longer line is cut down to the part that matters, since every value on it keeps a copy.
 const LONGEST_SHOWN_LINE: usize = 240;
+/// Enough of a cut line to recognise it, with most of the room left for the marked part.
+const SHOWN_BEFORE_SPAN: usize = LONGEST_SHOWN_LINE / 3;
 
 pub struct Source {
     name: String,
@@ -22,26 +24,16 @@ impl Source {
 
     pub fn decode(name: &str, folder: &str, bytes: &[u8]) -> Result<Rc<Self>, Diagnostic> {
         // What cannot be decoded becomes a NUL, which no TOML text holds, so that the message can show the line.
-        let text = match bytes {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => utf8(rest),
-        };
+        let text = decode_strict(bytes).unwrap_or_else(|text| text.replace(char::REPLACEMENT_CHARACTER, "\0").into());
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let Some(start) = text.find('\0') else { return Ok(Self::new(name, folder, text)) };
         let shown = Self::new(name, folder, text.replace('\0', "?"));
-        Err(Span::new(&shown, start..start + 1).error(format!("{name} is not UTF-8 text"), "save it as UTF-8"))
+        Err(Span::new(&shown, start..start + 1).error(
+            Code::DamagedFile,
+            format!("{name} is not UTF-8 text"),
+            "save it as UTF-8",
+        ))
     }
-}
-
-fn utf8(bytes: &[u8]) -> String {
-    bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), if chunk.invalid().is_empty() { "" } else { "\0" }]).collect()
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let units = pairs.iter().copied().map(unit).chain(odd_byte.iter().map(|_| 0));
-    char::decode_utf16(units).map(|letter| letter.unwrap_or('\0')).collect()
 }
 
 #[derive(Clone)]
@@ -71,18 +63,18 @@ impl Span {
         let mut start = line_starts[line - 1];
         let mut end = line_starts.get(line).map_or(text.len(), |next| next - 1);
         if end - start > LONGEST_SHOWN_LINE {
-            start = start.max(text.floor_char_boundary(self.range.start.saturating_sub(LONGEST_SHOWN_LINE / 3)));
+            start = start.max(text.floor_char_boundary(self.range.start.saturating_sub(SHOWN_BEFORE_SPAN)));
             end = end.min(text.floor_char_boundary(start + LONGEST_SHOWN_LINE));
         }
         let span = self.range.start - start..self.range.end.min(end) - start;
         Place { file: name.clone(), line, text: text[start..end].into(), span }
     }
 
-    pub fn error(&self, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).help(help).at(Some(&self.place()))
+    pub fn error(&self, code: Code, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        code.error(message).help(help).at(Some(&self.place()))
     }
 
-    pub fn warning(&self, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
-        Diagnostic::warning(message).help(help).at(Some(&self.place()))
+    pub fn warning(&self, code: Code, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        code.warning(message).help(help).at(Some(&self.place()))
     }
 }

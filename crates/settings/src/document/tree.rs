@@ -1,14 +1,15 @@
 //! A TOML document that owns its values, so that includes and overrides can be merged into it.
 
-use super::{Log, Source, Span};
+use super::{
+    Log, Source, Span,
+    syntax_error::{Subject, syntax_error},
+};
 use std::{ops::Range, rc::Rc};
-use strew_model::{Diagnostic, composed};
+use strew_model::{Code, composed};
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
 };
-
-pub(super) const BACKSLASH_HELP: &str = "write a Windows path with forward slashes, or put the text in single quotes";
 
 #[derive(Clone)]
 pub struct Node {
@@ -37,7 +38,8 @@ pub struct Entry {
 }
 
 impl Node {
-    pub const DEEPEST: usize = 16;
+    /// Several times what any key needs. It bounds the recursion over a hostile file.
+    pub const DEEPEST_NESTING: usize = 16;
 
     pub fn parse(source: &Rc<Source>, log: &Log) -> Option<Self> {
         let (table, errors) = DeTable::parse_recoverable(&source.text);
@@ -46,8 +48,8 @@ impl Node {
         for error in &errors {
             let span = Span::new(source, error.span().unwrap_or_default());
             if lines.insert(span.place().line) {
-                log.report(syntax_error(error.message(), &span));
-                if is_about_brackets(error.message()) {
+                log.report(syntax_error(error, &span));
+                if Subject::of(error).brackets {
                     break;
                 }
             }
@@ -62,7 +64,7 @@ impl Node {
         let span = Span::new(source, offset..source.text.len());
         match DeValue::parse(text) {
             Ok(value) if !value.get_ref().is_datetime() => Converter { source, offset, log }.node(value, 0),
-            Err(error) if text.starts_with(['[', '{', '"', '\'']) => log.refuse(syntax_error(error.message(), &span)),
+            Err(error) if text.starts_with(['[', '{', '"', '\'']) => log.refuse(syntax_error(&error, &span)),
             _ => Some(Self { kind: Kind::Text(composed(text).into()), span }),
         }
     }
@@ -79,33 +81,7 @@ impl Node {
     }
 }
 
-fn is_about_brackets(message: &str) -> bool {
-    ["array", "inline table", "comma"].iter().any(|word| message.contains(word))
-}
-
-fn syntax_error(message: &str, span: &Span) -> Diagnostic {
-    let line = span.place().text;
-    let about_a_string = ["escape", "unicode", "basic string"].iter().any(|word| message.contains(word));
-    if about_a_string && line.contains('\\') {
-        span.error("a backslash in double quotes begins an escape", BACKSLASH_HELP)
-    } else if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
-        span.error("a merge conflict is unresolved", "keep the lines that you want and remove the markers")
-    } else if message.contains("duplicate key") {
-        let help = "keep one of them; a table that repeats has double brackets, as in `[[layer]]`";
-        span.error(format!("`{}` is given twice", span.typed()), help)
-    } else if line.contains(['\u{a0}', '\u{202f}', '\u{3000}', '“', '”', '‘', '’']) {
-        let help = "if it was pasted from a web page or a document, retype its spaces and curly quotes as plain ones";
-        span.error(format!("this is not valid TOML: {message}"), help)
-    } else {
-        let help = if is_about_brackets(message) {
-            "put commas between items, and close every bracket here and on the lines above"
-        } else {
-            "write `key = value`, with text in quotes"
-        };
-        span.error(format!("this is not valid TOML: {message}"), help)
-    }
-}
-
+/// Turns the parser's values, which borrow their text, into nodes.
 struct Converter<'a> {
     source: &'a Rc<Source>,
     offset: usize,
@@ -119,9 +95,9 @@ impl Converter<'_> {
 
     fn node(&self, value: Spanned<DeValue>, depth: usize) -> Option<Node> {
         let span = self.span(value.span());
-        if depth > Node::DEEPEST {
-            let message = format!("this is nested more than {} deep", Node::DEEPEST);
-            return self.log.refuse(span.error(message, "remove the extra brackets"));
+        if depth > Node::DEEPEST_NESTING {
+            let message = format!("this is nested more than {} deep", Node::DEEPEST_NESTING);
+            return self.log.refuse(span.error(Code::PastLimit, message, "remove the extra brackets"));
         }
         let kind = match value.into_inner() {
             DeValue::String(text) => Kind::Text(composed(&text).into()),

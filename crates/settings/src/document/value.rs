@@ -1,9 +1,13 @@
 //! Reads one value as a given type. A method that gives `None` has logged why.
 
-use super::{Bounds, Entry, Kind, Log, Node, Table, normalise, suggest, tree::BACKSLASH_HELP};
+use super::{Entry, Kind, Log, Node, Table, normalise, suggest, syntax_error::BACKSLASH_HELP};
+use crate::declaration::{
+    Bounds, Key, TableKeys,
+    value_types::{Read, ValueType},
+};
 use glam::{DVec2, DVec3};
 use std::{cell::Cell, ops::RangeInclusive};
-use strew_model::{Coordinates, settings::Range};
+use strew_model::{Code, Coordinates, settings::Range};
 
 #[derive(Clone)]
 pub struct Value<'a> {
@@ -47,16 +51,36 @@ impl<'a> Value<'a> {
         if self.path.is_empty() { "the pipeline".into() } else { format!("`{}`", self.key) }
     }
 
-    pub fn error(&self, message: impl Into<String>, help: impl Into<String>) {
-        self.log.report(self.node.span.error(message, help));
+    /// Whether this is the value of `key`.
+    pub fn is<T: ValueType, D: Copy>(&self, key: Key<T, D>) -> bool {
+        self.key == key.name()
     }
 
-    pub fn warn(&self, message: impl Into<String>, help: impl Into<String>) {
-        self.log.report(self.node.span.warning(message, help));
+    /// Reads this as the type that `key` declares.
+    pub fn read<T: Read, D>(&self, key: Key<T, D>) -> Option<T::Output> {
+        key.value_type.read(self)
     }
 
+    /// Ends a match on the keys of a group, so that one without an arm is not taken for another.
+    pub fn has_no_reader(&self) -> ! {
+        unreachable!("`{}` is declared, but nothing in `readers` reads it", self.key)
+    }
+
+    pub fn error(&self, code: Code, message: impl Into<String>, help: impl Into<String>) {
+        self.log.report(self.node.span.error(code, message, help));
+    }
+
+    pub fn warn(&self, code: Code, message: impl Into<String>, help: impl Into<String>) {
+        self.log.report(self.node.span.warning(code, message, help));
+    }
+
+    /// Reports that the key cannot have this value.
     pub fn refuse<T>(&self, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
-        self.log.refuse(self.node.span.error(message, help))
+        self.refuse_as(Code::BadValue, message, help)
+    }
+
+    pub fn refuse_as<T>(&self, code: Code, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
+        self.log.refuse(self.node.span.error(code, message, help))
     }
 
     pub fn expected<T>(&self, what: &str, help: &str) -> Option<T> {
@@ -100,16 +124,16 @@ impl<'a> Value<'a> {
         (items.len() == self.nodes().len()).then_some(items)
     }
 
-    pub fn filled_list<T>(&self, read: impl FnMut(&Self) -> Option<T>) -> Option<Vec<T>> {
+    pub fn non_empty_list<T>(&self, read: impl FnMut(&Self) -> Option<T>) -> Option<Vec<T>> {
         if self.nodes().is_empty() {
             return self.refuse(format!("`{}` is empty", self.key), "list at least one");
         }
         self.list(read)
     }
 
-    pub fn table<T>(&self, read: impl FnOnce(&Table<'a>) -> Option<T>) -> Option<T> {
+    pub fn table<T>(&self, keys: &TableKeys, read: impl FnOnce(&Table<'a>) -> Option<T>) -> Option<T> {
         self.entries()?;
-        Table::read(self.clone(), read)
+        Table::visit(self.clone(), keys, read)
     }
 
     /// The entries of a table whose keys are the user's own.
@@ -153,7 +177,8 @@ impl<'a> Value<'a> {
 
     pub fn word<T: Copy>(&self, options: &[(&str, T)]) -> Option<T> {
         let typed = self.text()?;
-        word_among(typed, options).map_err(|help| self.error(format!("`{}` cannot be `{typed}`", self.key), help)).ok()
+        word_among(typed, options)
+            .map_or_else(|help| self.refuse(format!("`{}` cannot be `{typed}`", self.key), help), Some)
     }
 
     pub fn number(&self, bounds: Bounds) -> Option<f64> {
@@ -181,9 +206,9 @@ impl<'a> Value<'a> {
     }
 
     /// Two values, or one that stands for both.
-    pub fn pair<T: Copy>(&self, form: &str, read: impl FnMut(&Self) -> Option<T>) -> Option<[T; 2]> {
+    pub fn pair<T: Copy>(&self, pattern: &str, read: impl FnMut(&Self) -> Option<T>) -> Option<[T; 2]> {
         if !(1..=2).contains(&self.nodes().len()) {
-            return self.expected("one number or two", &format!("write one number or `{form}`"));
+            return self.expected("one number or two", &format!("write one number or `{pattern}`"));
         }
         self.list(read).map(|values| [values[0], values[values.len() - 1]])
     }
@@ -203,27 +228,17 @@ impl<'a> Value<'a> {
         self.range_of(|end| end.number(bounds))
     }
 
-    /// A range in which one number is the upper end.
-    pub fn range_from_zero(&self, bounds: Bounds) -> Option<Range> {
-        self.range(bounds).map(|range| if self.nodes().len() == 1 { [0.0, range[1]] } else { range })
-    }
-
-    /// Lengths along X and Z.
-    pub fn size(&self, bounds: Bounds) -> Option<DVec2> {
-        self.pair("[x, z]", |side| side.number(bounds)).map(DVec2::from)
-    }
-
-    pub fn numbers<const N: usize>(&self, form: &str, bounds: Bounds) -> Option<[f64; N]> {
+    pub fn numbers<const N: usize>(&self, pattern: &str, bounds: Bounds) -> Option<[f64; N]> {
         if self.nodes().len() != N {
-            return self.expected(&format!("{N} numbers"), &format!("write `{form}`"));
+            return self.expected(&format!("{N} numbers"), &format!("write `{pattern}`"));
         }
         self.list(|item| item.number(bounds))?.try_into().ok()
     }
 
     /// A point on the ground, as it was typed.
     pub fn typed_point(&self) -> Option<DVec2> {
-        let form = if self.coordinates.get().is_z_up() { "[x, y]" } else { "[x, z]" };
-        self.numbers(form, Bounds::COORDINATE).map(DVec2::from)
+        let pattern = if self.coordinates.get().is_z_up() { "[x, y]" } else { "[x, z]" };
+        self.numbers(pattern, Bounds::COORDINATE).map(DVec2::from)
     }
 
     pub fn point(&self) -> Option<DVec2> {

@@ -1,4 +1,6 @@
 mod asset_paths;
+mod codes;
+mod edit_writer;
 mod editors;
 mod edits;
 mod includes;

@@ -117,6 +117,24 @@ fn syntax_mistakes_come_together_but_an_open_bracket_is_only_one() {
     assert!(errors[0].to_string().contains("close every bracket"));
 }
 
+/// The help is chosen by the parser's own words, which a new version of it may change.
+#[test]
+fn each_subject_of_a_syntax_mistake_has_its_help() {
+    for (text, words) in [
+        ("a = [1", "close every bracket"),
+        ("a = { b = 1", "close every bracket"),
+        ("a = { b = [1] c = 2 }", "close every bracket"),
+        (r#"a = "\q""#, "forward slashes"),
+        (r#"a = "\u12""#, "forward slashes"),
+        (r#"a = "b\""#, "forward slashes"),
+        ("a = 1\na = 2", "given twice"),
+        ("a = b", "with text in quotes"),
+    ] {
+        let error = read(text).unwrap_err().remove(0).to_string();
+        assert!(error.contains(words), "{text}: {error}");
+    }
+}
+
 #[test]
 fn a_layer_headed_like_a_family_is_one_mistake() {
     assert_refused(read(format!("{HEAD}[layer.stones]\nfamily = 'rock'")), "layer", "`[[layer]]`");

@@ -1,32 +1,36 @@
 //! `[output]` and its `[output.paths.ENGINE]` tables.
 
-use crate::document::{Bounds, Table, Value, normalise};
-use strew_model::settings::{AssetPath, Engine, Format, Output};
-
-const DEFAULT_FORMATS: [Format; 2] = [Format::Gltf, Format::Csv];
+use crate::{
+    document::{Table, Value, normalise},
+    keys::{asset_paths, output},
+};
+use strew_model::settings::{AssetPath, Engine, Output};
 
 pub fn default() -> Output {
-    Output { formats: DEFAULT_FORMATS.into(), split_size: None, paths: Vec::new() }
+    Output { formats: output::FORMATS.default.into(), split_size: None, paths: Vec::new() }
 }
 
 pub fn read(table: &Table) -> Option<Output> {
-    let names = Format::ALL.map(|format| (format.name(), format));
-    let typed = table.optional("formats", |list| list.list(|item| item.word(&names)));
     let mut formats = Vec::new();
-    for format in typed.unwrap_or_else(|| DEFAULT_FORMATS.into()) {
+    for format in table.read_or_default(output::FORMATS) {
         if !formats.contains(&format) {
             formats.push(format);
         }
     }
-    let split_size = table.number("split_size", Bounds::between(1.0, 1e9));
-    let paths = table.optional("paths", |it| it.table(asset_paths)).unwrap_or_default();
+    let split_size = table.read(output::SPLIT_SIZE);
+    let paths = table.read_table(output::PATHS, asset_paths).unwrap_or_default();
     Some(Output { formats, split_size, paths })
 }
 
 fn asset_paths(table: &Table) -> Option<Vec<AssetPath>> {
     let mut paths = Vec::new();
     for engine in Engine::ALL {
-        let Some(rules) = table.get(engine.name()) else { continue };
+        let key = match engine {
+            Engine::Godot => asset_paths::GODOT,
+            Engine::Unity => asset_paths::UNITY,
+            Engine::Unreal => asset_paths::UNREAL,
+        };
+        let Some(rules) = table.get(key) else { continue };
         for entry in rules.entries().unwrap_or_default() {
             let from = normalise(&entry.key_span.source.folder, &entry.key);
             paths.extend(engine_path(engine, &rules.child(entry)).map(|to| AssetPath { engine, from, to }));

@@ -1,0 +1,93 @@
+//! The tables of a layer that make a spot more or less likely.
+
+use super::*;
+use glam::DVec2;
+use strew_model::settings::Channel;
+
+const CHANNELS: Words<Channel> = Words::new(|| {
+    vec![
+        ("grey", Channel::Grey),
+        ("gray", Channel::Grey),
+        ("red", Channel::Red),
+        ("green", Channel::Green),
+        ("blue", Channel::Blue),
+        ("alpha", Channel::Alpha),
+    ]
+})
+.other_spellings(&["gray"]);
+const ADD_DISTANCE: &str = "add `distance`, in metres";
+
+/// A range within these bounds, alone or in a `soft_band` table.
+#[derive(Clone, Copy)]
+pub struct SoftRange(pub Bounds);
+
+impl ValueType for SoftRange {
+    fn form(&self) -> Form {
+        Either(Range(self.0), Subtable(&soft_band::TABLE)).form().named("softBand")
+    }
+}
+
+declare_table! {
+    soft_band.inline_in_schema() {
+        // Its bounds are those of the key that holds the table.
+        RANGE: Key<Custom> = key("range", Custom(Form::one_number_or_two), "The slopes (0 to 90) or heights allowed")
+            .required("add `range = [least, greatest]`");
+        FADE: Key<Number, f64> = key("fade", Number(Bounds::LENGTH), "Props thin out over this much inside each end")
+            .default(0.0);
+    }
+}
+
+declare_table! {
+    mask {
+        FILE: Key<Path> = key("file", Path, "The image").required(r#"add `file = "mask.png"`"#);
+        SIZE: Key<Size> = key("size", Size(Bounds::POSITIVE_LENGTH),
+            "The ground that it covers: one number or `[x, z]`")
+            .required("add `size = [x, z]`: the metres that the image covers");
+        ORIGIN: Key<Point, DVec2> = key("origin", Point, "The outer corner of its first pixel").default(DVec2::ZERO);
+        CHANNEL: Key<Words<Channel>, Channel> = key("channel", CHANNELS,
+            r#"Or `"red"`, `"green"`, `"blue"` or `"alpha"`"#)
+            .default(Channel::Grey);
+        INVERT: Key<Flag, bool> = key("invert", Flag, "Swap bright and dark").default(false);
+    }
+}
+
+declare_table! {
+    noise {
+        SIZE: Key<Number> = key("size", Number(Bounds::between(0.01, 1e6).in_schema(InSchema::Positive)),
+            "About the width of one blotch")
+            .required("add `size`: about the width of one blotch, in metres");
+        COVERAGE: Key<Number, f64> = key("coverage", Number(Bounds::SHARE), "The share of the ground that is open")
+            .default(0.5);
+        FADE: Key<Number, f64> = key("fade", Number(Bounds::SHARE),
+            "The share of the ground over which it goes from closed to open")
+            .default(0.1);
+        SEED: Key<Whole, u64> = key("seed", Whole::ANY, "Layers with the same `size` and `seed` see the same blotches")
+            .default(0);
+        INVERT: Key<Flag, bool> = key("invert", Flag, "Swap open and closed").default(false);
+    }
+}
+
+declare_table! {
+    near {
+        TO: Key<Picks> = key("to", Picks, "Picks that draw props")
+            .required(r#"add `to = "Walls"`, or whatever draws the props"#);
+        DISTANCE: Key<Number> = key("distance", Number(Bounds::REACH), "How far the pull reaches")
+            .required(ADD_DISTANCE);
+        STRENGTH: Key<Number, f64> = key("strength", Number(Bounds::between(1.0, 1000.0).in_schema(InSchema::LowerEnd)),
+            "How many times the density within `distance`, 1 to 1000")
+            .default(5.0);
+        FADE: Key<Number> = key("fade", Number(Bounds::REACH), "The pull dies away over this much beyond `distance`")
+            .default_text("half of `distance`");
+        ONLY: Key<Flag, bool> = key("only", Flag, "Place nothing beyond the pull").default(false);
+    }
+}
+
+declare_table! {
+    away {
+        FROM: Key<Picks> = key("from", Picks, "Picks to keep from")
+            .required(r#"add `from = "Road"`, or whatever to keep from"#);
+        DISTANCE: Key<Number> = key("distance", Number(Bounds::REACH), "How far to keep").required(ADD_DISTANCE);
+        FADE: Key<Number, f64> = key("fade", Number(Bounds::REACH), "Props come back over this much beyond `distance`")
+            .default(0.0);
+    }
+}

@@ -1,0 +1,120 @@
+//! `[[layer]]`, its mix and its regions.
+
+use super::*;
+use strew_model::settings::View;
+
+pub(super) const MOST_PROPS: u64 = 100_000_000;
+const CLEARANCE: Number = Number(Bounds::between(0.0, 1000.0).in_schema(InSchema::LowerEnd));
+const AN_AMOUNT: &str = "required, or another amount";
+
+// Neighbouring keys with the same sentence and default share a row of the manual.
+const SOFT_BAND: &str = "A [band of slopes or heights](#slope-and-altitude)";
+const CONTROL: &str = "[Controls](#mask), each one table or a list";
+const LAYER_GROUPING: &str = "The [grouping](#patches) of a plain `family`; one or the other";
+const ENTRY_GROUPING: &str = "Its grouping; one or the other";
+
+declare_table! {
+    layer.location("under `[[layer]]`, above any `[[layer.mix]]`") {
+        NAME: Key<Text> = key("name", Text,
+            "The name in reports and picks; required with a mix. Names must differ by more than letter case")
+            .default_text("its `family`");
+        ID: Key<Text> = key("id", Text,
+            "Addresses the layer's randomness and begins its props' ids; set it to the old name to rename a layer \
+             without moving anything")
+            .default_text("its `name`");
+        SEED: Key<Whole, u64> = key("seed", Whole::ANY, "Rerolls this layer alone").default(0);
+        FAMILY: Key<Text> = key("family", Text, "The family to place").required_text("required, or `mix`");
+        MIX: Key<List<Subtable>> = key("mix", List(Subtable(&mix_entry::TABLE)), "[Several families](#layermix)")
+            .required_text("required, or `family`");
+        ON: Key<Picks> = key("on", Picks, "Picks of the ground that props may rest on")
+            .required(r#"add `on = ["Ground*"]`; `strew level` lists the names"#);
+
+        COUNT: Key<Whole> = key("count", Whole::between(1, MOST_PROPS).lower_end_in_schema(),
+            "The number of props, 1 to 100 million")
+            .one_of(Group::Amount).required_text(AN_AMOUNT);
+        DENSITY: Key<Number> = key("density", Number(Bounds::DENSITY),
+            "Props delivered per square metre of allowed ground, in plan; at most 10000")
+            .one_of(Group::Amount).required_text(AN_AMOUNT);
+        COUNT_EACH: Key<WholeRange> = key("count_each", WholeRange(Whole::between(0, MOST_PROPS)),
+            "A range of props for each deepest node that `on` names")
+            .one_of(Group::Amount).required_text(AN_AMOUNT);
+        STATIONS: Key<Subtable> = key("stations", Subtable(&stations::TABLE),
+            "One prop at each [station](#stations) along a path or an edge")
+            .one_of(Group::Amount).required_text(AN_AMOUNT);
+        HIDE: Key<Picks> = key("hide", Picks,
+            "Picks of meshes to [cover](cover.md) where they show; the layer takes one fallen family")
+            .one_of(Group::Amount).required_text(AN_AMOUNT);
+        HIDE_FROM: Key<List<Custom>, View> = key("hide_from", List(ANY_VIEW),
+            "With `hide`: the [views](#hide_from) to hide it from")
+            .default_shown_as(View::Above, r#"`"above"`"#);
+
+        SPACING: Key<Number, f64> = key("spacing", CLEARANCE,
+            "The least distance between footprint centres, across the layer's whole mix; at most 1000")
+            .default(0.0);
+        OPEN_SKY: Key<Flag, bool> = key("open_sky", Flag, "Refuse spots with anything overhead").default(true);
+        HEADROOM: Key<Number, f64> = key("headroom", CLEARANCE,
+            "With `open_sky = false`: the clear height that a spot needs")
+            .default(0.0);
+        WITHIN: Key<List<Subtable>> = key("within", List(Subtable(&region::TABLE)),
+            "[Regions](#regions); a prop must be inside one")
+            .default_text("everywhere");
+        WITHOUT: Key<List<Subtable>> = key("without", List(Subtable(&region::TABLE)), "Regions to keep out of");
+        AVOID: Key<Picks> = key("avoid", Picks,
+            "Picks; whole footprints keep off their outline in plan, and out of yards that their walls enclose");
+
+        MAX_SLOPE: Key<Number, f64> = key("max_slope", Number(Bounds::SLOPE), "The steepest ground")
+            .default(45.0)
+            .default_text("{}, unless `slope` is given");
+        SLOPE: Key<SoftRange> = key("slope", SoftRange(Bounds::SLOPE), SOFT_BAND);
+        ALTITUDE: Key<SoftRange> = key("altitude", SoftRange(Bounds::COORDINATE), SOFT_BAND);
+        MASK: Key<List<Subtable>> = key("mask", List(Subtable(&mask::TABLE)), CONTROL);
+        MASKS: Key<List<Subtable>> = key("masks", MASK.value_type, CONTROL);
+        NOISE: Key<List<Subtable>> = key("noise", List(Subtable(&noise::TABLE)), CONTROL);
+        NEAR: Key<List<Subtable>> = key("near", List(Subtable(&near::TABLE)), CONTROL);
+        AWAY: Key<List<Subtable>> = key("away", List(Subtable(&away::TABLE)), CONTROL);
+
+        PATCHES: Key<Subtable> = key("patches", Subtable(&patches::TABLE), LAYER_GROUPING).one_of(Group::Grouping);
+        BANDS: Key<List<Subtable>> = key("bands", List(Subtable(&band::TABLE)), LAYER_GROUPING).one_of(Group::Grouping);
+        STANDS: Key<Subtable> = key("stands", Subtable(&stands::TABLE),
+            "[Stands](#stands) of one species; not with patches or bands");
+    }
+}
+
+declare_table! {
+    mix_entry.location("under `[[layer.mix]]`") {
+        FAMILY: Key<Text> = key("family", Text, "The family").required(r#"add `family = "NAME"`"#);
+        WEIGHT: Key<Number, f64> = key("weight", Number(Bounds::positive(1e6).in_schema(InSchema::LowerEnd)),
+            "Its part of the layer, relative to the others; above 0")
+            .default(1.0);
+        MAX_SHARE: Key<Number, f64> = key("max_share",
+            Number(Bounds::positive(1.0).in_schema(InSchema::BothEndsIncluded)),
+            "The greatest share of the layer that it may take")
+            .default(1.0);
+        PATCHES: Key<Subtable> = layer::PATCHES.meaning(ENTRY_GROUPING);
+        BANDS: Key<List<Subtable>> = layer::BANDS.meaning(ENTRY_GROUPING);
+    }
+}
+
+declare_table! {
+    region {
+        CENTER: Key<Point> = key("center", Point, "The middle of a disc, ring or box");
+        RADIUS: Key<RangeFromZero> = key("radius", RangeFromZero(Bounds::LENGTH),
+            "A radius, or `[inner, outer]` for a ring")
+            .one_of(Group::Shape);
+        SIZE: Key<Size> = key("size", Size(Bounds::POSITIVE_LENGTH), "A box's sides").one_of(Group::Shape);
+        ANGLE: Key<Number, f64> = key("angle", Number(Bounds::TURN), "A box's turn in degrees")
+            .default(0.0)
+            .default_not_in_schema();
+        MIN: Key<Point> = key("min", Point, "A box's lowest corner").one_of(Group::Shape);
+        MAX: Key<Point> = key("max", Point, "A box's highest corner");
+        POLYGON: Key<Points> = key("polygon", Points(3), "Three or more points").one_of(Group::Shape);
+        PATH: Key<Points> = key("path", Points(2), "Two or more points, with a `width`").one_of(Group::Shape);
+        LINE: Key<Text> = key("line", Text, "A glob on [lines](#lines) drawn in the level")
+            .one_of(Group::Shape)
+            .schema_form(|| List(Text).form());
+        WIDTH: Key<Number> = key("width", Number(Bounds::POSITIVE_LENGTH), "The width of a strip along a path or line");
+        FADE: Key<Number, f64> = key("fade", Number(Bounds::LENGTH), "Props thin out over this distance from the rim")
+            .default(0.0)
+            .default_not_in_schema();
+    }
+}

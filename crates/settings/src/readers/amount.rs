@@ -1,0 +1,87 @@
+//! How many props a layer asks for: a number, stations, or enough to hide something.
+
+use super::scope::{Scope, line_glob};
+use crate::{
+    declaration::{
+        Group,
+        value_types::{Either, Read},
+    },
+    document::{Kind, Table, Value},
+    keys::{NAMED_VIEWS, layer, stations, view},
+};
+use strew_model::{
+    Code,
+    settings::{Amount, Course, Hide, LineRole, Stations, View},
+};
+
+/// Each view costs a pass of rays over the meshes to hide.
+const MOST_VIEWS: usize = 64;
+
+pub fn read(table: &Table, scope: &Scope) -> Option<Amount> {
+    let views = table.read_with(layer::HIDE_FROM, views).unwrap_or_else(|| vec![layer::HIDE_FROM.default]);
+    if !table.has(layer::HIDE) {
+        table.no_effect(&[layer::HIDE_FROM.name()], "without `hide`", "name the mesh in `hide`, or remove it");
+    }
+    match table.need_one_of(&table.names_in(Group::Amount), "say how many, as in `count = 100`")? {
+        count if count.is(layer::COUNT) => count.read(layer::COUNT).map(Amount::Count),
+        density if density.is(layer::DENSITY) => density.read(layer::DENSITY).map(Amount::Density),
+        each if each.is(layer::COUNT_EACH) => match each.read(layer::COUNT_EACH)? {
+            [_, 0] => each.refuse("`count_each` asks for no props", "raise it to at least 1"),
+            range => Some(Amount::CountEach(range)),
+        },
+        value if value.is(layer::STATIONS) => {
+            value.table(&stations::TABLE, |table| stations(table, scope)).map(Amount::Stations)
+        }
+        hide if hide.is(layer::HIDE) => {
+            Some(Amount::Hide(Hide { meshes: hide.non_empty_list(|item| scope.surface(item))?, views }))
+        }
+        other => other.has_no_reader(),
+    }
+}
+
+fn stations(table: &Table, scope: &Scope) -> Option<Stations> {
+    let along = table.read_with(stations::ALONG, |along| course(along, scope));
+    let spacing = table.read(stations::SPACING);
+    Some(Stations {
+        offset: table.read_or_default(stations::OFFSET),
+        facing: table.read_or_default(stations::FACING),
+        turn: table.read_or_default(stations::TURN),
+        along: along?,
+        spacing: spacing?,
+    })
+}
+
+fn course(along: &Value, scope: &Scope) -> Option<Course> {
+    if along.nodes().iter().all(|node| matches!(&node.kind, Kind::Text(text) if line_glob(text).is_some())) {
+        along.non_empty_list(|item| scope.use_lines(item, LineRole::Stations)).map(|_| Course::Paths(Vec::new()))
+    } else if along.nodes().iter().any(|node| matches!(node.kind, Kind::Text(_))) {
+        scope.picks(along).map(Course::EdgeOf)
+    } else {
+        let Either(points, _) = stations::ALONG.value_type;
+        points.read(along).map(|points| Course::Paths(vec![points]))
+    }
+}
+
+fn views(value: &Value) -> Option<Vec<View>> {
+    if value.nodes().len() > MOST_VIEWS {
+        let message = format!("there are more than {MOST_VIEWS} views");
+        return value.refuse_as(Code::PastLimit, message, "keep those that differ most");
+    }
+    value.non_empty_list(|item| match item.node.kind {
+        Kind::Text(_) => NAMED_VIEWS.read(item),
+        Kind::Table(_) => item.table(&view::TABLE, view),
+        _ => item.expected("views", r#"write "above", `{ eye = [x, y, z] }` or `{ azimuth = 0, elevation = 30 }`"#),
+    })
+}
+
+fn view(table: &Table) -> Option<View> {
+    let help = "write `{ eye = [x, y, z] }` or `{ azimuth = 0, elevation = 30 }`";
+    table.one_of(&[view::EYE.name(), view::ELEVATION.name()]);
+    match table.need_one_of(&[view::EYE.name(), view::AZIMUTH.name()], help)? {
+        eye if eye.is(view::EYE) => eye.read(view::EYE).map(View::Eye),
+        azimuth => {
+            let elevation = table.read(view::ELEVATION.required(help));
+            Some(View::at_angles(azimuth.read(view::AZIMUTH)?, elevation?))
+        }
+    }
+}
