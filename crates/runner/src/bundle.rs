@@ -4,6 +4,9 @@ use crate::{Digest, Error, Inputs, Job, Label, codec, job::Origin, pack, write_w
 use serde::{Deserialize, Serialize};
 use std::{cell::Cell, collections::BTreeMap, fs, io, path::PathBuf};
 
+/// How much of a job's label goes in its file's name, since file systems limit a name's length.
+const MOST_NAME_LETTERS: usize = 60;
+
 #[derive(Serialize, Deserialize)]
 struct Saved {
     description: String,
@@ -86,7 +89,7 @@ impl Bundle {
         let output = output.map(|output| Digest::of(&codec::encode(output)));
         let saved = Saved { description: label.to_string(), job: codec::encode(job), output };
         let plain = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
-        let words: String = saved.description.chars().map(plain).take(60).collect();
+        let words: String = saved.description.chars().map(plain).take(MOST_NAME_LETTERS).collect();
         let name = format!("{}.{words}.{:.8}.job", J::NAME, Digest::of(&saved.job).to_string());
         write_whole(&self.folder.join(name), &codec::seal(&codec::encode(&saved)))
     }

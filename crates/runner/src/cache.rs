@@ -1,8 +1,12 @@
 //! What outlives a build: artifacts on disk, and the decoded ones that fit in memory.
 
-use crate::{Artifact, Digest, Error, Value, codec, locked, memory::Memory, store::Store, upkeep};
+use crate::{
+    Artifact, Digest, Error, Value, codec, locked, maintenance,
+    memory::{Memory, Slot},
+    store::Store,
+    sweep,
+};
 use std::{
-    any::TypeId,
     cell::RefCell,
     collections::{HashSet, VecDeque},
     io,
@@ -14,6 +18,8 @@ use std::{
 const REMEMBERED_BUILDS: usize = 8;
 /// Each thread keeps up to this many bytes to encode into.
 const SCRATCH_BYTES: usize = 8 << 20;
+/// An allowance for a value's entries in the tables, so that many tiny values still count against the budget.
+const ENTRY_OVERHEAD_BYTES: usize = 128;
 
 /// The keys and outputs of the jobs that one build asked for.
 pub(crate) type Used = Arc<Vec<Digest>>;
@@ -37,8 +43,8 @@ impl Cache {
     pub fn open(folder: Option<PathBuf>, code_version: &str, memory_budget: usize) -> Arc<Self> {
         let code_version = Digest::of(code_version.as_bytes());
         if let Some(folder) = &folder {
-            upkeep::sweep(folder);
-            if let Err(error) = upkeep::consolidate(folder, code_version) {
+            sweep(folder);
+            if let Err(error) = maintenance::consolidate(folder, code_version) {
                 tracing::debug!("left the cache's small files as they are: {error}");
             }
         }
@@ -109,9 +115,9 @@ impl Cache {
     }
 
     fn keep_in_memory<T: Value>(&self, digest: Digest, value: Arc<T>, encoded_size: usize) {
-        // An estimate: padding and spare capacity add about half, and the tables a little.
-        let size = encoded_size + encoded_size / 2 + 128;
-        let evicted = locked(&self.memory).put((digest, TypeId::of::<T>()), value, size, self.memory_budget);
+        // An estimate: padding and spare capacity add about half.
+        let size = encoded_size + encoded_size / 2 + ENTRY_OVERHEAD_BYTES;
+        let evicted = locked(&self.memory).put(Slot::of::<T>(digest), value, size, self.memory_budget);
         // Freed outside the lock.
         drop(evicted);
     }

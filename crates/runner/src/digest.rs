@@ -1,3 +1,5 @@
+//! Content hashes (128-bit XXH3), which name artifacts, jobs and cache files.
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 /// A 128-bit hash of content.

@@ -2,7 +2,7 @@
 
 use crate::{Digest, Runner, codec, memory::Slot};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use std::{any::TypeId, cell::RefCell, collections::BTreeMap, marker::PhantomData, sync::Arc};
+use std::{cell::RefCell, collections::BTreeMap, marker::PhantomData, sync::Arc};
 
 /// Anything that can be an artifact.
 pub trait Value: Serialize + DeserializeOwned + Send + Sync + 'static {}
@@ -30,7 +30,7 @@ impl<T> Artifact<T> {
 
 impl<T: Value> Artifact<T> {
     pub(crate) fn slot(self) -> Slot {
-        (self.digest, TypeId::of::<T>())
+        Slot::of::<T>(self.digest)
     }
 }
 

@@ -1,3 +1,5 @@
+//! Locks a mutex without regard to poisoning.
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Locks even if a holder panicked. That panic ends the build, and a second one would only hide it.

@@ -1,4 +1,4 @@
-//! Decoded artifacts, kept within a budget so that a world may be larger than memory.
+//! Decoded artifacts in a least-recently-used cache, within a budget, so that a world may be larger than memory.
 
 use crate::Digest;
 use std::{
@@ -8,10 +8,29 @@ use std::{
 };
 
 pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
-/// Values of different types can encode to the same bytes.
-pub(crate) type Slot = (Digest, TypeId);
 
+/// A value over the budget divided by this is large: it would evict too much, so it is kept outside the budget.
+const LARGE_DIVISOR: usize = 4;
+/// Nothing else bounds the memory of large values, so few are kept.
 const MOST_LARGE: usize = 2;
+
+/// The key of a decoded value. Values of different types can encode to the same bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Slot {
+    digest: Digest,
+    kind: TypeId,
+}
+
+impl Slot {
+    pub fn of<T: 'static>(digest: Digest) -> Self {
+        Self { digest, kind: TypeId::of::<T>() }
+    }
+}
+
+struct LargeEntry {
+    slot: Slot,
+    value: Shared,
+}
 
 struct Entry {
     value: Shared,
@@ -24,16 +43,16 @@ pub(crate) struct Memory {
     entries: HashMap<Slot, Entry>,
     by_use: BTreeMap<i64, Slot>,
     /// The most recently used first.
-    large: Vec<(Slot, Shared)>,
+    large: Vec<LargeEntry>,
     size: usize,
     clock: i64,
 }
 
 impl Memory {
     pub fn get(&mut self, slot: Slot) -> Option<Shared> {
-        if let Some(place) = self.large.iter().position(|entry| entry.0 == slot) {
+        if let Some(place) = self.large.iter().position(|entry| entry.slot == slot) {
             self.large[..=place].rotate_right(1);
-            return Some(self.large[0].1.clone());
+            return Some(self.large[0].value.clone());
         }
         let entry = self.entries.get_mut(&slot)?;
         self.clock += 1;
@@ -46,9 +65,9 @@ impl Memory {
     pub fn put(&mut self, slot: Slot, value: Shared, size: usize, budget: usize) -> Vec<Shared> {
         let mut dropped: Vec<Shared> = self.remove(slot).into_iter().collect();
         // A whole level may be larger than the budget and is read for every tile, so the largest are kept apart.
-        if size > budget / 4 {
-            self.large.insert(0, (slot, value));
-            dropped.extend(self.large.drain(self.large.len().min(MOST_LARGE)..).map(|entry| entry.1));
+        if size > budget / LARGE_DIVISOR {
+            self.large.insert(0, LargeEntry { slot, value });
+            dropped.extend(self.large.drain(self.large.len().min(MOST_LARGE)..).map(|entry| entry.value));
             return dropped;
         }
         while self.size + size > budget {
@@ -78,8 +97,8 @@ impl Memory {
     }
 
     pub fn retain(&mut self, keep: impl Fn(Digest) -> bool) {
-        self.large.retain(|(slot, _)| keep(slot.0));
-        let stale: Vec<Slot> = self.by_use.values().copied().filter(|slot| !keep(slot.0)).collect();
+        self.large.retain(|entry| keep(entry.slot.digest));
+        let stale: Vec<Slot> = self.by_use.values().copied().filter(|slot| !keep(slot.digest)).collect();
         for slot in stale {
             self.remove(slot);
         }

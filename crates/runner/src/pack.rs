@@ -64,12 +64,12 @@ pub(crate) fn list(folder: &Path, extension: &str) -> Vec<PathBuf> {
 pub(crate) const PACK: &str = "strew-pack";
 
 /// A pack being written. Any thread may append to it and read back.
-pub(crate) struct Draft {
+pub(crate) struct PackWriter {
     file: NamedTempFile,
     end: AtomicU64,
 }
 
-impl Draft {
+impl PackWriter {
     pub fn new(folder: &Path) -> io::Result<Self> {
         std::fs::create_dir_all(folder)?;
         Ok(Self { file: temporary_file(folder)?, end: AtomicU64::new(0) })

@@ -1,15 +1,15 @@
-//! Runs the jobs of one build or one question, and keeps account of them.
+//! Runs the jobs of one build or one question, and counts them.
 
 use crate::{
     Artifact, Bundle, Cache, Digest, Error, Inputs, Job, Label, Shard, Value,
-    backlog::{Backlog, Remainder},
     cache::Used,
     codec,
     job::Origin,
     locked,
     memory::{Shared, Slot},
+    put_off::{PutOffJobs, Remainder},
     shard::Block,
-    upkeep,
+    write_whole,
 };
 use serde::Serialize;
 use std::{
@@ -23,6 +23,9 @@ use std::{
     },
     time::Instant,
 };
+
+/// Room to encode a small job without growing the buffer.
+const USUAL_JOB_BYTES: usize = 512;
 
 /// How many of one kind of job ran, how many were found in the cache, and the time spent running them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -87,13 +90,14 @@ pub struct Runner {
     previous_keys: Option<BTreeMap<Digest, Digest>>,
     history_file: Option<PathBuf>,
     cancelled: Arc<AtomicBool>,
-    backlog: Option<Backlog>,
+    /// Only a shard has these.
+    put_off_jobs: Option<PutOffJobs>,
 }
 
 impl Runner {
     pub fn new(cache: Arc<Cache>) -> Self {
         let (requests, inherited, cancelled) = Default::default();
-        Self { cache, requests, inherited, previous_keys: None, history_file: None, cancelled, backlog: None }
+        Self { cache, requests, inherited, previous_keys: None, history_file: None, cancelled, put_off_jobs: None }
     }
 
     /// Makes this a build of `project`, whose last build is what reruns are explained against.
@@ -114,14 +118,14 @@ impl Runner {
 
     /// Puts off every job on a tile until `run_shard` wants it.
     pub fn sharded(self) -> Self {
-        Self { backlog: Some(Backlog::default()), ..self }
+        Self { put_off_jobs: Some(PutOffJobs::default()), ..self }
     }
 
     pub fn cache(&self) -> &Cache {
         &self.cache
     }
 
-    /// Lends a file's content to jobs without storing it. `digest` must cover all of it.
+    /// Lends a file's content to jobs without storing it. `digest` must hash all of it.
     pub fn lend_file<T: Value>(&self, name: &str, digest: Digest, value: T) -> Artifact<T> {
         let (artifact, mut requests) = (Artifact::new(digest), locked(&self.requests));
         requests.lent_files.insert(artifact.slot(), Arc::new(value));
@@ -152,14 +156,14 @@ impl Runner {
         if self.cancelled.load(Ordering::Relaxed) {
             return Err(Error::Cancelled);
         }
-        let mut encoded = Vec::with_capacity(512);
+        let mut encoded = Vec::with_capacity(USUAL_JOB_BYTES);
         codec::encode_into(&(self.cache.code_version(), J::NAME, job), &mut encoded);
         let key = Digest::of(&encoded);
         let identity = Digest::of(&codec::encode(&(J::NAME, label.subject, label.tile)));
         let started = Instant::now();
         let cached = self.cache.store().output_of(key);
-        if let Some(backlog) = self.backlog.as_ref().filter(|_| cached.is_none())
-            && let Some(stand_in) = backlog.put_off(identity, key, label.tile, job.inputs())
+        if let Some(put_off_jobs) = self.put_off_jobs.as_ref().filter(|_| cached.is_none())
+            && let Some(stand_in) = put_off_jobs.put_off(identity, key, label.tile, job.inputs())
         {
             return Ok(Artifact::new(stand_in));
         }
@@ -231,25 +235,26 @@ impl Runner {
 
     /// Does `work`, in which each job is chosen by the result of the last. So none of them can be put off.
     pub fn in_sequence<T>(&self, work: impl FnOnce() -> T) -> T {
-        match &self.backlog {
-            Some(backlog) => backlog.wanting_all(work),
+        match &self.put_off_jobs {
+            Some(put_off_jobs) => put_off_jobs.wanting_all(work),
             None => work(),
         }
     }
 
-    /// Calls `walk` until it has run every job on the shard's tiles that it can. Says whether that is all of them.
+    /// Calls `pass` until it has run every job on the shard's tiles that it can. Says whether that is all of them.
     ///
     /// The shards divide the tiles of `weights` so that each gets about the same weight.
     pub fn run_shard(
         &self,
         shard: Shard,
         weights: &BTreeMap<[i64; 2], u64>,
-        walk: impl Fn() -> Result<(), Error>,
+        pass: impl Fn() -> Result<(), Error>,
     ) -> Result<bool, Error> {
-        let (block, backlog) = (Block::of(shard, weights), self.backlog.as_ref().expect("the runner is `sharded`"));
+        let (block, put_off_jobs) =
+            (Block::of(shard, weights), self.put_off_jobs.as_ref().expect("the runner is `sharded`"));
         loop {
-            let reached_the_end = unless_put_off(walk())?.is_some();
-            match backlog.want(|tile| block.holds(tile)) {
+            let reached_the_end = unless_put_off(pass())?.is_some();
+            match put_off_jobs.want(|tile| block.contains(tile)) {
                 Remainder::Wanted => {}
                 Remainder::Blocked => return Ok(false),
                 Remainder::Nothing => return Ok(reached_the_end),
@@ -288,9 +293,9 @@ impl Runner {
         let requests = locked(&self.requests);
         self.cache.finish_build(requests.used())?;
         // A part of a build is nothing to explain the next one against.
-        let Some(path) = self.history_file.as_ref().filter(|_| self.backlog.is_none()) else { return Ok(()) };
+        let Some(path) = self.history_file.as_ref().filter(|_| self.put_off_jobs.is_none()) else { return Ok(()) };
         let history = codec::seal(&codec::encode(&requests.keys));
-        if std::fs::read(path).is_ok_and(|old| old == history) { Ok(()) } else { upkeep::write_whole(path, &history) }
+        if std::fs::read(path).is_ok_and(|old| old == history) { Ok(()) } else { write_whole(path, &history) }
     }
 }
 

@@ -1,10 +1,11 @@
 //! Divides the tiles among the machines of a farm.
 //!
-//! A shard owns a compact block of tiles. It walks the whole build, taking what the cache has, and runs only the jobs
-//! on its block and those that they read. A step that needs every tile ends the walk until all are cached.
+//! A shard owns a compact block of tiles. It goes through the whole build, taking what the cache has, and runs only
+//! the jobs on its block and those that they read. A step that needs every tile ends the pass until all are cached.
 
 use std::{collections::BTreeMap, str::FromStr};
 
+/// More than any farm has, so a larger number is a mistake.
 const MOST_SHARDS: u64 = 100_000;
 
 /// Part `number` of `count`, from 1.
@@ -35,7 +36,7 @@ impl std::fmt::Display for Shard {
 }
 
 /// One side of a line through the tiles.
-struct Side {
+struct HalfPlane {
     is_across_x: bool,
     pivot: [i64; 2],
     is_before: bool,
@@ -46,7 +47,7 @@ fn order([x, z]: [i64; 2], is_across_x: bool) -> [i64; 2] {
 }
 
 /// A shard's tiles. The blocks of all shards cover the whole plane, once.
-pub(crate) struct Block(Vec<Side>);
+pub(crate) struct Block(Vec<HalfPlane>);
 
 impl Block {
     /// Recursive coordinate bisection: halves the longer side until each shard has about the same weight of tiles.
@@ -66,21 +67,21 @@ impl Block {
                 sum > share
             });
             let pivot = first_after.map(|(tile, _)| order(*tile, is_across_x)).unwrap_or_default();
-            let side = Side { is_across_x, pivot, is_before: before < half };
-            tiles.retain(|(tile, _)| side.holds(*tile));
+            let side = HalfPlane { is_across_x, pivot, is_before: before < half };
+            tiles.retain(|(tile, _)| side.contains(*tile));
             (before, count) = if side.is_before { (before, half) } else { (before - half, count - half) };
             sides.push(side);
         }
         Self(sides)
     }
 
-    pub fn holds(&self, tile: [i64; 2]) -> bool {
-        self.0.iter().all(|side| side.holds(tile))
+    pub fn contains(&self, tile: [i64; 2]) -> bool {
+        self.0.iter().all(|side| side.contains(tile))
     }
 }
 
-impl Side {
-    fn holds(&self, tile: [i64; 2]) -> bool {
+impl HalfPlane {
+    fn contains(&self, tile: [i64; 2]) -> bool {
         (order(tile, self.is_across_x) < self.pivot) == self.is_before
     }
 }

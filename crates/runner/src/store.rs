@@ -2,7 +2,7 @@
 
 use crate::{
     Digest, locked,
-    pack::{self, Draft, Extent, Index, PACK},
+    pack::{self, Extent, Index, PACK, PackWriter},
 };
 use std::{
     collections::{HashMap, HashSet},
@@ -17,22 +17,23 @@ use std::{
 };
 
 /// Smaller blobs wait in memory and are written together.
-const SMALL_BLOB: usize = 2048;
-/// Writers to one file take turns, so past `SHARED_BLOBS` blobs a build spreads its threads over this many packs.
-const LANES: usize = 8;
-const SHARED_BLOBS: usize = 2000;
+const SMALL_BLOB_BYTES: usize = 2048;
+/// Threads that write to one file take turns, so a large build spreads them over this many packs.
+const PACK_WRITERS: usize = 8;
+/// A build is large once it has this many new blobs. A smaller one writes one pack, so that a watch leaves few files.
+const LARGE_BUILD_BLOBS: usize = 2000;
 
-fn thread_lane() -> usize {
+fn writer_of_thread() -> usize {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
-    thread_local!(static LANE: usize = NEXT.fetch_add(1, Ordering::Relaxed) % LANES);
-    LANE.with(|lane| *lane)
+    thread_local!(static NUMBER: usize = NEXT.fetch_add(1, Ordering::Relaxed) % PACK_WRITERS);
+    NUMBER.with(|number| *number)
 }
 
 #[derive(Clone)]
 enum Location {
     Pack(Arc<PathBuf>, Extent),
-    /// In the draft of this lane.
-    Draft(usize, Extent),
+    /// In the pack that the writer with this number has not finished.
+    Unfinished(usize, Extent),
     Memory(Arc<[u8]>),
 }
 
@@ -49,7 +50,7 @@ pub(crate) struct Store {
     folder: Option<PathBuf>,
     code_version: Digest,
     tables: Mutex<Tables>,
-    drafts: [OnceLock<Option<Draft>>; LANES],
+    writers: [OnceLock<Option<PackWriter>>; PACK_WRITERS],
     /// The packs read last, still open.
     open: Mutex<Vec<(Arc<PathBuf>, Arc<File>)>>,
 }
@@ -72,7 +73,7 @@ impl Store {
             tables.jobs.extend(index.jobs);
             tables.blobs.extend(index.blobs.into_iter().map(|(digest, at)| (digest, Location::Pack(path.clone(), at))));
         }
-        Self { folder, code_version, tables: Mutex::new(tables), drafts: Default::default(), open: Mutex::default() }
+        Self { folder, code_version, tables: Mutex::new(tables), writers: Default::default(), open: Mutex::default() }
     }
 
     fn tables(&self) -> MutexGuard<'_, Tables> {
@@ -91,8 +92,8 @@ impl Store {
         tables.new_jobs.push((key, output));
     }
 
-    fn draft(&self, lane: usize) -> Option<&Draft> {
-        self.drafts[lane].get_or_init(|| self.noting_failure(Draft::new(self.folder.as_ref()?))).as_ref()
+    fn writer(&self, number: usize) -> Option<&PackWriter> {
+        self.writers[number].get_or_init(|| self.noting_failure(PackWriter::new(self.folder.as_ref()?))).as_ref()
     }
 
     fn noting_failure<T>(&self, result: io::Result<T>) -> Option<T> {
@@ -101,14 +102,15 @@ impl Store {
 
     /// Keeps a blob: on disk if that works, or else in memory, since a build must not fail for want of a cache.
     pub fn put(&self, digest: Digest, bytes: &[u8]) {
-        let lane = match self.tables() {
+        let number = match self.tables() {
             tables if tables.blobs.contains_key(&digest) => return,
-            tables if tables.new_blobs.len() < SHARED_BLOBS => 0,
-            _ => thread_lane(),
+            tables if tables.new_blobs.len() < LARGE_BUILD_BLOBS => 0,
+            _ => writer_of_thread(),
         };
-        let draft = if bytes.len() < SMALL_BLOB { None } else { self.draft(lane) };
-        let written = draft.and_then(|draft| self.noting_failure(draft.append(bytes)));
-        let location = written.map_or_else(|| Location::Memory(bytes.into()), |extent| Location::Draft(lane, extent));
+        let writer = if bytes.len() < SMALL_BLOB_BYTES { None } else { self.writer(number) };
+        let written = writer.and_then(|writer| self.noting_failure(writer.append(bytes)));
+        let location =
+            written.map_or_else(|| Location::Memory(bytes.into()), |extent| Location::Unfinished(number, extent));
         let mut tables = self.tables();
         if tables.blobs.insert(digest, location).is_none() {
             tables.new_blobs.push(digest);
@@ -119,12 +121,13 @@ impl Store {
         let location = self.tables().blobs.get(&digest)?.clone();
         match location {
             Location::Memory(bytes) => Some(bytes.to_vec()),
-            Location::Draft(lane, extent) => pack::read_blob(self.draft(lane)?.file(), digest, extent),
+            Location::Unfinished(number, extent) => pack::read_blob(self.writer(number)?.file(), digest, extent),
             Location::Pack(path, extent) => pack::read_blob(&*self.file(path)?, digest, extent),
         }
     }
 
     fn file(&self, path: Arc<PathBuf>) -> Option<Arc<File>> {
+        /// Well under the usual limits on open files.
         const MOST_OPEN: usize = 32;
         let mut open = locked(&self.open);
         if let Some((_, file)) = open.iter().find(|(known, _)| Arc::ptr_eq(known, &path)) {
@@ -140,54 +143,59 @@ impl Store {
     pub fn commit(&mut self) -> io::Result<()> {
         let Some(folder) = self.folder.clone().filter(|_| !self.tables().new_jobs.is_empty()) else { return Ok(()) };
         let mut tables = self.tables();
-        let (mut jobs, fresh) = (std::mem::take(&mut tables.new_jobs), std::mem::take(&mut tables.new_blobs));
+        let (mut jobs, new_blobs) = (std::mem::take(&mut tables.new_jobs), std::mem::take(&mut tables.new_blobs));
         let mut outcome = tables.write_error.take().map_or(Ok(()), Err);
         drop(tables);
-        // The first lane lists the jobs and goes last, so that no reader finds a job before its output.
-        for lane in (0..LANES).rev() {
-            let draft = self.drafts[lane].take().flatten().map(Ok).or_else(|| (lane == 0).then(|| Draft::new(&folder)));
-            let jobs = if lane == 0 { std::mem::take(&mut jobs) } else { Vec::new() };
-            if let Some(draft) = draft {
-                outcome = draft.and_then(|draft| self.commit_lane(lane, draft, &folder, jobs, &fresh)).and(outcome);
+        // The first writer lists the jobs and goes last, so that no reader finds a job before its output.
+        for number in (0..PACK_WRITERS).rev() {
+            let writer = self.writers[number]
+                .take()
+                .flatten()
+                .map(Ok)
+                .or_else(|| (number == 0).then(|| PackWriter::new(&folder)));
+            let jobs = if number == 0 { std::mem::take(&mut jobs) } else { Vec::new() };
+            if let Some(writer) = writer {
+                outcome =
+                    writer.and_then(|writer| self.commit_pack(number, writer, &folder, jobs, &new_blobs)).and(outcome);
             }
         }
         outcome
     }
 
-    fn commit_lane(
+    fn commit_pack(
         &self,
-        lane: usize,
-        draft: Draft,
+        number: usize,
+        writer: PackWriter,
         folder: &Path,
         jobs: Vec<(Digest, Digest)>,
-        fresh: &[Digest],
+        new_blobs: &[Digest],
     ) -> io::Result<()> {
         let mut tables = self.tables();
         let (mut blobs, mut waiting, mut batch) = (Vec::new(), Vec::new(), Vec::new());
-        for &digest in fresh {
+        for &digest in new_blobs {
             match tables.blobs.get(&digest) {
-                Some(Location::Draft(own, extent)) if *own == lane => blobs.push((digest, *extent)),
-                Some(Location::Memory(bytes)) if lane == 0 => {
-                    waiting.push((digest, batch.len() as u64, bytes.len() as u64));
+                Some(Location::Unfinished(own, extent)) if *own == number => blobs.push((digest, *extent)),
+                Some(Location::Memory(bytes)) if number == 0 => {
+                    waiting.push((digest, Extent { offset: batch.len() as u64, length: bytes.len() as u64 }));
                     batch.extend_from_slice(bytes);
                 }
                 _ => {}
             }
         }
-        if let Ok(start) = draft.append(&batch) {
+        if let Ok(start) = writer.append(&batch) {
             blobs.extend(
-                waiting.iter().map(|&(digest, at, length)| (digest, Extent { offset: start.offset + at, length })),
+                waiting.iter().map(|&(digest, at)| (digest, Extent { offset: start.offset + at.offset, ..at })),
             );
         }
         let index = Index { code_version: self.code_version, jobs, blobs };
-        match draft.finish(folder, &index) {
+        match writer.finish(folder, &index) {
             Ok(path) => {
                 let path = Arc::new(path);
                 tables.blobs.extend(index.blobs.iter().map(|&(digest, at)| (digest, Location::Pack(path.clone(), at))));
                 Ok(())
             }
-            Err((error, draft)) => {
-                self.drafts[lane].get_or_init(|| Some(draft));
+            Err((error, writer)) => {
+                self.writers[number].get_or_init(|| Some(writer));
                 Err(error)
             }
         }

@@ -13,14 +13,15 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-/// A file system's clock may not tick between two writes this close.
-const CLOCK_GRAIN: Duration = Duration::from_secs(2);
+/// A file system's clock may not tick between two writes this close: FAT keeps times to two seconds.
+const TIMESTAMP_RESOLUTION: Duration = Duration::from_secs(2);
 
 /// What the file system says of a file, short of its content.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     length: u64,
     modified: Option<SystemTime>,
+    /// On Unix, the inode and the time of its last change, which catch a file replaced by one with the same date.
     identity: [i64; 3],
 }
 
@@ -37,8 +38,8 @@ impl Stamp {
         Some(Self { length: metadata.len(), modified: metadata.modified().ok(), identity })
     }
 
-    fn is_fresh(&self) -> bool {
-        self.modified.is_none_or(|time| time.elapsed().is_ok_and(|age| age < CLOCK_GRAIN))
+    fn is_recent(&self) -> bool {
+        self.modified.is_none_or(|time| time.elapsed().is_ok_and(|age| age < TIMESTAMP_RESOLUTION))
     }
 }
 
@@ -55,16 +56,16 @@ pub(crate) fn not_a_file() -> io::Error {
 type HasChanged = Arc<dyn Fn(&mut Vec<PathBuf>) -> bool + Send + Sync>;
 
 #[derive(Default)]
-struct Seen {
+struct Tracked {
     checks: BTreeMap<PathBuf, HasChanged>,
     folders: BTreeSet<PathBuf>,
 }
 
 #[derive(Clone, Default)]
-pub struct Tracker(Arc<Mutex<Seen>>);
+pub struct Tracker(Arc<Mutex<Tracked>>);
 
 impl Tracker {
-    fn seen(&self) -> MutexGuard<'_, Seen> {
+    fn tracked(&self) -> MutexGuard<'_, Tracked> {
         locked(&self.0)
     }
 
@@ -73,22 +74,22 @@ impl Tracker {
         let stamp = Stamp::of(path);
         let bytes = read_file(path);
         let content =
-            bytes.as_ref().ok().filter(|_| stamp.as_ref().is_some_and(Stamp::is_fresh)).map(|b| Digest::of(b));
+            bytes.as_ref().ok().filter(|_| stamp.as_ref().is_some_and(Stamp::is_recent)).map(|b| Digest::of(b));
         // A link is watched at both ends.
         let target = fs::canonicalize(path).ok();
         let folders = [Some(path), target.as_deref()].into_iter().filter_map(|file| Some(file?.parent()?.to_owned()));
-        let (file, is_settled) = (path.to_owned(), AtomicBool::new(content.is_none()));
+        let (file, is_stamp_enough) = (path.to_owned(), AtomicBool::new(content.is_none()));
         self.observe(path, folders.collect(), move |_| {
             if Stamp::of(&file) != stamp {
                 return true;
             }
-            if is_settled.load(Ordering::Relaxed) {
+            if is_stamp_enough.load(Ordering::Relaxed) {
                 return false;
             }
             // Once the clock has moved on, any further write must change the stamp, so this read is the last.
-            let is_old = !stamp.as_ref().is_some_and(Stamp::is_fresh);
+            let is_old = !stamp.as_ref().is_some_and(Stamp::is_recent);
             let is_rewritten = read_file(&file).is_ok_and(|now| Some(Digest::of(&now)) != content);
-            is_settled.store(is_old && !is_rewritten, Ordering::Relaxed);
+            is_stamp_enough.store(is_old && !is_rewritten, Ordering::Relaxed);
             is_rewritten
         });
         bytes
@@ -102,25 +103,25 @@ impl Tracker {
         folders: Vec<PathBuf>,
         has_changed: impl Fn(&mut Vec<PathBuf>) -> bool + Send + Sync + 'static,
     ) {
-        let mut seen = self.seen();
-        seen.checks.entry(name.to_owned()).or_insert_with(|| Arc::new(has_changed));
-        seen.folders.extend(folders);
+        let mut tracked = self.tracked();
+        tracked.checks.entry(name.to_owned()).or_insert_with(|| Arc::new(has_changed));
+        tracked.folders.extend(folders);
     }
 
     /// Whatever is no longer as it was read.
     pub fn changes(&self) -> Vec<PathBuf> {
-        let (checks, mut folders) = (self.seen().checks.clone(), Vec::new());
+        let (checks, mut folders) = (self.tracked().checks.clone(), Vec::new());
         let changed = checks.into_iter().filter(|(_, has_changed)| has_changed(&mut folders));
         let names = changed.map(|(name, _)| name).collect();
-        self.seen().folders.extend(folders);
+        self.tracked().folders.extend(folders);
         names
     }
 
     pub fn clear(&self) {
-        *self.seen() = Seen::default();
+        *self.tracked() = Tracked::default();
     }
 
     pub(crate) fn folders(&self) -> BTreeSet<PathBuf> {
-        self.seen().folders.clone()
+        self.tracked().folders.clone()
     }
 }

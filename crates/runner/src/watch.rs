@@ -17,12 +17,13 @@ use std::{
 };
 
 /// A burst of writes is over when it has been quiet for this long.
-const QUIET: Duration = Duration::from_millis(12);
+const DEBOUNCE: Duration = Duration::from_millis(12);
+/// Writes that never pause delay a look by no more than this.
 const LONGEST_BURST: Duration = Duration::from_millis(500);
 /// How often to look with no event, for folders that cannot be subscribed to.
-const BACKSTOP: Duration = Duration::from_secs(2);
+const IDLE_POLL_INTERVAL: Duration = Duration::from_secs(2);
 /// How often to look during a build, whose folders are not all subscribed to yet.
-const WHILE_BUILDING: Duration = Duration::from_millis(100);
+const BUILDING_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 enum Message {
     Hint,
@@ -60,7 +61,7 @@ impl Watcher {
         let listen = || RecommendedWatcher::new(hint, Config::default().with_event_kinds(EventKindMask::CORE));
         let warn = |error: &notify::Error| tracing::warn!("polling, because files cannot be watched: {error}");
         let events = if poll.is_some() { None } else { listen().inspect_err(warn).ok() };
-        Self { events, subscribed: BTreeSet::new(), interval: poll.unwrap_or(BACKSTOP), sender, messages }
+        Self { events, subscribed: BTreeSet::new(), interval: poll.unwrap_or(IDLE_POLL_INTERVAL), sender, messages }
     }
 
     pub fn signal(&self) -> Signal {
@@ -123,8 +124,8 @@ impl Watcher {
 
     /// Waits for a reason to look, then for quiet. Says whether a build ended meanwhile; `None` means stop.
     fn wait(&self, building: bool) -> Option<bool> {
-        let patience = if building && self.events.is_some() { WHILE_BUILDING } else { self.interval };
-        let mut message = self.messages.recv_timeout(patience).ok();
+        let timeout = if building && self.events.is_some() { BUILDING_POLL_INTERVAL } else { self.interval };
+        let mut message = self.messages.recv_timeout(timeout).ok();
         let (since, mut built) = (Instant::now(), false);
         while let Some(next) = message {
             match next {
@@ -132,7 +133,7 @@ impl Watcher {
                 Message::Built => built = true,
                 Message::Hint => {}
             }
-            message = if since.elapsed() < LONGEST_BURST { self.messages.recv_timeout(QUIET).ok() } else { None };
+            message = if since.elapsed() < LONGEST_BURST { self.messages.recv_timeout(DEBOUNCE).ok() } else { None };
         }
         Some(built)
     }

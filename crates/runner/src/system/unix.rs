@@ -1,4 +1,4 @@
-//! Locks here are advisory, and an open file may be replaced.
+//! File operations on Unix, where locks are advisory and an open file may be replaced.
 
 use std::{
     fs::{self, File},

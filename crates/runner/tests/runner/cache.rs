@@ -1,3 +1,5 @@
+//! Caching jobs.
+
 use crate::{LABEL, Sum};
 use std::{path::Path, sync::Arc};
 use strew_runner::{Bundle, Cache, Digest, Job, Runner, cache_use};

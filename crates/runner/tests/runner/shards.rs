@@ -1,3 +1,5 @@
+//! Running a shard.
+
 use crate::Sum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -28,12 +30,12 @@ fn on(x: i64) -> Label<'static> {
 fn a_shard_runs_the_jobs_on_its_tiles_and_those_that_they_declare_as_inputs() {
     let runner = Runner::new(Cache::open(None, "1", 1 << 20)).sharded();
     // The sum on each of four tiles reads the list on the next.
-    let walk = || {
+    let pass = || {
         let lists: Vec<Artifact<Vec<u64>>> = (0..4).map(|x| runner.run(on(x), &List(x as u64, 0)).unwrap()).collect();
         (0..4).try_for_each(|x| runner.run(on(x), &Sum { numbers: lists[(x as usize + 1) % 4], extra: 0 }).map(drop))
     };
     let weights = BTreeMap::from_iter((0..4).map(|x| ([x, 0], 1)));
-    assert!(runner.run_shard("1/2".parse().unwrap(), &weights, walk).unwrap());
+    assert!(runner.run_shard("1/2".parse().unwrap(), &weights, pass).unwrap());
     let ran = |name| runner.tallies()[name].ran;
     assert_eq!((ran(Sum::NAME), ran(List::NAME)), (2, 3));
 }

@@ -1,3 +1,5 @@
+//! Watching files.
+
 use std::{
     fs,
     sync::{

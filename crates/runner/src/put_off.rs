@@ -11,15 +11,15 @@ use std::{
 };
 
 /// Half of every stand-in's digest. A real digest has it once in 2^64.
-const MARK: u64 = 0xfff9_c1f5_80fe_9dff;
+const STAND_IN_TAG: u64 = 0xfff9_c1f5_80fe_9dff;
 
 impl Digest {
     pub(crate) fn is_stand_in(self) -> bool {
-        self.0 as u64 == MARK
+        self.0 as u64 == STAND_IN_TAG
     }
 }
 
-struct PutOff {
+struct PutOffJob {
     identity: Digest,
     tile: [i64; 2],
     /// The stand-ins that it reads.
@@ -29,7 +29,7 @@ struct PutOff {
 #[derive(Default)]
 struct State {
     /// This pass's jobs on tiles, by their stand-ins.
-    put_off: BTreeMap<Digest, PutOff>,
+    jobs: BTreeMap<Digest, PutOffJob>,
     /// Jobs by their names and labels, since their keys are unknown until their inputs are.
     wanted: HashSet<Digest>,
     wants_all: bool,
@@ -45,10 +45,11 @@ pub(crate) enum Remainder {
     Blocked,
 }
 
+/// The jobs that a shard has put off, and those that it has come to want.
 #[derive(Default)]
-pub(crate) struct Backlog(Mutex<State>);
+pub(crate) struct PutOffJobs(Mutex<State>);
 
-impl Backlog {
+impl PutOffJobs {
     fn state(&self) -> MutexGuard<'_, State> {
         locked(&self.0)
     }
@@ -62,23 +63,23 @@ impl Backlog {
         mut inputs: Vec<Digest>,
     ) -> Option<Digest> {
         inputs.retain(|digest| digest.is_stand_in());
-        let stand_in = Digest(identity.then(key).0 << 64 | u128::from(MARK));
+        let stand_in = Digest(identity.then(key).0 << 64 | u128::from(STAND_IN_TAG));
         let mut state = self.state();
         if inputs.is_empty() && (tile.is_none() || state.wants_all || state.wanted.contains(&identity)) {
             return None;
         }
-        state.put_off.extend(tile.map(|tile| (stand_in, PutOff { identity, tile, inputs })));
+        state.jobs.extend(tile.map(|tile| (stand_in, PutOffJob { identity, tile, inputs })));
         Some(stand_in)
     }
 
     /// Ends a pass. From now on the jobs that it put off on these tiles are wanted, and those that they read.
     pub fn want(&self, is_own: impl Fn([i64; 2]) -> bool) -> Remainder {
         let mut state = self.state();
-        let mut put_off = std::mem::take(&mut state.put_off);
-        let mut queue: Vec<Digest> = put_off.iter().filter(|(_, job)| is_own(job.tile)).map(|(own, _)| *own).collect();
+        let mut jobs = std::mem::take(&mut state.jobs);
+        let mut queue: Vec<Digest> = jobs.iter().filter(|(_, job)| is_own(job.tile)).map(|(own, _)| *own).collect();
         let mut remainder = if queue.is_empty() { Remainder::Nothing } else { Remainder::Blocked };
         while let Some(stand_in) = queue.pop() {
-            let Some(job) = put_off.remove(&stand_in) else { continue };
+            let Some(job) = jobs.remove(&stand_in) else { continue };
             if state.wanted.insert(job.identity) {
                 remainder = Remainder::Wanted;
             }
