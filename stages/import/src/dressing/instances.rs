@@ -54,13 +54,13 @@ pub(super) fn props(tree: &Tree, scene: &Scene, instanced: &[InstancedNode]) -> 
 
     let grid = PlanGrid::new(instanced.len(), Rect::EVERYWHERE, reach);
     let (mut assigned, mut is_taken) = (Vec::new(), vec![false; instanced.len()]);
-    for leader in 0..instanced.len() {
-        if std::mem::replace(&mut is_taken[leader], true) {
+    for seed in 0..instanced.len() {
+        if std::mem::replace(&mut is_taken[seed], true) {
             continue;
         }
-        let (mut members, mut asked) = (vec![leader], 0);
-        while let Some(&member) = members.get(asked) {
-            asked += 1;
+        let (mut members, mut visited) = (vec![seed], 0);
+        while let Some(&member) = members.get(visited) {
+            visited += 1;
             for other in grid.near(reach(member)) {
                 if !is_taken[other] && are_one_prop(member, other) {
                     is_taken[other] = true;
@@ -68,11 +68,11 @@ pub(super) fn props(tree: &Tree, scene: &Scene, instanced: &[InstancedNode]) -> 
                 }
             }
         }
-        assigned.extend(uses(leader).iter().enumerate().map(|(instance, &used)| {
+        assigned.extend(uses(seed).iter().enumerate().map(|(instance, &used)| {
             let slot =
                 |&member: &usize| TransformSlot { node: instanced[member].node, instance: Some(instance as u32) };
             PropNodes {
-                rest: instanced[leader].rest,
+                rest: instanced[seed].rest,
                 frame: scene.nodes[used].transform,
                 slots: members.iter().map(slot).collect(),
                 uses: members.iter().map(|&member| uses(member)[instance]).collect(),

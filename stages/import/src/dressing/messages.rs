@@ -66,7 +66,7 @@ pub(super) fn sizeless_props(names: &[String]) -> Option<Diagnostic> {
 fn suggestion<'a>(typed: &str, names: impl Iterator<Item = (&'a str, usize)>) -> String {
     let names: Vec<_> = names.collect();
     let name_groups = name_groups(names.iter().copied());
-    match closest(typed, name_groups.iter().map(|(glob, _)| glob.as_str())) {
+    match closest(typed, name_groups.iter().map(|group| group.glob.as_str())) {
         Some(glob) => format!("did you mean `{glob}`?"),
         None => format!("a glob must match a whole name, in any letter case{}", commonest(names.into_iter())),
     }
@@ -74,13 +74,19 @@ fn suggestion<'a>(typed: &str, names: impl Iterator<Item = (&'a str, usize)>) ->
 
 fn commonest<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> String {
     let name_groups = name_groups(names);
-    let used = name_groups.iter().filter(|(_, count)| *count > 0).take(MOST_LISTED);
-    let listed: Vec<String> = used.map(|(glob, count)| format!("`{glob}` ({count})")).collect();
+    let used = name_groups.iter().filter(|group| group.meshes > 0).take(MOST_LISTED);
+    let listed: Vec<String> = used.map(|NameGroup { glob, meshes }| format!("`{glob}` ({meshes})")).collect();
     if listed.is_empty() { String::new() } else { format!("; the commonest names are {}", listed.join(", ")) }
 }
 
-/// A glob for each run of numbered names, with how many meshes it has, the most first.
-fn name_groups<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> Vec<(String, usize)> {
+/// Names that differ only in their numbering.
+struct NameGroup {
+    glob: String,
+    meshes: usize,
+}
+
+/// The group with the most meshes is first.
+fn name_groups<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> Vec<NameGroup> {
     let mut counts = BTreeMap::<String, usize>::new();
     for (name, meshes) in names.filter(|(name, _)| !name.is_empty()) {
         let glob = match (split_prop_name(name), name.find(|letter: char| letter.is_ascii_digit())) {
@@ -90,7 +96,7 @@ fn name_groups<'a>(names: impl Iterator<Item = (&'a str, usize)>) -> Vec<(String
         };
         *counts.entry(glob).or_default() += meshes;
     }
-    let mut name_groups: Vec<_> = counts.into_iter().collect();
-    name_groups.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    let mut name_groups: Vec<_> = counts.into_iter().map(|(glob, meshes)| NameGroup { glob, meshes }).collect();
+    name_groups.sort_by_key(|group| std::cmp::Reverse(group.meshes));
     name_groups
 }

@@ -13,9 +13,21 @@ use strew_model::{Mesh, Scene, settings::Rest};
 
 /// Parts are placed to one part in this many, which swallows the noise of single-precision matrices.
 const TRANSFORM_STEPS: f64 = (1 << 20) as f64;
-/// A placed mesh counts as modelled Z-up when this many more of its uses stand on +Z than do not. One or two mugs on
-/// their sides were knocked over.
-const LEAST_PLACED_LEAD: i64 = 3;
+/// A simple majority of a mesh's uses.
+const MAJORITY_LEAD: i64 = 1;
+
+/// How many more of a mesh's uses must stand on +Z than do not, for it to count as modelled Z-up.
+///
+/// None for a way of resting that says nothing of which way is up.
+fn least_z_up_lead(rest: Rest) -> Option<i64> {
+    /// One or two mugs on their sides were knocked over.
+    const PLACED_LEAD: i64 = 3;
+    match rest {
+        Rest::Fallen => None,
+        Rest::Planted => Some(MAJORITY_LEAD),
+        Rest::Placed => Some(PLACED_LEAD),
+    }
+}
 
 /// A mesh in the space of its shape.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +64,7 @@ impl Shapes {
             let has_size = used
                 .clone()
                 .any(|node| tree.mesh_bounds[node.mesh as usize].transformed(node.transform).diagonal() > LEAST_SIZE);
-            let is_z_up = prop_nodes.rest != Rest::Fallen && z_up[first_mesh(&prop_nodes)];
+            let is_z_up = least_z_up_lead(prop_nodes.rest).is_some() && z_up[first_mesh(&prop_nodes)];
             let Some((rotation, scale)) = similarity(prop_nodes.frame.matrix3, is_z_up).filter(|_| has_size) else {
                 sizeless.push(name);
                 continue;
@@ -111,17 +123,15 @@ fn distinct_meshes(scene: &Scene, assigned: &[PropNodes]) -> (Vec<Mesh>, Vec<usi
 /// For each mesh, whether most of its uses stand on +Z, as those converted from a Z-up tool do.
 fn modelled_z_up(assigned: &[PropNodes], meshes: usize, first_mesh: impl Fn(&PropNodes) -> usize) -> Vec<bool> {
     let mut leads = vec![0i64; meshes];
-    let mut is_placed = vec![false; meshes];
-    for prop_nodes in assigned.iter().filter(|prop_nodes| prop_nodes.rest != Rest::Fallen) {
+    let mut least_leads = vec![MAJORITY_LEAD; meshes];
+    for prop_nodes in assigned {
+        let Some(least_lead) = least_z_up_lead(prop_nodes.rest) else { continue };
+        let mesh = first_mesh(prop_nodes);
         let is_z_up = prop_nodes.frame.matrix3.z_axis.normalize_or_zero().y > FRAC_1_SQRT_2;
-        leads[first_mesh(prop_nodes)] += if is_z_up { 1 } else { -1 };
-        is_placed[first_mesh(prop_nodes)] |= prop_nodes.rest == Rest::Placed;
+        leads[mesh] += if is_z_up { 1 } else { -1 };
+        least_leads[mesh] = least_leads[mesh].max(least_lead);
     }
-    leads
-        .into_iter()
-        .zip(is_placed)
-        .map(|(lead, is_placed)| lead >= if is_placed { LEAST_PLACED_LEAD } else { 1 })
-        .collect()
+    leads.into_iter().zip(least_leads).map(|(lead, least_lead)| lead >= least_lead).collect()
 }
 
 /// The rotation that takes +Y along the matrix's up, and a scale between 0.3 and 3; none if the matrix flattens all.
