@@ -116,13 +116,13 @@ fn survey_one(
                 let mistake = Code::PastLimit.error(format!("`{subject}` cannot be scanned at a step of {step} m"));
                 return Err(mistake.help("raise --step, or use `--method exact`").into());
             };
-            if !scan.is_settled {
+            if !scan.has_converged {
                 let message = format!("the scan of `{subject}` did not settle by a step of {:.4} m", last.step);
                 context.note(
                     Code::StillShowing.warning(message).help("it may have missed something; use `--method exact`"),
                 );
             }
-            (scan.runs, scan.steps, scan.is_settled)
+            (scan.runs, scan.steps, scan.has_converged)
         }
     };
     let Totals { length, area, .. } = Totals::of(&runs);

@@ -10,11 +10,11 @@ use strew_model::{Address, CandidateRequest, SpacingYield, round_up_geometric};
 /// The first request is for this many spots to each centre, and some to spare.
 const FIRST_SPOTS_EACH: f64 = 2.0;
 const SPARE_SPOTS: f64 = 8.0;
-/// Each further request is this many times larger.
+/// Each further request is this many times larger, so that few requests are needed.
 const GROWTH: f64 = 4.0;
 /// With this many spots to choose from for each centre, it is the spacing that is in the way.
-const PLENTY_EACH: u64 = 12;
-/// The shares of the spacing that are tried in turn.
+const ENOUGH_SPOTS_EACH: u64 = 12;
+/// The shares of the spacing that are tried in turn. The last is none, so that any spot will do.
 const SPACING_SHARES: [f64; 6] = [1.0, 0.8, 0.6, 0.4, 0.2, 0.0];
 
 /// The candidates that leave `density` centres per square metre once they are thinned to `spacing`.
@@ -29,12 +29,14 @@ pub fn centres_by_density(address: Address, density: f64, spacing: f64, conditio
 /// Thin the spots of `request` to `spacing`. If that leaves too few, call `retry`.
 #[derive(Clone, Debug)]
 pub struct CentreSearch {
+    /// How many centres are wanted.
     pub count: u64,
     full_spacing: f64,
     candidates: RankedCandidates,
+    /// Candidates per square metre in the current request.
     tries: f64,
     /// Indexes `SPACING_SHARES`.
-    relaxed: usize,
+    spacing_step: usize,
 }
 
 /// What has changed for the next attempt.
@@ -52,24 +54,26 @@ impl CentreSearch {
         let first = greatest_weight * (FIRST_SPOTS_EACH * count as f64 + SPARE_SPOTS) / area;
         let candidates = RankedCandidates { address, rate: SpacingYield::UNSPACED, most_tries, greatest_weight };
         let tries = round_up_geometric(first, 1.0).min(most_tries);
-        Self { count, full_spacing: spacing, candidates, tries, relaxed: 0 }
+        Self { count, full_spacing: spacing, candidates, tries, spacing_step: 0 }
     }
 
+    /// What to ask the gate for in this attempt.
     pub fn request(&self) -> CandidateRequest {
         self.candidates.request(self.tries)
     }
 
+    /// The spacing of this attempt, in metres.
     pub fn spacing(&self) -> f64 {
-        self.full_spacing * SPACING_SHARES[self.relaxed]
+        self.full_spacing * SPACING_SHARES[self.spacing_step]
     }
 
     /// `passed` is how many spots of the last request passed the gate.
     pub fn retry(&mut self, passed: u64) -> Retry {
-        if self.tries < self.candidates.most_tries && passed < PLENTY_EACH * self.count {
+        if self.tries < self.candidates.most_tries && passed < ENOUGH_SPOTS_EACH * self.count {
             self.tries = (GROWTH * self.tries).min(self.candidates.most_tries);
             Retry::MoreCandidates
-        } else if self.relaxed + 1 < SPACING_SHARES.len() {
-            self.relaxed += 1;
+        } else if self.spacing_step + 1 < SPACING_SHARES.len() {
+            self.spacing_step += 1;
             Retry::LessSpacing
         } else {
             Retry::GiveUp

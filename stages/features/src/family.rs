@@ -16,14 +16,16 @@ use strew_model::{
 /// No prop may reach farther than this many metres, since every tile must hold the ground under it.
 const LONGEST_REACH: f64 = 2000.0;
 /// What writing a scale or a rotation down may add to a reach, as a share of it.
-const ROUNDING: f64 = 1e-5;
+const REACH_TOLERANCE: f64 = 1e-5;
 
+/// One model file, or one node of it.
 #[derive(Clone, Debug)]
 pub struct Asset {
     pub path: String,
     pub species: String,
 }
 
+/// A family's settings, with what measuring its assets found.
 #[derive(Clone, Debug)]
 pub struct MeasuredFamily {
     pub name: String,
@@ -31,10 +33,11 @@ pub struct MeasuredFamily {
     /// Sorted by path. `measures` runs parallel.
     pub assets: Vec<Asset>,
     pub measures: Arc<Catalogue>,
+    /// The assets that have a pose and a weight.
     pub pool: Arc<AssetPool>,
     pub size: PropSize,
-    /// The assets that are left out because they have no pose.
-    poseless: Vec<usize>,
+    /// The assets that are left out because they cannot rest in the family's way. Indexes `assets`.
+    without_pose: Vec<usize>,
 }
 
 /// Whether `pattern` names an asset, by its file name with or without the extension, by its path or by its node.
@@ -44,6 +47,7 @@ pub fn names_asset(pattern: &str, path: &str) -> bool {
     [path, file, stem].into_iter().chain(split_asset(path).1).any(|name| glob.matches(name))
 }
 
+/// The least and the greatest scale that the family gives an asset.
 fn scales(family: &Family, asset: &Measure) -> Range {
     match family.sizing {
         Sizing::Scale(range) => range,
@@ -59,23 +63,25 @@ fn size_of(family: &Family, asset: &Measure) -> PropSize {
     }
 }
 
+/// Bounds for a prop that may rest any way up.
 fn size_at_any_angle(asset: &Measure) -> PropSize {
     /// Settling may carry a prop this share of its radius, and this many metres more, from its spot.
     const SLIDE_SHARE: f64 = 0.25;
-    const SLIDE: f64 = 0.05;
+    const SLIDE_METRES: f64 = 0.05;
     // No corner of any outline is farther from the centre of its box than the diameter over root two.
     let (radius, width) = (asset.size().length() * FRAC_1_SQRT_2, asset.size().max_element());
-    PropSize { radius, reach: (1.0 + SLIDE_SHARE) * radius + SLIDE, width, footprint: width }
+    PropSize { radius, reach: (1.0 + SLIDE_SHARE) * radius + SLIDE_METRES, width, footprint: width }
 }
 
+/// Bounds for a prop that stands on its foot, tilted by no more than `lean` and `align` allow.
 fn size_on_its_foot(family: &Family, asset: &Measure) -> PropSize {
     /// A foot is within this share of the prop's height, so a lean moves it by no more.
-    const FOOT_HEIGHT: f64 = 0.2;
+    const FOOT_HEIGHT_SHARE: f64 = 0.2;
     let centre = Rect::of(asset.foot.iter().copied().map(plan)).centre();
     let farthest = |points: &[DVec3]| points.iter().map(|&point| plan(point).distance(centre)).fold(0.0, f64::max);
     // A bound on the sine of its tilt.
     let tilt = (family.lean[1].to_radians() + family.align * FRAC_PI_2).min(1.0);
-    let radius = (farthest(&asset.foot) + FOOT_HEIGHT * tilt * asset.size().y) * SQRT_2;
+    let radius = (farthest(&asset.foot) + FOOT_HEIGHT_SHARE * tilt * asset.size().y) * SQRT_2;
     let reach = farthest(&asset.hull.vertices) + radius + tilt * asset.size().y;
     PropSize { radius, reach, width: plan(asset.size()).max_element(), footprint: asset.foot_size }
 }
@@ -89,12 +95,12 @@ impl MeasuredFamily {
         measures: Arc<Catalogue>,
         has_pose: impl Fn(&Measure) -> bool,
     ) -> Self {
-        let (mut choices, mut poseless, mut size) = (Vec::new(), Vec::new(), PropSize::default());
+        let (mut choices, mut without_pose, mut size) = (Vec::new(), Vec::new(), PropSize::default());
         for (index, (asset, measure)) in assets.iter().zip(&measures.assets).enumerate() {
             let weighted = settings.weights.iter().rfind(|(pattern, _)| names_asset(pattern, &asset.path));
             let weight = weighted.map_or(1.0, |(_, weight)| *weight);
             if !has_pose(measure) {
-                poseless.push(index);
+                without_pose.push(index);
             } else if weight > 0.0 {
                 let (scale @ [low, high], own) = (scales(settings, measure), size_of(settings, measure));
                 size.radius = size.radius.max(own.radius * high);
@@ -115,7 +121,7 @@ impl MeasuredFamily {
         size.width /= choices.len().max(1) as f64;
         size.footprint /= choices.len().max(1) as f64;
         let pool = Arc::new(AssetPool { choices });
-        Self { name: name.into(), settings: settings.clone(), assets, measures, pool, size, poseless }
+        Self { name: name.into(), settings: settings.clone(), assets, measures, pool, size, without_pose }
     }
 
     pub fn measure(&self, asset: u16) -> &Measure {
@@ -128,7 +134,7 @@ impl MeasuredFamily {
 
     /// Names the assets that cannot rest in the family's way.
     pub fn poseless_warning(&self) -> Option<Diagnostic> {
-        let names: Vec<&str> = self.poseless.iter().map(|&index| last_step(&self.assets[index].path)).collect();
+        let names: Vec<&str> = self.without_pose.iter().map(|&index| last_step(&self.assets[index].path)).collect();
         let (why, help) = match self.settings.rest {
             _ if names.is_empty() => return None,
             Rest::Placed => ("would fall over as modelled", "check `up`, or use `rest = \"fallen\"`"),
@@ -185,7 +191,8 @@ impl MeasuredFamily {
 
     /// Whether `size` allows for an asset at this scale.
     pub(crate) fn allows_for(&self, asset: u16, scale: f64) -> bool {
-        size_of(&self.settings, self.measure(asset)).reach * scale <= self.size.reach * (1.0 + 2.0 * ROUNDING)
+        // Twice what `widen_for` lets pass, so that rounding cannot refuse a prop that it let pass.
+        size_of(&self.settings, self.measure(asset)).reach * scale <= self.size.reach * (1.0 + 2.0 * REACH_TOLERANCE)
     }
 
     /// Widens `size`, which bounds what every job looks at, to allow for a prop that is sized or tilted by hand.
@@ -202,7 +209,7 @@ impl MeasuredFamily {
             let own = size_of(&Family { lean, ..self.settings.clone() }, self.measure(asset));
             let scale = self.edited_scale(keep).unwrap_or(scales(&self.settings, self.measure(asset))[1]);
             let (radius, reach) = (own.radius * scale, own.reach * scale);
-            let is_beyond = (radius / self.size.radius).max(reach / self.size.reach) > 1.0 + ROUNDING;
+            let is_beyond = (radius / self.size.radius).max(reach / self.size.reach) > 1.0 + REACH_TOLERANCE;
             if is_beyond && reach <= LONGEST_REACH {
                 self.size.radius = self.size.radius.max(radius);
                 self.size.reach = self.size.reach.max(reach);

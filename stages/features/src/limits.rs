@@ -3,18 +3,21 @@
 use crate::{Conditions, PartPlan};
 use strew_model::{Code, Diagnostic, LayerDiagnostic, settings::Layer};
 
+/// One job holds all of a tile's candidates in memory.
 const MOST_CANDIDATES_ON_A_TILE: f64 = 8e6;
+/// Bounds the time that one part can take.
 const MOST_CANDIDATES: f64 = 1e9;
 /// Each tile reads those within its rules' reach, so tiles far smaller than the reach make for quadratic work.
 const MOST_TILE_PAIRS: f64 = 5e7;
 /// The largest `tile_size` that a pipeline may have, and so the most that is advised.
 const LARGEST_TILE: f64 = 4096.0;
-/// Not even needles lie this many to the square of their length.
+/// The most props on a square as wide as one footprint. Not even needles lie so densely.
 const MOST_CROWDING: f64 = 50.0;
-/// A job of so few props is left to fall short by itself.
+/// A part with so few props falls short quickly, and then says why, so it is not refused beforehand.
 const FEW_PROPS: f64 = 200_000.0;
-/// Patches to the square metre, of more than a few.
+/// Patches per square metre. Any closer, they could not be told apart.
 const MOST_PATCH_DENSITY: f64 = 100.0;
+/// So few patches are quick to search for, and are never refused.
 const FEW_PATCHES: f64 = 10_000.0;
 
 /// Refuses too many candidates, at `tries` to the square metre.

@@ -11,10 +11,10 @@ use strew_model::{
     settings::{Amount, Band, Grouping, Hide, Layer, Patches, Stations},
 };
 
-/// Under `count_each`, every prop has a draw made for it before any is placed.
-const MOST_EACH_IN_ALL: u64 = 10_000_000;
+/// Under `count_each`, every prop has a draw made for it before any is placed, so their number is bounded.
+const MOST_COUNTED_PROPS: u64 = 10_000_000;
 
-/// A way of laying props out. Each has a planner in `pattern`, but for cover, which is top-up's work.
+/// A way of laying props out. Each has a planner in `pattern`, except cover, which the top-up stage plans.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pattern {
     Even,
@@ -28,20 +28,20 @@ pub enum Pattern {
 
 /// When a part is placed within its layer. What needs a particular place goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
+enum PlacingOrder {
     Piles,
     Bands,
-    Groups,
+    Patches,
     Last,
 }
 
 impl Pattern {
-    fn turn(&self) -> Turn {
+    fn placing_order(&self) -> PlacingOrder {
         match self {
-            Self::Piles(_) => Turn::Piles,
-            Self::Band(_) => Turn::Bands,
-            Self::Patches(_) => Turn::Groups,
-            Self::Even | Self::Stations(_) | Self::Cover(_) => Turn::Last,
+            Self::Piles(_) => PlacingOrder::Piles,
+            Self::Band(_) => PlacingOrder::Bands,
+            Self::Patches(_) => PlacingOrder::Patches,
+            Self::Even | Self::Stations(_) | Self::Cover(_) => PlacingOrder::Last,
         }
     }
 
@@ -67,6 +67,7 @@ impl Pattern {
     }
 }
 
+/// One family in one pattern: the unit that is placed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PartPlan {
     /// What its jobs are labelled with.
@@ -74,8 +75,10 @@ pub struct PartPlan {
     /// Its entry in the layer's mix.
     pub entry: usize,
     pub family: String,
+    /// Seeds the part's random draws.
     pub address: Address,
     pub pattern: Pattern,
+    /// How many props it should have.
     pub target: Target,
 }
 
@@ -112,16 +115,16 @@ pub fn divide_layer(
         }
     }
     parts.retain(|part| part.target != Target::Count(0));
-    parts.sort_by_key(|part| part.pattern.turn());
+    parts.sort_by_key(|part| part.pattern.placing_order());
     Ok(parts)
 }
 
 fn check_count_each(layer: &Layer, nodes: usize) -> Result<(), LayerDiagnostic> {
     match layer.amount {
-        Amount::CountEach([_, most]) if most.saturating_mul(nodes as u64) > MOST_EACH_IN_ALL => {
+        Amount::CountEach([_, most]) if most.saturating_mul(nodes as u64) > MOST_COUNTED_PROPS => {
             let name = &layer.name;
             let message = format!(
-                "`{name}` may need {most} props on each of {nodes} nodes, and the most is {MOST_EACH_IN_ALL} in all"
+                "`{name}` may need {most} props on each of {nodes} nodes, and the most is {MOST_COUNTED_PROPS} in all"
             );
             Err(Code::PastLimit.error(message).help("lower it, or use `density`").about("count_each"))
         }
@@ -135,6 +138,7 @@ fn target(layer: &Layer, address: Address, nodes: &BTreeMap<u64, String>, entry:
     match layer.amount {
         Amount::Count(count) => Target::Count(quotas(&layer.mix, count)[entry]),
         Amount::Density(density) => {
+            // Entries that are placed earlier use up room under the spacing. Grouped ones go before even ones.
             let goes_first = |other: &usize| *other < entry || layer.mix[*other].grouping != Grouping::Even;
             let taken = density * (0..shares.len()).filter(goes_first).map(|other| shares[other]).sum::<f64>();
             Target::Density { density: density * shares[entry], taken }

@@ -2,6 +2,9 @@
 
 use strew_model::settings::MixEntry;
 
+/// A share that should be a whole number of props still is, whatever rounding did to it.
+const ROUNDING_TOLERANCE: f64 = 1e-9;
+
 /// Each entry's share: by weight, with what is over a `max_share` passed to the others.
 pub(crate) fn shares(mix: &[MixEntry]) -> Vec<f64> {
     let mut is_capped = vec![false; mix.len()];
@@ -22,15 +25,19 @@ pub(crate) fn shares(mix: &[MixEntry]) -> Vec<f64> {
     }
 }
 
-/// Whole numbers that add up to `count`. None is over its `max_share` unless rounding leaves no other way.
+/// Whole numbers that add up to `count`, by the largest remainder method.
+///
+/// None is over its `max_share` unless rounding leaves no other way.
 pub(crate) fn quotas(mix: &[MixEntry], count: u64) -> Vec<u64> {
     let exact: Vec<f64> = shares(mix).iter().map(|share| share * count as f64).collect();
-    let mut quotas: Vec<u64> = exact.iter().map(|value| (value + 1e-9) as u64).collect();
+    let mut quotas: Vec<u64> = exact.iter().map(|value| (value + ROUNDING_TOLERANCE) as u64).collect();
     for _ in quotas.iter().sum()..count {
-        let has_room = |index: usize| (quotas[index] + 1) as f64 <= mix[index].max_share * count as f64 + 1e-9;
-        let claim = |index: usize| (mix[index].weight > 0.0, has_room(index), exact[index] - quotas[index] as f64);
-        let neediest = (0..mix.len()).rev().max_by(|&a, &b| claim(a).partial_cmp(&claim(b)).unwrap_or(a.cmp(&b)));
-        neediest.into_iter().for_each(|index| quotas[index] += 1);
+        let has_room =
+            |index: usize| (quotas[index] + 1) as f64 <= mix[index].max_share * count as f64 + ROUNDING_TOLERANCE;
+        let priority = |index: usize| (mix[index].weight > 0.0, has_room(index), exact[index] - quotas[index] as f64);
+        let first_in_line =
+            (0..mix.len()).rev().max_by(|&a, &b| priority(a).partial_cmp(&priority(b)).unwrap_or(a.cmp(&b)));
+        first_in_line.into_iter().for_each(|index| quotas[index] += 1);
     }
     quotas
 }

@@ -10,11 +10,13 @@ use strew_model::{
 };
 
 /// Distances are taken over whole tiles, in order, until they hold this many props.
-const SAMPLE: u64 = 5000;
+const SAMPLE_PROPS: u64 = 5000;
 /// The uniform draw tries this many spots for each prop, since the gate refuses some.
 const TRIES_EACH: f64 = 1.5;
 /// A grouping that leaves props at more than this share of a uniform draw's distance has changed nothing.
-const UNGROUPED: f64 = 0.8;
+const UNGROUPED_SHARE: f64 = 0.8;
+/// In metres, so that the search for a neighbour starts from a usable size even if all the points coincide.
+const LEAST_FIRST_REACH: f64 = 0.25;
 
 /// Median nearest-neighbour distances, in metres. Each needs two points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,10 +40,10 @@ impl From<Nearest> for [Option<f64>; 2] {
 
 /// The first of `tiles`, enough to measure.
 pub fn sample(tiles: &[Tile], props_on: impl Fn(Tile) -> u64) -> &[Tile] {
-    let mut held = 0;
+    let mut sampled = 0;
     let last = tiles.iter().position(|&tile| {
-        held += props_on(tile);
-        held >= SAMPLE
+        sampled += props_on(tile);
+        sampled >= SAMPLE_PROPS
     });
     last.map_or(tiles, |last| &tiles[..=last])
 }
@@ -76,17 +78,18 @@ impl Nearest {
             mix.family
         );
         let warning = Code::NoEffect.warning(message).help("use fewer or tighter groups, or a smaller `spacing`");
-        (props > UNGROUPED * uniform).then(|| warning.about(format!("mix.{entry}.{key}")))
+        (props > UNGROUPED_SHARE * uniform).then(|| warning.about(format!("mix.{entry}.{key}")))
     }
 }
 
-/// The median distance from a point to its nearest neighbour.
+/// The median distance from a point to its nearest neighbour, searching a uniform grid at a doubling reach.
 fn median_nearest(points: &[DVec2]) -> Option<f64> {
     if points.len() < 2 {
         return None;
     }
     let grid = PlanGrid::new(points.len(), Rect::EVERYWHERE, |index| Rect::around(points[index], 0.0));
-    let first_reach = (Rect::of(points.iter().copied()).size().max_element() / points.len() as f64).max(0.25);
+    let first_reach =
+        (Rect::of(points.iter().copied()).size().max_element() / points.len() as f64).max(LEAST_FIRST_REACH);
     let nearest = |(index, &point): (usize, &DVec2)| {
         let (mut reach, mut nearest) = (first_reach / 2.0, f64::MAX);
         while nearest > reach {

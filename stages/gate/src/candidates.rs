@@ -1,16 +1,20 @@
 //! The endless, fixed list of candidate points that every layer draws from.
 //!
 //! Each point has an arrival time, in points per square metre, so those that arrive before `t` have density `t`.
-//! They come in bands: each band halves the cells of the one before and so holds three times all earlier points.
+//! They are drawn in the cells of a quadtree: each depth halves the cells of the one before, and adds three times as
+//! many points as all shallower depths hold. Within a cell, times are stratified and positions are uniform.
 //! No setting but the address moves a point, which is why ids survive changes of count, density and spacing.
 
 use glam::DVec2;
 use strew_geometry::{Facet, Rect};
 use strew_model::{Address, Tile};
 
-const FIRST_CELL: f64 = 65536.0;
-const FIRST_POINTS: u32 = 64;
-const POINTS: u32 = 48;
+/// In metres. A power of two, so that halving it is exact. Changing any of these three numbers moves every prop.
+const ROOT_CELL_SIZE: f64 = 65536.0;
+/// How many points a cell holds on average, with those that it inherits from shallower depths.
+const POINTS_IN_CELL: u32 = 64;
+/// How many of those a cell below the root draws itself. The other quarter is its share of its parent's.
+const NEW_POINTS_IN_CELL: u32 = 48;
 
 pub(crate) struct Candidate {
     pub id: Address,
@@ -26,21 +30,21 @@ pub(crate) fn visit(
     ground: Option<&[Facet]>,
     visit: &mut impl FnMut(Candidate),
 ) {
-    let mut walk = Walk { address, window, until, visit };
-    for cell in Tile::covering(window, FIRST_CELL) {
-        walk.descend(0, cell, FIRST_CELL, ground);
+    let mut visitor = QuadtreeVisitor { address, window, until, visit };
+    for cell in Tile::covering(window, ROOT_CELL_SIZE) {
+        visitor.descend(0, cell, ROOT_CELL_SIZE, ground);
     }
 }
 
-struct Walk<'a, F> {
+struct QuadtreeVisitor<'a, F> {
     address: Address,
     window: Rect,
     until: f64,
     visit: &'a mut F,
 }
 
-impl<F: FnMut(Candidate)> Walk<'_, F> {
-    fn descend(&mut self, band: u64, cell: Tile, size: f64, ground: Option<&[Facet]>) {
+impl<F: FnMut(Candidate)> QuadtreeVisitor<'_, F> {
+    fn descend(&mut self, depth: u64, cell: Tile, size: f64, ground: Option<&[Facet]>) {
         let rect = cell.rect(size);
         if !rect.overlaps(self.window) {
             return;
@@ -49,10 +53,10 @@ impl<F: FnMut(Candidate)> Walk<'_, F> {
         if under.as_ref().is_some_and(Vec::is_empty) {
             return;
         }
-        let first = if band == 0 { 0 } else { FIRST_POINTS - POINTS };
-        let address = self.address.with(band).cell(cell.x, cell.z);
+        let first = if depth == 0 { 0 } else { POINTS_IN_CELL - NEW_POINTS_IN_CELL };
+        let address = self.address.with(depth).cell(cell.x, cell.z);
         let (mut stream, per_point) = (address.stream(), 1.0 / (size * size));
-        for index in first..FIRST_POINTS {
+        for index in first..POINTS_IN_CELL {
             let time = (f64::from(index) + stream.unit()) * per_point;
             if time >= self.until {
                 return;
@@ -63,7 +67,7 @@ impl<F: FnMut(Candidate)> Walk<'_, F> {
             }
         }
         for (x, z) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
-            self.descend(band + 1, Tile { x: cell.x * 2 + x, z: cell.z * 2 + z }, size / 2.0, under.as_deref());
+            self.descend(depth + 1, Tile { x: cell.x * 2 + x, z: cell.z * 2 + z }, size / 2.0, under.as_deref());
         }
     }
 }

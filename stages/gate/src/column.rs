@@ -1,4 +1,4 @@
-//! What lies over and under one point: which surfaces are ground, and what covers them.
+//! What lies over and under one point: which surfaces are ground, and what is overhead.
 
 use glam::DVec2;
 use strew_geometry::{Hit, Rect};
@@ -8,6 +8,10 @@ use strew_model::{Reason, Terrain, settings::Site};
 const COINCIDENT: f64 = 1e-5;
 /// How far to look for the walls of a solid that has no underside. Every tile's ground reaches this far.
 const WALL_REACH: f64 = 4.0;
+/// A face steeper than 60 degrees counts as the wall of such a solid.
+const MOST_WALL_NORMAL_Y: f64 = 0.5;
+/// Walls are looked for this many metres over the spot, so that one which ends flush with the ground counts.
+const WALL_TEST_HEIGHT: f64 = 0.01;
 
 /// Replaces `storeys` with the positions in `hits` of the layer's ground, from the top down.
 pub(crate) fn storeys(hits: &[Hit], is_ground: &[bool], storeys: &mut Vec<usize>) {
@@ -22,28 +26,37 @@ pub(crate) fn storeys(hits: &[Hit], is_ground: &[bool], storeys: &mut Vec<usize>
     }
 }
 
-/// Why nothing may lie on `hits[index]`: the reason, the room that is missing or the height of the cover, and its surface.
+/// Why something overhead refuses a spot.
+pub(crate) struct Obstruction {
+    pub reason: Reason,
+    /// In metres: the headroom that is missing, or else how high overhead the surface is.
+    pub by: f64,
+    pub surface: u32,
+}
+
+/// What is overhead of `hits[index]`, if it leaves no room for a prop there.
 ///
-/// A surface flush with it is no cover. Geometry cannot tell a road on a field from a field under a floor, so each is
-/// ground to the layers that name it.
-pub(crate) fn cover(
+/// A surface flush with it is not overhead. Geometry cannot tell a road on a lawn from a lawn under a floor, so each
+/// is ground to the layers that name it.
+pub(crate) fn obstruction(
     terrain: &Terrain,
     site: &Site,
     at: DVec2,
     hits: &[Hit],
     index: usize,
-) -> Option<(Reason, f64, u32)> {
+) -> Option<Obstruction> {
     let y = hits[index].y;
     let overhead = hits[..index].iter().rfind(|hit| hit.y - y >= COINCIDENT)?;
     let room = overhead.y - y;
     // Where one solid ends and the next begins, either face may come first.
     let tops = hits[..index].iter().filter(|hit| (hit.y - overhead.y).abs() < COINCIDENT && hit.cross.y > 0.0);
     if let Some(top) = tops.into_iter().find(|top| reaches_down(terrain, at, hits, top, y)) {
-        Some((Reason::InsideSolid, room, top.surface))
+        Some(Obstruction { reason: Reason::InsideSolid, by: room, surface: top.surface })
     } else if site.open_sky {
-        Some((Reason::UnderCover, room, overhead.surface))
+        Some(Obstruction { reason: Reason::UnderCover, by: room, surface: overhead.surface })
     } else {
-        (room < site.headroom).then_some((Reason::UnderCover, site.headroom - room, overhead.surface))
+        let by = site.headroom - room;
+        (room < site.headroom).then_some(Obstruction { reason: Reason::UnderCover, by, surface: overhead.surface })
     }
 }
 
@@ -62,10 +75,11 @@ fn reaches_down(terrain: &Terrain, at: DVec2, hits: &[Hit], top: &Hit, y: f64) -
     let mut found = false;
     terrain.ground.visit_loose_facets(Rect::around(at, WALL_REACH), |facet| {
         let ([low, high], normal) = (facet.span(), facet.normal());
-        let faces_away = normal.y.abs() < 0.5 && normal.dot(facet.corners[0] - strew_geometry::lift(at, y)) > 0.0;
+        let faces_away =
+            normal.y.abs() < MOST_WALL_NORMAL_Y && normal.dot(facet.corners[0] - strew_geometry::lift(at, y)) > 0.0;
         found |= faces_away
-            && low <= y + 0.01
-            && high > y + 0.01
+            && low <= y + WALL_TEST_HEIGHT
+            && high > y + WALL_TEST_HEIGHT
             && is_same_node(facet.surface)
             && facet.meets(Rect::around(at, WALL_REACH));
     });

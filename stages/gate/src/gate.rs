@@ -1,8 +1,9 @@
-//! Puts points to the rules, storey by storey.
+//! Tests points against the rules, storey by storey.
 
 use crate::{
-    Rules, candidates, column,
-    controls::{self, Control, Probe},
+    Rules, candidates,
+    column::{self, Obstruction},
+    controls::{self, Control, GroundPoint},
 };
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,11 @@ use strew_model::{
 
 /// Indoors, storeys draw from this many lists of candidates, so that no floor repeats the one above.
 const STOREY_LISTS: usize = 4;
+/// Ground that fills less of a tile than this is worth listing, so that candidates off it are never drawn.
+const SPARSE_SHARE: f64 = 0.2;
+const MILLIONTHS: f64 = 1e6;
+/// One spot stands for no more than a thousand expected props, so that their sum cannot overflow.
+const MOST_EXPECTED_MILLIONTHS: f64 = 1e9;
 
 /// What the rules refer to, around one tile. The lists run parallel to those in `Controls`.
 pub struct Surroundings<'a> {
@@ -29,6 +35,7 @@ struct Gate<'a> {
     rules: &'a Rules,
     around: &'a Surroundings<'a>,
     is_ground: Vec<bool>,
+    /// For each surface, the address of its node. Empty unless `Rules::per_node`.
     homes: Vec<u64>,
     controls: Vec<Control<'a>>,
     hits: Vec<Hit>,
@@ -36,7 +43,7 @@ struct Gate<'a> {
     gated: GatedSpots,
 }
 
-/// A spot that no rule forbids, with how welcome it is and the control that likes it least.
+/// A spot that no rule forbids, with the product of its weights and the reason of the control that gave the least.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Passed {
     pub spot: Spot,
@@ -71,22 +78,22 @@ impl<'a> Gate<'a> {
     #[inline]
     fn examine(&self, id: u64, at: DVec2, rank: f32, storey: usize) -> Result<Passed, Refusal> {
         let hit = self.hits[self.storeys[storey]];
-        let probe = Probe { at, y: hit.y, up: hit.up() };
+        let point = GroundPoint { at, y: hit.y, up: hit.up() };
         let home = self.homes.get(hit.surface as usize).copied();
-        let spot = Spot { id, at: lift(at, hit.y), normal: probe.up.as_vec3(), rank, group: None, home, yaw: None };
+        let spot = Spot { id, at: lift(at, hit.y), normal: point.up.as_vec3(), rank, group: None, home, yaw: None };
         let (mut weight, mut least, mut weakest) = (1.0, f64::MAX, Reason::KeptAway);
         for control in &self.controls {
-            let verdict = (control.weigh)(&probe);
-            if verdict.weight <= 0.0 {
-                return Err(Refusal { by: verdict.missed_by as f32, ..Refusal::of(&spot, control.reason) });
+            let weighting = (control.weigh)(&point);
+            if weighting.weight <= 0.0 {
+                return Err(Refusal { by: weighting.missed_by as f32, ..Refusal::of(&spot, control.reason) });
             }
-            weight *= verdict.weight;
-            if verdict.weight < least {
-                (least, weakest) = (verdict.weight, control.reason);
+            weight *= weighting.weight;
+            if weighting.weight < least {
+                (least, weakest) = (weighting.weight, control.reason);
             }
         }
-        match column::cover(self.around.terrain, &self.rules.site, at, &self.hits, self.storeys[storey]) {
-            Some((reason, by, surface)) => Err(Refusal {
+        match column::obstruction(self.around.terrain, &self.rules.site, at, &self.hits, self.storeys[storey]) {
+            Some(Obstruction { reason, by, surface }) => Err(Refusal {
                 by: by as f32,
                 node: Some(self.surface(surface).name().into()),
                 ..Refusal::of(&spot, reason)
@@ -96,7 +103,7 @@ impl<'a> Gate<'a> {
     }
 
     /// Examines the storey that a proposal asks for.
-    fn judge(&mut self, &Proposal { id, at, rank, height, .. }: &Proposal) -> Result<Passed, Refusal> {
+    fn examine_proposal(&mut self, &Proposal { id, at, rank, height, .. }: &Proposal) -> Result<Passed, Refusal> {
         self.look_down(at);
         let distance = |storey: &usize| height.map_or(0.0, |y| (self.hits[self.storeys[*storey]].y - y).abs());
         match (0..self.storeys.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))) {
@@ -110,21 +117,23 @@ impl<'a> Gate<'a> {
         }
     }
 
-    /// The ground's triangles, when they cover so little of `window` that it pays to skip the rest.
+    /// The ground's triangles, when they fill so little of `window` that it pays to skip the rest.
     fn sparse_ground(&self, window: Rect) -> Option<Vec<Facet>> {
         let ground = &self.around.terrain.ground;
         let mut facets: Vec<Facet> = Vec::new();
-        for field in ground.height_fields().iter().filter(|field| self.is_ground[field.surface as usize]) {
-            let [a, b, c, d] = field.bounds().corners().map(|corner| lift(corner, 0.0));
-            facets.extend([[a, b, c], [a, c, d]].map(|corners| Facet { corners, surface: field.surface }));
+        for height_field in
+            ground.height_fields().iter().filter(|height_field| self.is_ground[height_field.surface as usize])
+        {
+            let [a, b, c, d] = height_field.bounds().corners().map(|corner| lift(corner, 0.0));
+            facets.extend([[a, b, c], [a, c, d]].map(|corners| Facet { corners, surface: height_field.surface }));
         }
         let loose = ground.facets().iter().filter(|facet| self.is_ground[facet.surface as usize]);
         let area: f64 = facets.iter().chain(loose.clone()).map(|facet| facet.cross().y.abs() / 2.0).sum();
-        (area < 0.2 * window.size().element_product()).then(|| facets.iter().chain(loose).copied().collect())
+        (area < SPARSE_SHARE * window.size().element_product()).then(|| facets.iter().chain(loose).copied().collect())
     }
 }
 
-/// Offers the requested candidates on one tile.
+/// Passes or refuses the requested candidates on one tile. A weight divides a rank, which multiplies the density.
 pub fn scatter(square: SizedTile, request: &CandidateRequest, rules: &Rules, around: &Surroundings) -> GatedSpots {
     let mut gate = Gate::new(rules, around);
     let window = square.rect().intersection(rules.window);
@@ -144,19 +153,20 @@ pub fn scatter(square: SizedTile, request: &CandidateRequest, rules: &Rules, aro
                     return;
                 }
                 gate.look_down(candidate.at);
-                let plain_rank = request.rate.delivered(candidate.time);
+                let unweighted_rank = request.rate.delivered(candidate.time);
                 for number in (list..gate.storeys.len()).step_by(lists) {
                     // Indoors they count from the bottom, so that adding a storey leaves those below alone.
                     let storey = if rules.site.open_sky { number } else { gate.storeys.len() - 1 - number };
                     let id = candidate.id.with(number as u64).0;
-                    match gate.examine(id, candidate.at, plain_rank as f32, storey) {
-                        Ok(Passed { spot, weight, .. }) if plain_rank <= request.density * weight => {
+                    match gate.examine(id, candidate.at, unweighted_rank as f32, storey) {
+                        Ok(Passed { spot, weight, .. }) if unweighted_rank <= request.density * weight => {
                             let tried = request.rate.tried(request.density * weight).min(request.tries);
-                            gate.gated.expected_millionths += (1e6 * request.density * weight / tried).min(1e9) as u64;
-                            gate.gated.spots.push(Spot { rank: (plain_rank / weight) as f32, ..spot });
+                            gate.gated.expected_millionths +=
+                                (MILLIONTHS * request.density * weight / tried).min(MOST_EXPECTED_MILLIONTHS) as u64;
+                            gate.gated.spots.push(Spot { rank: (unweighted_rank / weight) as f32, ..spot });
                         }
-                        // Beyond the plain density, a candidate was only tried in case something drew it.
-                        _ if plain_rank > request.density => {}
+                        // Past the unweighted density, a candidate was only tried in case `near` raised its weight.
+                        _ if unweighted_rank > request.density => {}
                         Ok(Passed { spot, weakest, .. }) => gate.gated.refused.push(Refusal::of(&spot, weakest)),
                         Err(refusal) => gate.gated.refused.push(refusal),
                     }
@@ -171,7 +181,7 @@ pub fn scatter(square: SizedTile, request: &CandidateRequest, rules: &Rules, aro
 pub fn admit(proposals: &[Proposal], rules: &Rules, around: &Surroundings) -> GatedSpots {
     let mut gate = Gate::new(rules, around);
     for proposal @ &Proposal { id, group, yaw, .. } in proposals {
-        match gate.judge(proposal) {
+        match gate.examine_proposal(proposal) {
             Ok(Passed { spot, weight, .. }) if Address(id).purpose(Purpose::Admission).stream().unit() < weight => {
                 gate.gated.spots.push(Spot { group, yaw, ..spot });
             }
@@ -184,5 +194,5 @@ pub fn admit(proposals: &[Proposal], rules: &Rules, around: &Surroundings) -> Ga
 
 /// What the rules make of one point, with nothing left to chance.
 pub fn weigh(proposal: &Proposal, rules: &Rules, around: &Surroundings) -> Result<Passed, Refusal> {
-    Gate::new(rules, around).judge(proposal)
+    Gate::new(rules, around).examine_proposal(proposal)
 }

@@ -1,9 +1,13 @@
+//! Traces the outline, in plan, of what a rule measures distances from.
+
 use glam::DVec3;
 use strew_geometry::{Outline, OutlinePiece, Rect, plan, rim};
 use strew_model::{Pick, Seated, Terrain, picked};
 
 /// A steep face this tall can enclose a yard; a kerb cannot.
 const LOWEST_WALL: f64 = 0.3;
+/// A face within about 17 degrees of upright is steep enough, which leaves out banks and most roofs.
+const MOST_WALL_NORMAL_Y: f64 = 0.3;
 
 fn piece(corners: [DVec3; 3]) -> OutlinePiece {
     let [a, b, c] = corners.map(|corner| corner.y);
@@ -21,7 +25,7 @@ pub fn outline(terrain: &Terrain, picks: &[Pick], on: &[Pick], props: &[&[Seated
             let found = &terrain.surfaces[facet.surface as usize];
             if is_picked[facet.surface as usize] && found.layer.is_none() && facet.meets(window) {
                 let [low, high] = facet.span();
-                let is_wall = facet.normal().y.abs() < 0.3 && high - low > LOWEST_WALL;
+                let is_wall = facet.normal().y.abs() < MOST_WALL_NORMAL_Y && high - low > LOWEST_WALL;
                 pieces.push(OutlinePiece { is_wall, ..piece(facet.corners) });
             }
         });

@@ -5,6 +5,8 @@ use strew_model::settings::Controls;
 
 /// A rim is only sure this far inside the ground that it is traced on, since the cut edge looks like one.
 pub const RIM_INSET: f64 = 2.0;
+/// A refusal is measured to this far beyond a band, so that it can say by how much a near miss missed.
+pub(crate) const BAND_SEARCH_MARGIN: f64 = 1.0;
 
 /// The ground that is needed to trace an outline out to `reach`, with a metre to spare.
 pub fn of_outline_ground(reach: f64) -> f64 {
@@ -18,9 +20,9 @@ pub fn of_avoided(prop_reach: f64) -> f64 {
     (REACHES * prop_reach).max(Outline::ENCLOSURE_REACH)
 }
 
-/// The outline of a structure, for a band that ends at `distance`. A refusal is measured to a metre beyond it.
+/// The outline of a structure, for a band that ends at `distance`.
 pub fn of_structure(distance: f64) -> f64 {
-    (distance + 1.0).max(Outline::ENCLOSURE_REACH)
+    (distance + BAND_SEARCH_MARGIN).max(Outline::ENCLOSURE_REACH)
 }
 
 /// One for each entry of `near`.

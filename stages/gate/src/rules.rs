@@ -44,8 +44,8 @@ impl Rules {
         controls.masks.clear();
         controls.noise.clear();
         let regions = site.within.iter_mut().chain(&mut site.without).map(|region| &mut region.fade);
-        let bands = controls.altitude.iter_mut().chain([&mut controls.slope]).map(|band| &mut band.fade);
-        regions.chain(bands).chain(controls.away.iter_mut().map(|away| &mut away.fade)).for_each(|fade| *fade = 0.0);
+        let ranges = controls.altitude.iter_mut().chain([&mut controls.slope]).map(|range| &mut range.fade);
+        regions.chain(ranges).chain(controls.away.iter_mut().map(|away| &mut away.fade)).for_each(|fade| *fade = 0.0);
         rules
     }
 
@@ -67,12 +67,14 @@ impl Rules {
 
     /// Whether a point is inside `within` and outside `without`.
     pub fn is_in_regions(&self, point: DVec2) -> bool {
-        let holds = |region: &Region| region.shape.depth(point) >= 0.0;
-        (self.site.within.is_empty() || self.site.within.iter().any(holds)) && !self.site.without.iter().any(holds)
+        let contains = |region: &Region| region.shape.depth(point) >= 0.0;
+        (self.site.within.is_empty() || self.site.within.iter().any(contains))
+            && !self.site.without.iter().any(contains)
     }
 
     /// How much of `rect` is inside `within`, by the midpoint rule. It is never none, since a thin region can be missed.
     pub fn share_within(&self, rect: Rect) -> f64 {
+        /// The share only goes into an estimate of area, so a coarse grid will do.
         const SAMPLES_ACROSS: u32 = 48;
         let within = &self.site.within;
         if within.is_empty() || rect.is_empty() {
@@ -109,13 +111,13 @@ impl Rules {
         ground: Rect,
         bounds_of: impl Fn(&[Pick]) -> Rect,
     ) -> Vec<LayerDiagnostic> {
-        let idle = self.refusing_keys().filter(|&(_, reason)| !has_refused(reason)).map(|(key, _)| key);
+        let ineffective = self.refusing_keys().filter(|&(_, reason)| !has_refused(reason)).map(|(key, _)| key);
         let mut attractions = self.controls.near.iter().zip(reach::of_near(&self.controls));
         let is_any_far = attractions.any(|(near, reach)| !bounds_of(&near.to).grown(reach).overlaps(ground));
         let warn = |key| {
             let warning = Code::NoEffect.warning(format!("`{key}` had no effect on `{layer}`"));
             warning.help("check that it lies on the layer's ground, or remove it").about(key)
         };
-        idle.chain(is_any_far.then_some("near")).map(warn).collect()
+        ineffective.chain(is_any_far.then_some("near")).map(warn).collect()
     }
 }

@@ -1,3 +1,5 @@
+//! The gate, on level squares of ground.
+
 use glam::{DVec2, DVec3};
 use std::collections::BTreeSet;
 use strew_gate::{Rules, Surroundings, admit, scatter};
@@ -30,7 +32,7 @@ fn around(terrain: &Terrain) -> Surroundings<'_> {
 }
 
 fn gated(terrain: &Terrain, rules: &Rules, density: f64, size: f64) -> GatedSpots {
-    let field = strew_model::CandidateRequest {
+    let request = strew_model::CandidateRequest {
         address: Address(7),
         rate: strew_model::SpacingYield { spacing: 0.0, taken: 0.0 },
         density,
@@ -38,7 +40,7 @@ fn gated(terrain: &Terrain, rules: &Rules, density: f64, size: f64) -> GatedSpot
     };
     let mut all = GatedSpots::default();
     for tile in Tile::covering(Rect::around(DVec2::ZERO, 16.0), size) {
-        let found = scatter(SizedTile { tile, size }, &field, rules, &around(terrain));
+        let found = scatter(SizedTile { tile, size }, &request, rules, &around(terrain));
         all.spots.extend(found.spots);
         all.refused.extend(found.refused);
     }
@@ -62,7 +64,7 @@ fn asking_for_more_moves_nothing() {
 }
 
 #[test]
-fn a_refusal_names_the_cover_and_the_missing_room() {
+fn a_refusal_names_what_is_overhead_and_the_missing_room() {
     let terrain = sheets(&[("Floor", 16.0, 0.0), ("Shelf", 2.0, 0.8)]);
     let under = [Proposal { id: 1, at: DVec2::ONE, rank: 0.0, height: None, group: None, yaw: None }];
     let refusal = &admit(&under, &rules(false, 1.0), &around(&terrain)).refused[0];

@@ -38,6 +38,7 @@ impl CandidateCounts {
         }
     }
 
+    /// Adds another's counts to these.
     pub fn absorb(&mut self, other: &Self) {
         self.kept += other.kept;
         self.spare += other.spare;

@@ -1,6 +1,6 @@
 //! Converging on a count: ask for more candidates until enough have seated, then take the first so many.
 //!
-//! A prop's fate depends only on candidates ahead of it, so how many more were asked for never shows in the result.
+//! Only the candidates ahead of a prop decide whether it is kept, so asking for more never changes the result.
 
 use crate::select::{Allocation, NodeCount, RankLimits, full_nodes};
 use strew_model::{Target, round_up_geometric};
@@ -9,10 +9,13 @@ use strew_model::{Target, round_up_geometric};
 const LEAST_SPOTS: u64 = 20_000;
 /// ...and this many for each prop, unless the ground is plainly full.
 const SPOTS_EACH: u64 = 60;
-/// Past this many props waste would be felt, so the effort takes fine steps. Below it the steps are doublings, which
-/// edits rarely cross.
+/// Effort is rounded up to fixed steps, so that most edits leave it alone and cached jobs are used again. The steps are
+/// doublings, unless the count is past this, where a doubling would waste too much work...
 const LARGE_COUNT: u64 = 50_000;
+/// ...and there are this many steps in each doubling.
 const FINE_STEPS: f64 = 4.0;
+/// The growth of effort near jamming, where a smaller step would show no gain either way.
+const DOUBLING: f64 = 2.0;
 
 /// The state of one part's top-up.
 ///
@@ -22,8 +25,10 @@ pub struct CountTopUp {
     wanted: Vec<NodeCount>,
     total: u64,
     /// Whether the count is of the whole layer, and not of each node.
-    is_pooled: bool,
+    is_whole_layer: bool,
+    /// How many steps of effort there are in a doubling.
     steps: f64,
+    /// In the units of the pattern: candidates per square metre, or members for each patch.
     effort: f64,
     previous_effort: f64,
     most_effort: f64,
@@ -55,7 +60,7 @@ impl CountTopUp {
         Self {
             wanted,
             total,
-            is_pooled: matches!(target, Target::Count(_)),
+            is_whole_layer: matches!(target, Target::Count(_)),
             steps,
             effort,
             previous_effort: effort,
@@ -65,6 +70,7 @@ impl CountTopUp {
         }
     }
 
+    /// How many candidates the next pass should try.
     pub fn effort(&self) -> f64 {
         self.effort
     }
@@ -74,6 +80,7 @@ impl CountTopUp {
         &self.wanted
     }
 
+    /// The props that are wanted on all nodes together.
     pub fn total(&self) -> u64 {
         self.total
     }
@@ -95,11 +102,11 @@ impl CountTopUp {
             return Progress::Met;
         }
         let enough_spots = LEAST_SPOTS + if self.is_jammed() { 0 } else { SPOTS_EACH * self.total };
-        if self.effort >= self.most_effort || pass.offered > enough_spots {
+        if self.effort >= self.most_effort || pass.passed_gate > enough_spots {
             return Progress::GivenUp;
         }
-        self.full_nodes = full_nodes(&pass.cuts, &pass.missing);
-        let worst = pass.missing.iter().map(|missing| self.times_short(missing)).fold(1.0, f64::max);
+        self.full_nodes = full_nodes(&pass.limits, &pass.missing);
+        let worst = pass.missing.iter().map(|missing| self.wanted_over_found(missing)).fold(1.0, f64::max);
         self.previous_effort = self.effort;
         let grown = self.effort * growth(worst, self.lacking.len() - 1);
         self.effort = round_up_geometric(grown, self.steps).min(self.most_effort);
@@ -108,20 +115,23 @@ impl CountTopUp {
 
     /// Whether the ground is full: under half of the count is met, and twice the effort or more gained under a tenth.
     fn is_jammed(&self) -> bool {
+        /// Fewer than this many times the props of the pass before is next to no gain.
         const SMALL_GAIN: f64 = 1.1;
+        /// A count that is met beyond this share gets its full effort.
+        const MOST_MET_SHARE: f64 = 0.5;
         let [.., before, now] = self.lacking[..] else { return false };
         let [before, now] = [before, now].map(|lacking| (self.total - lacking) as f64);
-        self.is_pooled
-            && self.effort >= 2.0 * self.previous_effort
-            && now < (SMALL_GAIN * before).min(0.5 * self.total as f64)
+        self.is_whole_layer
+            && self.effort >= DOUBLING * self.previous_effort
+            && now < (SMALL_GAIN * before).min(MOST_MET_SHARE * self.total as f64)
     }
 
-    /// How many times the props that a node has it wants.
-    fn times_short(&self, missing: &NodeCount) -> f64 {
+    /// The props that a node wants, divided by those that it has.
+    fn wanted_over_found(&self, missing: &NodeCount) -> f64 {
         /// A node with no props is taken to have this many, so that the ratio is finite.
-        const FEWEST: f64 = 0.25;
+        const FEWEST_FOUND: f64 = 0.25;
         let wanted = self.wanted[self.wanted.partition_point(|node| node.home < missing.home)].count;
-        wanted as f64 / ((wanted - missing.count) as f64).max(FEWEST)
+        wanted as f64 / ((wanted - missing.count) as f64).max(FEWEST_FOUND)
     }
 }
 
@@ -129,13 +139,14 @@ impl CountTopUp {
 fn growth(ratio: f64, passes: usize) -> f64 {
     /// Aims a little over, since one more pass costs more than a few spare candidates.
     const OVERSHOOT: f64 = 1.05;
-    /// The least growth after the first passes. A count that is still short after them is near jamming, and doubles.
-    const LEAST_EARLY: f64 = 1.1;
+    /// The least growth in the first passes. A count that is still short after them is near jamming, and doubles.
+    const LEAST_EARLY_GROWTH: f64 = 1.1;
     const EARLY_PASSES: usize = 2;
     /// Far short, the cause is usually a gate and not crowding, so the effort needed is nearer to the ratio itself.
     const MOST_OVER_RATIO: f64 = 1.5;
-    const MOST: f64 = 16.0;
-    let least = if passes > EARLY_PASSES { 2.0 } else { LEAST_EARLY };
+    /// A pass that found next to nothing says little of what is needed, so one step is bounded.
+    const MOST_GROWTH: f64 = 16.0;
+    let least = if passes > EARLY_PASSES { DOUBLING } else { LEAST_EARLY_GROWTH };
     // Under a spacing each further prop costs more than the last, which the square allows for.
-    (ratio * ratio * OVERSHOOT).clamp(least, (MOST_OVER_RATIO * ratio).clamp(2.0, MOST))
+    (ratio * ratio * OVERSHOOT).clamp(least, (MOST_OVER_RATIO * ratio).clamp(DOUBLING, MOST_GROWTH))
 }

@@ -1,10 +1,10 @@
 //! Chooses among seated props, and finds what is still missing.
 
 mod candidate_counts;
-mod contest;
 mod count;
 pub mod cover;
 mod obstacle;
+mod rounds;
 mod select;
 pub mod shortfall;
 pub mod survey;

@@ -45,8 +45,8 @@ impl From<&Refusal> for Obstacle {
 
 impl std::fmt::Display for Obstacle {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        /// The gate looks only a metre beyond a band.
-        const OUT_OF_SIGHT: f64 = 0.999;
+        /// The gate looks only a metre beyond a band, so a miss of about that much may be any larger.
+        const LEAST_UNMEASURED_MISS: f64 = 0.999;
         let ReasonText { name, meaning, .. } = self.rule.words();
         write!(out, "`{name}`: {meaning}")?;
         if let Some(blocker) = &self.blocker {
@@ -54,7 +54,7 @@ impl std::fmt::Display for Obstacle {
         }
         match (self.by, self.rule) {
             (Some(by), Reason::Slope) => write!(out, ", by {by:.1}°"),
-            (Some(by), Reason::OutsideBand) if by >= OUT_OF_SIGHT => write!(out, ", by {by:.2} m or more"),
+            (Some(by), Reason::OutsideBand) if by >= LEAST_UNMEASURED_MISS => write!(out, ", by {by:.2} m or more"),
             (Some(by), _) => write!(out, ", by {by:.3} m"),
             (None, _) => Ok(()),
         }

@@ -25,7 +25,8 @@ pub struct Survivors {
     #[serde(with = "pairs")]
     pub by_home: BTreeMap<Option<u64>, Vec<Rank>>,
     /// How many spots passed the gate.
-    pub offered: u64,
+    #[serde(rename = "offered")]
+    pub passed_gate: u64,
 }
 
 /// A map as a list, since JSON has no key for `None`.
@@ -46,6 +47,7 @@ mod pairs {
 /// The last rank to take on each node; `None` stands for the whole layer. A node that is absent gets nothing.
 pub type RankLimits = Vec<(Option<u64>, Rank)>;
 
+/// The ranks of the props that thinning kept.
 pub fn survivors(seats: &Seats, verdicts: &Verdicts) -> Survivors {
     let mut by_home: BTreeMap<Option<u64>, Vec<Rank>> = BTreeMap::new();
     // A prop that was deleted by hand keeps its place in the count, so that none appears in its stead.
@@ -55,7 +57,7 @@ pub fn survivors(seats: &Seats, verdicts: &Verdicts) -> Survivors {
         by_home.entry(seated.home).or_default().push(Rank::of(seated.rank, seated.prop.id));
     }
     by_home.values_mut().for_each(|ranks| ranks.sort_unstable());
-    Survivors { by_home, offered: (seats.seated.len() + seats.refused.len()) as u64 }
+    Survivors { by_home, passed_gate: (seats.seated.len() + seats.refused.len()) as u64 }
 }
 
 /// A number of props on one node, or with no node, on the whole layer.
@@ -82,11 +84,13 @@ impl From<NodeCount> for (Option<u64>, u64) {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Allocation {
     /// One for each tile. It holds the tile's own last rank, not the layer's, so it changes only with the tile's share.
-    pub cuts: Vec<RankLimits>,
+    #[serde(rename = "cuts")]
+    pub limits: Vec<RankLimits>,
     /// The nodes that fall short, and by how many.
     pub missing: Vec<NodeCount>,
     /// How many spots passed the gate.
-    pub offered: u64,
+    #[serde(rename = "offered")]
+    pub passed_gate: u64,
 }
 
 /// Takes the first so many survivors on each node, by quickselect. `wanted` is sorted by node.
@@ -105,19 +109,23 @@ pub fn allocate(tiles: &[&Survivors], wanted: &[NodeCount]) -> Allocation {
             lasts.insert(home, *ranks.select_nth_unstable(last).1);
         }
     }
-    let cut = |tile: &&Survivors| {
+    let limits_of = |tile: &&Survivors| {
         let own_last = |(home, ranks): (&Option<u64>, &Vec<Rank>)| {
             let last = lasts.get(home)?;
             Some((*home, *ranks[..ranks.partition_point(|rank| rank <= last)].last()?))
         };
         tile.by_home.iter().filter_map(own_last).collect()
     };
-    Allocation { cuts: tiles.iter().map(cut).collect(), missing, offered: tiles.iter().map(|tile| tile.offered).sum() }
+    Allocation {
+        limits: tiles.iter().map(limits_of).collect(),
+        missing,
+        passed_gate: tiles.iter().map(|tile| tile.passed_gate).sum(),
+    }
 }
 
 /// The nodes that miss nothing, each with its last rank on any tile.
-pub(crate) fn full_nodes(cuts: &[RankLimits], missing: &[NodeCount]) -> RankLimits {
-    let mut lasts: RankLimits = cuts.concat();
+pub(crate) fn full_nodes(limits: &[RankLimits], missing: &[NodeCount]) -> RankLimits {
+    let mut lasts: RankLimits = limits.concat();
     lasts.sort_unstable();
     let mut lasts: BTreeMap<Option<u64>, Rank> = lasts.into_iter().collect();
     for node in missing {
@@ -126,7 +134,7 @@ pub(crate) fn full_nodes(cuts: &[RankLimits], missing: &[NodeCount]) -> RankLimi
     lasts.into_iter().collect()
 }
 
-/// The offers without those that come too late for a node of `full`.
+/// The spots without those that rank after the last prop of a node in `full`.
 pub fn still_wanted(gated: &GatedSpots, full: &RankLimits) -> GatedSpots {
     let is_wanted = |spot: &&Spot| match full.binary_search_by_key(&spot.home, |node| node.0) {
         Ok(node) => Rank::of(spot.rank, spot.id) <= full[node].1,
@@ -149,9 +157,9 @@ pub struct Selection {
     pub counts: CandidateCounts,
 }
 
-/// Takes the survivors up to `cut`, or all of them. With no verdicts, nothing was thinned out.
-pub fn select(seats: &Seats, verdicts: Option<&Verdicts>, cut: Option<&RankLimits>) -> Selection {
-    let lasts: Option<BTreeMap<Option<u64>, Rank>> = cut.map(|cut| cut.iter().copied().collect());
+/// Takes the survivors up to `limits`, or all of them. With no verdicts, nothing was thinned out.
+pub fn select(seats: &Seats, verdicts: Option<&Verdicts>, limits: Option<&RankLimits>) -> Selection {
+    let lasts: Option<BTreeMap<Option<u64>, Rank>> = limits.map(|limits| limits.iter().copied().collect());
     let is_taken = |home, rank| lasts.as_ref().is_none_or(|lasts| lasts.get(&home).is_some_and(|last| rank <= *last));
     let (mut kept, mut counts) = (Vec::new(), CandidateCounts::default());
     for (index, seated) in seats.seated.iter().enumerate() {

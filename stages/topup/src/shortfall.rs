@@ -7,10 +7,12 @@ use strew_model::{
 };
 
 /// Under `density`, delivering less than this share of what the ground should give is worth a warning...
-const THIN: f64 = 0.8;
+const LEAST_DELIVERED_SHARE: f64 = 0.8;
 /// ...if it is also this many standard deviations short of that, so that chance does not explain it.
 const DEVIATIONS: f64 = 2.0;
+/// Keeps a message to about one line.
 const MOST_NODES_NAMED: usize = 5;
+const MILLION: u64 = 1_000_000;
 
 /// What a part was asked for, and what there is to say if it has less.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,11 +21,12 @@ pub struct Outcome {
     pub shortfall: Option<LayerDiagnostic>,
 }
 
-/// `what` went wrong, followed by the commonest refusal in `counts` and its mend.
+/// `what` went wrong, followed by the commonest refusal in `counts` and how to mend it.
 pub fn with_cause(what: String, counts: &CandidateCounts) -> Diagnostic {
     // A region's box always holds candidates outside it, which says nothing while any other gate refuses.
-    let is_telling = |reason: Reason| !matches!(reason, Reason::OutsideRegion | Reason::OutsideBand);
-    let Some((&reason, count)) = counts.refused.iter().max_by_key(|(reason, count)| (is_telling(**reason), **count))
+    let is_informative = |reason: Reason| !matches!(reason, Reason::OutsideRegion | Reason::OutsideBand);
+    let Some((&reason, count)) =
+        counts.refused.iter().max_by_key(|(reason, count)| (is_informative(**reason), **count))
     else {
         let help = "check that `on` names upward faces and that its regions, bands, `slope` and `altitude` leave some; \
                     `strew level` shows where they are";
@@ -55,29 +58,34 @@ pub struct Delivery<'a> {
 }
 
 impl Delivery<'_> {
-    /// `total` props were wanted for `target`. What is `missing` above a node's least is no miss.
+    /// For a count. `total` props were wanted for `target`, and `missing` are the nodes that have too few.
+    ///
+    /// Under `count_each`, a node that has the least of its range is not short.
     pub fn of_count(&self, target: &Target, total: u64, missing: &[NodeCount]) -> Outcome {
-        let (mut excused, mut nodes, mut short) = (0, Vec::new(), 0);
+        let (mut optional_missing, mut nodes, mut short) = (0, Vec::new(), 0);
         for &NodeCount { home, count } in missing {
             let node = match (target, home) {
                 (Target::Each(nodes), Some(home)) => nodes.get(&home),
                 _ => None,
             };
             let optional = node.map_or(0, |node| count.min(node.wanted - node.least));
-            excused += optional;
+            optional_missing += optional;
             short += count - optional;
             nodes.extend(node.filter(|_| count > optional).map(|node| format!("`{}`", node.name)));
         }
         let (name, placed) = (self.name, self.counts.kept);
         let what = || format!("`{name}` placed {placed} of {}, {short} short{}", placed + short, on_nodes(nodes));
-        Outcome { requested: total - excused, shortfall: (short > 0).then(|| missed(self.layer, what(), self.counts)) }
+        Outcome {
+            requested: total - optional_missing,
+            shortfall: (short > 0).then(|| missed(self.layer, what(), self.counts)),
+        }
     }
 
     /// For the gate's own candidates, which carry what they should give. `limit` is the greatest density that the
     /// spacing allows, when that is less than was asked.
     pub fn of_density(&self, limit: Option<f64>) -> Outcome {
-        let requested = (self.counts.expected_millionths + 500_000) / 1_000_000;
-        let Some(limit) = limit else { return Outcome { requested, shortfall: self.thinness(requested) } };
+        let requested = (self.counts.expected_millionths + MILLION / 2) / MILLION;
+        let Some(limit) = limit else { return Outcome { requested, shortfall: self.density_warning(requested) } };
         let (name, spacing) = (self.name, self.layer.spacing);
         let message = format!("`{name}` falls short: a `spacing` of {spacing} m allows a density of about {limit:.3}");
         let shortfall = Code::Shortfall.error(message).help("lower `density` or `spacing`").about("density");
@@ -90,7 +98,7 @@ impl Delivery<'_> {
         let by_gate: u64 = refused.filter(|(reason, _)| reason.is_from_gate()).map(|(_, count)| count).sum();
         let allowed = 1.0 - by_gate as f64 / self.counts.candidates().max(1) as f64;
         let requested = (expected * allowed).round() as u64;
-        Outcome { requested, shortfall: self.thinness(requested) }
+        Outcome { requested, shortfall: self.density_warning(requested) }
     }
 
     /// A station that the gate refuses is not wanted; one that passes it and gets no prop is a gap in the line.
@@ -104,16 +112,17 @@ impl Delivery<'_> {
         }
     }
 
-    /// The account without the spots where no prop was wanted.
+    /// The counts without the spots where no prop was wanted.
     fn losses(&self) -> CandidateCounts {
         let mut counts = self.counts.clone();
         counts.refused.retain(|reason, _| reason.is_loss());
         counts
     }
 
-    fn thinness(&self, requested: u64) -> Option<LayerDiagnostic> {
+    /// Warns if far fewer props were placed than the `requested` that a density should give.
+    fn density_warning(&self, requested: u64) -> Option<LayerDiagnostic> {
         let (placed, expected) = (self.counts.kept as f64, requested as f64);
-        if placed == 0.0 || placed >= THIN * expected - DEVIATIONS * expected.sqrt() {
+        if placed == 0.0 || placed >= LEAST_DELIVERED_SHARE * expected - DEVIATIONS * expected.sqrt() {
             return None;
         }
         // Spacing was allowed for, so it is blamed only if the other reasons explain under half of the loss.
@@ -127,6 +136,7 @@ impl Delivery<'_> {
     }
 }
 
+/// The end of a message that names the nodes which fell short.
 fn on_nodes(mut names: Vec<String>) -> String {
     names.sort();
     match names.len() {

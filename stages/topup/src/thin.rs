@@ -1,9 +1,13 @@
-//! Spacing and overlap, decided among props that have seated, so that a spot which failed shuts out nobody.
+//! Spacing and overlap, decided among props that have seated, so that a spot which failed excludes no other.
 
-use crate::contest;
+use crate::rounds;
 use glam::DVec2;
 use strew_geometry::{PlanGrid, Rect, plan};
 use strew_model::{CLEARANCE, Occupants, Reason, Refusal, Seated, Seats, SizedTile, Spot};
+
+/// A drop is blamed on `spacing` if that is this many of the prop's radii or more, and otherwise on overlap. The rule
+/// that excludes more ground is the one to loosen.
+const SPACING_BLAME_RADII: f64 = 1.5;
 
 /// For each of a tile's seated props, why it was dropped.
 pub type Verdicts = Vec<Option<Reason>>;
@@ -15,14 +19,14 @@ pub fn conflict_reach(spacing: f64, radius: f64, other_radius: f64) -> f64 {
 
 /// How far beyond a tile `thin` must see props of its own part, none of them wider than `radius`.
 pub fn thinning_reach(spacing: f64, radius: f64) -> f64 {
-    contest::LINKS * conflict_reach(spacing, radius, radius)
+    rounds::LONGEST_CHAIN * conflict_reach(spacing, radius, radius)
 }
 
 /// The part of a tile that thinning on no other tile can see. It may be empty.
 pub fn inner_rect(square: SizedTile, thinning_reach: f64) -> Rect {
     /// In metres, so that rounding loses no prop at the very edge.
-    const SPARE: f64 = 1e-3;
-    square.rect().grown(-thinning_reach - SPARE)
+    const MARGIN: f64 = 1e-3;
+    square.rect().grown(-thinning_reach - MARGIN)
 }
 
 /// A tile's seated props outside `inner`.
@@ -41,14 +45,14 @@ fn widest<'a>(seated: impl Iterator<Item = &'a Seated>) -> f64 {
     f64::from(seated.map(|seated| seated.radius).fold(0.0, f32::max))
 }
 
-/// Earlier props, indexed.
-struct Settled<'a> {
+/// Props that keep their places, in a uniform grid.
+struct EarlierProps<'a> {
     props: Vec<(&'a Seated, &'a Occupants<'a>)>,
     grid: PlanGrid,
 }
 
-impl<'a> Settled<'a> {
-    /// `radius` bounds the newcomers that will be tested, all of which are in `window`.
+impl<'a> EarlierProps<'a> {
+    /// `radius` bounds the props that will be tested, all of which are in `window`.
     fn new(earlier: &'a [Occupants<'a>], window: Rect, radius: f64) -> Self {
         let reach = |(seated, group): (&Seated, &Occupants)| {
             Rect::around(plan(seated.prop.spot), conflict_reach(group.spacing, f64::from(seated.radius), radius))
@@ -58,7 +62,7 @@ impl<'a> Settled<'a> {
         Self { grid: PlanGrid::new(props.len(), window, |index| reach(props[index])), props }
     }
 
-    fn objection(&self, seated: &Seated, own: &Occupants) -> Option<Reason> {
+    fn conflict(&self, seated: &Seated, own: &Occupants) -> Option<Reason> {
         let near = || self.grid.at(plan(seated.prop.spot)).iter().map(|&index| self.props[index as usize]);
         if near().any(|(other, group)| seated.crowds(other, group.spacing)) {
             return Some(Reason::Spacing);
@@ -81,24 +85,25 @@ pub fn thin(
     let halo = around.iter().copied().flatten().filter(|seated| window.contains(plan(seated.prop.spot)));
     let all: Vec<&Seated> = own.seated.iter().chain(halo).collect();
     let radius = widest(all.iter().copied());
-    let settled = Settled::new(earlier, window, radius);
-    let mut verdicts: Verdicts = all.iter().map(|seated| settled.objection(seated, own)).collect();
+    let earlier_props = EarlierProps::new(earlier, window, radius);
+    let mut verdicts: Verdicts = all.iter().map(|seated| earlier_props.conflict(seated, own)).collect();
     let free: Vec<usize> = (0..all.len()).filter(|&index| verdicts[index].is_none()).collect();
     let points: Vec<DVec2> = free.iter().map(|&index| plan(all[index].prop.spot)).collect();
-    let beaten = contest::hold(&points, conflict_reach(own.spacing, radius, radius), |a, b| {
+    let is_dropped = rounds::dropped_points(&points, conflict_reach(own.spacing, radius, radius), |a, b| {
         let (a, b) = (all[free[a]], all[free[b]]);
-        let a_leads = (a.rank, a.prop.id) < (b.rank, b.prop.id);
-        let (ahead, behind) = if a_leads { (a, b) } else { (b, a) };
-        (a.crowds(b, own.spacing) || own.overlaps(behind, own, ahead)).then_some(a_leads)
+        let is_a_ahead = (a.rank, a.prop.id) < (b.rank, b.prop.id);
+        let (ahead, behind) = if is_a_ahead { (a, b) } else { (b, a) };
+        (a.crowds(b, own.spacing) || own.overlaps(behind, own, ahead)).then_some(is_a_ahead)
     });
     verdicts.truncate(own.seated.len());
-    let crowded = |index: usize| {
+    let reason_for = |index: usize| {
         let seated = &own.seated[index];
-        // Whichever rule shuts out more ground is the one to loosen.
-        if own.spacing >= 1.5 * f64::from(seated.radius) { Reason::Spacing } else { Reason::Overlap }
+        if own.spacing >= SPACING_BLAME_RADII * f64::from(seated.radius) { Reason::Spacing } else { Reason::Overlap }
     };
-    for (&index, _) in free.iter().zip(beaten).filter(|(index, has_lost)| **index < own.seated.len() && *has_lost) {
-        verdicts[index] = Some(crowded(index));
+    for (&index, _) in
+        free.iter().zip(is_dropped).filter(|(index, is_dropped)| **index < own.seated.len() && *is_dropped)
+    {
+        verdicts[index] = Some(reason_for(index));
     }
     for (verdict, seated) in verdicts.iter_mut().zip(own.seated).filter(|_| !deleted.is_empty()) {
         *verdict = verdict.or(deleted.binary_search(&seated.prop.id).ok().map(|_| Reason::Deleted));
@@ -106,13 +111,13 @@ pub fn thin(
     verdicts
 }
 
-/// Refuses those of `own` that `earlier` props leave no room for. They are not held against each other.
+/// Refuses those of `own` that `earlier` props leave no room for. They are not tested against each other.
 pub fn vacant(own: &Occupants, earlier: &[Occupants]) -> Seats {
     let window = Rect::of(own.seated.iter().map(|seated| plan(seated.prop.spot)));
-    let (settled, mut seats) = (Settled::new(earlier, window, widest(own.seated.iter())), Seats::default());
+    let (earlier_props, mut seats) = (EarlierProps::new(earlier, window, widest(own.seated.iter())), Seats::default());
     for seated in own.seated {
         let (id, at, rank) = (seated.prop.id, seated.prop.spot, seated.rank);
-        match settled.objection(seated, own) {
+        match earlier_props.conflict(seated, own) {
             Some(reason) => seats.refused.push(Refusal { id, at, rank, reason, by: 0.0, node: None }),
             None => seats.seated.push(*seated),
         }
@@ -123,10 +128,10 @@ pub fn vacant(own: &Occupants, earlier: &[Occupants]) -> Seats {
 /// Drops the survivors that were `edited`, which are sorted ids, and those in the way of props `held` by hand.
 pub fn make_room(own: &Occupants, verdicts: &Verdicts, held: &[Occupants], edited: &[u64]) -> Verdicts {
     let window = Rect::of(own.seated.iter().map(|seated| plan(seated.prop.spot)));
-    let settled = Settled::new(held, window, widest(own.seated.iter()));
+    let earlier_props = EarlierProps::new(held, window, widest(own.seated.iter()));
     let amended = |(seated, verdict): (&Seated, &Option<Reason>)| {
         let is_edited = edited.binary_search(&seated.prop.id).is_ok();
-        verdict.or(is_edited.then_some(Reason::Edited)).or_else(|| settled.objection(seated, own))
+        verdict.or(is_edited.then_some(Reason::Edited)).or_else(|| earlier_props.conflict(seated, own))
     };
     own.seated.iter().zip(verdicts).map(amended).collect()
 }
@@ -135,7 +140,8 @@ pub fn make_room(own: &Occupants, verdicts: &Verdicts, held: &[Occupants], edite
 pub fn spaced_spots(mut spots: Vec<Spot>, spacing: f64) -> Vec<Spot> {
     spots.sort_by(|a, b| a.rank.total_cmp(&b.rank).then(a.id.cmp(&b.id)));
     let points: Vec<DVec2> = spots.iter().map(|spot| plan(spot.at)).collect();
-    let beaten =
-        contest::hold(&points, spacing, |a, b| ((spots[a].at.y - spots[b].at.y).abs() < spacing).then_some(a < b));
-    spots.into_iter().zip(beaten).filter(|(_, has_lost)| !has_lost).map(|(spot, _)| spot).collect()
+    let is_dropped = rounds::dropped_points(&points, spacing, |a, b| {
+        ((spots[a].at.y - spots[b].at.y).abs() < spacing).then_some(a < b)
+    });
+    spots.into_iter().zip(is_dropped).filter(|(_, is_dropped)| !is_dropped).map(|(spot, _)| spot).collect()
 }

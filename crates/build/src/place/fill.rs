@@ -67,14 +67,14 @@ pub fn to_count(part: &PartDriver, tiles: &[Tile], first: f64, most: f64, spots:
         let number = top_up.lacking().len() - 1;
         tracing::info!(
             "{name}: pass {number} had {} spots, and is {} short",
-            allocation.offered,
+            allocation.passed_gate,
             top_up.lacking()[number]
         );
         if progress == Progress::Continue {
             continue;
         }
         let kept = context.each(name, &Vec::from_iter(0..tiles.len()), |&index| {
-            let (tile, cut) = (tiles[index], allocation.cuts[index].clone());
+            let (tile, cut) = (tiles[index], allocation.limits[index].clone());
             jobs.keep(tile, tried[&tile].seats, Some(verdicts[index]), Some(cut))
         })?;
         let placed = PlacedPart { lacking: top_up.lacking().to_vec(), ..jobs.finish(Role::Scattered, tried, kept)? };

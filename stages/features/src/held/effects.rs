@@ -11,6 +11,7 @@ struct PartTile {
     tile: Tile,
 }
 
+/// Which props each part must drop, and how many held props count toward its target.
 #[derive(Clone, Debug, Default)]
 pub struct EditEffects {
     deleted: BTreeMap<PartTile, BTreeSet<u64>>,
@@ -36,7 +37,7 @@ impl EditEffects {
         *self.counted.entry(part).or_default().entry(home).or_default() += 1;
     }
 
-    /// Sorted ids.
+    /// The sorted ids of the props that are deleted by hand.
     pub fn deleted(&self, part: usize, tile: Tile) -> Vec<u64> {
         self.deleted.get(&PartTile { part, tile }).into_iter().flatten().copied().collect()
     }
@@ -54,8 +55,9 @@ impl EditEffects {
         self.counted.get(&part).and_then(|nodes| nodes.get(&home)).copied().unwrap_or_default()
     }
 
-    /// Whether part `number` keeps out of some held props from the start, as it did of their originals in part `from`.
-    /// Piles keep out of all, since a member cannot be dropped afterwards.
+    /// Whether `part`, at position `number` in its layer, must leave room for held props whose originals are in `from`.
+    ///
+    /// A later part does, as it did for the originals. Piles always do, since a member cannot be dropped afterwards.
     pub fn keeps_out_of(part: &PartPlan, number: usize, from: Option<usize>) -> bool {
         part.pattern.is_piled() || from.is_some_and(|from| from < number)
     }

@@ -2,7 +2,7 @@
 
 use super::{
     effects::EditEffects,
-    prop::{HeldProp, Original, gone},
+    prop::{HeldProp, Original, prop_is_gone},
 };
 use crate::{MeasuredFamily, PartPlan};
 use std::collections::BTreeMap;
@@ -15,19 +15,21 @@ use strew_model::{
 /// Seating rounds a prop's spot by far less than this many metres.
 const SPOT_ROUNDING: f64 = 0.01;
 
+/// A layer's edits: seat each of `groups`, `refuse` the props that fail, and then `finish`.
 pub struct EditPlan<'a> {
     parts: &'a [PartPlan],
     edits: &'a [&'a PropEdit],
     originals: &'a BTreeMap<u64, Original>,
     effects: EditEffects,
     held: Vec<HeldProp>,
-    /// Why each edit that does not hold does not.
-    troubles: BTreeMap<u64, Diagnostic>,
+    /// By id, the reason for each edit that cannot be carried out.
+    failures: BTreeMap<u64, Diagnostic>,
 }
 
 /// Held props of one family whose originals are in one part. They are seated as a part of their own.
 pub struct HeldGroup<'a> {
     pub name: String,
+    /// The part that their originals are in, if they have any.
     pub from: Option<usize>,
     pub family: &'a str,
     pub props: Vec<&'a HeldProp>,
@@ -44,11 +46,11 @@ impl<'a> EditPlan<'a> {
         originals: &'a BTreeMap<u64, Original>,
         families: &[&MeasuredFamily],
     ) -> Self {
-        let (mut effects, mut held, mut troubles) = (EditEffects::default(), Vec::new(), BTreeMap::new());
+        let (mut effects, mut held, mut failures) = (EditEffects::default(), Vec::new(), BTreeMap::new());
         let refusal = |why: &str, help: &str| Some(Code::EditNotHeld.warning(why).help(help));
         for &edit in edits {
             let original = originals.get(&edit.id);
-            let trouble = match (&edit.edit.action, original) {
+            let failure = match (&edit.edit.action, original) {
                 _ if matches!(layer.amount, Amount::Hide(_)) => refusal(
                     "it is cover, whose props close a seam together",
                     "change the layer's `seed` or the family's `scale` instead",
@@ -61,7 +63,7 @@ impl<'a> EditPlan<'a> {
                     effects.delete(edit.id, original);
                     None
                 }
-                (Action::Delete, None) => Some(gone()),
+                (Action::Delete, None) => Some(prop_is_gone()),
                 (Action::Keep(keep), _) => {
                     let family_of = |original: &Original| {
                         families.iter().copied().find(|family| family.name == parts[original.part].family)
@@ -70,9 +72,9 @@ impl<'a> EditPlan<'a> {
                     HeldProp::new(edit, keep, original, layer, families).map(|prop| held.push(prop)).err()
                 }
             };
-            troubles.extend(trouble.map(|trouble| (edit.id, trouble)));
+            failures.extend(failure.map(|failure| (edit.id, failure)));
         }
-        Self { parts, edits, originals, effects, held, troubles }
+        Self { parts, edits, originals, effects, held, failures }
     }
 
     /// In the order that they are seated. Each keeps out of those before it.
@@ -91,12 +93,12 @@ impl<'a> EditPlan<'a> {
     /// Records that a held prop did not seat, or had no room.
     pub fn refuse(&mut self, id: u64, obstacle: impl std::fmt::Display) {
         let help = "move it elsewhere with `strew edit move`, or remove the edit with `strew edit clear`";
-        self.troubles.insert(id, Code::EditNotHeld.warning(format!("it is refused as {obstacle}")).help(help));
+        self.failures.insert(id, Code::EditNotHeld.warning(format!("it is refused as {obstacle}")).help(help));
     }
 
     /// What the edits that hold do to the layer's parts, and by id, a warning for each that does not.
     pub fn finish(mut self) -> (EditEffects, BTreeMap<u64, Diagnostic>) {
-        for prop in self.held.iter().filter(|prop| !self.troubles.contains_key(&prop.proposal.id)) {
+        for prop in self.held.iter().filter(|prop| !self.failures.contains_key(&prop.proposal.id)) {
             let original = self.originals.get(&prop.proposal.id);
             self.effects.replace(prop.proposal.id, original);
             if let Some(part) = original.map(|original| original.part).or_else(|| counted_part(self.parts, prop)) {
@@ -104,10 +106,10 @@ impl<'a> EditPlan<'a> {
             }
         }
         let warnings = self.edits.iter().filter_map(|&PropEdit { id, edit, .. }| {
-            let trouble = self.troubles.remove(id)?;
+            let failure = self.failures.remove(id)?;
             let warning =
-                Code::EditNotHeld.warning(format!("the edit of `{}` does not hold: {}", edit.id, trouble.message));
-            Some((*id, Diagnostic { help: trouble.help, ..warning }.at(Some(&edit.place))))
+                Code::EditNotHeld.warning(format!("the edit of `{}` does not hold: {}", edit.id, failure.message));
+            Some((*id, Diagnostic { help: failure.help, ..warning }.at(Some(&edit.place))))
         });
         (self.effects, warnings.collect())
     }

@@ -8,7 +8,7 @@ use strew_model::{
 };
 
 /// Numbers that differ by less than this are one number, written with fewer digits.
-const SAME: f64 = 1e-6;
+const WRITTEN_TOLERANCE: f64 = 1e-6;
 /// An edit's height only chooses a storey, so within this many metres it is the original's.
 const SAME_STOREY: f64 = 0.1;
 
@@ -36,7 +36,8 @@ pub struct HeldProp {
     pub as_built: Option<Seated>,
 }
 
-pub(super) fn gone() -> Diagnostic {
+/// For an edit that needs its original, when the layer no longer places that.
+pub(super) fn prop_is_gone() -> Diagnostic {
     let help = "the edit is kept in case the prop comes back; `strew edit clear` removes it";
     Code::EditNotHeld.warning("its prop is gone").help(help)
 }
@@ -72,10 +73,10 @@ impl HeldProp {
     ) -> Result<Self, Diagnostic> {
         let (original, own) = original.unzip();
         let built = original.map(|original| original.seated.prop);
-        let at = keep.at.or(built.map(|prop| plan(prop.spot))).ok_or_else(gone)?;
+        let at = keep.at.or(built.map(|prop| plan(prop.spot))).ok_or_else(prop_is_gone)?;
         let (family, asset) = match &keep.asset {
             Some(name) => find_asset(name, own, layer, families)?,
-            None => own.zip(built.map(|prop| prop.asset)).ok_or_else(gone)?,
+            None => own.zip(built.map(|prop| prop.asset)).ok_or_else(prop_is_gone)?,
         };
         let usual_scale = || family.scale_near(asset, built.map_or(1.0, |prop| prop.scale));
         let (scale, rotation) = (family.edited_scale(keep).unwrap_or_else(usual_scale), family.edited_rotation(keep));
@@ -83,11 +84,13 @@ impl HeldProp {
             return Err(Code::EditNotHeld.warning("the prop would be too large").help("lower its `scale`"));
         }
         let in_place = built.filter(|prop| {
-            own.is_some_and(|own| own.name == family.name) && prop.asset == asset && plan(prop.spot).distance(at) < SAME
+            own.is_some_and(|own| own.name == family.name)
+                && prop.asset == asset
+                && plan(prop.spot).distance(at) < WRITTEN_TOLERANCE
         });
         let is_as_built = in_place.is_some_and(|prop| {
-            (f64::from(prop.scale) / scale - 1.0).abs() < SAME
-                && rotation.is_none_or(|rotation| rotation.abs_diff_eq(prop.turn(), SAME))
+            (f64::from(prop.scale) / scale - 1.0).abs() < WRITTEN_TOLERANCE
+                && rotation.is_none_or(|rotation| rotation.abs_diff_eq(prop.turn(), WRITTEN_TOLERANCE))
                 && keep.height.is_none_or(|height| (height - prop.spot.y).abs() < SAME_STOREY)
         });
         // Of two held props that leave each other no room, the earlier line wins.

@@ -15,7 +15,7 @@ use strew_model::{
 };
 
 /// No member lies more than this many spreads from its centre.
-const REACH: f64 = 4.0;
+const MOST_SPREADS: f64 = 4.0;
 /// The most members that are tried for each one that is wanted...
 const MOST_TRIES: f64 = 100.0;
 /// ...and this many more for each patch under a count, since a small patch may lie mostly off its ground.
@@ -27,7 +27,10 @@ const EVEN_GAP: f64 = 0.47;
 /// Centres keep this many spreads apart, so that patches do not merge...
 const CENTRE_SPREADS: f64 = 6.0;
 /// ...or this share of their mean distance, at which they still look random.
-const CENTRE_GAP: f64 = 0.45;
+const CENTRE_GAP_SHARE: f64 = 0.45;
+/// The centres' spacing and the default spread are rounded to so many steps in a doubling, so most edits keep them.
+const SPACING_STEPS: f64 = 2.0;
+const SPREAD_STEPS: f64 = 4.0;
 
 /// How to find the centres.
 #[derive(Clone, Debug)]
@@ -39,6 +42,7 @@ pub enum CentrePlan {
     Count { search: CentreSearch, window: Option<Rect> },
 }
 
+/// The patches of one part: find `centres`, then propose `members` around them with growing `effort`.
 #[derive(Clone, Debug)]
 pub struct PatchPlan<'a> {
     part: &'a PartPlan,
@@ -64,15 +68,16 @@ impl<'a> PatchPlan<'a> {
             PatchAmount::Count(count) => density * area / count as f64,
             PatchAmount::Density(patches) => density / patches,
         };
-        let spread = patches.spread.unwrap_or_else(|| natural_spread(members, density, conditions));
+        let spread = patches.spread.unwrap_or_else(|| default_spread(members, density, conditions));
         Self { part, patches, conditions: *conditions, density, members, spread }
     }
 
     /// `for_centres` describes where centres may be, which `around` can make less than the members' ground.
     pub fn centres(&self, layer: &Layer, for_centres: &Conditions) -> Result<CentrePlan, LayerDiagnostic> {
         let address = self.part.address.purpose(Purpose::PatchCentres);
-        let spacing =
-            |density: f64| round_up_geometric((CENTRE_SPREADS * self.spread).min(CENTRE_GAP / density.sqrt()), 2.0);
+        let spacing = |density: f64| {
+            round_up_geometric((CENTRE_SPREADS * self.spread).min(CENTRE_GAP_SHARE / density.sqrt()), SPACING_STEPS)
+        };
         match self.patches.amount {
             PatchAmount::Density(density) => {
                 limits::check_candidates(layer, self.part, for_centres, density)?;
@@ -91,12 +96,12 @@ impl<'a> PatchPlan<'a> {
     /// With only a few patches, one that is cut off by the end of the world would be missed. So they keep inside.
     fn inner_window(&self, &Conditions { area, bounds, .. }: &Conditions) -> Option<Rect> {
         /// Ground that fills less of its box than this may have nothing in the middle of it.
-        const SOLID: f64 = 0.7;
+        const LEAST_FILLED_SHARE: f64 = 0.7;
         /// Of the box's size, on each side.
         const MOST_INSET: f64 = 0.25;
-        let inset = (bounds.size() * MOST_INSET).min(DVec2::splat(REACH * self.spread));
+        let inset = (bounds.size() * MOST_INSET).min(DVec2::splat(MOST_SPREADS * self.spread));
         let is_counted = matches!(self.part.target, Target::Count(_));
-        (is_counted && self.patches.around.is_empty() && area > SOLID * bounds.size().element_product())
+        (is_counted && self.patches.around.is_empty() && area > LEAST_FILLED_SHARE * bounds.size().element_product())
             .then(|| Rect { min: bounds.min + inset, max: bounds.max - inset })
     }
 
@@ -104,7 +109,7 @@ impl<'a> PatchPlan<'a> {
     pub fn centres_by_tile(&self, centres: &[Spot], ground_tiles: &[Tile]) -> BTreeMap<Tile, Vec<Spot>> {
         let mut by_tile: BTreeMap<Tile, Vec<Spot>> = BTreeMap::new();
         for centre in centres {
-            let reach = Rect::around(plan(centre.at), REACH * self.spread).intersection(self.conditions.bounds);
+            let reach = Rect::around(plan(centre.at), MOST_SPREADS * self.spread).intersection(self.conditions.bounds);
             let tiles = Tile::covering(reach, self.conditions.tile_size);
             for tile in tiles.filter(|tile| ground_tiles.binary_search(tile).is_ok()) {
                 by_tile.entry(tile).or_default().push(*centre);
@@ -139,18 +144,18 @@ impl<'a> PatchPlan<'a> {
 }
 
 /// A spread at which so many props read as one patch.
-fn natural_spread(members: f64, density: f64, conditions: &Conditions) -> f64 {
+fn default_spread(members: f64, density: f64, conditions: &Conditions) -> f64 {
     /// In a patch, the median distance to the nearest member is about this many spreads over root members.
-    const NEAREST: f64 = 1.7;
+    const NEAREST_SPREADS: f64 = 1.7;
     /// Neighbours read as a group within this many of their widths...
-    const WIDTHS: f64 = 3.0;
+    const GROUPED_WIDTHS: f64 = 3.0;
     /// ...and only if that is no more than this share of an even scatter's gap.
     const OF_EVEN_GAP: f64 = 0.3;
     /// They need this many times their least distance, or the patch jams.
     const OF_LEAST_GAP: f64 = 1.2;
     let (least_gap, even_gap) = (conditions.spacing.max(conditions.props.footprint), EVEN_GAP / density.sqrt());
-    let gap = (WIDTHS * conditions.props.width).min(OF_EVEN_GAP * even_gap).max(OF_LEAST_GAP * least_gap);
-    round_up_geometric(gap * members.max(1.0).sqrt() / NEAREST, 4.0)
+    let gap = (GROUPED_WIDTHS * conditions.props.width).min(OF_EVEN_GAP * even_gap).max(OF_LEAST_GAP * least_gap);
+    round_up_geometric(gap * members.max(1.0).sqrt() / NEAREST_SPREADS, SPREAD_STEPS)
 }
 
 /// The first `most` members of each patch that fall on one tile. A member's rank is its number in its patch.
@@ -166,7 +171,7 @@ pub fn members(centres: &[Spot], spread: f64, most: f64, square: SizedTile) -> V
             }
             // A Rayleigh radius, drawn again past the reach.
             let mut radii = std::iter::repeat_with(|| (2.0 * stream.exponential()).sqrt());
-            let radius = radii.find(|&radius| radius <= REACH).unwrap_or_default();
+            let radius = radii.find(|&radius| radius <= MOST_SPREADS).unwrap_or_default();
             let at = plan(centre.at) + heading(stream.angle()) * radius * spread;
             if square.owns(at) {
                 let (id, height, group) = (address.with(u64::from(number)).0, Some(centre.at.y), Some(centre.id));

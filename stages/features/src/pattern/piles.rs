@@ -11,6 +11,8 @@ use strew_model::{
 const SITES_TRIED: usize = 24;
 /// The search finds this many more sites for each pile.
 const SITES_EACH: usize = 4;
+/// Sites that failed one pile are dropped only if this many others are left for the next.
+const LEAST_SITES_LEFT: usize = SITES_TRIED / 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PilePlan {
@@ -55,21 +57,23 @@ impl PilePlan {
 
 /// A stack goes as close to its wall as its members' length allows.
 fn beside_the_wall([near, far]: Range, props: &PropSize) -> Range {
-    /// In metres: between a member's end and the wall, then to spare, then the depth of the strip of sites.
+    /// In metres, between a member's end and the wall.
     const WALL_GAP: f64 = 0.08;
-    const SPARE: f64 = 0.03;
-    const STRIP: f64 = 0.35;
-    let inset = (near.max(0.5 * props.width + WALL_GAP) - near + SPARE).min(0.5 * (far - near));
-    [near + inset, far.min(near + inset + STRIP)]
+    /// In metres, so that a member at the nearest site is still inside the band.
+    const MARGIN: f64 = 0.03;
+    /// Sites lie in a strip this many metres deep: enough to find some, with the stack still by the wall.
+    const STRIP_DEPTH: f64 = 0.35;
+    let inset = (near.max(0.5 * props.width + WALL_GAP) - near + MARGIN).min(0.5 * (far - near));
+    [near + inset, far.min(near + inset + STRIP_DEPTH)]
 }
 
 /// Other piles need room on both sides.
 fn in_the_middle([near, far]: Range, props: &PropSize, largest: Option<u64>) -> Range {
     /// A heap's radius, in its members' widths over the root of their number.
-    const RADIUS: f64 = 0.35;
+    const HEAP_RADIUS: f64 = 0.35;
     /// Of the band's depth, on each side, so that some of it is always left.
     const MOST_INSET: f64 = 0.4;
-    let inset = (RADIUS * props.width * (largest.unwrap_or(0) as f64).sqrt()).min(MOST_INSET * (far - near));
+    let inset = (HEAP_RADIUS * props.width * (largest.unwrap_or(0) as f64).sqrt()).min(MOST_INSET * (far - near));
     [near + inset, far - inset]
 }
 
@@ -136,7 +140,7 @@ impl<T> PileSearch<T> {
         // If no site took one member of this pile, none will take the next.
         let Some(best) = self.best.take() else { return };
         // The sites before it have failed a pile of this size already, so they go if enough are left.
-        let can_spare_them = best.members == size && self.sites.len() > best.site_index + SITES_TRIED / 2;
+        let can_spare_them = best.members == size && self.sites.len() > best.site_index + LEAST_SITES_LEFT;
         self.sites.drain(if can_spare_them { 0 } else { best.site_index }..=best.site_index);
         self.piles.push(best);
         self.sizes.pop_front();
@@ -146,8 +150,8 @@ impl<T> PileSearch<T> {
     fn list_attempts(&mut self) {
         self.attempts.clear();
         let Some(&size) = self.sizes.front() else { return };
-        let hugging: &[bool] = if self.kind == PileKind::Stacked { &[true, false] } else { &[false] };
-        for &hugs_wall in hugging {
+        let wall_demands: &[bool] = if self.kind == PileKind::Stacked { &[true, false] } else { &[false] };
+        for &hugs_wall in wall_demands {
             let sites = self.sites.iter().take(SITES_TRIED).enumerate();
             self.attempts.extend(sites.map(|(site_index, &site)| Attempt { site, size, hugs_wall, site_index }));
         }

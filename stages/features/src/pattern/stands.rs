@@ -11,7 +11,13 @@ use strew_model::{
 };
 
 /// Counted stands keep this share of their mean distance apart, so that they are of about one size.
-const CENTRE_GAP: f64 = 0.65;
+const CENTRE_GAP_SHARE: f64 = 0.65;
+/// That spacing is rounded to so many steps in a doubling, so that most edits leave it alone.
+const SPACING_STEPS: f64 = 4.0;
+/// On a grid, a centre keeps this share of its cell from each side, so that no two nearly coincide...
+const JITTER_INSET: f64 = 0.15;
+/// ...and falls anywhere in the rest.
+const JITTER_SPAN: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stand {
@@ -20,11 +26,11 @@ pub struct Stand {
     pub species: Address,
 }
 
-/// Each spot belongs to the stand with the nearest centre.
+/// Each spot belongs to the stand with the nearest centre, so stands are Voronoi cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Layout {
     Listed(Vec<Stand>),
-    /// One centre somewhere in each cell of a grid, with any of these species.
+    /// A jittered grid: one centre somewhere in each cell, with any of these species.
     Sized {
         address: Address,
         size: f64,
@@ -32,6 +38,7 @@ pub enum Layout {
     },
 }
 
+/// Rows of props by height, from front to back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ranks {
     pub heights: Vec<Range>,
@@ -41,13 +48,15 @@ pub struct Ranks {
     pub depth: f64,
 }
 
+/// Which species, and which heights, belong at each point of a layer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StandMap {
     pub layout: Layout,
     pub ranks: Option<Ranks>,
 }
 
-fn favourite(stand: u64, species: impl Iterator<Item = Address>) -> Option<Address> {
+/// Rendezvous hashing, so that a new species only takes stands for itself.
+fn pick_species(stand: u64, species: impl Iterator<Item = Address>) -> Option<Address> {
     species.max_by_key(|species| Address(stand).with(species.0))
 }
 
@@ -64,17 +73,17 @@ impl StandMap {
                     let cell = Tile { x: home.x + index % 3 - 1, z: home.z + index / 3 - 1 };
                     let id = address.cell(cell.x, cell.z);
                     let within = DVec2::new((id.0 >> 32) as f64, f64::from(id.0 as u32)) / f64::from(u32::MAX);
-                    (id.0, cell.rect(*size).min + (0.15 + 0.7 * within) * *size)
+                    (id.0, cell.rect(*size).min + (JITTER_INSET + JITTER_SPAN * within) * *size)
                 });
                 let (id, centre) = centres.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))?;
-                Some(Stand { id, centre, species: favourite(id, species.iter().copied())? })
+                Some(Stand { id, centre, species: pick_species(id, species.iter().copied())? })
             }
         }
     }
 }
 
 impl Ranks {
-    pub(crate) fn band_at(&self, point: DVec2, front: Option<&Outline>) -> Range {
+    pub(crate) fn heights_at(&self, point: DVec2, front: Option<&Outline>) -> Range {
         let count = self.heights.len() as f64;
         let rank = match (&self.region, front) {
             (Some(region), _) => progress(region, point) * count,
@@ -95,15 +104,16 @@ fn progress(region: &Shape, point: DVec2) -> f64 {
     }
 }
 
-/// The first height band that no asset of this species can be scaled into.
+/// The first range of heights that no asset of this species can be scaled into.
 pub fn missing_rank(choices: &[AssetChoice], species: Address, heights: &[Range]) -> Option<Range> {
     let fills =
-        |band: Range| choices.iter().any(|choice| choice.species == species && choice.scales_within(band).is_some());
-    heights.iter().copied().find(|&band| !fills(band))
+        |range: Range| choices.iter().any(|choice| choice.species == species && choice.scales_within(range).is_some());
+    heights.iter().copied().find(|&range| !fills(range))
 }
 
 /// Gives each centre a species that its nearest earlier stands do not have, so that neighbouring stands differ.
 fn assign_species(centres: &[Spot], species: &[Address]) -> Vec<Stand> {
+    /// Greedy colouring against only the nearest few, which leaves species free to choose among.
     const NEIGHBOURS: usize = 3;
     let mut stands: Vec<Stand> = Vec::new();
     for spot in centres {
@@ -115,7 +125,7 @@ fn assign_species(centres: &[Spot], species: &[Address]) -> Vec<Stand> {
             nearest.truncate(kept);
         }
         let free = species.iter().copied().filter(|&species| nearest.iter().all(|stand| stand.species != species));
-        stands.extend(favourite(spot.id, free).map(|species| Stand { id: spot.id, centre, species }));
+        stands.extend(pick_species(spot.id, free).map(|species| Stand { id: spot.id, centre, species }));
     }
     stands
 }
@@ -170,7 +180,7 @@ impl<'a> StandPlan<'a> {
     /// How to find the centres. Stands of a given size need none, since theirs lie on a grid.
     pub fn centre_search(&self, conditions: &Conditions) -> Option<CentreSearch> {
         let StandAmount::Count(count) = self.stands.amount else { return None };
-        let spacing = round_up_geometric(CENTRE_GAP * (conditions.area / count as f64).sqrt(), 4.0);
+        let spacing = round_up_geometric(CENTRE_GAP_SHARE * (conditions.area / count as f64).sqrt(), SPACING_STEPS);
         Some(CentreSearch::new(self.address, count, spacing, conditions))
     }
 

@@ -9,11 +9,14 @@ use strew_model::{
     settings::{Course, Facing, Layer, Stations},
 };
 
+/// All of a layer's stations are listed in memory at once.
 const MOST_STATIONS: f64 = 1e7;
 /// A rim is traced this many metres beyond the box of its surfaces, so that none of it lies on the window's edge.
 const RIM_MARGIN: f64 = 1.0;
 /// The cosine of the turn (35 degrees) at which a rim breaks into separate runs.
-const CORNER: f64 = 0.82;
+const CORNER_COSINE: f64 = 0.82;
+/// A line that is a whole number of spacings long keeps its last station, whatever rounding did to its length.
+const COUNT_TOLERANCE: f64 = 1e-6;
 
 /// Where a layer's stations run.
 #[derive(Clone, Debug)]
@@ -68,11 +71,11 @@ fn length(points: &[DVec3]) -> f64 {
     points.windows(2).map(|ends| plan(ends[1] - ends[0]).length()).sum()
 }
 
-/// `count` stations, `step` apart, the first of them `start` along the line.
-fn walk(points: &[DVec3], [start, step]: [f64; 2], count: u64, settings: &Stations, address: Address) -> Vec<Proposal> {
+/// `count` stations, `spacing` apart, the first of them `start` along the line.
+fn stations_along(points: &[DVec3], start: f64, count: u64, settings: &Stations, address: Address) -> Vec<Proposal> {
     let legs: Vec<&[DVec3]> = points.windows(2).filter(|ends| plan(ends[0]) != plan(ends[1])).collect();
     let (mut leg, mut behind, mut stations) = (0, 0.0, Vec::new());
-    for distance in (0..count).map(|number| start + step * number as f64).take_while(|_| !legs.is_empty()) {
+    for distance in (0..count).map(|number| start + settings.spacing * number as f64).take_while(|_| !legs.is_empty()) {
         while leg + 1 < legs.len() && distance > behind + length(legs[leg]) {
             behind += length(legs[leg]);
             leg += 1;
@@ -102,8 +105,8 @@ fn along_path(path: &[DVec2], settings: &Stations, address: Address) -> Vec<Prop
     let points: Vec<DVec3> = path.iter().map(|&point| lift(point, 0.0)).collect();
     let steps = length(&points) / settings.spacing;
     let is_closed = path.first() == path.last();
-    let count = if is_closed { (steps + 0.5) as u64 } else { (steps + 1e-6) as u64 + 1 };
-    let stations = walk(&points, [0.0, settings.spacing], count, settings, address);
+    let count = if is_closed { (steps + 0.5) as u64 } else { (steps + COUNT_TOLERANCE) as u64 + 1 };
+    let stations = stations_along(&points, 0.0, count, settings, address);
     stations.into_iter().map(|station| Proposal { height: None, ..station }).collect()
 }
 
@@ -117,30 +120,33 @@ pub fn along_paths(paths: &[Vec<DVec2>], settings: &Stations, address: Address) 
 /// Stations centred on each run of a rim between corners, so that reshaping one run leaves the others alone.
 pub fn on_rim(rim: &[[DVec3; 2]], settings: &Stations, address: Address) -> Vec<Proposal> {
     let stations_on = |run: Vec<DVec3>| {
-        let count = (length(&run) / settings.spacing + 1e-6) as u64;
+        let count = (length(&run) / settings.spacing + COUNT_TOLERANCE) as u64;
         let start = (length(&run) - settings.spacing * (count as f64 - 1.0)) / 2.0;
-        walk(&run, [start, settings.spacing], count, settings, address)
+        stations_along(&run, start, count, settings, address)
     };
     runs(rim).into_iter().flat_map(stations_on).collect()
 }
 
 /// Joins segments end to end, as long as they carry on in about the same direction.
 fn runs(segments: &[[DVec3; 2]]) -> Vec<Vec<DVec3>> {
-    // Separate meshes meet only to within rounding.
-    let key = |point: DVec3| (point * 100.0 + 0.37).floor().to_array().map(|value| value as i64);
+    /// Separate meshes meet only to within rounding, so ends are matched by the centimetre cell that they are in.
+    const CELLS_PER_METRE: f64 = 100.0;
+    /// Keeps the borders of the cells off the round numbers where modellers put vertices.
+    const CELL_OFFSET: f64 = 0.37;
+    let key = |point: DVec3| (point * CELLS_PER_METRE + CELL_OFFSET).floor().to_array().map(|value| value as i64);
     let direction = |index: usize| plan(segments[index][1] - segments[index][0]).normalize();
     let mut starting: BTreeMap<[i64; 3], Vec<usize>> = BTreeMap::new();
     segments.iter().enumerate().for_each(|(index, ends)| starting.entry(key(ends[0])).or_default().push(index));
-    let follower = |index: usize| {
-        let carries_on = |other: &&usize| **other != index && direction(**other).dot(direction(index)) > CORNER;
+    let successor = |index: usize| {
+        let carries_on = |other: &&usize| **other != index && direction(**other).dot(direction(index)) > CORNER_COSINE;
         starting.get(&key(segments[index][1]))?.iter().find(carries_on).copied()
     };
-    let next: Vec<Option<usize>> = (0..segments.len()).map(follower).collect();
-    let mut is_led = vec![false; segments.len()];
-    next.iter().flatten().for_each(|&index| is_led[index] = true);
+    let next: Vec<Option<usize>> = (0..segments.len()).map(successor).collect();
+    let mut has_predecessor = vec![false; segments.len()];
+    next.iter().flatten().for_each(|&index| has_predecessor[index] = true);
     let (mut is_used, mut runs) = (vec![false; segments.len()], Vec::new());
     // Open runs first, from their starts; what is left is loops.
-    for first in (0..segments.len()).filter(|&index| !is_led[index]).chain(0..segments.len()) {
+    for first in (0..segments.len()).filter(|&index| !has_predecessor[index]).chain(0..segments.len()) {
         let chain = std::iter::successors(Some(first), |&index| next[index]);
         let ends =
             chain.take_while(|&index| !std::mem::replace(&mut is_used[index], true)).map(|index| segments[index][1]);

@@ -1,3 +1,5 @@
+//! Planning hand edits.
+
 use crate::{band, entry, layer, part};
 use glam::{DVec2, DVec3, Quat, Vec3};
 use std::{collections::BTreeMap, sync::Arc};

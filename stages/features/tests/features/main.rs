@@ -36,7 +36,7 @@ fn part(pattern: Pattern, target: Target) -> PartPlan {
 }
 
 /// A square of 100 m from the origin, for props half a metre wide.
-fn field(spacing: f64) -> Conditions {
+fn open_ground(spacing: f64) -> Conditions {
     Conditions {
         spacing,
         tile_size: 32.0,

@@ -1,3 +1,5 @@
+//! Dividing a layer into parts.
+
 use crate::{band, entry, layer};
 use std::collections::{BTreeMap, BTreeSet};
 use strew_features::{PartPlan, divide_layer};

@@ -1,4 +1,6 @@
-use crate::{band, field, part, spot};
+//! Planning piles.
+
+use crate::{band, open_ground, part, spot};
 use strew_features::{
     Pattern,
     pattern::piles::{Attempt, PilePlan},
@@ -7,7 +9,7 @@ use strew_model::{Target, settings::PileKind};
 
 fn plan(kind: PileKind, count: u64) -> PilePlan {
     let band = band(kind, 1.0);
-    PilePlan::new(&part(Pattern::Piles(band.clone()), Target::Count(count)), &band, &field(0.0).props)
+    PilePlan::new(&part(Pattern::Piles(band.clone()), Target::Count(count)), &band, &open_ground(0.0).props)
 }
 
 /// Runs a search over 40 sites, of which `holds` says how many members each attempt seats. Gives each pile's site and

@@ -1,3 +1,5 @@
+//! Planning stations.
+
 use crate::{entry, layer};
 use glam::DVec2;
 use strew_features::pattern::stations::{StationPlan, along_paths, of_entry};

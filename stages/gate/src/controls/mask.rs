@@ -1,13 +1,15 @@
-use super::{Control, Verdict};
+//! The control that reads a weight from a greyscale image.
+
+use super::{Control, Weighting};
 use crate::{Rules, Surroundings};
 use glam::DVec2;
 use strew_model::{Raster, Reason, settings::Mask};
 
 pub(super) fn masks<'a>(rules: &'a Rules, around: &'a Surroundings) -> impl Iterator<Item = Control<'a>> {
     rules.controls.masks.iter().zip(&around.masks).map(|(mask, raster)| {
-        Control::new(Reason::Mask, move |probe| {
-            let grey = grey_at(mask, raster, probe.at);
-            Verdict::weighing(if mask.invert { 1.0 - grey } else { grey })
+        Control::new(Reason::Mask, move |point| {
+            let grey = grey_at(mask, raster, point.at);
+            Weighting::of(if mask.invert { 1.0 - grey } else { grey })
         })
     })
 }

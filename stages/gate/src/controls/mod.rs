@@ -10,22 +10,25 @@ use crate::{Rules, Surroundings};
 use glam::{DVec2, DVec3};
 use strew_model::Reason;
 
-pub(crate) struct Probe {
+/// The point of the ground that a control is asked about.
+pub(crate) struct GroundPoint {
     pub at: DVec2,
     pub y: f64,
     pub up: DVec3,
 }
 
-pub(crate) struct Verdict {
+/// What one control makes of one point.
+pub(crate) struct Weighting {
     /// Zero refuses the spot.
     pub weight: f64,
+    /// How far a refused spot is past the limit, in the units of the limit.
     pub missed_by: f64,
 }
 
-impl Verdict {
-    const OPEN: Self = Self::weighing(1.0);
+impl Weighting {
+    const NEUTRAL: Self = Self::of(1.0);
 
-    const fn weighing(weight: f64) -> Self {
+    const fn of(weight: f64) -> Self {
         Self { weight, missed_by: 0.0 }
     }
 
@@ -33,19 +36,20 @@ impl Verdict {
     fn inside(depth: f64, fade: f64) -> Self {
         match depth {
             _ if depth < 0.0 => Self { weight: 0.0, missed_by: -depth },
-            _ if depth >= fade => Self::OPEN,
-            _ => Self::weighing(depth / fade),
+            _ if depth >= fade => Self::NEUTRAL,
+            _ => Self::of(depth / fade),
         }
     }
 }
 
+/// One rule, with the reason that it gives when it refuses a spot.
 pub(crate) struct Control<'a> {
     pub reason: Reason,
-    pub weigh: Box<dyn Fn(&Probe) -> Verdict + 'a>,
+    pub weigh: Box<dyn Fn(&GroundPoint) -> Weighting + 'a>,
 }
 
 impl<'a> Control<'a> {
-    fn new(reason: Reason, weigh: impl Fn(&Probe) -> Verdict + 'a) -> Self {
+    fn new(reason: Reason, weigh: impl Fn(&GroundPoint) -> Weighting + 'a) -> Self {
         Self { reason, weigh: Box::new(weigh) }
     }
 }

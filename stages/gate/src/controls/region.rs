@@ -1,10 +1,14 @@
-use super::{Control, Verdict};
+//! The controls for a layer's `within` and `without` regions.
+
+use super::{Control, Weighting};
 use strew_model::{Reason, settings::Site};
 
 pub(super) fn within(site: &Site) -> Option<Control<'_>> {
-    let control = Control::new(Reason::OutsideRegion, |probe| {
-        let verdicts = site.within.iter().map(|region| Verdict::inside(region.shape.depth(probe.at), region.fade));
-        verdicts.max_by(|a, b| (a.weight - a.missed_by).total_cmp(&(b.weight - b.missed_by))).unwrap_or(Verdict::OPEN)
+    let control = Control::new(Reason::OutsideRegion, |point| {
+        let weightings = site.within.iter().map(|region| Weighting::inside(region.shape.depth(point.at), region.fade));
+        weightings
+            .max_by(|a, b| (a.weight - a.missed_by).total_cmp(&(b.weight - b.missed_by)))
+            .unwrap_or(Weighting::NEUTRAL)
     });
     (!site.within.is_empty()).then_some(control)
 }
@@ -12,11 +16,11 @@ pub(super) fn within(site: &Site) -> Option<Control<'_>> {
 pub(super) fn without(site: &Site) -> impl Iterator<Item = Control<'_>> {
     site.without.iter().map(|region| {
         let reach = region.shape.bounds().grown(region.fade);
-        Control::new(Reason::Excluded, move |probe| {
-            if reach.contains(probe.at) {
-                Verdict::inside(-region.shape.depth(probe.at), region.fade)
+        Control::new(Reason::Excluded, move |point| {
+            if reach.contains(point.at) {
+                Weighting::inside(-region.shape.depth(point.at), region.fade)
             } else {
-                Verdict::OPEN
+                Weighting::NEUTRAL
             }
         })
     })

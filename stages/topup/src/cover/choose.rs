@@ -1,22 +1,36 @@
-//! Picks, from many seated props, the few that hide most.
+//! Picks, from many seated props, the few that hide most: greedy set cover with lazy evaluation.
 
-use super::{CoverFamily, CoverSize, marks::Marks};
+use super::{
+    CoverFamily, CoverSize,
+    samples::{LEAST_RADIUS, Samples},
+};
 use crate::survey::Piece;
 use glam::DVec2;
 use std::collections::BinaryHeap;
 use strew_geometry::{PlanGrid, Rect, TriangleTree, heading, plan};
 use strew_model::{Address, Purpose, Seated, Tile};
 
-/// A prop that closes a gap is worth this many that hide as much but leave a sliver.
-const FINISHING: f64 = 1.5;
-/// What the spacing forbids still holds its place for a later pass, against props that hide less than this share of it.
-const PATIENCE: f64 = 0.75;
-/// Each asset's worth varies from place to place between this and 1, so that the largest does not win everywhere.
-const LEAST_FAVOUR: f64 = 0.72;
-/// How strongly each place pulls props to its side of the seam.
-const STAGGER: f64 = 1.2;
+/// Multiplies the score of a prop that leaves no sliver beside it, since a sliver costs another prop.
+const FINISHING_BONUS: f64 = 1.5;
+/// Multiplies the score of a prop that the spacing forbids. If it still wins, its samples wait for a later pass with
+/// less spacing, and are not given to a much worse prop now.
+const CROWDED_DISCOUNT: f64 = 0.75;
+/// Each asset's score varies from place to place between this and 1, so that the largest does not win everywhere.
+const LEAST_ASSET_PREFERENCE: f64 = 0.72;
+/// How strongly each place pulls props to one side of the seam, so that they do not lie in a line.
+const SIDE_PREFERENCE: f64 = 1.2;
 /// How many companions a prop of the first pass asks for: one of these, at random.
-const CLUMPS: [u32; 6] = [0, 0, 1, 1, 2, 4];
+const COMPANION_COUNTS: [u32; 6] = [0, 0, 1, 1, 2, 4];
+/// A score goes with the radius to this power: a mild cost for size, so that a small gap gets a small prop.
+const SIZE_EXPONENT: f64 = -0.3;
+/// A companion is aimed at least this many of its host's radii away, which is just beside it.
+const LEAST_COMPANION_RADII: f64 = 1.2;
+/// The most that a companion's radius may be is drawn from these shares of its host's, so that it is the smaller.
+const COMPANION_SIZES: [f64; 2] = [0.55, 0.95];
+/// A companion is within this many usual radii of its aim, or it would not read as part of the clump.
+const COMPANION_SEARCH_RADII: f64 = 1.5;
+/// Companions keep this share of the sum of two radii apart. A radius overstates a footprint, so they seldom meet.
+const COMPANION_GAP: f64 = 0.7;
 
 /// Positions among the candidates.
 #[derive(Default)]
@@ -24,6 +38,21 @@ pub(super) struct Chosen {
     pub kept: Vec<usize>,
     /// For each candidate, whether it would hide something but for the spacing.
     pub is_crowded_out: Vec<bool>,
+}
+
+/// Orders candidates by score, and equal scores by id.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct QueueEntry {
+    /// The bits of a positive number sort as it does.
+    score_bits: u64,
+    id: u64,
+    index: usize,
+}
+
+struct Scored {
+    score: f64,
+    /// The samples that the candidate hides.
+    hidden: Vec<usize>,
 }
 
 pub(super) struct Chooser<'a> {
@@ -40,61 +69,73 @@ impl<'a> Chooser<'a> {
         Self { candidates, family, trees, grid: PlanGrid::new(candidates.len(), Rect::EVERYWHERE, place) }
     }
 
-    /// Greedy set cover. Worth mostly falls as marks close, so only the best so far is ever weighed again.
+    /// Scores mostly fall as samples are hidden, so only the head of the queue is ever scored again.
     pub fn choose(&self, showing: &[Piece], placed: &[Seated], spacing: f64) -> Chosen {
-        let mut marks = Marks::new(showing, self.family.prop_size);
+        let mut samples = Samples::new(showing, self.family.prop_size);
         let mut is_crowded = vec![false; self.candidates.len()];
-        placed.iter().for_each(|seated| self.crowd(seated, spacing, &mut is_crowded));
-        // The bits of a positive number sort as it does.
-        let entry = |index: usize, worth: f64| (worth.to_bits(), self.candidates[index].prop.id, index);
-        let weighed = (0..self.candidates.len()).map(|index| (index, self.weigh(index, &marks, is_crowded[index]).0));
-        let mut queue: BinaryHeap<_> = weighed.filter(|it| it.1 > 0.0).map(|(at, worth)| entry(at, worth)).collect();
+        placed.iter().for_each(|seated| self.mark_crowded(seated, spacing, &mut is_crowded));
+        let entry = |index: usize, score: f64| QueueEntry {
+            score_bits: score.to_bits(),
+            id: self.candidates[index].prop.id,
+            index,
+        };
+        let first_entry = |index: usize| {
+            let Scored { score, .. } = self.score(index, &samples, is_crowded[index]);
+            (score > 0.0).then(|| entry(index, score))
+        };
+        let mut queue: BinaryHeap<QueueEntry> = (0..self.candidates.len()).filter_map(first_entry).collect();
         let mut is_crowded_out = vec![false; self.candidates.len()];
-        queue.iter().for_each(|&(.., index)| is_crowded_out[index] = is_crowded[index]);
+        queue.iter().for_each(|&QueueEntry { index, .. }| is_crowded_out[index] = is_crowded[index]);
         let mut kept = Vec::new();
-        while let Some((.., index)) = queue.pop() {
-            let (worth, hidden) = self.weigh(index, &marks, is_crowded[index]);
+        while let Some(QueueEntry { index, .. }) = queue.pop() {
+            let Scored { score, hidden } = self.score(index, &samples, is_crowded[index]);
             if hidden.is_empty() {
                 continue;
             }
-            if queue.peek().is_some_and(|&next| next > entry(index, worth)) {
-                queue.push(entry(index, worth));
+            if queue.peek().is_some_and(|&next| next > entry(index, score)) {
+                queue.push(entry(index, score));
                 continue;
             }
-            marks.close(&hidden);
+            samples.hide(&hidden);
             if is_crowded[index] {
                 is_crowded_out[index] = true;
             } else {
-                self.crowd(&self.candidates[index], spacing, &mut is_crowded);
+                self.mark_crowded(&self.candidates[index], spacing, &mut is_crowded);
                 kept.push(index);
             }
         }
         Chosen { kept, is_crowded_out }
     }
 
-    fn crowd(&self, seated: &Seated, spacing: f64, is_crowded: &mut [bool]) {
+    fn mark_crowded(&self, seated: &Seated, spacing: f64, is_crowded: &mut [bool]) {
         self.grid.visit(Rect::around(plan(seated.prop.spot), spacing), |index| {
             is_crowded[index] |= self.candidates[index].crowds(seated, spacing);
         });
     }
 
-    /// A candidate's worth, and the marks that it hides. Of two that hide the same, the smaller is worth more.
-    fn weigh(&self, index: usize, marks: &Marks, is_crowded: bool) -> (f64, Vec<usize>) {
+    /// Of two candidates that hide the same, the smaller scores more.
+    fn score(&self, index: usize, samples: &Samples, is_crowded: bool) -> Scored {
         let seated = &self.candidates[index];
-        let effect = marks.effect(seated, self.family.transform(seated), &self.trees[usize::from(seated.prop.asset)]);
-        let thrift = libm::pow(f64::from(seated.radius).max(1e-6), -0.3);
-        let finishing = if effect.finishes { FINISHING } else { 1.0 };
-        let patience = if is_crowded { PATIENCE } else { 1.0 };
-        (effect.hidden.len() as f64 * self.favour(seated, effect.offset) * thrift * finishing * patience, effect.hidden)
+        let effect = samples.effect(seated, self.family.transform(seated), &self.trees[usize::from(seated.prop.asset)]);
+        let size_discount = libm::pow(f64::from(seated.radius).max(LEAST_RADIUS), SIZE_EXPONENT);
+        let finishing = if effect.finishes { FINISHING_BONUS } else { 1.0 };
+        let crowding = if is_crowded { CROWDED_DISCOUNT } else { 1.0 };
+        let score = effect.hidden.len() as f64
+            * self.local_preference(seated, effect.offset)
+            * size_discount
+            * finishing
+            * crowding;
+        Scored { score, hidden: effect.hidden }
     }
 
-    /// What this place likes: some assets more than others, and props that lie to one side of the seam.
-    fn favour(&self, seated: &Seated, offset: DVec2) -> f64 {
+    /// A random factor, fixed within a cell one prop wide, for the asset and for the side of the seam that it lies on.
+    fn local_preference(&self, seated: &Seated, offset: DVec2) -> f64 {
         let CoverFamily { address, assets, prop_size: CoverSize { largest, .. }, .. } = self.family;
         let place = Tile::of(plan(seated.prop.spot), 2.0 * largest);
         let address = address.purpose(Purpose::CoverPreference).cell(place.x, place.z);
-        let asset = address.with(assets[usize::from(seated.prop.asset)].0).stream().between([LEAST_FAVOUR, 1.0]);
-        asset * libm::exp(STAGGER * heading(address.stream().angle()).dot(offset))
+        let asset =
+            address.with(assets[usize::from(seated.prop.asset)].0).stream().between([LEAST_ASSET_PREFERENCE, 1.0]);
+        asset * libm::exp(SIDE_PREFERENCE * heading(address.stream().angle()).dot(offset))
     }
 
     /// Smaller props in clumps around some of `kept`, so that cover does not read as a string of beads.
@@ -104,10 +145,10 @@ impl<'a> Chooser<'a> {
         let mut companions = Vec::new();
         for host in kept.iter().map(|&index| &self.candidates[index]) {
             let mut stream = Address(host.prop.id).purpose(Purpose::CoverCompanions).stream();
-            for _ in 0..CLUMPS[stream.below(CLUMPS.len())] {
-                let away = f64::from(host.radius) * (1.2 + stream.exponential());
+            for _ in 0..COMPANION_COUNTS[stream.below(COMPANION_COUNTS.len())] {
+                let away = f64::from(host.radius) * (LEAST_COMPANION_RADII + stream.exponential());
                 let aim = plan(host.prop.spot) + heading(stream.angle()) * away;
-                let found = self.companion_at(aim, host.radius * stream.between([0.55, 0.95]) as f32, &is_taken);
+                let found = self.companion_at(aim, host.radius * stream.between(COMPANION_SIZES) as f32, &is_taken);
                 found.into_iter().for_each(|index| is_taken[index] = true);
                 companions.extend(found);
             }
@@ -115,9 +156,9 @@ impl<'a> Chooser<'a> {
         companions
     }
 
-    /// The candidate nearest to `aim` that is no wider than `radius`, and at most touches those taken.
+    /// The candidate nearest to `aim` that is no wider than `radius`, and keeps clear of those taken.
     fn companion_at(&self, aim: DVec2, radius: f32, is_taken: &[bool]) -> Option<usize> {
-        let reach = 1.5 * self.family.prop_size.usual;
+        let reach = COMPANION_SEARCH_RADII * self.family.prop_size.usual;
         let near = self.grid.near(Rect::around(aim, reach + 2.0 * self.family.prop_size.largest));
         let taken: Vec<&Seated> = near.iter().filter(|&&at| is_taken[at]).map(|&at| &self.candidates[at]).collect();
         let distance = |index: usize| plan(self.candidates[index].prop.spot).distance(aim);
@@ -125,7 +166,9 @@ impl<'a> Chooser<'a> {
             let seated = &self.candidates[index];
             seated.radius <= radius
                 && distance(index) < reach
-                && !taken.iter().any(|other| seated.crowds(other, 0.7 * f64::from(seated.radius + other.radius)))
+                && !taken
+                    .iter()
+                    .any(|other| seated.crowds(other, COMPANION_GAP * f64::from(seated.radius + other.radius)))
         };
         near.iter().copied().filter(fits).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
     }

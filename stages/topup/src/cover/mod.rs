@@ -4,15 +4,15 @@
 //! which the caller seats; it keeps the few that hide most, and surveys again with their triangles in the way.
 
 mod choose;
-mod marks;
 mod outcome;
 mod propose;
 mod report;
+mod samples;
 mod seam;
 mod trial;
 
 pub use outcome::{CoverReport, Showing, check_trial, outcome};
 pub use propose::{CoverSize, propose};
-pub use report::{Cause, Leftover, Pass};
+pub use report::{Cause, Pass, UnhiddenRun};
 pub use seam::{CoverFamily, Seam, pooled, seams};
 pub use trial::trial;

@@ -1,12 +1,12 @@
 //! What a `hide` layer did, and the messages for what it could not hide.
 
-use super::{Cause, Leftover, Pass, Seam, report::combined, trial::is_hopeless};
+use super::{Cause, Pass, Seam, UnhiddenRun, report::combined, trial::is_hopeless};
 use crate::survey::Run;
 use serde::Serialize;
 use strew_model::{Code, Coordinates, LayerDiagnostic, ReasonText};
 
 /// How many of the places that still show get a message each.
-const MOST_TOLD: usize = 5;
+const MOST_MESSAGES: usize = 5;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct CoverReport {
@@ -23,7 +23,7 @@ pub struct Showing {
     pub cause: &'static str,
 }
 
-/// Fails if the passes that turned a trial's `bare` samples into `covered` show that the whole job would fail.
+/// Fails if the passes that turned a trial's `bare` excerpts into `covered` show that the whole job would fail.
 pub fn check_trial(layer: &str, bare: &Seam, covered: &Seam, coordinates: Coordinates) -> Result<(), LayerDiagnostic> {
     let Some(worst) = covered.left.first().filter(|_| is_hopeless(bare, covered)) else { return Ok(()) };
     let (place, cause) = (coordinates.show(worst.run.at), describe(&worst.cause));
@@ -38,18 +38,18 @@ pub fn outcome(layer: &str, seams: &[&Seam], coordinates: Coordinates) -> (Cover
         let warning = Code::NoEffect.warning(format!("`{layer}` had no effect: nothing that `hide` names shows"));
         messages.push(warning.help("check `hide` and `hide_from`, or remove the layer").about("hide"));
     }
-    let mut left: Vec<(&Seam, &Leftover)> =
+    let mut left: Vec<(&Seam, &UnhiddenRun)> =
         seams.iter().flat_map(|&seam| seam.left.iter().map(move |left| (seam, left))).collect();
     left.sort_by(|(_, a), (_, b)| b.run.length.total_cmp(&a.run.length));
-    for (number, &(seam, Leftover { run, cause })) in left.iter().enumerate().take(MOST_TOLD) {
+    for (number, &(seam, UnhiddenRun { run, cause })) in left.iter().enumerate().take(MOST_MESSAGES) {
         let ending = match seam.passes.last() {
             Some(last) if last.stalled => format!("stalled in pass {}", seam.passes.len()),
             _ => format!("gave up after {} passes", seam.passes.len()),
         };
         let place = format!("{:.2} m still shows at {}", run.length, coordinates.show(run.at));
         let mut message = format!("`{layer}` {ending}: {place}, where {}", describe(cause));
-        if number + 1 == MOST_TOLD && left.len() > MOST_TOLD {
-            message += &format!("; --json lists {} more places", left.len() - MOST_TOLD);
+        if number + 1 == MOST_MESSAGES && left.len() > MOST_MESSAGES {
+            message += &format!("; --json lists {} more places", left.len() - MOST_MESSAGES);
         }
         messages.push(Code::StillShowing.error(message).help(cause.words().mend).about("hide"));
     }

@@ -10,9 +10,17 @@ use strew_model::{Address, Measure, Proposal, Tile, settings::Range};
 /// Spots for each cell in the first pass. Each later pass has less to hide and less room, and tries twice as many.
 const FIRST_TRIES: usize = 10;
 const MOST_TRIES: usize = 30;
-/// A pass tries about this many spots on a seam at least, and at most.
-const FEWEST_SPOTS: usize = 800;
+/// A pass tries about this many spots on a seam at least, so that a short one has a choice, and at most, for memory.
+const LEAST_SPOTS: usize = 800;
 const MOST_SPOTS: usize = 300_000;
+/// In metres, so that a size can be divided by.
+const LEAST_SIZE: f64 = 1e-3;
+/// Cells are well under a prop's size, so that spots are tried all along what shows.
+const CELLS_PER_RADIUS: f64 = 4.0;
+/// In the largest prop's radii. The farther spots are for companions, and for hiding from a viewer to one side.
+const FARTHEST_RADII: f64 = 3.0;
+/// What shows this many cells higher, which is one usual prop's length, gets spots of its own.
+const STOREY_CELLS: f64 = 8.0;
 
 /// The size of a family's props, which sets how finely cover is worked out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,22 +33,22 @@ pub struct CoverSize {
 impl CoverSize {
     /// From each asset that may be drawn, with its scales.
     pub fn of<'a>(assets: impl IntoIterator<Item = (&'a Measure, Range)>) -> Self {
-        let (mut sum, mut count, mut largest) = (0.0, 0.0f64, 1e-3f64);
+        let (mut sum, mut count, mut largest) = (0.0, 0.0f64, LEAST_SIZE);
         for (asset, [low, high]) in assets {
             let radius = asset.size().max_element() / 2.0;
             (sum, count, largest) = (sum + radius * (low + high) / 2.0, count + 1.0, largest.max(radius * high));
         }
-        Self { usual: (sum / count.max(1.0)).max(1e-3), largest }
+        Self { usual: (sum / count.max(1.0)).max(LEAST_SIZE), largest }
     }
 
     /// The side of the world cells that address proposals.
     pub(super) fn cell(self) -> f64 {
-        self.usual / 4.0
+        self.usual / CELLS_PER_RADIUS
     }
 
     /// No spot is proposed farther than this from the middle of a cell that shows.
-    pub(super) fn stray(self) -> f64 {
-        3.0 * self.largest
+    pub(super) fn farthest_offset(self) -> f64 {
+        FARTHEST_RADII * self.largest
     }
 }
 
@@ -50,19 +58,22 @@ pub fn propose(seam: &Seam, address: Address, prop_size: CoverSize) -> Vec<Propo
     let mut cells: BTreeMap<(Tile, i64), f64> = BTreeMap::new();
     for piece in &seam.showing {
         piece.visit_points(size / 2.0, |point| {
-            let storey = strew_geometry::floor(point.y / (8.0 * size));
+            let storey = strew_geometry::floor(point.y / (STOREY_CELLS * size));
             cells.entry((Tile::of(plan(point), size), storey)).or_insert(point.y);
         });
     }
     let share = |spots: usize| spots / cells.len().max(1);
-    let tries = (FIRST_TRIES << pass).min(MOST_TRIES).clamp(share(FEWEST_SPOTS), share(MOST_SPOTS)).max(1);
+    let tries = (FIRST_TRIES << pass).min(MOST_TRIES).clamp(share(LEAST_SPOTS), share(MOST_SPOTS)).max(1);
     let around = |(&(cell, storey), &height): (&(Tile, i64), &f64)| {
         let address = address.with(pass as u64).cell(cell.x, cell.z).with(storey as u64);
         (0..tries as u64).map(move |attempt| {
             let id = address.with(attempt);
             let mut stream = id.stream();
             let (inside, away) = (DVec2::new(stream.unit(), stream.unit()) * size, stream.unit());
-            let at = cell.rect(size).min + inside + heading(stream.angle()) * (prop_size.stray() * away * away * away);
+            // The cube of a uniform draw keeps most spots near the cell.
+            let at = cell.rect(size).min
+                + inside
+                + heading(stream.angle()) * (prop_size.farthest_offset() * away * away * away);
             Proposal { id: id.0, at, rank: pass as f32, height: Some(height), group: None, yaw: None }
         })
     };

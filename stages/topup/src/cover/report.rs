@@ -42,27 +42,33 @@ impl Cause {
 
 /// A run that still shows, with the commonest cause among the spots tried beside it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Leftover {
+pub struct UnhiddenRun {
     pub run: Run,
     pub cause: Cause,
 }
 
+/// A spot that was tried and got no prop.
+pub(super) struct FailedSpot {
+    pub at: DVec3,
+    pub cause: Cause,
+}
+
 /// Gives each run its cause, from the `failures` within `reach` of its box.
-pub(super) fn explain(runs: Vec<Run>, failures: &[(DVec3, Cause)], reach: f64) -> Vec<Leftover> {
-    let grid = PlanGrid::new(failures.len(), Rect::EVERYWHERE, |index| Rect::around(plan(failures[index].0), 0.0));
-    let leftover = |run: Run| {
+pub(super) fn explain(runs: Vec<Run>, failures: &[FailedSpot], reach: f64) -> Vec<UnhiddenRun> {
+    let grid = PlanGrid::new(failures.len(), Rect::EVERYWHERE, |index| Rect::around(plan(failures[index].at), 0.0));
+    let unhidden = |run: Run| {
         let around = Rect { min: plan(run.min), max: plan(run.max) }.grown(reach);
         let mut counts: BTreeMap<&Cause, u64> = BTreeMap::new();
         grid.visit(around, |index| {
-            let (at, cause) = &failures[index];
+            let FailedSpot { at, cause } = &failures[index];
             if around.contains(plan(*at)) {
                 *counts.entry(cause).or_default() += 1;
             }
         });
         let commonest = counts.into_iter().max_by_key(|&(_, count)| count);
-        Leftover { run, cause: commonest.map_or(Cause::TooSmall, |(cause, _)| cause.clone()) }
+        UnhiddenRun { run, cause: commonest.map_or(Cause::TooSmall, |(cause, _)| cause.clone()) }
     };
-    runs.into_iter().map(leftover).collect()
+    runs.into_iter().map(unhidden).collect()
 }
 
 /// The passes of a layer's seams, added up. Each has the least spacing that any seam used.

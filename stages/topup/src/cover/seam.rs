@@ -1,25 +1,28 @@
-//! One seam on its way to being hidden.
+//! One seam's state, and the pass that hides more of it.
 
 use super::{
-    Cause, CoverSize, Leftover, Pass,
+    Cause, CoverSize, Pass, UnhiddenRun,
     choose::{Chooser, Chosen},
-    report::explain,
+    report::{FailedSpot, explain},
 };
-use crate::survey::{Piece, Totals, area_of, connected, runs, shadow::Screen};
+use crate::survey::{Piece, Totals, area_of, connected, occlusion::Occluders, runs};
 use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 use strew_geometry::{Facet, Ground};
 use strew_model::{Address, Code, Diagnostic, GatedSpots, Mesh, Reason, Seated, Seats};
 
+/// By then the spacing has been halved many times, so further passes have no more room.
 const MOST_PASSES: usize = 12;
 /// Each pass after the first has at most this share of the spacing of the one before.
 const TIGHTENING: f64 = 0.5;
 /// Once props may overlap, a pass that leaves more than this share showing is the last: more would only pile up.
-const FUTILE: f64 = 0.75;
-/// A prop's surface must be this far in front of what it hides.
-const SPARE: f64 = 0.001;
-/// A layer may have to hide this many of its grain's cells: about 100,000 props' worth.
+const MOST_SHOWING_SHARE: f64 = 0.75;
+/// A prop's surface must be this many metres in front of what it hides, or the two would flicker.
+const LEAST_DEPTH: f64 = 0.001;
+/// A layer may have to hide this many of `CoverSize::cell`: about 100,000 props' worth.
 const MOST_CELLS: f64 = 3e6;
+/// So many passes are made before slow progress can end a seam, since the spacing holds the first ones back.
+const SURE_PASSES: usize = 2;
 
 /// The family that does the hiding. The lists are indexed by `Prop::asset`.
 pub struct CoverFamily<'a> {
@@ -38,13 +41,14 @@ impl CoverFamily<'_> {
     }
 }
 
+/// A connected stretch of what shows, with the cover that it has so far.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Seam {
     pub showing: Vec<Piece>,
     pub placed: Vec<Seated>,
     pub passes: Vec<Pass>,
     /// `showing` as runs, after the last pass.
-    pub left: Vec<Leftover>,
+    pub left: Vec<UnhiddenRun>,
     is_given_up: bool,
 }
 
@@ -56,7 +60,7 @@ pub fn seams(showing: &[Piece], prop_size: CoverSize) -> Result<Vec<Seam>, Diagn
             format!("{area:.0} square metres show, which is too much for props {:.2} m long", 2.0 * prop_size.usual);
         return Err(Code::PastLimit.error(message).help("pick less in `hide`, or use larger props"));
     }
-    let link = DVec3::splat(2.0 * (prop_size.stray() + prop_size.largest));
+    let link = DVec3::splat(2.0 * (prop_size.farthest_offset() + prop_size.largest));
     let seam = |pieces: Vec<&Piece>| Seam { showing: pieces.into_iter().cloned().collect(), ..Seam::default() };
     Ok(connected(showing, link).into_iter().map(seam).collect())
 }
@@ -85,13 +89,13 @@ impl Seam {
         loop {
             let chosen = chooser.choose(&self.showing, &self.placed, spacing);
             if !chosen.kept.is_empty() || !chosen.is_crowded_out.contains(&true) {
-                return self.after(chosen, &chooser, candidates, family, spacing);
+                return self.after_pass(chosen, &chooser, candidates, family, spacing);
             }
             spacing *= TIGHTENING;
         }
     }
 
-    fn after(
+    fn after_pass(
         &self,
         mut chosen: Chosen,
         chooser: &Chooser,
@@ -107,13 +111,17 @@ impl Seam {
         let runs = runs(&showing);
         let pass = Pass { spacing, placed: new.len() as u64, showing: Totals::of(&runs), stalled: new.is_empty() };
 
-        let refused = candidates.refused.iter().map(|it| (it.at, Cause::Refused(it.reason, it.node.clone())));
+        let refused = candidates
+            .refused
+            .iter()
+            .map(|it| FailedSpot { at: it.at, cause: Cause::Refused(it.reason, it.node.clone()) });
         let passed_over = candidates.seated.iter().zip(chosen.is_crowded_out).map(|(seated, is_crowded_out)| {
-            (seated.prop.spot, if is_crowded_out { Cause::Refused(Reason::Spacing, None) } else { Cause::TooSmall })
+            let cause = if is_crowded_out { Cause::Refused(Reason::Spacing, None) } else { Cause::TooSmall };
+            FailedSpot { at: seated.prop.spot, cause }
         });
         let left = explain(runs, &refused.chain(passed_over).collect::<Vec<_>>(), family.prop_size.usual / 2.0);
-        let is_tight = self.passes.len() >= 2 && spacing < family.prop_size.usual;
-        let is_given_up = pass.stalled || (is_tight && area_of(&showing) > FUTILE * area_of(&self.showing));
+        let is_tight = self.passes.len() >= SURE_PASSES && spacing < family.prop_size.usual;
+        let is_given_up = pass.stalled || (is_tight && area_of(&showing) > MOST_SHOWING_SHARE * area_of(&self.showing));
         let (placed, passes) = ([&self.placed[..], &new].concat(), [&self.passes[..], &[pass]].concat());
         Self { showing, placed, passes, left, is_given_up }
     }
@@ -127,10 +135,10 @@ fn still_showing(pieces: &[Piece], cover: &[Seated], family: &CoverFamily) -> Ve
             .map(move |corners| Facet { corners: corners.map(|at| transform.transform_point3(at)), surface: 0 })
     });
     let ground = Ground::new(facets.collect(), Vec::new());
-    let screen = Screen::new(&ground, &[false]);
+    let occluders = Occluders::new(&ground, &[false]);
     let seen = |piece: &Piece| {
         let (view, height) = (piece.view, piece.height);
-        let parts = screen.divide(piece.corners.clone(), view, -SPARE).seen;
+        let parts = occluders.divide(piece.corners.clone(), view, -LEAST_DEPTH).seen;
         parts.into_iter().map(move |corners| Piece { corners, view, height })
     };
     pieces.iter().flat_map(seen).collect()

@@ -1,4 +1,4 @@
-//! A few scraps of a large job, tried first, so that a hopeless one is refused before its hours are spent.
+//! Tries to hide a few excerpts of a large job first, so that one which cannot succeed is refused early.
 
 use super::{CoverSize, Seam};
 use crate::survey::{Piece, area_of};
@@ -8,11 +8,12 @@ use strew_model::{Address, Purpose};
 
 /// A job of fewer cells than this takes seconds, and is simply done.
 const LEAST_CELLS: f64 = 4000.0;
-const SCRAPS: u64 = 24;
-/// The job is hopeless if this share of the scraps still shows when they have had every pass.
-const HOPELESS: f64 = 0.75;
+/// Enough that a few awkward places do not decide the trial, and few enough to be quick.
+const EXCERPTS: u64 = 24;
+/// The job is hopeless if this share of the excerpts still shows when they have had every pass.
+const MOST_SHOWING_SHARE: f64 = 0.75;
 
-/// Scraps half a prop across, spread evenly over what shows of `seams`, if there is enough to be worth a trial.
+/// Excerpts half a prop across, by systematic sampling of what shows, if there is enough to be worth a trial.
 pub fn trial(seams: &[Seam], prop_size: CoverSize, address: Address) -> Option<Seam> {
     let pieces: Vec<&Piece> = seams.iter().flat_map(|seam| &seam.showing).collect();
     let running = pieces.iter().scan(0.0, |sum, piece| {
@@ -23,22 +24,22 @@ pub fn trial(seams: &[Seam], prop_size: CoverSize, address: Address) -> Option<S
     let area = *ends.last().filter(|&area| area / (prop_size.cell() * prop_size.cell()) > LEAST_CELLS)?;
     let mut stream = address.purpose(Purpose::Trial).stream();
     let mut seam = Seam::default();
-    for number in 0..SCRAPS {
-        let along = area * (number as f64 + 0.5) / SCRAPS as f64;
-        let mut scrap = pieces[ends.partition_point(|&end| end < along)].clone();
+    for number in 0..EXCERPTS {
+        let along = area * (number as f64 + 0.5) / EXCERPTS as f64;
+        let mut excerpt = pieces[ends.partition_point(|&end| end < along)].clone();
         // Exponential weights give an even spread over a triangle, and a fair one over any convex piece.
-        let weighed = scrap.corners.iter().map(|&corner| (corner, stream.exponential()));
+        let weighed = excerpt.corners.iter().map(|&corner| (corner, stream.exponential()));
         let (sum, total) =
             weighed.fold((DVec3::ZERO, 0.0), |(sum, total), (at, weight)| (sum + at * weight, total + weight));
         for way in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-            polygon::clip(&mut scrap.corners, |corner| prop_size.usual / 2.0 - way.dot(corner - sum / total));
+            polygon::clip(&mut excerpt.corners, |corner| prop_size.usual / 2.0 - way.dot(corner - sum / total));
         }
-        seam.showing.extend(Some(scrap).filter(|scrap| scrap.corners.len() > 2));
+        seam.showing.extend(Some(excerpt).filter(|excerpt| excerpt.corners.len() > 2));
     }
     Some(seam)
 }
 
-/// Whether the passes that turned a trial's `bare` scraps into `covered` show that the whole job would fail.
+/// Whether the passes that turned a trial's `bare` excerpts into `covered` show that the whole job would fail.
 pub fn is_hopeless(bare: &Seam, covered: &Seam) -> bool {
-    area_of(&covered.showing) > HOPELESS * area_of(&bare.showing)
+    area_of(&covered.showing) > MOST_SHOWING_SHARE * area_of(&bare.showing)
 }

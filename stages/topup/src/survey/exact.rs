@@ -1,8 +1,8 @@
-//! The exact survey: each triangle of the meshes, less the shadow of everything else.
+//! The exact survey: each triangle of the meshes, less what the rest of the level occludes.
 
 use super::{
     Piece,
-    shadow::{SPECK, Screen},
+    occlusion::{NEGLIGIBLE_AREA, Occluders},
     surface_area,
 };
 use glam::DVec3;
@@ -14,30 +14,34 @@ use strew_model::{
 
 /// What stands less than this over the ground is flush with it, and does not show.
 pub(super) const FLUSH: f64 = 1e-4;
-/// Large triangles are surveyed in patches of this size, each with few others in its way.
-const PATCH: f64 = 4.0;
-/// Square metres of mesh, and metres along one triangle.
+/// Large triangles are surveyed in fragments of this size, each with few others in its way.
+const FRAGMENT_SIZE: f64 = 4.0;
+/// Square metres of mesh, and metres along one triangle. Both bound the number of fragments.
 const MOST_AREA: f64 = 4e6;
 const LONGEST_SIDE: f64 = 1e4;
 
 /// The pieces of the meshes to hide that show, in an order that owes nothing to the files'.
 pub fn exact(terrain: &Terrain, hide: &Hide) -> Result<Vec<Piece>, Diagnostic> {
     let is_hidden = picked(&hide.meshes, &terrain.surfaces);
-    let screen = Screen::new(&terrain.ground, &is_hidden);
+    let occluders = Occluders::new(&terrain.ground, &is_hidden);
     let mut pieces = Vec::new();
-    for patch in targets(terrain, &is_hidden)?.into_iter().flat_map(patches) {
-        let sky = screen.divide(patch, View::Above, FLUSH);
+    for fragment in targets(terrain, &is_hidden)?.into_iter().flat_map(fragments) {
+        let sky = occluders.divide(fragment, View::Above, FLUSH);
         // What has a roof and no floor is buried, even if it could be seen from beyond the level's edge.
         let mut sheltered = Vec::new();
         if hide.views.iter().any(|&view| view != View::Above) {
-            let floored = |part| screen.divide(part, View::Toward(DVec3::NEG_Y), -FLUSH).shaded;
-            sheltered.extend(sky.shaded.into_iter().flat_map(floored));
+            let floored = |part| occluders.divide(part, View::Toward(DVec3::NEG_Y), -FLUSH).occluded;
+            sheltered.extend(sky.occluded.into_iter().flat_map(floored));
         }
         for &view in &hide.views {
             let seen: Vec<Vec<DVec3>> = if view == View::Above {
                 sky.seen.clone()
             } else {
-                sky.seen.iter().chain(&sheltered).flat_map(|part| screen.divide(part.clone(), view, 0.0).seen).collect()
+                sky.seen
+                    .iter()
+                    .chain(&sheltered)
+                    .flat_map(|part| occluders.divide(part.clone(), view, 0.0).seen)
+                    .collect()
             };
             pieces.extend(seen.into_iter().map(|corners| {
                 let heights = corners.iter().map(|&corner| height_over(&terrain.ground, &is_hidden, corner));
@@ -58,8 +62,8 @@ fn targets(terrain: &Terrain, is_hidden: &[bool]) -> Result<Vec<Facet>, Diagnost
             facets.push(facet.canonical());
         }
     };
-    for field in ground.height_fields().iter().filter(|field| is_hidden[field.surface as usize]) {
-        field.visit_facets(field.bounds(), &mut take);
+    for height_field in ground.height_fields().iter().filter(|height_field| is_hidden[height_field.surface as usize]) {
+        height_field.visit_facets(height_field.bounds(), &mut take);
     }
     ground.facets().iter().copied().for_each(take);
     if let Some(surface) = too_large {
@@ -71,16 +75,17 @@ fn targets(terrain: &Terrain, is_hidden: &[bool]) -> Result<Vec<Facet>, Diagnost
     Ok(facets)
 }
 
-fn patches(facet: Facet) -> Vec<Vec<DVec3>> {
-    let (mut open, mut patches) = (vec![facet.corners.to_vec()], Vec::new());
+/// Halves a triangle across its longest extent until each part is within `FRAGMENT_SIZE`.
+fn fragments(facet: Facet) -> Vec<Vec<DVec3>> {
+    let (mut open, mut fragments) = (vec![facet.corners.to_vec()], Vec::new());
     while let Some(corners) = open.pop() {
         let Bounds { low, high } = Bounds::of(corners.iter().copied());
         let axis = (high - low).max_position();
-        if surface_area(&corners) <= SPECK {
+        if surface_area(&corners) <= NEGLIGIBLE_AREA {
             continue;
         }
-        if (high - low)[axis] <= PATCH {
-            patches.push(corners);
+        if (high - low)[axis] <= FRAGMENT_SIZE {
+            fragments.push(corners);
             continue;
         }
         open.extend([-1.0, 1.0].map(|sign| {
@@ -89,7 +94,7 @@ fn patches(facet: Facet) -> Vec<Vec<DVec3>> {
             half
         }));
     }
-    patches
+    fragments
 }
 
 fn height_over(ground: &Ground, is_hidden: &[bool], point: DVec3) -> f64 {

@@ -2,9 +2,9 @@
 
 mod exact;
 mod extent;
+pub(crate) mod occlusion;
 mod runs;
 mod scan;
-pub(crate) mod shadow;
 mod window;
 
 pub use exact::exact;

@@ -1,6 +1,9 @@
 //! Joins pieces into connected runs, and measures them.
 
-use super::{Piece, extent::extent};
+use super::{
+    Piece,
+    extent::{Extent, extent},
+};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -10,8 +13,10 @@ use strew_geometry::{Bounds, DisjointSets, floor};
 const LINK: f64 = 0.03;
 /// The same, upward.
 const STOREY_LINK: f64 = 0.3;
-/// The link grows once the pieces' rims are this many links long.
+/// The link grows once the pieces' rims are this many links long, which bounds the memory.
 const MOST_LINKS: f64 = 4e6;
+/// Of the 27 boxes around and including one, those numbered after it. So each pair of boxes is met once.
+const LATER_NEIGHBOURS: std::ops::Range<i64> = 14..27;
 
 /// A connected stretch of what shows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,14 +65,16 @@ pub fn runs(pieces: &[Piece]) -> Vec<Run> {
 }
 
 fn measure(pieces: &[&Piece]) -> Option<Run> {
-    let proudest = pieces.iter().max_by(|a, b| a.height.total_cmp(&b.height))?;
-    let at = proudest.corners.iter().copied().max_by(|a, b| a.y.total_cmp(&b.y))?;
+    let highest = pieces.iter().max_by(|a, b| a.height.total_cmp(&b.height))?;
+    let at = highest.corners.iter().copied().max_by(|a, b| a.y.total_cmp(&b.y))?;
     let Bounds { low: min, high: max } = Bounds::of(pieces.iter().flat_map(|piece| piece.corners.iter().copied()));
-    let (length, area) = extent(pieces);
-    Some(Run { at, min, max, length, area, height: proudest.height })
+    let Extent { length, area } = extent(pieces);
+    Some(Run { at, min, max, length, area, height: highest.height })
 }
 
 /// Groups the pieces whose rims pass through the same or neighbouring boxes of the world, of size `link`.
+///
+/// These are connected components, by union-find.
 pub(crate) fn connected(pieces: &[Piece], link: DVec3) -> Vec<Vec<&Piece>> {
     let mut sets = DisjointSets::new(pieces.len());
     let mut boxes: BTreeMap<[i64; 3], usize> = BTreeMap::new();
@@ -77,7 +84,7 @@ pub(crate) fn connected(pieces: &[Piece], link: DVec3) -> Vec<Vec<&Piece>> {
         });
     }
     for (&[x, y, z], &index) in &boxes {
-        let onward = (14..27).map(|way| [x + way / 9 - 1, y + way / 3 % 3 - 1, z + way % 3 - 1]);
+        let onward = LATER_NEIGHBOURS.map(|way| [x + way / 9 - 1, y + way / 3 % 3 - 1, z + way % 3 - 1]);
         onward.filter_map(|next| boxes.get(&next)).for_each(|&other| sets.join(index, other));
     }
     sets.groups().into_iter().map(|run| run.into_iter().map(|index| &pieces[index]).collect()).collect()

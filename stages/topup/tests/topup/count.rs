@@ -1,3 +1,5 @@
+//! Converging on a count.
+
 use std::collections::BTreeMap;
 use strew_model::{NodeTarget, Target};
 use strew_topup::{Allocation, CountTopUp, NodeCount, Progress};
@@ -10,7 +12,7 @@ fn converge(count: u64, first: f64, spots: f64, props: impl Fn(f64) -> f64) -> (
         efforts.push(effort);
         let short = count.saturating_sub(props(effort) as u64);
         let missing = Vec::from_iter((short > 0).then_some(NodeCount { home: None, count: short }));
-        match top_up.advance(&Allocation { cuts: Vec::new(), missing, offered: (spots * effort) as u64 }) {
+        match top_up.advance(&Allocation { limits: Vec::new(), missing, passed_gate: (spots * effort) as u64 }) {
             Progress::Continue => assert!(efforts.len() < 50, "{efforts:?}"),
             end => return (end, efforts, top_up.lacking().to_vec()),
         }
@@ -54,6 +56,6 @@ fn held_props_count_toward_their_own_node_and_the_shortest_node_sets_the_effort(
     let mut top_up = CountTopUp::new(&target, |home| if home == Some(2) { 10 } else { 0 }, 1.0, 1024.0);
     let on = |home, count| NodeCount { home: Some(home), count };
     assert_eq!((top_up.wanted(), top_up.total()), (&[on(1, 4), on(2, 90)][..], 94));
-    let pass = Allocation { cuts: Vec::new(), missing: vec![on(1, 3), on(2, 5)], offered: 200 };
+    let pass = Allocation { limits: Vec::new(), missing: vec![on(1, 3), on(2, 5)], passed_gate: 200 };
     assert_eq!((top_up.advance(&pass), top_up.effort()), (Progress::Continue, 8.0));
 }

@@ -1,10 +1,12 @@
+//! Hiding seams under props.
+
 use crate::seams::*;
 use glam::{DVec3, Quat, Vec3};
 use strew_geometry::{TriangleTree, lift};
 use strew_model::{Address, Mesh, Pose, Prop, Proposal, Seated, Seats, settings::View};
 use strew_topup::cover::{Cause, CoverFamily, CoverSize, Seam, outcome, propose, seams};
 
-const GRAIN: CoverSize = CoverSize { usual: 0.2, largest: 0.25 };
+const PROP_SIZE: CoverSize = CoverSize { usual: 0.2, largest: 0.25 };
 const ADDRESS: Address = Address(7);
 
 /// A slab 50 cm by 30 and 15 cm thick.
@@ -32,14 +34,15 @@ fn covered(
     pass: impl Fn(&Seam, &Seats, &CoverFamily) -> Seam,
 ) -> Vec<Seam> {
     let slab = slab();
-    let family = CoverFamily { meshes: &[&slab], assets: &[ADDRESS], prop_size: GRAIN, bed_in: 0.04, address: ADDRESS };
+    let family =
+        CoverFamily { meshes: &[&slab], assets: &[ADDRESS], prop_size: PROP_SIZE, bed_in: 0.04, address: ADDRESS };
     let finish = |mut seam: Seam| {
         while seam.needs_a_pass() {
-            seam = pass(&seam, &seat(&propose(&seam, ADDRESS, GRAIN)), &family);
+            seam = pass(&seam, &seat(&propose(&seam, ADDRESS, PROP_SIZE)), &family);
         }
         seam
     };
-    seams(&showing(&level(&flat(), shell), views), GRAIN).unwrap().into_iter().map(finish).collect()
+    seams(&showing(&level(&flat(), shell), views), PROP_SIZE).unwrap().into_iter().map(finish).collect()
 }
 
 fn tightening(seam: &Seam, seats: &Seats, family: &CoverFamily) -> Seam {

@@ -1,3 +1,5 @@
+//! Thinning to a spacing.
+
 use glam::{DVec3, Vec3};
 use strew_model::{Address, Spot};
 use strew_topup::spaced_spots;

@@ -1,3 +1,5 @@
+//! Finding what shows.
+
 use crate::seams::*;
 use glam::{DVec2, DVec3};
 use std::f64::consts::TAU;
@@ -26,26 +28,26 @@ fn coarse_grids_disagree_about_a_thin_ring_whose_length_the_exact_survey_gives()
     let coarse: Vec<Totals> = grid.steps[..4].iter().map(|step| step.found).collect();
     assert!(coarse.iter().all(|found| found.length < 0.7 * TAU * 3.0), "{coarse:?}");
     assert!(coarse[3].runs > coarse[0].runs + 5, "{coarse:?}");
-    assert!(grid.is_settled);
+    assert!(grid.has_converged);
     assert_eq!(grid.runs.len(), 1);
     assert_near(grid.runs[0].length, TAU * 3.0, 0.05);
 }
 
 #[test]
-fn a_polar_sweep_settles_on_a_ring_at_a_coarser_step_than_a_grid() {
+fn a_polar_sweep_converges_on_a_ring_at_a_coarser_step_than_a_grid() {
     let terrain = level(&flat(), &ring(3.0));
     let [polar, grid] = [Pattern::Polar(None), Pattern::Grid].map(|pattern| scan(&terrain, &shell(), pattern, 1.6));
-    assert!(polar.is_settled && polar.steps.len() < grid.steps.len());
+    assert!(polar.has_converged && polar.steps.len() < grid.steps.len());
     assert_near(Totals::of(&polar.runs).length, TAU * 3.0, 0.05);
     assert_near(Totals::of(&polar.runs).area, TAU * 3.0 * 0.04, 0.1);
 }
 
 #[test]
-fn a_scan_that_finds_nothing_has_not_settled() {
+fn a_scan_that_finds_nothing_has_not_converged() {
     let hair = Mesh::cuboid([0.5, 0.1, 0.0001]).moved([0.0, -0.05, 0.0]);
     let terrain = level(&flat(), &hair);
     let scanned = scan(&terrain, &shell(), Pattern::Grid, 1.6);
-    assert!(!scanned.is_settled && scanned.runs.is_empty());
+    assert!(!scanned.has_converged && scanned.runs.is_empty());
     assert_near(from_above(&terrain)[0].length, 0.5, 0.02);
 }
 

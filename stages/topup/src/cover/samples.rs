@@ -1,0 +1,104 @@
+//! Sample points that stand for what shows while props are chosen. The exact survey decides what they really hide.
+
+use super::CoverSize;
+use crate::survey::{Piece, area_of};
+use glam::{DAffine3, DVec2, DVec3};
+use std::collections::BTreeSet;
+use strew_geometry::{PlanGrid, Rect, TriangleTree, floor, plan};
+use strew_model::{Seated, settings::View};
+
+/// Samples are spread more thinly once a seam would have more than this many.
+const MOST_SAMPLES: f64 = 300_000.0;
+/// Samples along the radius of a usual prop: enough to tell its outline from its box.
+const STEPS_PER_RADIUS: f64 = 14.0;
+/// The margin is a little over half a step, which reaches the points midway between samples...
+const MARGIN_STEPS: f64 = 0.6;
+/// ...but no more than this share of a usual radius, or sparse samples could not be hidden at all.
+const MOST_MARGIN_RADII: f64 = 0.125;
+/// What shows within this share of a usual radius of a prop is a sliver that would need a prop of its own.
+const NEIGHBOUR_RADII: f64 = 0.25;
+/// In metres, so that a radius can be divided by.
+pub(super) const LEAST_RADIUS: f64 = 1e-6;
+
+#[derive(Clone, Copy)]
+struct Sample {
+    point: DVec3,
+    view: View,
+}
+
+pub(super) struct Samples {
+    points: Vec<Sample>,
+    is_showing: Vec<bool>,
+    grid: PlanGrid,
+    /// A prop hides a sample only with this much to spare, so that it hides what lies between samples too.
+    margin: f64,
+    /// Samples this near to a prop's footprint are its neighbours.
+    neighbour_reach: f64,
+}
+
+/// What a prop would do.
+pub(super) struct Effect {
+    pub hidden: Vec<usize>,
+    /// Whether it leaves no neighbouring sample for another prop to hide.
+    pub finishes: bool,
+    /// From the middle of the hidden samples to the prop, in radii.
+    pub offset: DVec2,
+}
+
+impl Samples {
+    pub fn new(pieces: &[Piece], prop_size: CoverSize) -> Self {
+        let step = (prop_size.usual / STEPS_PER_RADIUS).max((area_of(pieces) / MOST_SAMPLES).sqrt());
+        let (mut points, mut views, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for piece in pieces {
+            let view = views.iter().position(|&view| view == piece.view).unwrap_or_else(|| {
+                views.push(piece.view);
+                views.len() - 1
+            });
+            piece.visit_points(step / 2.0, |point| {
+                if taken.insert(((point / step).to_array().map(floor), view)) {
+                    points.push(Sample { point, view: piece.view });
+                }
+            });
+        }
+        let grid = PlanGrid::new(points.len(), Rect::EVERYWHERE, |index| Rect::around(plan(points[index].point), 0.0));
+        let margin = (MARGIN_STEPS * step).min(prop_size.usual * MOST_MARGIN_RADII);
+        Self {
+            is_showing: vec![true; points.len()],
+            points,
+            grid,
+            margin,
+            neighbour_reach: prop_size.usual * NEIGHBOUR_RADII,
+        }
+    }
+
+    /// What a prop would hide. `transform` takes its `triangles` from its asset's space into the world.
+    pub fn effect(&self, seated: &Seated, transform: DAffine3, triangles: &TriangleTree) -> Effect {
+        let (centre, radius, to_asset) = (seated.prop.spot, f64::from(seated.radius), transform.inverse());
+        let mut effect = Effect { hidden: Vec::new(), finishes: true, offset: DVec2::ZERO };
+        self.grid.visit(Rect::around(plan(centre), radius + self.neighbour_reach), |index| {
+            let Sample { point, view } = self.points[index];
+            let apart = plan(point - centre).length();
+            if !self.is_showing[index] || apart > radius + self.neighbour_reach {
+                return;
+            }
+            if view == View::Above && point.y > centre.y + f64::from(seated.height) {
+                effect.finishes = false;
+                return;
+            }
+            let point = point + (point - centre).normalize_or_zero() * self.margin;
+            let (toward, reach) = view.from(point);
+            if triangles.is_blocked(to_asset.transform_point3(point), to_asset.transform_vector3(toward), reach) {
+                effect.hidden.push(index);
+                effect.offset += plan(centre - point);
+            } else {
+                effect.finishes = false;
+            }
+        });
+        effect.offset /= radius.max(LEAST_RADIUS) * effect.hidden.len().max(1) as f64;
+        effect
+    }
+
+    pub fn hide(&mut self, samples: &[usize]) {
+        samples.iter().for_each(|&sample| self.is_showing[sample] = false);
+    }
+}
