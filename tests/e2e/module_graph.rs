@@ -82,7 +82,7 @@ fn tangled(mut graph: Graph) -> Vec<String> {
 
 #[test]
 fn the_drivers_have_no_circle_among_them() {
-    for name in ["build", "query", "pipeline"] {
+    for name in ["build", "query", "pipeline", "scene", "starter", "report", "preview"] {
         let mut modules = BTreeMap::new();
         read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crates").join(name).join("src"), &[], &mut modules);
         assert_eq!(tangled(graph(&modules)), [""; 0], "in crates/{name}");

@@ -45,7 +45,7 @@ impl BaselineFiles {
 
     /// Takes what `opened` accepts out of `findings`; or all of them, once they are written as the new baseline.
     pub fn apply(&self, opened: Option<Baseline>, findings: &mut Vec<Finding>) -> Result<Option<Accepted>, Diagnostic> {
-        let Some(path) = &self.write else { return Ok(opened.map(|baseline| baseline.sift(findings))) };
+        let Some(path) = &self.write else { return Ok(opened.map(|baseline| baseline.remove_accepted(findings))) };
         let mut entries: Vec<Entry> = findings.drain(..).map(|Finding { id, check, .. }| Entry { id, check }).collect();
         entries.sort();
         // With no measurements in it, the file changes only when the findings do.
@@ -71,7 +71,7 @@ impl Baseline {
     }
 
     /// Of several findings that one entry could accept, it takes the mildest.
-    fn sift(mut self, findings: &mut Vec<Finding>) -> Accepted {
+    fn remove_accepted(mut self, findings: &mut Vec<Finding>) -> Accepted {
         let before = findings.len();
         let mut accepts = |id: String, check: Check| {
             self.0.get_mut(&Entry { id, check }).filter(|left| **left > 0).map(|left| *left -= 1).is_some()

@@ -19,7 +19,7 @@ pub fn names_in(folder: &Path) -> Vec<String> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     names.sort();
-    let spelt = |name: &String| alias(folder, name).filter(|other| names.binary_search(other).is_err());
+    let spelt = |name: &String| composed_spelling(folder, name).filter(|other| names.binary_search(other).is_err());
     names.iter().map(|name| spelt(name).unwrap_or_else(|| name.clone())).collect()
 }
 
@@ -31,11 +31,11 @@ fn spelt_as_on_disk(folder: &Path, name: &str) -> Option<String> {
     // A disk that ignores case finds any spelling, but an asset's name decides its spots and must not vary.
     let real = || path.canonicalize().ok()?.file_name()?.to_str().map(str::to_owned);
     let other = (!path.is_symlink()).then(real).flatten().filter(|real| real != name && is_alike(real));
-    Some(other.map_or_else(|| name.into(), |real| alias(folder, &real).unwrap_or(real)))
+    Some(other.map_or_else(|| name.into(), |real| composed_spelling(folder, &real).unwrap_or(real)))
 }
 
 /// macOS opens a file by either form of its accents, so there outputs can spell it as other systems do.
-fn alias(folder: &Path, name: &str) -> Option<String> {
+fn composed_spelling(folder: &Path, name: &str) -> Option<String> {
     Some(composed(name)).filter(|other| other != name && folder.join(&**other).exists()).map(String::from)
 }
 
@@ -57,7 +57,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// `prefix` is empty or ends with a slash.
+    /// Depth-first, matching one of the pattern's `parts` at each level. `prefix` is empty or ends with a slash.
     fn walk(&mut self, prefix: &str, parts: &[&str], open_from: Option<usize>) {
         let Some((&part, rest)) = parts.split_first() else { return };
         let folder = self.root.join(prefix);

@@ -3,10 +3,13 @@
 use std::{fs::File, io::Read, path::Path};
 use strew_model::{Code, Diagnostic};
 
+/// Every mark lies within this many bytes of the start, so a large file need not be read.
+const HEAD_BYTES: u64 = 1024;
+
 /// The start of a plain file, where each kind that strew writes has its mark.
 pub fn head(path: &Path) -> Option<Vec<u8>> {
     let mut head = Vec::new();
-    path.is_file().then(|| File::open(path))?.ok()?.take(1024).read_to_end(&mut head).ok()?;
+    path.is_file().then(|| File::open(path))?.ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
     Some(head)
 }
 

@@ -15,7 +15,7 @@ pub(crate) fn file(name: &str) -> Response {
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    match FILES.iter().find(|file| file.0 == name) {
+    match FILES.iter().find(|(own_name, _)| *own_name == name) {
         Some((_, text)) => ([(CONTENT_TYPE, kind)], *text).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }

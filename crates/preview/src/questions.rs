@@ -1,6 +1,6 @@
 //! What the page can ask: `strew why` and `strew edit`.
 
-use crate::board::{Board, Quietly};
+use crate::state::{NoProgress, PreviewState};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -25,16 +25,20 @@ fn reply(result: Result<impl Serialize, Failure>) -> Value {
     }
 }
 
-fn about_prop(board: &Board, id: &str, near: Option<DVec3>) -> Result<impl Serialize, Failure> {
-    let snapshot = board.shown().ok_or_else(nothing_built)?;
-    board.session.ask(&snapshot, &Quietly, |context| why_prop(&snapshot, context, id, near))
+fn about_prop(state: &PreviewState, id: &str, near: Option<DVec3>) -> Result<impl Serialize, Failure> {
+    let snapshot = state.shown().ok_or_else(nothing_built)?;
+    state.session.ask(&snapshot, &NoProgress, |context| why_prop(&snapshot, context, id, near))
 }
 
-fn about_place(board: &Board, point: Result<Point, &str>, text: &str) -> Result<impl Serialize + use<>, Failure> {
+fn about_place(
+    state: &PreviewState,
+    point: Result<Point, &str>,
+    text: &str,
+) -> Result<impl Serialize + use<>, Failure> {
     let point =
         point.map_err(|help| Code::BadArgument.error(format!("`{text}` is not a prop's id or a place")).help(help))?;
-    let snapshot = board.shown().ok_or_else(nothing_built)?;
-    board.session.ask(&snapshot, &Quietly, |context| why_place(&snapshot, context, point))
+    let snapshot = state.shown().ok_or_else(nothing_built)?;
+    state.session.ask(&snapshot, &NoProgress, |context| why_place(&snapshot, context, point))
 }
 
 fn nothing_built() -> Diagnostic {
@@ -45,16 +49,16 @@ impl Question {
     /// An `answer`, or the `mistakes` in the way of one. With none of either, a save has cancelled an edit.
     ///
     /// Questions are about the build that the page shows, so they neither wait for a rebuild nor hold one up.
-    pub fn put_to(self, board: &Board) -> Value {
-        let is_in_range = |at: &DVec3| at.abs().max_element() <= 1e9;
-        let edit = |id: &str, change| reply(board.session.edit(id, &change, &Quietly));
+    pub fn answer(self, state: &PreviewState) -> Value {
+        let is_in_range = |at: &DVec3| at.abs().max_element() <= Point::LARGEST_COORDINATE;
+        let edit = |id: &str, change| reply(state.session.edit(id, &change, &NoProgress));
         match self {
-            Self::Prop { id, near } => reply(about_prop(board, &id, near.filter(is_in_range))),
+            Self::Prop { id, near } => reply(about_prop(state, &id, near.filter(is_in_range))),
             Self::Place { at } => {
                 let point = Some(at).filter(is_in_range).map(Point::InWorld).ok_or("keep within a billion metres");
-                reply(about_place(board, point, &at.to_string()))
+                reply(about_place(state, point, &at.to_string()))
             }
-            Self::TypedPlace { text } => reply(about_place(board, text.parse(), &text)),
+            Self::TypedPlace { text } => reply(about_place(state, text.parse(), &text)),
             Self::Pin { id } => edit(&id, Change::Pin),
             Self::Delete { id } => edit(&id, Change::Delete),
             Self::Clear { id } => edit(&id, Change::Clear),

@@ -1,6 +1,6 @@
 //! Everything that is served. No route names a file on disk. They serve the page alone, and are not an interface.
 
-use crate::{board::Board, guard::guard, page, questions::Question};
+use crate::{page, questions::Question, same_origin::require_same_origin, state::PreviewState};
 use axum::{
     Json, Router,
     extract::{DefaultBodyLimit, Path, State},
@@ -12,26 +12,27 @@ use axum::{
 use std::sync::Arc;
 use tokio::task::spawn_blocking;
 
+/// In bytes. A question holds only an id or a place.
 const LONGEST_QUESTION: usize = 16 << 10;
 
-pub(crate) fn router(board: Arc<Board>) -> Router {
+pub(crate) fn router(state: Arc<PreviewState>) -> Router {
     Router::new()
         .route("/", get(async || page::file("index.html")))
         .route("/page/{*name}", get(async |Path(name): Path<String>| page::file(&name)))
-        .route("/news/{after}", get(news))
+        .route("/news/{after}", get(status))
         .route("/piece/{key}/{variant}", get(piece))
         .route("/ask", post(ask))
         .layer(DefaultBodyLimit::max(LONGEST_QUESTION))
-        .layer(middleware::from_fn(guard))
-        .with_state(board)
+        .layer(middleware::from_fn(require_same_origin))
+        .with_state(state)
 }
 
-async fn news(State(board): State<Arc<Board>>, Path(after): Path<String>) -> impl IntoResponse {
-    ([(CONTENT_TYPE, "application/json")], board.news_after(&after).await)
+async fn status(State(state): State<Arc<PreviewState>>, Path(after): Path<String>) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "application/json")], state.status_after(&after).await)
 }
 
-async fn piece(State(board): State<Arc<Board>>, Path((key, variant)): Path<(String, String)>) -> Response {
-    match spawn_blocking(move || board.piece(&key, &variant)).await {
+async fn piece(State(state): State<Arc<PreviewState>>, Path((key, variant)): Path<(String, String)>) -> Response {
+    match spawn_blocking(move || state.piece(&key, &variant)).await {
         Ok(Some(bytes)) => bytes.into_response(),
         // Asking for a piece that a save has just replaced is no error.
         Ok(None) => StatusCode::NO_CONTENT.into_response(),
@@ -39,7 +40,7 @@ async fn piece(State(board): State<Arc<Board>>, Path((key, variant)): Path<(Stri
     }
 }
 
-async fn ask(State(board): State<Arc<Board>>, Json(question): Json<Question>) -> impl IntoResponse {
-    let reply = spawn_blocking(move || question.put_to(&board)).await;
+async fn ask(State(state): State<Arc<PreviewState>>, Json(question): Json<Question>) -> impl IntoResponse {
+    let reply = spawn_blocking(move || question.answer(&state)).await;
     reply.map(Json).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }

@@ -111,7 +111,7 @@ fn read(path: &Path) -> Result<BTreeMap<String, Placement>, Diagnostic> {
 }
 
 fn compare(id: String, old: Option<&Placement>, new: Option<&Placement>, tolerance: f64) -> Option<Difference> {
-    let fields = old.zip(new).map(|(old, new)| fields(old, new, tolerance)).unwrap_or_default();
+    let fields = old.zip(new).map(|(old, new)| changed_columns(old, new, tolerance)).unwrap_or_default();
     let change = match (old, new) {
         (None, _) => "added",
         (_, None) => "removed",
@@ -124,11 +124,13 @@ fn compare(id: String, old: Option<&Placement>, new: Option<&Placement>, toleran
 }
 
 /// A turn or a scaling counts if it would carry a point one metre from the pivot farther than `tolerance`.
-fn fields(old: &Placement, new: &Placement, tolerance: f64) -> Vec<&'static str> {
+fn changed_columns(old: &Placement, new: &Placement, tolerance: f64) -> Vec<&'static str> {
     let turned =
         old.rotation.zip(new.rotation).is_some_and(|(a, b)| 2.0 * (a - b).length().min((a + b).length()) > tolerance);
     let scaled = old.scale.zip(new.scale).is_some_and(|(a, b)| (a - b).abs().cmpgt(a.abs() * tolerance).any());
     let labels = old.labels.iter().zip(&new.labels).map(|(a, b)| a.is_some() && b.is_some() && a != b);
     let all = [("layer", old.layer != new.layer), ("rotation", turned), ("scale", scaled)].into_iter();
-    all.chain(Placement::LABELS.into_iter().zip(labels)).filter(|field| field.1).map(|field| field.0).collect()
+    all.chain(Placement::LABELS.into_iter().zip(labels))
+        .filter_map(|(column, differs)| differs.then_some(column))
+        .collect()
 }

@@ -37,7 +37,7 @@ pub struct Edited {
 }
 
 /// The edits file as it would be.
-struct Draft {
+struct ProposedEditsFile {
     id: String,
     file: PathBuf,
     before: Vec<u8>,
@@ -55,21 +55,21 @@ pub fn edit(
     change: &Change,
     progress: &dyn Progress,
 ) -> std::result::Result<Edited, Failure> {
-    let draft = project.work(progress, None, |context| draft(context, id, change))?;
+    let proposed = project.work(progress, None, |context| propose(context, id, change))?;
     let line = match change {
         Change::Clear => None,
-        _ => project.work(progress, None, |context| try_out(context, &draft))?,
+        _ => project.work(progress, None, |context| verify(context, &proposed))?,
     };
-    if std::fs::read(&draft.file).unwrap_or_default() != draft.before {
-        let message = format!("{} was saved by something else meanwhile", draft.file.display());
+    if std::fs::read(&proposed.file).unwrap_or_default() != proposed.before {
+        let message = format!("{} was saved by something else meanwhile", proposed.file.display());
         return Err(Code::InputChanged.error(message).help("make the edit again").into());
     }
-    let real = draft.file.canonicalize().unwrap_or_else(|_| draft.file.clone());
-    strew_runner::write_whole(&real, &draft.after).map_err(|error| {
+    let real = proposed.file.canonicalize().unwrap_or_else(|_| proposed.file.clone());
+    strew_runner::write_whole(&real, &proposed.after).map_err(|error| {
         let help = "check that you may write there, or name another file with `edits`";
-        Code::CannotWrite.error(format!("cannot write {}: {error}", draft.file.display())).help(help)
+        Code::CannotWrite.error(format!("cannot write {}: {error}", proposed.file.display())).help(help)
     })?;
-    Ok(Edited { id: draft.id, file: draft.file, line })
+    Ok(Edited { id: proposed.id, file: proposed.file, line })
 }
 
 /// The build as far as a prop's layer, with `edits_file` as the content of the edits file.
@@ -84,7 +84,7 @@ fn edit_of(snapshot: &Snapshot, prop: PropId) -> Option<&PropEdit> {
     snapshot.project.edits_of(prop.layer).find(|edit| edit.id == prop.id)
 }
 
-fn draft(context: &Context, name: &str, change: &Change) -> Result<Draft> {
+fn propose(context: &Context, name: &str, change: &Change) -> Result<ProposedEditsFile> {
     let (settings, before) = (&context.settings, edits::read(context)?);
     let (id, action, unmet) = if matches!(change, Change::Clear) {
         (name.trim().to_owned(), None, BTreeSet::new())
@@ -99,7 +99,7 @@ fn draft(context: &Context, name: &str, change: &Change) -> Result<Draft> {
     let (folder, plain) = (context.options.folder(), context.options.folder().join(&settings.edits));
     let in_any_case = || strew_files::in_any_case(&Path::new(".").join(folder), &settings.edits);
     let file = (!plain.exists()).then(in_any_case).flatten().unwrap_or(plain);
-    Ok(Draft { id, file, before, after: after.map_err(Failure)?, unmet })
+    Ok(ProposedEditsFile { id, file, before, after: after.map_err(Failure)?, unmet })
 }
 
 /// One of a layer's props before bed-in, with its family.
@@ -167,11 +167,11 @@ fn pin(family: &MeasuredFamily, prop: &Prop) -> Keep {
     }
 }
 
-/// Builds the layer under the draft, and gives the new edit's line.
-fn try_out(context: &Context, draft: &Draft) -> Result<Option<usize>> {
-    let prop = edits::resolve(&context.settings, &draft.id)?;
-    let snapshot = build_through(context, prop, &draft.after)?;
-    match snapshot.layers[prop.layer].placed.unmet_edits.iter().find(|(other, _)| !draft.unmet.contains(*other)) {
+/// Builds the layer with the proposed file, and gives the new edit's line.
+fn verify(context: &Context, proposed: &ProposedEditsFile) -> Result<Option<usize>> {
+    let prop = edits::resolve(&context.settings, &proposed.id)?;
+    let snapshot = build_through(context, prop, &proposed.after)?;
+    match snapshot.layers[prop.layer].placed.unmet_edits.iter().find(|(other, _)| !proposed.unmet.contains(*other)) {
         Some((other, warning)) => {
             let lead = if *other == prop.id { "" } else { "it would undo another edit: " };
             let refusal = Code::EditNotHeld.error(format!("{lead}{}", warning.message));

@@ -14,7 +14,7 @@ use strew_model::{Code, Diagnostic, folded, prop_name, split_prop_name};
 use strew_render::{Image, Instance, Model, Scene, Shot, Subject, View};
 
 /// Heightmaps have no material, so they are drawn as turf.
-const TURF: u32 = 0x8aa565;
+const HEIGHTMAP_COLOUR: u32 = 0x8aa565;
 
 pub struct PictureRequest {
     pub view: View,
@@ -105,15 +105,17 @@ fn level_models(context: &Context, level: &Level, focus: DVec2) -> Result<Vec<(M
         "models",
         &Vec::from_iter(settings.files.iter().zip(looks::of_level(context)?)),
         |&(entry, look)| {
-            let look = context.load(look)?;
-            look.1.iter().for_each(|warning| context.note(warning.clone()));
-            Ok((Model::new(&look.0), strew_import::placement(entry)))
+            let (appearance, warnings) = &*context.load(look)?;
+            warnings.iter().for_each(|warning| context.note(warning.clone()));
+            Ok((Model::new(appearance), strew_import::placement(entry)))
         },
     )?;
     if !settings.heightmaps.is_empty() {
         let whole = context.load(level.whole)?;
-        let fields = whole.terrain.ground.height_fields().par_iter();
-        models.par_extend(fields.map(|field| (Model::of_field(field, focus, TURF), DAffine3::IDENTITY)));
+        let heightmaps = whole.terrain.ground.height_fields().par_iter();
+        models.par_extend(
+            heightmaps.map(|heightmap| (Model::of_heightmap(heightmap, focus, HEIGHTMAP_COLOUR), DAffine3::IDENTITY)),
+        );
     }
     Ok(models)
 }

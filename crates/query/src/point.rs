@@ -14,6 +14,10 @@ pub enum Point {
 }
 
 impl Point {
+    /// In metres: far beyond any level, yet small enough that arithmetic on tiles cannot overflow.
+    pub const LARGEST_COORDINATE: f64 = 1e9;
+
+    /// Its position in plan, and its height if it has one.
     pub(crate) fn in_world(self, coordinates: Coordinates) -> (DVec2, Option<f64>) {
         match self {
             Self::OnGround(point) => (coordinates.point_to_world(point), None),
@@ -27,7 +31,8 @@ impl std::str::FromStr for Point {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e9);
+        let number =
+            |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= Self::LARGEST_COORDINATE);
         let numbers: Option<Vec<f64>> = text.trim_matches(['[', ']', '(', ')', ' ']).split(',').map(number).collect();
         match numbers.as_deref() {
             Some(&[x, z]) => Ok(Self::OnGround(DVec2::new(x, z))),

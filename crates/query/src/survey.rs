@@ -66,20 +66,29 @@ pub fn survey(level: &Level, context: &Context, request: &SurveyRequest) -> Resu
     }
     level.check(context, "flags", &typed)?;
     let subjects = subjects(context, level, request)?;
-    let surveys =
-        context.each("survey", &subjects, |(layer, hide)| survey_one(context, level, request, layer, hide))?;
+    let surveys = context.each("survey", &subjects, |subject| survey_one(context, level, request, subject))?;
     Ok(SurveyReport { surveys, diagnostics: context.notes_on_level(), coordinates })
 }
 
-/// What to survey, each with the name of its layer.
-fn subjects(context: &Context, level: &Level, request: &SurveyRequest) -> Result<Vec<(Option<String>, Hide)>> {
+/// Some meshes to survey.
+struct Subject {
+    /// The layer that hides them, unless they were named by flags.
+    layer: Option<String>,
+    hide: Hide,
+}
+
+fn subjects(context: &Context, level: &Level, request: &SurveyRequest) -> Result<Vec<Subject>> {
     let views = |usual: &[View]| if request.views.is_empty() { usual.to_vec() } else { request.views.clone() };
     if !request.hide.is_empty() {
-        return Ok(vec![(None, Hide { meshes: request.hide.clone(), views: views(&[View::Above]) })]);
+        return Ok(vec![Subject {
+            layer: None,
+            hide: Hide { meshes: request.hide.clone(), views: views(&[View::Above]) },
+        }]);
     }
     let of_layers = context.settings.layers.iter().enumerate().filter_map(|(index, layer)| {
         let Amount::Hide(hide) = &layer.amount else { return None };
-        let subject = (Some(layer.name.clone()), Hide { meshes: hide.meshes.clone(), views: views(&hide.views) });
+        let own = Hide { meshes: hide.meshes.clone(), views: views(&hide.views) };
+        let subject = Subject { layer: Some(layer.name.clone()), hide: own };
         Some(level.check(context, &format!("layer.{index}.hide"), &hide.meshes).map(|()| subject))
     });
     let subjects = gather(of_layers)?;
@@ -94,8 +103,7 @@ fn survey_one(
     context: &Context,
     level: &Level,
     request: &SurveyRequest,
-    layer: &Option<String>,
-    hide: &Hide,
+    Subject { layer, hide }: &Subject,
 ) -> Result<Survey> {
     let names: Vec<String> = hide.meshes.iter().map(Pick::to_string).collect();
     let subject = names.join(", ");

@@ -3,6 +3,9 @@
 use glam::{Affine2, Vec4};
 use serde_json::Value;
 
+/// glTF's default. Blended materials are cut at it too, since nothing is drawn translucent.
+const DEFAULT_ALPHA_CUTOFF: f64 = 0.5;
+
 #[derive(Clone, Debug)]
 pub struct BaseColour {
     /// Linear RGBA.
@@ -37,7 +40,7 @@ impl BaseColour {
                 numbers(&moved["offset"], [0.0; 2]).into(),
             ),
             cutoff: matches!(material["alphaMode"].as_str(), Some("MASK" | "BLEND"))
-                .then(|| material["alphaCutoff"].as_f64().unwrap_or(0.5) as f32),
+                .then(|| material["alphaCutoff"].as_f64().unwrap_or(DEFAULT_ALPHA_CUTOFF) as f32),
             is_double_sided: material["doubleSided"] == true,
         }
     }

@@ -6,12 +6,15 @@ use std::{io::Cursor, sync::LazyLock};
 use strew_model::Texture;
 use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
-/// A texture is averaged down until neither side is longer, which bounds memory and softens its aliasing.
+/// A texture is box-filtered until neither side is longer, which bounds memory and softens its aliasing.
 const LONGEST_SIDE: usize = 1024;
+/// A file may claim any size, so one that would need more memory is left unread.
 const MOST_DECODED_BYTES: usize = 1 << 29;
+/// glTF's codes for how a texture wraps.
 const CLAMP: u64 = 33071;
 const MIRROR: u64 = 33648;
 
+/// The inverse of the sRGB transfer function, as a table.
 static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match byte as f32 / 255.0 {
         dark if dark <= 0.04045 => dark / 12.92,
@@ -102,6 +105,7 @@ impl Bitmap {
         Some(Self { size, pixels: (0..size[0] * size[1]).map(mean).collect(), wraps })
     }
 
+    /// The nearest texel, in linear RGBA.
     pub fn at(&self, uv: Vec2) -> Vec4 {
         let [x, y] = [0, 1].map(|axis| {
             let share = match self.wraps[axis] {

@@ -1,5 +1,12 @@
+//! A pinhole or orthographic camera, and the rays through its picture.
+
 use crate::scene::Ray;
 use glam::{DVec2, DVec3};
+
+/// In metres. A camera at its own target must still have a scale.
+const LEAST_RANGE: f64 = 0.01;
+/// What a camera is fitted to fills this share of the picture, which leaves a margin.
+const FITTED_SHARE: f64 = 0.94;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Camera {
@@ -18,7 +25,7 @@ impl Camera {
     pub fn looking(eye: DVec3, target: DVec3, spread: DVec2) -> Self {
         let forward = (target - eye).normalize_or(DVec3::NEG_Y);
         let right = forward.cross(DVec3::Y).normalize_or(DVec3::X);
-        let range = eye.distance(target).max(0.01);
+        let range = eye.distance(target).max(LEAST_RANGE);
         Self { eye, forward, right, up: right.cross(forward), spread, is_parallel: false, range }
     }
 
@@ -48,8 +55,9 @@ impl Camera {
             };
             (axis * (least(1.0) - least(-1.0)) / 2.0, (least(1.0) + least(-1.0)) / (2.0 * spread))
         };
-        let (across, upward) = (fit(self.right, 0.94 * self.spread.x), fit(self.up, 0.94 * self.spread.y));
-        let ahead = across.1.min(upward.1);
-        Self { eye: self.eye + across.0 + upward.0 + self.forward * ahead, range: self.range - ahead, ..self }
+        let ((across, ahead_for_width), (upward, ahead_for_height)) =
+            (fit(self.right, FITTED_SHARE * self.spread.x), fit(self.up, FITTED_SHARE * self.spread.y));
+        let ahead = ahead_for_width.min(ahead_for_height);
+        Self { eye: self.eye + across + upward + self.forward * ahead, range: self.range - ahead, ..self }
     }
 }

@@ -1,4 +1,6 @@
-//! Traces a picture: one sample for each pixel, then more where neighbours differ.
+//! Traces a picture: one sample for each pixel, then more where neighbours differ (adaptive supersampling).
+//!
+//! Shading is Lambertian, with a shadow ray to the sun and ambient occlusion by interleaved sampling.
 
 use crate::{
     Image, Scene, Shot,
@@ -11,10 +13,34 @@ use rayon::prelude::*;
 use strew_geometry::heading;
 
 /// Each pixel of a square this wide probes the sky in another direction, and they share what they find.
-const PATTERN: usize = 4;
+const INTERLEAVE: usize = 4;
 /// Neighbours whose lightness differs by more than this are on an edge.
-const EDGE: f32 = 0.045;
+const EDGE_CONTRAST: f32 = 0.045;
+/// A rotated grid, which smooths nearly level and nearly upright edges best.
 const EXTRA_SAMPLES: [[f64; 2]; 4] = [[0.375, 0.125], [0.875, 0.375], [0.625, 0.875], [0.125, 0.625]];
+/// A secondary ray starts this many metres off its surface, and this share of the distance, or it would hit it again.
+const RAY_OFFSET: f32 = 5e-4;
+const RELATIVE_RAY_OFFSET: f32 = 2e-5;
+/// Occlusion is sought within this share of the subject's distance, up to so many metres, to darken only contacts.
+const OCCLUSION_REACH_SHARE: f32 = 0.12;
+const MOST_OCCLUSION_REACH: f32 = 1.5;
+/// Haze is half this many times the subject's distance behind it, and at least so many metres, so only far things fade.
+const HALF_HAZE_RANGES: f32 = 8.0;
+const LEAST_HALF_HAZE: f32 = 700.0;
+/// A lone sample is all or nothing, so each pixel starts from this guess.
+const PRIOR_OPENNESS: f32 = 0.9;
+/// Samples are on one surface if their normals and distances agree this well. Pooling others would blur edges.
+const SAME_SURFACE_COSINE: f32 = 0.6;
+const SAME_SURFACE_DEPTH_SHARE: f32 = 0.06;
+/// In radians, to two figures.
+const GOLDEN_ANGLE: f64 = 2.4;
+/// Sky costs far less than foliage, so tasks are kept short to share the work evenly.
+const MOST_PIXELS_PER_TASK: usize = 4096;
+/// The share of each light that a fully occluded point keeps, so that no corner is black, and what an open one adds.
+const OCCLUDED_DIRECT: f32 = 0.8;
+const OPEN_DIRECT: f32 = 0.2;
+const OCCLUDED_AMBIENT: f32 = 0.25;
+const OPEN_AMBIENT: f32 = 0.75;
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -29,7 +55,8 @@ struct Sample {
 
 impl Sample {
     fn colour(&self, openness: f32) -> Vec3 {
-        self.direct * (0.8 + 0.2 * openness) + self.ambient * (0.25 + 0.75 * openness)
+        self.direct * (OCCLUDED_DIRECT + OPEN_DIRECT * openness)
+            + self.ambient * (OCCLUDED_AMBIENT + OPEN_AMBIENT * openness)
     }
 
     fn lightness(&self) -> Vec3 {
@@ -42,8 +69,8 @@ struct Tracer<'a> {
     camera: Camera,
     width: usize,
     height: usize,
-    /// Spread over the hemisphere round +Z as light falls on it.
-    probes: [Vec3; PATTERN * PATTERN],
+    /// Cosine-weighted directions round +Z: a golden-angle spiral on the disc, lifted to the hemisphere.
+    probes: [Vec3; INTERLEAVE * INTERLEAVE],
 }
 
 impl Tracer<'_> {
@@ -56,32 +83,34 @@ impl Tracer<'_> {
             let direct = sky(ray.direction);
             return Sample { direct, ambient: Vec3::ZERO, normal: Vec3::ZERO, distance: 0.0, is_open: true };
         };
-        let (skin, distance, range) = (self.scene.skin(ray, hit), hit.touch.distance, self.camera.range as f32);
-        let origin = ray.at(distance) + (skin.flat * (5e-4 + 2e-5 * distance)).as_dvec3();
-        let is_lit = skin.flat.dot(SUN) > 0.0 && !self.scene.is_blocked(Ray { origin, direction: SUN }, f32::MAX);
-        let sunlight = if is_lit { SUNLIGHT * skin.normal.dot(SUN).max(0.0) } else { Vec3::ZERO };
+        let (surface, distance, range) =
+            (self.scene.surface(ray, hit), hit.on_model.distance, self.camera.range as f32);
+        let origin = ray.at(distance) + (surface.flat * (RAY_OFFSET + RELATIVE_RAY_OFFSET * distance)).as_dvec3();
+        let is_lit = surface.flat.dot(SUN) > 0.0 && !self.scene.is_blocked(Ray { origin, direction: SUN }, f32::MAX);
+        let sunlight = if is_lit { SUNLIGHT * surface.normal.dot(SUN).max(0.0) } else { Vec3::ZERO };
         let is_open = offset.is_some() || {
             let (probe, (first, second)) =
-                (self.probes[y % PATTERN * PATTERN + x % PATTERN], skin.flat.any_orthonormal_pair());
-            let direction = first * probe.x + second * probe.y + skin.flat * probe.z;
-            !self.scene.is_blocked(Ray { origin, direction }, (0.12 * range).min(1.5))
+                (self.probes[y % INTERLEAVE * INTERLEAVE + x % INTERLEAVE], surface.flat.any_orthonormal_pair());
+            let direction = first * probe.x + second * probe.y + surface.flat * probe.z;
+            !self.scene.is_blocked(Ray { origin, direction }, (OCCLUSION_REACH_SHARE * range).min(MOST_OCCLUSION_REACH))
         };
         let beyond = if self.camera.is_parallel { 0.0 } else { (distance - range).max(0.0) };
-        let haze = beyond / (beyond + (8.0 * range).max(700.0));
-        let colour = skin.colour * (1.0 - haze);
+        let haze = beyond / (beyond + (HALF_HAZE_RANGES * range).max(LEAST_HALF_HAZE));
+        let colour = surface.colour * (1.0 - haze);
         let direct = colour * sunlight + HAZE * haze;
-        Sample { direct, ambient: colour * ambient(skin.normal), normal: skin.flat, distance, is_open }
+        Sample { direct, ambient: colour * ambient(surface.normal), normal: surface.flat, distance, is_open }
     }
 
     /// The share of the sky that a pixel sees, pooled with its neighbours on the same surface.
     fn openness(&self, samples: &[Sample], x: usize, y: usize) -> f32 {
         let own = &samples[y * self.width + x];
-        let around = |at: usize, end: usize| at.saturating_sub(PATTERN / 2)..(at + PATTERN / 2).min(end);
-        // A lone sample is all or nothing, so each pixel starts from a guess.
-        let (mut open, mut all) = (0.9, 1.0);
+        let around = |at: usize, end: usize| at.saturating_sub(INTERLEAVE / 2)..(at + INTERLEAVE / 2).min(end);
+        let (mut open, mut all) = (PRIOR_OPENNESS, 1.0);
         for row in around(y, self.height) {
             for other in &samples[row * self.width..][around(x, self.width)] {
-                if other.normal.dot(own.normal) > 0.6 && (other.distance - own.distance).abs() < 0.06 * own.distance {
+                if other.normal.dot(own.normal) > SAME_SURFACE_COSINE
+                    && (other.distance - own.distance).abs() < SAME_SURFACE_DEPTH_SHARE * own.distance
+                {
                     (open, all) = (open + f32::from(u8::from(other.is_open)), all + 1.0);
                 }
             }
@@ -94,7 +123,8 @@ impl Tracer<'_> {
         let sides = [(x.saturating_sub(1), y), ((x + 1).min(self.width - 1), y)];
         let ends = [(x, y.saturating_sub(1)), (x, (y + 1).min(self.height - 1))];
         let lightness = own.lightness();
-        let differs = |&(x, y): &(usize, usize)| !samples[y * self.width + x].lightness().abs_diff_eq(lightness, EDGE);
+        let differs =
+            |&(x, y): &(usize, usize)| !samples[y * self.width + x].lightness().abs_diff_eq(lightness, EDGE_CONTRAST);
         if !sides.iter().chain(&ends).any(differs) {
             return own.colour(openness);
         }
@@ -107,12 +137,14 @@ impl Scene {
     /// Draws a picture of this width and height, neither of them zero.
     pub fn draw(&self, shot: &Shot, size: [u32; 2]) -> Image {
         let probes = std::array::from_fn(|index| {
-            let spread = (index as f64 + 0.5) / (PATTERN * PATTERN) as f64;
-            (heading(2.4 * index as f64) * spread.sqrt()).extend((1.0 - spread).sqrt()).as_vec3()
+            let spread = (index as f64 + 0.5) / (INTERLEAVE * INTERLEAVE) as f64;
+            (heading(GOLDEN_ANGLE * index as f64) * spread.sqrt()).extend((1.0 - spread).sqrt()).as_vec3()
         });
         let [width, height] = size.map(|side| side as usize);
         let tracer = Tracer { scene: self, camera: self.camera(shot, size), width, height, probes };
-        let pixels = || (0..width * height).into_par_iter().with_max_len(4096).map(|at| (at % width, at / width));
+        let pixels = || {
+            (0..width * height).into_par_iter().with_max_len(MOST_PIXELS_PER_TASK).map(|at| (at % width, at / width))
+        };
         let samples: Vec<Sample> = pixels().map(|(x, y)| tracer.sample(x, y, None)).collect();
         Image { size, pixels: pixels().map(|(x, y)| crate::image::srgb(tracer.pixel(&samples, x, y))).collect() }
     }

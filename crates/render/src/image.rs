@@ -1,12 +1,15 @@
 //! Pixels, and PNG files of them.
 
+use crate::palette::{Quantised, quantise};
 use glam::Vec3;
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::sync::LazyLock;
 
+/// Enough steps of linear light that even the darkest sRGB bytes each have one.
 const STEPS: usize = 4096;
 /// Every PNG has this comment before its pixels, so that it can be told from the user's own.
 pub const PNG_MARK: &str = "Drawn by strew.";
 
+/// The sRGB transfer function, as a table.
 static ENCODED: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let encode =
         |light: f32| if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 };
@@ -30,46 +33,8 @@ impl Image {
 
     /// A PNG of 256 colours, about a third of the size.
     pub fn palette_png(&self) -> Vec<u8> {
-        let mut counts: BTreeMap<[u8; 3], u32> = BTreeMap::new();
-        self.pixels.iter().for_each(|pixel| *counts.entry(*pixel).or_default() += 1);
-        // Weighing by the root of the count leaves room for small, bright things such as flowers.
-        let all = counts.iter().map(|(colour, count)| (*colour, (*count as f32).sqrt()));
-        let mut groups = vec![Group::of(all.collect())];
-        while groups.len() < 256 {
-            let spread = |index: &usize| groups[*index].scatter.max_element();
-            let widest =
-                (0..groups.len()).filter(|index| spread(index) > 0.3).max_by(|a, b| spread(a).total_cmp(&spread(b)));
-            let Some(widest) = widest else { break };
-            let Group { colours, mean, scatter } = groups.swap_remove(widest);
-            let axis = scatter.max_position();
-            let (dark, light) = colours.into_iter().partition(|(colour, _)| f32::from(colour[axis]) < mean[axis]);
-            groups.extend([dark, light].map(Group::of));
-        }
-        for (index, group) in (0..).zip(&groups) {
-            counts.extend(group.colours.iter().map(|(colour, _)| (*colour, index)));
-        }
-        let palette = groups.iter().flat_map(|group| group.mean.to_array().map(|value| (value + 0.5) as u8)).collect();
-        let indices: Vec<u8> = self.pixels.iter().map(|pixel| counts[pixel] as u8).collect();
+        let Quantised { palette, indices } = quantise(&self.pixels);
         encode(self.size, png::ColorType::Indexed, Some(palette), &indices)
-    }
-}
-
-/// Colours, with their weights, that one entry of a palette stands for.
-struct Group {
-    colours: Vec<([u8; 3], f32)>,
-    mean: Vec3,
-    scatter: Vec3,
-}
-
-impl Group {
-    fn of(colours: Vec<([u8; 3], f32)>) -> Self {
-        let all = || {
-            colours.iter().map(|(colour, weight)| (Vec3::from(colour.map(f32::from)).as_dvec3(), f64::from(*weight)))
-        };
-        let mean = all().map(|(colour, weight)| colour * weight).sum::<glam::DVec3>()
-            / all().map(|entry| entry.1).sum::<f64>();
-        let scatter = all().map(|(colour, weight)| (colour - mean) * (colour - mean) * weight).sum::<glam::DVec3>();
-        Self { colours, mean: mean.as_vec3(), scatter: scatter.as_vec3() }
     }
 }
 

@@ -2,21 +2,24 @@
 
 mod base_colour;
 mod bitmap;
-mod box_tree;
+mod bvh;
 mod camera;
 mod draw;
 mod framing;
+mod heightmap;
 mod image;
 mod light;
+mod material;
 mod model;
-mod paint;
+mod palette;
 mod relief;
 mod scene;
-mod terrain;
+mod shot;
+mod viewpoints;
 
 pub use base_colour::BaseColour;
-pub use framing::{Point, Shot, Subject, View};
 pub use image::{Image, PNG_MARK};
 pub use model::Model;
 pub use relief::relief;
 pub use scene::{Instance, Scene};
+pub use shot::{Point, Shot, Subject, View};

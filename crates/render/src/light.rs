@@ -1,4 +1,4 @@
-//! One fine afternoon. Colours are linear.
+//! The fixed lighting: one sun, a sky gradient and hemispheric ambient light. Colours are linear.
 
 use glam::Vec3;
 
@@ -10,6 +10,10 @@ const BOUNCED: Vec3 = Vec3::new(0.36, 0.34, 0.28);
 pub(crate) const HAZE: Vec3 = Vec3::new(0.78, 0.85, 0.91);
 const ZENITH: Vec3 = Vec3::new(0.2, 0.42, 0.85);
 
+/// The sky turns blue quickly above the horizon. The gain is one more than this, so that it ends at `ZENITH`.
+const SKY_HALFWAY_RISE: f32 = 0.2;
+const SKY_GAIN: f32 = 1.2;
+
 /// The light on a surface in shade that has nothing near it.
 pub(crate) fn ambient(normal: Vec3) -> Vec3 {
     BOUNCED.lerp(SKYLIGHT, 0.5 + 0.5 * normal.y)
@@ -17,5 +21,5 @@ pub(crate) fn ambient(normal: Vec3) -> Vec3 {
 
 pub(crate) fn sky(direction: Vec3) -> Vec3 {
     let rise = direction.y.max(0.0);
-    HAZE.lerp(ZENITH, 1.2 * rise / (rise + 0.2))
+    HAZE.lerp(ZENITH, SKY_GAIN * rise / (rise + SKY_HALFWAY_RISE))
 }

@@ -1,12 +1,16 @@
-//! Models placed in the world.
+//! Models placed in the world, under a two-level BVH: one over the instances, and each model's own.
 
 use crate::{
     Model,
-    box_tree::{Bounds, BoxTree},
-    model::{Purpose, Touch},
+    bvh::{Bounds, Bvh},
+    model::{RayKind, TriangleHit},
 };
 use glam::{DAffine3, DVec3, Mat3, Vec3};
 use std::ops::Range;
+
+/// An instance's box grows by this many metres and this share of its distance, since single precision rounds it.
+const BOX_PADDING: f32 = 1e-4;
+const RELATIVE_BOX_PADDING: f32 = 1e-6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Instance {
@@ -40,11 +44,11 @@ impl Ray {
 pub(crate) struct Hit {
     /// Props are numbered first, then the level's instances.
     pub instance: usize,
-    pub touch: Touch,
+    pub on_model: TriangleHit,
 }
 
 /// A surface where a ray met it. Both normals are of unit length and face the ray.
-pub(crate) struct Skin {
+pub(crate) struct SurfacePoint {
     pub colour: Vec3,
     pub flat: Vec3,
     pub normal: Vec3,
@@ -57,7 +61,7 @@ pub struct Scene {
     pub(crate) props: Range<usize>,
     /// The tree's boxes are relative to this.
     anchor: DVec3,
-    tree: BoxTree,
+    tree: Bvh,
 }
 
 impl Scene {
@@ -69,14 +73,13 @@ impl Scene {
         };
         let placements: Vec<Placement> = props.iter().chain(level).map(place).collect();
         let anchor = placements.first().map_or(DVec3::ZERO, |first| first.position);
-        let mut scene =
-            Self { models, placements, props: 0..props.len(), anchor, tree: BoxTree::new([].into_iter(), 1) };
+        let mut scene = Self { models, placements, props: 0..props.len(), anchor, tree: Bvh::new([].into_iter(), 1) };
         let padded = |index| {
             let Bounds { low, high } = Bounds::of(scene.corners(index).map(|corner| (corner - anchor).as_vec3()));
-            let slack = 1e-4 + 1e-6 * low.abs().max(high.abs()).max_element();
+            let slack = BOX_PADDING + RELATIVE_BOX_PADDING * low.abs().max(high.abs()).max_element();
             Bounds { low: low - slack, high: high + slack }
         };
-        scene.tree = BoxTree::new((0..scene.placements.len()).map(padded), 1);
+        scene.tree = Bvh::new((0..scene.placements.len()).map(padded), 1);
         scene
     }
 
@@ -93,43 +96,44 @@ impl Scene {
     }
 
     #[inline]
-    fn cast(&self, ray: Ray, reach: f32, purpose: Purpose, counts: impl Fn(usize) -> bool) -> Option<Hit> {
+    fn cast(&self, ray: Ray, reach: f32, kind: RayKind, counts: impl Fn(usize) -> bool) -> Option<Hit> {
         let mut best = None;
         self.tree.walk((ray.origin - self.anchor).as_vec3(), ray.direction, reach, |instance, reach| {
             let Placement { position, to_model, model } = &self.placements[instance];
             let (origin, direction) = (*to_model * (ray.origin - *position).as_vec3(), *to_model * ray.direction);
-            let touch = counts(instance).then(|| self.models[*model as usize].meet(origin, direction, reach, purpose));
-            let Some(touch) = touch.flatten() else { return reach };
-            best = Some(Hit { instance, touch });
-            if purpose == Purpose::Shade { 0.0 } else { touch.distance }
+            let on_model =
+                counts(instance).then(|| self.models[*model as usize].intersect(origin, direction, reach, kind));
+            let Some(on_model) = on_model.flatten() else { return reach };
+            best = Some(Hit { instance, on_model });
+            if kind == RayKind::Shadow { 0.0 } else { on_model.distance }
         });
         best
     }
 
     pub(crate) fn first_hit(&self, ray: Ray) -> Option<Hit> {
-        self.cast(ray, f32::MAX, Purpose::Touch, |_| true)
+        self.cast(ray, f32::MAX, RayKind::Probe, |_| true)
     }
 
     pub(crate) fn first_seen(&self, ray: Ray) -> Option<Hit> {
-        self.cast(ray, f32::MAX, Purpose::Sight, |_| true)
+        self.cast(ray, f32::MAX, RayKind::Camera, |_| true)
     }
 
     pub(crate) fn first_hit_among(&self, ray: Ray, counts: impl Fn(usize) -> bool) -> Option<Hit> {
-        self.cast(ray, f32::MAX, Purpose::Touch, counts)
+        self.cast(ray, f32::MAX, RayKind::Probe, counts)
     }
 
     pub(crate) fn is_blocked(&self, ray: Ray, reach: f32) -> bool {
-        self.cast(ray, reach, Purpose::Shade, |_| true).is_some()
+        self.cast(ray, reach, RayKind::Shadow, |_| true).is_some()
     }
 
-    pub(crate) fn skin(&self, ray: Ray, hit: Hit) -> Skin {
+    pub(crate) fn surface(&self, ray: Ray, hit: Hit) -> SurfacePoint {
         let placement = &self.placements[hit.instance];
         let model = &self.models[placement.model as usize];
         let to_world = |normal: Vec3| (placement.to_model.transpose() * normal).normalize_or(Vec3::Y);
-        let [flat, normal] = model.normals(hit.touch).map(to_world);
+        let [flat, normal] = model.normals(hit.on_model).map(to_world);
         let is_inside = flat.dot(ray.direction) > 0.0;
         let flat = if is_inside { -flat } else { flat };
         let normal = if normal.dot(flat) < 0.0 { -normal } else { normal };
-        Skin { colour: model.colour(hit.touch).truncate(), flat, normal, is_inside }
+        SurfacePoint { colour: model.colour(hit.on_model).truncate(), flat, normal, is_inside }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     html::Density,
-    pictures::{self, Extra},
+    pictures::{self, CloseUpProp},
 };
 use glam::DVec3;
 use strew_build::{Result, job_struct, jobs};
@@ -13,7 +13,7 @@ use strew_runner::Artifact;
 use strew_topup::Verdicts;
 
 jobs! {
-    "export.backdrop": Backdrop { level: Artifact<Assembled>, frame: Rect, ceiling: f64, side: u32 } -> Vec<u8>,
+    "export.backdrop": DrawBackdrop { level: Artifact<Assembled>, frame: Rect, ceiling: f64, side: u32 } -> Vec<u8>,
     |inputs| pictures::backdrop(&inputs.get(*level)?.terrain, *frame, *ceiling, *side);
 
     "export.crowd": BinProps { placed: Artifact<Placed>, family: usize, frame: Rect, side: u32 } -> Density<usize>,
@@ -38,15 +38,15 @@ jobs! {
     |inputs| {
         let load = |group: &Nearby| Ok((inputs.all(&group.meshes)?, inputs.all(&group.placed)?));
         let loaded: Vec<_> = props.iter().map(load).collect::<Result<_>>()?;
-        let extras = loaded.iter().enumerate().flat_map(|(group, (_, tiles))| {
-            tiles.iter().flat_map(|tile| &tile.props).map(move |prop| Extra {
+        let close_up_props = loaded.iter().enumerate().flat_map(|(group, (_, tiles))| {
+            tiles.iter().flat_map(|tile| &tile.props).map(move |prop| CloseUpProp {
                 mesh: (group, usize::from(prop.asset)),
                 transform: prop.transform(),
-                is_culprit: props[group].culprit == Some(prop.id),
+                is_at_fault: props[group].culprit == Some(prop.id),
             })
         });
         let mesh = |(group, asset): (usize, usize)| Mesh::clone(&loaded[group].0[asset]);
-        pictures::close_up(&inputs.get(*level)?.terrain, *at, extras, mesh)
+        pictures::close_up(&inputs.get(*level)?.terrain, *at, close_up_props, mesh)
     };
 }
 

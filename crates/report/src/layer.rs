@@ -1,7 +1,7 @@
-//! One layer's share of the report.
+//! Gathers what the report shows of one layer of a build.
 
 use crate::{
-    html::{Budget, Curve, Dot, Family, Funnel, Layer},
+    html::{Budget, Curve, Dot, Family, Funnel, Layer, NearestNeighbour},
     jobs::{BinProps, BinRefusals},
 };
 use std::collections::BTreeMap;
@@ -15,7 +15,10 @@ pub(crate) fn section<'a>(context: &Context, built: &'a BuiltLayer, frame: Rect,
     let families = report.families.iter().map(|(name, family)| Family {
         name,
         placed: family.placed,
-        nearest: family.nearest.zip(family.uniform_nearest),
+        nearest: family
+            .nearest
+            .zip(family.uniform_nearest)
+            .map(|(median, if_uniform)| NearestNeighbour { median, if_uniform }),
     });
     let mut layer = Layer {
         name: &placed.settings.name,
@@ -46,10 +49,10 @@ pub(crate) fn section<'a>(context: &Context, built: &'a BuiltLayer, frame: Rect,
         let kept: Vec<_> = part.occupied().collect();
         if report.placed > budget.dots {
             let side = budget.side(report.placed);
-            let crowds = context.each("report", &kept, |&(tile, kept)| {
+            let binned = context.each("report", &kept, |&(tile, kept)| {
                 context.get(&part.name, Some(tile), &BinProps { placed: kept.placed, family, frame, side })
             })?;
-            crowds.iter().for_each(|tile| layer.crowd.absorb(tile));
+            binned.iter().for_each(|tile| layer.binned_props.absorb(tile));
             continue;
         }
         for (_, kept) in kept {

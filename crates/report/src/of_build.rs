@@ -1,12 +1,12 @@
 //! Gathers what a build's `report.html` shows.
 
 use crate::{
-    html::{Budget, Layer, Limits, MOST_CLOSE_UPS, Page, Stage, html},
-    jobs::{Backdrop, CloseUp, Nearby},
+    html::{Backdrop, Budget, Layer, Limits, MOST_CLOSE_UPS, Page, StageTiming, html},
+    jobs::{CloseUp, DrawBackdrop, Nearby},
     layer, pictures,
 };
 use std::collections::BTreeSet;
-use strew_build::{BuiltLayer, Context, PlacedLayer, PlacedPart, Report, Result, Snapshot, load::level::Level};
+use strew_build::{BuiltLayer, Context, PlacedLayer, PlacedPart, Report, Result, Snapshot, Stage, load::level::Level};
 use strew_geometry::{Rect, plan};
 use strew_model::{Finding, split_prop_name};
 
@@ -15,7 +15,7 @@ pub fn page(snapshot: &Snapshot, context: &Context, report: &Report) -> Result<V
     let budget = Budget::among(layers.len());
     // Findings that a baseline accepts are in the layers but not in the report.
     let standing: BTreeSet<_> = report.findings.iter().map(|finding| (finding.id.as_str(), finding.check)).collect();
-    let (mut views, mut sections) = (Vec::<(Rect, f64)>::new(), Vec::new());
+    let (mut views, mut sections) = (Vec::<MapView>::new(), Vec::new());
     for built in layers {
         let view = view(level, &built.placed);
         let backdrop = views.iter().position(|known| *known == view).unwrap_or(views.len());
@@ -23,15 +23,16 @@ pub fn page(snapshot: &Snapshot, context: &Context, report: &Report) -> Result<V
         let faults =
             built.checked.findings.iter().filter(|finding| standing.contains(&(finding.id.as_str(), finding.check)));
         let faults = faults.map(|finding| finding.at).collect();
-        sections.push(Layer { backdrop, faults, ..layer::section(context, built, view.0, budget)? });
+        sections.push(Layer { backdrop, faults, ..layer::section(context, built, view.frame, budget)? });
     }
-    let backdrops = context.each("report", &views, |&(frame, ceiling)| {
-        let job = Backdrop { level: level.whole, frame, ceiling, side: budget.backdrop };
-        Ok((frame, context.get(&format!("the map of {frame:?} below {ceiling:e}"), None, &job)?.to_vec()))
+    let backdrops = context.each("report", &views, |&MapView { frame, ceiling }| {
+        let job = DrawBackdrop { level: level.whole, frame, ceiling, side: budget.backdrop };
+        let png = context.get(&format!("the map of {frame:?} below {ceiling:e}"), None, &job)?.to_vec();
+        Ok(Backdrop { frame, png })
     })?;
     let worst = &report.findings[..report.findings.len().min(MOST_CLOSE_UPS)];
-    let stages = strew_build::Stage::ALL.map(strew_build::Stage::name).into_iter().filter_map(|name| {
-        report.stages.get(name).map(|tally| Stage {
+    let stages = Stage::ALL.map(Stage::name).into_iter().filter_map(|name| {
+        report.stages.get(name).map(|tally| StageTiming {
             name,
             ran: tally.ran,
             cached: tally.cached,
@@ -52,11 +53,19 @@ pub fn page(snapshot: &Snapshot, context: &Context, report: &Report) -> Result<V
     }))
 }
 
-/// The square that a layer's map shows, and the height above which roofs are taken off.
-fn view(level: &Level, placed: &PlacedLayer) -> (Rect, f64) {
+/// What a layer's map shows.
+#[derive(Clone, Copy, PartialEq)]
+struct MapView {
+    frame: Rect,
+    /// Roofs above this height are taken off.
+    ceiling: f64,
+}
+
+fn view(level: &Level, placed: &PlacedLayer) -> MapView {
     let site = &placed.settings.site;
     let highest = level.picked(&site.on).map(|(_, extent)| extent.high.y).reduce(f64::max);
-    (pictures::frame(placed.bounds()), highest.filter(|_| !site.open_sky).map_or(f64::MAX, |highest| highest + 1.0))
+    let ceiling = highest.filter(|_| !site.open_sky).map_or(f64::MAX, |highest| highest + pictures::CEILING_CLEARANCE);
+    MapView { frame: pictures::frame(placed.bounds()), ceiling }
 }
 
 fn close_up(context: &Context, level: &Level, layers: &[BuiltLayer], finding: &Finding) -> Result<Vec<u8>> {

@@ -7,17 +7,26 @@ use strew_geometry::{Rect, plan};
 use strew_model::{Mesh, Terrain};
 use strew_render::{Instance, Model, Point, Scene, Shot, Subject, View};
 
-const LEVEL: u32 = 0xcfccc4;
-const BYSTANDER: u32 = 0x8fa6a3;
-const CULPRIT: u32 = 0xe8642c;
+/// sRGB. Only the prop at fault has a strong colour.
+const LEVEL_COLOUR: u32 = 0xcfccc4;
+const NEIGHBOUR_COLOUR: u32 = 0x8fa6a3;
+const AT_FAULT_COLOUR: u32 = 0xe8642c;
 /// A close-up holds the props within this many metres of its finding, and the nearest so many of those.
 pub(crate) const SURROUNDINGS: f64 = 4.0;
-const MOST_BYSTANDERS: usize = 60;
+const MOST_NEIGHBOURS: usize = 60;
+
+/// The ground goes on for this many times as far, so that its cut edge seldom shows.
+const GROUND_REACH: f64 = 6.0;
+/// A map reaches this many metres plus this share of its bounds' longer side from the centre: a little past them.
+const FRAME_MARGIN: f64 = 0.5;
+const FRAME_SHARE: f64 = 0.51;
+/// An indoor map is cut this many metres above the highest place for a prop, to keep its floor and lose its roof.
+pub const CEILING_CLEARANCE: f64 = 1.0;
 
 /// The square that a map of `bounds` shows.
 pub fn frame(bounds: Rect) -> Rect {
     let centre = if bounds.is_empty() { glam::DVec2::ZERO } else { bounds.centre() };
-    Rect::around(centre, 0.5 + 0.51 * bounds.size().max_element())
+    Rect::around(centre, FRAME_MARGIN + FRAME_SHARE * bounds.size().max_element())
 }
 
 /// The level in `frame`, up to `ceiling`.
@@ -29,31 +38,32 @@ pub fn backdrop(level: &Terrain, frame: Rect, ceiling: f64, side: u32) -> Vec<u8
 }
 
 /// A prop that may show in a close-up.
-pub struct Extra<K> {
+pub struct CloseUpProp<K> {
     pub mesh: K,
     pub transform: DAffine3,
-    pub is_culprit: bool,
+    pub is_at_fault: bool,
 }
 
-/// The culprit among `props` in orange, or with none, the place `at`.
+/// The one at fault among `props` in orange, or with none, the place `at`.
 pub fn close_up<K: Ord + Copy>(
     level: &Terrain,
     at: DVec3,
-    props: impl Iterator<Item = Extra<K>>,
+    props: impl Iterator<Item = CloseUpProp<K>>,
     mesh: impl Fn(K) -> Mesh,
 ) -> Vec<u8> {
-    let distance = |prop: &Extra<K>| prop.transform.translation.distance(at);
-    let mut props: Vec<Extra<K>> = props.filter(|prop| prop.is_culprit || distance(prop) < SURROUNDINGS).collect();
-    props.sort_by(|a, b| b.is_culprit.cmp(&a.is_culprit).then(distance(a).total_cmp(&distance(b))));
-    props.truncate(1 + MOST_BYSTANDERS);
+    let distance = |prop: &CloseUpProp<K>| prop.transform.translation.distance(at);
+    let mut props: Vec<CloseUpProp<K>> =
+        props.filter(|prop| prop.is_at_fault || distance(prop) < SURROUNDINGS).collect();
+    props.sort_by(|a, b| b.is_at_fault.cmp(&a.is_at_fault).then(distance(a).total_cmp(&distance(b))));
+    props.truncate(1 + MOST_NEIGHBOURS);
 
     let mut ground = Vec::new();
-    let window = Rect::around(plan(at), 6.0 * SURROUNDINGS);
+    let window = Rect::around(plan(at), GROUND_REACH * SURROUNDINGS);
     strew_import::cut(level, window).ground.visit_facets(window, |facet| ground.push(facet.corners));
-    let (mut models, mut known) = (vec![Model::plain(ground, LEVEL)], BTreeMap::new());
+    let (mut models, mut known) = (vec![Model::plain(ground, LEVEL_COLOUR)], BTreeMap::new());
     let mut instances = Vec::new();
     for (index, prop) in props.iter().enumerate() {
-        let colour = if index == 0 && prop.is_culprit { CULPRIT } else { BYSTANDER };
+        let colour = if index == 0 && prop.is_at_fault { AT_FAULT_COLOUR } else { NEIGHBOUR_COLOUR };
         let model = *known.entry((prop.mesh, colour)).or_insert_with(|| {
             models.push(Model::plain(mesh(prop.mesh).corners(), colour));
             models.len() - 1
@@ -61,7 +71,7 @@ pub fn close_up<K: Ord + Copy>(
         instances.push(Instance { model, transform: prop.transform });
     }
     let place = Subject::Point(Point { plan: plan(at), height: Some(at.y) });
-    let subject = if props.first().is_some_and(|prop| prop.is_culprit) { Subject::Prop(0) } else { place };
+    let subject = if props.first().is_some_and(|prop| prop.is_at_fault) { Subject::Prop(0) } else { place };
     let scene = Scene::new(models, &[Instance { model: 0, transform: DAffine3::IDENTITY }], &instances);
     scene.draw(&Shot { view: View::CloseUp, subject, from: None, distance: None }, CLOSE_UP_SIZE).palette_png()
 }

@@ -7,6 +7,9 @@ use strew_geometry::floor;
 use strew_import::FoundProp;
 use strew_model::Check;
 
+/// Numbers are written to seven decimals, which hides the rounding of the arithmetic.
+const STEPS_PER_UNIT: f64 = 1e7;
+
 /// A mended prop, with its node's new transform in the world.
 #[derive(Clone, Debug, Serialize)]
 pub struct Change {
@@ -36,8 +39,11 @@ pub(super) fn csv(changes: &[Change]) -> String {
     for Change { id, mended, position, rotation, scale, moved, turned } in changes {
         let numbers =
             [&position.to_array()[..], &rotation.to_array(), &scale.to_array(), &moved.to_array(), &[*turned]];
-        let numbers: Vec<String> =
-            numbers.concat().into_iter().map(|value| (floor(value * 1e7 + 0.5) as f64 / 1e7).to_string()).collect();
+        let numbers: Vec<String> = numbers
+            .concat()
+            .into_iter()
+            .map(|value| (floor(value * STEPS_PER_UNIT + 0.5) as f64 / STEPS_PER_UNIT).to_string())
+            .collect();
         let mended: Vec<&str> = mended.iter().map(|check| check.name()).collect();
         text += &format!("{},{},{}\n", name_cell(id), mended.join(" "), numbers.join(","));
     }

@@ -9,7 +9,7 @@ use strew_formats::{Companions, referenced_paths, resolve_source};
 use strew_model::{Code, Diagnostic, Source};
 
 /// A scene with the buffers that it refers to. With no pipeline, the current folder is the project.
-pub fn read_level(path: &Path) -> Result<Source, Diagnostic> {
+pub(super) fn read_level(path: &Path) -> Result<Source, Diagnostic> {
     let name = path.display().to_string();
     let bytes = strew_runner::read_file(path).map_err(|error| {
         Code::UnreadableFile.error(format!("cannot read {name}: {error}")).help("check the path in `--level`")
@@ -20,7 +20,7 @@ pub fn read_level(path: &Path) -> Result<Source, Diagnostic> {
 }
 
 /// Warns if `output`, which is written, refers to a file of the scene's that strew would not follow it to.
-pub fn out_of_reach(level: &Path, source: &Source, output: &Path) -> Option<Diagnostic> {
+pub(super) fn out_of_reach(level: &Path, source: &Source, output: &Path) -> Option<Diagnostic> {
     let mut files = referenced_paths(source).ok()?.into_iter().filter_map(|name| find(level, &name));
     let may = |model: &Path, file: &Path| may_refer(Path::new("."), model, file);
     let file = files.find(|file| may(level, file) && !may(output, file))?;
@@ -46,7 +46,7 @@ fn folder_of(path: &Path) -> &Path {
 /// Makes the folder for `outputs`, which share one, and refuses any that is the scene or a file that it refers to.
 ///
 /// Returns the way from that folder back to the scene's, or nothing if the scene has no use for one.
-pub fn prepare(level: &Path, source: &Source, outputs: [&Path; 2]) -> Result<String, Diagnostic> {
+pub(super) fn prepare_outputs(level: &Path, source: &Source, outputs: [&Path; 2]) -> Result<String, Diagnostic> {
     let resolved = |folder: &Path| fs::create_dir_all(folder).and_then(|()| fs::canonicalize(folder));
     let from = resolved(folder_of(outputs[0])).map_err(|error| cannot_write(outputs[0], &error))?;
     let to = fs::canonicalize(folder_of(level)).map_err(|error| cannot_write(outputs[0], &error))?;

@@ -12,10 +12,11 @@ const SMALLEST: f64 = 0.005;
 const LARGEST_LOOSE: f64 = 10.0;
 const LARGEST: f64 = 60.0;
 /// The commonest slip is a factor of 100, so one this far from its family's median is suspect at any size.
-const OUTLIER: f64 = 50.0;
+const OUTLIER_RATIO: f64 = 50.0;
 
 /// The first few of `names`.
-fn some(names: &[String]) -> String {
+fn first_few(names: &[String]) -> String {
+    /// Keeps a warning to a line or two.
     const SHOWN: usize = 8;
     let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
     names[..names.len().min(SHOWN)].join(", ") + &more
@@ -32,9 +33,9 @@ pub(super) fn units(context: &Context, family: &LoadedFamily, listing: &mut Fami
     let mut sizes: Vec<f64> = listing.assets.iter().map(size).collect();
     sizes.sort_by(f64::total_cmp);
     let median = sizes.get(sizes.len() / 2).copied().filter(|median| sizes.len() > 2 && *median <= largest);
-    let likely = median
-        .filter(|median| *median >= SMALLEST)
-        .map_or(SMALLEST..=largest, |median| SMALLEST.max(median / OUTLIER)..=largest.min(median * OUTLIER));
+    let likely = median.filter(|median| *median >= SMALLEST).map_or(SMALLEST..=largest, |median| {
+        SMALLEST.max(median / OUTLIER_RATIO)..=largest.min(median * OUTLIER_RATIO)
+    });
     let mut names = Vec::new();
     for asset in listing.assets.iter_mut().filter(|asset| !likely.contains(&size(asset))) {
         names.push(format!("{} ({:.3} m)", last_step(&asset.path), size(asset)));
@@ -42,7 +43,7 @@ pub(super) fn units(context: &Context, family: &LoadedFamily, listing: &mut Fami
     }
     if !names.is_empty() {
         let warning = Code::SuspectAsset
-            .warning(format!("likely in the wrong unit: {}", some(&names)))
+            .warning(format!("likely in the wrong unit: {}", first_few(&names)))
             .help("give their family a `unit`, such as \"cm\", or a `size` in metres");
         context.note(warning.at(context.place(&format!("family.{}.assets", family.name))));
     }
@@ -59,7 +60,7 @@ pub(super) fn poses(context: &Context, family: &LoadedFamily, listing: &mut Fami
     }
     // A family has said so already, as it does in a build.
     if listing.rest.is_none() && !names.is_empty() {
-        let warning = Code::NoStablePose.warning(format!("no stable pose: {}", some(&names)));
+        let warning = Code::NoStablePose.warning(format!("no stable pose: {}", first_few(&names)));
         context.note(warning.help("use `rest = \"planted\"` for them, or `settle = false`"));
     }
 }
@@ -75,7 +76,7 @@ pub(super) fn species(context: &Context, listing: &FamilyListing) {
 }
 
 pub(super) fn thin_ranks(context: &Context, ranks: &RankListing, key: &str) {
-    for (count, trouble) in
+    for (count, consequence) in
         [(0, "have no asset for a rank, and are left out"), (1, "repeat one asset all along a rank")]
     {
         let thin = ranks.assets.iter().filter(|(_, counts)| counts.iter().min() == Some(&count));
@@ -86,7 +87,8 @@ pub(super) fn thin_ranks(context: &Context, ranks: &RankListing, key: &str) {
         };
         let names: Vec<String> = thin.map(describe).collect();
         if !names.is_empty() {
-            let message = format!("thin ranks in `{}`: these species {trouble}: {}", ranks.layer, some(&names));
+            let message =
+                format!("thin ranks in `{}`: these species {consequence}: {}", ranks.layer, first_few(&names));
             let warning = Code::MissingRank
                 .warning(message)
                 .help("widen the ranks or the family's `scale` or `size`, or add assets");

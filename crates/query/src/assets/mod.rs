@@ -110,7 +110,7 @@ fn list_family(context: &Context, family: &LoadedFamily, rest: Option<Rest>) -> 
 
 /// The pose that it falls into most readily, told by which of its own axes is then up.
 fn lies(asset: &Measure) -> &'static str {
-    /// The cosine of 20 degrees.
+    /// The cosine of 20 degrees. An axis nearer than that to upright or level reads as such.
     const ALIGNED: f64 = 0.94;
     let steadiest = asset.resting.iter().max_by(|a, b| a.margin.total_cmp(&b.margin));
     match steadiest.map(|face| (face.rotation.conjugate() * DVec3::Y).y.abs()) {

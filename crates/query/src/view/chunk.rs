@@ -11,16 +11,17 @@ use strew_runner::{Label, Runner};
 
 /// The fate of a candidate that the gate let through.
 const PASSED: &str = "passed";
+/// A tile with more candidates sends a sample, which bounds the size of a reply.
 pub(super) const MOST_CANDIDATES: u64 = 100_000;
 
 /// One part's artifacts on a tile. Its assets are the layer's kinds from `first_kind` on.
-pub(super) struct Share {
+pub(super) struct PartArtifacts {
     pub first_kind: u32,
     pub tried: Option<TriedTile>,
     pub kept: Option<KeptTile>,
 }
 
-impl Share {
+impl PartArtifacts {
     pub fn candidates(&self, runner: &Runner) -> Result<u64> {
         let refused = self.tried.map(|tried| runner.load(tried.refusals)).transpose()?;
         let seated = self.kept.map(|kept| runner.load(kept.selection)).transpose()?;
@@ -28,7 +29,7 @@ impl Share {
     }
 }
 
-struct Shown {
+struct ShownProp {
     kind: u32,
     prop: Prop,
     gap: Option<f32>,
@@ -43,7 +44,7 @@ struct Mark {
 
 #[derive(Default)]
 pub(super) struct Chunk {
-    props: Vec<Shown>,
+    props: Vec<ShownProp>,
     marks: Vec<Mark>,
 }
 
@@ -68,7 +69,7 @@ fn unseated(candidate: &Candidate, is_turned: bool) -> Option<Prop> {
 
 impl Chunk {
     /// The finished props; with their gaps as the audit measures them, if it is given.
-    pub fn finished(runner: &Runner, shares: &[Share], audit: Option<&Check>) -> Result<Self> {
+    pub fn finished(runner: &Runner, parts: &[PartArtifacts], audit: Option<&Check>) -> Result<Self> {
         let mut gaps = BTreeMap::new();
         if let Some(job) = audit {
             let audited = runner.load(runner.run(Label { subject: "the preview", tile: None }, job)?)?;
@@ -77,23 +78,19 @@ impl Chunk {
             gaps.extend(readings.filter_map(|reading| Some((reading.id, reading.gap?))));
         }
         let mut chunk = Self::default();
-        for (share, kept) in shares.iter().filter_map(|share| Some((share, share.kept?))) {
-            runner
-                .load(kept.placed)?
-                .props
-                .iter()
-                .for_each(|prop| chunk.add(share, *prop, gaps.get(&prop.id).copied()));
+        for (part, kept) in parts.iter().filter_map(|part| Some((part, part.kept?))) {
+            runner.load(kept.placed)?.props.iter().for_each(|prop| chunk.add(part, *prop, gaps.get(&prop.id).copied()));
         }
         Ok(chunk)
     }
 
     /// The props that got through `stage`, and a mark for each that it refused. `None` for an unknown stage.
-    pub fn after(runner: &Runner, shares: &[Share], candidates: u64, stage: &str) -> Result<Option<Self>> {
+    pub fn after(runner: &Runner, parts: &[PartArtifacts], candidates: u64, stage: &str) -> Result<Option<Self>> {
         // Ids are hashes, so the lowest are a fair sample.
         let last = (u64::MAX as f64 * MOST_CANDIDATES as f64 / candidates as f64) as u64;
         let mut chunk = Self::default();
-        for share in shares {
-            for it in candidates_of(runner, share.tried.as_ref(), share.kept.as_ref(), &|id, _| id <= last)? {
+        for part in parts {
+            for it in candidates_of(runner, part.tried.as_ref(), part.kept.as_ref(), &|id, _| id <= last)? {
                 let (has_passed, seated) = (it.spot.is_some() || it.seated.is_some(), it.seated.map(|it| it.prop));
                 let (has_arrived, prop) = match stage {
                     "gate" => (true, None),
@@ -104,7 +101,7 @@ impl Chunk {
                     _ => return Ok(None),
                 };
                 match prop {
-                    Some(prop) => chunk.add(share, prop, None),
+                    Some(prop) => chunk.add(part, prop, None),
                     None if has_arrived => {
                         let fate = if stage == "gate" && has_passed { PASSED } else { it.fate() };
                         chunk.marks.push(Mark { id: it.id, at: it.at, fate });
@@ -116,8 +113,8 @@ impl Chunk {
         Ok(Some(chunk))
     }
 
-    fn add(&mut self, share: &Share, prop: Prop, gap: Option<f32>) {
-        self.props.push(Shown { kind: share.first_kind + u32::from(prop.asset), prop, gap });
+    fn add(&mut self, part: &PartArtifacts, prop: Prop, gap: Option<f32>) {
+        self.props.push(ShownProp { kind: part.first_kind + u32::from(prop.asset), prop, gap });
     }
 
     pub fn pack(&self) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! The preview's meshes, as jobs, so that a rebuild reuses them.
 
 use super::{
-    patches::{Patch, patches},
+    height_blocks::{HeightBlock, blocks},
     pieces::{Listing, Pieces},
 };
 use glam::DAffine3;
@@ -17,6 +17,6 @@ jobs! {
     "export.view-listing": ListPieces { pieces: Artifact<Pieces> } -> Listing,
     |inputs| inputs.get(*pieces)?.listing.clone();
 
-    "export.view-patches": CutFields { level: Artifact<Assembled> } -> Vec<Patch>,
-    |inputs| patches(inputs.get(*level)?.terrain.ground.height_fields());
+    "export.view-patches": CutHeightmaps { level: Artifact<Assembled> } -> Vec<HeightBlock>,
+    |inputs| blocks(inputs.get(*level)?.terrain.ground.height_fields());
 }

@@ -1,9 +1,9 @@
 //! A build as the live preview sees it: an overview that names every piece by its content, and the pieces on demand.
 
 mod chunk;
+mod height_blocks;
 pub(crate) mod jobs;
 mod overview;
-mod patches;
 mod pieces;
 mod source;
 mod wire;

@@ -1,8 +1,8 @@
 //! Lists everything in a build that the page may ask for.
 
 use super::{
-    chunk::{MOST_CANDIDATES, Share},
-    jobs::{CutFields, CutPieces, ListPieces},
+    chunk::{MOST_CANDIDATES, PartArtifacts},
+    jobs::{CutHeightmaps, CutPieces, ListPieces},
     pieces::{Listing, MeshEntry},
     source::PieceSource,
     wire::key,
@@ -22,9 +22,10 @@ use strew_geometry::{Rect, plan};
 use strew_model::{Diagnostic, Tile};
 use strew_runner::{Artifact, Digest};
 
-/// A level's meshes are cut into squares of this many metres.
-const SQUARE: f64 = 128.0;
-const MOST_MEASURED: u64 = 20_000;
+/// A level's meshes are cut into squares of this many metres: few requests, yet a save resends little.
+const SQUARE_SIZE: f64 = 128.0;
+/// Exact bounds mean loading every prop, which a large layer is spared.
+const MOST_PROPS_FOR_EXACT_BOUNDS: u64 = 20_000;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -43,7 +44,7 @@ struct Scenery {
     key: String,
     low: DVec3,
     high: DVec3,
-    /// For a patch of a heightmap, the distance between its samples.
+    /// For a block of a heightmap, the distance between its samples.
     step: Option<f64>,
 }
 
@@ -121,16 +122,16 @@ impl Lister<'_> {
     fn scenery(&mut self, level: &Level) -> Result<Vec<Scenery>> {
         let (context, mut scenery) = (self.context, Vec::new());
         for (index, (entry, look)) in context.settings.level.files.iter().zip(looks::of_level(context)?).enumerate() {
-            let listing = self.pieces(&entry.file, look, strew_import::placement(entry), Some(SQUARE))?;
+            let listing = self.pieces(&entry.file, look, strew_import::placement(entry), Some(SQUARE_SIZE))?;
             for MeshEntry { key, square, low, high } in listing.meshes.iter().cloned() {
                 scenery.push(Scenery { slot: format!("file {index} {square}"), key, low, high, step: None });
             }
         }
         if !context.settings.level.heightmaps.is_empty() {
-            for patch in context.get("the level", None, &CutFields { level: level.whole })?.iter() {
-                let (slot, key) = (format!("field {} {:?}", patch.field, patch.span), patch.key.clone());
-                self.sources.insert(key.clone(), PieceSource::Heights { level: level.whole, patch: patch.clone() });
-                scenery.push(Scenery { slot, key, low: patch.low, high: patch.high, step: Some(patch.step) });
+            for block in context.get("the level", None, &CutHeightmaps { level: level.whole })?.iter() {
+                let (slot, key) = (format!("field {} {:?}", block.heightmap, block.span), block.key.clone());
+                self.sources.insert(key.clone(), PieceSource::Heights { level: level.whole, block: block.clone() });
+                scenery.push(Scenery { slot, key, low: block.low, high: block.high, step: Some(block.step) });
             }
         }
         Ok(scenery)
@@ -152,12 +153,12 @@ impl Lister<'_> {
         let visited: BTreeSet<Tile> =
             built.placed.parts.iter().flat_map(|part| part.tried.keys().chain(part.kept.keys())).copied().collect();
         let tiles = visited.into_iter().map(|tile| {
-            let shares = built.placed.parts.iter().map(|part| Share {
+            let parts = built.placed.parts.iter().map(|part| PartArtifacts {
                 first_kind: first_kinds[&part.family.name],
                 tried: part.tried.get(&tile).copied(),
                 kept: part.kept.get(&tile).copied(),
             });
-            self.tile(tile, shares.collect(), built.checked.audit_jobs.get(&tile))
+            self.tile(tile, parts.collect(), built.checked.audit_jobs.get(&tile))
         });
         let (tiles, bounds) = (tiles.collect::<Result<_>>()?, self.bounds(built)?);
         Ok(Layer {
@@ -172,7 +173,7 @@ impl Lister<'_> {
 
     /// Where its props are; for a large or empty layer, where they could be.
     fn bounds(&self, built: &BuiltLayer) -> Result<Rect> {
-        if !(1..=MOST_MEASURED).contains(&built.checked.report.placed) {
+        if !(1..=MOST_PROPS_FOR_EXACT_BOUNDS).contains(&built.checked.report.placed) {
             return Ok(built.placed.bounds());
         }
         built.placed.parts.iter().flat_map(|part| part.kept.values()).try_fold(Rect::EMPTY, |all, kept| {
@@ -180,19 +181,19 @@ impl Lister<'_> {
         })
     }
 
-    fn tile(&mut self, tile: Tile, shares: Arc<[Share]>, audit: Option<&Check>) -> Result<TileEntry> {
+    fn tile(&mut self, tile: Tile, parts: Arc<[PartArtifacts]>, audit: Option<&Check>) -> Result<TileEntry> {
         let mut candidates = 0;
         let (mut finished, mut stages) = (Digest::of(b"finished"), Digest::of(b"stages"));
-        for share in shares.iter() {
-            candidates += share.candidates(&self.context.runner)?;
-            if let Some(kept) = share.kept.filter(|kept| kept.count > 0) {
-                finished = finished.and(&share.first_kind.to_le_bytes()).then(kept.placed.digest());
+        for part in parts.iter() {
+            candidates += part.candidates(&self.context.runner)?;
+            if let Some(kept) = part.kept.filter(|kept| kept.count > 0) {
+                finished = finished.and(&part.first_kind.to_le_bytes()).then(kept.placed.digest());
             }
-            let tried = share.tried.map(|it| [it.gated.digest(), it.draws.digest(), it.attitudes.digest()]);
-            let kept = share.kept.map(|it| [it.seats.digest(), it.placed.digest()]);
-            let verdicts = share.kept.and_then(|kept| kept.verdicts).map(|verdicts| verdicts.digest());
+            let tried = part.tried.map(|it| [it.gated.digest(), it.draws.digest(), it.attitudes.digest()]);
+            let kept = part.kept.map(|it| [it.seats.digest(), it.placed.digest()]);
+            let verdicts = part.kept.and_then(|kept| kept.verdicts).map(|verdicts| verdicts.digest());
             let digests = tried.into_iter().flatten().chain(kept.into_iter().flatten()).chain(verdicts);
-            stages = digests.fold(stages.and(&share.first_kind.to_le_bytes()), Digest::then);
+            stages = digests.fold(stages.and(&part.first_kind.to_le_bytes()), Digest::then);
         }
         let measured = audit.map_or(finished, |check| {
             check.props.iter().fold(finished.then(check.ground.digest()), |all, part| all.then(part.assets.digest()))
@@ -201,11 +202,11 @@ impl Lister<'_> {
         Ok(TileEntry {
             x: tile.x,
             z: tile.z,
-            count: shares.iter().filter_map(|share| share.kept).map(|kept| kept.count).sum(),
+            count: parts.iter().filter_map(|part| part.kept).map(|kept| kept.count).sum(),
             candidates,
-            measured: self.add(measured, PieceSource::Finished { shares: shares.clone(), audit: itemised }),
-            finished: self.add(finished, PieceSource::Finished { shares: shares.clone(), audit: None }),
-            stages: self.add(stages, PieceSource::Stages { shares, candidates }),
+            measured: self.add(measured, PieceSource::Finished { parts: parts.clone(), audit: itemised }),
+            finished: self.add(finished, PieceSource::Finished { parts: parts.clone(), audit: None }),
+            stages: self.add(stages, PieceSource::Stages { parts, candidates }),
         })
     }
 }

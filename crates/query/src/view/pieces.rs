@@ -33,7 +33,7 @@ pub struct Pieces {
 }
 
 /// A part in metres, with what its material says.
-struct Painted<'a> {
+struct PartWithMaterial<'a> {
     part: &'a VisiblePart,
     positions: Vec<DVec3>,
     base: Option<BaseColour>,
@@ -59,7 +59,7 @@ impl Pieces {
                 textures.entry(index).or_insert_with(|| pieces.add_texture(&appearance.textures[index])).clone()
             });
             let place = |&position: &[f32; 3]| placement.transform_point3(Vec3::from(position).as_dvec3());
-            parts.push(Painted { part, positions: part.positions.iter().map(place).collect(), base, texture });
+            parts.push(PartWithMaterial { part, positions: part.positions.iter().map(place).collect(), base, texture });
         }
         let mut squares: BTreeMap<Tile, BTreeMap<usize, Vec<[u32; 3]>>> = BTreeMap::new();
         for (index, painted) in parts.iter().enumerate() {
@@ -90,20 +90,21 @@ impl Pieces {
         json!({"key": key, "wraps": [across, down], "filter": filter})
     }
 
-    fn add_mesh(&mut self, square: Tile, parts: &[(&Painted, &[[u32; 3]])], placement: DAffine3) {
+    fn add_mesh(&mut self, square: Tile, parts: &[(&PartWithMaterial, &[[u32; 3]])], placement: DAffine3) {
         let corners = parts.iter().flat_map(|(painted, triangles)| {
             triangles.as_flattened().iter().map(|&corner| painted.positions[corner as usize])
         });
         let Bounds { low, high } = Bounds::of(corners);
         let (origin, mut packer) = (low.midpoint(high), Packer::default());
-        let pack = |&(painted, triangles): &(&Painted, _)| painted.pack(triangles, origin, placement, &mut packer);
+        let pack =
+            |&(painted, triangles): &(&PartWithMaterial, _)| painted.pack(triangles, origin, placement, &mut packer);
         let parts: Vec<Value> = parts.iter().map(pack).collect();
         let key = self.add(packer.finish(&json!({"low": low, "high": high, "parts": parts})));
         self.listing.meshes.push(MeshEntry { key, square, low, high });
     }
 }
 
-impl Painted<'_> {
+impl PartWithMaterial<'_> {
     /// Packs some of its triangles, with just the vertices that they use.
     fn pack(&self, triangles: &[[u32; 3]], origin: DVec3, placement: DAffine3, packer: &mut Packer) -> Value {
         let (part, mut used) = (self.part, triangles.as_flattened().to_vec());

@@ -1,8 +1,8 @@
 //! How to make each piece that the page may ask for.
 
 use super::{
-    chunk::{Chunk, Share},
-    patches::Patch,
+    chunk::{Chunk, PartArtifacts},
+    height_blocks::HeightBlock,
     pieces::Pieces,
 };
 use std::sync::Arc;
@@ -10,22 +10,23 @@ use strew_build::{Result, jobs::audit::Check};
 use strew_import::Assembled;
 use strew_runner::{Artifact, Runner};
 
+/// Bounds the stride that a request may ask for, and with it the depth of a skirt.
 const COARSEST_STRIDE: usize = 1 << 12;
 
 pub(super) enum PieceSource {
     Mesh(Artifact<Pieces>),
     Heights {
         level: Artifact<Assembled>,
-        patch: Patch,
+        block: HeightBlock,
     },
     /// A tile's props, with their gaps if there is an audit to ask.
     Finished {
-        shares: Arc<[Share]>,
+        parts: Arc<[PartArtifacts]>,
         audit: Option<Check>,
     },
     /// A tile's candidates after any stage.
     Stages {
-        shares: Arc<[Share]>,
+        parts: Arc<[PartArtifacts]>,
         candidates: u64,
     },
 }
@@ -34,14 +35,14 @@ impl PieceSource {
     pub fn make(&self, runner: &Runner, key: &str, variant: &str) -> Result<Option<Vec<u8>>> {
         Ok(match self {
             Self::Mesh(pieces) => runner.load(*pieces)?.bytes.get(key).cloned(),
-            Self::Heights { level, patch } => {
+            Self::Heights { level, block } => {
                 let level = runner.load(*level)?;
                 let stride = variant.parse().ok().filter(|stride| (1..=COARSEST_STRIDE).contains(stride));
-                stride.map(|stride| patch.pack(&level.terrain.ground.height_fields()[patch.field], stride))
+                stride.map(|stride| block.pack(&level.terrain.ground.height_fields()[block.heightmap], stride))
             }
-            Self::Finished { shares, audit } => Some(Chunk::finished(runner, shares, audit.as_ref())?.pack()),
-            Self::Stages { shares, candidates } => {
-                Chunk::after(runner, shares, *candidates, variant)?.map(|chunk| chunk.pack())
+            Self::Finished { parts, audit } => Some(Chunk::finished(runner, parts, audit.as_ref())?.pack()),
+            Self::Stages { parts, candidates } => {
+                Chunk::after(runner, parts, *candidates, variant)?.map(|chunk| chunk.pack())
             }
         })
     }

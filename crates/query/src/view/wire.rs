@@ -3,9 +3,12 @@
 use serde_json::{Value, json};
 use strew_runner::Digest;
 
+/// Hexadecimal digits: 80 bits keep addresses short, and make a clash all but impossible.
+const KEY_LENGTH: usize = 20;
+
 /// What the page asks for something by. It changes when the content does, and only then.
 pub(super) fn key(content: Digest) -> String {
-    content.to_string()[..20].into()
+    content.to_string()[..KEY_LENGTH].into()
 }
 
 #[derive(Default)]

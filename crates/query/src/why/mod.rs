@@ -1,8 +1,8 @@
 //! `strew why`: answers read from the artifacts of a build.
 
+mod explainer;
 mod place;
 mod story;
-mod teller;
 
 pub use place::{LayerAnswer, PlaceAnswer, why_place};
 pub use story::{Story, why_prop};

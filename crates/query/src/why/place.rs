@@ -11,9 +11,10 @@ use strew_geometry::{Rect, angle_between, plan as in_plan};
 use strew_model::{Address, GatedSpots, Proposal, Purpose, Tile, last_step, prop_name};
 use strew_topup::Obstacle;
 
-const NEAREST: usize = 3;
+/// Enough to show what goes on near the point, in a short answer.
+const NEIGHBOURS_LISTED: usize = 3;
 /// The search for real candidates widens through these distances, in metres.
-const SEARCHES: [f64; 4] = [1.0, 4.0, 16.0, 64.0];
+const SEARCH_RADII: [f64; 4] = [1.0, 4.0, 16.0, 64.0];
 
 #[derive(Clone, Debug, Serialize)]
 pub struct PlaceAnswer {
@@ -71,25 +72,25 @@ pub fn why_place(snapshot: &Snapshot, context: &Context, point: Point) -> Result
     })
 }
 
+fn refused_by_gate(setup: &PartSetup, obstacle: Obstacle) -> Trial {
+    Trial {
+        part: setup.plan.name.clone(),
+        says: format!("the gate refuses it as {obstacle}; {}", obstacle.rule.words().mend),
+        stage: Some("gate"),
+        refusal: Some(obstacle),
+        weight: 0.0,
+        height: None,
+        asset: None,
+    }
+}
+
+/// What the stages make of a prop of one part at the proposed point.
 fn trial(driver: &LayerDriver, layer: &PlacedLayer, setup: &PartSetup, proposal: Proposal) -> Result<Trial> {
     let (context, jobs) = (driver.context, TileJobs::for_part(driver, setup)?);
     let tile = Tile::of(proposal.at, context.settings.tile_size);
     let passed = match &*context.load(jobs.weigh(tile, proposal)?)? {
         Ok(passed) => *passed,
-        Err(refusal) => {
-            let obstacle = Obstacle::from(refusal);
-            let says = format!("the gate refuses it as {obstacle}; {}", obstacle.rule.words().mend);
-            let part = setup.plan.name.clone();
-            return Ok(Trial {
-                part,
-                says,
-                stage: Some("gate"),
-                refusal: Some(obstacle),
-                weight: 0.0,
-                height: None,
-                asset: None,
-            });
-        }
+        Err(refusal) => return Ok(refused_by_gate(setup, Obstacle::from(refusal))),
     };
     let gated = GatedSpots { spots: vec![passed.spot], ..GatedSpots::default() };
     let tried = jobs.try_spots(tile, context.runner.lend_value("the point", gated))?;
@@ -136,7 +137,7 @@ fn trial(driver: &LayerDriver, layer: &PlacedLayer, setup: &PartSetup, proposal:
 fn nearest(context: &Context, layer: &PlacedLayer, at: DVec2, height: Option<f64>) -> Result<Vec<Neighbour>> {
     let distance = |other: DVec3| (in_plan(other) - at).extend(height.map_or(0.0, |y| other.y - y)).length();
     let mut found = Vec::new();
-    for reach in SEARCHES {
+    for reach in SEARCH_RADII {
         found.clear();
         for part in &layer.parts {
             let near = candidates(context, part, Rect::around(at, reach), &|_, other| distance(other) <= reach)?;
@@ -147,13 +148,13 @@ fn nearest(context: &Context, layer: &PlacedLayer, at: DVec2, height: Option<f64
                 fate: it.fate(),
             }));
         }
-        if found.len() >= NEAREST {
+        if found.len() >= NEIGHBOURS_LISTED {
             break;
         }
     }
     // The sort is stable, so a pin comes before its original.
     found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     found.dedup_by(|a, b| a.id == b.id);
-    found.truncate(NEAREST);
+    found.truncate(NEIGHBOURS_LISTED);
     Ok(found)
 }

@@ -1,17 +1,17 @@
 //! One prop's way through the stages.
 
-use super::teller::{Step, Teller};
+use super::explainer::{StageExplainer, Step};
 use crate::candidate::{Candidate, candidates};
 use glam::DVec3;
 use serde::Serialize;
 use serde_json::json;
 use strew_audit::Role;
 use strew_build::{
-    BuiltLayer, Context, PlacedPart, Result, Snapshot,
+    BuiltLayer, Context, PlacedLayer, PlacedPart, Result, Snapshot,
     load::edits::{PropId, resolve},
 };
 use strew_geometry::{Rect, plan};
-use strew_model::{Code, Finding, prop_name};
+use strew_model::{Code, Finding, PropEdit, prop_name};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Story {
@@ -79,31 +79,20 @@ pub fn why_prop(snapshot: &Snapshot, context: &Context, name: &str, near: Option
             .map_or(unknown.clone(), |edit| unknown.at(edit.place.as_deref()))
             .into());
     };
-    let teller = Teller { driver: &snapshot.driver(context, layer), layer, part, candidate: &candidate };
-    let mut steps = vec![teller.gate()?];
-    steps.extend(teller.features()?);
-    steps.extend(teller.orient());
-    steps.extend(teller.seat());
+    let explainer = StageExplainer { driver: &snapshot.driver(context, layer), layer, part, candidate: &candidate };
+    let mut steps = vec![explainer.gate()?];
+    steps.extend(explainer.features()?);
+    steps.extend(explainer.orient());
+    steps.extend(explainer.seat());
     if let Some(seated) = candidate.seated.as_ref().filter(|_| !is_held) {
-        steps.push(teller.topup(seated)?);
+        steps.push(explainer.topup(seated)?);
     }
     if let Some(edit) = snapshot.project.edits_of(index).find(|edit| edit.id == id) {
-        let (place, unmet) = (&edit.edit.place, layer.unmet_edits.get(&id));
-        let outcome = if is_held { "held by hand, so the layer makes room for it" } else { "deleted by hand" };
-        let says =
-            format!("{}:{}: {}", place.file, place.line, unmet.map_or(outcome, |warning| warning.message.as_str()));
-        steps.push(Step {
-            stage: "edits",
-            says,
-            facts: json!({"file": place.file, "line": place.line, "holds": unmet.is_none()}),
-        });
+        steps.push(edit_step(edit, layer, is_held));
     }
     let findings: Vec<Finding> = checked.findings.iter().filter(|finding| finding.id == name).cloned().collect();
     if candidate.placed.is_some() {
-        let faults: Vec<String> =
-            findings.iter().map(|it| format!("`{}`: {}; {}", it.check.name(), it.message, it.mend)).collect();
-        let says = if faults.is_empty() { "passed every check".into() } else { faults.join(". ") };
-        steps.push(Step { stage: "audit", says, facts: json!({"clean": findings.is_empty()}) });
+        steps.push(audit_step(&findings));
     }
     let (layer, family) = (layer.settings.name.clone(), part.family.name.clone());
     Ok(Story {
@@ -116,4 +105,18 @@ pub fn why_prop(snapshot: &Snapshot, context: &Context, name: &str, near: Option
         steps,
         findings,
     })
+}
+
+fn edit_step(edit: &PropEdit, layer: &PlacedLayer, is_held: bool) -> Step {
+    let (place, unmet) = (&edit.edit.place, layer.unmet_edits.get(&edit.id));
+    let outcome = if is_held { "held by hand, so the layer makes room for it" } else { "deleted by hand" };
+    let says = format!("{}:{}: {}", place.file, place.line, unmet.map_or(outcome, |warning| warning.message.as_str()));
+    Step { stage: "edits", says, facts: json!({"file": place.file, "line": place.line, "holds": unmet.is_none()}) }
+}
+
+fn audit_step(findings: &[Finding]) -> Step {
+    let faults: Vec<String> =
+        findings.iter().map(|it| format!("`{}`: {}; {}", it.check.name(), it.message, it.mend)).collect();
+    let says = if faults.is_empty() { "passed every check".into() } else { faults.join(". ") };
+    Step { stage: "audit", says, facts: json!({"clean": findings.is_empty()}) }
 }

@@ -1,3 +1,5 @@
+//! A sparse two-dimensional histogram, for maps with too many spots to draw singly.
+
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Rect;
@@ -7,7 +9,17 @@ use strew_geometry::Rect;
 pub struct Density<C> {
     pub(super) side: u32,
     /// A cell, numbered row by row, a class and a count. Tiles that share a cell each have an entry.
+    /// `strew inspect` prints each as an array.
     counts: Vec<(u32, C, u64)>,
+}
+
+/// A cell that has spots in it.
+pub(super) struct Cell<C> {
+    pub column: u32,
+    pub row: u32,
+    /// The commonest among its spots.
+    pub class: C,
+    pub count: u64,
 }
 
 impl<C> Default for Density<C> {
@@ -18,7 +30,7 @@ impl<C> Default for Density<C> {
 
 /// Sorted, with one entry for each class in each cell.
 fn merged<C: Ord + Copy>(mut counts: Vec<(u32, C, u64)>) -> Vec<(u32, C, u64)> {
-    counts.sort_by_key(|entry| (entry.0, entry.1));
+    counts.sort_by_key(|&(cell, class, _)| (cell, class));
     counts.dedup_by(|next, kept| {
         let is_same = (next.0, next.1) == (kept.0, kept.1);
         kept.2 += if is_same { next.2 } else { 0 };
@@ -38,16 +50,16 @@ impl<C: Ord + Copy> Density<C> {
     }
 
     /// Adds another over the same frame and of the same side.
-    pub fn absorb(&mut self, other: &Self) {
+    pub(crate) fn absorb(&mut self, other: &Self) {
         self.side = other.side;
         self.counts.extend_from_slice(&other.counts);
     }
 
-    /// The column and row of each cell that has any spots, their commonest class, and how many there are.
-    pub(super) fn cells(&self) -> Vec<([u32; 2], C, u64)> {
+    pub(super) fn cells(&self) -> Vec<Cell<C>> {
         let sum_up = |entries: &[(u32, C, u64)]| {
-            let &(cell, class, _) = entries.iter().max_by_key(|entry| entry.2)?;
-            Some(([cell % self.side, cell / self.side], class, entries.iter().map(|entry| entry.2).sum()))
+            let &(cell, class, _) = entries.iter().max_by_key(|&&(_, _, count)| count)?;
+            let count = entries.iter().map(|&(_, _, count)| count).sum();
+            Some(Cell { column: cell % self.side, row: cell / self.side, class, count })
         };
         merged(self.counts.clone()).chunk_by(|a, b| a.0 == b.0).filter_map(sum_up).collect()
     }

@@ -1,13 +1,16 @@
 //! What is wrong, and how to mend it.
 
 use super::{
-    Page,
+    content::Page,
     words::{Png, Prose, Text, counted},
 };
 use strew_model::{Diagnostic, Finding, Severity, grouped};
 
+/// Each close-up is ray traced and embedded, so only the worst findings get one.
 pub const MOST_CLOSE_UPS: usize = 8;
-pub const CLOSE_UP_SIZE: [u32; 2] = [420, 280];
+/// In pixels.
+pub(crate) const CLOSE_UP_SIZE: [u32; 2] = [420, 280];
+/// Lists stop here, so that the page does not grow with the world.
 const MOST_LISTED: usize = 200;
 
 fn class(severity: Severity) -> &'static str {

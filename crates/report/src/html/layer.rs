@@ -1,9 +1,9 @@
 //! One layer's section of the page.
 
 use super::{
-    Funnel, Layer, Page,
+    content::{Funnel, Layer, NearestNeighbour, Page},
     map::{family_colour, map, reason_colour},
-    plots::{self, bar},
+    plots::{self, LEAST_FULL_SCALE, bar},
     words::{Prose, Text, counted},
 };
 use strew_model::{Reason, ReasonText, grouped};
@@ -12,12 +12,12 @@ use strew_model::{Reason, ReasonText, grouped};
 const STEPS: [(&str, Option<Reason>); 3] =
     [("on allowed ground", Some(Reason::NoAsset)), ("seated", Some(Reason::Occupied)), ("clear of others", None)];
 
-pub(super) fn is_sound(layer: &Layer) -> bool {
+pub(super) fn is_clean(layer: &Layer) -> bool {
     layer.faults.is_empty() && layer.funnel.as_ref().is_none_or(|funnel| !funnel.fell_short)
 }
 
 pub(super) fn section(out: &mut String, index: usize, layer: &Layer, page: &Page) {
-    let (frame, limits) = (page.backdrops[layer.backdrop].0, page.limits);
+    let (frame, limits) = (page.backdrops[layer.backdrop].frame, page.limits);
     put!(
         out,
         "<section class=layer id=layer-{index}><h2>{} <small>{}",
@@ -96,11 +96,13 @@ fn shares(out: &mut String, layer: &Layer) {
 fn nearest(out: &mut String, layer: &Layer) {
     let measured =
         || layer.families.iter().enumerate().filter_map(|(index, family)| Some((index, family.name, family.nearest?)));
-    let Some(longest) = measured().map(|(_, _, (own, uniform))| own.max(uniform).max(1e-9)).reduce(f64::max) else {
+    let Some(longest) =
+        measured().map(|(_, _, it)| it.median.max(it.if_uniform).max(LEAST_FULL_SCALE)).reduce(f64::max)
+    else {
         return;
     };
     out.push_str("<figure><h3>Nearest neighbour <small>median</small></h3><div class=bars>");
-    for (index, name, (own, uniform)) in measured() {
+    for (index, name, NearestNeighbour { median: own, if_uniform: uniform }) in measured() {
         bar(out, name, own / longest, family_colour(index), &format!("{own:.2} m"));
         bar(out, "↳ if uniform", uniform / longest, "var(--faint)", &format!("{uniform:.2} m"));
     }

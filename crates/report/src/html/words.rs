@@ -4,6 +4,9 @@ use base64::{display::Base64Display, engine::general_purpose::STANDARD};
 use std::fmt::{Display, Formatter, Result, Write};
 use strew_model::grouped;
 
+/// Stops short of where an f64 overflows.
+const MOST_DECADES: usize = 300;
+
 /// Anyone's text, safe between tags and inside a quoted attribute.
 pub(super) struct Text<'a>(pub &'a str);
 
@@ -46,6 +49,6 @@ pub(super) fn counted(count: u64, noun: &str) -> String {
 
 /// The least of 1, 2, 5, 10, 20 and so on that is no less than `value`.
 pub(super) fn round_step(value: f64) -> f64 {
-    let decades = std::iter::successors(Some(1.0), |decade| Some(decade * 10.0)).take(300);
+    let decades = std::iter::successors(Some(1.0), |decade| Some(decade * 10.0)).take(MOST_DECADES);
     decades.flat_map(|decade| [decade, 2.0 * decade, 5.0 * decade]).find(|&step| step >= value).unwrap_or(1.0)
 }

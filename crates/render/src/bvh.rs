@@ -1,8 +1,17 @@
-//! A bounding volume hierarchy over anything with a box: a model's triangles, or a scene's instances.
+//! A bounding volume hierarchy (BVH) over anything with a box: a model's triangles, or a scene's instances.
+//!
+//! It is built from the top down by the binned surface area heuristic (SAH), along the axis on which the centres
+//! spread most, and walked with a stack, the nearer child first.
 //!
 //! Unlike the geometry crate's tree it is single precision, since a picture needs millions of rays and no exactness.
 
 use glam::Vec3;
+
+/// Rounding must not make a ray miss a box that it grazes.
+const SLAB_TOLERANCE: f32 = 1.000_001;
+/// A ray this near parallel to a slab gets a large finite inverse, since zero times infinity is no number.
+const PARALLEL_BELOW: f32 = 1e-20;
+const PARALLEL_INVERSE: f32 = 1e20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds {
@@ -31,14 +40,14 @@ impl Bounds {
         std::array::from_fn(|corner| Vec3::new(ends[corner & 1].x, ends[corner >> 1 & 1].y, ends[corner >> 2].z))
     }
 
-    /// Where a ray enters, or infinity.
+    /// Where a ray enters, or infinity, by the slab test.
     #[inline(always)]
     fn entry(&self, origin: Vec3, inverse: Vec3, reach: f32) -> f32 {
         let (least, most) = (|a: f32, b: f32| if a < b { a } else { b }, |a: f32, b: f32| if a > b { a } else { b });
         let (a, b) = ((self.low - origin) * inverse, (self.high - origin) * inverse);
         let enter = most(most(least(a.x, b.x), least(a.y, b.y)), most(least(a.z, b.z), 0.0));
         let leave = least(least(most(a.x, b.x), most(a.y, b.y)), least(most(a.z, b.z), reach));
-        if enter <= leave * 1.000_001 { enter } else { f32::INFINITY }
+        if enter <= leave * SLAB_TOLERANCE { enter } else { f32::INFINITY }
     }
 }
 
@@ -50,38 +59,65 @@ struct Node {
     count: u32,
 }
 
-pub(crate) struct BoxTree {
+struct Item {
+    bounds: Bounds,
+    index: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Bin {
+    bounds: Bounds,
+    count: u32,
+}
+
+impl Bin {
+    const EMPTY: Self = Self { bounds: Bounds::EMPTY, count: 0 };
+
+    fn union(self, other: Self) -> Self {
+        Self { bounds: self.bounds.union(other.bounds), count: self.count + other.count }
+    }
+
+    /// In proportion to the number of tests that a random ray would make in it.
+    fn cost(self) -> f32 {
+        self.bounds.half_area() * self.count as f32
+    }
+}
+
+pub(crate) struct Bvh {
     nodes: Vec<Node>,
     items: Vec<u32>,
 }
 
+/// A split is sought only between bins. More of them cost build time, for little better a tree.
 const BINS: usize = 12;
 /// Below this depth nodes are halved by count, so no tree is more than 32 levels deeper.
-const FREE_DEPTH: usize = 32;
+const SAH_DEPTH: usize = 32;
+const MOST_DEPTH: usize = SAH_DEPTH + u32::BITS as usize;
 
-impl BoxTree {
+impl Bvh {
     /// Boxes that are empty or not finite are never visited.
     pub fn new(boxes: impl Iterator<Item = Bounds>, leaf_size: u32) -> Self {
         let is_real =
-            |(bounds, _): &(Bounds, u32)| bounds.low.cmple(bounds.high).all() && bounds.half_area().is_finite();
-        let mut held: Vec<(Bounds, u32)> = boxes.zip(0..).filter(is_real).collect();
-        let leaf = |run: &[(Bounds, u32)], first: u32| Node {
-            bounds: run.iter().fold(Bounds::EMPTY, |all, item| all.union(item.0)),
+            |Item { bounds, .. }: &Item| bounds.low.cmple(bounds.high).all() && bounds.half_area().is_finite();
+        let mut items: Vec<Item> =
+            boxes.zip(0..).map(|(bounds, index)| Item { bounds, index }).filter(is_real).collect();
+        let leaf = |run: &[Item], first: u32| Node {
+            bounds: run.iter().fold(Bounds::EMPTY, |all, item| all.union(item.bounds)),
             first,
             count: run.len() as u32,
         };
-        let (mut nodes, mut open) = (vec![leaf(&held, 0)], vec![(0, 0)]);
+        let (mut nodes, mut open) = (vec![leaf(&items, 0)], vec![(0, 0)]);
         while let Some((index, depth)) = open.pop() {
             let Node { bounds, first, count } = nodes[index];
             if count > leaf_size {
-                let run = &mut held[first as usize..][..count as usize];
-                let cut = divide(run, depth < FREE_DEPTH);
+                let run = &mut items[first as usize..][..count as usize];
+                let cut = split(run, depth < SAH_DEPTH);
                 nodes[index] = Node { bounds, first: nodes.len() as u32, count: 0 };
                 open.extend([(nodes.len(), depth + 1), (nodes.len() + 1, depth + 1)]);
                 nodes.extend([leaf(&run[..cut], first), leaf(&run[cut..], first + cut as u32)]);
             }
         }
-        Self { nodes, items: held.into_iter().map(|item| item.1).collect() }
+        Self { nodes, items: items.into_iter().map(|item| item.index).collect() }
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
@@ -95,9 +131,9 @@ impl BoxTree {
         if self.items.is_empty() {
             return;
         }
-        let invert = |part: f32| if part.abs() < 1e-20 { 1e20 } else { 1.0 / part };
+        let invert = |part: f32| if part.abs() < PARALLEL_BELOW { PARALLEL_INVERSE } else { 1.0 / part };
         let inverse = Vec3::new(invert(direction.x), invert(direction.y), invert(direction.z));
-        let (mut waiting, mut count, mut node) = ([0u32; FREE_DEPTH + 32], 0, &self.nodes[0]);
+        let (mut waiting, mut count, mut node) = ([0u32; MOST_DEPTH], 0, &self.nodes[0]);
         loop {
             if node.count == 0 {
                 let (a, b) = (node.first, node.first + 1);
@@ -128,25 +164,27 @@ impl BoxTree {
 }
 
 /// Reorders the boxes into two runs, neither empty, and returns the length of the first.
-fn divide(run: &mut [(Bounds, u32)], by_area: bool) -> usize {
-    let centre = |item: &(Bounds, u32)| item.0.low + item.0.high;
+///
+/// It splits at the median if not `uses_sah`, or if the heuristic would leave a run empty.
+fn split(run: &mut [Item], uses_sah: bool) -> usize {
+    let centre = |item: &Item| item.bounds.low + item.bounds.high;
     let centres = Bounds::of(run.iter().map(centre));
     let size = centres.high - centres.low;
     let axis = size.max_position();
     let scale = BINS as f32 / size[axis];
-    if by_area && scale.is_finite() {
-        let bin_of = |item: &(Bounds, u32)| (((centre(item)[axis] - centres.low[axis]) * scale) as usize).min(BINS - 1);
-        let mut bins = [(Bounds::EMPTY, 0); BINS];
+    if uses_sah && scale.is_finite() {
+        let bin_of = |item: &Item| (((centre(item)[axis] - centres.low[axis]) * scale) as usize).min(BINS - 1);
+        let mut bins = [Bin::EMPTY; BINS];
         for item in run.iter() {
             let bin = &mut bins[bin_of(item)];
-            *bin = (bin.0.union(item.0), bin.1 + 1);
+            *bin = bin.union(Bin { bounds: item.bounds, count: 1 });
         }
-        let (mut costs, mut before, mut after) = ([0.0; BINS], (Bounds::EMPTY, 0), (Bounds::EMPTY, 0));
+        let (mut costs, mut before, mut after) = ([0.0; BINS], Bin::EMPTY, Bin::EMPTY);
         for step in 1..BINS {
-            before = (before.0.union(bins[step - 1].0), before.1 + bins[step - 1].1);
-            after = (after.0.union(bins[BINS - step].0), after.1 + bins[BINS - step].1);
-            costs[step] += before.0.half_area() * before.1 as f32;
-            costs[BINS - step] += after.0.half_area() * after.1 as f32;
+            before = before.union(bins[step - 1]);
+            after = after.union(bins[BINS - step]);
+            costs[step] += before.cost();
+            costs[BINS - step] += after.cost();
         }
         let border = (1..BINS).min_by(|&a, &b| costs[a].total_cmp(&costs[b])).unwrap_or(1);
         let mut cut = 0;

@@ -17,13 +17,14 @@ const HEADERS: [(&str, &str); 4] = [
     ("cache-control", "no-store"),
 ];
 
-/// Any port will do, since a tunnel may forward another. Any other name could be a site's own, pointed at loopback.
+/// Any port will do, since a tunnel may forward another. Any other name could be DNS rebinding: a site's own
+/// name, pointed at loopback.
 fn is_loopback(host: &str) -> bool {
     let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
     ["127.0.0.1", "localhost", "[::1]"].iter().any(|own| name.eq_ignore_ascii_case(own))
 }
 
-fn objection(request: &Request) -> Option<&'static str> {
+fn refusal(request: &Request) -> Option<&'static str> {
     let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     let Some(host) = text(header::HOST).filter(|host| is_loopback(host)) else {
         return Some("The preview answers only to 127.0.0.1 and localhost.\n");
@@ -36,8 +37,8 @@ fn objection(request: &Request) -> Option<&'static str> {
     (!is_own).then_some("The preview answers only to its own page.\n")
 }
 
-pub(crate) async fn guard(request: Request, next: Next) -> Response {
-    let mut response = match objection(&request) {
+pub(crate) async fn require_same_origin(request: Request, next: Next) -> Response {
+    let mut response = match refusal(&request) {
         Some(words) => (StatusCode::FORBIDDEN, words).into_response(),
         None => next.run(request).await,
     };

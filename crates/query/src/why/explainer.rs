@@ -13,6 +13,12 @@ use strew_geometry::{Rect, angle_between, plan};
 use strew_model::{Reason, Seated, Tile, prop_name, settings::Amount};
 use strew_topup::{Obstacle, conflict_reach};
 
+/// The ground is sought from this many metres over a spot, so that rounding cannot put the start beneath it.
+const PROBE_LIFT: f64 = 1e-3;
+/// In metres. A prop that was scaled to the very end of a rank can round to just outside it.
+const HEIGHT_TOLERANCE: f64 = 1e-4;
+
+/// What one stage made of a candidate.
 #[derive(Clone, Debug, Serialize)]
 pub struct Step {
     pub stage: &'static str,
@@ -31,14 +37,14 @@ fn slope(normal: DVec3) -> f64 {
     angle_between(normal, DVec3::Y).to_degrees()
 }
 
-pub(super) struct Teller<'t> {
+pub(super) struct StageExplainer<'t> {
     pub driver: &'t LayerDriver<'t>,
     pub layer: &'t PlacedLayer,
     pub part: &'t PlacedPart,
     pub candidate: &'t Candidate,
 }
 
-impl Teller<'_> {
+impl StageExplainer<'_> {
     fn name(&self, id: u64) -> String {
         prop_name(&self.driver.layer.id, id)
     }
@@ -46,7 +52,7 @@ impl Teller<'_> {
     pub fn gate(&self) -> Result<Step> {
         let (context, at) = (self.driver.context, self.candidate.at);
         let terrain = context.load(self.driver.ground(Tile::of(plan(at), context.settings.tile_size), 0.0)?)?;
-        let hit = terrain.ground.below(plan(at), at.y + 1e-3);
+        let hit = terrain.ground.below(plan(at), at.y + PROBE_LIFT);
         let (node, slope) = hit.map(|hit| (terrain.surfaces[hit.surface as usize].name(), slope(hit.up()))).unzip();
         let mut says = format!("at {}", context.settings.coordinates.show(at));
         says.extend(node.zip(slope).map(|(node, slope)| format!(" on `{node}`, which slopes {slope:.1}°")));
@@ -85,8 +91,10 @@ impl Teller<'_> {
         };
         says.extend(group.as_ref().map(|group| format!(", in {kind} `{group}`")));
         let ranks = self.driver.layer.stands.iter().flat_map(|stands| &stands.rank_heights);
-        let height_rank =
-            (1_u32..).zip(ranks).find(|(_, [low, high])| (low - 1e-4..=high + 1e-4).contains(&size.y)).map(|it| it.0);
+        let height_rank = (1_u32..)
+            .zip(ranks)
+            .find(|(_, [low, high])| (low - HEIGHT_TOLERANCE..=high + HEIGHT_TOLERANCE).contains(&size.y))
+            .map(|it| it.0);
         says.extend(height_rank.map(|rank| format!(", the height of rank {rank}")));
         let facts = json!({"asset": asset.path, "species": asset.species, "scale": scale, "size": size, "group": group, "height_rank": height_rank});
         Ok(Some(Step { stage: "features", says, facts }))
@@ -119,14 +127,16 @@ impl Teller<'_> {
     }
 
     /// The candidates of its own part that cannot be placed together with it.
-    fn rivals(&self, seated: &Seated) -> Result<Vec<(Seated, Candidate)>> {
+    fn conflicting(&self, seated: &Seated) -> Result<Vec<(Seated, Candidate)>> {
         let (context, family, spacing) = (self.driver.context, &self.part.family, self.driver.layer.spacing);
         let rect =
             Rect::around(plan(seated.prop.spot), conflict_reach(spacing, family.size.radius, family.size.radius));
         let own = family.occupants(spacing);
         let near = candidates(context, self.part, rect, &|id, at| id != seated.prop.id && rect.contains(plan(at)))?;
-        let rivals = near.into_iter().filter_map(|other| Some((other.seated?, other)));
-        Ok(rivals.filter(|(other, _)| seated.crowds(other, spacing) || own.overlaps(seated, &own, other)).collect())
+        let conflicting = near.into_iter().filter_map(|other| Some((other.seated?, other)));
+        Ok(conflicting
+            .filter(|(other, _)| seated.crowds(other, spacing) || own.overlaps(seated, &own, other))
+            .collect())
     }
 
     pub fn topup(&self, seated: &Seated) -> Result<Step> {
@@ -136,9 +146,9 @@ impl Teller<'_> {
             Role::Cover => return step("kept because it hides some of what still showed", json!({})),
             _ => {}
         }
-        let (rank, rivals) = (seated.rank, self.rivals(seated)?);
+        let (rank, conflicting) = (seated.rank, self.conflicting(seated)?);
         let (ahead, behind): (Vec<_>, Vec<_>) =
-            rivals.into_iter().partition(|(it, _)| (it.rank, it.prop.id) < (rank, seated.prop.id));
+            conflicting.into_iter().partition(|(it, _)| (it.rank, it.prop.id) < (rank, seated.prop.id));
         match self.candidate.verdict {
             Some(Reason::Deleted | Reason::Edited) => {
                 step("won its place, which an edit then left empty", json!({"rank": rank}))
@@ -147,10 +157,10 @@ impl Teller<'_> {
                 let placed =
                     nearest_obstacle(self.driver, &Vec::from_iter(&self.layer.parts), &self.part.family, seated)?;
                 // It may have yielded to a candidate that was then dropped itself.
-                let rival = ahead
+                let other = ahead
                     .iter()
                     .min_by_key(|(_, it)| !matches!(it.verdict, None | Some(Reason::Deleted | Reason::Edited)));
-                let blocker = rival.map(|(_, rival)| self.name(rival.id));
+                let blocker = other.map(|(_, other)| self.name(other.id));
                 Ok(refusal("topup", &placed.unwrap_or(Obstacle { rule, by: None, blocker })))
             }
             None if self.candidate.placed.is_none() => step(
@@ -158,7 +168,7 @@ impl Teller<'_> {
                 json!({"rank": rank}),
             ),
             None => {
-                let beat: Vec<String> = behind.iter().map(|(_, rival)| self.name(rival.id)).collect();
+                let beat: Vec<String> = behind.iter().map(|(_, other)| self.name(other.id)).collect();
                 let why = match self.driver.layer.amount {
                     Amount::Density(_) => "is within the layer's density",
                     Amount::Stations(_) => "is a station",

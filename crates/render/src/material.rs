@@ -8,8 +8,11 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 use std::sync::Arc;
 use strew_model::Appearance;
 
+/// A white factor only means "as the texture is", so without the texture a mid-tone is nearer the truth.
+const MISSING_TEXTURE_TONE: f32 = 0.4;
+
 #[derive(Clone)]
-pub(crate) struct Paint {
+pub(crate) struct Material {
     colour: Vec4,
     texture: Option<(Arc<Bitmap>, Affine2)>,
     pub uv_set: usize,
@@ -18,7 +21,7 @@ pub(crate) struct Paint {
     pub is_one_sided: bool,
 }
 
-impl Paint {
+impl Material {
     /// Of one sRGB colour.
     pub fn plain(srgb: u32) -> Self {
         Self { colour: linear(srgb).extend(1.0), texture: None, uv_set: 0, cutoff: None, is_one_sided: false }
@@ -27,13 +30,12 @@ impl Paint {
     /// One for each of the appearance's materials.
     pub fn all(appearance: &Appearance) -> Vec<Self> {
         let mut bitmaps: Vec<Option<Option<Arc<Bitmap>>>> = vec![None; appearance.textures.len()];
-        let paint = |text: &String| {
+        let material = |text: &String| {
             let base = BaseColour::of(text, bitmaps.len());
             let bitmap = base.texture.and_then(|index| {
                 bitmaps[index].get_or_insert_with(|| Bitmap::decode(&appearance.textures[index]).map(Arc::new)).clone()
             });
-            // A white factor only means "as the texture is", so without the texture a mid-tone is nearer the truth.
-            let tone = if base.texture.is_some() && bitmap.is_none() { 0.4 } else { 1.0 };
+            let tone = if base.texture.is_some() && bitmap.is_none() { MISSING_TEXTURE_TONE } else { 1.0 };
             Self {
                 colour: base.factor * Vec3::splat(tone).extend(1.0),
                 texture: bitmap.map(|bitmap| (bitmap, base.uv_transform)),
@@ -42,7 +44,7 @@ impl Paint {
                 is_one_sided: !base.is_double_sided,
             }
         };
-        appearance.materials.iter().map(paint).collect()
+        appearance.materials.iter().map(material).collect()
     }
 
     #[inline]
