@@ -10,7 +10,7 @@ fn each_kind_of_trouble_has_its_code() {
     for (setting, exit, code) in [
         ("layer.rocks.cuont=3", 2, "unknown-key"),
         ("layer.rocks.count=-1", 2, "bad-value"),
-        ("layer.rocks.count=[", 2, "bad-value"),
+        ("layer.rocks.count=[", 2, "syntax"),
         ("layer.rocks.density=1", 2, "conflicting-keys"),
         ("layer.rocks.on=Lawn", 2, "no-match"),
         ("level.files=absent.glb", 2, "missing-file"),

@@ -59,10 +59,18 @@ pub struct CandidateRequest {
 /// How many candidates a pattern should propose, in a unit of its own, such as per square metre or per patch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effort {
-    /// Try this many, and keep every prop that fits. That should give `expected` props if the gate refused none.
-    Once { tries: f64, expected: f64 },
+    /// Try this many, and keep every prop that fits.
+    Once { tries: f64, expected: Expected },
     /// Try more, pass by pass, until a count is met.
     Growing { first: f64, most: f64 },
+}
+
+/// How many props a pattern's candidates should give, if the gate refused none of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Expected {
+    InAll(f64),
+    /// Less than one where spacing takes some.
+    PerCandidate(f64),
 }
 
 /// The next value up in a fixed geometric series with `steps` to each doubling.

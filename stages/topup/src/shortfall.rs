@@ -2,7 +2,7 @@
 
 use crate::{CandidateCounts, NodeCount};
 use strew_model::{
-    Code, Diagnostic, LayerDiagnostic, Reason, ReasonText, Severity, Target,
+    Code, Diagnostic, Expected, LayerDiagnostic, Reason, ReasonText, Severity, Target,
     settings::{Amount, Layer},
 };
 
@@ -92,8 +92,12 @@ impl Delivery<'_> {
         Outcome { requested, shortfall: Some(shortfall) }
     }
 
-    /// For a pattern's own points under a density, which should give `expected` props if the gate refused none.
-    pub fn of_expected(&self, expected: f64) -> Outcome {
+    /// For a pattern's own points under a density. Those that the gate refuses are not wanted.
+    pub fn of_expected(&self, expected: Expected) -> Outcome {
+        let expected = match expected {
+            Expected::InAll(props) => props,
+            Expected::PerCandidate(share) => share * self.counts.candidates() as f64,
+        };
         let refused = self.counts.refused.iter();
         let by_gate: u64 = refused.filter(|(reason, _)| reason.is_from_gate()).map(|(_, count)| count).sum();
         let allowed = 1.0 - by_gate as f64 / self.counts.candidates().max(1) as f64;

@@ -5,7 +5,7 @@ use crate::{
     conditions::LEAST_AREA,
     effort::{RankedCandidates, jammed_tries, most_tries},
 };
-use strew_model::{CandidateRequest, Effort, SpacingYield, Target};
+use strew_model::{CandidateRequest, Effort, Expected, SpacingYield, Target};
 
 /// The first pass for a count aims this much over it, for the props that will not seat...
 const SEATING_ALLOWANCE: f64 = 1.05;
@@ -36,7 +36,7 @@ impl EvenPlan {
             let (rate, jammed) = (SpacingYield { spacing, taken }, jammed_tries(spacing));
             let tries = rate.tried(density * greatest_weight).min(jammed);
             return Self {
-                effort: Effort::Once { tries, expected: density * conditions.area },
+                effort: Effort::Once { tries, expected: Expected::PerCandidate(density / tries) },
                 density_limit: (rate.tried(density) > jammed).then(|| taken + rate.delivered(jammed)),
                 candidates: Candidates::ToDensity(CandidateRequest { address, rate, density, tries }),
             };

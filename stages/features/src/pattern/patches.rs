@@ -9,8 +9,8 @@ use glam::DVec2;
 use std::collections::BTreeMap;
 use strew_geometry::{Rect, heading, plan};
 use strew_model::{
-    Address, CandidateRequest, Effort, LayerDiagnostic, Proposal, Purpose, SizedTile, SpacingYield, Spot, Target, Tile,
-    round_up_geometric,
+    Address, CandidateRequest, Effort, Expected, LayerDiagnostic, Proposal, Purpose, SizedTile, SpacingYield, Spot,
+    Target, Tile, round_up_geometric,
     settings::{Layer, PatchAmount, Patches},
 };
 
@@ -121,7 +121,8 @@ impl<'a> PatchPlan<'a> {
     /// In members for each patch, given how many centres were found.
     pub fn effort(&self, centres: usize) -> Effort {
         let Target::Count(count) = self.part.target else {
-            return Effort::Once { tries: self.tries_for(self.members), expected: self.members * centres as f64 };
+            let expected = Expected::InAll(self.members * centres as f64);
+            return Effort::Once { tries: self.tries_for(self.members), expected };
         };
         let each = count as f64 / centres.max(1) as f64;
         let most = round_up_geometric(MOST_TRIES * each + SPARE_TRIES, 1.0);

@@ -6,7 +6,7 @@ use strew_features::{
     pattern::patches::{CentrePlan, PatchPlan, members},
 };
 use strew_model::{
-    Effort, SizedTile, Target, Tile,
+    Effort, Expected, SizedTile, Target, Tile,
     settings::{Amount, Grouping, PatchAmount, Patches},
 };
 
@@ -56,5 +56,5 @@ fn a_centre_goes_to_each_tile_of_ground_that_its_members_can_reach() {
     let ids =
         Vec::from_iter(by_tile.iter().map(|(tile, centres)| (tile.x, Vec::from_iter(centres.iter().map(|it| it.id)))));
     assert_eq!(ids, [(0, vec![1, 2]), (1, vec![1])]);
-    assert_eq!(plan.effort(3), Effort::Once { tries: 10.0, expected: 30.0 });
+    assert_eq!(plan.effort(3), Effort::Once { tries: 10.0, expected: Expected::InAll(30.0) });
 }
