@@ -38,7 +38,7 @@ fn a_count_starts_a_little_over_and_its_last_request_wants_every_rank() {
 
 #[test]
 fn attraction_multiplies_the_tries_but_not_the_ranks_that_are_wanted() {
-    let plan = at_density(0.25, &Conditions { greatest_weight: 4.0, ..field(0.0) });
+    let plan = at_density(0.25, &Conditions { greatest_weight: 4.0, ..open_ground(0.0) });
     assert_eq!(
         (plan.effort, plan.request(1.0).density),
         (Effort::Once { tries: 1.0, expected: Expected::PerCandidate(0.25) }, 0.25)

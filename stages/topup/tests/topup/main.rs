@@ -3,5 +3,6 @@
 mod count;
 mod cover;
 mod seams;
+mod shortfall;
 mod spacing;
 mod survey;
