@@ -11,7 +11,7 @@ fn each_kind_of_trouble_has_its_code() {
         ("layer.rocks.cuont=3", 2, "unknown-key"),
         ("layer.rocks.count=-1", 2, "bad-value"),
         ("layer.rocks.count=[", 2, "syntax"),
-        ("layer.rocks.density=1", 2, "conflicting-keys"),
+        ("layer.rocks.slope=[60,80] layer.rocks.max_slope=9", 2, "conflicting-keys"),
         ("layer.rocks.on=Lawn", 2, "no-match"),
         ("level.files=absent.glb", 2, "missing-file"),
         ("level.files=broken.glb", 2, "damaged-file"),
@@ -19,7 +19,8 @@ fn each_kind_of_trouble_has_its_code() {
         ("layer.rocks.spacing=30", 1, "shortfall"),
         ("layer.rocks.altitude=[-900,900]", 0, "no-effect"),
     ] {
-        let found = project.build(&["--set", setting]).exits(exit).json();
+        let flags = Vec::from_iter(setting.split(' ').flat_map(|setting| ["--set", setting]));
+        let found = project.build(&flags).exits(exit).json();
         assert_eq!(found["diagnostics"][0]["code"], code, "{setting}: {found}");
     }
 }
