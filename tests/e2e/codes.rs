@@ -26,6 +26,17 @@ fn each_kind_of_trouble_has_its_code() {
 }
 
 #[test]
+fn an_absent_file_is_missing_whichever_command_names_it() {
+    let project = yard();
+    for command in
+        ["audit --level absent.glb --placed Rock", "diff absent.csv absent.csv", "build --baseline absent.csv"]
+    {
+        let found = project.run(&Vec::from_iter(command.split(' ').chain(["--json"]))).exits(2).json();
+        assert_eq!(found["diagnostics"][0]["code"], "missing-file", "{command}: {found}");
+    }
+}
+
+#[test]
 fn the_manual_lists_every_code_and_no_other() {
     let rows =
         include_str!("../../docs/messages.md").lines().filter_map(|line| line.strip_prefix("| `")?.split_once('`'));

@@ -59,7 +59,7 @@ impl Baseline {
     /// Takes the outcome of reading the file called `name`.
     pub fn parse(name: &str, bytes: io::Result<Vec<u8>>) -> Result<Self, Diagnostic> {
         let bytes = bytes.map_err(|error| {
-            Code::UnreadableFile
+            Code::of_failed_read(&error)
                 .error(format!("cannot read the baseline {name}: {error}"))
                 .help("check the path, or make the file with `--write-baseline`")
         })?;

@@ -60,6 +60,10 @@ named_enum! {
 }
 
 impl Code {
+    pub fn of_failed_read(error: &std::io::Error) -> Self {
+        if error.kind() == std::io::ErrorKind::NotFound { Self::MissingFile } else { Self::UnreadableFile }
+    }
+
     pub fn error(self, message: impl Into<String>) -> Diagnostic {
         Diagnostic { severity: Severity::Error, code: self, message: message.into(), place: None, help: None }
     }

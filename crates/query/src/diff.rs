@@ -103,7 +103,7 @@ fn read(path: &Path) -> Result<BTreeMap<String, Placement>, Diagnostic> {
         path.to_owned()
     };
     let bytes = std::fs::read(&file).map_err(|error| {
-        Code::UnreadableFile
+        Code::of_failed_read(&error)
             .error(format!("cannot read {}: {error}", file.display()))
             .help("name a placements.csv, or the output folder of a build with `--format csv`")
     })?;

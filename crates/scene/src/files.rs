@@ -12,7 +12,7 @@ use strew_model::{Code, Diagnostic, Source};
 pub(super) fn read_level(path: &Path) -> Result<Source, Diagnostic> {
     let name = path.display().to_string();
     let bytes = strew_runner::read_file(path).map_err(|error| {
-        Code::UnreadableFile.error(format!("cannot read {name}: {error}")).help("check the path in `--level`")
+        Code::of_failed_read(&error).error(format!("cannot read {name}: {error}")).help("check the path in `--level`")
     })?;
     resolve_source(&name, bytes, Companions::Geometry, |reference| {
         fs::read(find(path, reference).filter(|file| may_refer(Path::new("."), path, file))?).ok()

@@ -5,10 +5,7 @@ use crate::{
     document::{Entry, Kind, Log, Node, Source, Value, normalise},
     keys::{self, FORMAT_VERSION},
 };
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    io::ErrorKind,
-};
+use std::collections::{BTreeMap, BTreeSet};
 use strew_model::Code;
 
 const VERSION: &str = keys::top::VERSION.name();
@@ -42,7 +39,7 @@ impl<'a> Includes<'a> {
         let bytes = match (self.load)(file) {
             Ok(bytes) => bytes,
             Err(error) => {
-                let code = if error.kind() == ErrorKind::NotFound { Code::MissingFile } else { Code::UnreadableFile };
+                let code = Code::of_failed_read(&error);
                 return refuse(code, format!("cannot read {file}: {error}"), "check the file's name and folder");
             }
         };
