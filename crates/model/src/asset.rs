@@ -59,7 +59,7 @@ impl Measure {
     /// The points whose outline, seen from above, is the prop's footprint.
     pub fn footprint_points(&self, rest: Rest) -> &[DVec3] {
         match rest {
-            Rest::Fallen | Rest::Placed => &self.hull.vertices,
+            Rest::Fallen | Rest::Placed | Rest::Leaning => &self.hull.vertices,
             Rest::Planted => &self.foot,
         }
     }

@@ -12,8 +12,10 @@ named_enum! {
         Standing = "standing",
         Placed = "placed",
         Planted = "planted",
-        /// A member of a stack or heap, which may lie at any angle.
+        /// A member of a stack, heap, column or fill, which may lie at any angle.
         Piled = "piled",
+        /// With its foot on the ground and its upper part against a wall or a prop.
+        Leaning = "leaning",
     }
 }
 
@@ -211,7 +213,7 @@ impl Census {
         *self.poses.entry(pose).or_default() += 1;
         match pose {
             Pose::Resting | Pose::Standing | Pose::Placed => self.widen([gap, gap]),
-            Pose::Planted | Pose::Piled => {}
+            Pose::Planted | Pose::Piled | Pose::Leaning => {}
         }
     }
 

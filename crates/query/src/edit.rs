@@ -151,7 +151,7 @@ fn action(snapshot: &Snapshot, context: &Context, prop_id: PropId, change: &Chan
 fn turns_freely(family: &MeasuredFamily) -> bool {
     match family.settings.rest {
         Rest::Planted => family.settings.align == 0.0,
-        Rest::Fallen | Rest::Placed => false,
+        Rest::Fallen | Rest::Placed | Rest::Leaning => false,
     }
 }
 

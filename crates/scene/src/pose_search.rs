@@ -63,8 +63,7 @@ impl<'a> PoseSearch<'a> {
             yaw: None,
         };
         // The audit of the result decides what may be overhead.
-        let site =
-            Site { on, open_sky: false, headroom: 0.0, within: Vec::new(), without: Vec::new(), avoid: Vec::new() };
+        let site = Site { on, open_sky: false, ..Site::default() };
         let rules = strew_seat::Rules { rest: faulty_prop.rest, settle: true, sink: None, site };
         Some(Self { faulty_prop, asset, terrain, rules, spot })
     }

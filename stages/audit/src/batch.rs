@@ -27,6 +27,8 @@ pub enum Role {
     Scattered,
     /// Members of one group need no spacing, and may lie at any angle where they touch.
     Pile,
+    /// As `Pile`, in a container whose own lid or rim is no cover.
+    Fill,
     /// Needs no spacing, and may overlap other cover.
     Cover,
     /// An existing node of someone's scene.

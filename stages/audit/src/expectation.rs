@@ -27,6 +27,7 @@ impl Expectation {
         match rules.rest {
             Rest::Fallen => Self { is_planted: false, up: Up::ShortAxis, must_balance: rules.settle },
             Rest::Placed => Self { is_planted: false, up: Up::Modelled, must_balance: rules.settle },
+            Rest::Leaning => Self { is_planted: false, up: Up::Any, must_balance: true },
             Rest::Planted => Self { is_planted: true, up: Up::Any, must_balance: false },
         }
     }

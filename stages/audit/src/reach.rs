@@ -7,7 +7,7 @@ pub fn of_support(role: Role, prop_reach: f64) -> f64 {
     /// A member of a pile may be borne by a chain of others, which is followed for this many reaches.
     const CHAIN: f64 = 8.0;
     match role {
-        Role::Pile => CHAIN * prop_reach,
+        Role::Pile | Role::Fill => CHAIN * prop_reach,
         Role::Scattered | Role::Cover | Role::Found => prop_reach,
     }
 }

@@ -56,6 +56,7 @@ impl Subject<'_, '_> {
     pub fn pose(&self) -> Pose {
         match self.body.rules().rest {
             Rest::Planted => Pose::Planted,
+            Rest::Leaning => Pose::Leaning,
             Rest::Fallen | Rest::Placed if self.is_piled() => Pose::Piled,
             Rest::Placed => Pose::Placed,
             Rest::Fallen if self.tilt < STANDING_TILT => Pose::Resting,

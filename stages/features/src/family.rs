@@ -58,7 +58,7 @@ fn scales(family: &Family, asset: &Measure) -> Range {
 /// One asset's size at scale 1.
 fn size_of(family: &Family, asset: &Measure) -> PropSize {
     match family.rest {
-        Rest::Fallen | Rest::Placed => size_at_any_angle(asset),
+        Rest::Fallen | Rest::Placed | Rest::Leaning => size_at_any_angle(asset),
         Rest::Planted => size_on_its_foot(family, asset),
     }
 }
@@ -137,6 +137,7 @@ impl MeasuredFamily {
         let names: Vec<&str> = self.without_pose.iter().map(|&index| last_step(&self.assets[index].path)).collect();
         let (why, help) = match self.settings.rest {
             _ if names.is_empty() => return None,
+            Rest::Leaning => ("has no long axis to lean by", "use `rest = \"placed\"`, or add it to `exclude`"),
             Rest::Placed => ("would fall over as modelled", "check `up`, or use `rest = \"fallen\"`"),
             Rest::Fallen | Rest::Planted if self.settings.keep_up => (
                 "cannot lie with both its shortest axis and its modelled up upward",

@@ -109,7 +109,7 @@ pub fn divide_layer(
         match (&layer.amount, &mix.grouping) {
             (Amount::Stations(stations), _) => parts.push(part(Pattern::Stations(stations.clone()))),
             (Amount::Hide(hide), _) => parts.push(part(Pattern::Cover(hide.clone()))),
-            (_, Grouping::Even) => parts.push(part(Pattern::Even)),
+            (_, Grouping::Even | Grouping::Piles(_)) => parts.push(part(Pattern::Even)),
             (_, Grouping::Patches(patches)) => parts.push(part(Pattern::Patches(patches.clone()))),
             (_, Grouping::Bands(all)) => parts.extend(bands::divide(&part(Pattern::Even), all, rounded_area(area))),
         }
@@ -154,6 +154,6 @@ fn target(layer: &Layer, address: Address, nodes: &BTreeMap<u64, String>, entry:
             };
             Target::Each(nodes.iter().map(on_node).collect())
         }
-        Amount::Stations(_) | Amount::Hide(_) => Target::All,
+        Amount::Stations(_) | Amount::Hide(_) | Amount::Fill(_) => Target::All,
     }
 }

@@ -72,6 +72,7 @@ impl Nearest {
             Grouping::Even => return None,
             Grouping::Patches(_) => "patches",
             Grouping::Bands(_) => "bands",
+            Grouping::Piles(_) => "piles",
         };
         let message = format!(
             "grouping changed nothing for `{}`: its props are {props:.2} m apart, and a uniform draw's {uniform:.2} m",

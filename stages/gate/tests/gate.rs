@@ -21,7 +21,7 @@ fn sheets(sheets: &[(&str, f64, f64)]) -> Terrain {
 
 fn rules(open_sky: bool, headroom: f64) -> Rules {
     let on = vec![Pick::parse("floor*")];
-    let site = Site { on, open_sky, headroom, within: vec![], without: vec![], avoid: vec![] };
+    let site = Site { on, open_sky, headroom, ..Site::default() };
     let slope = SoftBand { range: [0.0, 45.0], fade: 0.0 };
     let controls = Controls { slope, ..Controls::default() };
     Rules { site, controls, world: Address(1), window: Rect::EVERYWHERE, band: None, per_node: false }

@@ -9,7 +9,7 @@ pub fn bed<'a>(seated: impl Iterator<Item = &'a Seated>, bed_in: f64) -> Placed 
         let (mut prop, depth) = (seated.prop, bed_in * f64::from(seated.bed));
         match prop.pose {
             // Each of these is borne from below.
-            Pose::Resting | Pose::Standing | Pose::Placed | Pose::Planted | Pose::Piled => {
+            Pose::Resting | Pose::Standing | Pose::Placed | Pose::Planted | Pose::Piled | Pose::Leaning => {
                 prop.offset.y -= depth as f32
             }
         }

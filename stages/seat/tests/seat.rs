@@ -35,11 +35,12 @@ fn seat_plank(terrain: &Terrain, rest: Rest) -> Seats {
         Measure { low, high, centre_of_mass, hull, short_axes, foot, pieces, foot_size: 0.4, ..Measure::default() };
     let spot = Spot { id: 1, at: DVec3::ZERO, normal: Vec3::Y, rank: 0.0, group: None, home: None, yaw: None };
     let on = vec![Pick::parse("Ground")];
-    let site = Site { on, open_sky: true, headroom: 0.0, within: vec![], without: vec![], avoid: vec![] };
+    let site = Site { on, open_sky: true, ..Site::default() };
     let pose = match rest {
         Rest::Fallen => Pose::Resting,
         Rest::Placed => Pose::Placed,
         Rest::Planted => Pose::Planted,
+        Rest::Leaning => Pose::Leaning,
     };
     seat(
         OrientedProps {

@@ -13,6 +13,7 @@ use strew_model::{
 /// Every list of names in a layer, with its key.
 fn lists(layer: &Layer) -> Vec<(String, &[Pick])> {
     let mut lists: Vec<(String, &[Pick])> = vec![("on".into(), &layer.site.on), ("avoid".into(), &layer.site.avoid)];
+    lists.push(("against".into(), &layer.site.against));
     lists.extend(layer.controls.near.iter().enumerate().map(|(index, near)| (format!("near.{index}.to"), &*near.to)));
     lists.extend(
         layer.controls.away.iter().enumerate().map(|(index, away)| (format!("away.{index}.from"), &*away.from)),
@@ -20,6 +21,7 @@ fn lists(layer: &Layer) -> Vec<(String, &[Pick])> {
     for (entry, mix) in layer.mix.iter().enumerate() {
         match &mix.grouping {
             Grouping::Even => {}
+            Grouping::Piles(_) => {}
             Grouping::Patches(patches) => lists.push((format!("mix.{entry}.patches.around"), &patches.around)),
             Grouping::Bands(bands) => {
                 let bands = bands.iter().enumerate();

@@ -1,4 +1,4 @@
-//! How many props a layer asks for: a number, stations, or enough to hide something.
+//! How many props a layer asks for: a number, stations, or enough to hide or to fill something.
 
 use crate::Pick;
 use glam::{DVec2, DVec3};
@@ -11,6 +11,8 @@ pub enum Amount {
     CountEach([u64; 2]),
     Stations(Stations),
     Hide(Hide),
+    /// Fills each container that `on` names to this share of its depth.
+    Fill(f64),
 }
 
 impl Amount {
@@ -22,6 +24,7 @@ impl Amount {
             Self::CountEach(_) => "count_each",
             Self::Stations(_) => "stations",
             Self::Hide(_) => "hide",
+            Self::Fill(_) => "fill",
         }
     }
 }

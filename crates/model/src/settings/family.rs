@@ -19,6 +19,7 @@ pub struct Family {
     pub keep_up: bool,
     pub settle: bool,
     pub bed_in: f64,
+    /// In degrees from upright: of a planted prop's modelled up, or of a leaning prop's long axis.
     pub lean: Range,
     /// From 0, upright, to 1, along the ground's normal.
     pub align: f64,
@@ -32,6 +33,7 @@ named_enum! {
         Fallen = "fallen",
         Placed = "placed",
         Planted = "planted",
+        Leaning = "leaning",
     }
 }
 
@@ -53,7 +55,7 @@ impl WayOfResting {
         match rest {
             Rest::Fallen if settle => Self::FallenSettled,
             Rest::Fallen => Self::FallenByBox,
-            Rest::Placed => Self::Placed,
+            Rest::Placed | Rest::Leaning => Self::Placed,
             Rest::Planted => Self::Planted,
         }
     }
@@ -67,7 +69,7 @@ impl Rest {
     pub fn usual_bed_in(self) -> f64 {
         match self {
             Self::Fallen | Self::Planted => USUAL_BED_IN,
-            Self::Placed => 0.0,
+            Self::Placed | Self::Leaning => 0.0,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Patches, bands and stands.
+//! Patches, bands, piles and stands.
 
 use super::Range;
 use crate::Pick;
@@ -10,6 +10,14 @@ pub enum Grouping {
     Even,
     Patches(Patches),
     Bands(Vec<Band>),
+    Piles(Piles),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Piles {
+    pub kind: PileKind,
+    /// The members of each pile but the last.
+    pub size: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +52,7 @@ pub enum PileKind {
     Stacked,
     Heaped,
     Loose,
+    Column,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

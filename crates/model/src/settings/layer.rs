@@ -29,7 +29,7 @@ pub struct MixEntry {
 }
 
 /// The rules that a prop's whole footprint must keep.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Site {
     pub on: Vec<Pick>,
     pub open_sky: bool,
@@ -38,6 +38,19 @@ pub struct Site {
     pub within: Vec<Region>,
     pub without: Vec<Region>,
     pub avoid: Vec<Pick>,
+    /// The walls and earlier props that props lean on or back on to.
+    pub against: Vec<Pick>,
+    pub collide: Collide,
+}
+
+/// How a prop keeps out of others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Collide {
+    /// Their outlines in plan stay apart.
+    #[default]
+    Footprint,
+    /// Their triangles stay apart, so one may go under, between or inside another.
+    Shape,
 }
 
 impl Site {

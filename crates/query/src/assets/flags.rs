@@ -28,7 +28,7 @@ pub(super) fn units(context: &Context, family: &LoadedFamily, listing: &mut Fami
     let size = |asset: &AssetEntry| asset.size.max_element() * (low + high) / 2.0;
     let largest = match family.settings.rest {
         Rest::Planted => LARGEST,
-        Rest::Fallen | Rest::Placed => LARGEST_LOOSE,
+        Rest::Fallen | Rest::Placed | Rest::Leaning => LARGEST_LOOSE,
     };
     let mut sizes: Vec<f64> = listing.assets.iter().map(size).collect();
     sizes.sort_by(f64::total_cmp);

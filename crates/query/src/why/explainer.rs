@@ -86,6 +86,7 @@ impl StageExplainer<'_> {
         );
         let kind = match self.part.role {
             Role::Pile => "pile",
+            Role::Fill => "fill",
             _ if self.driver.layer.stands.is_some() => "stand",
             _ => "group",
         };
@@ -142,6 +143,7 @@ impl StageExplainer<'_> {
     pub fn topup(&self, seated: &Seated) -> Result<Step> {
         let step = |says: &str, facts| Ok(Step { stage: "topup", says: says.into(), facts });
         match self.part.role {
+            Role::Fill => return step("kept as part of its container's fill, which was laid as a whole", json!({})),
             Role::Pile => return step("kept as a member of its pile, which was built as a whole", json!({})),
             Role::Cover => return step("kept because it hides some of what still showed", json!({})),
             _ => {}

@@ -101,7 +101,7 @@ pub fn why_prop(snapshot: &Snapshot, context: &Context, name: &str, near: Option
         family,
         fate: candidate.fate(),
         at: candidate.at,
-        editable: !matches!(part.role, Role::Pile | Role::Cover),
+        editable: !matches!(part.role, Role::Pile | Role::Fill | Role::Cover),
         steps,
         findings,
     })

@@ -3,7 +3,8 @@
 use super::*;
 use strew_model::settings::{Rest, SinkFrom, Up};
 
-const RESTS: Words<Rest> = Words::new(|| Rest::ALL.map(|rest| (rest.name(), rest)).into());
+const RESTS: Words<Rest> =
+    Words::new(|| [Rest::Fallen, Rest::Placed, Rest::Planted].map(|rest| (rest.name(), rest)).into());
 const SINK_ORIGINS: Words<SinkFrom> = Words::new(|| vec![("pivot", SinkFrom::Pivot), ("lowest", SinkFrom::Lowest)]);
 /// `unit` and `up` share a row of the manual.
 const AXES: &str = "As for a level file";

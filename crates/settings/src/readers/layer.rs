@@ -53,6 +53,7 @@ fn site(table: &Table, scope: &Scope) -> Option<Site> {
         without: region::read_all(table, layer::WITHOUT, scope),
         avoid: table.read_items(layer::AVOID, |item| scope.surface(item)),
         on: on?,
+        ..Site::default()
     })
 }
 

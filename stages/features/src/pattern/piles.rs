@@ -30,7 +30,9 @@ impl PilePlan {
         let sizes: Vec<u64> = split_evenly(count, count.div_ceil(band.pile_size)).collect();
         let site_distance = match band.pile {
             PileKind::Stacked => beside_the_wall(band.distance, props),
-            PileKind::Heaped | PileKind::Loose => in_the_middle(band.distance, props, sizes.first().copied()),
+            PileKind::Heaped | PileKind::Loose | PileKind::Column => {
+                in_the_middle(band.distance, props, sizes.first().copied())
+            }
         };
         Self { sizes, site_distance, kind: band.pile, address: part.address }
     }

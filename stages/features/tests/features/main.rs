@@ -22,7 +22,7 @@ fn entry(family: &str, weight: f64, grouping: Grouping) -> MixEntry {
 
 fn layer(amount: Amount, mix: Vec<MixEntry>) -> Layer {
     let on = vec![Pick::parse("Ground")];
-    let site = Site { on, open_sky: true, headroom: 0.0, within: vec![], without: vec![], avoid: vec![] };
+    let site = Site { on, open_sky: true, ..Site::default() };
     let controls = Controls::default();
     Layer { name: "yard".into(), id: "yard".into(), seed: 0, mix, amount, spacing: 0.0, site, controls, stands: None }
 }

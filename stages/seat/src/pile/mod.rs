@@ -70,7 +70,7 @@ pub fn pile(pile: &Pile, catalogue: &Catalogue, rules: &Rules, around: Surroundi
     let mut builder = PileBuilder::new(pile, catalogue, rules, around);
     let built = match pile.rules.kind {
         PileKind::Stacked => stack::build(&mut builder),
-        PileKind::Heaped => heap::heaped(&mut builder),
+        PileKind::Heaped | PileKind::Column => heap::heaped(&mut builder),
         PileKind::Loose => heap::loose(&mut builder),
     };
     let refused: Vec<Refusal> =

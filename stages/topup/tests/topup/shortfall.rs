@@ -9,7 +9,7 @@ use strew_topup::{
 
 /// Of 1000 candidates the gate refuses 600, and all the others but `kept` will not seat.
 fn outcome(kept: u64, expected: Expected) -> Outcome {
-    let site = Site { on: vec![], open_sky: true, headroom: 0.0, within: vec![], without: vec![], avoid: vec![] };
+    let site = Site { on: vec![], open_sky: true, ..Site::default() };
     let (name, amount, controls) = (String::from("yard"), Amount::Density(1.0), Controls::default());
     let layer =
         Layer { id: name.clone(), name, seed: 0, mix: vec![], amount, spacing: 0.0, site, controls, stands: None };
