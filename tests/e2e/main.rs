@@ -50,5 +50,6 @@ mod starting;
 mod staying_put;
 mod upgrades;
 mod variety;
+mod waking;
 mod watching;
 mod why;

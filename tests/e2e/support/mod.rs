@@ -11,6 +11,7 @@ pub mod recorded;
 mod rows;
 mod run;
 pub mod scenes;
+pub mod waking;
 mod watch;
 
 pub use project::{Project, one_layer};
