@@ -20,6 +20,7 @@ mod diff;
 #[cfg(unix)]
 mod disks;
 mod edits;
+mod enclosures;
 mod exports;
 mod failures;
 mod field_cases;

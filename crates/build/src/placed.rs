@@ -102,6 +102,8 @@ pub struct LayerSetup {
     pub masks: Vec<Artifact<Raster>>,
     /// Its ground inside its regions. No gate but `within` is taken off the area.
     pub ground: GroundTiles,
+    /// The ground that is shut in. A layer under open sky has no need of it.
+    pub enclosed: Option<Artifact<Vec<strew_gate::Foothold>>>,
 }
 
 /// A part's plan, with what its jobs read.

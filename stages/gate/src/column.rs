@@ -1,11 +1,14 @@
 //! What lies over and under one point: which surfaces are ground, and what is overhead.
 
+use crate::{Surroundings, enclosure};
 use glam::DVec2;
 use strew_geometry::{Hit, Rect};
 use strew_model::{Reason, Terrain, settings::Site};
 
 /// Surfaces nearer than this in height are the same surface.
-const COINCIDENT: f64 = 1e-5;
+pub(crate) const COINCIDENT: f64 = 1e-5;
+/// Ground less than this many metres over other ground is paving laid on it, and not another storey.
+const THICKEST_PAVING: f64 = 0.05;
 /// How far to look for the walls of a solid that has no underside. Every tile's ground reaches this far.
 const WALL_REACH: f64 = 4.0;
 /// A face steeper than 60 degrees counts as the wall of such a solid.
@@ -26,6 +29,14 @@ pub(crate) fn storeys(hits: &[Hit], is_ground: &[bool], storeys: &mut Vec<usize>
     }
 }
 
+/// The storey nearest to `height`, or the top one. Of a sett and the floor that it stands on, it is the sett.
+pub(crate) fn nearest_storey(hits: &[Hit], storeys: &[usize], height: Option<f64>) -> Option<usize> {
+    let y = |storey: usize| hits[storeys[storey]].y;
+    let distance = |storey: &usize| height.map_or(0.0, |height| (y(*storey) - height).abs());
+    let nearest = (0..storeys.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    (0..=nearest).find(|&storey| y(storey) - y(nearest) < THICKEST_PAVING)
+}
+
 /// Why something overhead refuses a spot.
 pub(crate) struct Obstruction {
     pub reason: Reason,
@@ -34,24 +45,44 @@ pub(crate) struct Obstruction {
     pub surface: u32,
 }
 
-/// What is overhead of `hits[index]`, if it leaves no room for a prop there.
+/// The nearest of `hits` over a floor at `y`.
 ///
 /// A surface flush with it is not overhead. Geometry cannot tell a road on a lawn from a lawn under a floor, so each
 /// is ground to the layers that name it.
+pub(crate) fn ceiling_over(hits: &[Hit], y: f64) -> Option<&Hit> {
+    hits.iter().rfind(|hit| hit.y - y >= COINCIDENT)
+}
+
+pub(crate) fn is_same_node(terrain: &Terrain, a: u32, b: u32) -> bool {
+    let [a, b] = [a, b].map(|surface| &terrain.surfaces[surface as usize]);
+    a.copy == b.copy && a.path == b.path
+}
+
+/// What is overhead of `hits[index]`, if it leaves no room for a prop there.
 pub(crate) fn obstruction(
-    terrain: &Terrain,
+    &Surroundings { terrain, enclosed, .. }: &Surroundings,
     site: &Site,
     at: DVec2,
     hits: &[Hit],
     index: usize,
 ) -> Option<Obstruction> {
     let y = hits[index].y;
-    let overhead = hits[..index].iter().rfind(|hit| hit.y - y >= COINCIDENT)?;
+    let overhead = ceiling_over(&hits[..index], y)?;
     let room = overhead.y - y;
+    // Under open sky the spot is refused whatever is overhead, so the level is not searched.
+    let is_enclosed =
+        if site.open_sky { None } else { enclosure::holds(terrain, enclosed, at, &hits[index], overhead) };
+    // Only a canopy or a room is judged by its way out. A cabinet with no back has one too.
+    let is_room = is_enclosed.is_some() && room >= enclosure::STANDING_ROOM;
+    let reaches_down = |top: &&Hit| match underside(terrain, hits, top) {
+        Some(underside) => underside.y <= y + COINCIDENT,
+        None => !is_room && has_wall_near(terrain, at, top, y),
+    };
     // Where one solid ends and the next begins, either face may come first.
-    let tops = hits[..index].iter().filter(|hit| (hit.y - overhead.y).abs() < COINCIDENT && hit.cross.y > 0.0);
-    if let Some(top) = tops.into_iter().find(|top| reaches_down(terrain, at, hits, top, y)) {
-        Some(Obstruction { reason: Reason::InsideSolid, by: room, surface: top.surface })
+    let mut tops = hits[..index].iter().filter(|hit| (hit.y - overhead.y).abs() < COINCIDENT && hit.cross.y > 0.0);
+    let is_shut_in = || is_enclosed.unwrap_or_else(|| !site.open_sky && enclosure::is_in_slab(terrain, hits, y));
+    if let Some(solid) = tops.find(reaches_down).or_else(|| is_shut_in().then_some(overhead)) {
+        Some(Obstruction { reason: Reason::InsideSolid, by: room, surface: solid.surface })
     } else if site.open_sky {
         Some(Obstruction { reason: Reason::UnderCover, by: room, surface: overhead.surface })
     } else {
@@ -60,18 +91,14 @@ pub(crate) fn obstruction(
     }
 }
 
-/// Whether the node whose top is seen from beneath is a solid that goes down to `y`, and not a sheet in the air.
-fn reaches_down(terrain: &Terrain, at: DVec2, hits: &[Hit], top: &Hit, y: f64) -> bool {
-    let node = &terrain.surfaces[top.surface as usize];
-    let is_same_node = |surface: u32| {
-        let other = &terrain.surfaces[surface as usize];
-        other.copy == node.copy && other.path == node.path
-    };
-    if let Some(underside) =
-        hits.iter().find(|hit| hit.y < top.y + COINCIDENT && hit.cross.y < 0.0 && is_same_node(hit.surface))
-    {
-        return underside.y <= y + COINCIDENT;
-    }
+/// The first face of the same node that looks down, at or below `top`.
+fn underside<'a>(terrain: &Terrain, hits: &'a [Hit], top: &Hit) -> Option<&'a Hit> {
+    let mut below = hits.iter().filter(|hit| hit.y < top.y + COINCIDENT);
+    below.find(|hit| hit.cross.y < 0.0 && is_same_node(terrain, hit.surface, top.surface))
+}
+
+/// Whether the node whose top is seen from beneath has a wall that comes down to `y`, as a sheet in the air has not.
+fn has_wall_near(terrain: &Terrain, at: DVec2, top: &Hit, y: f64) -> bool {
     let mut found = false;
     terrain.ground.visit_loose_facets(Rect::around(at, WALL_REACH), |facet| {
         let ([low, high], normal) = (facet.span(), facet.normal());
@@ -80,7 +107,7 @@ fn reaches_down(terrain: &Terrain, at: DVec2, hits: &[Hit], top: &Hit, y: f64) -
         found |= faces_away
             && low <= y + WALL_TEST_HEIGHT
             && high > y + WALL_TEST_HEIGHT
-            && is_same_node(facet.surface)
+            && is_same_node(terrain, facet.surface, top.surface)
             && facet.meets(Rect::around(at, WALL_REACH));
     });
     found

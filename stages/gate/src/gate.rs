@@ -1,7 +1,7 @@
 //! Tests points against the rules, storey by storey.
 
 use crate::{
-    Rules, candidates,
+    Foothold, Rules, candidates,
     column::{self, Obstruction},
     controls::{self, Control, GroundPoint},
 };
@@ -24,6 +24,8 @@ const MOST_EXPECTED_MILLIONTHS: f64 = 1e9;
 /// What the rules refer to, around one tile. The lists run parallel to those in `Controls`.
 pub struct Surroundings<'a> {
     pub terrain: &'a Terrain,
+    /// From [`crate::enclosed_near`]. A layer under open sky needs none.
+    pub enclosed: &'a [Foothold],
     pub avoid: Option<&'a Outline>,
     pub structure: Option<&'a Outline>,
     pub near: Vec<&'a Outline>,
@@ -92,7 +94,7 @@ impl<'a> Gate<'a> {
                 (least, weakest) = (weighting.weight, control.reason);
             }
         }
-        match column::obstruction(self.around.terrain, &self.rules.site, at, &self.hits, self.storeys[storey]) {
+        match column::obstruction(self.around, &self.rules.site, at, &self.hits, self.storeys[storey]) {
             Some(Obstruction { reason, by, surface }) => Err(Refusal {
                 by: by as f32,
                 node: Some(self.surface(surface).name().into()),
@@ -105,8 +107,7 @@ impl<'a> Gate<'a> {
     /// Examines the storey that a proposal asks for.
     fn examine_proposal(&mut self, &Proposal { id, at, rank, height, .. }: &Proposal) -> Result<Passed, Refusal> {
         self.look_down(at);
-        let distance = |storey: &usize| height.map_or(0.0, |y| (self.hits[self.storeys[*storey]].y - y).abs());
-        match (0..self.storeys.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+        match column::nearest_storey(&self.hits, &self.storeys, height) {
             Some(storey) => self.examine(id, at, rank, storey),
             None => {
                 let top = self.hits.first();

@@ -3,11 +3,13 @@
 mod candidates;
 mod column;
 mod controls;
+mod enclosure;
 mod gate;
 mod outline;
 pub mod reach;
 mod rules;
 
+pub use enclosure::{Foothold, enclosed, enclosed_near};
 pub use gate::{Passed, Surroundings, admit, scatter, weigh};
 pub use outline::outline;
 pub use rules::Rules;

@@ -9,8 +9,9 @@ use crate::{
     },
 };
 use std::sync::Arc;
-use strew_gate::{Passed, Rules, Surroundings};
+use strew_gate::{Foothold, Passed, Rules, Surroundings};
 use strew_geometry::{Outline, Rect};
+use strew_import::Assembled;
 use strew_model::{CandidateRequest, GatedSpots, Pick, Proposal, Raster, Refusal, Seated, SizedTile, Terrain};
 use strew_runner::{Artifact, Inputs};
 
@@ -27,6 +28,12 @@ jobs! {
         let props: Vec<&[Seated]> = props.iter().map(|tile| tile.as_slice()).collect();
         strew_gate::outline(&*inputs.get(*ground)?, names, on, &props, *window)
     };
+
+    "gate.enclosures": FindEnclosed { level: Artifact<Assembled>, on: Vec<Pick> => Key("on") } -> Vec<Foothold>,
+    |inputs| strew_gate::enclosed(&inputs.get(*level)?.terrain, on);
+
+    "gate.enclosed": CutEnclosed { all: Artifact<Vec<Foothold>>, window: Rect => WINDOW } -> Vec<Foothold>,
+    |inputs| strew_gate::enclosed_near(&inputs.get(*all)?, *window);
 
     "gate.scatter": Scatter {
         square: SizedTile => TILE_SIZE,
@@ -50,6 +57,7 @@ job_struct! {
     /// The artifacts behind `Surroundings`. `around` is the structure that a band is around.
     Around {
         ground: Artifact<Terrain>,
+        enclosed: Option<Artifact<Vec<Foothold>>>,
         avoid: Option<Artifact<Outline>>,
         around: Option<Artifact<Outline>>,
         near: Vec<Artifact<Outline>>,
@@ -63,7 +71,9 @@ impl Around {
         let (terrain, avoid, structure) =
             (inputs.get(self.ground)?, inputs.maybe(self.avoid)?, inputs.maybe(self.around)?);
         let (near, away, masks) = (inputs.all(&self.near)?, inputs.all(&self.away)?, inputs.all(&self.masks)?);
+        let enclosed = self.enclosed.map(|enclosed| inputs.get(enclosed)).transpose()?;
         Ok(work(&Surroundings {
+            enclosed: enclosed.as_deref().map_or(&[], Vec::as_slice),
             terrain: &terrain,
             avoid: avoid.as_deref(),
             structure: structure.as_deref(),

@@ -45,12 +45,14 @@ impl<'a> LayerDriver<'a> {
         index: usize,
     ) -> Result<Self> {
         let (layer, world) = (&context.settings.layers[index], Address(context.settings.seed));
+        let search = gate::FindEnclosed { level: project.level.whole, on: layer.site.on.clone() };
         let setup = LayerSetup {
             index,
             address: world.named(&layer.id).with(layer.seed),
             rules: Arc::new(Rules::of_layer(layer, world)),
             masks: masks::of_layer(context, index)?,
             ground: GroundTiles::default(),
+            enclosed: (!layer.site.open_sky).then(|| context.run(&layer.id, None, &search)).transpose()?,
         };
         let mut driver = Self { context, project, layer, setup, earlier };
         driver.setup.ground = driver.ground_tiles(&layer.id, driver.setup.rules.window)?;

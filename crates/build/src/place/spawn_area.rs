@@ -4,7 +4,7 @@ use crate::{failure::Result, jobs::gate, place::layer_driver::LayerDriver};
 use std::sync::Arc;
 use strew_features::{Conditions, PropSize};
 use strew_gate::{Rules, reach};
-use strew_import::GroundTiles;
+use strew_import::{GroundTiles, ground_margin};
 use strew_model::{CandidateRequest, Pick, Tile, settings::Range};
 
 /// The gate's rules, with the tiles that they leave.
@@ -57,8 +57,11 @@ impl<'a> SpawnArea<'a> {
         let near = near.map(|(index, (near, reach))| layer.outline(&format!("near.{index}"), &near.to, tile, reach));
         let away = controls.away.iter().zip(reach::of_away(controls)).enumerate();
         let away = away.map(|(index, (away, reach))| layer.outline(&format!("away.{index}"), &away.from, tile, reach));
+        let window = layer.context.square(tile).rect().grown(ground_margin(ground_reach));
+        let enclosed = |all| layer.context.run(&layer.layer.id, Some(tile), &gate::CutEnclosed { all, window });
         Ok(gate::Around {
             ground: layer.ground(tile, ground_reach)?,
+            enclosed: layer.setup.enclosed.map(enclosed).transpose()?,
             avoid: layer.avoided(&site.avoid, tile, 0.0)?,
             around: band.map(|[_, far]| layer.structure(self.structure, tile, far)).transpose()?,
             near: near.collect::<Result<_>>()?,
