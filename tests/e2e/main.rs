@@ -43,6 +43,7 @@ mod repeatability;
 mod report;
 mod reseat;
 mod reseat_files;
+mod rims;
 mod scene_audit;
 mod shards;
 mod snapshots;
