@@ -92,6 +92,14 @@ fn a_canopy_on_posts_and_a_roofed_pen_are_dressed_all_over() {
 }
 
 #[test]
+fn a_lake_bed_is_not_shut_in_by_its_water() {
+    let basin = ground(10.0, 0.5, |x, z| (x * x + z * z).min(64.0) / 32.0 - 1.5);
+    let water = Node::of("Water", Mesh::ground([-10.0; 2], [10.0; 2], 20.0, |_, _| 0.0));
+    let project = Project::with(&[basin, water, block("Pier", [1.0, 3.0, 1.0], [3.0, -2.0, 0.0])], &[pebble()]);
+    assert_eq!(project.dress(&(indoors("Ground") + "altitude = [-2, -0.3]")).len(), 300);
+}
+
+#[test]
 fn a_closed_interior_with_its_own_floor_is_dressed() {
     let floor = block("Floor", [12.0, 0.2, 12.0], [0.0, -0.1, 0.0]);
     let house = [flat(10.0), floor, Node::of("Walls", walls(3.0, 0.0)), roof()];

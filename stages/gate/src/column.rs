@@ -92,7 +92,7 @@ pub(crate) fn obstruction(
 }
 
 /// The first face of the same node that looks down, at or below `top`.
-fn underside<'a>(terrain: &Terrain, hits: &'a [Hit], top: &Hit) -> Option<&'a Hit> {
+pub(crate) fn underside<'a>(terrain: &Terrain, hits: &'a [Hit], top: &Hit) -> Option<&'a Hit> {
     let mut below = hits.iter().filter(|hit| hit.y < top.y + COINCIDENT);
     below.find(|hit| hit.cross.y < 0.0 && is_same_node(terrain, hit.surface, top.surface))
 }

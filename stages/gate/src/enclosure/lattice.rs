@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
+use std::rc::Rc;
 use strew_geometry::{Facet, Ground, Hit, Rect, plan, polygon};
 
 /// Metres between lattice points. Some move passes through any doorway that is wider than this.
@@ -54,6 +55,40 @@ impl Foothold {
 
     pub(super) fn y(self) -> f64 {
         self.level as f64 * HEIGHT_STEP
+    }
+}
+
+/// The surfaces at lattice points. A search asks for each point many times, so the latest are kept.
+pub(super) struct Columns<'a> {
+    ground: &'a Ground,
+    /// A direct-mapped cache, which the lattice wraps round.
+    slots: Vec<Option<(Cell, Rc<[Hit]>)>>,
+}
+
+impl<'a> Columns<'a> {
+    /// Points along each side of the cache: 64 m, in a few megabytes.
+    const SIDE: i64 = 128;
+
+    pub fn new(ground: &'a Ground) -> Self {
+        Self { ground, slots: vec![None; (Self::SIDE * Self::SIDE) as usize] }
+    }
+
+    /// From the top down.
+    pub fn at(&mut self, cell: Cell) -> Rc<[Hit]> {
+        let [column, row] = cell.map(|index| index.rem_euclid(Self::SIDE));
+        let slot = &mut self.slots[(column * Self::SIDE + row) as usize];
+        slot.take_if(|(held, _)| *held != cell);
+        let (_, hits) = slot.get_or_insert_with(|| {
+            let mut hits = Vec::new();
+            self.ground.column(point_of(cell), &mut hits);
+            (cell, hits.into())
+        });
+        hits.clone()
+    }
+
+    /// The highest surface that is no higher than `y`.
+    pub fn below(&mut self, cell: Cell, y: f64) -> Option<Hit> {
+        self.at(cell).iter().find(|hit| hit.y <= y).copied()
     }
 }
 
