@@ -110,6 +110,24 @@ fn a_closed_interior_with_its_own_floor_is_dressed() {
 }
 
 #[test]
+fn a_block_with_no_underside_stays_empty_indoors_too() {
+    for width in [0.4, 2.0, 9.0] {
+        let pillar = Node::of("Pillar", without_underside(Mesh::cuboid([width, 3.0, width])));
+        let rows = dressed(&[flat(6.0), Node::of("Walls", walls(3.0, 0.0)), roof(), pillar], "Ground");
+        assert_eq!(share(&rows, in_square(width / 2.0)), 0.0);
+    }
+}
+
+#[test]
+fn a_shell_with_a_doorway_or_its_own_floor_is_dressed() {
+    let floor = Node::of("Floor", Mesh::ground([-3.0; 2], [3.0; 2], 6.0, |_, _| 0.05));
+    assert_eq!(dressed(&[flat(6.0), floor, Node::of("Hut", shell(6.0))], "Floor").len(), 300);
+    let jamb = |x: f64| only(Mesh::cuboid([2.5, 4.5, 6.0]), |normal| normal.z > 0.9).moved([x, 0.0, 0.0]);
+    let hut = only(shell(6.0), |normal| normal.z < 0.9).and(jamb(-1.75)).and(jamb(1.75));
+    assert_near(share(&dressed(&[flat(6.0), Node::of("Hut", hut)], "Ground"), in_square(3.0)), 0.25, 0.08);
+}
+
+#[test]
 fn nothing_goes_inside_a_slab_however_its_faces_are_wound() {
     let slab = || Mesh::cuboid([12.0, 0.4, 12.0]);
     let flipping = |is_flipped: fn(DVec3) -> bool| {

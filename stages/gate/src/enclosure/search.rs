@@ -7,7 +7,7 @@ use super::{
     },
 };
 use crate::column::{COINCIDENT, ceiling_over, underside};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque, btree_map::Entry};
 use strew_geometry::{Facet, Hit, polygon};
 use strew_model::{Pick, Terrain, picked};
 
@@ -19,6 +19,8 @@ const MOST_STARTS_ON_A_WALL: f64 = 2048.0;
 const LOWEST_SKY: f64 = 60.0;
 /// Ground with this many square metres under open sky is outdoors. A doorstep or a ledge round a floor has fewer.
 const LEAST_OUTDOOR_AREA: f64 = 16.0;
+/// A block that was never meant to be seen from inside needs only this many square metres of its ground beyond it.
+const LEAST_AREA_BESIDE_BLOCK: f64 = 1.0;
 
 /// The footholds on `on` that have no way to the open air, other than those on an interior's own floor. Sorted.
 pub fn enclosed(level: &Terrain, on: &[Pick]) -> Vec<Foothold> {
@@ -33,8 +35,8 @@ pub fn enclosed(level: &Terrain, on: &[Pick]) -> Vec<Foothold> {
         columns: Columns::new(&level.ground),
         is_ground,
         is_sheet,
-        is_sealed: BTreeMap::new(),
-        is_outdoors: BTreeMap::new(),
+        spaces: BTreeMap::new(),
+        carried_on: BTreeMap::new(),
     };
     for cell in cells_beside_walls(level.ground.facets()) {
         let hits = search.columns.at(cell);
@@ -44,8 +46,8 @@ pub fn enclosed(level: &Terrain, on: &[Pick]) -> Vec<Foothold> {
             }
         }
     }
-    let sealed = std::mem::take(&mut search.is_sealed).into_iter().filter(|(_, is_sealed)| *is_sealed);
-    sealed.map(|(foothold, _)| foothold).filter(|&foothold| search.is_unfit(foothold)).collect()
+    let spaces = std::mem::take(&mut search.spaces).into_iter();
+    spaces.filter_map(|(foothold, space)| search.is_enclosed(foothold, space).then_some(foothold)).collect()
 }
 
 /// Whether a floor at `y` is covered, but not by a closed solid that it is plainly inside.
@@ -70,15 +72,53 @@ fn cells_beside_walls(facets: &[Facet]) -> BTreeSet<Cell> {
     cells
 }
 
+/// How many more tops than undersides are over a floor at `y`. It is positive inside a block, with or without a bottom.
+fn winding_number(hits: &[Hit], y: f64) -> i32 {
+    hits.iter().filter(|hit| hit.y - y >= COINCIDENT).map(|hit| if hit.cross.y > 0.0 { 1 } else { -1 }).sum()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Space {
+    Open,
+    /// With the least winding number that can be reached.
+    Sealed {
+        least_winding: i32,
+    },
+}
+
+/// Where a sealed space's ground must reach, to show that it is not the space's own floor.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outside {
+    OpenAir,
+    /// Out from under a block, which may itself stand indoors.
+    WindingUnder(i32),
+}
+
+impl Outside {
+    fn holds(self, hits: &[Hit], y: f64) -> bool {
+        match self {
+            Self::OpenAir => roof_over(hits, y).is_none(),
+            Self::WindingUnder(inside) => winding_number(hits, y) < inside,
+        }
+    }
+
+    fn least_area(self) -> f64 {
+        match self {
+            Self::OpenAir => LEAST_OUTDOOR_AREA,
+            Self::WindingUnder(_) => LEAST_AREA_BESIDE_BLOCK,
+        }
+    }
+}
+
 struct Search<'a> {
     level: &'a Terrain,
     columns: Columns<'a>,
     is_ground: Vec<bool>,
     /// For each surface, whether it has no walls.
     is_sheet: Vec<bool>,
-    is_sealed: BTreeMap<Foothold, bool>,
-    /// By foothold and surface.
-    is_outdoors: BTreeMap<(Foothold, u32), bool>,
+    spaces: BTreeMap<Foothold, Space>,
+    /// What `carries_on` has found, by foothold and surface.
+    carried_on: BTreeMap<((Foothold, u32), Outside), bool>,
 }
 
 /// What is overhead, unless that is the sky.
@@ -112,63 +152,69 @@ impl Search<'_> {
 
     /// Depth-first search. A drop cannot be climbed again, so a way out counts only for the footholds that led to it.
     fn look_for_way_out(&mut self, start: Foothold) {
-        if self.is_sealed.contains_key(&start) {
+        if self.spaces.contains_key(&start) {
             return;
         }
-        let (mut came_from, mut stack) = (BTreeMap::from([(start, None)]), vec![start]);
+        let (mut came_from, mut stack, mut least) = (BTreeMap::from([(start, None)]), vec![start], i32::MAX);
         while let Some(here) = stack.pop() {
             let moves = self.moves(here);
-            let leads_out = |moves: &Vec<Foothold>| moves.iter().any(|next| self.is_sealed.get(next) == Some(&false));
+            let leads_out =
+                |moves: &Vec<Foothold>| moves.iter().any(|next| self.spaces.get(next) == Some(&Space::Open));
             let Some(moves) = moves.filter(|moves| !leads_out(moves)) else {
                 let path = std::iter::successors(Some(here), |foothold| came_from[foothold]);
-                self.is_sealed.extend(path.map(|foothold| (foothold, false)));
+                self.spaces.extend(path.map(|foothold| (foothold, Space::Open)));
                 return;
             };
+            least = least.min(winding_number(&self.columns.at(here.cell), here.y()));
             for next in moves {
-                if !self.is_sealed.contains_key(&next) && !came_from.contains_key(&next) {
-                    came_from.insert(next, Some(here));
+                if let Some(&Space::Sealed { least_winding }) = self.spaces.get(&next) {
+                    least = least.min(least_winding);
+                } else if let Entry::Vacant(unseen) = came_from.entry(next) {
+                    unseen.insert(Some(here));
                     stack.push(next);
                 }
             }
         }
-        self.is_sealed.extend(came_from.into_keys().map(|foothold| (foothold, true)));
+        self.spaces.extend(came_from.into_keys().map(|foothold| (foothold, Space::Sealed { least_winding: least })));
     }
 
-    /// Whether a sealed foothold is on the layer's ground, and not on an interior's own floor.
-    fn is_unfit(&mut self, foothold: Foothold) -> bool {
+    /// Whether a foothold is sealed in, on the layer's ground, and not on an interior's own floor.
+    fn is_enclosed(&mut self, foothold: Foothold, space: Space) -> bool {
+        let Space::Sealed { least_winding } = space else { return false };
         let hits = self.columns.at(foothold.cell);
         let is_floor = |hit: &&Hit| (hit.y - foothold.y()).abs() < COINCIDENT && self.is_ground[hit.surface as usize];
         let floors: Vec<u32> = hits.iter().filter(is_floor).map(|hit| hit.surface).collect();
+        let outside = if least_winding > 0 { Outside::WindingUnder(least_winding) } else { Outside::OpenAir };
         !floors.is_empty()
             && (is_in_slab(self.level, &hits, foothold.y())
-                || floors.into_iter().all(|surface| self.runs_outdoors((foothold, surface))))
+                || floors.into_iter().all(|surface| self.carries_on((foothold, surface), outside)))
     }
 
-    /// Whether this ground carries on under the walls into the open, by breadth-first search.
-    fn runs_outdoors(&mut self, start: (Foothold, u32)) -> bool {
-        let (mut seen, mut queue, mut open_area) = (BTreeSet::from([start]), VecDeque::from([start]), 0.0);
+    /// Whether this ground carries on under the walls to the `outside`, by breadth-first search.
+    fn carries_on(&mut self, start: (Foothold, u32), outside: Outside) -> bool {
+        let (mut seen, mut queue, mut area) = (BTreeSet::from([start]), VecDeque::from([start]), 0.0);
         let mut answer = None;
         while answer.is_none()
             && let Some(here @ (foothold, surface)) = queue.pop_front()
         {
-            if roof_over(&self.columns.at(foothold.cell), foothold.y()).is_none() {
-                open_area += PITCH * PITCH;
+            if outside.holds(&self.columns.at(foothold.cell), foothold.y()) {
+                area += PITCH * PITCH;
             }
-            answer = self.is_outdoors.get(&here).copied().or((open_area >= LEAST_OUTDOOR_AREA).then_some(true));
+            answer = self.carried_on.get(&(here, outside)).copied().or((area >= outside.least_area()).then_some(true));
             for cell in neighbours(foothold.cell).into_iter().filter(|_| answer.is_none()) {
                 for hit in self.columns.at(cell).iter() {
                     let next = (Foothold::new(cell, hit.y), hit.surface);
-                    let carries_on = self.is_ground[hit.surface as usize]
+                    let is_same_floor = self.is_ground[hit.surface as usize]
                         && (next.0.y() - foothold.y()).abs() < LOW_MOVE
                         && is_same_ground(self.level, surface, hit.surface);
-                    if carries_on && seen.insert(next) {
+                    if is_same_floor && seen.insert(next) {
                         queue.push_back(next);
                     }
                 }
             }
         }
-        let is_outdoors = answer == Some(true);
-        self.is_outdoors.extend(seen.into_iter().map(|place| (place, is_outdoors)));
-        is_outdoors
+        let carries_on = answer == Some(true);
+        self.carried_on.extend(seen.into_iter().map(|place| ((place, outside), carries_on)));
+        carries_on
     }
 }
