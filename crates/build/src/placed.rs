@@ -7,10 +7,10 @@ use strew_features::{PartPlan, pattern::stands::StandMap};
 use strew_geometry::Rect;
 use strew_import::GroundTiles;
 use strew_model::{
-    Address, Attitudes, Diagnostic, Draws, GatedSpots, Placed, Raster, Seated, Seats, Tile, settings::Layer,
+    Address, Attitudes, Diagnostic, Draws, GatedSpots, KeepOut, Placed, Raster, Seated, Seats, Tile, settings::Layer,
 };
 use strew_runner::Artifact;
-use strew_topup::{CandidateCounts, Selection, Verdicts, conflict_reach, cover::CoverReport};
+use strew_topup::{CandidateCounts, Selection, Verdicts, cover::CoverReport};
 
 /// A tile's candidates, from the gate to the ground.
 #[derive(Clone, Copy)]
@@ -60,6 +60,8 @@ pub struct PlacedPart {
     /// Cover tries a tile again and again, so it has these in place of `tried`.
     pub cover_tries: Vec<CoverTry>,
     pub cover: Option<CoverReport>,
+    /// By `group`, the id or the node's name of what its props are children of.
+    pub parents: BTreeMap<u64, String>,
 }
 
 /// The entries of `tiles` that meet `rect`.
@@ -82,12 +84,17 @@ impl PlacedPart {
         tiles.map(|(_, kept)| kept).filter(|kept| kept.count > 0)
     }
 
-    /// Its props that could matter to a newcomer of `radius` in `rect`.
-    pub(crate) fn neighbours(&self, rect: Rect, radius: f64, spacing: f64, tile_size: f64) -> Option<Neighbours> {
-        let window = rect.grown(conflict_reach(spacing, radius, self.family.size.radius));
+    /// Its props on the tiles that may have one's centre in `window`, for a newcomer to keep `spacing` from.
+    pub(crate) fn neighbours(
+        &self,
+        window: Rect,
+        spacing: f64,
+        keep_out: KeepOut,
+        tile_size: f64,
+    ) -> Option<Neighbours> {
         let footprints: Vec<_> = self.kept_in(window, tile_size).filter_map(|kept| kept.footprints).collect();
         let (catalogue, rest) = (self.family.catalogue, self.family.settings.rest);
-        (!footprints.is_empty()).then_some(Neighbours { footprints, catalogue, rest, spacing })
+        (!footprints.is_empty()).then_some(Neighbours { footprints, catalogue, rest, spacing, keep_out })
     }
 }
 

@@ -1,8 +1,9 @@
-//! Hulls, polygons and ground queries. This crate knows nothing of props.
+//! Hulls, polygons, contact between meshes, and ground queries. This crate knows nothing of props.
 //!
 //! Space is glTF's: metres, Y up, right-handed. A `DVec2` is a point in plan, holding world X and Z.
 
 mod bounds;
+mod collider;
 mod disjoint_sets;
 mod facet;
 mod ground;
@@ -19,6 +20,7 @@ mod shape;
 mod triangle_tree;
 
 pub use bounds::Bounds;
+pub use collider::{Collider, Contact, PosedCollider};
 pub use disjoint_sets::DisjointSets;
 pub use facet::Facet;
 pub use ground::{Ground, Hit};

@@ -17,24 +17,24 @@ pub struct RayHit {
 /// A bounding volume hierarchy over triangles. Rays meet both sides, and none slips through a shared edge.
 #[derive(Clone, Debug, Default)]
 pub struct TriangleTree {
-    nodes: Vec<Node>,
+    pub(crate) nodes: Vec<Node>,
     /// In the order of the leaves.
-    triangles: Vec<Triangle>,
+    pub(crate) triangles: Vec<Triangle>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Triangle {
-    corners: [DVec3; 3],
+pub(crate) struct Triangle {
+    pub corners: [DVec3; 3],
     /// Its position in the list that the tree was built from.
-    index: u32,
+    pub index: u32,
 }
 
 /// A leaf holds `count` triangles from `first`. A branch has no count, and its two children start at `first`.
 #[derive(Clone, Copy, Debug)]
-struct Node {
-    bounds: Bounds,
-    first: u32,
-    count: u32,
+pub(crate) struct Node {
+    pub bounds: Bounds,
+    pub first: u32,
+    pub count: u32,
 }
 
 fn half_area(bounds: Bounds) -> f64 {
@@ -56,6 +56,10 @@ const SLAB_ROUNDING: f64 = 1e-12;
 impl TriangleTree {
     /// Triangles with a corner that is not finite are never hit.
     pub fn new(triangles: impl IntoIterator<Item = [DVec3; 3]>) -> Self {
+        Self::with_leaves_of(LEAF_SIZE, triangles)
+    }
+
+    pub(crate) fn with_leaves_of(leaf_size: u32, triangles: impl IntoIterator<Item = [DVec3; 3]>) -> Self {
         let numbered = triangles.into_iter().zip(0..).map(|(corners, index)| Triangle { corners, index });
         let mut triangles: Vec<Triangle> = numbered.filter(|it| it.corners.iter().all(|c| c.is_finite())).collect();
         if triangles.is_empty() {
@@ -70,9 +74,9 @@ impl TriangleTree {
         let mut open = vec![(0, 0)];
         while let Some((index, depth)) = open.pop() {
             let Node { bounds, first, count } = nodes[index];
-            if count > LEAF_SIZE {
+            if count > leaf_size {
                 let held = &mut triangles[first as usize..][..count as usize];
-                let cut = divide(held, depth < FREE_DEPTH);
+                let cut = divide(held, depth < FREE_DEPTH && count > LEAF_SIZE);
                 nodes[index] = Node { bounds, first: nodes.len() as u32, count: 0 };
                 open.extend([(nodes.len(), depth + 1), (nodes.len() + 1, depth + 1)]);
                 nodes.extend([leaf(&held[..cut], first), leaf(&held[cut..], first + cut as u32)]);

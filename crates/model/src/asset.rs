@@ -3,7 +3,7 @@
 use crate::{Pose, settings::Rest};
 use glam::{DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
-use strew_geometry::Hull;
+use strew_geometry::{Bounds, Collider, Hull};
 
 /// A way that a prop can lie on level ground without tipping.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,8 +34,16 @@ pub struct Measure {
     pub high: DVec3,
     pub triangles: u32,
     pub hull: Hull,
+    /// Its real triangles.
+    pub collider: Collider,
+    /// As a solid in the shape of its hull.
     pub centre_of_mass: DVec3,
     pub volume: f64,
+    /// The centre of mass and the area of its surface.
+    pub shell_centre: DVec3,
+    pub area: f64,
+    /// Turns it so that its long axis is +Y, foot down, and its broad sides face along Z.
+    pub upright: DQuat,
     /// The directions in which the hull is about its thinnest, the very thinnest first.
     pub short_axes: Vec<DVec3>,
     /// The faces that it can lie on with its shortest axis up.
@@ -52,6 +60,10 @@ pub struct Measure {
 }
 
 impl Measure {
+    pub fn bounds(&self) -> Bounds {
+        Bounds { low: self.low, high: self.high }
+    }
+
     pub fn size(&self) -> DVec3 {
         self.high - self.low
     }

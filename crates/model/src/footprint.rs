@@ -1,11 +1,38 @@
 //! The room that a seated prop takes from others.
 
-use crate::{Catalogue, Seated, settings::Rest};
-use glam::DVec2;
-use strew_geometry::{plan, polygon};
+use crate::{
+    Catalogue, Prop, Seated,
+    settings::{Collide, Rest},
+};
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+use strew_geometry::{PosedCollider, plan, polygon};
 
 /// Props that are not piled stay this far apart in plan, so that none seems to lean on another.
 pub const CLEARANCE: f64 = 0.015;
+
+/// Props that go by their shapes stay this far apart, so that none seems to bear another.
+pub const SHAPE_CLEARANCE: f64 = 0.005;
+/// Spots within this distance of what `against` names go to it. It is a metre, so a density is per metre of wall.
+pub const AGAINST_REACH: f64 = 1.0;
+
+/// What of some props a newcomer must keep out of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum KeepOut {
+    Footprint,
+    Shape,
+    /// They carry what the newcomer rests on, so it may come as near as it likes without crossing them.
+    Carrier,
+}
+
+impl From<Collide> for KeepOut {
+    fn from(collide: Collide) -> Self {
+        match collide {
+            Collide::Footprint => Self::Footprint,
+            Collide::Shape => Self::Shape,
+        }
+    }
+}
 
 /// Seated props of one family.
 #[derive(Clone, Copy)]
@@ -15,6 +42,7 @@ pub struct Occupants<'a> {
     pub rest: Rest,
     /// What newcomers must keep from them: the layer's `spacing` within a layer, and otherwise zero.
     pub spacing: f64,
+    pub keep_out: KeepOut,
 }
 
 impl Seated {
@@ -24,6 +52,23 @@ impl Seated {
         transform.translation -= strew_geometry::lift(origin, 0.0);
         let points = catalogue.assets[usize::from(self.prop.asset)].footprint_points(rest);
         polygon::convex_hull(points.iter().map(|&point| plan(transform.transform_point3(point))))
+    }
+
+    /// Its real triangles, measured from `origin`.
+    pub fn shape<'a>(&self, catalogue: &'a Catalogue, origin: DVec3) -> PosedCollider<'a> {
+        let Prop { spot, offset, scale, asset, .. } = self.prop;
+        catalogue.assets[usize::from(asset)].collider.posed(
+            f64::from(scale),
+            self.prop.turn(),
+            spot - origin + offset.as_dvec3(),
+        )
+    }
+
+    /// The centre, measured from `origin`, and the radius of a sphere that holds all of it.
+    pub fn sphere(&self, catalogue: &Catalogue, origin: DVec3) -> (DVec3, f64) {
+        let (asset, scale) = (&catalogue.assets[usize::from(self.prop.asset)], f64::from(self.prop.scale));
+        let pivot = self.prop.spot - origin + self.prop.offset.as_dvec3();
+        (pivot + self.prop.turn() * asset.low.midpoint(asset.high) * scale, asset.size().length() * scale / 2.0)
     }
 
     /// Whether the two are nearer than `spacing` in plan, and on the same storey.
@@ -46,13 +91,39 @@ impl Seated {
 }
 
 impl Occupants<'_> {
-    /// Whether `own`, one of these, shares ground with `other`, one of `others`.
+    /// Whether `other`, one of `others`, is in the way of `own`, one of these.
+    #[inline]
     pub fn overlaps(&self, own: &Seated, others: &Self, other: &Seated) -> bool {
+        let clashes = |distance| self.clashes(own, others, other, distance);
+        match others.keep_out {
+            _ if !self.shares_ground(own, others, other) => self.has_crown_among(others) && clashes(0.0),
+            KeepOut::Footprint => true,
+            KeepOut::Shape => clashes(SHAPE_CLEARANCE),
+            KeepOut::Carrier => clashes(0.0),
+        }
+    }
+
+    /// Whether these have crowns, which reach beyond their footprints, and `others` are solid.
+    #[inline]
+    pub fn has_crown_among(&self, others: &Self) -> bool {
+        self.rest == Rest::Planted && others.rest != Rest::Planted
+    }
+
+    #[inline]
+    fn shares_ground(&self, own: &Seated, others: &Self, other: &Seated) -> bool {
         let origin = plan(own.prop.spot);
         own.may_overlap(other)
             && polygon::overlap(
                 &own.footprint(self.catalogue, self.rest, origin),
                 &other.footprint(others.catalogue, others.rest, origin),
             ) > -CLEARANCE
+    }
+
+    fn clashes(&self, own: &Seated, others: &Self, other: &Seated, distance: f64) -> bool {
+        let origin = own.prop.spot;
+        let (centre, radius) = own.sphere(self.catalogue, origin);
+        let (other_centre, other_radius) = other.sphere(others.catalogue, origin);
+        centre.distance(other_centre) <= radius + other_radius + distance
+            && own.shape(self.catalogue, origin).clashes(&other.shape(others.catalogue, origin), distance)
     }
 }

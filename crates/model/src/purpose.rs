@@ -19,7 +19,9 @@ pub enum Purpose {
     CoverCompanions,
     Band,
     CountEach,
-    /// Which entry of the mix a station gets.
+    /// The props of one container.
+    Fill,
+    /// Which entry of the mix a station or a prop of a fill gets.
     Mix,
     Noise,
     PatchCentres,
@@ -47,6 +49,7 @@ impl Purpose {
             Self::SinkDepth => 6,
             Self::Band => hashed("band"),
             Self::CountEach => hashed("count_each"),
+            Self::Fill => hashed("fill"),
             Self::Mix => hashed("mix"),
             Self::Noise => hashed("noise"),
             Self::PatchCentres => hashed("patches"),

@@ -43,6 +43,7 @@ reasons! {
     Avoided = "avoided": "it is on something to avoid", "shorten `avoid`";
     KeptAway = "kept-away": "it is too near something to keep from", "lower the distance in `away`";
     OutsideBand = "outside-band": "it is outside the band", "widen the band's `distance`";
+    FarFromWall = "far-from-wall": "it is over a metre from what `against` names", "name walls that stand on the layer's ground";
     // From drawing, orienting and seating.
     NoAsset = "no-asset": "no asset suits the spot", "add assets, or widen `scale` or `size`";
     Unstable = "unstable": "the prop would tip, roll or slide", "use flatter ground or steadier props";
@@ -50,6 +51,10 @@ reasons! {
     Uneven = "uneven": "the footprint would cross a step", "lower `scale` or `size`";
     Obstructed = "obstructed": "the prop would cut into the level", "lower `scale` or `size`";
     TooDeep = "too-deep": "the foot would sink too far", "lower `max_slope` or `sink`, or raise `align`";
+    NoWall = "no-wall": "what `against` names is too low, narrow or broken for the prop there",
+        "name taller or wider walls in `against`, or lower `scale` or `size`";
+    NoHollow = "no-hollow": "what `on` names has no hollow that is open from above", "name a container in `on`, or use `count_each`";
+    TooLarge = "too-large": "the prop's centre would not get below the fill's level", "lower `scale` or `size`, or raise `fill`";
     // From other props.
     Occupied = "occupied": "an earlier prop is there", "thin out the earlier layers";
     Spacing = "spacing": "another prop is within `spacing`", "lower `spacing`, or ask for fewer";

@@ -45,7 +45,20 @@ pub(crate) fn candidates(
         .chain(on_tiles(&part.kept, rect, size).map(|it| *it.0))
         .collect();
     let on_tile = |tile: &Tile| candidates_of(&context.runner, part.tried.get(tile), part.kept.get(tile), is_wanted);
-    Ok(context.each(&part.name, &Vec::from_iter(tiles), on_tile)?.concat())
+    let (mut all, mut places) = (Vec::<Candidate>::new(), BTreeMap::new());
+    for found in context.each(&part.name, &Vec::from_iter(tiles), on_tile)?.concat() {
+        // A prop that went to a wall has its spot on one tile, and may have its seat on the next.
+        match *places.entry(found.id).or_insert(all.len()) {
+            place if place == all.len() => all.push(found),
+            place => {
+                let (tried, seated) =
+                    if found.seated.is_some() { (&all[place], &found) } else { (&found, &all[place]) };
+                all[place] =
+                    Candidate { spot: tried.spot, draw: tried.draw, attitude: tried.attitude, ..seated.clone() };
+            }
+        }
+    }
+    Ok(all)
 }
 
 /// The same for one tile.
@@ -75,7 +88,9 @@ pub(crate) fn candidates_of(
         let verdicts = kept.verdicts.map(|verdicts| runner.load(verdicts)).transpose()?.unwrap_or_default();
         for (index, seated) in runner.load(kept.seats)?.seated.iter().enumerate() {
             let verdict = verdicts.get(index).copied().flatten();
-            record(seated.prop.id, seated.prop.spot, &|it| (it.seated, it.verdict) = (Some(*seated), verdict));
+            record(seated.prop.id, seated.prop.spot, &|it| {
+                (it.at, it.seated, it.verdict) = (seated.prop.spot, Some(*seated), verdict)
+            });
         }
         for prop in &runner.load(kept.placed)?.props {
             record(prop.id, prop.spot, &|it| it.placed = Some(*prop));

@@ -137,13 +137,12 @@ impl MeasuredFamily {
         let names: Vec<&str> = self.without_pose.iter().map(|&index| last_step(&self.assets[index].path)).collect();
         let (why, help) = match self.settings.rest {
             _ if names.is_empty() => return None,
-            Rest::Leaning => ("has no long axis to lean by", "use `rest = \"placed\"`, or add it to `exclude`"),
             Rest::Placed => ("would fall over as modelled", "check `up`, or use `rest = \"fallen\"`"),
-            Rest::Fallen | Rest::Planted if self.settings.keep_up => (
+            Rest::Fallen | Rest::Planted | Rest::Leaning if self.settings.keep_up => (
                 "cannot lie with both its shortest axis and its modelled up upward",
                 "use `rest = \"placed\"`, or add it to `exclude`",
             ),
-            Rest::Fallen | Rest::Planted => (
+            Rest::Fallen | Rest::Planted | Rest::Leaning => (
                 "cannot lie with its shortest axis up",
                 "use `rest = \"placed\"` or `settle = false`, or add it to `exclude`",
             ),

@@ -2,7 +2,7 @@
 
 use crate::{
     conditions::rounded_area,
-    pattern::bands,
+    pattern::{bands, piles::Piling},
     shares::{entry_at, quotas, shares},
 };
 use std::collections::BTreeMap;
@@ -20,10 +20,12 @@ pub enum Pattern {
     Even,
     /// The props of a band that are not piled.
     Band(Band),
-    Piles(Band),
+    Piles(Piling),
     Patches(Patches),
     Stations(Stations),
     Cover(Hide),
+    /// To this share of each container's depth.
+    Fill(f64),
 }
 
 /// When a part is placed within its layer. What needs a particular place goes first.
@@ -41,7 +43,7 @@ impl Pattern {
             Self::Piles(_) => PlacingOrder::Piles,
             Self::Band(_) => PlacingOrder::Bands,
             Self::Patches(_) => PlacingOrder::Patches,
-            Self::Even | Self::Stations(_) | Self::Cover(_) => PlacingOrder::Last,
+            Self::Even | Self::Stations(_) | Self::Cover(_) | Self::Fill(_) => PlacingOrder::Last,
         }
     }
 
@@ -52,18 +54,23 @@ impl Pattern {
             Self::Piles(_) => "props go only at the sites of piles",
             Self::Patches(_) => "props go only around the centres of patches",
             Self::Stations(_) => "props go only at stations",
+            Self::Fill(_) => "props go only where a container has room below the fill's level",
             Self::Cover(_) => "cover goes only where the hidden mesh shows",
         }
     }
 
     /// The band that its props keep to.
     pub fn band(&self) -> Option<&Band> {
-        if let Self::Band(band) | Self::Piles(band) = self { Some(band) } else { None }
+        match self {
+            Self::Band(band) => Some(band),
+            Self::Piles(piling) => piling.band.as_ref(),
+            _ => None,
+        }
     }
 
-    /// Whether its props rest on each other, so that none can be edited alone.
+    /// Whether its props rest on each other, so that none can be moved alone.
     pub fn is_piled(&self) -> bool {
-        matches!(self, Self::Piles(_))
+        matches!(self, Self::Piles(_) | Self::Fill(_))
     }
 }
 
@@ -109,7 +116,9 @@ pub fn divide_layer(
         match (&layer.amount, &mix.grouping) {
             (Amount::Stations(stations), _) => parts.push(part(Pattern::Stations(stations.clone()))),
             (Amount::Hide(hide), _) => parts.push(part(Pattern::Cover(hide.clone()))),
-            (_, Grouping::Even | Grouping::Piles(_)) => parts.push(part(Pattern::Even)),
+            (&Amount::Fill(share), _) => parts.push(part(Pattern::Fill(share))),
+            (_, Grouping::Even) => parts.push(part(Pattern::Even)),
+            (_, &Grouping::Piles(piles)) => parts.push(counted(part(Pattern::Piles(Piling::anywhere(piles))), area)),
             (_, Grouping::Patches(patches)) => parts.push(part(Pattern::Patches(patches.clone()))),
             (_, Grouping::Bands(all)) => parts.extend(bands::divide(&part(Pattern::Even), all, rounded_area(area))),
         }
@@ -117,6 +126,14 @@ pub fn divide_layer(
     parts.retain(|part| part.target != Target::Count(0));
     parts.sort_by_key(|part| part.pattern.placing_order());
     Ok(parts)
+}
+
+/// The part with its density, if it has one, as a count on this much ground.
+fn counted(part: PartPlan, area: f64) -> PartPlan {
+    match part.target {
+        Target::Density { .. } => PartPlan { target: Target::Count(part.target.on_area(rounded_area(area))), ..part },
+        _ => part,
+    }
 }
 
 fn check_count_each(layer: &Layer, nodes: usize) -> Result<(), LayerDiagnostic> {

@@ -5,9 +5,9 @@ use crate::{
     column::{self, Obstruction},
     controls::{self, Control, GroundPoint},
 };
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
-use strew_geometry::{Facet, Hit, Outline, Rect, lift};
+use strew_geometry::{Facet, Hit, Outline, Rect, lift, plan};
 use strew_model::{
     Address, CandidateRequest, GatedSpots, Proposal, Purpose, Raster, Reason, Refusal, SizedTile, Spot, Surface,
     Terrain, picked,
@@ -28,6 +28,7 @@ pub struct Surroundings<'a> {
     pub enclosed: &'a [Foothold],
     pub avoid: Option<&'a Outline>,
     pub structure: Option<&'a Outline>,
+    pub against: Option<&'a Outline>,
     pub near: Vec<&'a Outline>,
     pub away: Vec<&'a Outline>,
     pub masks: Vec<&'a Raster>,
@@ -78,14 +79,10 @@ impl<'a> Gate<'a> {
     }
 
     #[inline]
-    fn examine(&self, id: u64, at: DVec2, rank: f32, storey: usize) -> Result<Passed, Refusal> {
-        let hit = self.hits[self.storeys[storey]];
-        let point = GroundPoint { at, y: hit.y, up: hit.up() };
-        let home = self.homes.get(hit.surface as usize).copied();
-        let spot = Spot { id, at: lift(at, hit.y), normal: point.up.as_vec3(), rank, group: None, home, yaw: None };
+    fn weigh(&self, spot: Spot, point: &GroundPoint) -> Result<Passed, Refusal> {
         let (mut weight, mut least, mut weakest) = (1.0, f64::MAX, Reason::KeptAway);
         for control in &self.controls {
-            let weighting = (control.weigh)(&point);
+            let weighting = (control.weigh)(point);
             if weighting.weight <= 0.0 {
                 return Err(Refusal { by: weighting.missed_by as f32, ..Refusal::of(&spot, control.reason) });
             }
@@ -94,13 +91,23 @@ impl<'a> Gate<'a> {
                 (least, weakest) = (weighting.weight, control.reason);
             }
         }
+        Ok(Passed { spot, weight, weakest })
+    }
+
+    #[inline]
+    fn examine(&self, id: u64, at: DVec2, rank: f32, storey: usize) -> Result<Passed, Refusal> {
+        let hit = self.hits[self.storeys[storey]];
+        let point = GroundPoint { at, y: hit.y, up: hit.up() };
+        let home = self.homes.get(hit.surface as usize).copied();
+        let spot = Spot { id, at: lift(at, hit.y), normal: point.up.as_vec3(), rank, group: None, home, yaw: None };
+        let passed = self.weigh(spot, &point)?;
         match column::obstruction(self.around, &self.rules.site, at, &self.hits, self.storeys[storey]) {
             Some(Obstruction { reason, by, surface }) => Err(Refusal {
                 by: by as f32,
                 node: Some(self.surface(surface).name().into()),
                 ..Refusal::of(&spot, reason)
             }),
-            None => Ok(Passed { spot, weight, weakest }),
+            None => Ok(passed),
         }
     }
 
@@ -196,4 +203,25 @@ pub fn admit(proposals: &[Proposal], rules: &Rules, around: &Surroundings) -> Ga
 /// What the rules make of one point, with nothing left to chance.
 pub fn weigh(proposal: &Proposal, rules: &Rules, around: &Surroundings) -> Result<Passed, Refusal> {
     Gate::new(rules, around).examine_proposal(proposal)
+}
+
+/// Tests the ground nearest to any point. A rule refuses it only where it would allow no prop at all.
+pub fn ground_tester<'a>(
+    rules: &'a Rules,
+    around: &'a Surroundings,
+) -> impl FnMut(DVec3) -> Result<Spot, Refusal> + 'a {
+    let mut gate = Gate::new(rules, around);
+    move |near| {
+        let proposal = Proposal { id: 0, at: plan(near), rank: 0.0, height: Some(near.y), group: None, yaw: None };
+        Ok(gate.examine_proposal(&proposal)?.spot)
+    }
+}
+
+/// The same for a point inside a container, whose sides are no slope and whose lid is no cover.
+pub fn point_tester<'a>(rules: &'a Rules, around: &'a Surroundings) -> impl FnMut(DVec3) -> Result<Spot, Refusal> + 'a {
+    let gate = Gate::new(rules, around);
+    move |at| {
+        let spot = Spot { id: 0, at, normal: glam::Vec3::Y, rank: 0.0, group: None, home: None, yaw: None };
+        Ok(gate.weigh(spot, &GroundPoint { at: plan(at), y: at.y, up: DVec3::Y })?.spot)
+    }
 }

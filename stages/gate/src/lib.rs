@@ -10,6 +10,6 @@ pub mod reach;
 mod rules;
 
 pub use enclosure::{Foothold, enclosed, enclosed_near};
-pub use gate::{Passed, Surroundings, admit, scatter, weigh};
+pub use gate::{Passed, Surroundings, admit, ground_tester, point_tester, scatter, weigh};
 pub use outline::outline;
 pub use rules::Rules;

@@ -25,6 +25,11 @@ pub fn of_structure(distance: f64) -> f64 {
     (distance + BAND_SEARCH_MARGIN).max(Outline::ENCLOSURE_REACH)
 }
 
+/// The `distance` to give `of_structure`, for a band that ends at `far` and points that are up to `beyond` off the tile.
+pub fn of_moved(far: f64, beyond: f64) -> f64 {
+    if beyond > 0.0 { of_structure(far) + beyond } else { far }
+}
+
 /// One for each entry of `near`.
 pub fn of_near(controls: &Controls) -> impl Iterator<Item = f64> {
     controls.near.iter().map(|near| near.distance + near.fade)

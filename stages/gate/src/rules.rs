@@ -5,7 +5,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Rect;
 use strew_model::{
-    Address, Code, LayerDiagnostic, Pick, Reason,
+    AGAINST_REACH, Address, Code, LayerDiagnostic, Pick, Reason,
     settings::{Controls, Layer, Range, Region, Site},
 };
 
@@ -35,6 +35,19 @@ impl Rules {
     pub fn in_band(&self, structure_bounds: Rect, distance: Range) -> Self {
         let window = structure_bounds.grown(distance[1]).intersection(self.window);
         Self { window, band: Some(distance), ..self.clone() }
+    }
+
+    /// Only near what `against` names, which lies in `wall_bounds`.
+    pub fn at_walls(self, wall_bounds: Rect) -> Self {
+        if self.site.against.is_empty() {
+            return self;
+        }
+        Self { window: wall_bounds.grown(AGAINST_REACH).intersection(self.window), ..self }
+    }
+
+    /// For a prop that has left its spot for a wall or a pile. It has found its wall, however far its centre is from it.
+    pub fn for_moved_props(&self) -> Self {
+        Self { site: Site { against: Vec::new(), ..self.site.clone() }, ..self.clone() }
     }
 
     /// Without the soft edges, which thin spots out but do not forbid them.

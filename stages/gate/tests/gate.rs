@@ -28,7 +28,16 @@ fn rules(open_sky: bool, headroom: f64) -> Rules {
 }
 
 fn around(terrain: &Terrain) -> Surroundings<'_> {
-    Surroundings { terrain, enclosed: &[], avoid: None, structure: None, near: vec![], away: vec![], masks: vec![] }
+    Surroundings {
+        terrain,
+        enclosed: &[],
+        avoid: None,
+        structure: None,
+        against: None,
+        near: vec![],
+        away: vec![],
+        masks: vec![],
+    }
 }
 
 fn gated(terrain: &Terrain, rules: &Rules, density: f64, size: f64) -> GatedSpots {

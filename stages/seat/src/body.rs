@@ -1,6 +1,6 @@
-//! A prop's hull as a rigid body, while it is being set down.
+//! A prop as a rigid body, while it is being set down.
 
-use crate::{footprint::Footprint, seating::Seating};
+use crate::{fixed::Bounded, footprint::Footprint, seating::Seating};
 use glam::{DMat3, DQuat, DVec3};
 use strew_geometry::{Hull, Rect, plan};
 use strew_model::{Measure, Pose};
@@ -45,6 +45,11 @@ impl<'a> Body<'a> {
         self.bounds = Rect::of(self.points.iter().copied().map(plan));
     }
 
+    pub fn put(&mut self, rotation: DQuat, pivot: DVec3) {
+        (self.rotation, self.centre) = (rotation, pivot + rotation * self.asset.centre_of_mass * self.scale);
+        self.turn(DQuat::IDENTITY, self.centre);
+    }
+
     pub fn reshape(&mut self, shape: &'a Hull) {
         self.shape = shape;
         self.turn(DQuat::IDENTITY, self.centre);
@@ -65,8 +70,20 @@ impl<'a> Body<'a> {
         self.bounds.size().length() / 2.0
     }
 
-    pub fn hull(&self) -> Hull {
-        self.asset.hull.transformed(self.scale, self.rotation, self.pivot())
+    /// Half the diagonal of the asset's box, whichever way it is turned.
+    pub fn radius(&self) -> f64 {
+        self.asset.size().length() * self.scale / 2.0
+    }
+
+    /// Its real triangles.
+    pub fn bounded(&self) -> Bounded<'a> {
+        self.bounded_at(self.rotation, self.pivot())
+    }
+
+    pub fn bounded_at(&self, rotation: DQuat, pivot: DVec3) -> Bounded<'a> {
+        let (asset, scale) = (self.asset, self.scale);
+        let centre = pivot + rotation * (asset.low + asset.high) * (scale / 2.0);
+        Bounded { shape: asset.collider.posed(scale, rotation, pivot), centre, radius: self.radius() }
     }
 
     /// Its lowest and highest extent along `direction`.

@@ -3,7 +3,7 @@
 
 use crate::{Misfit, body::Body, local_ground::LocalGround};
 use glam::{DVec2, DVec3};
-use strew_geometry::{Rect, lift, plan};
+use strew_geometry::{Rect, plan};
 use strew_model::Reason;
 
 /// A contact steeper than this gradient is as good as vertical, and its lever arm must stay finite.
@@ -22,21 +22,6 @@ pub(crate) struct Contact {
     pub gap: f64,
     /// The gradient of the plane that the two would touch in.
     pub rise: DVec2,
-    /// The member of a pile that is beneath, if it is not the ground.
-    pub member: Option<usize>,
-}
-
-/// An end of a ridge, which can touch a body in the middle of a face.
-#[derive(Clone, Copy, PartialEq)]
-struct Peak {
-    at: DVec3,
-    member: Option<usize>,
-}
-
-impl Contact {
-    pub fn normal(&self) -> DVec3 {
-        lift(-self.rise, 1.0).normalize()
-    }
 }
 
 fn gradient(normal: DVec3) -> DVec2 {
@@ -50,7 +35,7 @@ pub(crate) fn find(body: &Body, local: &LocalGround, contacts: &mut Vec<Contact>
     for &point in &body.points {
         let (height, face) = local.top(plan(point)).ok_or(Reason::OffEdge)?;
         least = least.min(point.y - height);
-        contacts.push(Contact { point, gap: point.y - height, rise: face.rise, member: face.member });
+        contacts.push(Contact { point, gap: point.y - height, rise: face.rise });
     }
     let in_reach = |edge: &&crate::local_ground::Edge| Rect::of(edge.ends.map(plan)).overlaps(body.bounds);
     let bend: f64 = local.edges.iter().filter(in_reach).map(|edge| edge.bend).sum();
@@ -59,7 +44,8 @@ pub(crate) fn find(body: &Body, local: &LocalGround, contacts: &mut Vec<Contact>
     }
     // No ridge stands higher than this over the line between two vertices' ground.
     let highest = least + (bend / 2.0 + RIDGE_SLACK) * body.reach();
-    let mut peaks: Vec<Peak> = Vec::new();
+    // An end of a ridge can touch a body in the middle of a face.
+    let mut peaks: Vec<DVec3> = Vec::new();
     for ridge in local.edges.iter().filter(in_reach) {
         let (start, along) = (ridge.ends[0], ridge.ends[1] - ridge.ends[0]);
         for &[a, b] in &body.shape.edges {
@@ -76,20 +62,20 @@ pub(crate) fn find(body: &Body, local: &LocalGround, contacts: &mut Vec<Contact>
             let share = plan(point - start).dot(plan(along)) / plan(along).length_squared();
             if (0.0..=1.0).contains(&share) {
                 let gap = point.y - (start.y + along.y * share);
-                contacts.push(Contact { point, gap, rise: gradient(along.cross(b - a)), member: ridge.member });
+                contacts.push(Contact { point, gap, rise: gradient(along.cross(b - a)) });
             }
         }
         let ends = ridge.ends.iter().filter(|&&end| body.bounds.contains(plan(end)));
-        peaks.extend(ends.map(|&at| Peak { at, member: ridge.member }));
+        peaks.extend(ends);
     }
-    peaks.sort_unstable_by_key(|peak| peak.at.to_array().map(f64::to_bits));
+    peaks.sort_unstable_by_key(|peak| peak.to_array().map(f64::to_bits));
     peaks.dedup();
     contacts.extend(peaks.into_iter().filter_map(|peak| over_peak(body, peak)));
     Ok(())
 }
 
 /// Where the vertical through a peak enters the body from below, by Cyrus-Beck clipping.
-fn over_peak(body: &Body, Peak { at: peak, member }: Peak) -> Option<Contact> {
+fn over_peak(body: &Body, peak: DVec3) -> Option<Contact> {
     let back = body.rotation.conjugate();
     let (start, up) = (back * (peak - body.pivot()) / body.scale, back * DVec3::Y);
     let (mut enter, mut leave, mut normal) = (f64::MIN, f64::MAX, -up);
@@ -105,5 +91,5 @@ fn over_peak(body: &Body, Peak { at: peak, member }: Peak) -> Option<Contact> {
         }
     }
     let gap = enter * body.scale;
-    Some(Contact { point: peak + DVec3::Y * gap, gap, rise: gradient(body.rotation * normal), member })
+    Some(Contact { point: peak + DVec3::Y * gap, gap, rise: gradient(body.rotation * normal) })
 }

@@ -1,17 +1,19 @@
 //! Whether a whole footprint fits: on its ground, clear of everything else, and inside its region.
 
-use crate::{Misfit, local_ground::LocalGround};
+use crate::{
+    Misfit,
+    cracks::{self, HIGHEST_STEP, WIDEST_CRACK},
+    local_ground::LocalGround,
+};
 use glam::{DVec2, DVec3};
 use std::cell::LazyCell;
-use strew_geometry::{Rect, plan, polygon};
+use strew_geometry::{Facet, Rect, plan, polygon};
 use strew_model::Reason;
 
 /// Footprints are tested this much larger than they are, so that rounding never leaves one over a line.
 const SAFETY: f64 = 0.003;
 /// Cracks between meshes narrower than twice this do not count.
 const CRACK: f64 = 0.002;
-/// A prop may lie across a step this high, such as a joint between slabs, but not across a kerb.
-const HIGHEST_STEP: f64 = 0.012;
 /// Another surface must stand this far out of the ground to be in the way, so that one which coincides is not.
 const COINCIDENT: f64 = 1e-4;
 /// Where along an open edge the ground on its two sides is compared: just inside its start, and at its middle.
@@ -32,26 +34,68 @@ impl Footprint<'_> {
         polygon::convex_hull(corners.iter().flat_map(around))
     }
 
+    /// Refuses a triangle that stands more than `allowed` out of the ground inside `outline`.
+    #[inline]
+    fn check_obstacle(
+        &self,
+        facet: &Facet,
+        outline: &[DVec2],
+        allowed: f64,
+        local: &LocalGround,
+    ) -> Result<(), Misfit> {
+        let mut part = facet.corners.to_vec();
+        let ceiling = if local.site.open_sky { f64::MAX } else { self.top.max(local.site.headroom) };
+        polygon::clip(&mut part, |point| ceiling - point.y);
+        polygon::clip_to_plan(&mut part, outline);
+        let protrusion =
+            part.iter().filter_map(|&point| Some(point.y - local.height(plan(point))?)).fold(0.0, f64::max);
+        if protrusion <= allowed {
+            return Ok(());
+        }
+        let is_overhead = part.iter().all(|point| point.y > self.top);
+        let reason = if is_overhead { Reason::UnderCover } else { Reason::Obstructed };
+        Err(Misfit { reason, by: protrusion, surface: Some(facet.surface) })
+    }
+
+    /// As `check_level`, for a prop that meets its own ground by its triangles. The answer is whether it bridges a crack.
+    pub fn check_over_cracks(&self, local: &mut LocalGround) -> Result<bool, Misfit> {
+        self.check_among(local, &self.outline(), |local, surface| local.is_ground[surface])
+    }
+
+    /// The same for one that may also touch walls, and overhang those that `against` names.
+    pub fn check_by_walls(&self, local: &mut LocalGround) -> Result<bool, Misfit> {
+        let corners = polygon::convex_hull(self.points.iter().copied().map(plan));
+        let inward = |&corner: &DVec2| corner.move_towards(self.bounds.centre(), SAFETY / 2.0);
+        let outline = polygon::convex_hull(corners.iter().map(inward));
+        self.check_among(local, &outline, |local, surface| local.is_ground[surface] || local.is_wall[surface])
+    }
+
+    /// A surface that the prop `may_touch` is in its way only overhead.
+    fn check_among(
+        &self,
+        local: &mut LocalGround,
+        outline: &[DVec2],
+        may_touch: fn(&LocalGround, usize) -> bool,
+    ) -> Result<bool, Misfit> {
+        local.gather_under(self.bounds.grown(WIDEST_CRACK));
+        for facet in local.obstacles.iter().filter(|facet| facet.bounds().overlaps(self.bounds.grown(SAFETY))) {
+            match self.check_obstacle(facet, outline, COINCIDENT, local) {
+                Err(Misfit { reason: Reason::Obstructed, .. }) if may_touch(local, facet.surface as usize) => {}
+                checked => checked?,
+            }
+        }
+        cracks::bridged(outline, local)
+    }
+
     /// Whether the level leaves room for it. The ground under it must have been gathered.
     pub fn check_level(&self, local: &LocalGround) -> Result<(), Misfit> {
         let (outline, bounds) = (LazyCell::new(|| self.outline()), self.bounds.grown(SAFETY));
-        let mut part: Vec<DVec3> = Vec::new();
-        let ceiling = if local.site.open_sky { f64::MAX } else { self.top.max(local.site.headroom) };
         for facet in local.obstacles.iter().filter(|facet| facet.bounds().overlaps(bounds)) {
-            part.clear();
-            part.extend(facet.corners);
-            polygon::clip(&mut part, |point| ceiling - point.y);
-            polygon::clip_to_plan(&mut part, &outline);
             // A low step of the layer's own ground is judged as a step, below.
             let allowed = if local.is_ground[facet.surface as usize] { HIGHEST_STEP } else { COINCIDENT };
-            let protrusion =
-                part.iter().filter_map(|&point| Some(point.y - local.height(plan(point))?)).fold(0.0, f64::max);
-            if protrusion > allowed {
-                let is_overhead = part.iter().all(|point| point.y > self.top);
-                let reason = if is_overhead { Reason::UnderCover } else { Reason::Obstructed };
-                return Err(Misfit { reason, by: protrusion, surface: Some(facet.surface) });
-            }
+            self.check_obstacle(facet, &outline, allowed, local)?;
         }
+        let mut part: Vec<DVec3> = Vec::new();
         let open = local.edges.iter().filter(|edge| edge.bend.is_infinite());
         for edge in open.filter(|edge| Rect::of(edge.ends.map(plan)).overlaps(bounds)) {
             part.clear();

@@ -1,18 +1,26 @@
-//! Exact contact with the ground, or a refusal.
+//! Exact contact with the ground, walls and other props, or a refusal.
 
+mod against;
+mod balance;
 mod bed;
 mod body;
 mod contacts;
+mod cracks;
+mod fill;
+mod fixed;
 mod footprint;
 mod local_ground;
 mod misfit;
 mod pile;
 mod seating;
 mod settle;
+mod simulate;
 mod stability;
 mod ways;
 
+pub use against::{reach_against, seat_against};
 pub use bed::bed;
+pub use fill::{Container, Fill, FillFamily, fill};
 pub use pile::{Member, Pile, PileReach, PileRules, pile};
 
 use local_ground::LocalGround;
@@ -20,7 +28,7 @@ use misfit::Misfit;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
 use strew_model::{
-    Attitudes, Catalogue, Draws, GatedSpots, Seats, Terrain,
+    Attitudes, Catalogue, Draws, GatedSpots, Refusal, Seats, Spot, Terrain,
     settings::{Rest, Sink, Site},
 };
 
@@ -39,6 +47,9 @@ pub struct Surroundings<'a> {
     pub terrain: &'a Terrain,
     pub avoid: Option<&'a Outline>,
 }
+
+/// Asks the layer's gate about the ground nearest to a point, for a prop that has left the spot which passed it.
+pub type Gate<'a> = &'a mut dyn FnMut(glam::DVec3) -> Result<Spot, Refusal>;
 
 /// What the earlier stages made of some spots: where each prop goes, what it is, and which way up.
 #[derive(Clone, Copy)]

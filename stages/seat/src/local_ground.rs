@@ -2,7 +2,7 @@
 
 use crate::Surroundings;
 use glam::{DVec2, DVec3};
-use strew_geometry::{Facet, Hull, Rect, plan, polygon};
+use strew_geometry::{Facet, Rect, plan, polygon};
 use strew_model::{SpotFrame, picked, settings::Site};
 
 /// The tangent of 60 degrees. Anything steeper is a wall.
@@ -23,8 +23,6 @@ const NEEDED_MARGIN: f64 = 0.01;
 const SPARE_SHARE: f64 = 0.05;
 /// A window this many times the needed size is gathered anew, since each of its faces slows every query.
 const OVERSIZE: f64 = 2.0;
-/// A member's face bears nothing unless its normal rises this much: a degree short of vertical.
-const LEAST_BEARING_NORMAL_Y: f64 = 0.02;
 /// Rounding allowances, in metres and square metres, so that a point on an edge is in both of its faces.
 const BOUNDS_ROUNDING: f64 = 1e-9;
 const AREA_ROUNDING: f64 = 1e-13;
@@ -34,8 +32,6 @@ pub(crate) struct Face {
     corners: [DVec3; 3],
     bounds: Rect,
     pub rise: DVec2,
-    /// The member of a pile that it belongs to, if it is not the level's.
-    pub member: Option<usize>,
 }
 
 /// A ridge or an open edge: where a prop can be touched between its vertices.
@@ -43,7 +39,6 @@ pub(crate) struct Edge {
     pub ends: [DVec3; 2],
     /// How much the gradient changes across it; infinite where the ground ends.
     pub bend: f64,
-    pub member: Option<usize>,
 }
 
 /// One side of a face. Two that are each other's reverse are an edge between faces.
@@ -54,16 +49,11 @@ struct Side {
 }
 
 impl Face {
-    fn new(mut corners: [DVec3; 3], cross: DVec3, member: Option<usize>) -> Self {
+    fn new(mut corners: [DVec3; 3], cross: DVec3) -> Self {
         if cross.y < 0.0 {
             corners.swap(1, 2);
         }
-        Self {
-            corners,
-            bounds: Rect::of(corners.map(plan)).grown(BOUNDS_ROUNDING),
-            rise: -plan(cross) / cross.y,
-            member,
-        }
+        Self { corners, bounds: Rect::of(corners.map(plan)).grown(BOUNDS_ROUNDING), rise: -plan(cross) / cross.y }
     }
 
     #[inline]
@@ -86,6 +76,8 @@ pub(crate) struct LocalGround<'a> {
     pub site: &'a Site,
     /// For each surface, whether the layer may rest on it.
     pub is_ground: Vec<bool>,
+    /// For each surface, whether `against` names it.
+    pub is_wall: Vec<bool>,
     pub origin: DVec3,
     /// The gradient at the spot.
     pub rise: DVec2,
@@ -95,8 +87,6 @@ pub(crate) struct LocalGround<'a> {
     pub edges: Vec<Edge>,
     /// Every other triangle in the window.
     pub obstacles: Vec<Facet>,
-    /// Members of a pile, which bear others as the ground does.
-    pub member_hulls: Vec<Hull>,
     sides: Vec<Side>,
 }
 
@@ -106,13 +96,13 @@ impl<'a> LocalGround<'a> {
             around,
             site,
             is_ground: picked(&site.on, &around.terrain.surfaces),
+            is_wall: picked(&site.against, &around.terrain.surfaces),
             origin: DVec3::ZERO,
             rise: DVec2::ZERO,
             window: Rect::EMPTY,
             faces: Vec::new(),
             edges: Vec::new(),
             obstacles: Vec::new(),
-            member_hulls: Vec::new(),
             sides: Vec::new(),
         }
     }
@@ -122,11 +112,6 @@ impl<'a> LocalGround<'a> {
     pub fn move_to(&mut self, frame: &SpotFrame) {
         let SpotFrame { origin, normal, .. } = *frame;
         (self.origin, self.rise, self.window) = (origin, -plan(normal) / normal.y.max(LEAST_NORMAL_Y), Rect::EMPTY);
-    }
-
-    pub fn add_member(&mut self, hull: Hull) {
-        self.member_hulls.push(hull);
-        self.window = Rect::EMPTY;
     }
 
     /// `rect`, given from the spot, in the world.
@@ -148,7 +133,6 @@ impl<'a> LocalGround<'a> {
             if self.faces.is_empty() {
                 self.gather(-1.0);
             }
-            self.gather_members();
             self.find_edges();
         }
     }
@@ -167,22 +151,11 @@ impl<'a> LocalGround<'a> {
                 let point = face.bounds.intersection(self.window).centre();
                 (face.height(point) - self.rise.dot(point)).abs() <= same_storey
             };
-            match can_bear.then(|| Face::new(facet.corners, cross, None)).filter(is_near) {
+            match can_bear.then(|| Face::new(facet.corners, cross)).filter(is_near) {
                 Some(face) => self.faces.push(face),
                 None => self.obstacles.push(facet),
             }
         });
-    }
-
-    fn gather_members(&mut self) {
-        for (member, hull) in self.member_hulls.iter().enumerate() {
-            for (corners, plane) in
-                hull.faces.iter().zip(&hull.planes).filter(|(_, plane)| plane.normal.y > LEAST_BEARING_NORMAL_Y)
-            {
-                let face = Face::new(corners.map(|corner| hull.vertices[corner as usize]), plane.normal, Some(member));
-                self.faces.extend(Some(face).filter(|face| face.bounds.overlaps(self.window)));
-            }
-        }
     }
 
     fn find_edges(&mut self) {
@@ -209,7 +182,7 @@ impl<'a> LocalGround<'a> {
             let bend =
                 twin.map_or(f64::INFINITY, |twin| (self.faces[face].rise - self.faces[twin.face].rise).dot(outward));
             if bend > FLAT {
-                self.edges.push(Edge { ends: [a, b], bend, member: self.faces[face].member });
+                self.edges.push(Edge { ends: [a, b], bend });
             }
         }
     }

@@ -18,6 +18,12 @@ impl From<Reason> for Misfit {
     }
 }
 
+impl From<Refusal> for Misfit {
+    fn from(refusal: Refusal) -> Self {
+        Self::by(refusal.reason, f64::from(refusal.by))
+    }
+}
+
 impl Misfit {
     pub fn by(reason: Reason, by: f64) -> Self {
         Self { reason, by, surface: None }

@@ -1,4 +1,4 @@
-//! Lets a body tip until its weight is over its contacts.
+//! Lets a body's hull tip until its weight is over its contacts.
 //!
 //! There is no simulation. This is sequential linear programming: for small turns the gaps are linear in the tilt, so
 //! each round solves for the lowest centre of mass exactly, then measures again.
@@ -24,8 +24,6 @@ const NEARLY_TOUCHING: f64 = 0.005;
 
 /// A gap this small is touching, however near to the centre of mass it is.
 const TOUCHING: f64 = 2e-5;
-/// In a pile, a body rolls on the contacts whose gap is under this share of its reach.
-const ROLLING_GAP: f64 = 0.02;
 /// Bounds the changes of support in one round, in case rounding makes them cycle.
 const MOST_PIVOTS: usize = 24;
 /// A lever arm shorter than this is rounding.
@@ -62,19 +60,13 @@ impl Settler {
         Ok(())
     }
 
-    /// Brings the body to rest. With `held_centre`, the centre of its footprint stays there; without, it may roll a little.
-    pub fn settle(
-        &mut self,
-        body: &mut Body,
-        local: &mut LocalGround,
-        held_centre: Option<DVec2>,
-    ) -> Result<(), Misfit> {
+    /// Brings the body to rest. The centre of its footprint stays at `centre`.
+    pub fn settle(&mut self, body: &mut Body, local: &mut LocalGround, centre: DVec2) -> Result<(), Misfit> {
         for _ in 0..ROUNDS {
-            if let Some(centre) = held_centre {
-                body.shift(lift(centre - body.bounds.centre(), 0.0));
-            }
+            body.shift(lift(centre - body.bounds.centre(), 0.0));
             self.lower(body, local)?;
-            let about = lift(plan(body.centre), self.rolling_height(body, local));
+            // Turning about the ground's height makes it roll on its contacts, and not slide.
+            let about = lift(plan(body.centre), local.height(plan(body.centre)).unwrap_or_default());
             let lever = |contact: &Contact| Lever {
                 arm: plan(contact.point - about) + contact.rise * (contact.point.y - about.y),
                 gap: contact.gap,
@@ -88,16 +80,6 @@ impl Settler {
             body.turn(DQuat::from_xyzw(-tilt.y / 2.0, 0.0, tilt.x / 2.0, 1.0).normalize(), about);
         }
         Err(Reason::Unstable.into())
-    }
-
-    /// The height to turn about so that the body rolls on its contacts and does not slide.
-    fn rolling_height(&self, body: &Body, local: &LocalGround) -> f64 {
-        if local.member_hulls.is_empty() {
-            return local.height(plan(body.centre)).unwrap_or_default();
-        }
-        let near = self.contacts.iter().filter(|contact| contact.gap < ROLLING_GAP * body.reach());
-        let (low, high) = near.fold((f64::MAX, f64::MIN), |(low, high), c| (low.min(c.point.y), high.max(c.point.y)));
-        (low + high) / 2.0
     }
 
     /// The contacts that bear weight.

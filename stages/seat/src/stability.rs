@@ -1,6 +1,6 @@
 //! Whether a body that has come to rest would stay there, in the pose that it was given.
 
-use crate::{Misfit, body::Body, contacts::Contact, settle::Settler};
+use crate::{Misfit, body::Body, contacts::Contact, local_ground::LocalGround, settle::Settler};
 use glam::{DMat2, DVec2, DVec3};
 use strew_geometry::{lift, plan};
 use strew_model::{Pose, Reason};
@@ -20,25 +20,61 @@ const ROUGHNESS_PER_REACH: f64 = 0.12;
 /// Keeps the fit solvable when the vertices lie on one line in plan (Tikhonov regularisation).
 const REGULARISATION: f64 = 1e-12;
 /// The share of its margin on a plane that a pose must keep, since a crease takes a little of it.
-const KEPT_MARGIN: f64 = 0.75;
+pub(crate) const KEPT_MARGIN: f64 = 0.75;
 
-/// The normal of the least-squares plane through the ground under the hull's vertices, unless that ground is too rough.
-pub(crate) fn ground_normal(vertices: &[Contact], reach: f64) -> Result<DVec3, Misfit> {
-    let ground = || vertices.iter().map(|contact| contact.point - DVec3::Y * contact.gap);
-    let mean = ground().sum::<DVec3>() / vertices.len() as f64;
+/// The least-squares plane through some points, as their mean and its gradient.
+#[inline]
+fn fit_plane(points: impl Iterator<Item = DVec3> + Clone, count: usize) -> (DVec3, DVec2) {
+    let mean = points.clone().sum::<DVec3>() / count as f64;
     let (mut spread, mut pull) = (DMat2::IDENTITY * REGULARISATION, DVec2::ZERO);
-    for offset in ground().map(|point| point - mean) {
+    for offset in points.map(|point| point - mean) {
         spread += DMat2::from_cols(plan(offset) * offset.x, plan(offset) * offset.z);
         pull += plan(offset) * offset.y;
     }
-    let rise = spread.inverse() * pull;
-    let roughness = ground().map(|point| (point.y - mean.y - rise.dot(plan(point - mean))).abs()).fold(0.0, f64::max);
+    (mean, spread.inverse() * pull)
+}
+
+#[inline]
+fn height_over((mean, rise): (DVec3, DVec2), point: DVec3) -> f64 {
+    point.y - mean.y - rise.dot(plan(point - mean))
+}
+
+/// The normal of the plane that best fits `ground`, unless that is too rough for a prop of this reach.
+#[inline]
+fn smooth_normal(ground: impl Iterator<Item = DVec3> + Clone, count: usize, reach: f64) -> Result<DVec3, Misfit> {
+    let plane = fit_plane(ground.clone(), count);
+    let roughness = ground.map(|point| height_over(plane, point).abs()).fold(0.0, f64::max);
     let allowed = ROUGHNESS + ROUGHNESS_PER_REACH * reach;
     if roughness <= allowed {
-        Ok(lift(-rise, 1.0).normalize())
+        Ok(lift(-plane.1, 1.0).normalize())
     } else {
         Err(Misfit::by(Reason::Uneven, roughness - allowed))
     }
+}
+
+/// The ground's normal under the hull's vertices.
+pub(crate) fn ground_normal(vertices: &[Contact], reach: f64) -> Result<DVec3, Misfit> {
+    smooth_normal(vertices.iter().map(|contact| contact.point - DVec3::Y * contact.gap), vertices.len(), reach)
+}
+
+/// The normal of the ground under a body, leaving out the bottoms of any cracks (a trimmed least-squares fit).
+pub(crate) fn normal_over_cracks(body: &Body, local: &LocalGround) -> Result<DVec3, Misfit> {
+    /// Each trim leaves the plane nearer to the tops.
+    const TRIMS: usize = 2;
+    /// The ground is sampled at these shares of the way from the middle to each corner of the outline.
+    const RINGS: [f64; 3] = [1.0, 0.7, 0.35];
+    let (outline, middle) =
+        (strew_geometry::polygon::convex_hull(body.points.iter().copied().map(plan)), body.bounds.centre());
+    let samples = outline.iter().flat_map(|&corner| RINGS.map(|share| middle.lerp(corner, share)));
+    let mut ground: Vec<DVec3> = samples.filter_map(|at| Some(lift(at, local.height(at)?))).collect();
+    if ground.len() < 3 {
+        return Err(Reason::OffEdge.into());
+    }
+    for _ in 0..TRIMS {
+        let plane = fit_plane(ground.iter().copied(), ground.len());
+        ground.retain(|&point| height_over(plane, point) > -ROUGHNESS);
+    }
+    smooth_normal(ground.iter().copied(), ground.len(), body.reach())
 }
 
 /// Whether the body is still in `pose` on ground with this `normal`.

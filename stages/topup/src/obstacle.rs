@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use strew_geometry::{plan, polygon};
-use strew_model::{CLEARANCE, Occupants, Reason, ReasonText, Refusal, Seated};
+use strew_model::{CLEARANCE, KeepOut, Occupants, Reason, ReasonText, Refusal, Seated};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Obstacle {
@@ -24,15 +24,17 @@ impl Obstacle {
     ) -> Option<Self> {
         let at = plan(seated.prop.spot);
         let (rule, by) = if seated.crowds(other, others.spacing) {
-            (Reason::Spacing, others.spacing - plan(other.prop.spot).distance(at))
+            (Reason::Spacing, Some(others.spacing - plan(other.prop.spot).distance(at)))
         } else if own.overlaps(seated, others, other) {
             let outline = seated.footprint(own.catalogue, own.rest, at);
             let depth = polygon::overlap(&outline, &other.footprint(others.catalogue, others.rest, at));
-            (if is_same_layer { Reason::Overlap } else { Reason::Occupied }, depth + CLEARANCE)
+            // Shapes and crowns only cross, by no one distance.
+            let by = (others.keep_out == KeepOut::Footprint && depth > -CLEARANCE).then_some(depth + CLEARANCE);
+            (if is_same_layer { Reason::Overlap } else { Reason::Occupied }, by)
         } else {
             return None;
         };
-        Some(Self { rule, by: Some(by), blocker: None })
+        Some(Self { rule, by, blocker: None })
     }
 }
 

@@ -24,7 +24,8 @@ pub struct Outcome {
 /// `what` went wrong, followed by the commonest refusal in `counts` and how to mend it.
 pub fn with_cause(what: String, counts: &CandidateCounts) -> Diagnostic {
     // A region's box always holds candidates outside it, which says nothing while any other gate refuses.
-    let is_informative = |reason: Reason| !matches!(reason, Reason::OutsideRegion | Reason::OutsideBand);
+    let is_informative =
+        |reason: Reason| !matches!(reason, Reason::OutsideRegion | Reason::OutsideBand | Reason::FarFromWall);
     let Some((&reason, count)) =
         counts.refused.iter().max_by_key(|(reason, count)| (is_informative(**reason), **count))
     else {
@@ -116,6 +117,23 @@ impl Delivery<'_> {
         }
     }
 
+    /// For a fill of so many containers. Those that got nothing come with their names and what was refused in them.
+    pub fn of_fill(&self, containers: usize, empty: &[(&str, &CandidateCounts)]) -> Outcome {
+        // One that a gate rules out is not wanted.
+        let lost = empty
+            .iter()
+            .filter(|(_, refused)| refused.refused.keys().any(|it| it.is_loss() || *it == Reason::WrongGround));
+        let (mut causes, mut names) = (CandidateCounts::default(), Vec::new());
+        for (name, refused) in lost {
+            causes.absorb(refused);
+            names.push(format!("`{name}`"));
+        }
+        let what = format!("`{}` filled {} of {containers} containers", self.layer.name, containers - empty.len());
+        let shortfall = (!names.is_empty())
+            .then(|| missed(self.layer, format!("{what}, and put nothing in {}", listed(names)), &causes));
+        Outcome { requested: self.counts.kept, shortfall }
+    }
+
     /// The counts without the spots where no prop was wanted.
     fn losses(&self) -> CandidateCounts {
         let mut counts = self.counts.clone();
@@ -141,12 +159,15 @@ impl Delivery<'_> {
 }
 
 /// The end of a message that names the nodes which fell short.
-fn on_nodes(mut names: Vec<String>) -> String {
+fn on_nodes(names: Vec<String>) -> String {
+    if names.is_empty() { String::new() } else { format!(" on {}", listed(names)) }
+}
+
+fn listed(mut names: Vec<String>) -> String {
     names.sort();
     match names.len() {
-        0 => String::new(),
-        count if count <= MOST_NODES_NAMED => format!(" on {}", names.join(", ")),
-        count => format!(" on {} and {} more", names[..MOST_NODES_NAMED].join(", "), count - MOST_NODES_NAMED),
+        count if count <= MOST_NODES_NAMED => names.join(", "),
+        count => format!("{} and {} more", names[..MOST_NODES_NAMED].join(", "), count - MOST_NODES_NAMED),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::rounds;
 use glam::DVec2;
+use std::cell::LazyCell;
 use strew_geometry::{PlanGrid, Rect, plan};
 use strew_model::{CLEARANCE, Occupants, Reason, Refusal, Seated, Seats, SizedTile, Spot};
 
@@ -41,8 +42,25 @@ pub fn owned_by(square: SizedTile, groups: &[&Seats]) -> Seats {
     Seats { seated: seated.copied().collect(), refused: Vec::new() }
 }
 
+/// A tile's own refusals, with its share of props that have left their spots on it and on the tiles `around`.
+pub fn arrived(square: SizedTile, own: &Seats, around: &[&Seats]) -> Seats {
+    Seats { refused: own.refused.clone(), ..owned_by(square, &[&[own], around].concat()) }
+}
+
+/// Marks as deleted those of `seats` that are not among those `left`.
+pub fn removed(seats: &Seats, left: &Seats) -> Verdicts {
+    let left: std::collections::BTreeSet<u64> = left.seated.iter().map(|seated| seated.prop.id).collect();
+    seats.seated.iter().map(|seated| (!left.contains(&seated.prop.id)).then_some(Reason::Deleted)).collect()
+}
+
 fn widest<'a>(seated: impl Iterator<Item = &'a Seated>) -> f64 {
     f64::from(seated.map(|seated| seated.radius).fold(0.0, f32::max))
+}
+
+/// No part of any of `seated`, which are of the family of `own`, is farther than this from its spot in plan.
+fn widest_crown<'a>(seated: impl Iterator<Item = &'a Seated>, own: &Occupants) -> f64 {
+    let spheres = seated.map(|seated| seated.sphere(own.catalogue, seated.prop.spot));
+    spheres.map(|(centre, radius)| plan(centre).length() + radius).fold(0.0, f64::max)
 }
 
 /// Props that keep their places, in a uniform grid.
@@ -52,9 +70,16 @@ struct EarlierProps<'a> {
 }
 
 impl<'a> EarlierProps<'a> {
-    /// `radius` bounds the props that will be tested, all of which are in `window`.
-    fn new(earlier: &'a [Occupants<'a>], window: Rect, radius: f64) -> Self {
+    /// `tested` are of the family of `own`, and are all in `window`.
+    fn new<'t>(
+        earlier: &'a [Occupants<'a>],
+        window: Rect,
+        own: &Occupants,
+        tested: impl Iterator<Item = &'t Seated> + Clone,
+    ) -> Self {
+        let (foot, crown) = (widest(tested.clone()), LazyCell::new(|| widest_crown(tested, own)));
         let reach = |(seated, group): (&Seated, &Occupants)| {
+            let radius = if own.has_crown_among(group) { *crown } else { foot };
             Rect::around(plan(seated.prop.spot), conflict_reach(group.spacing, f64::from(seated.radius), radius))
         };
         let all = earlier.iter().flat_map(|group| group.seated.iter().map(move |seated| (seated, group)));
@@ -85,7 +110,7 @@ pub fn thin(
     let halo = around.iter().copied().flatten().filter(|seated| window.contains(plan(seated.prop.spot)));
     let all: Vec<&Seated> = own.seated.iter().chain(halo).collect();
     let radius = widest(all.iter().copied());
-    let earlier_props = EarlierProps::new(earlier, window, radius);
+    let earlier_props = EarlierProps::new(earlier, window, own, all.iter().copied());
     let mut verdicts: Verdicts = all.iter().map(|seated| earlier_props.conflict(seated, own)).collect();
     let free: Vec<usize> = (0..all.len()).filter(|&index| verdicts[index].is_none()).collect();
     let points: Vec<DVec2> = free.iter().map(|&index| plan(all[index].prop.spot)).collect();
@@ -114,7 +139,7 @@ pub fn thin(
 /// Refuses those of `own` that `earlier` props leave no room for. They are not tested against each other.
 pub fn vacant(own: &Occupants, earlier: &[Occupants]) -> Seats {
     let window = Rect::of(own.seated.iter().map(|seated| plan(seated.prop.spot)));
-    let (earlier_props, mut seats) = (EarlierProps::new(earlier, window, widest(own.seated.iter())), Seats::default());
+    let (earlier_props, mut seats) = (EarlierProps::new(earlier, window, own, own.seated.iter()), Seats::default());
     for seated in own.seated {
         let (id, at, rank) = (seated.prop.id, seated.prop.spot, seated.rank);
         match earlier_props.conflict(seated, own) {
@@ -128,7 +153,7 @@ pub fn vacant(own: &Occupants, earlier: &[Occupants]) -> Seats {
 /// Drops the survivors that were `edited`, which are sorted ids, and those in the way of props `held` by hand.
 pub fn make_room(own: &Occupants, verdicts: &Verdicts, held: &[Occupants], edited: &[u64]) -> Verdicts {
     let window = Rect::of(own.seated.iter().map(|seated| plan(seated.prop.spot)));
-    let earlier_props = EarlierProps::new(held, window, widest(own.seated.iter()));
+    let earlier_props = EarlierProps::new(held, window, own, own.seated.iter());
     let amended = |(seated, verdict): (&Seated, &Option<Reason>)| {
         let is_edited = edited.binary_search(&seated.prop.id).is_ok();
         verdict.or(is_edited.then_some(Reason::Edited)).or_else(|| earlier_props.conflict(seated, own))

@@ -29,11 +29,11 @@ macro_rules! plain_settings {
 plain_settings! {
     bool, u16, u32, u64, usize, f64, String, settings::Range,
     glam::DAffine3, glam::DVec3, glam::Quat, strew_geometry::Rect,
-    strew_model::Address, strew_model::Pick, strew_model::Proposal, strew_model::Spot, strew_model::SizedTile,
+    strew_model::Address, strew_model::KeepOut, strew_model::Pick, strew_model::Proposal, strew_model::Spot, strew_model::SizedTile,
     settings::Audit, settings::Away, settings::Axes, settings::Channel, settings::Collide, settings::Heightmap, settings::Hide,
     settings::LevelFile, settings::Mask, settings::Near, settings::Noise, settings::Region, settings::Rest,
     settings::Sink, settings::Stations, SoftBand,
-    strew_audit::Rules, strew_orient::Rules, strew_seat::Member, strew_seat::PileRules,
+    strew_audit::Rules, strew_orient::Rules, strew_seat::Container, strew_seat::Member, strew_seat::PileRules,
     (Option<u64>, strew_topup::Rank), strew_topup::NodeCount, strew_topup::cover::CoverSize,
 }
 

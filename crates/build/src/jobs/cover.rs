@@ -44,7 +44,7 @@ jobs! {
     } -> Seats,
     |inputs| {
         let (seats, catalogue) = (inputs.get(*seats)?, inputs.get(*assets)?);
-        let own = Occupants { seated: &seats.seated, catalogue: &catalogue, rest: *rest, spacing: 0.0 };
+        let own = Occupants { seated: &seats.seated, catalogue: &catalogue, rest: *rest, spacing: 0.0, keep_out: strew_model::KeepOut::Footprint };
         let mut vacant = with_occupants(inputs, earlier, |earlier| strew_topup::vacant(&own, earlier))?;
         vacant.refused.extend_from_slice(&seats.refused);
         vacant

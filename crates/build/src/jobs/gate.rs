@@ -60,16 +60,23 @@ job_struct! {
         enclosed: Option<Artifact<Vec<Foothold>>>,
         avoid: Option<Artifact<Outline>>,
         around: Option<Artifact<Outline>>,
+        against: Option<Artifact<Outline>>,
         near: Vec<Artifact<Outline>>,
         away: Vec<Artifact<Outline>>,
         masks: Vec<Artifact<Raster>>,
     }
 }
 
+job_struct! {
+    /// The gate, for a job whose props leave their spots.
+    Retest { rules: Arc<Rules>, around: Around }
+}
+
 impl Around {
-    fn with<T>(&self, inputs: &Inputs, work: impl FnOnce(&Surroundings) -> T) -> Result<T> {
+    pub(crate) fn with<T>(&self, inputs: &Inputs, work: impl FnOnce(&Surroundings) -> T) -> Result<T> {
         let (terrain, avoid, structure) =
             (inputs.get(self.ground)?, inputs.maybe(self.avoid)?, inputs.maybe(self.around)?);
+        let against = inputs.maybe(self.against)?;
         let (near, away, masks) = (inputs.all(&self.near)?, inputs.all(&self.away)?, inputs.all(&self.masks)?);
         let enclosed = self.enclosed.map(|enclosed| inputs.get(enclosed)).transpose()?;
         Ok(work(&Surroundings {
@@ -77,6 +84,7 @@ impl Around {
             terrain: &terrain,
             avoid: avoid.as_deref(),
             structure: structure.as_deref(),
+            against: against.as_deref(),
             near: borrowed(&near),
             away: borrowed(&away),
             masks: borrowed(&masks),

@@ -1,7 +1,10 @@
 //! Props that are already in place, as an input of the jobs that keep out of them.
 
-use crate::{failure::Result, job::settings::NEARBY_PROPS};
-use strew_model::{Catalogue, Occupants, Seated, settings::Rest};
+use crate::{
+    failure::Result,
+    job::{explanation::Wording::Key, settings::NEARBY_PROPS},
+};
+use strew_model::{Catalogue, KeepOut, Occupants, Seated, settings::Rest};
 use strew_runner::{Artifact, Inputs};
 
 job_struct! {
@@ -11,6 +14,7 @@ job_struct! {
         catalogue: Artifact<Catalogue>,
         rest: Rest,
         spacing: f64,
+        keep_out: KeepOut => Key("collide"),
     }
 }
 
@@ -23,7 +27,13 @@ pub fn with_occupants<T>(
     let load = |group: &Neighbours| Ok((inputs.all(&group.footprints)?, inputs.get(group.catalogue)?));
     let loaded: Vec<_> = neighbours.iter().map(load).collect::<Result<_>>()?;
     let occupants = neighbours.iter().zip(&loaded).flat_map(|(group, (tiles, catalogue))| {
-        tiles.iter().map(move |seated| Occupants { seated, catalogue, rest: group.rest, spacing: group.spacing })
+        tiles.iter().map(move |seated| Occupants {
+            seated,
+            catalogue,
+            rest: group.rest,
+            spacing: group.spacing,
+            keep_out: group.keep_out,
+        })
     });
     Ok(work(&occupants.collect::<Vec<_>>()))
 }

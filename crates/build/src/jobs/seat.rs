@@ -3,18 +3,27 @@
 use crate::{
     job::{
         explanation::Wording::{self, Says},
-        settings::NEARBY_PROPS,
+        settings::{NEARBY_PROPS, SIZES},
     },
-    jobs::neighbours::{Neighbours, with_occupants},
+    jobs::{
+        gate::Retest,
+        neighbours::{Neighbours, with_occupants},
+    },
 };
 use std::sync::Arc;
+use strew_features::{AssetPool, pattern};
+use strew_gate::{ground_tester, point_tester};
 use strew_geometry::Outline;
-use strew_model::{Attitudes, Catalogue, Draws, GatedSpots, Placed, Seats, Spot, Terrain};
+use strew_model::{
+    Attitudes, Catalogue, Draws, GatedSpots, Placed, Seats, Spot, Terrain,
+    settings::{Range, Rest},
+};
 use strew_runner::Artifact;
-use strew_seat::{Member, OrientedProps, Pile, PileRules, Rules, Surroundings};
+use strew_seat::{Container, Fill, FillFamily, Member, OrientedProps, Pile, PileRules, Rules, Surroundings};
 use strew_topup::Selection;
 
 const PILE: Wording = Says("the pile's site or members changed");
+const EDITS: Wording = Says("the hand edits changed");
 
 jobs! {
     "seat.contact": Seat {
@@ -35,6 +44,25 @@ jobs! {
         strew_seat::seat(props, rules, around)
     };
 
+    "seat.against": Against {
+        spots: Artifact<GatedSpots>,
+        draws: Artifact<Draws>,
+        attitudes: Artifact<Attitudes>,
+        assets: Artifact<Catalogue>,
+        rules: Arc<Rules>,
+        lean: Range,
+        ground: Artifact<Terrain>,
+        avoid: Option<Artifact<Outline>>,
+        gate: Retest,
+    } -> Seats,
+    |inputs| {
+        let (terrain, avoid) = (inputs.get(*ground)?, inputs.maybe(*avoid)?);
+        let (gated, draws, attitudes) = (inputs.get(*spots)?, inputs.get(*draws)?, inputs.get(*attitudes)?);
+        let (catalogue, around) = (inputs.get(*assets)?, Surroundings { terrain: &terrain, avoid: avoid.as_deref() });
+        let props = OrientedProps { gated: &gated, draws: &draws, attitudes: &attitudes, catalogue: &catalogue };
+        gate.around.with(inputs, |it| strew_seat::seat_against(props, rules, *lean, around, &mut ground_tester(&gate.rules, it)))?
+    };
+
     "seat.pile": BuildPile {
         site: Spot => PILE,
         members: Vec<Member> => PILE,
@@ -43,18 +71,56 @@ jobs! {
         rules: Arc<Rules>,
         ground: Artifact<Terrain>,
         avoid: Option<Artifact<Outline>>,
-        around: Artifact<Outline>,
+        around: Option<Artifact<Outline>>,
+        gate: Retest,
         neighbours: Vec<Neighbours> => NEARBY_PROPS,
+        deleted: Vec<u64> => EDITS,
     } -> Seats,
     |inputs| {
-        let (terrain, avoid, structure) = (inputs.get(*ground)?, inputs.maybe(*avoid)?, inputs.get(*around)?);
+        let (terrain, avoid, structure) = (inputs.get(*ground)?, inputs.maybe(*avoid)?, inputs.maybe(*around)?);
         let (catalogue, around) = (inputs.get(*assets)?, Surroundings { terrain: &terrain, avoid: avoid.as_deref() });
         with_occupants(inputs, neighbours, |neighbours| {
-            let pile = Pile { spot: site, members, rules: pile, structure: &structure, neighbours };
-            strew_seat::pile(&pile, &catalogue, rules, around)
-        })?
+            let pile = Pile { spot: site, members, rules: pile, structure: structure.as_deref(), neighbours, deleted };
+            gate.around.with(inputs, |it| strew_seat::pile(&pile, &catalogue, rules, around, &mut ground_tester(&gate.rules, it)))
+        })??
+    };
+
+    /// Its output has one entry for each of the mix.
+    "seat.fill": FillContainer {
+        container: Container => Says("the container moved"),
+        fill: f64,
+        mix: Vec<FillEntry> => Says("the layer's mix changed"),
+        member_reach: f64 => SIZES,
+        ground: Artifact<Terrain>,
+        avoid: Option<Artifact<Outline>>,
+        gate: Retest,
+        neighbours: Vec<Neighbours> => NEARBY_PROPS,
+        deleted: Vec<u64> => EDITS,
+    } -> Vec<Seats>,
+    |inputs| {
+        let (terrain, avoid) = (inputs.get(*ground)?, inputs.maybe(*avoid)?);
+        let around = Surroundings { terrain: &terrain, avoid: avoid.as_deref() };
+        let catalogues = inputs.all(&Vec::from_iter(mix.iter().map(|entry| entry.assets)))?;
+        let families = mix.iter().zip(&catalogues).map(|(it, catalogue)| FillFamily { catalogue, rest: it.rest, keep_up: it.keep_up });
+        let (families, (shares, pools)): (Vec<_>, (Vec<_>, Vec<_>)) = (families.collect(), mix.iter().map(|it| (it.share, &*it.pool)).unzip());
+        let member = &|number| pattern::fill::member(container.group, number, &shares, &pools).map(|(entry, id, draw)| (entry, Member { id, draw }));
+        with_occupants(inputs, neighbours, |neighbours| {
+            let fill = Fill { container, share: *fill, families: &families, member, member_reach: *member_reach, neighbours, deleted };
+            gate.around.with(inputs, |it| strew_seat::fill(&fill, &gate.rules.site, around, &mut point_tester(&gate.rules, it)))
+        })???
     };
 
     "seat.bed": Bed { seats: Artifact<Seats>, selection: Artifact<Selection>, bed_in: f64 } -> Placed,
     |inputs| strew_seat::bed(inputs.get(*selection)?.of(&*inputs.get(*seats)?), *bed_in);
+}
+
+job_struct! {
+    /// One of the families that fill a container.
+    FillEntry {
+        share: f64 => Says("the shares of the mix changed"),
+        assets: Artifact<Catalogue>,
+        pool: Arc<AssetPool>,
+        rest: Rest,
+        keep_up: bool,
+    }
 }

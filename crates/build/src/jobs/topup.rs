@@ -2,14 +2,14 @@
 
 use crate::{
     job::{
-        explanation::Wording::{Amount, Says},
+        explanation::Wording::{Amount, Key, Says},
         field::borrowed,
         settings::{NEARBY_PROPS, TILE_SIZE, TILES},
     },
     jobs::neighbours::{Neighbours, with_occupants},
 };
 use strew_geometry::Rect;
-use strew_model::{Catalogue, GatedSpots, Occupants, Seated, Seats, SizedTile, Spot, settings::Rest};
+use strew_model::{Catalogue, GatedSpots, KeepOut, Occupants, Seated, Seats, SizedTile, Spot, settings::Rest};
 use strew_runner::Artifact;
 use strew_topup::{Allocation, CandidateCounts, NodeCount, RankLimits, Selection, Survivors, Verdicts};
 
@@ -31,13 +31,14 @@ jobs! {
         assets: Artifact<Catalogue>,
         rest: Rest,
         spacing: f64,
+        keep_out: KeepOut => Key("collide"),
         radius: f64 => Says("the size of the props changed"),
         earlier: Vec<Neighbours> => NEARBY_PROPS,
         deleted: Vec<u64> => Says("the hand edits changed"),
     } -> Verdicts,
     |inputs| {
         let (seats, around, catalogue) = (inputs.get(*seats)?, inputs.all(around)?, inputs.get(*assets)?);
-        let own = Occupants { seated: &seats.seated, catalogue: &catalogue, rest: *rest, spacing: *spacing };
+        let own = Occupants { seated: &seats.seated, catalogue: &catalogue, rest: *rest, spacing: *spacing, keep_out: *keep_out };
         let around: Vec<&[Seated]> = around.iter().map(|tile| tile.seated.as_slice()).collect();
         with_occupants(inputs, earlier, |earlier| strew_topup::thin(*square, &own, &around, earlier, *radius, deleted))?
     };
@@ -65,6 +66,16 @@ jobs! {
     "topup.gather": Gather { square: SizedTile => TILE_SIZE, groups: Vec<Artifact<Seats>> => TILES } -> Seats,
     |inputs| strew_topup::owned_by(*square, &borrowed(&inputs.all(groups)?));
 
+    /// For props that have left their spots for a wall, which may have taken them over a tile's border.
+    "topup.arrivals": Arrivals { square: SizedTile => TILE_SIZE, seats: Artifact<Seats>, around: Vec<Artifact<Seats>> => NEARBY_PROPS } -> Seats,
+    |inputs| strew_topup::arrived(*square, &*inputs.get(*seats)?, &borrowed(&inputs.all(around)?));
+
+    "topup.entry": Entry { fill: Artifact<Vec<Seats>>, entry: usize } -> Seats,
+    |inputs| inputs.get(*fill)?[*entry].clone();
+
+    "topup.removed": Removed { seats: Artifact<Seats>, left: Artifact<Seats> } -> Verdicts,
+    |inputs| strew_topup::removed(&*inputs.get(*seats)?, &*inputs.get(*left)?);
+
     "topup.find": Find { seats: Artifact<Seats>, selection: Artifact<Selection>, edited: Vec<u64> } -> Vec<Seated>,
     |inputs| {
         let (seats, selection) = (inputs.get(*seats)?, inputs.get(*selection)?);
@@ -81,7 +92,7 @@ jobs! {
     } -> Verdicts,
     |inputs| {
         let (seats, verdicts, catalogue) = (inputs.get(*seats)?, inputs.get(*verdicts)?, inputs.get(*assets)?);
-        let own = Occupants { seated: &seats.seated, catalogue: &catalogue, rest: *rest, spacing: 0.0 };
+        let own = Occupants { seated: &seats.seated, catalogue: &catalogue, rest: *rest, spacing: 0.0, keep_out: KeepOut::Footprint };
         with_occupants(inputs, held, |held| strew_topup::make_room(&own, &verdicts, held, edited))?
     };
 }

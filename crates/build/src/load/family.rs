@@ -11,7 +11,8 @@ use strew_audit::AssetShape;
 use strew_features::{Asset, MeasuredFamily, names_asset};
 use strew_files::Match;
 use strew_model::{
-    Catalogue, Code, Diagnostic, Measure, Mesh, Occupants, asset_as_file, composed, settings::Family, split_asset,
+    Catalogue, Code, Diagnostic, KeepOut, Measure, Mesh, Occupants, asset_as_file, composed, settings::Family,
+    split_asset,
 };
 use strew_runner::Artifact;
 
@@ -75,8 +76,8 @@ impl LoadedFamily {
     }
 
     /// For testing single props of this family against others, which must keep `spacing` from them.
-    pub fn occupants(&self, spacing: f64) -> Occupants<'_> {
-        Occupants { seated: &[], catalogue: &self.measures, rest: self.settings.rest, spacing }
+    pub fn occupants(&self, spacing: f64, keep_out: KeepOut) -> Occupants<'_> {
+        Occupants { seated: &[], catalogue: &self.measures, rest: self.settings.rest, spacing, keep_out }
     }
 }
 

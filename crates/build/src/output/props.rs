@@ -74,6 +74,19 @@ impl<'a> PropList<'a> {
         kinds.collect()
     }
 
+    pub(crate) fn has_parents(&self) -> bool {
+        self.context.settings.layers.iter().any(|layer| layer.amount.makes_children())
+    }
+
+    /// For each item, the id or the node's name of what it is a child of.
+    pub(crate) fn parents(&self, items: &[Item]) -> Vec<Option<&'a str>> {
+        let parent = |item: &Item| {
+            let section = &self.sections[self.sections.partition_point(|section| section.first_kind <= item.kind) - 1];
+            section.part.parents.get(&item.prop.group?).map(String::as_str)
+        };
+        items.iter().map(parent).collect()
+    }
+
     fn tile_size(&self) -> f64 {
         self.context.settings.tile_size
     }
@@ -101,7 +114,7 @@ impl<'a> PropList<'a> {
 
     /// Adds to `digest` everything that the props of a square, or of the world, depend on.
     pub(crate) fn digest(&self, mut digest: Digest, square: Option<(Tile, f64)>, with_looks: bool) -> Digest {
-        digest = digest.and(&square.map_or(0.0, |square| square.1).to_le_bytes());
+        digest = digest.and(&square.map_or(0.0, |square| square.1).to_le_bytes()).and(&[u8::from(self.has_parents())]);
         let rect = square.map_or(Rect::EVERYWHERE, |(tile, size)| open_rect(tile, size));
         for section in &self.sections {
             for kept in section.part.kept_in(rect, self.tile_size()) {

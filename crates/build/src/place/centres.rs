@@ -17,8 +17,9 @@ pub struct CentreJobs<'a> {
 pub struct FoundCentres {
     /// In the order of their ranks.
     pub spots: Vec<Spot>,
-    /// If there are too few, what the gate refused.
-    pub shortfall: Option<CandidateCounts>,
+    pub is_short: bool,
+    /// What the gate refused.
+    pub refused: CandidateCounts,
 }
 
 impl CentreJobs<'_> {
@@ -41,17 +42,15 @@ impl CentreJobs<'_> {
         let mut spots = self.scatter(&search.request())?;
         loop {
             let found = self.thin(&spots, search.spacing())?;
-            if let Some(enough) = found.get(..search.count as usize) {
-                return Ok(FoundCentres { spots: enough.to_vec(), shortfall: None });
-            }
             let gated: Vec<_> = spots.iter().map(|&tile| self.context.load(tile)).collect::<Result<_>>()?;
+            let refused = || CandidateCounts::of_refusals(gated.iter().flat_map(|tile| &tile.refused));
+            if let Some(enough) = found.get(..search.count as usize) {
+                return Ok(FoundCentres { spots: enough.to_vec(), is_short: false, refused: refused() });
+            }
             match search.retry(gated.iter().map(|tile| tile.spots.len() as u64).sum()) {
                 Retry::MoreCandidates => spots = self.scatter(&search.request())?,
                 Retry::LessSpacing => {}
-                Retry::GiveUp => {
-                    let refused = CandidateCounts::of_refusals(gated.iter().flat_map(|tile| &tile.refused));
-                    return Ok(FoundCentres { spots: found.to_vec(), shortfall: Some(refused) });
-                }
+                Retry::GiveUp => return Ok(FoundCentres { spots: found.to_vec(), is_short: true, refused: refused() }),
             }
         }
     }

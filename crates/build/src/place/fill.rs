@@ -73,8 +73,8 @@ pub fn to_count(part: &PartDriver, tiles: &[Tile], first: f64, most: f64, spots:
         if progress == Progress::Continue {
             continue;
         }
-        let kept = context.each(name, &Vec::from_iter(0..tiles.len()), |&index| {
-            let (tile, cut) = (tiles[index], allocation.limits[index].clone());
+        let kept = context.each(name, &Vec::from_iter(tried.keys().enumerate()), |&(index, &tile)| {
+            let cut = allocation.limits[index].clone();
             jobs.keep(tile, tried[&tile].seats, Some(verdicts[index]), Some(cut))
         })?;
         let placed = PlacedPart { lacking: top_up.lacking().to_vec(), ..jobs.finish(Role::Scattered, tried, kept)? };
@@ -96,6 +96,16 @@ fn pass<T: Send>(
     context.journal.supersede(&part.plan.name);
     if jobs.is_last && !context.options.narrowing.reaches(Stage::Topup) {
         return Err(stop_early(part, tiles, spots));
+    }
+    if jobs.drift() > 0.0 {
+        let none = || context.runner.lend_value("no spots", GatedSpots::default());
+        let own = |tile| if tiles.binary_search(&tile).is_ok() { spots(tile) } else { Ok(none()) };
+        let reached = jobs.tiles_reached(tiles);
+        let tried = context.each(&part.plan.name, &reached, |&tile| Ok((tile, jobs.try_spots(tile, own(tile)?)?)))?;
+        let tried = jobs.hand_over(BTreeMap::from_iter(tried))?;
+        let results =
+            context.each(&part.plan.name, &reached, |&tile| then(tile, &tried[&tile], part.thin(tile, &tried)?))?;
+        return Ok((tried, results));
     }
     let (mut tried, mut results) = (BTreeMap::new(), Vec::new());
     // Tiles go row by row, so a tile can be thinned once seating is this many rows and columns past it.
@@ -125,7 +135,8 @@ pub fn deciding_tiles(part: &PartDriver, tiles: &[Tile]) -> Vec<Tile> {
     let (layer, jobs) = (part.layer, &part.jobs);
     // A later part may need any tile, and a hand edit may bring a prop into the region from anywhere.
     let needs_all = !jobs.is_last || layer.project.edits_of(layer.setup.index).next().is_some();
-    let is_near = |tile| layer.context.options.narrowing.meets(tile, layer.tile_size(), jobs.thinning_reach());
+    let is_near =
+        |tile| layer.context.options.narrowing.meets(tile, layer.tile_size(), jobs.thinning_reach() + jobs.drift());
     tiles.iter().copied().filter(|&tile| needs_all || is_near(tile)).collect()
 }
 

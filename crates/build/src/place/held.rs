@@ -30,11 +30,13 @@ pub fn seat(layer: &LayerDriver, plan: &mut EditPlan) -> Result<Vec<HeldPart>> {
 fn seat_group(layer: &LayerDriver, group: &HeldGroup, before: &[HeldPart]) -> Result<PlacedPart> {
     let area = SpawnArea::whole(layer).under(Rules::for_held_props);
     let mut jobs = TileJobs::new(layer, &group.name, layer.project.family(group.family), area);
-    (jobs.bounds, jobs.siblings) = (group.bounds, before.iter().map(|held| &held.placed).collect());
+    (jobs.bounds, jobs.siblings) = (group.bounds.grown(jobs.drift()), before.iter().map(|held| &held.placed).collect());
     let by_tile = Tile::sort_into(group.props.iter().copied(), layer.tile_size(), |prop| prop.at());
-    let (context, tiles) = (layer.context, Vec::from_iter(by_tile.keys().copied()));
-    let tried = context.each(&group.name, &tiles, |&tile| Ok((tile, try_props(&jobs, tile, &by_tile[&tile])?)))?;
-    let tried = BTreeMap::from_iter(tried);
+    let (context, tiles) = (layer.context, jobs.tiles_reached(&Vec::from_iter(by_tile.keys().copied())));
+    let tried = context.each(&group.name, &tiles, |&tile| {
+        Ok((tile, try_props(&jobs, tile, by_tile.get(&tile).map_or(&[], Vec::as_slice))?))
+    })?;
+    let tried = jobs.hand_over(BTreeMap::from_iter(tried))?;
     let kept = context.each(&group.name, &tiles, |&tile| {
         jobs.keep(tile, tried[&tile].seats, Some(jobs.thin(tile, &tried, Vec::new())?), None)
     })?;

@@ -4,7 +4,8 @@ use crate::{
     failure::Result,
     place::{
         edits::{EditedParts, place_with_edits},
-        layer_driver::{EarlierPart, LayerDriver},
+        layer_driver::LayerDriver,
+        nodes,
         part_driver::{AppliedEdits, PartDriver},
         pattern::{self, stands},
     },
@@ -12,12 +13,13 @@ use crate::{
 };
 use std::collections::BTreeMap;
 use strew_features::{PartPlan, divide_layer};
-use strew_geometry::plan;
-use strew_model::{Surface, prop_name, settings::Amount};
+use strew_model::settings::Amount;
 
 pub fn place(layer: &LayerDriver) -> Result<PlacedLayer> {
     let (settings, setup) = (layer.layer, &layer.setup);
-    let nodes = if matches!(settings.amount, Amount::CountEach(_)) { counted_nodes(layer)? } else { BTreeMap::new() };
+    let nodes =
+        if matches!(settings.amount, Amount::CountEach(_)) { nodes::named_by_on(layer)? } else { BTreeMap::new() };
+    let nodes = nodes.into_iter().map(|(address, node)| (address, node.name)).collect();
     let plans =
         divide_layer(settings, setup.address, setup.ground.area, &nodes).map_err(|refusal| layer.fail(refusal))?;
     let stands_of =
@@ -50,29 +52,4 @@ fn place_parts(layer: &LayerDriver, setups: &[PartSetup], edits: &AppliedEdits) 
         parts.push(placed);
     }
     Ok(parts)
-}
-
-/// The nodes and earlier props that `on` names inside the layer's regions: each one's name, by its address.
-fn counted_nodes(layer: &LayerDriver) -> Result<BTreeMap<u64, String>> {
-    let (on, rules) = (&layer.layer.site.on, &layer.setup.rules);
-    let mut nodes = BTreeMap::new();
-    let mut add = |surface: &Surface| {
-        let (name, address) = surface.home(on);
-        nodes.insert(address, name.to_owned());
-    };
-    for (surface, extent) in layer.project.level.picked(on) {
-        if rules.is_in_regions(plan(extent.low + extent.high) / 2.0) {
-            add(surface);
-        }
-    }
-    for EarlierPart { layer: earlier, part } in layer.parts_named(on) {
-        for kept in part.kept.values() {
-            for prop in
-                layer.context.load(kept.placed)?.props.iter().filter(|prop| rules.is_in_regions(plan(prop.spot)))
-            {
-                add(&Surface { path: vec![prop_name(&earlier.id, prop.id)], ..Surface::default() });
-            }
-        }
-    }
-    Ok(nodes)
 }

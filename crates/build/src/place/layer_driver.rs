@@ -12,7 +12,7 @@ use strew_gate::{Rules, reach};
 use strew_geometry::{Outline, Rect};
 use strew_import::{GroundTiles, ground_margin};
 use strew_model::{
-    Address, Diagnostic, Glob, LayerDiagnostic, Pick, Terrain, Tile,
+    Address, Diagnostic, Glob, KeepOut, LayerDiagnostic, Pick, Terrain, Tile,
     settings::{Amount, Layer},
 };
 use strew_runner::{Artifact, Error};
@@ -37,6 +37,11 @@ fn names_layer(picks: &[Pick], layer: &Layer) -> bool {
     picks.iter().any(|pick| matches!(pick, Pick::Layer(pattern) if Glob::new(pattern).matches(&layer.name)))
 }
 
+/// Whether the props of `layer` stand on those of `earlier`, or go against them.
+fn rests_on(layer: &Layer, earlier: &Layer) -> bool {
+    names_layer(&layer.site.on, earlier) || names_layer(&layer.site.against, earlier)
+}
+
 impl<'a> LayerDriver<'a> {
     pub(crate) fn new(
         context: &'a Context<'a>,
@@ -55,6 +60,7 @@ impl<'a> LayerDriver<'a> {
             enclosed: (!layer.site.open_sky).then(|| context.run(&layer.id, None, &search)).transpose()?,
         };
         let mut driver = Self { context, project, layer, setup, earlier };
+        driver.setup.rules = Arc::new(Rules::of_layer(layer, world).at_walls(driver.bounds_of(&layer.site.against)));
         driver.setup.ground = driver.ground_tiles(&layer.id, driver.setup.rules.window)?;
         Ok(driver)
     }
@@ -101,9 +107,24 @@ impl<'a> LayerDriver<'a> {
         self.earlier_parts(|layer| names_layer(picks, layer))
     }
 
-    /// The parts of earlier layers that this one keeps out of: all but those that it stands on.
+    /// The parts of earlier layers that this one keeps out of: all but those that it meets as it does the level.
     pub(crate) fn obstacles(&self) -> impl Iterator<Item = EarlierPart<'a>> {
-        self.earlier_parts(|layer| !names_layer(&self.layer.site.on, layer))
+        self.earlier_parts(|layer| !rests_on(self.layer, layer))
+    }
+
+    /// What this layer's props keep out of, of the props of `other`, which may be itself.
+    pub(crate) fn keep_out(&self, other: &Layer) -> KeepOut {
+        let mut carried = vec![self.layer];
+        for earlier in self.earlier.iter().rev().map(|placed| &placed.settings) {
+            if carried.iter().any(|layer| names_layer(&layer.site.on, earlier)) {
+                carried.push(earlier);
+            }
+        }
+        if carried[1..].iter().any(|carrier| carrier.id == other.id) {
+            KeepOut::Carrier
+        } else {
+            self.layer.site.collide.into()
+        }
     }
 
     /// The box around the nodes and props that `picks` names.
@@ -136,7 +157,7 @@ impl<'a> LayerDriver<'a> {
         })
     }
 
-    /// The layer's view of a tile and at least `reach` beyond: the level, and the props that it stands on.
+    /// The layer's view of a tile and at least `reach` beyond: the level, and the props that it stands on or goes against.
     pub fn ground(&self, tile: Tile, reach: f64) -> Result<Artifact<Terrain>> {
         let mut ground = self.project.level.ground(self.context, tile, reach)?;
         let (margin, tile_size) = (ground_margin(reach), self.tile_size());
@@ -144,7 +165,7 @@ impl<'a> LayerDriver<'a> {
         if let Amount::Hide(hide) = &self.layer.amount {
             ground = self.context.run(&subject(), Some(tile), &cover::Without { ground, hide: hide.meshes.clone() })?;
         }
-        let platforms = self.parts_named(&self.layer.site.on).map(|EarlierPart { layer, part }| {
+        let platforms = self.earlier_parts(|layer| rests_on(self.layer, layer)).map(|EarlierPart { layer, part }| {
             let window = tile.rect(tile_size).grown(margin + part.family.size.reach);
             import::Platforms {
                 layer: layer.name.clone(),

@@ -6,9 +6,11 @@
 mod centres;
 mod edits;
 mod fill;
+mod groups;
 mod held;
 pub(crate) mod layer;
 pub(crate) mod layer_driver;
+mod nodes;
 mod obstacle;
 mod part_driver;
 mod pattern;

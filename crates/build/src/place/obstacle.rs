@@ -17,13 +17,15 @@ pub fn nearest_obstacle(
     family: &LoadedFamily,
     seated: &Seated,
 ) -> Result<Option<Obstacle>> {
-    let (context, at, newcomer) = (driver.context, plan(seated.prop.spot), family.occupants(0.0));
+    let (context, at, newcomer) =
+        (driver.context, plan(seated.prop.spot), family.occupants(0.0, driver.keep_out(driver.layer)));
     let own = own.iter().map(|&part| EarlierPart { layer: driver.layer, part });
     let mut nearest: Option<(f64, Obstacle)> = None;
     for EarlierPart { layer, part } in own.chain(driver.obstacles()) {
         let is_same_layer = layer.id == driver.layer.id;
-        let others = part.family.occupants(if is_same_layer { layer.spacing } else { 0.0 });
-        let reach = conflict_reach(others.spacing, f64::from(seated.radius), part.family.size.radius);
+        let others = part.family.occupants(if is_same_layer { layer.spacing } else { 0.0 }, driver.keep_out(layer));
+        let radius = if newcomer.has_crown_among(&others) { family.size.reach } else { f64::from(seated.radius) };
+        let reach = conflict_reach(others.spacing, radius, part.family.size.radius);
         for kept in part.kept_in(Rect::around(at, reach), driver.tile_size()) {
             let (seats, selection) = (context.load(kept.seats)?, context.load(kept.selection)?);
             for other in selection.of(&seats).filter(|other| other.prop.id != seated.prop.id) {

@@ -73,12 +73,16 @@ impl<'a> PartDriver<'a> {
         self.edits.effects.counted(self.number, home)
     }
 
+    pub fn is_deleted(&self, id: u64) -> bool {
+        self.edits.effects.is_deleted(id)
+    }
+
     /// Thins a tile's props. Then drops the originals of held props, and whatever is in the way of those.
     pub fn thin(&self, tile: Tile, tried: &BTreeMap<Tile, TriedTile>) -> Result<Artifact<Verdicts>> {
         let (jobs, AppliedEdits { held, effects }) = (&self.jobs, self.edits);
         let verdicts = jobs.thin(tile, tried, effects.deleted(self.number, tile))?;
-        let (rect, spacing) = (tile.rect(self.conditions.tile_size), self.conditions.spacing);
-        let held = jobs.neighbours_among(held.iter().map(|held| &held.placed), rect, spacing);
+        let rect = tile.rect(self.conditions.tile_size);
+        let held = jobs.siblings_near(held.iter().map(|held| &held.placed), rect);
         let edited = effects.replaced(self.number, tile);
         if held.is_empty() && edited.is_empty() {
             return Ok(verdicts);

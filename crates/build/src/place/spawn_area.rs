@@ -4,8 +4,9 @@ use crate::{failure::Result, jobs::gate, place::layer_driver::LayerDriver};
 use std::sync::Arc;
 use strew_features::{Conditions, PropSize};
 use strew_gate::{Rules, reach};
-use strew_import::{GroundTiles, ground_margin};
-use strew_model::{CandidateRequest, Pick, Tile, settings::Range};
+use strew_geometry::Rect;
+use strew_import::{GroundTiles, LEAST_GROUND_MARGIN, ground_margin};
+use strew_model::{AGAINST_REACH, CandidateRequest, Pick, Tile, settings::Range};
 
 /// The gate's rules, with the tiles that they leave.
 #[derive(Clone)]
@@ -26,6 +27,12 @@ impl<'a> SpawnArea<'a> {
     pub fn band(layer: &'a LayerDriver<'a>, subject: &str, structure: &'a [Pick], distance: Range) -> Result<Self> {
         let rules = Arc::new(layer.setup.rules.in_band(layer.bounds_of(structure), distance));
         Ok(Self { layer, ground: Arc::new(layer.ground_tiles(subject, rules.window)?), rules, structure })
+    }
+
+    /// The part of it that is inside `window`.
+    pub fn inside(&self, subject: &str, window: Rect) -> Result<Self> {
+        let area = self.clone().under(|rules| Rules { window: window.intersection(rules.window), ..rules.clone() });
+        Ok(Self { ground: Arc::new(self.layer.ground_tiles(subject, area.rules.window)?), ..area })
     }
 
     /// The same tiles under other rules.
@@ -52,18 +59,33 @@ impl<'a> SpawnArea<'a> {
 
     /// All that the gate reads on a tile, with the ground out to `ground_reach` beyond it.
     pub fn around(&self, tile: Tile, ground_reach: f64) -> Result<gate::Around> {
-        let (layer, Rules { site, controls, band, .. }) = (self.layer, &*self.rules);
+        self.around_under(&self.rules, tile, ground_reach, 0.0)
+    }
+
+    /// The gate, for props that may end this far beyond a tile.
+    pub fn gate_beyond(&self, tile: Tile, beyond: f64) -> Result<gate::Retest> {
+        let rules = Arc::new(self.rules.for_moved_props());
+        Ok(gate::Retest { around: self.around_under(&rules, tile, beyond + LEAST_GROUND_MARGIN, beyond)?, rules })
+    }
+
+    fn around_under(&self, rules: &Rules, tile: Tile, ground_reach: f64, beyond: f64) -> Result<gate::Around> {
+        let (layer, Rules { site, controls, band, .. }) = (self.layer, rules);
+        let outline = |key: &str, picks: &[Pick], reach: f64| layer.outline(key, picks, tile, reach + beyond);
         let near = controls.near.iter().zip(reach::of_near(controls)).enumerate();
-        let near = near.map(|(index, (near, reach))| layer.outline(&format!("near.{index}"), &near.to, tile, reach));
+        let near = near.map(|(index, (near, reach))| outline(&format!("near.{index}"), &near.to, reach));
         let away = controls.away.iter().zip(reach::of_away(controls)).enumerate();
-        let away = away.map(|(index, (away, reach))| layer.outline(&format!("away.{index}"), &away.from, tile, reach));
+        let away = away.map(|(index, (away, reach))| outline(&format!("away.{index}"), &away.from, reach));
+        let named = |key, picks: &[Pick], reach| (!picks.is_empty()).then(|| outline(key, picks, reach)).transpose();
         let window = layer.context.square(tile).rect().grown(ground_margin(ground_reach));
         let enclosed = |all| layer.context.run(&layer.layer.id, Some(tile), &gate::CutEnclosed { all, window });
         Ok(gate::Around {
             ground: layer.ground(tile, ground_reach)?,
             enclosed: layer.setup.enclosed.map(enclosed).transpose()?,
-            avoid: layer.avoided(&site.avoid, tile, 0.0)?,
-            around: band.map(|[_, far]| layer.structure(self.structure, tile, far)).transpose()?,
+            avoid: named("avoid", &site.avoid, reach::of_avoided(0.0))?,
+            around: band
+                .map(|[_, far]| layer.structure(self.structure, tile, reach::of_moved(far, beyond)))
+                .transpose()?,
+            against: named("against", &site.against, AGAINST_REACH)?,
             near: near.collect::<Result<_>>()?,
             away: away.collect::<Result<_>>()?,
             masks: if controls.masks.is_empty() { Vec::new() } else { layer.setup.masks.clone() },

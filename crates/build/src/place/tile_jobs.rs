@@ -8,14 +8,17 @@ use crate::{
     place::{layer_driver::LayerDriver, spawn_area::SpawnArea},
     placed::{KeptTile, PartSetup, PlacedPart, TriedTile, on_tiles},
 };
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 use strew_audit::Role;
 use strew_features::pattern::stands::{RankFront, StandMap, rank_front};
 use strew_gate::{Passed, Rules};
 use strew_geometry::{Outline, Rect};
-use strew_model::{Attitudes, Draws, GatedSpots, Proposal, Refusal, Seats, Target, Tile};
+use strew_model::{Attitudes, Draws, GatedSpots, KeepOut, Proposal, Refusal, Seats, Target, Tile};
 use strew_runner::{Artifact, Job};
-use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts};
+use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts, conflict_reach};
 
 /// Asks for the jobs of one family's props in one spawn area.
 #[derive(Clone)]
@@ -52,7 +55,7 @@ impl<'a> TileJobs<'a> {
         let settings = &family.settings;
         let site = area.rules.site.clone();
         let seat_rules = strew_seat::Rules { rest: settings.rest, settle: settings.settle, sink: settings.sink, site };
-        Self {
+        let mut jobs = Self {
             layer,
             name: name.into(),
             family,
@@ -62,7 +65,9 @@ impl<'a> TileJobs<'a> {
             stands: None,
             siblings: Vec::new(),
             is_last: false,
-        }
+        };
+        jobs.bounds = jobs.bounds.grown(jobs.drift());
+        jobs
     }
 
     pub fn for_part(layer: &'a LayerDriver<'a>, PartSetup { plan, family, stands }: &'a PartSetup) -> Result<Self> {
@@ -122,25 +127,78 @@ impl<'a> TileJobs<'a> {
         attitudes: Artifact<Attitudes>,
     ) -> Result<Artifact<Seats>> {
         let (assets, reach, rules) = (self.family.catalogue, self.family.size.reach, self.seat_rules.clone());
+        let reach = reach.max(self.drift());
         let (ground, avoid) = (self.layer.ground(tile, reach)?, self.layer.avoided(&rules.site.avoid, tile, reach)?);
-        self.run(tile, &seat::Seat { spots, draws, attitudes, assets, rules, ground, avoid })
+        if rules.site.against.is_empty() {
+            return self.run(tile, &seat::Seat { spots, draws, attitudes, assets, rules, ground, avoid });
+        }
+        let (lean, gate) = (self.family.settings.lean, self.area.gate_beyond(tile, reach)?);
+        self.run(tile, &seat::Against { spots, draws, attitudes, assets, rules, lean, ground, avoid, gate })
+    }
+
+    /// How far a prop may end from the spot that it was tried on.
+    pub(crate) fn drift(&self) -> f64 {
+        if self.seat_rules.site.against.is_empty() { 0.0 } else { strew_seat::reach_against(self.family.size.reach) }
+    }
+
+    /// `tiles`, and those that their props may end on. The result is sorted.
+    pub(crate) fn tiles_reached(&self, tiles: &[Tile]) -> Vec<Tile> {
+        let (size, drift) = (self.layer.tile_size(), self.drift());
+        let reached =
+            tiles.iter().filter(|_| drift > 0.0).map(|tile| tile.rect(size).grown(drift).intersection(self.bounds));
+        let reached = reached.filter(|rect| !rect.is_empty()).flat_map(|rect| Tile::covering(rect, size));
+        Vec::from_iter(reached.chain(tiles.iter().copied()).collect::<BTreeSet<_>>())
+    }
+
+    /// Hands each prop that has left its spot to the tile where it ended. `tried` must hold all of `tiles_reached`.
+    pub(crate) fn hand_over(&self, tried: BTreeMap<Tile, TriedTile>) -> Result<BTreeMap<Tile, TriedTile>> {
+        if self.drift() == 0.0 {
+            return Ok(tried);
+        }
+        let handed = self.layer.context.each(&self.name, &Vec::from_iter(&tried), |&(&tile, own)| {
+            let square = self.layer.context.square(tile);
+            let around = on_tiles(&tried, square.rect().grown(self.drift()), square.size).filter(|it| *it.0 != tile);
+            let seats = self.run(
+                tile,
+                &topup::Arrivals { square, seats: own.seats, around: around.map(|it| it.1.seats).collect() },
+            )?;
+            Ok((tile, TriedTile { seats, border: seats, ..*own }))
+        })?;
+        Ok(BTreeMap::from_iter(handed))
     }
 
     /// The props already in place that could matter to one of these in `rect`.
     pub(crate) fn neighbours(&self, rect: Rect) -> Vec<Neighbours> {
-        let mut neighbours = self.neighbours_among(self.layer.obstacles().map(|earlier| earlier.part), rect, 0.0);
-        neighbours.extend(self.neighbours_among(self.siblings.iter().copied(), rect, self.layer.layer.spacing));
-        neighbours
+        let earlier =
+            self.layer.obstacles().filter_map(|it| self.near(it.part, rect, 0.0, self.layer.keep_out(it.layer)));
+        earlier.chain(self.siblings_near(self.siblings.iter().copied(), rect)).collect()
     }
 
-    pub(crate) fn neighbours_among<'p>(
+    /// The same among some parts of its own layer.
+    pub(crate) fn siblings_near<'p>(&self, parts: impl Iterator<Item = &'p PlacedPart>, rect: Rect) -> Vec<Neighbours> {
+        let layer = self.layer.layer;
+        parts.filter_map(|part| self.near(part, rect, layer.spacing, layer.site.collide.into())).collect()
+    }
+
+    fn near(&self, part: &PlacedPart, rect: Rect, spacing: f64, keep_out: KeepOut) -> Option<Neighbours> {
+        let (own, size) = (self.family.occupants(0.0, keep_out), self.family.size);
+        let radius = if own.has_crown_among(&part.family.occupants(0.0, keep_out)) { size.reach } else { size.radius };
+        let window = rect.intersection(self.bounds).grown(conflict_reach(spacing, radius, part.family.size.radius));
+        part.neighbours(window, spacing, keep_out, self.layer.tile_size())
+    }
+
+    /// The props of earlier layers and of `siblings` that have any part in `rect`, or are within `spacing` of it.
+    pub(crate) fn shapes_near<'p>(
         &self,
-        parts: impl Iterator<Item = &'p PlacedPart>,
         rect: Rect,
-        spacing: f64,
+        siblings: impl Iterator<Item = &'p PlacedPart>,
     ) -> Vec<Neighbours> {
-        let (rect, radius) = (rect.intersection(self.bounds), self.family.size.radius);
-        parts.filter_map(|part| part.neighbours(rect, radius, spacing, self.layer.tile_size())).collect()
+        let near = |part: &PlacedPart, spacing: f64| {
+            let window = rect.grown(conflict_reach(spacing, 0.0, part.family.size.reach));
+            part.neighbours(window, spacing, KeepOut::Shape, self.layer.tile_size())
+        };
+        let earlier = self.layer.obstacles().filter_map(|earlier| near(earlier.part, 0.0));
+        earlier.chain(siblings.filter_map(|part| near(part, self.layer.layer.spacing))).collect()
     }
 
     pub(crate) fn thinning_reach(&self) -> f64 {
@@ -164,6 +222,7 @@ impl<'a> TileJobs<'a> {
             assets: self.family.catalogue,
             rest: self.family.settings.rest,
             spacing: self.layer.layer.spacing,
+            keep_out: self.layer.layer.site.collide.into(),
             radius: self.family.size.radius,
             earlier: self.neighbours(window),
             deleted,
@@ -212,6 +271,7 @@ impl<'a> TileJobs<'a> {
             lacking: Vec::new(),
             cover_tries: Vec::new(),
             cover: None,
+            parents: BTreeMap::new(),
         })
     }
 }

@@ -16,6 +16,11 @@ pub enum Amount {
 }
 
 impl Amount {
+    /// Whether each of its props belongs to a node or an earlier prop, and takes its id from that.
+    pub fn makes_children(&self) -> bool {
+        matches!(self, Self::Fill(_))
+    }
+
     /// The layer's key that sets it.
     pub fn key(&self) -> &'static str {
         match self {

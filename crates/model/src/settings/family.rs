@@ -48,6 +48,8 @@ pub enum WayOfResting {
     Placed,
     /// With its foot sunk into the ground.
     Planted,
+    /// With its foot on the ground and its broad side on a wall.
+    Leaning,
 }
 
 impl WayOfResting {
@@ -55,7 +57,8 @@ impl WayOfResting {
         match rest {
             Rest::Fallen if settle => Self::FallenSettled,
             Rest::Fallen => Self::FallenByBox,
-            Rest::Placed | Rest::Leaning => Self::Placed,
+            Rest::Placed => Self::Placed,
+            Rest::Leaning => Self::Leaning,
             Rest::Planted => Self::Planted,
         }
     }

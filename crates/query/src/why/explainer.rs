@@ -132,7 +132,7 @@ impl StageExplainer<'_> {
         let (context, family, spacing) = (self.driver.context, &self.part.family, self.driver.layer.spacing);
         let rect =
             Rect::around(plan(seated.prop.spot), conflict_reach(spacing, family.size.radius, family.size.radius));
-        let own = family.occupants(spacing);
+        let own = family.occupants(spacing, self.driver.layer.site.collide.into());
         let near = candidates(context, self.part, rect, &|id, at| id != seated.prop.id && rect.contains(plan(at)))?;
         let conflicting = near.into_iter().filter_map(|other| Some((other.seated?, other)));
         Ok(conflicting

@@ -3,8 +3,7 @@
 use super::*;
 use strew_model::settings::{Rest, SinkFrom, Up};
 
-const RESTS: Words<Rest> =
-    Words::new(|| [Rest::Fallen, Rest::Placed, Rest::Planted].map(|rest| (rest.name(), rest)).into());
+const RESTS: Words<Rest> = Words::new(|| Rest::ALL.map(|rest| (rest.name(), rest)).into());
 const SINK_ORIGINS: Words<SinkFrom> = Words::new(|| vec![("pivot", SinkFrom::Pivot), ("lowest", SinkFrom::Lowest)]);
 /// `unit` and `up` share a row of the manual.
 const AXES: &str = "As for a level file";
@@ -24,7 +23,7 @@ declare_table! {
         UNIT: Key<Unit, f64> = key("unit", ANY_UNIT, AXES).default_shown_as(level_file::UNIT.default, DEFAULT_AXES);
         UP: Key<Words<Up>, Up> = key("up", UP_AXES, AXES).default_shown_as(level_file::UP.default, DEFAULT_AXES);
         REST: Key<Words<Rest>> = key("rest", RESTS,
-            r#"`"fallen"` (litter, rocks), `"placed"` (crockery, crates) or `"planted"` (trees, posts)"#)
+            r#"`"fallen"` (litter, rocks), `"placed"` (crockery, crates), `"planted"` (trees, posts) or `"leaning"` (ladders)"#)
             .required(r#"add `rest = "fallen"` for litter and rocks, "placed" for crockery or "planted" for trees"#);
         SCALE: Key<Range, [f64; 2]> = key("scale", Range(Bounds::SCALE), "A range of scales")
             .default([1.0; 2])
@@ -43,10 +42,11 @@ declare_table! {
             .default(true);
         BED_IN: Key<Number> = key("bed_in", Number(Bounds::between(0.0, 0.5)),
             "The share of a prop's height that goes below the ground, at most 0.5; a planted prop's follows its foot")
-            .default_text("0.04; 0 if placed");
+            .default_text("0.04; 0 if placed or leaning");
         LEAN: Key<RangeFromZero, [f64; 2]> = key("lean", RangeFromZero(Bounds::between(0.0, 60.0)),
-            "Planted only: a range of tilts, at most 60; one number means from 0 to it")
-            .default([0.0; 2]);
+            "Planted or leaning: a range of degrees from upright, at most 60. One number means from 0 to it if planted, \
+             and just that if leaning")
+            .default_shown_as([0.0; 2], "0; `[10, 20]` if leaning");
         ALIGN: Key<Number, f64> = key("align", Number(Bounds::SHARE),
             "Planted only: from 0, upright, to 1, along the ground's normal")
             .default(0.0);

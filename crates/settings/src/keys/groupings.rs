@@ -1,4 +1,4 @@
-//! Patches, bands and stands.
+//! Patches, bands, piles and stands.
 
 use super::*;
 use strew_model::settings::PileKind;
@@ -7,8 +7,16 @@ use strew_model::settings::PileKind;
 const MOST_PATCHES: u64 = MOST_PROPS / 100;
 /// Every spot is compared with each counted stand. Stands by `size` lie on a grid, and have no limit.
 const MOST_STANDS: u64 = 10_000;
-const PILES: Words<PileKind> =
-    Words::new(|| vec![("stacked", PileKind::Stacked), ("heaped", PileKind::Heaped), ("loose", PileKind::Loose)]);
+const PILES: Words<PileKind> = Words::new(|| {
+    vec![
+        ("stacked", PileKind::Stacked),
+        ("heaped", PileKind::Heaped),
+        ("loose", PileKind::Loose),
+        ("column", PileKind::Column),
+    ]
+});
+const PILE_KINDS: &str = r#"`"stacked"`, `"heaped"`, `"loose"` or `"column"`"#;
+const PILE_SIZES: Whole = Whole::between(2, 200);
 
 declare_table! {
     patches {
@@ -36,12 +44,20 @@ declare_table! {
             .required("add `distance = [nearest, farthest]`, in metres")
             .no_location();
         PILE_SHARE: Key<Number, f64> = key("pile_share", Number(Bounds::SHARE),
-            "The share of the band's props that are piled; a planted family cannot be")
+            "The share of the band's props that are piled; a planted or leaning family cannot be")
             .default(0.0);
-        PILE: Key<Words<PileKind>, PileKind> = key("pile", PILES, r#"`"stacked"`, `"heaped"` or `"loose"`"#)
+        PILE: Key<Words<PileKind>, PileKind> = key("pile", PILES, PILE_KINDS)
             .default(PileKind::Loose);
-        PILE_SIZE: Key<Whole, u64> = key("pile_size", Whole::between(2, 200), "The most props in one pile, 2 to 200")
+        PILE_SIZE: Key<Whole, u64> = key("pile_size", PILE_SIZES, "The most props in one pile, 2 to 200")
             .default(30);
+    }
+}
+
+declare_table! {
+    piles {
+        KIND: Key<Words<PileKind>, PileKind> = key("kind", PILES, PILE_KINDS).default(PileKind::Heaped);
+        SIZE: Key<Whole> = key("size", PILE_SIZES, "The props in each pile but the last, 2 to 200")
+            .required("add `size`: the number of props in each pile");
     }
 }
 

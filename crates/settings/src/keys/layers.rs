@@ -1,17 +1,18 @@
 //! `[[layer]]`, its mix and its regions.
 
 use super::*;
-use strew_model::settings::View;
+use strew_model::settings::{Collide, View};
 
 pub(super) const MOST_PROPS: u64 = 100_000_000;
 const CLEARANCE: Number = Number(Bounds::between(0.0, 1000.0).in_schema(InSchema::LowerEnd));
 const AN_AMOUNT: &str = "required, or another amount";
+const COLLISIONS: Words<Collide> = Words::new(|| vec![("footprint", Collide::Footprint), ("shape", Collide::Shape)]);
 
 // Neighbouring keys with the same sentence and default share a row of the manual.
 const SOFT_BAND: &str = "A [band of slopes or heights](#slope-and-altitude)";
 const CONTROL: &str = "[Controls](#mask), each one table or a list";
-const LAYER_GROUPING: &str = "The [grouping](#patches) of a plain `family`; one or the other";
-const ENTRY_GROUPING: &str = "Its grouping; one or the other";
+const LAYER_GROUPING: &str = "The [grouping](#patches) of a plain `family`; one of these";
+const ENTRY_GROUPING: &str = "Its grouping; one of these";
 
 declare_table! {
     layer.location("under `[[layer]]`, above any `[[layer.mix]]`") {
@@ -44,6 +45,9 @@ declare_table! {
         HIDE: Key<Picks> = key("hide", Picks,
             "Picks of meshes to [cover](cover.md) where they show; the layer takes one fallen family")
             .one_of(Group::Amount).required_text(AN_AMOUNT);
+        FILL: Key<Number> = key("fill", Number(Bounds::positive(3.0)),
+            "[Fills](contact.md#filling) each container that `on` names to this share of its depth; at most 3")
+            .one_of(Group::Amount).required_text(AN_AMOUNT);
         HIDE_FROM: Key<List<Custom>, View> = key("hide_from", List(ANY_VIEW),
             "With `hide`: the [views](#hide_from) to hide it from")
             .default_shown_as(View::Above, r#"`"above"`"#);
@@ -61,6 +65,11 @@ declare_table! {
         WITHOUT: Key<List<Subtable>> = key("without", List(Subtable(&region::TABLE)), "Regions to keep out of");
         AVOID: Key<Picks> = key("avoid", Picks,
             "Picks; whole footprints keep off their outline in plan, and out of yards that their walls enclose");
+        AGAINST: Key<Picks> = key("against", Picks,
+            "Picks of walls or earlier props that props [lean on or back on to](contact.md#against-a-wall)");
+        COLLIDE: Key<Words<Collide>, Collide> = key("collide", COLLISIONS,
+            r#"`"footprint"` keeps out of other props in plan; `"shape"` goes under, between and inside them"#)
+            .default(Collide::Footprint);
 
         MAX_SLOPE: Key<Number, f64> = key("max_slope", Number(Bounds::SLOPE), "The steepest ground")
             .default(45.0)
@@ -75,8 +84,9 @@ declare_table! {
 
         PATCHES: Key<Subtable> = key("patches", Subtable(&patches::TABLE), LAYER_GROUPING).one_of(Group::Grouping);
         BANDS: Key<List<Subtable>> = key("bands", List(Subtable(&band::TABLE)), LAYER_GROUPING).one_of(Group::Grouping);
+        PILES: Key<Subtable> = key("piles", Subtable(&piles::TABLE), LAYER_GROUPING).one_of(Group::Grouping);
         STANDS: Key<Subtable> = key("stands", Subtable(&stands::TABLE),
-            "[Stands](#stands) of one species; not with patches or bands");
+            "[Stands](#stands) of one species; not with another grouping");
     }
 }
 
@@ -92,6 +102,7 @@ declare_table! {
             .default(1.0);
         PATCHES: Key<Subtable> = layer::PATCHES.meaning(ENTRY_GROUPING);
         BANDS: Key<List<Subtable>> = layer::BANDS.meaning(ENTRY_GROUPING);
+        PILES: Key<Subtable> = layer::PILES.meaning(ENTRY_GROUPING);
     }
 }
 

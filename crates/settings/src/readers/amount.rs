@@ -1,4 +1,4 @@
-//! How many props a layer asks for: a number, stations, or enough to hide something.
+//! How many props a layer asks for: a number, stations, or enough to hide or to fill something.
 
 use super::scope::{Scope, line_glob};
 use crate::{
@@ -35,6 +35,7 @@ pub fn read(table: &Table, scope: &Scope) -> Option<Amount> {
         hide if hide.is(layer::HIDE) => {
             Some(Amount::Hide(Hide { meshes: hide.non_empty_list(|item| scope.surface(item))?, views }))
         }
+        fill if fill.is(layer::FILL) => fill.read(layer::FILL).map(Amount::Fill),
         other => other.has_no_reader(),
     }
 }

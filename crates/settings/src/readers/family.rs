@@ -4,7 +4,7 @@ use super::{level::axes, scope::is_valid_name};
 use crate::{
     declaration::{
         Group,
-        value_types::{Map, Read},
+        value_types::{Map, Range, Read},
     },
     document::{Span, Table, Value, normalise},
     keys::{family, sink},
@@ -17,6 +17,9 @@ use strew_model::{
 
 /// Far more than a shared library holds. It bounds the search for the family that a misspelt name meant.
 const MOST_FAMILIES: usize = 10_000;
+/// In degrees. People set ladders at about 15.
+const USUAL_LEAN: [f64; 2] = [10.0, 20.0];
+const LEAST_LEAN: f64 = 3.0;
 
 pub fn read_all(value: &Value) -> Option<BTreeMap<String, Option<Family>>> {
     let entries = value.entries()?;
@@ -42,8 +45,11 @@ fn read(table: &Table) -> Option<Family> {
     let planted = rest == Some(Rest::Planted);
     let help = "remove it, or change `rest`";
     if !planted {
-        let planted_keys = [family::LEAN.name(), family::ALIGN.name(), family::SINK.name()];
+        let planted_keys = [family::ALIGN.name(), family::SINK.name()];
         table.no_effect(&planted_keys, "unless the family is planted", help);
+    }
+    if !planted && rest != Some(Rest::Leaning) {
+        table.no_effect(&[family::LEAN.name()], "unless the family is planted or leaning", help);
     }
     if rest != Some(Rest::Fallen) {
         table.no_effect(&[family::UPRIGHT_SHARE.name(), family::KEEP_UP.name()], "unless the family is fallen", help);
@@ -54,7 +60,10 @@ fn read(table: &Table) -> Option<Family> {
         value.error(Code::ConflictingKeys, "`keep_up` cannot be used with `settle = false`", "remove one of them");
     }
     let usual_bed_in = rest.map_or(0.0, Rest::usual_bed_in);
-    let lean = table.read(family::LEAN);
+    let lean = match rest {
+        Some(Rest::Leaning) => table.read_with(family::LEAN, leaning_range).or(Some(USUAL_LEAN)),
+        _ => table.read(family::LEAN).filter(|_| planted),
+    };
     Some(Family {
         exclude: table.read_items(family::EXCLUDE, |item| Some(asset_pattern(item.text()?, &item.node.span))),
         weights: table.read_with(family::WEIGHTS, weights).unwrap_or_default(),
@@ -64,13 +73,24 @@ fn read(table: &Table) -> Option<Family> {
         keep_up,
         settle,
         bed_in: table.read(family::BED_IN).unwrap_or(usual_bed_in),
-        lean: lean.filter(|_| planted).unwrap_or(family::LEAN.default),
+        lean: lean.unwrap_or(family::LEAN.default),
         align: table.read(family::ALIGN).filter(|_| planted).unwrap_or(family::ALIGN.default),
         sink: table.read_with(family::SINK, sink).filter(|_| planted),
         species: table.read_with(family::SPECIES, species),
         assets: assets?,
         rest: rest?,
     })
+}
+
+/// One number is that very angle, since nothing leans at none.
+fn leaning_range(value: &Value) -> Option<[f64; 2]> {
+    match Range(family::LEAN.value_type.0).read(value)? {
+        [least, _] if least < LEAST_LEAN => value.refuse(
+            format!("a leaning prop would fall backward at under {LEAST_LEAN} degrees"),
+            "write a range such as `[10, 20]`",
+        ),
+        range => Some(range),
+    }
 }
 
 /// A glob that spells out a path is rebased as `assets` are; one on names, or open at the front, fits anywhere.

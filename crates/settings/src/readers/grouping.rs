@@ -1,4 +1,4 @@
-//! Patches, bands and stands.
+//! Patches, bands, piles and stands.
 
 use super::scope::Scope;
 use crate::{
@@ -7,11 +7,11 @@ use crate::{
         value_types::{Either, List, Read},
     },
     document::{Kind, Table, Value},
-    keys::{band, layer, patches, stands},
+    keys::{band, layer, patches, piles, stands},
 };
 use strew_model::{
     Code,
-    settings::{Band, Front, Grouping, LineRole, PatchAmount, Patches, Range, Rest, StandAmount, Stands},
+    settings::{Band, Front, Grouping, LineRole, PatchAmount, Patches, Piles, Range, Rest, StandAmount, Stands},
 };
 
 /// The grouping of `family`, from its mix entry or its layer.
@@ -25,8 +25,21 @@ pub fn read(owner: &Table, family: Option<&str>, scope: &Scope) -> Option<Groupi
         bands if bands.is(layer::BANDS) => {
             bands.non_empty_list(|item| item.table(&band::TABLE, |table| band(table, rest, scope))).map(Grouping::Bands)
         }
+        value if value.is(layer::PILES) => {
+            let read = |table: &Table| {
+                Some(Piles { kind: table.read_or_default(piles::KIND), size: table.read(piles::SIZE)? })
+            };
+            let piles = value.table(&piles::TABLE, read);
+            check_can_be_piled(&value, rest).and(piles).map(Grouping::Piles)
+        }
         other => other.has_no_reader(),
     }
+}
+
+fn check_can_be_piled(value: &Value, rest: Option<Rest>) -> Option<()> {
+    let (Some(rest @ (Rest::Planted | Rest::Leaning)), key) = (rest, &value.key) else { return Some(()) };
+    let help = format!("remove `{key}`, or use `patches` for clumps");
+    value.refuse_as(Code::ConflictingKeys, format!("a {} family cannot be piled", rest.name()), help)
 }
 
 fn patches(table: &Table, scope: &Scope) -> Option<Patches> {
@@ -56,10 +69,7 @@ fn band(table: &Table, rest: Option<Rest>, scope: &Scope) -> Option<Band> {
         Some(range)
     });
     let pile_share = table.read_with(band::PILE_SHARE, |value| match value.read(band::PILE_SHARE)? {
-        share if share > 0.0 && rest == Some(Rest::Planted) => {
-            let help = "remove `pile_share`, or use `patches` for clumps";
-            value.refuse_as(Code::ConflictingKeys, "a planted family cannot be piled", help)
-        }
+        share if share > 0.0 => check_can_be_piled(value, rest).map(|()| share),
         share => Some(share),
     });
     if !table.has(band::PILE_SHARE) {

@@ -42,6 +42,10 @@ impl EditEffects {
         self.deleted.get(&PartTile { part, tile }).into_iter().flatten().copied().collect()
     }
 
+    pub fn is_deleted(&self, id: u64) -> bool {
+        self.deleted.values().any(|ids| ids.contains(&id))
+    }
+
     /// The sorted ids of props that are held, and so are dropped from their part.
     pub fn replaced(&self, part: usize, tile: Tile) -> Vec<u64> {
         let places = [None, Some(PartTile { part, tile })];

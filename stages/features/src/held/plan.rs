@@ -55,9 +55,9 @@ impl<'a> EditPlan<'a> {
                     "it is cover, whose props close a seam together",
                     "change the layer's `seed` or the family's `scale` instead",
                 ),
-                (_, Some(original)) if parts[original.part].pattern.is_piled() => refusal(
-                    "it is in a pile, whose members hold each other up",
-                    "change the band's `pile_share`, or move the pile with the layer's `without` or `seed`",
+                (Action::Keep(_), Some(original)) if parts[original.part].pattern.is_piled() => refusal(
+                    "it is in a pile or a fill, whose members hold each other up",
+                    "delete it instead, or move the pile with the layer's `without` or `seed`",
                 ),
                 (Action::Delete, Some(original)) => {
                     effects.delete(edit.id, original);

@@ -1,6 +1,6 @@
 //! Props within some distance of a structure. Each band is two parts: its piles, and the rest, scattered evenly.
 
-use crate::{PartPlan, Pattern, shares::split_evenly};
+use crate::{PartPlan, Pattern, pattern::piles::Piling, shares::split_evenly};
 use strew_model::{Purpose, Target, settings::Band};
 
 /// Shares the props of `whole` equally among its bands. A density is taken over `layer_area`, not over the bands.
@@ -14,7 +14,7 @@ pub(crate) fn divide(whole: &PartPlan, bands: &[Band], layer_area: f64) -> Vec<P
         parts.push(PartPlan {
             name: format!("{name}/piles"),
             address: address.purpose(Purpose::Piles),
-            pattern: Pattern::Piles(band.clone()),
+            pattern: Pattern::Piles(Piling::in_band(band)),
             target: Target::Count(piled),
             ..whole.clone()
         });

@@ -2,6 +2,7 @@
 
 pub mod bands;
 pub mod even;
+pub mod fill;
 pub mod patches;
 pub mod piles;
 pub mod stands;

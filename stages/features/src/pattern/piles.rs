@@ -1,10 +1,10 @@
-//! Piles in a band: how large each is, where its site may be, and which site to try next. `seat` builds them.
+//! Piles: how large each is, where its site may be, and which site to try next. `seat` builds them.
 
 use crate::{AssetPool, CentreSearch, Conditions, PartPlan, PropSize, draw::draw_one, shares::split_evenly};
 use std::collections::VecDeque;
 use strew_model::{
-    Address, Code, Draw, LayerDiagnostic, Purpose, Spot,
-    settings::{Band, PileKind, Range},
+    AGAINST_REACH, Address, Code, Draw, LayerDiagnostic, Pick, Purpose, Spot,
+    settings::{Band, PileKind, Piles, Range, Site},
 };
 
 /// How many sites a pile tries. A stack tries them first with a wall behind all of it, and then without.
@@ -14,32 +14,68 @@ const SITES_EACH: usize = 4;
 /// Sites that failed one pile are dropped only if this many others are left for the next.
 const LEAST_SITES_LEFT: usize = SITES_TRIED / 2;
 
+/// A heap's radius, in its members' widths over the root of their number.
+const HEAP_RADIUS: f64 = 0.35;
+
+/// The piles that a layer or one of its bands asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piling {
+    pub kind: PileKind,
+    /// The most members in one pile.
+    pub size: u64,
+    pub band: Option<Band>,
+}
+
+impl Piling {
+    pub fn in_band(band: &Band) -> Self {
+        Self { kind: band.pile, size: band.pile_size, band: Some(band.clone()) }
+    }
+
+    pub fn anywhere(Piles { kind, size }: Piles) -> Self {
+        Self { kind, size, band: None }
+    }
+
+    /// The walls that its piles are built at, if any, and the distance that sites keep from them.
+    pub fn walls<'a>(&'a self, site: &'a Site) -> Option<(&'a [Pick], Range)> {
+        let against = (!site.against.is_empty()).then_some((&*site.against, [0.0, AGAINST_REACH]));
+        against.or(self.band.as_ref().map(|band| (&*band.around, band.distance)))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct PilePlan {
     /// The members of each pile, the largest first.
     pub sizes: Vec<u64>,
-    /// How far from the structure a site may be, so that its whole pile is inside the band.
-    pub site_distance: Range,
+    /// In a band: how far from the structure a site may be, so that its whole pile is inside the band.
+    pub site_distance: Option<Range>,
+    /// Sites keep this far apart if there is room, so that piles do not run together.
+    site_spacing: f64,
     kind: PileKind,
     address: Address,
 }
 
 impl PilePlan {
-    pub fn new(part: &PartPlan, band: &Band, props: &PropSize) -> Self {
-        let count = part.target.count();
-        let sizes: Vec<u64> = split_evenly(count, count.div_ceil(band.pile_size)).collect();
-        let site_distance = match band.pile {
-            PileKind::Stacked => beside_the_wall(band.distance, props),
-            PileKind::Heaped | PileKind::Loose | PileKind::Column => {
-                in_the_middle(band.distance, props, sizes.first().copied())
-            }
+    /// A band shares `count` props evenly among its piles. Other piles are full, but for the last.
+    pub fn new(part: &PartPlan, piling: &Piling, count: u64, props: &PropSize) -> Self {
+        let (piles, kind, address) = (count.div_ceil(piling.size), piling.kind, part.address);
+        let Some(band) = &piling.band else {
+            let sizes = (0..piles).map(|pile| piling.size.min(count - pile * piling.size)).collect();
+            let across = if kind == PileKind::Column { 1.0 } else { 2.0 * HEAP_RADIUS * (piling.size as f64).sqrt() };
+            return Self { sizes, site_distance: None, site_spacing: props.width * (across + 1.0), kind, address };
         };
-        Self { sizes, site_distance, kind: band.pile, address: part.address }
+        let sizes: Vec<u64> = split_evenly(count, piles).collect();
+        let site_distance = match kind {
+            PileKind::Stacked => beside_the_wall(band.distance, props),
+            PileKind::Heaped | PileKind::Loose => in_the_middle(band.distance, props, sizes.first().copied()),
+            PileKind::Column => in_the_middle(band.distance, props, Some(1)),
+        };
+        Self { sizes, site_distance: Some(site_distance), site_spacing: 0.0, kind, address }
     }
 
     /// `for_sites` describes the ground at `site_distance`.
     pub fn site_search(&self, for_sites: &Conditions) -> CentreSearch {
-        CentreSearch::new(self.address, (SITES_TRIED + SITES_EACH * self.sizes.len()) as u64, 0.0, for_sites)
+        let count = (SITES_TRIED + SITES_EACH * self.sizes.len()) as u64;
+        CentreSearch::new(self.address, count, self.site_spacing, for_sites)
     }
 
     /// Starts to give each pile one of `sites`, which are in the order of their ranks.
@@ -71,8 +107,6 @@ fn beside_the_wall([near, far]: Range, props: &PropSize) -> Range {
 
 /// Other piles need room on both sides.
 fn in_the_middle([near, far]: Range, props: &PropSize, largest: Option<u64>) -> Range {
-    /// A heap's radius, in its members' widths over the root of their number.
-    const HEAP_RADIUS: f64 = 0.35;
     /// Of the band's depth, on each side, so that some of it is always left.
     const MOST_INSET: f64 = 0.4;
     let inset = (HEAP_RADIUS * props.width * (largest.unwrap_or(0) as f64).sqrt()).min(MOST_INSET * (far - near));
@@ -159,9 +193,9 @@ impl<T> PileSearch<T> {
         }
     }
 
-    /// Warns of a pile that has a single member.
-    pub fn warning(&self, part: &PartPlan) -> Option<LayerDiagnostic> {
-        self.piles.iter().any(|pile| pile.members == 1).then(|| {
+    /// Warns of a band's pile that has a single member.
+    pub fn warning(&self, part: &PartPlan, piling: &Piling) -> Option<LayerDiagnostic> {
+        (piling.band.is_some() && self.piles.iter().any(|pile| pile.members == 1)).then(|| {
             let message = format!("a pile of `{}` has one member, so it is not a pile", part.name);
             let help = "raise `pile_share`, or the family's share of the layer";
             Code::NoEffect.warning(message).help(help).about(format!("mix.{}.bands", part.entry))

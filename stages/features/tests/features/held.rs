@@ -66,8 +66,13 @@ fn each_edit_is_held_deleted_or_refused_with_its_cause() {
     let edits: Vec<PropEdit> = (1..).zip(actions).map(edit).collect();
     let originals =
         BTreeMap::from([1, 2, 3, 4, 7].map(|id| original(id, 1))).into_iter().chain([original(5, 0)]).collect();
-    let parts =
-        [part(Pattern::Piles(band(PileKind::Heaped, 1.0)), Target::Count(9)), part(Pattern::Even, Target::Count(9))];
+    let parts = [
+        part(
+            Pattern::Piles(strew_features::pattern::piles::Piling::in_band(&band(PileKind::Heaped, 1.0))),
+            Target::Count(9),
+        ),
+        part(Pattern::Even, Target::Count(9)),
+    ];
     let (layer, family) = (layer(Amount::Count(18), vec![entry("logs", 1.0, Grouping::Even)]), logs());
     let edits = Vec::from_iter(&edits);
     let mut plan = EditPlan::new(&layer, &parts, &edits, &originals, &[&family]);

@@ -3,13 +3,13 @@
 use crate::{band, open_ground, part, spot};
 use strew_features::{
     Pattern,
-    pattern::piles::{Attempt, PilePlan},
+    pattern::piles::{Attempt, PilePlan, Piling},
 };
 use strew_model::{Target, settings::PileKind};
 
 fn plan(kind: PileKind, count: u64) -> PilePlan {
-    let band = band(kind, 1.0);
-    PilePlan::new(&part(Pattern::Piles(band.clone()), Target::Count(count)), &band, &open_ground(0.0).props)
+    let piling = Piling::in_band(&band(kind, 1.0));
+    PilePlan::new(&part(Pattern::Piles(piling.clone()), Target::Count(count)), &piling, count, &open_ground(0.0).props)
 }
 
 /// Runs a search over 40 sites, of which `holds` says how many members each attempt seats. Gives each pile's site and
@@ -27,7 +27,7 @@ fn search(plan: PilePlan, holds: impl Fn(&Attempt) -> u64) -> (Vec<(u64, u64)>, 
 fn piles_share_the_count_evenly_and_their_sites_lie_inside_the_band() {
     let (heaps, stacks) = (plan(PileKind::Heaped, 25), plan(PileKind::Stacked, 25));
     assert_eq!(heaps.sizes, [9, 8, 8]);
-    let ([near, far], [wall, outer]) = (heaps.site_distance, stacks.site_distance);
+    let ([near, far], [wall, outer]) = (heaps.site_distance.unwrap(), stacks.site_distance.unwrap());
     assert!(near > 0.5 && (near - 0.2 - (3.0 - far)).abs() < 1e-12, "{near} {far}");
     // A log of half a metre points away from the wall.
     assert!(wall > 0.25 && outer < 1.0, "{wall} {outer}");

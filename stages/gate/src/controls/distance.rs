@@ -2,7 +2,7 @@
 
 use super::{Control, Weighting};
 use crate::{Rules, Surroundings, reach::BAND_SEARCH_MARGIN};
-use strew_model::Reason;
+use strew_model::{AGAINST_REACH, Reason};
 
 /// A distance query stops at its limit, so it looks this many metres past the last distance that matters.
 const SEARCH_MARGIN: f64 = 1e-3;
@@ -23,6 +23,14 @@ pub(super) fn band<'a>(rules: &'a Rules, around: &'a Surroundings) -> Option<Con
         let weighting = Weighting::inside((distance - low).min(high - distance), 0.0);
         let is_inside = || distance == 0.0 || (rules.site.open_sky && outline.encloses(point.at));
         if weighting.weight > 0.0 && is_inside() { Weighting::of(0.0) } else { weighting }
+    }))
+}
+
+pub(super) fn against<'a>(rules: &'a Rules, around: &'a Surroundings) -> Option<Control<'a>> {
+    let outline = around.against?;
+    Some(Control::new(Reason::FarFromWall, move |point| {
+        let distance = outline.distance(point.at, rules.site.storey(point.y), AGAINST_REACH + SEARCH_MARGIN);
+        Weighting::of(if distance <= AGAINST_REACH { 1.0 } else { 0.0 })
     }))
 }
 

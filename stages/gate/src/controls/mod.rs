@@ -60,6 +60,7 @@ pub(crate) fn active<'a>(rules: &'a Rules, around: &'a Surroundings) -> Vec<Cont
     controls.extend(region::within(&rules.site));
     controls.extend(region::without(&rules.site));
     controls.extend(distance::band(rules, around));
+    controls.extend(distance::against(rules, around));
     controls.extend(distance::avoid(rules, around));
     controls.push(terrain::slope(rules.controls.slope));
     controls.extend(rules.controls.altitude.map(terrain::altitude));

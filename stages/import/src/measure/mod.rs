@@ -4,8 +4,10 @@
 mod pieces;
 mod short_axes;
 mod stable_faces;
+mod upright;
 
-use strew_geometry::{Bounds, Hull};
+use glam::DVec3;
+use strew_geometry::{Bounds, Collider, Hull};
 use strew_model::{Measure, Mesh};
 
 /// A hull with more vertices than this is simplified, since the cost of every contact grows with them.
@@ -35,7 +37,12 @@ pub fn measure(mesh: &Mesh) -> Measure {
         hull = Hull::of(&[hull.vertices, poses.contacts].concat());
     }
     let footing = pieces::find(mesh, low, high);
+    let (shell_centre, area) = shell(mesh).unwrap_or((centre_of_mass, 0.0));
     Measure {
+        upright: upright::find(&hull, short_axes[0], centre_of_mass),
+        collider: Collider::new(mesh.vertices.clone(), mesh.triangles.clone()),
+        shell_centre,
+        area,
         low,
         high,
         triangles: mesh.triangles.len() as u32,
@@ -50,4 +57,15 @@ pub fn measure(mesh: &Mesh) -> Measure {
         foot: footing.foot,
         foot_size: footing.size,
     }
+}
+
+/// The centroid and the area of the surface, if it has any.
+fn shell(mesh: &Mesh) -> Option<(DVec3, f64)> {
+    let (mut moment, mut area) = (DVec3::ZERO, 0.0);
+    for [a, b, c] in mesh.corners() {
+        let share = (b - a).cross(c - a).length() / 2.0;
+        moment += (a + b + c) * (share / 3.0);
+        area += share;
+    }
+    (area > 0.0).then(|| (moment / area, area))
 }

@@ -3,6 +3,7 @@
 mod fallen;
 mod fallen_by_box;
 mod fallen_settled;
+mod leaning;
 mod placed;
 mod planted;
 
@@ -17,6 +18,7 @@ pub(crate) fn of(rules: &Rules) -> &'static dyn Way {
     match WayOfResting::of(rules.rest, rules.settle) {
         WayOfResting::FallenSettled => &fallen_settled::FallenSettled,
         WayOfResting::FallenByBox => &fallen_by_box::FallenByBox,
+        WayOfResting::Leaning => &leaning::Leaning,
         WayOfResting::Placed => &placed::Placed,
         WayOfResting::Planted => &planted::Planted,
     }

@@ -1,251 +1,279 @@
-//! A pile under construction, and the two places to add to it: beside the others, or on top of them.
+//! A pile or a fill under construction: what is in place, and the rules that each newcomer must keep.
 
-use super::{Member, Pile, balance, pile_reach};
+use super::Member;
 use crate::{
-    Misfit, Rules, Surroundings,
+    Gate, Misfit, Surroundings,
+    balance::{Addition, Balance, Weight},
     body::Body,
-    contacts::Contact,
+    fixed::{FixedShapes, Source, Touch},
     local_ground::LocalGround,
-    settle::Settler,
-    stability,
-    ways::{self, Way},
+    simulate, stability,
 };
 use glam::{DQuat, DVec2, DVec3};
-use strew_geometry::{Hull, lift, plan};
+use std::f64::consts::FRAC_1_SQRT_2;
+use strew_geometry::{lift, plan};
 use strew_model::{
-    Catalogue, Occupants, Pose, Reason, Seated, Spot, StableFace,
-    settings::{PileKind, Rest},
+    Catalogue, Measure, Occupants, Pose, Prop, Reason, SHAPE_CLEARANCE, Seated, Spot, StableFace,
+    settings::{Rest, Site},
 };
 
-/// The gap left between members that touch side by side.
-pub(super) const TOUCHING_GAP: f64 = 0.002;
-/// A contact this close carries load.
-const BEARING: f64 = 3e-4;
-/// Settling moves a member after it has slid, so the two are done this many times in turn.
-const SLIDES: usize = 3;
-/// A slide stops within this share of the gap that was asked for.
-const SLIDE_PRECISION: f64 = 1.0 / 8.0;
-/// After its last settling, a member must still have this share of that gap.
-const LEAST_GAP_SHARE: f64 = 1.0 / 4.0;
-/// A member that starts too near backs off in strides this much shorter, since it has less far to go.
-const BACKING_STRIDE: f64 = 0.25;
-/// A member on the ground needs this gradient (4 degrees) in hand, more than a lone prop, since others may load it...
-const GROUND_MARGIN: f64 = 0.07;
-/// ...or, if it is too round for that, this share of what it has on the level.
+/// Every member must stay with gravity tilted by this gradient (4 degrees)...
+const TILT: f64 = 0.07;
+/// ...or, if it rests on no other and is too round for that, by this share of what it could take on the level.
 const ROUND_MARGIN: f64 = 0.55;
-/// The weight of a member on top must be this share of its height inside its support, or it would look perched.
-const TOP_CLEARANCE: f64 = 0.03;
-/// The structure is looked for this many metres beyond the band, so that a member outside it is seen to be.
-const BEYOND_BAND: f64 = 1.0;
+/// A surface that is not the layer's ground may hold a member only as a wall does, with a normal that rises less than this.
+const MOST_WALL_NORMAL_Y: f64 = 0.35;
 
-/// How a member slides up to the others.
+/// A member that is yet to be laid.
 #[derive(Clone, Copy)]
-pub(super) struct Approach {
-    pub direction: DVec2,
-    /// How far short of them it stops.
-    pub gap: f64,
+pub(crate) struct Newcomer<'a> {
+    pub member: Member,
+    pub asset: &'a Measure,
+    /// Those that it may be set down on. There is at least one, the steadiest first.
+    pub faces: &'a [StableFace],
+    /// Whether its modelled up must stay within 45 degrees of upward.
+    pub keeps_up: bool,
+}
+
+impl<'a> Newcomer<'a> {
+    pub fn new(member: Member, catalogue: &'a Catalogue, rest: Rest, keep_up: bool) -> Self {
+        let asset = &catalogue.assets[usize::from(member.draw.asset)];
+        let faces = match rest {
+            Rest::Placed => asset.base.as_slice(),
+            _ if asset.resting.is_empty() => asset.standing.as_slice(),
+            // The settings refuse piles of planted and leaning props.
+            Rest::Fallen | Rest::Planted | Rest::Leaning => &asset.resting,
+        };
+        Self { member, asset, faces, keeps_up: keep_up || rest == Rest::Placed }
+    }
+
+    pub fn radius(&self) -> f64 {
+        self.asset.size().length() * f64::from(self.member.draw.scale) / 2.0
+    }
+
+    pub fn volume(&self) -> f64 {
+        let scale = f64::from(self.member.draw.scale);
+        self.asset.volume * scale * scale * scale
+    }
+
+    pub fn any_face(&self, stream: &mut strew_model::Stream) -> Result<&'a StableFace, Misfit> {
+        Ok(self.faces.get(stream.below(self.faces.len())).ok_or(Reason::NoAsset)?)
+    }
 }
 
 /// A member at rest.
-pub(super) struct LaidMember<'a> {
+pub(crate) struct Laid<'a> {
     pub body: Body<'a>,
-    pub hull: Hull,
-    pub supports: Vec<Contact>,
+    /// The contacts that bear it.
+    pub supports: Vec<Touch>,
     pub seated: Seated,
 }
 
-impl LaidMember<'_> {
-    pub fn is_on_ground(&self) -> bool {
-        self.supports.iter().all(|contact| contact.member.is_none())
+impl Laid<'_> {
+    pub fn touches_level(&self) -> bool {
+        self.supports.iter().any(|touch| matches!(touch.source, Source::Level(_)))
+    }
+
+    pub fn rests_on(&self, member: usize) -> bool {
+        self.supports.iter().any(|touch| touch.source == Source::Member(member))
     }
 }
 
-pub(super) struct PileBuilder<'a> {
-    pub pile: &'a Pile<'a>,
-    pub laid: Vec<LaidMember<'a>>,
-    catalogue: &'a Catalogue,
-    rest: Rest,
-    way: Box<dyn Way>,
-    /// No member may go farther from the spot.
-    reach: f64,
-    /// The bare ground, and the ground with the members on it.
-    ground: LocalGround<'a>,
-    surface: LocalGround<'a>,
-    settler: Settler,
+/// A member that would balance with the others as they now are.
+pub(crate) struct Balanced<'a> {
+    pub laid: Laid<'a>,
+    addition: Addition,
 }
 
-/// Whether an edge of either hull comes within `margin` of the other.
-fn touch(a: &Hull, b: &Hull, margin: f64) -> bool {
-    let enters =
-        |edges: &Hull, solid: &Hull| edges.segments().any(|[from, to]| solid.clip_segment(from, to, margin).is_some());
-    enters(a, b) || enters(b, a)
+/// Everything is measured from `spot`.
+pub(crate) struct PileBuilder<'a> {
+    pub spot: Spot,
+    pub laid: Vec<Laid<'a>>,
+    pub fixed: FixedShapes<'a>,
+    pub ground: LocalGround<'a>,
+    /// The first refusal by each of the gate's rules.
+    pub gate_misfits: Vec<Misfit>,
+    /// No member may go farther from the spot.
+    pub reach: f64,
+    balance: Balance,
+    neighbours: &'a [Occupants<'a>],
+    gate: Gate<'a>,
 }
 
 impl<'a> PileBuilder<'a> {
-    pub fn new(pile: &'a Pile<'a>, catalogue: &'a Catalogue, rules: &'a Rules, around: Surroundings<'a>) -> Self {
-        let [mut ground, mut surface] = [(); 2].map(|()| LocalGround::new(around, &rules.site));
-        ground.move_to(&pile.spot.frame());
-        surface.move_to(&pile.spot.frame());
-        let size = |m: &Member| catalogue.assets[usize::from(m.draw.asset)].size().length() * f64::from(m.draw.scale);
-        let reach = pile_reach(pile.members.len(), pile.members.iter().map(size).fold(0.0, f64::max));
-        Self {
-            pile,
-            laid: Vec::new(),
-            catalogue,
-            rest: rules.rest,
-            way: ways::of(rules, &ground),
-            reach,
-            ground,
-            surface,
-            settler: Settler::default(),
-        }
+    pub fn new(
+        spot: Spot,
+        reach: f64,
+        site: &'a Site,
+        around: Surroundings<'a>,
+        neighbours: &'a [Occupants<'a>],
+        gate: Gate<'a>,
+    ) -> Self {
+        let (mut ground, mut fixed) =
+            (LocalGround::new(around, site), FixedShapes::new(around.terrain, spot.at, 2.0 * reach));
+        ground.move_to(&spot.frame());
+        fixed.add_props(neighbours);
+        let (laid, gate_misfits, balance) = Default::default();
+        Self { spot, laid, fixed, ground, gate_misfits, reach, balance, neighbours, gate }
     }
 
-    /// The faces that a member may lie on.
-    pub fn faces(&self, member: &Member) -> &'a [StableFace] {
-        self.way.pile_faces(&self.catalogue.assets[usize::from(member.draw.asset)])
+    /// The ground's normal at the spot.
+    pub fn normal(&self) -> DVec3 {
+        lift(-self.ground.rise, 1.0).normalize()
     }
 
-    pub fn volume(&self, member: &Member) -> f64 {
-        let scale = f64::from(member.draw.scale);
-        self.catalogue.assets[usize::from(member.draw.asset)].volume * scale * scale * scale
-    }
-
-    /// A member lying on `face` with its length toward `along` and its centre of mass over `at`.
-    pub fn body(&self, member: &Member, face: &StableFace, along: DVec2, at: DVec2) -> Body<'a> {
-        let tilt = DQuat::from_rotation_arc(DVec3::Y, lift(-self.ground.rise, 1.0).normalize());
-        let rotation = tilt * DQuat::from_rotation_y(libm::atan2(-along.y, along.x)) * face.rotation;
-        let asset = &self.catalogue.assets[usize::from(member.draw.asset)];
-        let mut body = Body::new(asset, member.draw.scale, rotation, Vec::new());
+    /// A member on `face`, on the plane of the ground, with its length toward `along` and its centre of mass over `at`.
+    pub fn body(&self, newcomer: &Newcomer<'a>, face: &StableFace, along: DVec2, at: DVec2) -> Body<'a> {
+        let (normal, yaw) = (self.normal(), DQuat::from_rotation_y(libm::atan2(-along.y, along.x)));
+        let rotation = DQuat::from_rotation_arc(DVec3::Y, normal) * yaw * face.rotation;
+        let mut body = Body::new(newcomer.asset, newcomer.member.draw.scale, rotation, Vec::new());
         body.shift(lift(at, 0.0));
+        body.shift(DVec3::NEG_Y * body.span(normal)[0] / normal.y);
         body
     }
 
-    fn touches_any(&self, body: &Body, margin: f64) -> bool {
-        let mut near = self.laid.iter().filter(|laid| laid.body.bounds.grown(margin).overlaps(body.bounds)).peekable();
-        let hull = near.peek().map(|_| body.hull());
-        hull.is_some_and(|hull| near.any(|laid| touch(&hull, &laid.hull, margin)))
+    /// The mean of the members' centres, in plan.
+    pub fn middle(&self) -> DVec2 {
+        self.laid.iter().map(|laid| plan(laid.body.centre)).sum::<DVec2>() / self.laid.len().max(1) as f64
     }
 
-    /// Slides a member along the ground from where it is, up to the others.
-    pub fn lay_beside(
+    /// The height of the highest member under a body.
+    pub fn top_under(&self, body: &Body) -> Option<f64> {
+        let under = self.laid.iter().filter(|laid| laid.body.bounds.overlaps(body.bounds));
+        under.map(|laid| laid.seated.prop.spot.y + f64::from(laid.seated.height) - self.spot.at.y).reduce(f64::max)
+    }
+
+    /// Lets a body down from just over the members, and says whether it lands on one.
+    pub fn drop_on_members(&mut self, body: &mut Body) -> Result<bool, Misfit> {
+        /// In radii of the body.
+        const START_GAP: f64 = 0.02;
+        let Some(top) = self.top_under(body) else { return Ok(false) };
+        let lift = top - body.span(DVec3::Y)[0] + START_GAP * body.radius();
+        Ok(matches!(self.fixed.lower(body, &[lift], body.radius())?, Some(Source::Member(_))))
+    }
+
+    /// Sets a body down on the ground, which may have left the spot's plane by there.
+    pub fn set_on_ground(&mut self, body: &mut Body) -> Result<(), Misfit> {
+        self.ground.gather_under(body.bounds);
+        let gaps = body.points.iter().filter_map(|&point| Some(point.y - self.ground.height(plan(point))?));
+        body.shift(DVec3::NEG_Y * gaps.reduce(f64::min).ok_or(Reason::OffEdge)?);
+        self.fixed.set_on_ground(body).map(drop)
+    }
+
+    /// Lets a body come to rest, and gives the contacts that bear it.
+    pub fn settle(
         &mut self,
-        member: &Member,
-        face: &StableFace,
-        mut body: Body<'a>,
-        approach: Approach,
-    ) -> Result<LaidMember<'a>, Misfit> {
-        let up_on_plane = face.rotation.conjugate() * DVec3::Y;
-        let slides = if self.laid.is_empty() { 0 } else { SLIDES };
-        for _ in 0..slides {
-            // It may start over a hole or a wall, where only the spot's plane can guide it.
-            if self.settler.settle(&mut body, &mut self.ground, None).is_err() {
-                let normal = lift(-self.ground.rise, 1.0);
-                body.shift(DVec3::NEG_Y * body.span(normal)[0]);
-            }
-            self.slide(&mut body, approach)?;
-        }
-        self.settler.settle(&mut body, &mut self.ground, None)?;
-        if self.touches_any(&body, approach.gap * LEAST_GAP_SHARE) {
-            return Err(Reason::Overlap.into());
-        }
-        let normal = stability::ground_normal(&self.settler.contacts[..body.points.len()], body.reach())?;
-        stability::check_attitude(&body, face.pose, normal, up_on_plane)?;
-        stability::check_balance(&self.settler, &body, normal, (ROUND_MARGIN * face.margin).min(GROUND_MARGIN))?;
-        self.admit(member, body, face.pose)
-    }
-
-    /// Strides until the body starts or stops touching the others, then finds the place by bisection.
-    fn slide(&self, body: &mut Body, Approach { direction, gap }: Approach) -> Result<(), Misfit> {
-        let [low, high] = body.span(lift(direction, 0.0));
-        let mut stride = lift(direction, self.ground.rise.dot(direction)) * (high - low) / 2.0;
-        let start = body.centre;
-        let starts_touching = self.touches_any(body, gap);
-        stride *= if starts_touching { -BACKING_STRIDE } else { 1.0 };
-        while self.touches_any(body, gap) == starts_touching {
-            body.shift(stride);
-            if body.centre.distance(start) > 2.0 * self.reach {
-                return Err(Reason::Spacing.into());
-            }
-        }
-        let mut is_past = true;
-        while stride.length() > gap * SLIDE_PRECISION {
-            stride /= 2.0;
-            body.shift(if is_past { -stride } else { stride });
-            is_past = self.touches_any(body, gap) != starts_touching;
-        }
-        Ok(())
-    }
-
-    /// Sets a member down on whatever is beneath it.
-    pub fn lay_on_top(&mut self, member: &Member, mut body: Body<'a>) -> Result<LaidMember<'a>, Misfit> {
-        self.settler.settle(&mut body, &mut self.surface, None)?;
-        let [bottom, top] = body.span(DVec3::Y);
-        if self.settler.clearance(body.centre) < TOP_CLEARANCE * (top - bottom) {
+        newcomer: &Newcomer,
+        body: &mut Body,
+        friction: f64,
+        is_lost: &dyn Fn(&[Touch]) -> bool,
+    ) -> Result<Vec<Touch>, Misfit> {
+        // Its weight is between the two places where it must be able to be.
+        let mass_centre = body.asset.centre_of_mass.midpoint(body.asset.shell_centre);
+        simulate::settle(body, mass_centre, friction, &mut self.fixed, is_lost)?;
+        if newcomer.keeps_up && (body.rotation * DVec3::Y).y < FRAC_1_SQRT_2 {
             return Err(Reason::Unstable.into());
         }
-        let laid = self.admit(member, body, Pose::Piled)?;
-        if laid.is_on_ground() || !balance::holds(&self.laid, &laid) { Err(Reason::Unstable.into()) } else { Ok(laid) }
+        if body.bounds.centre().length() + body.reach() > self.reach {
+            return Err(Reason::Overlap.into());
+        }
+        simulate::contacts_at_rest(body, &mut self.fixed, simulate::bearing_gap(body))
     }
 
-    /// Holds a member that has just settled to the rules that any prop keeps.
-    fn admit(&mut self, member: &Member, body: Body<'a>, pose: Pose) -> Result<LaidMember<'a>, Misfit> {
-        let supports = self.settler.contacts.iter().filter(|contact| contact.gap <= BEARING).copied().collect();
-        let (pile_spot, centre) = (self.pile.spot, body.bounds.centre());
-        let [near, far] = self.pile.rules.band;
-        let distance = self.distance_to_structure(centre);
-        if distance < near || distance > far || centre.length() + body.reach() > self.reach {
-            return Err(Reason::OutsideBand.into());
+    /// The gate's answer for a point of the ground.
+    pub fn gate(&mut self, at: DVec3) -> Result<Spot, Misfit> {
+        (self.gate)(self.spot.at + at).map_err(|refusal| self.noted(refusal.into()))
+    }
+
+    fn noted(&mut self, misfit: Misfit) -> Misfit {
+        if misfit.reason.is_from_gate() && self.gate_misfits.iter().all(|known| known.reason != misfit.reason) {
+            self.gate_misfits.push(misfit);
         }
-        self.ground.gather_under(body.bounds);
-        let footprint = body.footprint();
-        footprint.check_level(&self.ground)?;
-        footprint.check_regions(&self.ground)?;
-        let ground = lift(centre, self.ground.height(centre).ok_or(Reason::OffEdge)?);
-        let spot = Spot { id: member.id, group: Some(pile_spot.id), ..*pile_spot };
-        let normal = lift(-self.ground.rise, 1.0).normalize();
-        let seated = body.seating(spot.at, pose, ground, normal).seated(&spot, &member.draw);
-        let own = Occupants { seated: &[], catalogue: self.catalogue, rest: self.rest, spacing: 0.0 };
-        for others in self.pile.neighbours {
-            if others
-                .seated
-                .iter()
-                .any(|other| seated.crowds(other, others.spacing) || own.overlaps(&seated, others, other))
+        misfit
+    }
+
+    /// Holds a footprint to the layer's regions, and to its spacing from props outside the pile.
+    pub fn check_room(&mut self, body: &Body, seated: &Seated) -> Result<(), Misfit> {
+        body.footprint().check_regions(&self.ground).map_err(|misfit| self.noted(misfit))?;
+        let crowds = |others: &Occupants| others.seated.iter().any(|other| seated.crowds(other, others.spacing));
+        if self.neighbours.iter().any(crowds) { Err(Reason::Spacing.into()) } else { Ok(()) }
+    }
+
+    pub fn seated(&self, newcomer: &Newcomer, body: &Body, pose: Pose, ground: DVec3) -> Seated {
+        let spot = Spot { id: newcomer.member.id, group: Some(self.spot.id), ..self.spot };
+        body.seating(spot.at, pose, ground, self.normal()).seated(&spot, &newcomer.member.draw)
+    }
+
+    /// Holds a member that has settled on the ground, or on others, to the rules that any prop keeps.
+    pub fn admit(&mut self, newcomer: &Newcomer, body: Body<'a>, supports: Vec<Touch>) -> Result<Laid<'a>, Misfit> {
+        for Touch { contact, source } in &supports {
+            if let Source::Level(surface) = *source
+                && !self.ground.is_ground[surface as usize]
+                && contact.normal.y > MOST_WALL_NORMAL_Y
             {
-                return Err(Reason::Occupied.into());
+                return Err(Misfit { surface: Some(surface), ..Reason::Obstructed.into() });
             }
         }
-        Ok(LaidMember { hull: body.hull(), body, supports, seated })
+        body.footprint().check_by_walls(&mut self.ground)?;
+        let centre = body.bounds.centre();
+        let ground = self.gate(lift(centre, self.ground.height(centre).ok_or(Reason::OffEdge)?))?.at - self.spot.at;
+        let seated = self.seated(newcomer, &body, Pose::Piled, ground);
+        self.check_room(&body, &seated)?;
+        self.fixed.check_props(&body, SHAPE_CLEARANCE)?;
+        Ok(Laid { body, supports, seated })
     }
 
-    pub fn distance_to_structure(&self, point: DVec2) -> f64 {
-        let origin = self.pile.spot.at;
-        self.pile.structure.distance(plan(origin) + point, self.ground.site.storey(origin.y), self.search_distance())
+    /// Lays a member on the ground, on the face that it was posed on.
+    pub fn lay_flat(
+        &mut self,
+        newcomer: &Newcomer,
+        face: &StableFace,
+        mut body: Body<'a>,
+    ) -> Result<Balanced<'a>, Misfit> {
+        /// It is set down, and not thrown.
+        const FRICTION: f64 = 0.45;
+        let supports = self.settle(newcomer, &mut body, FRICTION, &|_| false)?;
+        let mut laid = self.admit(newcomer, body, supports)?;
+        let normal = stability::normal_over_cracks(&laid.body, &self.ground)?;
+        stability::check_attitude(&laid.body, face.pose, normal, face.rotation.conjugate() * DVec3::Y)?;
+        laid.seated.prop.pose = face.pose;
+        self.balanced(newcomer, laid)
     }
 
-    /// The direction in which the nearest wall runs.
-    pub fn along_structure(&self) -> DVec2 {
-        self.pile.structure.nearest_direction(plan(self.pile.spot.at), self.search_distance()).unwrap_or(DVec2::X)
+    pub fn balanced(&self, newcomer: &Newcomer, laid: Laid<'a>) -> Result<Balanced<'a>, Misfit> {
+        let is_on_others = laid.supports.iter().any(|touch| matches!(touch.source, Source::Member(_)));
+        let on_the_level = newcomer.faces.first().filter(|_| !is_on_others).map_or(f64::MAX, |face| face.margin);
+        let weight = Weight::new(&laid.body, &laid.supports, TILT.min(ROUND_MARGIN * on_the_level));
+        Ok(Balanced { addition: self.balance.with(weight).ok_or(Reason::Unstable)?, laid })
     }
 
-    fn search_distance(&self) -> f64 {
-        self.pile.rules.band[1] + BEYOND_BAND
+    pub fn keep(&mut self, Balanced { laid, addition }: Balanced<'a>) {
+        self.balance.add(addition);
+        self.keep_apart(laid);
     }
 
-    pub fn keep(&mut self, laid: LaidMember<'a>) {
-        self.surface.add_member(laid.hull.clone());
+    /// For a pile whose members do not touch, and so need no balance together.
+    pub fn keep_apart(&mut self, laid: Laid<'a>) {
+        self.fixed.add_member(&laid.body, self.laid.len());
         self.laid.push(laid);
     }
 
-    /// A stack or heap beds in as one body, by its thinnest member, so that its contacts stay as they are.
-    pub fn finish(self) -> Vec<Seated> {
-        let seated = self.laid.iter().map(|laid| laid.seated);
-        if self.pile.rules.kind == PileKind::Loose || self.laid.len() < 2 {
-            return seated.collect();
-        }
-        let bed = seated.clone().map(|seated| seated.bed).fold(f32::MAX, f32::min);
-        seated
-            .map(|seated| Seated { bed, prop: strew_model::Prop { pose: Pose::Piled, ..seated.prop }, ..seated })
-            .collect()
+    /// For each member, whether it stays once those that are `deleted` have gone.
+    pub fn left_without(&self, deleted: &[u64]) -> Vec<bool> {
+        let is_deleted = |member: usize| deleted.binary_search(&self.laid[member].seated.prop.id).is_ok();
+        let fallen = if deleted.is_empty() { Vec::new() } else { self.balance.fallen_without(is_deleted) };
+        (0..self.laid.len()).map(|member| !is_deleted(member) && fallen.get(member) != Some(&true)).collect()
+    }
+
+    pub fn as_laid(&self) -> Vec<Seated> {
+        self.laid.iter().map(|laid| laid.seated).collect()
+    }
+
+    /// The members bed in as one body, by the thinnest, so that their contacts stay as they are.
+    pub fn as_one_body(&self) -> Vec<Seated> {
+        let (seated, is_pile) = (self.as_laid(), self.laid.len() >= 2);
+        let bed = seated.iter().map(|seated| seated.bed).fold(f32::MAX, f32::min);
+        let piled = |it: Seated| Seated { bed, prop: Prop { pose: Pose::Piled, ..it.prop }, ..it };
+        seated.into_iter().map(|seated| if is_pile { piled(seated) } else { seated }).collect()
     }
 }

@@ -1,19 +1,16 @@
-//! Piles, built one member at a time. A member is kept only if the whole pile still balances.
+//! Piles, built one member at a time by real contact. A member is kept only if the whole pile still balances.
 
-mod balance;
-mod builder;
+pub(crate) mod builder;
+mod column;
 mod heap;
-mod simplex;
+mod loose;
 mod stack;
 
-use crate::{Rules, Surroundings};
-use builder::PileBuilder;
+use crate::{Gate, Rules, Surroundings};
+use builder::{Newcomer, PileBuilder};
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
-use strew_model::{
-    Catalogue, Draw, Occupants, Refusal, Seats, Spot,
-    settings::{PileKind, Range},
-};
+use strew_model::{Catalogue, Draw, Occupants, Seats, Spot, settings::PileKind};
 
 /// Members packed in a disc reach about the root of their count. This many more allow for a ragged edge.
 const SPARE_MEMBERS: f64 = 2.0;
@@ -28,10 +25,12 @@ pub struct Member {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PileRules {
     pub kind: PileKind,
-    /// Every member's centre keeps this distance from the structure.
-    pub band: Range,
+    /// A pile that is built at a wall keeps its members' centres at least this far from it.
+    pub from_wall: f64,
     /// Whether a stack must have the wall behind it all the way along.
     pub hugs_wall: bool,
+    /// The family's `keep_up`.
+    pub keep_up: bool,
 }
 
 /// A pile to build around `spot`.
@@ -39,9 +38,12 @@ pub struct Pile<'a> {
     pub spot: &'a Spot,
     pub members: &'a [Member],
     pub rules: &'a PileRules,
-    pub structure: &'a Outline,
+    /// The walls that it is built at, if any.
+    pub structure: Option<&'a Outline>,
     /// Props that it must keep out of.
     pub neighbours: &'a [Occupants<'a>],
+    /// The sorted ids of members that are taken out once it is built, along with those that they held up.
+    pub deleted: &'a [u64],
 }
 
 /// How far from its spot a pile extends, in metres.
@@ -62,18 +64,33 @@ impl PileReach {
 
 /// No part of a pile of `count` members, each at most `size` long, is farther than this from its spot.
 fn pile_reach(count: usize, size: f64) -> f64 {
-    (size + heap::LOOSE_GAP[1]) * (SPARE_MEMBERS + (count as f64).sqrt())
+    (size + loose::GAP[1]) * (SPARE_MEMBERS + (count as f64).sqrt())
 }
 
 /// Builds as much of the pile as fits. If that is not all of it, `refused` says what stopped it.
-pub fn pile(pile: &Pile, catalogue: &Catalogue, rules: &Rules, around: Surroundings) -> Seats {
-    let mut builder = PileBuilder::new(pile, catalogue, rules, around);
+/// Otherwise it holds one refusal for each of the gate's rules that turned a member away.
+pub fn pile<'a>(
+    pile: &Pile<'a>,
+    catalogue: &'a Catalogue,
+    rules: &'a Rules,
+    around: Surroundings<'a>,
+    gate: Gate<'a>,
+) -> Seats {
+    let newcomer = |&member: &Member| Newcomer::new(member, catalogue, rules.rest, pile.rules.keep_up);
+    let members: Vec<Newcomer> = pile.members.iter().map(newcomer).collect();
+    let reach = pile_reach(members.len(), 2.0 * members.iter().map(Newcomer::radius).fold(0.0, f64::max));
+    let mut builder = PileBuilder::new(*pile.spot, reach, &rules.site, around, pile.neighbours, gate);
+    let walls =
+        pile.structure.map(|outline| stack::Walls { outline, rules: pile.rules, spot: pile.spot, site: &rules.site });
     let built = match pile.rules.kind {
-        PileKind::Stacked => stack::build(&mut builder),
-        PileKind::Heaped | PileKind::Column => heap::heaped(&mut builder),
-        PileKind::Loose => heap::loose(&mut builder),
+        PileKind::Stacked => stack::build(&mut builder, members, walls),
+        PileKind::Heaped => heap::build(&mut builder, members),
+        PileKind::Column => column::build(&mut builder, members, walls.filter(|_| !rules.site.against.is_empty())),
+        PileKind::Loose => loose::build(&mut builder, members, rules),
     };
-    let refused: Vec<Refusal> =
-        built.err().map(|misfit| misfit.refusal(pile.spot, around.terrain)).into_iter().collect();
-    Seats { seated: builder.finish(), refused }
+    let misfits = built.map_or_else(|misfit| vec![misfit], |()| builder.gate_misfits.clone());
+    let refused = misfits.into_iter().map(|misfit| misfit.refusal(pile.spot, around.terrain)).collect();
+    let is_left = builder.left_without(pile.deleted);
+    let seated = if pile.rules.kind == PileKind::Loose { builder.as_laid() } else { builder.as_one_body() };
+    Seats { seated: seated.into_iter().zip(is_left).filter(|it| it.1).map(|it| it.0).collect(), refused }
 }

@@ -13,7 +13,6 @@ use crate::{
 };
 use glam::{DVec2, DVec3};
 use strew_geometry::{heading, lift};
-use strew_model::{Measure, StableFace};
 
 /// The greatest radius of the ring of ground samples, so that a long prop is not sunk by a dip far from its middle.
 const WIDEST_RING: f64 = 0.25;
@@ -27,10 +26,6 @@ impl Way for FallenByBox {
     #[inline]
     fn seat(&mut self, request: &Request, local: &mut LocalGround) -> Result<Seating, Misfit> {
         self.0.seat(request, local, set_down)
-    }
-
-    fn pile_faces<'a>(&self, asset: &'a Measure) -> &'a [StableFace] {
-        &asset.resting
     }
 }
 

@@ -29,6 +29,8 @@ pub(super) struct Descent<'a, 'ground> {
     pub attitude: &'a Attitude,
     /// The direction, in the asset's space, that `attitude` puts along the spot's normal.
     pub up_on_plane: DVec3,
+    /// Whether its spot leaves it to face any way.
+    pub has_free_yaw: bool,
     pub settler: &'a mut Settler,
     pub local: &'a mut LocalGround<'ground>,
 }
@@ -54,7 +56,8 @@ impl HullSeater {
         local.move_to(&frame);
         let body = Body::new(asset, scale, attitude.rotation.as_dquat(), std::mem::take(&mut self.points));
         let up_on_plane = body.rotation.conjugate() * lift(-local.rise, 1.0).normalize();
-        let mut descent = Descent { body, attitude, up_on_plane, settler: &mut self.settler, local };
+        let has_free_yaw = frame.yaw.is_none();
+        let mut descent = Descent { body, attitude, up_on_plane, has_free_yaw, settler: &mut self.settler, local };
         let touchdown = set_down(&mut descent);
         let body = &mut descent.body;
         let seating = touchdown.map(|Touchdown { normal, sink }| {
@@ -69,6 +72,12 @@ impl HullSeater {
 }
 
 impl Descent<'_, '_> {
+    /// Puts the body back as the orient stage posed it.
+    pub fn start_again(&mut self) {
+        self.body.shape = &self.body.asset.hull;
+        self.body.put(self.attitude.rotation.as_dquat().normalize(), DVec3::ZERO);
+    }
+
     /// Why the body did not come to rest. What it ran into, if anything, says more than `misfit` does.
     pub fn cause_of(&self, misfit: Misfit) -> Misfit {
         let [bottom, top] = self.body.span(DVec3::Y);

@@ -3,6 +3,7 @@
 mod fallen_by_box;
 mod fallen_settled;
 mod hull_seater;
+mod on_triangles;
 mod placed;
 mod planted;
 mod settling;
@@ -12,7 +13,7 @@ use crate::{
     local_ground::LocalGround,
     seating::{Request, Seating},
 };
-use strew_model::{Address, Measure, Reason, Seats, StableFace, settings::WayOfResting};
+use strew_model::{Address, Reason, Seats, Spot, Terrain, settings::WayOfResting};
 
 /// The seater for one tile or pile. It keeps its buffers from one prop to the next.
 pub(crate) fn of(rules: &Rules, local: &LocalGround) -> Box<dyn Way> {
@@ -20,7 +21,17 @@ pub(crate) fn of(rules: &Rules, local: &LocalGround) -> Box<dyn Way> {
         WayOfResting::FallenSettled => Box::new(fallen_settled::FallenSettled::default()),
         WayOfResting::FallenByBox => Box::new(fallen_by_box::FallenByBox::default()),
         WayOfResting::Placed => Box::new(placed::Placed::default()),
+        WayOfResting::Leaning => Box::new(WithoutWall),
         WayOfResting::Planted => Box::new(planted::Planted::new(rules.sink, local)),
+    }
+}
+
+/// A leaning prop is seated by `against`. Where there is nothing for it to lean on, it is refused.
+struct WithoutWall;
+
+impl Way for WithoutWall {
+    fn seat(&mut self, _: &Request, _: &mut LocalGround) -> Result<Seating, Misfit> {
+        Err(Reason::NoWall.into())
     }
 }
 
@@ -28,28 +39,34 @@ pub(crate) fn of(rules: &Rules, local: &LocalGround) -> Box<dyn Way> {
 pub(crate) trait Way {
     fn seat(&mut self, request: &Request, local: &mut LocalGround) -> Result<Seating, Misfit>;
 
-    /// The faces that an asset may lie on in a pile.
-    fn pile_faces<'a>(&self, asset: &'a Measure) -> &'a [StableFace];
-
     /// `seat` for every spot. This is compiled once for each way, so its loop makes no dynamic call.
     fn seat_all(&mut self, props: OrientedProps, local: &mut LocalGround) -> Seats {
-        let OrientedProps { gated, draws, attitudes, catalogue } = props;
-        let mut seats = Seats { seated: Vec::with_capacity(gated.spots.len()), refused: Vec::new() };
-        for ((spot, draw), attitude) in gated.spots.iter().zip(draws).zip(attitudes) {
-            let seated = match (draw, attitude) {
-                (None, _) => Err(Reason::NoAsset.into()),
-                (_, None) => Err(Reason::Unstable.into()),
-                (Some(draw), Some(attitude)) => {
-                    let (address, asset) = (Address(spot.id), &catalogue.assets[usize::from(draw.asset)]);
-                    let request = Request { frame: spot.frame(), address, asset, scale: draw.scale, attitude };
-                    self.seat(&request, local).map(|seating| seating.seated(spot, draw))
-                }
-            };
-            match seated {
-                Ok(seated) => seats.seated.push(seated),
-                Err(misfit) => seats.refused.push(misfit.refusal(spot, local.around.terrain)),
-            }
-        }
-        seats
+        each_prop(props, local.around.terrain, |request, spot| Ok((*spot, self.seat(request, local)?)))
     }
+}
+
+/// Has `seat` put each prop somewhere. It answers with the spot that gives the prop its identity.
+#[inline]
+pub(crate) fn each_prop(
+    OrientedProps { gated, draws, attitudes, catalogue }: OrientedProps,
+    terrain: &Terrain,
+    mut seat: impl FnMut(&Request, &Spot) -> Result<(Spot, Seating), Misfit>,
+) -> Seats {
+    let mut seats = Seats { seated: Vec::with_capacity(gated.spots.len()), refused: Vec::new() };
+    for ((spot, draw), attitude) in gated.spots.iter().zip(draws).zip(attitudes) {
+        let seated = match (draw, attitude) {
+            (None, _) => Err(Reason::NoAsset.into()),
+            (_, None) => Err(Reason::Unstable.into()),
+            (Some(draw), Some(attitude)) => {
+                let (address, asset) = (Address(spot.id), &catalogue.assets[usize::from(draw.asset)]);
+                let request = Request { frame: spot.frame(), address, asset, scale: draw.scale, attitude };
+                seat(&request, spot).map(|(spot, seating)| seating.seated(&spot, draw))
+            }
+        };
+        match seated {
+            Ok(seated) => seats.seated.push(seated),
+            Err(misfit) => seats.refused.push(misfit.refusal(spot, terrain)),
+        }
+    }
+    seats
 }

@@ -6,7 +6,6 @@ use crate::{
     local_ground::LocalGround,
     seating::{Request, Seating},
 };
-use strew_model::{Measure, StableFace};
 
 #[derive(Default)]
 pub(super) struct Placed(HullSeater);
@@ -15,9 +14,5 @@ impl Way for Placed {
     #[inline]
     fn seat(&mut self, request: &Request, local: &mut LocalGround) -> Result<Seating, Misfit> {
         self.0.seat(request, local, settling::set_down)
-    }
-
-    fn pile_faces<'a>(&self, asset: &'a Measure) -> &'a [StableFace] {
-        asset.base.as_slice()
     }
 }

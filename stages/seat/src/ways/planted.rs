@@ -3,6 +3,7 @@
 use super::Way;
 use crate::{
     Misfit,
+    cracks::HIGHEST_STEP,
     footprint::Footprint,
     local_ground::LocalGround,
     seating::{Request, Seating},
@@ -10,7 +11,7 @@ use crate::{
 use glam::{DMat3, DQuat, DVec2, DVec3};
 use strew_geometry::{Facet, HeightField, Rect, lift, plan, polygon};
 use strew_model::{
-    Measure, Purpose, Reason, StableFace,
+    Measure, Purpose, Reason,
     settings::{Sink, SinkFrom},
 };
 
@@ -124,11 +125,6 @@ impl Way for Planted {
             gap: -depth as f32,
         })
     }
-
-    /// The settings refuse piles of planted props. One that was pulled up would lie as a fallen prop does.
-    fn pile_faces<'a>(&self, asset: &'a Measure) -> &'a [StableFace] {
-        &asset.resting
-    }
 }
 
 /// The least and greatest height of the soles above the ground, by the cheapest means that is exact there.
@@ -146,8 +142,15 @@ fn foot_gaps(posed: &Posed, footprint: &Footprint, local: &mut LocalGround) -> R
         }
         None => {
             local.gather_under(footprint.bounds);
-            footprint.check_level(local)?;
-            sole_gaps(posed, |point| local.height(point))
+            let on_whole_ground = footprint.check_level(local).and_then(|()| sole_gaps(posed, |it| local.height(it)));
+            on_whole_ground.or_else(|misfit| match footprint.check_over_cracks(local) {
+                // A crack shows no daylight, so over one the sole is held to the plane at its spot.
+                Ok(true) => sole_gaps(posed, |point| {
+                    let on_plane = local.rise.dot(point);
+                    Some(local.height(point).filter(|height| *height > on_plane - HIGHEST_STEP).unwrap_or(on_plane))
+                }),
+                _ => Err(misfit),
+            })
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One driver for each pattern.
 
+mod containers;
 mod cover;
 mod even;
 mod patches;
@@ -13,9 +14,10 @@ use strew_features::Pattern;
 pub fn place(part: &PartDriver) -> Result<PlacedPart> {
     match &part.plan.pattern {
         Pattern::Even | Pattern::Band(_) => even::place(part),
-        Pattern::Piles(band) => piles::place(part, band),
+        Pattern::Piles(piling) => piles::place(part, piling),
         Pattern::Patches(settings) => patches::place(part, settings),
         Pattern::Stations(settings) => stations::place(part, settings),
+        Pattern::Fill(share) => containers::place(part, *share),
         Pattern::Cover(hide) => cover::place(part, hide),
     }
 }

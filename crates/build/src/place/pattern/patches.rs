@@ -37,7 +37,7 @@ fn find_centres(part: &PartDriver, patches: &Patches, plan: &PatchPlan) -> Resul
             let area = area.under(|rules| Rules { window: window.unwrap_or(rules.window), ..rules.clone() });
             let (count, found) = (search.count, CentreJobs { context, area: &area, name }.search(search)?);
             let what = format!("`{}` found room for {} of {count} patches", part.plan.name, found.spots.len());
-            layer.note(found.shortfall.map(|refused| shortfall::missed(layer.layer, what, &refused)));
+            layer.note(found.is_short.then(|| shortfall::missed(layer.layer, what, &found.refused)));
             Ok(found.spots)
         }
     }

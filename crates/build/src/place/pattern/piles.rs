@@ -1,87 +1,128 @@
-//! Asks for the sites of a band's piles, and for a pile on each site that the search tries.
+//! Asks for the sites of a part's piles, and for a pile on each site that the search tries.
 
 use crate::{
     failure::Result,
-    jobs::{neighbours::Neighbours, seat, topup},
-    place::{centres::CentreJobs, part_driver::PartDriver, spawn_area::SpawnArea},
+    jobs::seat,
+    place::{
+        centres::CentreJobs,
+        groups::{self, Group},
+        nodes,
+        part_driver::PartDriver,
+        spawn_area::SpawnArea,
+    },
     placed::PlacedPart,
 };
-use std::collections::BTreeMap;
 use strew_audit::Role;
-use strew_features::pattern::piles::{Attempt, BuiltPile, PilePlan};
+use strew_features::pattern::piles::{Attempt, PilePlan, Piling};
 use strew_geometry::{Rect, plan as in_plan};
-use strew_model::{Seats, Tile, settings::Band};
-use strew_runner::Artifact;
+use strew_model::{Target, Tile};
 use strew_seat::{Member, PileReach, PileRules};
 use strew_topup::{CandidateCounts, NodeCount};
 
-#[derive(Clone, Copy)]
-struct Pile {
-    seats: Artifact<Seats>,
-    bounds: Rect,
+/// What the searches for a part's piles have come to.
+#[derive(Default)]
+struct Found {
+    piles: Vec<Group>,
+    missing: Vec<NodeCount>,
+    /// What kept piles from being whole, and what the gate refused on the way to those that are.
+    causes: CandidateCounts,
+    other_refusals: CandidateCounts,
 }
 
-pub fn place(part: &PartDriver, band: &Band) -> Result<PlacedPart> {
-    let (layer, context) = (part.layer, part.layer.context);
-    context.runner.in_sequence(|| {
-        let (plan, name) =
-            (PilePlan::new(part.plan, band, &part.conditions.props), &format!("{}/sites", part.plan.name));
-        let area = &SpawnArea::band(layer, name, &band.around, plan.site_distance)?;
-        let sites =
-            CentreJobs { context, area, name }.search(plan.site_search(&area.conditions(part.conditions.props)))?;
-        let (mut search, mut refused) = (plan.search(sites.spots), sites.shortfall.unwrap_or_default());
-        while let Some(attempt) = search.attempt() {
-            let pile = build(part, band, attempt, search.piles())?;
-            let seats = context.load(pile.seats)?;
-            refused.absorb(&CandidateCounts::of_refusals(seats.refused.iter()));
-            search.record(pile, seats.seated.len() as u64);
+pub fn place(part: &PartDriver, piling: &Piling) -> Result<PlacedPart> {
+    part.layer.context.runner.in_sequence(|| {
+        let (target, mut found) = (&part.plan.target, Found::default());
+        if let Target::Each(targets) = target {
+            for (home, node) in nodes::named_by_on(part.layer)? {
+                search(
+                    part,
+                    piling,
+                    NodeCount { home: Some(home), count: targets[&home].wanted },
+                    node.bounds,
+                    &mut found,
+                )?;
+            }
+        } else {
+            search(part, piling, NodeCount { home: None, count: target.count() }, Rect::EVERYWHERE, &mut found)?;
         }
-        layer.note(search.warning(part.plan));
-        let mut placed = share_among_tiles(part, search.piles())?;
-        placed.counts.absorb(&refused);
-        let (target, count) = (&part.plan.target, part.plan.target.count());
-        let missing = [NodeCount { home: None, count: count - placed.counts.kept }];
-        Ok(part.conclude(placed, |delivery| delivery.of_count(target, count, &missing)))
+        let mut placed = groups::share_among_tiles(part, Role::Pile, &found.piles)?;
+        placed.counts.absorb(&found.causes);
+        let mut placed = part.conclude(placed, |delivery| delivery.of_count(target, target.count(), &found.missing));
+        placed.counts.absorb(&found.other_refusals);
+        Ok(placed)
     })
 }
 
-fn build(part: &PartDriver, band: &Band, attempt: Attempt, earlier: &[BuiltPile<Pile>]) -> Result<Pile> {
-    let (layer, context, family, name) = (part.layer, part.layer.context, part.jobs.family, &part.plan.name);
-    let members: Vec<Member> = attempt.members(&family.pool).map(|(id, draw)| Member { id, draw }).collect();
-    let (reach, at) = (PileReach::new(members.len(), family.size.reach), in_plan(attempt.site.at));
-    let (tile, bounds, spacing) =
-        (Tile::of(at, layer.tile_size()), Rect::around(at, reach.members), layer.layer.spacing);
-    let near = earlier.iter().map(|built| built.handle).filter(|pile| pile.bounds.grown(spacing).overlaps(bounds));
-    let footprints = near.map(|Pile { seats, .. }| {
-        let selection = context.run(name, None, &topup::Select { seats, verdicts: None, cut: None })?;
-        context.run(name, None, &topup::Footprints { seats, selection })
+/// Looks inside `window` for the piles of one node, or of the whole part.
+fn search(part: &PartDriver, piling: &Piling, wanted: NodeCount, window: Rect, found: &mut Found) -> Result<()> {
+    let (layer, context, name) = (part.layer, part.layer.context, &format!("{}/sites", part.plan.name));
+    let plan = PilePlan::new(part.plan, piling, wanted.count, &part.conditions.props);
+    let area = match piling.band.as_ref().zip(plan.site_distance) {
+        Some((band, distance)) => SpawnArea::band(layer, name, &band.around, distance)?,
+        None => part.jobs.area.inside(name, window)?,
+    };
+    let mut sites =
+        CentreJobs { context, area: &area, name }.search(plan.site_search(&area.conditions(part.conditions.props)))?;
+    sites.spots.retain(|site| site.home == wanted.home);
+    if sites.is_short || sites.spots.is_empty() { &mut found.causes } else { &mut found.other_refusals }
+        .absorb(&sites.refused);
+    let (mut search, before) = (plan.search(sites.spots), found.piles.len());
+    while let Some(attempt) = search.attempt() {
+        let job = job(part, piling, attempt, &found.piles)?;
+        let run = |job: &seat::BuildPile| {
+            let tile = Tile::of(in_plan(attempt.site.at), layer.tile_size());
+            context.run(&format!("{} at {:016x}", part.plan.name, attempt.site.id), Some(tile), job)
+        };
+        let seats = run(&job)?;
+        let built = context.load(seats)?;
+        let is_whole = built.seated.len() as u64 == attempt.size;
+        let refused = CandidateCounts::of_refusals(built.refused.iter());
+        if is_whole { &mut found.other_refusals } else { &mut found.causes }.absorb(&refused);
+        let (deleted, bounds) = (groups::deleted_among(part, std::slice::from_ref(&built)), bounds(part, attempt));
+        let left = if deleted.is_empty() { seats } else { run(&seat::BuildPile { deleted, ..job })? };
+        search.record(Group { seats, left, bounds }, built.seated.len() as u64);
+        found.piles.extend(search.piles()[found.piles.len() - before..].iter().map(|pile| pile.handle));
+    }
+    layer.note(search.warning(part.plan, piling));
+    found.missing.push(NodeCount {
+        count: wanted.count - search.piles().iter().map(|pile| pile.members).sum::<u64>(),
+        ..wanted
     });
-    let footprints = footprints.collect::<Result<_>>()?;
-    let mut neighbours = part.jobs.neighbours(bounds);
-    neighbours.push(Neighbours { footprints, catalogue: family.catalogue, rest: family.settings.rest, spacing });
-    let job = seat::BuildPile {
+    Ok(())
+}
+
+fn reach(part: &PartDriver, attempt: Attempt) -> PileReach {
+    PileReach::new(attempt.size as usize, part.jobs.family.size.reach)
+}
+
+fn bounds(part: &PartDriver, attempt: Attempt) -> Rect {
+    Rect::around(in_plan(attempt.site.at), reach(part, attempt).members)
+}
+
+fn job(part: &PartDriver, piling: &Piling, attempt: Attempt, earlier: &[Group]) -> Result<seat::BuildPile> {
+    let (layer, family, site) = (part.layer, part.jobs.family, &part.layer.layer.site);
+    let (reach, bounds) = (reach(part, attempt), bounds(part, attempt));
+    let tile = Tile::of(in_plan(attempt.site.at), layer.tile_size());
+    let near = earlier.iter().copied().filter(|pile| pile.bounds.grown(layer.layer.spacing).overlaps(bounds));
+    let mut neighbours = part.jobs.shapes_near(bounds, part.jobs.siblings.iter().copied());
+    neighbours.push(groups::as_neighbours(part, family, near)?);
+    let walls = piling.walls(site);
+    Ok(seat::BuildPile {
         site: attempt.site,
-        members,
-        pile: PileRules { kind: band.pile, band: band.distance, hugs_wall: attempt.hugs_wall },
+        members: attempt.members(&family.pool).map(|(id, draw)| Member { id, draw }).collect(),
+        pile: PileRules {
+            kind: piling.kind,
+            from_wall: walls.map_or(0.0, |(_, [near, _])| near),
+            hugs_wall: attempt.hugs_wall,
+            keep_up: family.settings.keep_up,
+        },
         assets: family.catalogue,
         rules: part.jobs.seat_rules.clone(),
         ground: layer.ground(tile, reach.ground)?,
-        avoid: layer.avoided(&layer.layer.site.avoid, tile, reach.members)?,
-        around: layer.structure(&band.around, tile, band.distance[1] + reach.members)?,
+        avoid: layer.avoided(&site.avoid, tile, reach.members)?,
+        around: walls.map(|(picks, [_, far])| layer.structure(picks, tile, far + reach.members)).transpose()?,
+        gate: part.jobs.area.gate_beyond(tile, reach.members)?,
         neighbours,
-    };
-    Ok(Pile { seats: context.run(&format!("{name} at {:016x}", attempt.site.id), Some(tile), &job)?, bounds })
-}
-
-/// Hands each member to the tile that owns it.
-fn share_among_tiles(part: &PartDriver, piles: &[BuiltPile<Pile>]) -> Result<PlacedPart> {
-    let mut by_tile: BTreeMap<Tile, Vec<Artifact<Seats>>> = BTreeMap::new();
-    for Pile { seats, bounds } in piles.iter().map(|built| built.handle) {
-        Tile::covering(bounds, part.layer.tile_size()).for_each(|tile| by_tile.entry(tile).or_default().push(seats));
-    }
-    let keep = |(tile, groups)| {
-        let seats = part.jobs.run(tile, &topup::Gather { square: part.layer.context.square(tile), groups })?;
-        part.jobs.keep(tile, seats, None, None)
-    };
-    part.jobs.finish(Role::Pile, BTreeMap::new(), by_tile.into_iter().map(keep).collect::<Result<_>>()?)
+        deleted: Vec::new(),
+    })
 }

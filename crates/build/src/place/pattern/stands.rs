@@ -23,7 +23,7 @@ pub fn lay_out(layer: &LayerDriver, stands: &Stands, entry: usize) -> Result<Art
         let (count, found) =
             (search.count, CentreJobs { context, area, name: &format!("{name}/stands") }.search(search)?);
         let what = format!("`{name}` found room for {} of {count} stands", found.spots.len());
-        layer.note(found.shortfall.map(|refused| shortfall::with_cause(what, &refused).about("stands")));
+        layer.note(found.is_short.then(|| shortfall::with_cause(what, &found.refused).about("stands")));
         centres = found.spots;
     }
     Ok(context.runner.lend_value(&format!("the stands of `{name}`"), plan.lay_out(&centres, area.ground.bounds)))

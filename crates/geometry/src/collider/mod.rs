@@ -1,0 +1,137 @@
+//! Triangle meshes that meet each other by their real triangles.
+//!
+//! Every query is of distances between triangles, never of inside and outside. So a mesh may be open, double-sided or
+//! made of loose parts, and its winding does not matter.
+
+mod contact;
+mod features;
+mod pair;
+mod sweep;
+mod triangle;
+
+pub use contact::Contact;
+
+use crate::{Bounds, TriangleTree, hemisphere};
+use features::Features;
+use glam::{DMat3, DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
+
+/// So many rays, about 30 degrees apart, decide whether a point is enclosed.
+const ENCLOSURE_RAYS: usize = 24;
+
+/// A welded mesh. Its tree and its adjacency are worked out when a query first needs them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Collider {
+    vertices: Vec<DVec3>,
+    triangles: Vec<[u32; 3]>,
+    #[serde(skip)]
+    index: OnceLock<Index>,
+}
+
+#[derive(Clone, Debug)]
+struct Index {
+    /// With one triangle in each leaf.
+    tree: TriangleTree,
+    features: Features,
+}
+
+impl PartialEq for Collider {
+    fn eq(&self, other: &Self) -> bool {
+        self.vertices == other.vertices && self.triangles == other.triangles
+    }
+}
+
+impl Collider {
+    /// No two of `vertices` may be equal.
+    pub fn new(vertices: Vec<DVec3>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { vertices, triangles, index: OnceLock::new() }
+    }
+
+    /// Joins equal corners. The triangles keep their order.
+    pub fn welded(triangles: &[[DVec3; 3]]) -> Self {
+        // Adding zero turns -0.0 into 0.0.
+        let key = |corner: &DVec3| (*corner + 0.0).to_array().map(f64::to_bits);
+        let mut vertices = triangles.concat();
+        vertices.sort_unstable_by_key(key);
+        vertices.dedup();
+        let number = |corner: DVec3| vertices.partition_point(|vertex| key(vertex) < key(&corner)) as u32;
+        let triangles = triangles.iter().map(|corners| corners.map(number)).collect();
+        Self::new(vertices, triangles)
+    }
+
+    #[inline]
+    fn corners(&self, triangle: usize) -> [DVec3; 3] {
+        self.triangles[triangle].map(|corner| self.vertices[corner as usize])
+    }
+
+    #[inline]
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index {
+            tree: TriangleTree::with_leaves_of(1, (0..self.triangles.len()).map(|triangle| self.corners(triangle))),
+            features: Features::of(&self.vertices, &self.triangles),
+        })
+    }
+
+    /// The mesh scaled, then turned, then moved.
+    pub fn posed(&self, scale: f64, rotation: DQuat, translation: DVec3) -> PosedCollider<'_> {
+        PosedCollider { collider: self, scale, rotation: DMat3::from_quat(rotation), translation }
+    }
+
+    /// The mesh where it is.
+    pub fn in_place(&self) -> PosedCollider<'_> {
+        self.posed(1.0, DQuat::IDENTITY, DVec3::ZERO)
+    }
+}
+
+/// A [`Collider`] under a transform. All points, directions and distances are those outside it.
+#[derive(Clone, Copy, Debug)]
+pub struct PosedCollider<'a> {
+    collider: &'a Collider,
+    scale: f64,
+    rotation: DMat3,
+    translation: DVec3,
+}
+
+impl PosedCollider<'_> {
+    #[inline]
+    fn inward(&self, point: DVec3) -> DVec3 {
+        self.rotation.transpose() * (point - self.translation) / self.scale
+    }
+
+    #[inline]
+    fn outward(&self, point: DVec3) -> DVec3 {
+        self.rotation * point * self.scale + self.translation
+    }
+
+    /// Whether any triangle is within `distance` of `point`.
+    pub fn is_near(&self, point: DVec3, distance: f64) -> bool {
+        let (point, distance, tree) = (self.inward(point), distance / self.scale, &self.collider.index().tree);
+        let mut waiting: Vec<usize> = (0..tree.nodes.len().min(1)).collect();
+        while let Some(node) = waiting.pop().map(|node| &tree.nodes[node]) {
+            let (Bounds { low, high }, first) = (node.bounds, node.first as usize);
+            if point.clamp(low, high).distance(point) > distance {
+                continue;
+            }
+            if node.count == 0 {
+                waiting.extend([first, first + 1]);
+            } else if triangle::nearest(tree.triangles[first].corners, point).0.distance(point) <= distance {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether the two come within `distance` of each other, or one is shut inside the other.
+    pub fn clashes(&self, other: &Self, distance: f64) -> bool {
+        self.meets(other, distance) || self.encloses(other) || other.encloses(self)
+    }
+
+    /// Whether `other`, which does not cross it, is hidden by it from every side and from above.
+    fn encloses(&self, other: &PosedCollider) -> bool {
+        other.collider.vertices.first().is_some_and(|&vertex| {
+            let (origin, tree) = (self.inward(other.outward(vertex)), &self.collider.index().tree);
+            hemisphere(ENCLOSURE_RAYS).all(|way| tree.is_blocked(origin, self.rotation.transpose() * way, f64::MAX))
+        })
+    }
+}

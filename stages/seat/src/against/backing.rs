@@ -1,0 +1,97 @@
+//! Backs a prop on to a wall, and then seats it in its own way.
+
+use super::wall::{WallPoint, Walls};
+use crate::{
+    Gate, Misfit,
+    body::Body,
+    local_ground::LocalGround,
+    seating::{Request, Seating},
+    ways::Way,
+};
+use glam::{DQuat, DVec2, DVec3};
+use strew_geometry::{Rect, lift, plan};
+use strew_model::{Attitude, Reason, Spot, settings::Rest};
+
+/// The gap that is left to the wall, and the most that it may be once the prop has settled.
+const GAP: f64 = 0.007;
+const WIDEST_GAP: f64 = 0.018;
+/// The wall may be this much farther back than its nearest part, as it is over a skirting board or between ribs.
+const DEEPEST_RECESS: f64 = 0.06;
+/// The back is probed at least this often, so that no doorway or window is missed, but at no more points than this each way.
+const PROBE_STEP: f64 = 0.1;
+const MOST_PROBES: f64 = 40.0;
+/// The outermost probes are this far inside the back's edges.
+const PROBE_INSET: f64 = 0.005;
+/// A wall is first looked for at this share of the prop's height.
+const WALL_HEIGHT: f64 = 0.5;
+
+/// The prop and the spot that it ends over. Unless it has fallen, its +Z is turned away from the wall.
+pub(super) fn seat(
+    request: &Request,
+    rest: Rest,
+    way: &mut dyn Way,
+    walls: &Walls,
+    local: &mut LocalGround,
+    gate: Gate,
+) -> Result<(Spot, Seating), Misfit> {
+    let Request { frame, asset, scale, attitude, .. } = *request;
+    let mut body = Body::new(asset, scale, attitude.rotation.as_dquat(), Vec::new());
+    let [bottom, top] = body.span(DVec3::Y);
+    let (height, search) = (WALL_HEIGHT * (top - bottom), super::search_distance(body.radius()));
+    let WallPoint { at, outward } =
+        walls.nearest(frame.origin, &[height], search, body.reach()).ok_or(Reason::NoWall)?;
+    if rest != Rest::Fallen {
+        let (front, axis) =
+            (plan(body.rotation * DVec3::Z), if rest == Rest::Planted { DVec3::Y } else { frame.unit_normal() });
+        // Twice, since a turn about a sloping normal is not quite the same turn in plan.
+        body.turn(DQuat::from_axis_angle(axis, yaw_between(front, outward)), DVec3::ZERO);
+        body.turn(DQuat::from_axis_angle(axis, yaw_between(plan(body.rotation * DVec3::Z), outward)), DVec3::ZERO);
+    }
+    let out = lift(outward, 0.0);
+    body.shift(lift(plan(at - frame.origin), -body.span(DVec3::Y)[0]) + out * (DEEPEST_RECESS - body.span(out)[0]));
+    body.shift(DVec3::Y * frame.unit_normal().dot(lift(-body.bounds.centre(), 0.0)) / frame.normal.y);
+    let gap = gap_behind(&body, frame.origin, outward, walls, rest)?;
+    body.shift(out * (GAP - gap));
+    let (pivot, matrix) = (body.pivot(), glam::DMat3::from_quat(body.rotation) * body.scale);
+    let centre = Rect::of(asset.footprint_points(rest).iter().map(|&point| plan(matrix * point + pivot))).centre();
+    let spot = gate(frame.origin + lift(centre, body.span(DVec3::Y)[0]))?;
+    let attitude = Attitude { rotation: body.rotation.as_quat(), ..*attitude };
+    let frame = Spot { yaw: Some(0.0), ..spot }.frame();
+    let seating = way.seat(&Request { frame, attitude: &attitude, ..*request }, local)?;
+    body.put(seating.rotation.as_dquat().normalize(), seating.offset.as_dvec3());
+    match gap_behind(&body, seating.spot, outward, walls, rest)? {
+        gap if gap > WIDEST_GAP => Err(Misfit::by(Reason::NoWall, gap - WIDEST_GAP)),
+        _ => Ok((spot, seating)),
+    }
+}
+
+/// The turn about +Y that takes one direction in plan to another.
+fn yaw_between(from: DVec2, to: DVec2) -> f64 {
+    libm::atan2(to.perp_dot(from), to.dot(from))
+}
+
+/// The least gap between the plane of a body's back and the wall. It fails unless there is wall behind all of the back.
+fn gap_behind(body: &Body, origin: DVec3, outward: DVec2, walls: &Walls, rest: Rest) -> Result<f64, Misfit> {
+    let (out, along) = (lift(outward, 0.0), lift(outward.perp(), 0.0));
+    let probes = |[low, high]: [f64; 2]| {
+        let (inset, steps) =
+            (PROBE_INSET.min((high - low) / 2.0), ((high - low) / PROBE_STEP).ceil().clamp(1.0, MOST_PROBES));
+        (0..=steps as u32).map(move |step| low + inset + (high - low - 2.0 * inset) * f64::from(step) / steps)
+    };
+    let [bottom, top] = body.span(DVec3::Y);
+    // On a slope, or once planted, the lowest of it is below the wall's foot.
+    let heights = [bottom.max(0.0).min(top) + PROBE_INSET, top];
+    // Rays start inside the body, so that a wall which cuts into it gives a gap below zero.
+    let [back, front] = body.span(out);
+    let (start, mut gaps) = (back.midpoint(front), [f64::MAX, f64::MIN]);
+    for (aside, height) in probes(body.span(along)).flat_map(|aside| probes(heights).map(move |height| (aside, height)))
+    {
+        let from = origin + out * start + along * aside + DVec3::Y * height;
+        let found = walls.distance(from, -outward, start - back + 3.0 * DEEPEST_RECESS);
+        let gap = found.map_or(f64::MAX, |distance| distance - (start - back));
+        gaps = [gaps[0].min(gap), gaps[1].max(gap)];
+    }
+    // A fallen prop has no back, and only lies by the wall.
+    let is_backed = gaps[0] < f64::MAX && (rest == Rest::Fallen || gaps[1] - gaps[0] <= DEEPEST_RECESS);
+    if is_backed { Ok(gaps[0]) } else { Err(Reason::NoWall.into()) }
+}
