@@ -58,6 +58,14 @@ fn a_rounded_tyre_of_many_pieces_lies_quite_still() {
 }
 
 #[test]
+fn a_can_stands_quite_still_on_its_many_sided_end() {
+    let can = |number: u32| Mesh::cylinder(0.033, 0.115, 24).turned(DVec3::Y, f64::from(number) * 7.0);
+    let cans = Vec::from_iter((0..8).map(|number| loose(can(number).moved([f64::from(number) * 0.3, 0.0, -1.0]))));
+    let distances = wake(&flat(5.0).baked().triangles, &cans, Mass::Hull);
+    assert!(distances.iter().all(|&distance| distance < 5e-4), "{distances:?}");
+}
+
+#[test]
 fn a_brick_on_a_buckets_hull_falls_in() {
     assert_eq!(moved([loose(bucket()), brick([0.0, 0.3, 0.0])]), [false, true]);
 }

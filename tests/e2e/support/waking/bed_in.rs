@@ -1,11 +1,8 @@
 //! Lifts bedded props back on to the ground, which would otherwise throw them out.
 
-use super::{Prop, box_around, distinct_vertices, meets};
+use super::{ALLOWED_OVERLAP, Prop, box_around, distinct_vertices, meets};
 use glam::{DVec3, Vec3Swizzles};
 use strew_fixtures::{Mesh, Triangle};
-
-/// A prop that is less than this many metres into the ground only touches it.
-const LEAST_BED: f64 = 0.001;
 
 /// Lifts each prop, or each pile as a whole, by its depth in the level. Returns how many props it lifted.
 pub fn undo_bed_in(level: &[Triangle], props: &mut [Prop]) -> usize {
@@ -15,7 +12,7 @@ pub fn undo_bed_in(level: &[Triangle], props: &mut [Prop]) -> usize {
     for (prop, (pile, own)) in props.iter_mut().zip(&depths) {
         let members = depths.iter().filter(|(other, _)| pile.is_some() && other == pile);
         let lift = members.map(|(_, depth)| *depth).fold(*own, f64::max);
-        if lift >= LEAST_BED {
+        if lift >= ALLOWED_OVERLAP {
             prop.mesh = prop.mesh.clone().moved(DVec3::Y * lift);
             lifted += 1;
         }

@@ -1,6 +1,6 @@
 //! Divides a mesh into convex pieces whose outside is within a millimetre of its triangles.
 //!
-//! A closed convex part is one piece. Any other gets a prism behind each triangle, or each flat pair of them. An
+//! A simple convex part is one piece. Any other gets a prism behind each triangle, or each flat pair of them. An
 //! approximate convex decomposition would fill hollows, and start interlocked props inside each other.
 
 use super::{bits, distinct_vertices};
@@ -56,6 +56,11 @@ fn sides(&[a, b, c]: &Face) -> [(u32, u32); 3] {
     [(a, b), (b, c), (c, a)]
 }
 
+/// Parry makes contacts from at most four corners of a face, so a can would wobble on an end that had more.
+fn has_small_faces(hull: &SharedShape) -> bool {
+    hull.as_convex_polyhedron().is_some_and(|hull| hull.faces().iter().all(|face| face.num_vertices_or_edges <= 4))
+}
+
 struct Part<'a> {
     vertices: &'a [DVec3],
     faces: Vec<Face>,
@@ -71,7 +76,7 @@ impl Part<'_> {
         if volume < 0.0 {
             self.faces.iter_mut().for_each(|face| face.swap(1, 2));
         }
-        match self.hull_if_convex() {
+        match self.hull_if_convex().filter(has_small_faces) {
             Some(hull) => vec![hull],
             None => self.prisms(&self.inward_offsets()),
         }
