@@ -17,6 +17,14 @@ named_enum! {
         TypedHeight = "typed-height",
         Exposed = "exposed",
         Spacing = "spacing",
+        Enclosed = "enclosed",
+        Region = "region",
+        Avoid = "avoid",
+        Away = "away",
+        Slope = "slope",
+        Altitude = "altitude",
+        Against = "against",
+        Lean = "lean",
     }
 }
 

@@ -211,6 +211,12 @@ pub struct Census {
 impl Census {
     pub fn count(&mut self, pose: Pose, gap: f64) {
         *self.poses.entry(pose).or_default() += 1;
+        self.note_gap(pose, gap);
+    }
+
+    /// Takes in the gap of a prop that is counted in some other way.
+    #[inline]
+    pub fn note_gap(&mut self, pose: Pose, gap: f64) {
         match pose {
             Pose::Resting | Pose::Standing | Pose::Placed => self.widen([gap, gap]),
             Pose::Planted | Pose::Piled | Pose::Leaning => {}

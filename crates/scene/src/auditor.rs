@@ -4,7 +4,7 @@ use crate::request::Request;
 use glam::Vec3;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-use strew_audit::{AssetShape, Batch, Names, Role, Rules, Verdict, audit, examine};
+use strew_audit::{AssetShape, Batch, Names, Role, Rules, Siting, Verdict, audit, enclosed, examine};
 use strew_import::{Dressing, FoundProp, read_dressing};
 use strew_model::{Check, Diagnostic, Finding, Pose, Prop, Reading, Source, Terrain, settings::Rest};
 
@@ -54,6 +54,9 @@ impl<'a> SceneAuditor<'a> {
             bed_in: rest.usual_bed_in(),
             sink: None,
             role: Role::Found,
+            lean: [0.0, 90.0],
+            against: Vec::new(),
+            siting: Siting::default(),
         });
         let props = dressing.props.iter().zip(0..).map(|(found, id)| prop(found, id)).collect();
         let names = dressing.props.iter().map(|found| found.name.clone()).collect();
@@ -77,7 +80,10 @@ impl<'a> SceneAuditor<'a> {
         };
         let verdicts: Vec<Verdict> = props.par_chunks(strip_size).enumerate().map(audit_strip).collect();
         let readings = verdicts.iter().flat_map(|verdict| &verdict.readings).copied().collect();
+        let roofed: Vec<_> = verdicts.iter().flat_map(|verdict| &verdict.roofed).cloned().collect();
+        let inside = enclosed(&self.dressing.level, &roofed, &self.request.checks);
         let mut findings: Vec<_> = verdicts.into_iter().flat_map(by_prop).collect();
+        findings.extend(inside.into_iter().map(|(id, finding)| PropFinding { prop: id as usize, finding }));
         findings.sort_by(|a, b| a.finding.order(&b.finding).then(a.prop.cmp(&b.prop)));
         (findings, readings)
     }

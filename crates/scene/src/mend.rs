@@ -50,7 +50,7 @@ struct Neighbourhood {
 pub(super) fn mend(auditor: &SceneAuditor, findings: &[PropFinding]) -> Mends {
     let faults = faults_by_prop(findings);
     let mut mends = Mends::default();
-    let is_misplaced = |check: &Check| matches!(check, Check::WrongGround | Check::UnderCover);
+    let is_misplaced = |check: &Check| matches!(check, Check::WrongGround | Check::UnderCover | Check::Enclosed);
     let (misplaced, mut waiting): (Vec<usize>, Vec<usize>) =
         faults.keys().partition(|prop| faults[prop].iter().any(is_misplaced));
     mends.unmended.extend(misplaced.into_iter().map(|prop| (prop, "it must be moved by hand".into())));

@@ -1,48 +1,99 @@
 //! Which way up a prop is, and whether it could stand so.
 
-use crate::{Role, body::Body, expectation::Up, ground_contact::GroundContact};
+use crate::{
+    Role, asset::ConvexHull, body::Body, expectation::Up, ground_contact::GroundContact, ground_finder::GroundFinder,
+};
 use glam::{DVec2, DVec3};
-use strew_geometry::{Hull, lift, polygon};
+use strew_geometry::{lift, polygon};
 
-/// The cosine of 20 degrees: a standing prop may lean this far from the axis that it stands on.
+/// The cosine of 20 degrees: a prop may lean this far from the axis that it stands or lies on.
 const NEARLY: f64 = 0.939_692_620_785_908_4;
 /// A fallen prop whose short axis is this many degrees or more from the normal is nearer to standing than to lying.
-pub(crate) const STANDING_TILT: f64 = 45.0;
+const STANDING_TILT: f64 = 45.0;
+
+/// A prop that is askew by fewer degrees than this against one normal of its ground needs no other.
+const PLAINLY_SQUARE: f64 = 5.0;
 
 /// How a prop is turned against its ground.
+#[derive(Clone, Copy)]
 pub(crate) struct Stance {
     /// The ground's normal.
     pub normal: DVec3,
     /// The degrees from `normal` to the nearest direction that should be up.
     pub tilt: f64,
+    /// The degrees from there to the nearest pose that it may have.
+    pub askew: f64,
+    /// Whether a fallen prop could as well be said to lie as to stand, since its short axes are in doubt.
+    pub is_either: bool,
 }
 
 impl Stance {
     #[inline]
     pub fn of(body: &Body, ground_contact: &GroundContact) -> Self {
         let up = body.expectation().up;
-        let on = |slope: DVec2| {
-            let normal = lift(-slope, 1.0).normalize();
-            let cosine = match up {
-                Up::ShortAxis => cosine_to_short_axis(body, body.local_direction(normal)),
-                Up::Modelled => body.local_direction(normal).y,
-                Up::Any => return Self { normal: DVec3::Y, tilt: 0.0 },
-            };
-            Self { normal, tilt: libm::acos(cosine.clamp(-1.0, 1.0)).to_degrees() }
+        let degrees = |cosine: f64| libm::acos(cosine.clamp(-1.0, 1.0)).to_degrees();
+        let on = |normal: DVec3| match up {
+            Up::ShortAxis => {
+                // A doubt counts for the prop: it lies if any likely short axis is up, and stands if all sure ones are level.
+                let (sure, likely) = body.shape.short_axes.split_at(body.shape.sure_short_axes);
+                let nearest = |axes| greatest_cosine(axes, body.local_direction(normal));
+                let (to_sure, to_likely) = (nearest(sure), nearest(likely));
+                let standing = degrees(to_sure);
+                let lying = if to_likely > to_sure { degrees(to_likely) } else { standing };
+                let tilt = if to_likely >= NEARLY || lying <= 90.0 - standing { lying } else { standing };
+                let is_either = lying < STANDING_TILT && standing >= STANDING_TILT;
+                Self { normal, tilt, askew: lying.min(90.0 - standing), is_either }
+            }
+            Up::Modelled => {
+                let tilt = degrees(body.local_direction(normal).y);
+                Self { normal, tilt, askew: tilt, is_either: false }
+            }
+            Up::Any => Self { normal: DVec3::Y, tilt: 0.0, askew: 0.0, is_either: false },
         };
-        let fitted = on(ground_contact.slope);
-        if !body.is(Role::Found) {
+        if matches!(up, Up::Any) {
+            return on(DVec3::Y);
+        }
+        let fitted = on(ground_contact.normal());
+        if fitted.askew < PLAINLY_SQUARE && (ground_contact.is_plain || !fitted.stands()) {
             return fitted;
         }
         // A scene's prop may jut over a table's edge, where a plane through table and floor means nothing.
-        let local = on(ground_contact.local_slope);
-        if up.askew(local.tilt) < up.askew(fitted.tilt) { local } else { fitted }
+        let local = body.is(Role::Found).then(|| lift(-ground_contact.local_slope, 1.0).normalize());
+        let board = (!ground_contact.is_plain).then(|| normal_of_board(body)).flatten();
+        local.into_iter().chain(board).map(on).fold(fitted, |best, other| {
+            let is_either = best.is_either || other.is_either || best.stands() != other.stands();
+            Self { is_either, ..if other.askew < best.askew { other } else { best } }
+        })
+    }
+
+    /// Of a fallen prop.
+    pub fn stands(&self) -> bool {
+        self.tilt >= STANDING_TILT
     }
 }
 
-fn cosine_to_short_axis(body: &Body, direction: DVec3) -> f64 {
-    let cosines = body.shape.short_axes.iter().map(|axis| axis.dot(direction).abs());
-    cosines.fold(0.0, |best, cosine| if cosine > best { cosine } else { best })
+/// The normal of a stiff board laid on the prop's ground, which bridges joints and gaps: that of the upper side of the
+/// convex hull of some points of the ground.
+fn normal_of_board(body: &Body) -> Option<DVec3> {
+    /// The board reaches this many metres beyond the prop, which is across any joint and onto the next stone.
+    const BEYOND: f64 = 0.15;
+    const SAMPLES_ACROSS: u32 = 9;
+    let (board, finder) = (body.bounds.grown(BEYOND), GroundFinder::of(body));
+    let sample = |index: u32| {
+        let share = DVec2::new(f64::from(index % SAMPLES_ACROSS), f64::from(index / SAMPLES_ACROSS));
+        let at = board.min + board.size() * share / f64::from(SAMPLES_ACROSS - 1);
+        let hit = finder.under(lift(at, body.bottom)).filter(|hit| body.context.belongs_on(hit.surface))?;
+        Some(lift(at - body.centre(), hit.y - body.bottom))
+    };
+    let ground: Vec<DVec3> = (0..SAMPLES_ACROSS * SAMPLES_ACROSS).filter_map(sample).collect();
+    let upward = ConvexHull::of(&ground).planes.into_iter().filter(|plane| ground.len() > 2 && plane.normal.y > 0.5);
+    upward.min_by(|a, b| (a.offset / a.normal.y).total_cmp(&(b.offset / b.normal.y))).map(|plane| plane.normal)
+}
+
+fn greatest_cosine(axes: &[DVec3], direction: DVec3) -> f64 {
+    axes.iter()
+        .map(|axis| axis.dot(direction).abs())
+        .fold(0.0, |best, cosine| if cosine > best { cosine } else { best })
 }
 
 /// The short side of the footprint over the long, or zero if the prop is no taller than that long side.
@@ -59,7 +110,7 @@ pub(crate) fn roundness(body: &Body, normal: DVec3, enough: f64) -> f64 {
 }
 
 /// The normal of the largest face that looks nearly down.
-fn base(hull: &Hull, up: DVec3) -> Option<DVec3> {
+fn base(hull: &ConvexHull, up: DVec3) -> Option<DVec3> {
     let area = |face: &[u32; 3]| {
         let [a, b, c] = face.map(|corner| hull.vertices[corner as usize]);
         (b - a).cross(c - a).length_squared()
@@ -68,10 +119,12 @@ fn base(hull: &Hull, up: DVec3) -> Option<DVec3> {
     downward.max_by(|a, b| area(a.0).total_cmp(&area(b.0))).map(|(_, plane)| plane.normal)
 }
 
-fn roundness_along(hull: &Hull, up: DVec3) -> f64 {
+fn roundness_along(hull: &ConvexHull, up: DVec3) -> f64 {
     let (x, z) = up.any_orthonormal_pair();
     let outline = polygon::convex_hull(hull.vertices.iter().map(|vertex| DVec2::new(vertex.dot(x), vertex.dot(z))));
     let across = polygon::narrowest(&outline);
     let (short, long) = (polygon::width(&outline, across), polygon::width(&outline, across.perp()));
-    if hull.width(up) > long { short / long } else { 0.0 }
+    let heights = hull.vertices.iter().map(|vertex| vertex.dot(up));
+    let height = heights.clone().fold(f64::MIN, f64::max) - heights.fold(f64::MAX, f64::min);
+    if height > long { short / long } else { 0.0 }
 }

@@ -2,9 +2,10 @@
 
 use crate::AssetShape;
 use serde::{Deserialize, Serialize};
+use strew_geometry::Shape;
 use strew_model::{
     Pick, Prop, prop_name,
-    settings::{Rest, Sink},
+    settings::{Away, Layer, Range, Region, Rest, Sink},
 };
 
 /// What was asked of some props.
@@ -20,6 +21,43 @@ pub struct Rules {
     pub bed_in: f64,
     pub sink: Option<Sink>,
     pub role: Role,
+    /// Of a leaning prop's long axis, in degrees from upright.
+    pub lean: Range,
+    pub against: Vec<Pick>,
+    pub siting: Siting,
+}
+
+/// Where in the level some props may be. By default, anywhere.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Siting {
+    pub within: Vec<Shape>,
+    pub without: Vec<Shape>,
+    pub avoid: Vec<Pick>,
+    pub away: Vec<Away>,
+    /// In degrees.
+    pub slope: Option<Range>,
+    pub altitude: Option<Range>,
+}
+
+impl Siting {
+    /// What a layer's rules forbid. Their fades only thin props out.
+    pub fn of(layer: &Layer) -> Self {
+        let (site, controls) = (&layer.site, &layer.controls);
+        let shapes = |regions: &[Region]| regions.iter().map(|region| region.shape.clone()).collect();
+        Self {
+            within: shapes(&site.within),
+            without: shapes(&site.without),
+            avoid: site.avoid.clone(),
+            away: controls.away.iter().map(|away| Away { fade: 0.0, ..away.clone() }).collect(),
+            slope: Some(controls.slope.range),
+            altitude: controls.altitude.map(|band| band.range),
+        }
+    }
+
+    /// All that `avoid` and `away` name.
+    pub fn picks(&self) -> Vec<Pick> {
+        self.avoid.iter().chain(self.away.iter().flat_map(|away| &away.from)).cloned().collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

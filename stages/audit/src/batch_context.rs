@@ -1,6 +1,6 @@
 //! What is worked out once for all the props of a batch.
 
-use crate::{Batch, expectation::Expectation};
+use crate::{Batch, expectation::Expectation, landmarks::Landmarks};
 use std::cell::OnceCell;
 use strew_geometry::Facet;
 use strew_model::{Terrain, picked};
@@ -12,19 +12,38 @@ pub(crate) struct BatchContext<'a> {
     pub expectation: Expectation,
     /// Equal for the contexts of one layer.
     pub layer: usize,
+    /// The square of the steepest gradient that its `slope` allows.
+    pub greatest_gradient_squared: f64,
+    /// The earlier props that `avoid` and `away` may name.
+    named: &'a [BatchContext<'a>],
     /// For each surface, whether it is this batch's ground. Most neighbours are never asked.
     own_ground: OnceCell<Vec<bool>>,
+    against: OnceCell<Vec<bool>>,
+    avoided: OnceCell<Landmarks>,
+    kept_away: OnceCell<Vec<Landmarks>>,
 }
 
 impl<'a> BatchContext<'a> {
-    pub fn all(terrain: &'a Terrain, batches: impl Iterator<Item = &'a Batch<'a>> + Clone) -> Vec<Self> {
+    pub fn all(
+        terrain: &'a Terrain,
+        batches: impl Iterator<Item = &'a Batch<'a>> + Clone,
+        named: &'a [BatchContext<'a>],
+    ) -> Vec<Self> {
         let layer = |name: &str| batches.clone().take_while(|batch| batch.layer != name).count();
-        let context = |&batch: &Batch<'a>| Self {
-            batch,
-            terrain,
-            expectation: Expectation::of(batch.rules),
-            layer: layer(batch.layer),
-            own_ground: OnceCell::new(),
+        let context = |&batch: &Batch<'a>| {
+            let gradient = libm::tan(batch.rules.siting.slope.map_or(0.0, |[_, high]| high.to_radians()));
+            Self {
+                batch,
+                terrain,
+                expectation: Expectation::of(batch.rules),
+                layer: layer(batch.layer),
+                greatest_gradient_squared: gradient * gradient,
+                named,
+                own_ground: OnceCell::new(),
+                against: OnceCell::new(),
+                avoided: OnceCell::new(),
+                kept_away: OnceCell::new(),
+            }
         };
         batches.clone().map(context).collect()
     }
@@ -35,12 +54,31 @@ impl<'a> BatchContext<'a> {
         on.is_empty() || self.own_ground.get_or_init(|| picked(on, &self.terrain.surfaces))[surface as usize]
     }
 
-    /// Whether a face is steeper than 60 degrees, and was not named as this batch's ground.
+    pub fn is_against(&self, surface: u32) -> bool {
+        self.against.get_or_init(|| picked(&self.batch.rules.against, &self.terrain.surfaces))[surface as usize]
+    }
+
+    /// Whether a face is steep, and was not named as this batch's ground.
     #[inline]
     pub fn is_wall(&self, facet: &Facet) -> bool {
-        let cross = facet.cross();
-        // The cosine of 60 degrees is a half, and both sides are squared.
-        let is_steep = 4.0 * cross.y * cross.y < cross.length_squared();
-        is_steep && (self.batch.rules.on.is_empty() || !self.belongs_on(facet.surface))
+        is_steep(facet) && (self.batch.rules.on.is_empty() || !self.belongs_on(facet.surface))
     }
+
+    pub fn avoided(&self) -> &Landmarks {
+        self.avoided.get_or_init(|| Landmarks::named(&self.batch.rules.siting.avoid, self.terrain, self.named))
+    }
+
+    /// One for each entry of `away`.
+    pub fn kept_away(&self) -> &[Landmarks] {
+        let away = self.batch.rules.siting.away.iter();
+        self.kept_away.get_or_init(|| away.map(|away| Landmarks::named(&away.from, self.terrain, self.named)).collect())
+    }
+}
+
+/// Whether a face is steeper than 60 degrees.
+#[inline]
+pub(crate) fn is_steep(facet: &Facet) -> bool {
+    let cross = facet.cross();
+    // The cosine of 60 degrees is a half, and both sides are squared.
+    4.0 * cross.y * cross.y < cross.length_squared()
 }

@@ -1,14 +1,23 @@
 //! A prop in the world: its asset's shape under its final transform.
 
-use crate::{AssetShape, Role, Rules, batch_context::BatchContext, expectation::Expectation, penetration::Solid};
+use crate::{
+    AssetShape, Role, Rules, batch_context::BatchContext, contact::PosedMesh, expectation::Expectation, solid::Solid,
+    tolerance::VISIBLE,
+};
 use glam::{DAffine3, DVec2, DVec3};
-use strew_geometry::{Rect, plan};
+use strew_geometry::{Bounds, Rect, lift, plan, polygon};
 use strew_model::{Prop, settings::SinkFrom};
 
 /// A planted prop takes the room over its soles for this share of its height. Above that, crowns may mingle.
 const TRUNK_SHARE: f64 = 0.5;
 /// The most that this comes to in metres, since even a tall tree's branches may start low.
 const TALLEST_TRUNK: f64 = 1.0;
+/// A prop may be this many times its bed-in deep, since the audit measures its size in its own way.
+const BED_IN_ALLOWANCE: f64 = 2.0;
+/// The middle of a footprint's box and its centroid can be this share of its diagonal apart, as in a triangle.
+const CENTRE_DOUBT: f64 = 1.0 / 6.0;
+/// Indoors, what reaches into these heights over a prop's ground is surely on its storey: from a step down to a door's top.
+const STOREY: [f64; 2] = [-0.2, 1.8];
 
 pub(crate) struct Body<'a> {
     pub context: &'a BatchContext<'a>,
@@ -61,16 +70,17 @@ impl<'a> Body<'a> {
         self.rules().role == role
     }
 
+    /// Whether it belongs to a pile or a fill.
+    #[inline]
+    pub fn is_member(&self) -> bool {
+        matches!(self.rules().role, Role::Pile | Role::Fill)
+    }
+
     pub fn shares_pile_with(&self, other: &Self) -> bool {
-        self.is(Role::Pile)
+        self.is_member()
             && self.context.layer == other.context.layer
             && self.prop.group.is_some()
             && self.prop.group == other.prop.group
-    }
-
-    /// Whether the inside of its hull must be clear. A scene's chair may well have something between its legs.
-    pub fn needs_whole_hull(&self) -> bool {
-        self.shape.fills_hull || !self.is(Role::Found)
     }
 
     pub fn name(&self) -> String {
@@ -85,6 +95,41 @@ impl<'a> Body<'a> {
     #[inline]
     pub fn centre(&self) -> DVec2 {
         self.bounds.centre()
+    }
+
+    /// The point on the ground that the generator gives as its centre, if that is a fair centre too. A rule of the centre
+    /// is broken only if it is broken there as well, since a footprint has no one centre.
+    pub fn believed_spot(&self) -> Option<DVec3> {
+        let fair = match self.expectation() {
+            Expectation { is_planted: true, .. } => {
+                Bounds { low: self.shape.base[0], high: self.shape.base[1] }.transformed(self.transform).in_plan()
+            }
+            Expectation { is_borne_from_below: false, .. } => self.bounds,
+            _ => Rect::around(self.centre(), CENTRE_DOUBT * self.bounds.size().length()),
+        };
+        Some(self.prop.spot).filter(|&spot| !self.is(Role::Found) && fair.grown(VISIBLE).contains(plan(spot)))
+    }
+
+    /// Its convex outline in plan, which for a planted prop is that of its foot.
+    pub fn footprint(&self) -> Vec<DVec2> {
+        let points = if self.is_planted() { &self.shape.foot } else { &self.shape.hull.vertices };
+        polygon::convex_hull(points.iter().map(|&point| plan(self.transform.transform_point3(point))))
+    }
+
+    /// The heights at which a thing is beside it.
+    pub fn storey(&self) -> [f64; 2] {
+        if self.rules().open_sky {
+            return [f64::MIN, f64::MAX];
+        }
+        let ground = self.believed_spot().map_or(self.bottom, |spot| spot.y);
+        STOREY.map(|height| ground + height)
+    }
+
+    /// The unit vector from another's middle to its own.
+    pub fn direction_from(&self, other: &Self) -> DVec3 {
+        let [own, other] = [self, other].map(|body| lift(body.centre(), body.bottom.midpoint(body.top)));
+        let is_beside = plan(own - other).length() > VISIBLE;
+        if is_beside { (own - other).with_y(0.0).normalize() } else { (own - other).normalize_or(DVec3::Y) }
     }
 
     pub fn centre_of_mass(&self) -> DVec3 {
@@ -107,6 +152,30 @@ impl<'a> Body<'a> {
             SinkFrom::Lowest => sink.depth[1].max(0.0),
             SinkFrom::Pivot => (sink.depth[1] + self.transform.translation.y - self.bottom).max(0.0),
         })
+    }
+
+    /// How deep its bed-in may take it into ground with this normal, or into what lies on that ground.
+    #[inline]
+    pub fn bed_allowance(&self, normal: DVec3) -> f64 {
+        let bedded = || if self.is_planted() { self.bounds.size().min_element() } else { self.width(normal) };
+        if self.rules().bed_in > 0.0 { BED_IN_ALLOWANCE * self.rules().bed_in * bedded() } else { 0.0 }
+    }
+
+    /// Its real triangles, a planted prop's crown included.
+    pub fn mesh(&self) -> PosedMesh<'a> {
+        let bounds = if self.is_planted() {
+            Bounds::of(self.shape.hull.vertices.iter().map(|&vertex| self.transform.transform_point3(vertex)))
+        } else {
+            Bounds { low: lift(self.bounds.min, self.bottom), high: lift(self.bounds.max, self.top) }
+        };
+        PosedMesh::new(&self.shape.triangles, self.transform, bounds)
+    }
+
+    /// The heights of its hull's lower and upper side over a point.
+    pub fn hull_over(&self, point: DVec2) -> Option<[f64; 2]> {
+        let inverse = self.transform.matrix3.inverse();
+        let start = inverse * (lift(point, self.bottom) - self.transform.translation);
+        Some(self.shape.hull.span_on_line(start, inverse.y_axis)?.map(|height| self.bottom + height))
     }
 
     pub fn hull(&self) -> Solid<'a> {

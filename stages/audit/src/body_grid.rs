@@ -1,11 +1,7 @@
-//! Finds the props near a prop: a uniform grid for the broad phase, then `penetration` for the narrow.
+//! Finds the props near a prop: a uniform grid, and then their convex solids.
 
-use crate::{
-    Role, TOUCH,
-    batch_context::BatchContext,
-    body::Body,
-    penetration::{Penetration, deepest},
-};
+use crate::{Role, batch_context::BatchContext, body::Body};
+use std::{cell::OnceCell, cmp::Ordering, collections::BTreeMap};
 use strew_geometry::{PlanGrid, Rect, plan};
 
 pub(crate) struct BodyGrid<'a> {
@@ -15,49 +11,84 @@ pub(crate) struct BodyGrid<'a> {
     /// The bodies' bounds again, packed so that a search stays in the cache.
     bounds: Vec<Rect>,
     cells: PlanGrid,
-}
-
-/// Another prop within touching distance.
-pub(crate) struct Touch {
-    pub other: usize,
-    /// Negative when there is a gap.
-    pub depth: f64,
+    /// Props nearer than this may touch.
+    margin: f64,
+    /// How many members each group of each layer has.
+    pile_sizes: OnceCell<BTreeMap<(usize, u64), usize>>,
 }
 
 impl<'a> BodyGrid<'a> {
-    /// The subjects, and those neighbours that could touch one or be within its spacing.
-    pub fn around(subjects: &'a [BatchContext<'a>], neighbours: &'a [BatchContext<'a>]) -> Self {
+    /// The subjects, and those neighbours that could touch one, carry one or be within its spacing.
+    pub fn around(subjects: &'a [BatchContext<'a>], neighbours: &'a [BatchContext<'a>], margin: f64) -> Self {
         let mut bodies = bodies_of(subjects);
         let count = bodies.len();
         let extent = bodies.iter().fold(Rect::EMPTY, |extent, body| extent.union(body.bounds));
+        let crown = widest_crown(&bodies);
         for context in neighbours {
-            let shares_layer = subjects.iter().any(|subject| subject.layer == context.layer);
-            let extent = extent.grown(TOUCH + if shares_layer { context.batch.rules.spacing } else { 0.0 });
+            let (rules, shares_layer) =
+                (context.batch.rules, subjects.iter().any(|subject| subject.layer == context.layer));
+            // A chain of props that touch may lead far from the subjects.
+            let is_in_chain = shares_layer && matches!(rules.role, Role::Pile | Role::Fill | Role::Found);
+            let extent = extent.grown(margin + if shares_layer { rules.spacing } else { crown });
             for prop in context.batch.props {
                 let reach = context.batch.shapes[usize::from(prop.asset)].reach * f64::from(prop.scale.abs());
-                if extent.grown(reach).contains(plan(prop.position())) {
+                if is_in_chain || extent.grown(reach).contains(plan(prop.position())) {
                     bodies.push(Body::new(context, prop));
                 }
             }
         }
-        Self::new(bodies, count)
-    }
-
-    /// Every prop, with the subjects numbered as in `around`.
-    pub fn whole(contexts: &'a [BatchContext<'a>], subjects: usize) -> Self {
-        Self::new(bodies_of(contexts), subjects)
-    }
-
-    fn new(bodies: Vec<Body<'a>>, subjects: usize) -> Self {
         let bounds: Vec<Rect> = bodies.iter().map(|body| body.bounds).collect();
         let cells = PlanGrid::new(bounds.len(), Rect::EVERYWHERE, |index| bounds[index]);
-        Self { bodies, subjects, bounds, cells }
+        Self { bodies, subjects: count, bounds, cells, margin, pile_sizes: OnceCell::new() }
+    }
+
+    /// An order of the bodies that does not depend on which are the subjects.
+    pub fn order(&self, one: usize, other: usize) -> Ordering {
+        let key = |index: usize| {
+            let Body { prop, context, transform, .. } = &self.bodies[index];
+            (prop.id, context.batch.layer, transform.translation.to_array().map(f64::to_bits))
+        };
+        key(one).cmp(&key(other)).then(one.cmp(&other))
+    }
+
+    pub fn has_pile_mate(&self, index: usize) -> bool {
+        let pile = |body: &Body| body.prop.group.filter(|_| body.is_member()).map(|group| (body.context.layer, group));
+        let sizes = self.pile_sizes.get_or_init(|| {
+            let mut sizes = BTreeMap::new();
+            self.bodies.iter().filter_map(pile).for_each(|pile| *sizes.entry(pile).or_default() += 1);
+            sizes
+        });
+        pile(&self.bodies[index]).is_some_and(|pile| sizes[&pile] > 1)
+    }
+
+    /// Each planted subject with each solid prop of another layer that its crown may reach, in the subjects' order.
+    ///
+    /// The search starts from the solid props, which are the fewer.
+    pub fn crowns_over_solids(&self) -> Vec<[usize; 2]> {
+        let (mut pairs, crown) = (Vec::new(), widest_crown(&self.bodies[..self.subjects]));
+        let solids =
+            self.bodies.iter().enumerate().skip(self.subjects).filter(|(_, body)| crown > 0.0 && !body.is_planted());
+        for (index, solid) in solids {
+            self.cells.visit(solid.bounds.grown(crown), |plant| {
+                if plant < self.subjects && self.bounds[plant].grown(crown).overlaps(solid.bounds) {
+                    let body = &self.bodies[plant];
+                    if body.context.layer != solid.context.layer
+                        && solid.bounds.grown(crown_reach(body)).overlaps(body.bounds)
+                    {
+                        pairs.extend(body.is_planted().then_some([plant, index]));
+                    }
+                }
+            });
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs
     }
 
     /// Replaces `near` with the others that could touch a body, or whose centres could be within `spacing` of its own.
     #[inline]
     pub fn find_near(&self, index: usize, spacing: f64, near: &mut Vec<usize>) {
-        let (reach, centre) = (self.bounds[index].grown(TOUCH), self.bounds[index].centre());
+        let (reach, centre) = (self.bounds[index].grown(self.margin), self.bounds[index].centre());
         near.clear();
         self.cells.visit(reach.union(Rect::around(centre, spacing)), |other| {
             let bounds = self.bounds[other];
@@ -73,21 +104,37 @@ impl<'a> BodyGrid<'a> {
     }
 
     /// Whether two bodies' boxes touch, and their roles let them matter to each other.
-    pub fn may_touch(&self, index: usize, other: usize) -> bool {
-        let (a, b) = (&self.bodies[index], &self.bodies[other]);
-        a.bounds.grown(TOUCH).overlaps(b.bounds)
-            && a.bottom <= b.top + TOUCH
-            && b.bottom <= a.top + TOUCH
+    #[inline]
+    fn boxes_touch(&self, a: &Body, b: &Body) -> bool {
+        a.bounds.grown(self.margin).overlaps(b.bounds)
+            && a.bottom <= b.top + self.margin
+            && b.bottom <= a.top + self.margin
             && !(a.is(Role::Cover) && b.is(Role::Cover))
     }
 
-    pub fn touch(&self, index: usize, other: usize) -> Option<Touch> {
-        if !self.may_touch(index, other) {
-            return None;
-        }
-        let Penetration { depth, .. } = deepest(self.bodies[index].solids(), self.bodies[other].solids(), TOUCH)?;
-        Some(Touch { other, depth })
+    /// Whether the convex solids around the room that they take touch.
+    #[inline]
+    pub fn rooms_touch(&self, index: usize, other: usize) -> bool {
+        let (a, b) = (&self.bodies[index], &self.bodies[other]);
+        self.boxes_touch(a, b)
+            && a.solids().any(|own| b.solids().any(|solid| own.is_within(&solid, self.margin, a.direction_from(b))))
     }
+
+    pub fn hulls_touch(&self, index: usize, other: usize) -> bool {
+        let (a, b) = (&self.bodies[index], &self.bodies[other]);
+        self.boxes_touch(a, b) && a.hull().is_within(&b.hull(), self.margin, a.direction_from(b))
+    }
+}
+
+/// No part of a planted prop is farther than this from its foot's box, in plan.
+#[inline]
+fn crown_reach(body: &Body) -> f64 {
+    let (size, up) = (body.shape.size, body.transform.matrix3.y_axis);
+    body.shape.overhang * body.scale() + size.y * (up.x.abs() + up.z.abs())
+}
+
+fn widest_crown(bodies: &[Body]) -> f64 {
+    bodies.iter().filter(|body| body.is_planted()).map(crown_reach).fold(0.0, f64::max)
 }
 
 fn bodies_of<'a>(contexts: &'a [BatchContext<'a>]) -> Vec<Body<'a>> {

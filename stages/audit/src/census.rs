@@ -1,13 +1,35 @@
 //! Holds the audit's count of poses and gaps against the generator's.
 
+use crate::tolerance::BEARING;
 use strew_model::{Census, Code, LayerDiagnostic, Pose};
 
-/// The two may differ by this many metres in their least and greatest gap...
-const GAP_TOLERANCE: f64 = 0.003;
+/// The two may differ in their least and greatest gap by as much as surfaces that touch may be apart...
+const GAP_TOLERANCE: f64 = BEARING;
 /// ...and by this share of a prop's width, since the generator simplifies a detailed hull and the audit does not.
 const HULL_TOLERANCE: f64 = 0.005;
 
-/// Fails if they disagree about a layer, none of whose footprints has a radius over `widest_radius`.
+/// A census that is quick to add to.
+#[derive(Default)]
+pub(crate) struct Tally {
+    poses: [u64; Pose::ALL.len()],
+    gaps: Census,
+}
+
+impl Tally {
+    #[inline]
+    pub fn count(&mut self, pose: Pose, gap: Option<f64>) {
+        self.poses[pose as usize] += 1;
+        gap.into_iter().for_each(|gap| self.gaps.note_gap(pose, gap));
+    }
+}
+
+impl From<Tally> for Census {
+    fn from(Tally { poses, gaps }: Tally) -> Self {
+        Self { poses: Pose::ALL.into_iter().zip(poses).filter(|&(_, count)| count > 0).collect(), ..gaps }
+    }
+}
+
+/// Fails if the generator's census and a verdict's `recount` disagree about a layer, none of whose footprints has a radius over `widest_radius`.
 pub fn compare_censuses(
     layer: &str,
     claimed: &Census,
@@ -24,14 +46,18 @@ pub fn compare_censuses(
 }
 
 fn disagreement(claimed: &Census, measured: &Census, tolerance: f64) -> Option<String> {
-    let count = |census: &Census, poses: &[Pose]| poses.iter().filter_map(|pose| census.poses.get(pose)).sum::<u64>();
-    // A member at the rim of a heap may be just within or just beyond touching, so lying and piled count together.
-    let kinds: [&[Pose]; 3] = [&[Pose::Resting, Pose::Placed, Pose::Piled], &[Pose::Standing], &[Pose::Planted]];
-    if let Some(poses) = kinds.into_iter().find(|poses| count(claimed, poses) != count(measured, poses)) {
-        return Some(format!("{} {} against {}", count(claimed, poses), poses[0].name(), count(measured, poses)));
-    }
-    let (ours, theirs) = claimed.gaps.zip(measured.gaps).filter(|_| claimed.poses == measured.poses)?;
-    let differs = (0..2).any(|end| (ours[end] - theirs[end]).abs() > tolerance);
-    differs
-        .then(|| format!("gaps from {:.4} to {:.4} m against {:.4} to {:.4} m", ours[0], ours[1], theirs[0], theirs[1]))
+    let count = |census: &Census, pose: Pose| census.poses.get(&pose).copied().unwrap_or(0);
+    let poses = Pose::ALL.into_iter().filter(|&pose| count(claimed, pose) != count(measured, pose));
+    let mut differences: Vec<String> = poses
+        .map(|pose| format!("{} {} against {}", count(claimed, pose), pose.name(), count(measured, pose)))
+        .collect();
+    let gaps_differ = match (claimed.gaps, measured.gaps) {
+        (Some(ours), Some(theirs)) => (0..2).any(|end| (ours[end] - theirs[end]).abs() > tolerance),
+        (ours, theirs) => ours.is_some() != theirs.is_some(),
+    };
+    let words =
+        |gaps: Option<[f64; 2]>| gaps.map_or("none".into(), |[least, most]| format!("{least:.4} to {most:.4} m"));
+    differences
+        .extend(gaps_differ.then(|| format!("gaps of {} against {}", words(claimed.gaps), words(measured.gaps))));
+    (!differences.is_empty()).then(|| differences.join(", "))
 }

@@ -5,11 +5,13 @@ use strew_model::settings::Rest;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Expectation {
-    /// Whether every sole must be in the ground, with the rest of the hull free to overhang. Otherwise the hull bears it.
+    /// Whether every sole must be in the ground, with the rest of the hull free to overhang. Otherwise it lies on its contacts.
     pub is_planted: bool,
     pub up: Up,
-    /// Whether its weight must be over its contacts.
+    /// Whether its contacts must be able to hold it still.
     pub must_balance: bool,
+    /// Whether, when it is alone, its weight is over its contacts with the ground.
+    pub is_borne_from_below: bool,
 }
 
 /// Which direction of an asset must be along the ground's normal.
@@ -24,22 +26,13 @@ pub(crate) enum Up {
 
 impl Expectation {
     pub fn of(rules: &Rules) -> Self {
+        let lying =
+            Self { is_planted: false, up: Up::ShortAxis, must_balance: rules.settle, is_borne_from_below: true };
         match rules.rest {
-            Rest::Fallen => Self { is_planted: false, up: Up::ShortAxis, must_balance: rules.settle },
-            Rest::Placed => Self { is_planted: false, up: Up::Modelled, must_balance: rules.settle },
-            Rest::Leaning => Self { is_planted: false, up: Up::Any, must_balance: true },
-            Rest::Planted => Self { is_planted: true, up: Up::Any, must_balance: false },
-        }
-    }
-}
-
-impl Up {
-    /// The degrees from a prop with this `tilt` to the nearest pose that it may have.
-    pub fn askew(self, tilt: f64) -> f64 {
-        match self {
-            Self::ShortAxis => tilt.min(90.0 - tilt),
-            Self::Modelled => tilt,
-            Self::Any => 0.0,
+            Rest::Fallen => lying,
+            Rest::Placed => Self { up: Up::Modelled, ..lying },
+            Rest::Planted => Self { is_planted: true, up: Up::Any, must_balance: false, ..lying },
+            Rest::Leaning => Self { up: Up::Any, must_balance: true, is_borne_from_below: false, ..lying },
         }
     }
 }

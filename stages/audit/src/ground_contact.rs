@@ -1,12 +1,18 @@
-//! How a prop meets the ground: probes at its vertices, and where it passes over a crease,
-//! which is an edge of the ground.
+//! How a prop's foot or hull meets the ground: probes at its vertices, and where it passes over a crease, which is an
+//! edge of the ground.
+//!
+//! A hull's vertices are the mesh's own, and no triangle is lower than the hull. So on plain ground these probes can show
+//! that a prop lies well, which spares nearly every prop the cost of `LevelMeeting`. They never show that it does not.
 
 use crate::{
-    CONTACT, Role,
+    Role,
+    asset::FloodBuffers,
+    batch_context::is_steep,
     body::Body,
+    checks::Limits,
     ground_finder::GroundFinder,
-    hull_graph::FloodBuffers,
     segment::{clip_to, crossing},
+    tolerance::{BEARING, FRICTION},
 };
 use glam::{DMat2, DVec2, DVec3};
 use strew_geometry::{Hit, lift, plan, polygon::sides};
@@ -17,6 +23,10 @@ const DEEPEST_PART: f64 = 0.008;
 const REGULARISATION: f64 = 1e-8;
 /// A crease's end this near to the side of a prop's box was made by clipping, and is no vertex of the ground.
 const CLIPPED_END: f64 = 1e-7;
+/// Ground with more creases than this under a prop is quicker to measure by its triangles.
+const MOST_CREASES: usize = 64;
+/// Where the slope of the ground is in doubt by more than this gradient, 15 degrees, it is taken to be level.
+pub(crate) const MOST_SLOPE_DOUBT: f64 = 0.27;
 
 /// A point of a prop, and its height over the ground.
 #[derive(Clone, Copy, Default)]
@@ -46,12 +56,22 @@ pub(crate) struct GroundContact {
     /// The plane that best fits the ground under the prop: a point of it, and its rise per metre.
     origin: DVec3,
     pub slope: DVec2,
+    /// The gradient by which `slope` may be off, since the ground is no plane. It is zero on plain ground.
+    pub slope_doubt: f64,
+    /// Whether the prop is alone on ground with few creases, and has no wall or ceiling near.
+    pub is_plain: bool,
     flood: FloodBuffers,
     creases: Vec<[DVec3; 2]>,
     low_edges: Vec<[DVec3; 2]>,
 }
 
 impl GroundContact {
+    pub fn of(body: &Body) -> Self {
+        let mut measured = Self::default();
+        measured.measure(body);
+        measured
+    }
+
     #[inline]
     pub fn measure(&mut self, body: &Body) {
         let finder = GroundFinder::of(body);
@@ -71,7 +91,7 @@ impl GroundContact {
     /// The greatest gap of a point that bears weight.
     #[inline]
     pub fn contact_gap(&self) -> f64 {
-        self.gap().max(0.0) + CONTACT
+        self.gap().max(0.0) + BEARING
     }
 
     #[inline]
@@ -82,6 +102,33 @@ impl GroundContact {
     #[inline]
     pub fn height_over_plane(&self, point: DVec3) -> f64 {
         point.y - self.origin.y - self.slope.dot(plan(point - self.origin))
+    }
+
+    /// The ground's normal.
+    #[inline]
+    pub fn normal(&self) -> DVec3 {
+        if self.slope_doubt > MOST_SLOPE_DOUBT { DVec3::Y } else { lift(-self.slope, 1.0).normalize() }
+    }
+
+    /// Whether the prop surely neither floats nor is buried, and would stay where it is with nothing else to hold it.
+    #[inline]
+    pub fn shows_it_lies_well(&self, body: &Body, limits: Limits) -> bool {
+        // The gap of the real triangles lies between that of the hull and that of its vertices.
+        let vertex_gap = self.vertex_probes().iter().fold(f64::INFINITY, |least, probe| least.min(probe.gap));
+        let is_seated = self.is_plain
+            && vertex_gap <= limits.floating.min(self.gap() + BEARING)
+            && (self.gap() >= -limits.buried || -self.gap() <= limits.depth_in_ground(body, self.normal()));
+        let is_over_vertices = |centre: DVec3| {
+            let centre = body.transform.transform_point3(centre);
+            let bearing = self.vertex_probes().iter().filter(|probe| probe.gap <= self.contact_gap());
+            surround_origin(bearing.map(|probe| plan(probe.at - centre)))
+        };
+        let steepest = self.slope.length_squared().max(self.local_slope.length_squared());
+        is_seated
+            && (!body.expectation().must_balance
+                || (steepest <= FRICTION * FRICTION
+                    && (is_over_vertices(body.shape.mass.filled.centre)
+                        || is_over_vertices(body.shape.mass.skin.centre))))
     }
 
     #[inline]
@@ -107,7 +154,15 @@ impl GroundContact {
         }
         self.fit_plane(body);
         self.vertex_probes = self.probes.len();
-        let mut relief = self.find_creases(body, finder);
+        let relief =
+            (!body.is_member() && body.expectation().is_borne_from_below).then(|| self.find_creases(body, finder));
+        (self.is_plain, self.slope_doubt) = (relief.flatten().is_some(), 0.0);
+        let Some(mut relief) = relief.flatten() else {
+            let roughness =
+                self.probes.iter().map(|probe| self.height_over_plane(probe.on_ground()).abs()).fold(0.0, f64::max);
+            self.slope_doubt = 2.0 * roughness / body.bounds.size().min_element().max(BEARING);
+            return;
+        };
         if self.creases.is_empty() && !graph.is_dense() {
             return;
         }
@@ -123,7 +178,7 @@ impl GroundContact {
         }
         // Of a dense hull that is bedded in, only the deepest part is taken to bear weight. That is the stricter test.
         let is_bedded = graph.is_dense() && body.is(Role::Scattered);
-        let deepest = self.gap() + CONTACT + DEEPEST_PART * body.bounds.size().max_element();
+        let deepest = self.gap() + BEARING + DEEPEST_PART * body.bounds.size().max_element();
         let bearing = if is_bedded { self.contact_gap().min(deepest) } else { self.contact_gap() };
         // No ground is more than `relief` over the plane, so nothing above this level can bear weight.
         let level = relief + bearing - self.height_over_plane(transform.translation);
@@ -184,14 +239,21 @@ impl GroundContact {
     }
 
     /// Lists the parts of the ground's edges that lie under the prop's box, and returns their greatest height over
-    /// the plane.
-    fn find_creases(&mut self, body: &Body, finder: &GroundFinder) -> f64 {
+    /// the plane; or nothing, if the ground is not plain.
+    fn find_creases(&mut self, body: &Body, finder: &GroundFinder) -> Option<f64> {
         /// An edge's two triangles nearly always come close together, and a repeat that is missed only costs time.
         const RECENT: usize = 12;
         let creases = &mut self.creases;
         creases.clear();
-        body.context.terrain.ground.visit_facets(body.bounds, |facet| {
-            if body.context.is_wall(&facet) {
+        let (mut is_plain, around) = (true, body.bounds.grown(BEARING));
+        body.context.terrain.ground.visit_facets(around, |facet| {
+            if is_steep(&facet) || facet.cross().y < 0.0 {
+                let [low, high] = facet.span();
+                is_plain &= high < body.bottom - BEARING || low > body.top + BEARING || !facet.meets(around);
+                return;
+            }
+            is_plain &= creases.len() <= MOST_CREASES;
+            if !is_plain {
                 return;
             }
             for (a, b) in sides(&facet.corners) {
@@ -205,12 +267,11 @@ impl GroundContact {
                 }
             }
         });
-        self.creases.iter().flatten().map(|&end| self.height_over_plane(end)).fold(f64::MIN, f64::max)
+        is_plain.then(|| self.creases.iter().flatten().map(|&end| self.height_over_plane(end)).fold(f64::MIN, f64::max))
     }
 
     /// Probes where the hull's edges pass over the ground's edges, and its faces over the ground's vertices.
     fn probe_creases(&mut self, body: &Body, finder: &GroundFinder) {
-        let hull = &body.shape.hull;
         let within = body.bounds.grown(-CLIPPED_END);
         let mut peaks_done = [DVec3::NAN; 2];
         for crease in 0..self.creases.len() {
@@ -223,10 +284,8 @@ impl GroundContact {
             for peak in [from, to] {
                 if within.contains(plan(peak)) && !peaks_done.contains(&peak) {
                     peaks_done = [peak, peaks_done[0]];
-                    let inverse = body.transform.inverse();
-                    let [a, b] = [body.bottom, body.top].map(|y| inverse.transform_point3(peak.with_y(y)));
-                    if let Some([underside, _]) = hull.clip_segment(a, b, 0.0) {
-                        self.probe_crease(body.transform.transform_point3(underside), peak.y, finder);
+                    if let Some([underside, _]) = body.hull_over(plan(peak)) {
+                        self.probe_crease(peak.with_y(underside), peak.y, finder);
                     }
                 }
             }
@@ -239,9 +298,24 @@ impl GroundContact {
             return;
         }
         let Some(hit) = finder.under(at) else { return };
-        let is_overhead = y > finder.mid_height.max(at.y).max(hit.y + CONTACT);
+        let is_overhead = y > finder.mid_height.max(at.y).max(hit.y + BEARING);
         if !is_overhead {
             self.add(Probe { at, gap: at.y - y, surface: hit.surface });
         }
     }
+}
+
+/// Whether the points leave no half of the plane empty, as seen from the origin.
+fn surround_origin(mut points: impl Iterator<Item = DVec2>) -> bool {
+    let Some(first) = points.next() else { return false };
+    let (mut right, mut left) = (first, first);
+    for point in points {
+        match (right.perp_dot(point) < 0.0, left.perp_dot(point) > 0.0) {
+            (true, true) => return true,
+            (true, false) => right = point,
+            (false, true) => left = point,
+            (false, false) => {}
+        }
+    }
+    false
 }

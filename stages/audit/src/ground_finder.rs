@@ -1,6 +1,6 @@
 //! Which of the surfaces in a column is a prop's ground.
 
-use crate::{TOUCH, body::Body};
+use crate::{body::Body, tolerance::VISIBLE};
 use glam::DVec3;
 use strew_geometry::{Ground, Hit, lift, plan};
 
@@ -28,7 +28,7 @@ impl<'a> GroundFinder<'a> {
             body,
             ground: &body.context.terrain.ground,
             mid_height: ((body.bottom + body.top) / 2.0).min(foot_room),
-            ceiling: body.top.min(foot_room) + TOUCH,
+            ceiling: body.top.min(foot_room) + VISIBLE,
         }
     }
 
@@ -49,7 +49,7 @@ impl<'a> GroundFinder<'a> {
     }
 
     fn among_storeys(&self, point: DVec3) -> Option<Hit> {
-        let clear = point.y + 2.0 * TOUCH;
+        let clear = point.y + 2.0 * VISIBLE;
         let (mut roof, mut count, mut last) = (f64::INFINITY, 0, None);
         self.ground.visit_column(plan(point), |hit| {
             if hit.cross.y < 0.0 && hit.y > self.mid_height.max(clear) {
@@ -76,7 +76,7 @@ impl<'a> GroundFinder<'a> {
         });
         let (Some(below), Some(above)) = (below, above) else { return below.or(above) };
         let (rise, drop) = (above.y - self.ceiling, self.body.bottom - below.y);
-        let has_sunk = is_own(&above) && ((drop > TOUCH && rise < drop) || (!is_own(&below) && rise < SHALLOW));
+        let has_sunk = is_own(&above) && ((drop > VISIBLE && rise < drop) || (!is_own(&below) && rise < SHALLOW));
         Some(if has_sunk { above } else { below })
     }
 }

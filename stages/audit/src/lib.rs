@@ -1,35 +1,35 @@
-//! The independent check. It measures real meshes under their final transforms, and trusts no pose, hull or
+//! The independent check. It measures real triangles under their final transforms, and trusts no pose, hull or
 //! ground height that another stage worked out.
 
-mod asset_shape;
+mod asset;
 mod attitude;
+mod balance;
 mod batch;
 mod batch_context;
 mod body;
 mod body_grid;
 mod census;
 mod checks;
+mod contact;
+mod enclosure;
 mod expectation;
 mod exposure;
 mod ground_contact;
 mod ground_finder;
-mod hull_graph;
-mod penetration;
-mod pieces;
+mod landmarks;
+mod level_meeting;
+mod prop_meeting;
 pub mod reach;
 mod segment;
+mod solid;
 mod subject;
-mod support;
+mod tolerance;
 mod verdict;
 
-pub use asset_shape::{AssetShape, examine};
-pub use batch::{Batch, Names, Role, Rules};
+pub use asset::{AssetShape, examine};
+pub use batch::{Batch, Names, Role, Rules, Siting};
 pub use census::compare_censuses;
 pub use checks::threshold;
+pub use enclosure::{Roofed, enclosed};
 pub use exposure::exposure;
-pub use verdict::{Verdict, audit};
-
-/// Things nearer than this, in metres, touch.
-const TOUCH: f64 = 0.01;
-/// Points nearer than this, in metres, bear weight.
-const CONTACT: f64 = 0.002;
+pub use verdict::{Verdict, audit, audit_among};

@@ -1,20 +1,32 @@
 //! How far around a prop the audit must be able to see, in metres.
 
-use crate::Role;
+use crate::Siting;
+use std::collections::BTreeMap;
+use strew_geometry::{Outline, Rect, plan};
+use strew_model::Prop;
 
-/// The ground and the props that may bear one which reaches `prop_reach` from its spot.
-pub fn of_support(role: Role, prop_reach: f64) -> f64 {
-    /// A member of a pile may be borne by a chain of others, which is followed for this many reaches.
-    const CHAIN: f64 = 8.0;
-    match role {
-        Role::Pile | Role::Fill => CHAIN * prop_reach,
-        Role::Scattered | Role::Cover | Role::Found => prop_reach,
+/// More than any gap that counts as touching, or any doubt about where a ground's edge is.
+const SPARE: f64 = 0.25;
+
+/// The farthest that two members of one group are apart along X or Z. Each may bear on any other.
+pub fn of_groups<'a>(members: impl Iterator<Item = &'a Prop>) -> f64 {
+    let mut groups = BTreeMap::<u64, Rect>::new();
+    for (group, spot) in members.filter_map(|prop| Some((prop.group?, plan(prop.spot)))) {
+        let bounds = groups.entry(group).or_default();
+        *bounds = bounds.union(Rect::around(spot, 0.0));
     }
+    let widest = groups.values().map(|bounds| bounds.size().max_element()).fold(0.0, f64::max);
+    // A power of two, so that an edit to one group seldom changes what is asked for the others.
+    std::iter::successors(Some(1.0), |reach| Some(2.0 * reach)).find(|&reach| reach >= widest).unwrap_or(widest)
+}
+
+/// What `avoid` and `away` name, for a prop which reaches `prop_reach` from its spot.
+pub fn of_landmarks(siting: &Siting, prop_reach: f64) -> f64 {
+    let yards = if siting.avoid.is_empty() { 0.0 } else { Outline::ENCLOSURE_REACH };
+    siting.away.iter().map(|away| away.distance + SPARE).fold(yards, f64::max) + prop_reach
 }
 
 /// The spots of other props, which reach `other_reach`, that could touch one or break its `spacing`.
 pub fn of_neighbours(spacing: f64, support_reach: f64, other_reach: f64) -> f64 {
-    /// More than any gap that counts as touching.
-    const SPARE: f64 = 0.1;
     spacing.max(support_reach + other_reach) + SPARE
 }

@@ -3,7 +3,7 @@
 use crate::{
     failure::Result,
     jobs::{
-        audit::{Check, Nearby, Props},
+        audit::{Check, Enclosed, Named, Nearby, Props, Spread},
         cover::Exposure,
     },
     place::layer_driver::{EarlierPart, LayerDriver},
@@ -13,11 +13,11 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
-use strew_audit::{Rules, compare_censuses, reach};
+use strew_audit::{Role, Roofed, Rules, Siting, compare_censuses, reach};
 use strew_geometry::Rect;
 use strew_model::{
-    Census, Finding, MOST_ITEMISED, Placed, Reading, ReadingCounts, Tile,
-    settings::{Amount, Audit, Layer},
+    Census, Finding, MOST_ITEMISED, Pick, Placed, Reading, ReadingCounts, Tile,
+    settings::{Amount, Audit, Layer, Rest},
 };
 use strew_runner::Artifact;
 
@@ -38,7 +38,23 @@ struct AuditedPart<'a> {
 }
 
 impl<'a> AuditedPart<'a> {
+    /// As a neighbour, which is not held to its layer's siting again.
     fn new(EarlierPart { layer, part }: EarlierPart<'a>) -> Self {
+        Self::with(layer, part, Siting::default(), Vec::new())
+    }
+
+    /// A prop that is held by hand may be anywhere, though one that leans still needs something to lean on.
+    fn subject(layer: &'a Layer, part: &'a PlacedPart, is_held: bool) -> Self {
+        let needs_wall = match part.family.settings.rest {
+            Rest::Leaning => true,
+            Rest::Placed | Rest::Planted => !is_held && part.role == Role::Scattered,
+            Rest::Fallen => false,
+        };
+        let against = if needs_wall { layer.site.against.clone() } else { Vec::new() };
+        Self::with(layer, part, if is_held { Siting::default() } else { Siting::of(layer) }, against)
+    }
+
+    fn with(layer: &'a Layer, part: &'a PlacedPart, siting: Siting, against: Vec<Pick>) -> Self {
         let (site, family) = (&layer.site, &part.family.settings);
         let rules = Rules {
             rest: family.rest,
@@ -50,6 +66,9 @@ impl<'a> AuditedPart<'a> {
             bed_in: family.bed_in,
             sink: family.sink,
             role: part.role,
+            lean: family.lean,
+            against,
+            siting,
         };
         Self { layer, part, rules: Arc::new(rules) }
     }
@@ -70,8 +89,11 @@ struct AuditJobs<'a> {
     layer: &'a LayerDriver<'a>,
     own: Vec<AuditedPart<'a>>,
     earlier: Vec<AuditedPart<'a>>,
-    /// How far from a prop's spot the audit looks.
+    /// The earlier parts that `avoid` and `away` name.
+    named: Vec<AuditedPart<'a>>,
+    /// How far from a prop's spot the audit looks for what bears it, and for what it must keep from.
     reach: f64,
+    landmark_reach: f64,
     /// Holds the centre of every prop. One that was moved by hand may lie outside the layer's regions.
     bounds: Rect,
     settings: Arc<Audit>,
@@ -79,39 +101,60 @@ struct AuditJobs<'a> {
 }
 
 impl<'a> AuditJobs<'a> {
-    fn new(layer: &'a LayerDriver<'a>, parts: &'a [PlacedPart]) -> Self {
-        Self {
+    fn new(layer: &'a LayerDriver<'a>, placed: &'a PlacedLayer) -> Result<Self> {
+        let (parts, siting) = (&placed.parts, Siting::of(layer.layer));
+        let prop_reach = parts.iter().map(|part| part.family.size.reach).fold(0.0, f64::max);
+        let grouped = parts.iter().filter(|part| matches!(part.role, Role::Pile | Role::Fill));
+        let members: Vec<_> = grouped.flat_map(PlacedPart::occupied).map(|(_, kept)| kept.placed).collect();
+        let spread = if members.is_empty() {
+            0.0
+        } else {
+            *layer.context.get(&layer.layer.id, None, &Spread { placed: members })?
+        };
+        let subject = |(index, part)| AuditedPart::subject(layer.layer, part, index < placed.held_parts);
+        Ok(Self {
             layer,
-            own: parts.iter().map(|part| AuditedPart::new(EarlierPart { layer: layer.layer, part })).collect(),
+            own: parts.iter().enumerate().map(subject).collect(),
             earlier: layer.obstacles().map(AuditedPart::new).collect(),
-            reach: parts.iter().map(|part| reach::of_support(part.role, part.family.size.reach)).fold(0.0, f64::max),
+            named: layer.parts_named(&siting.picks()).map(AuditedPart::new).collect(),
+            reach: prop_reach + spread,
+            landmark_reach: reach::of_landmarks(&siting, prop_reach),
             bounds: parts.iter().fold(layer.setup.ground.bounds, |all, part| all.union(part.bounds)),
             settings: Arc::new(Audit { baseline: None, ..layer.context.settings.audit.clone() }),
             itemised: parts.iter().map(|part| part.counts.kept).sum::<u64>() <= MOST_ITEMISED,
-        }
+        })
     }
 
     fn check(&self, tile: Tile) -> Result<Check> {
-        let mut neighbours = Vec::new();
+        let (mut neighbours, mut named) = (Vec::new(), Vec::new());
         for audited in &self.own {
-            neighbours.extend(audited.props(self.beyond(audited, tile, audited.layer.spacing)?));
+            neighbours.extend(audited.props(self.beyond(audited, tile, audited.layer.spacing, self.reach)?));
         }
+        let around = |audited: &AuditedPart, reach: f64| -> Result<_> {
+            Ok(audited.props(audited.on(tile).into_iter().chain(self.beyond(audited, tile, 0.0, reach)?)))
+        };
         for audited in &self.earlier {
-            neighbours.extend(audited.props(audited.on(tile).into_iter().chain(self.beyond(audited, tile, 0.0)?)));
+            neighbours.extend(around(audited, self.reach)?);
+        }
+        for audited in &self.named {
+            named.extend(
+                around(audited, self.landmark_reach)?.map(|props| Named { name: audited.layer.name.clone(), props }),
+            );
         }
         Ok(Check {
-            ground: self.layer.ground(tile, self.reach)?,
+            ground: self.layer.ground(tile, self.reach.max(self.landmark_reach))?,
             props: self.own.iter().filter_map(|audited| audited.props(audited.on(tile))).collect(),
             neighbours,
+            named,
             audit: self.settings.clone(),
             itemised: self.itemised,
         })
     }
 
     /// A part's props on other tiles that could matter to those on `tile`.
-    fn beyond(&self, audited: &AuditedPart, tile: Tile, spacing: f64) -> Result<Option<Artifact<Placed>>> {
+    fn beyond(&self, audited: &AuditedPart, tile: Tile, spacing: f64, reach: f64) -> Result<Option<Artifact<Placed>>> {
         let (part, tile_size) = (audited.part, self.layer.tile_size());
-        let margin = reach::of_neighbours(spacing, self.reach, part.family.size.reach);
+        let margin = reach::of_neighbours(spacing, reach, part.family.size.reach);
         let window = tile.rect(tile_size).intersection(self.bounds).grown(margin);
         let is_elsewhere = |placed: &Artifact<Placed>| Some(placed.digest()) != audited.on(tile).map(Artifact::digest);
         let placed: Vec<_> = part.kept_in(window, tile_size).map(|kept| kept.placed).filter(is_elsewhere).collect();
@@ -119,6 +162,15 @@ impl<'a> AuditJobs<'a> {
         (!placed.is_empty())
             .then(|| self.layer.context.run(&subject, Some(tile), &Nearby { placed, window }))
             .transpose()
+    }
+
+    /// Which of the props that have the back of a face over them are inside a solid.
+    fn enclosure(&self, roofed: Vec<Roofed>) -> Result<Vec<Finding>> {
+        if roofed.is_empty() {
+            return Ok(Vec::new());
+        }
+        let job = Enclosed { level: self.layer.project.level.whole, roofed, audit: self.settings.clone() };
+        Ok(self.layer.context.get(&self.layer.layer.id, None, &job)?.to_vec())
     }
 
     /// What still shows of the meshes that a `hide` layer hides.
@@ -145,7 +197,7 @@ pub fn audit(layer: &LayerDriver, placed: &PlacedLayer) -> Result<LayerAudit> {
     if !narrowing.audits(settings) {
         return Ok(all);
     }
-    let jobs = AuditJobs::new(layer, parts);
+    let jobs = AuditJobs::new(layer, placed)?;
     let exposed = jobs.exposure()?;
     let occupied: BTreeSet<Tile> = parts.iter().flat_map(PlacedPart::occupied).map(|(tile, _)| tile).collect();
     let tiles = Vec::from_iter(occupied.into_iter().filter(|&tile| narrowing.meets(tile, layer.tile_size(), 0.0)));
@@ -153,7 +205,7 @@ pub fn audit(layer: &LayerDriver, placed: &PlacedLayer) -> Result<LayerAudit> {
         let job = jobs.check(tile)?;
         Ok((context.get(&settings.id, Some(tile), &job)?, context.options.is_previewed.then_some((tile, job))))
     })?;
-    let mut claimed = Census::default();
+    let (mut claimed, mut recount, mut roofed) = (Census::default(), Census::default(), Vec::new());
     for (tile, job) in audited {
         all.findings.extend_from_slice(&tile.verdict.findings);
         all.census.absorb(&tile.verdict.census);
@@ -161,9 +213,12 @@ pub fn audit(layer: &LayerDriver, placed: &PlacedLayer) -> Result<LayerAudit> {
         all.readings.extend(&tile.verdict.readings);
         all.jobs.extend(job);
         claimed.absorb(&tile.claimed);
+        recount.absorb(&tile.verdict.recount);
+        roofed.extend_from_slice(&tile.verdict.roofed);
     }
+    all.findings.extend(jobs.enclosure(roofed)?);
     all.findings.extend(exposed);
     let widest = parts.iter().map(|part| part.family.size.radius).fold(0.0, f64::max);
-    layer.note(compare_censuses(&settings.name, &claimed, &all.census, widest).err());
+    layer.note(compare_censuses(&settings.name, &claimed, &recount, widest).err());
     Ok(all)
 }

@@ -9,9 +9,10 @@ use crate::{
     },
 };
 use serde::{Deserialize, Serialize};
-use std::{any::Any, sync::Arc};
-use strew_audit::{AssetShape, Batch, Names, Rules, Verdict};
+use std::{any::Any, slice::from_ref, sync::Arc};
+use strew_audit::{AssetShape, Batch, Names, Roofed, Rules, Verdict};
 use strew_geometry::{Rect, plan};
+use strew_import::Assembled;
 use strew_model::{Census, Finding, Mesh, Placed, ReadingCounts, Terrain, settings::Audit};
 use strew_runner::{Artifact, Inputs};
 
@@ -30,10 +31,25 @@ jobs! {
         Placed { props: props.copied().collect(), ..Placed::default() }
     };
 
+    /// How far the groups of a layer spread.
+    "audit.spread": Spread { placed: Vec<Artifact<Placed>> => NEARBY_PROPS } -> f64,
+    |inputs| strew_audit::reach::of_groups(inputs.all(placed)?.iter().flat_map(|tile| &tile.props));
+
+    "audit.enclosed": Enclosed {
+        level: Artifact<Assembled>,
+        roofed: Vec<Roofed> => NEARBY_PROPS,
+        audit: Arc<Audit> => Key("audit"),
+    } -> Vec<Finding>,
+    |inputs| {
+        let findings = strew_audit::enclosed(&inputs.get(*level)?.terrain, roofed, audit);
+        findings.into_iter().map(|(_, finding)| finding).collect()
+    };
+
     "audit.check": Check {
         ground: Artifact<Terrain>,
         props: Vec<Props> => NEARBY_PROPS,
         neighbours: Vec<Props> => NEARBY_PROPS,
+        named: Vec<Named> => NEARBY_PROPS,
         audit: Arc<Audit> => Key("audit"),
         itemised: bool,
     } -> Audited,
@@ -41,7 +57,12 @@ jobs! {
         let (own, others, ground) = (load(inputs, props)?, load(inputs, neighbours)?, inputs.get(*ground)?);
         let mut claimed = Census::default();
         own.iter().flat_map(|group| &group.tiles).for_each(|tile| claimed.absorb(&tile.census));
-        let mut verdict = strew_audit::audit(&ground, &batches(props, &own), &batches(neighbours, &others), audit);
+        let loaded: Vec<_> = named.iter().map(|named| load(inputs, from_ref(&named.props))).collect::<Result<_>>()?;
+        let named = named.iter().zip(&loaded).flat_map(|(Named { name, props }, loaded)| {
+            batches(from_ref(props), loaded).into_iter().map(|batch| Batch { layer: name, ..batch })
+        });
+        let (subjects, neighbours) = (batches(props, &own), batches(neighbours, &others));
+        let mut verdict = strew_audit::audit_among(&ground, &subjects, &neighbours, &Vec::from_iter(named), audit);
         let reading_counts = ReadingCounts::of(&verdict.readings);
         if !itemised {
             verdict.readings = Vec::new();
@@ -58,6 +79,11 @@ job_struct! {
         assets: Artifact<Vec<AssetShape>>,
         placed: Vec<Artifact<Placed>> => NEARBY_PROPS,
     }
+}
+
+job_struct! {
+    /// Earlier props that `avoid` or `away` names, with their layer's name.
+    Named { name: String, props: Props }
 }
 
 #[derive(Serialize, Deserialize)]

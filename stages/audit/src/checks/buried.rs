@@ -1,18 +1,23 @@
 //! A prop too deep in the ground. The threshold is the depth, in metres, allowed beyond twice the bed-in.
 
-use super::{BED_IN_ALLOWANCE, Definition, Fault, centimetres, length_badness};
-use crate::{TOUCH, ground_contact::Probe, ground_finder::GroundFinder, subject::Subject};
+use super::{Definition, Fault, always, centimetres, length_badness};
+use crate::{ground_contact::Probe, ground_finder::GroundFinder, subject::Subject, tolerance::VISIBLE};
 use strew_model::Check;
 
-pub(super) const CHECK: Definition =
-    Definition { check: Check::Buried, threshold: TOUCH, follows_from: &[Check::TypedHeight], measure };
+pub(super) const CHECK: Definition = Definition {
+    check: Check::Buried,
+    threshold: VISIBLE,
+    applies: always,
+    follows_from: &[Check::TypedHeight],
+    measure,
+};
 
 /// A planted prop with more than this share of its height underground is more buried than not.
 const DEEPEST_PLANTED: f64 = 0.5;
 
 fn measure(subject: &Subject, threshold: f64) -> Option<Fault> {
     let body = subject.body;
-    let mut deepest = subject.ground_contact.lowest?;
+    let mut deepest = subject.lowest()?;
     let mut deepen = |probe: Probe| deepest = if probe.gap < deepest.gap { probe } else { deepest };
     let limit = if body.is_planted() {
         let mut height = body.top - body.bottom;
@@ -27,10 +32,9 @@ fn measure(subject: &Subject, threshold: f64) -> Option<Fault> {
         }
         (DEEPEST_PLANTED * height + body.sink()).max(threshold)
     } else {
-        if !body.needs_whole_hull() {
-            deepest = *subject.ground_contact.vertex_probes().iter().min_by(|a, b| a.gap.total_cmp(&b.gap))?;
-        }
-        threshold + BED_IN_ALLOWANCE * body.rules().bed_in * body.width(subject.normal) + body.sink()
+        // The probes of its hull have shown that it is not.
+        subject.level?;
+        subject.checks.limits().depth_in_ground(body, subject.ground_contact.normal())
     };
     let depth = -deepest.gap;
     (depth > limit).then(|| Fault {

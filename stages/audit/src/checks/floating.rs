@@ -1,24 +1,35 @@
 //! Daylight under a prop. The threshold is the greatest gap, in metres.
 
-use super::{Definition, Fault, centimetres, length_badness};
-use crate::{Role, TOUCH, ground_contact::Probe, ground_finder::GroundFinder, pieces::Piece, subject::Subject};
+use super::{Definition, Fault, always, centimetres, length_badness};
+use crate::{
+    Role, asset::Piece, balance::Hold, ground_contact::Probe, ground_finder::GroundFinder, subject::Subject,
+    tolerance::VISIBLE,
+};
 use strew_model::Check;
 
-pub(super) const CHECK: Definition =
-    Definition { check: Check::Floating, threshold: TOUCH, follows_from: &[Check::TypedHeight], measure };
+pub(super) const CHECK: Definition = Definition {
+    check: Check::Floating,
+    threshold: VISIBLE,
+    applies: always,
+    follows_from: &[Check::TypedHeight],
+    measure,
+};
 
 fn measure(subject: &Subject, limit: f64) -> Option<Fault> {
-    let lowest = subject.ground_contact.lowest?;
+    let (lowest, body) = (subject.lowest()?, subject.body);
     let (probe, what) = if lowest.gap > limit {
         (lowest, "floats")
-    } else if subject.body.is_planted() {
+    } else if body.is_member() && !subject.hold().is_carried {
+        (lowest, "is held up by nothing,")
+    } else if body.is_planted() {
         let daylit = subject.ground_contact.probes.iter().filter(|probe| probe.gap > limit);
         (*daylit.max_by(|a, b| a.gap.total_cmp(&b.gap))?, "has part of its foot")
     } else {
         (hanging_piece(subject).filter(|probe| probe.gap > limit)?, "has a separate piece hanging")
     };
-    let may_be_carried = !subject.body.is_planted() || subject.body.is(Role::Found);
-    if may_be_carried && subject.support.carries(subject.grid, subject.index, limit) {
+    let may_be_carried = !body.is_planted() || body.is(Role::Found);
+    let is_held = |hold: Hold| if lowest.gap > limit { hold.is_carried } else { hold.rests_on_prop };
+    if may_be_carried && is_held(subject.hold()) {
         return None;
     }
     let gap = centimetres(probe.gap);

@@ -1,10 +1,16 @@
 //! The list of the checks on single props, and the order in which they run.
 
+mod against;
+mod avoid;
+mod away;
 mod buried;
 mod floating;
+mod lean;
 mod on_edge;
 mod overlap;
 mod propped;
+mod region;
+mod siting;
 mod spacing;
 mod typed_height;
 mod unbalanced;
@@ -13,12 +19,12 @@ mod wrong_ground;
 
 pub(crate) use typed_height::TypedHeights;
 
-use crate::subject::Subject;
+use crate::{Rules, body::Body, subject::Subject};
 use glam::DVec3;
 use strew_model::{Check, Finding, Severity, settings};
 
-/// Every check but `exposed`, which is of the level. Causes come before their consequences.
-const CHECKS: [Definition; Check::ALL.len() - 1] = [
+/// Every check but `exposed` and `enclosed`, which need more of the level. Causes come before their consequences.
+const CHECKS: [Definition; Check::ALL.len() - 2] = [
     typed_height::CHECK,
     wrong_ground::CHECK,
     under_cover::CHECK,
@@ -27,22 +33,32 @@ const CHECKS: [Definition; Check::ALL.len() - 1] = [
     overlap::CHECK,
     propped::CHECK,
     on_edge::CHECK,
+    against::CHECK,
+    lean::CHECK,
     unbalanced::CHECK,
     spacing::CHECK,
+    region::CHECK,
+    avoid::CHECK,
+    away::CHECK,
+    siting::SLOPE,
+    siting::ALTITUDE,
 ];
 
-/// A prop may be this many times its bed-in deep, since the audit measures its size in its own way.
-const BED_IN_ALLOWANCE: f64 = 2.0;
-
-/// One check. Each is the `CHECK` of its own file.
+/// One check. Its file says what it finds.
 struct Definition {
     check: Check,
     /// The default. The first line of its file says what it limits.
     threshold: f64,
+    /// Whether props with these rules can fail it.
+    applies: fn(&Rules) -> bool,
     /// The check is passed over for a prop that has one of these findings, since it would only repeat the news.
     follows_from: &'static [Check],
     /// Takes the threshold.
     measure: fn(&Subject, f64) -> Option<Fault>,
+}
+
+fn always(_: &Rules) -> bool {
+    true
 }
 
 /// The parts of a `Finding` that a check supplies.
@@ -83,13 +99,33 @@ impl Checks {
             .map_or(of.threshold, |at| self.0[at].threshold)
     }
 
+    pub fn limits(&self) -> Limits {
+        Limits {
+            floating: self.threshold(&floating::CHECK),
+            buried: self.threshold(&buried::CHECK),
+            overlap: self.threshold(&overlap::CHECK),
+            beyond_contacts: self.threshold(&unbalanced::CHECK),
+        }
+    }
+
+    pub fn for_rules(&self, rules: &Rules) -> ChecksToRun {
+        let all = CHECKS.into_iter().zip(self.0);
+        ChecksToRun(
+            all.filter(|(check, in_force)| in_force.severity != Severity::Off && (check.applies)(rules)).collect(),
+        )
+    }
+}
+
+/// The checks that are on, and that the props of one batch can fail.
+pub(crate) struct ChecksToRun(Vec<(Definition, InForce)>);
+
+impl ChecksToRun {
     #[inline]
     pub fn run(&self, subject: &Subject, findings: &mut Vec<Finding>) {
         let first = findings.len();
-        for (definition, &InForce { threshold, severity }) in CHECKS.iter().zip(&self.0) {
+        for &(ref definition, InForce { threshold, severity }) in &self.0 {
             let is_explained = findings[first..].iter().any(|found| definition.follows_from.contains(&found.check));
-            if severity != Severity::Off
-                && !is_explained
+            if !is_explained
                 && let Some(Fault { at, value, limit, badness, message, mend }) =
                     (definition.measure)(subject, threshold)
             {
@@ -97,6 +133,27 @@ impl Checks {
                 findings.push(Finding { id, check, severity, at, value, limit, badness, message, mend });
             }
         }
+    }
+}
+
+/// The thresholds that decide what touches what, in metres.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub floating: f64,
+    pub buried: f64,
+    pub overlap: f64,
+    pub beyond_contacts: f64,
+}
+
+impl Limits {
+    /// How deep a prop that is not planted may be in ground with this normal.
+    #[inline]
+    pub fn depth_in_ground(self, body: &Body, normal: DVec3) -> f64 {
+        self.buried + body.bed_allowance(normal) + body.sink()
+    }
+
+    pub fn depth_in_prop(self, body: &Body, normal: DVec3) -> f64 {
+        self.overlap + body.bed_allowance(normal)
     }
 }
 

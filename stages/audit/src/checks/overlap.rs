@@ -1,57 +1,109 @@
 //! A prop inside another, or in a wall. The threshold is the depth, in metres, allowed beyond twice the bed-in.
 
-use super::{BED_IN_ALLOWANCE, Definition, Fault, centimetres, length_badness};
+use super::{Definition, Fault, always, centimetres, length_badness};
 use crate::{
-    TOUCH,
-    penetration::{Penetration, Solid, deepest},
+    contact::{Obstacle, Pair, Parting, PosedMesh, Triangles},
+    prop_meeting::Crossing,
+    solid::Solid,
     subject::Subject,
+    tolerance::VISIBLE,
 };
-use glam::{DAffine3, DVec3};
-use std::iter::once;
-use strew_geometry::{lift, polygon};
+use glam::DVec3;
+use strew_geometry::{Facet, lift, polygon};
 use strew_model::Check;
 
-pub(super) const CHECK: Definition =
-    Definition { check: Check::Overlap, threshold: TOUCH, follows_from: &[Check::TypedHeight, Check::Buried], measure };
+pub(super) const CHECK: Definition = Definition {
+    check: Check::Overlap,
+    threshold: VISIBLE,
+    applies: always,
+    follows_from: &[Check::TypedHeight, Check::Buried],
+    measure,
+};
+
+/// Leaves and twigs would bend this many metres, about a hand's length, around something that they grew against.
+const CROWN_GIVE: f64 = 0.2;
 
 fn measure(subject: &Subject, threshold: f64) -> Option<Fault> {
-    in_a_prop(subject, threshold).or_else(|| in_a_wall(subject, threshold))
+    in_a_prop(subject, threshold)
+        .or_else(|| in_a_wall(subject, threshold))
+        .or_else(|| crown_in_a_prop(subject, threshold))
 }
 
+#[inline]
 fn in_a_prop(subject: &Subject, threshold: f64) -> Option<Fault> {
-    let (body, other) = (subject.body, |index: usize| &subject.grid.bodies[index]);
-    let key = |index: usize| (other(index).prop.id, other(index).context.batch.layer);
-    let touches = subject.touches.iter();
-    let touch = touches.max_by(|a, b| a.depth.total_cmp(&b.depth).then_with(|| key(b.other).cmp(&key(a.other))))?;
-    let bedded = if body.is_planted() { body.bounds.size().min_element() } else { body.width(subject.normal) };
-    let limit = threshold + BED_IN_ALLOWANCE * body.rules().bed_in * bedded;
-    (touch.depth > limit).then(|| fault(subject, touch.depth, limit, &other(touch.other).name()))
+    if subject.close.is_empty() {
+        return None;
+    }
+    let (body, bodies) = (subject.body, &subject.grid.bodies);
+    let limit = threshold + body.bed_allowance(subject.stance.normal);
+    let crossing = |&other: &usize| {
+        let is_either_planted = body.is_planted() || bodies[other].is_planted();
+        let found = if is_either_planted {
+            Crossing::of_rooms(body, &bodies[other], limit)
+        } else {
+            subject.groups.crossing(subject.index, other)
+        };
+        // A thin trunk inside a wide one is only hidden as far as their columns go.
+        let is_hidden = |found: &Crossing| found.is_hidden && !is_either_planted;
+        found
+            .filter(|found| found.depth > limit || is_hidden(found))
+            .map(|found| (found.depth, is_hidden(&found), other))
+    };
+    let crossings = subject.close.iter().filter_map(crossing);
+    let (depth, is_hidden, other) = crossings.max_by(|a, b| a.0.total_cmp(&b.0).then(subject.grid.order(b.2, a.2)))?;
+    let (other, fault) = (&bodies[other], |name: &str| fault(subject, depth, limit, name));
+    let (name, is_smaller) = (other.name(), body.mesh().bounds.diagonal() <= other.mesh().bounds.diagonal());
+    Some(match (is_hidden, is_smaller) {
+        (false, _) => fault(&name),
+        (true, true) => Fault { message: format!("is hidden inside {name}"), ..fault(&name) },
+        (true, false) => Fault { message: format!("hides {name} inside it"), ..fault(&name) },
+    })
 }
 
+#[inline]
 fn in_a_wall(subject: &Subject, limit: f64) -> Option<Fault> {
-    let body = subject.body;
-    let mut worst: Option<(f64, u32)> = None;
-    let mut wall: Vec<DVec3> = Vec::new();
-    subject.terrain.ground.visit_loose_facets(body.bounds, |facet| {
+    let cut = if subject.body.is_planted() { trunk_in_a_wall(subject, limit) } else { subject.level?.cut };
+    let Parting { distance, surface, .. } = cut.filter(|cut| cut.distance > limit)?;
+    Some(fault(subject, distance, limit, subject.surface_name(surface)))
+}
+
+#[inline]
+fn trunk_in_a_wall(subject: &Subject, limit: f64) -> Option<Parting> {
+    let (body, ground) = (subject.body, &subject.terrain.ground);
+    let is_in_the_way = |facet: &Facet| {
         let [low, high] = facet.span();
-        if low > body.top || high < body.bottom || !body.context.is_wall(&facet) {
-            return;
+        low <= body.top && high >= body.bottom && body.context.is_wall(facet) && {
+            let mut wall = facet.corners.to_vec();
+            polygon::clip_to_plan(&mut wall, &body.bounds.grown(limit + VISIBLE).corners());
+            // What is under the ground, such as the back of a kerb, is not in the way.
+            wall.iter().any(|&corner| subject.ground_contact.height_over_plane(corner) > VISIBLE)
         }
-        wall.clear();
-        wall.extend(facet.corners);
-        polygon::clip_to_plan(&mut wall, &body.bounds.grown(limit + TOUCH).corners());
-        // What is under the ground, such as the back of a kerb, is not in the way.
-        if wall.iter().all(|&corner| subject.ground_contact.height_over_plane(corner) <= TOUCH) {
-            return;
-        }
-        let solid = Solid { points: &facet.corners, transform: DAffine3::IDENTITY, rise: 0.0 };
-        if let Some(Penetration { depth, .. }) = deepest(body.solids(), once(solid), 0.0)
-            && depth > worst.map_or(limit, |worst| worst.0)
-        {
-            worst = Some((depth, facet.surface));
-        }
-    });
-    worst.map(|(depth, surface)| fault(subject, depth, limit, subject.surface_name(surface)))
+    };
+    let mut has_wall = false;
+    ground.visit_loose_facets(body.bounds, |facet| has_wall = has_wall || is_in_the_way(&facet));
+    let column = has_wall.then(|| Triangles::new(Solid::mesh_of(body.solids())))?;
+    let column = PosedMesh::in_place(&column);
+    let pair = Pair::new(column, Obstacle::Level(ground, &is_in_the_way));
+    pair.shortest_way_out(DVec3::ZERO, &pair.directions_out(DVec3::ZERO), [limit, column.bounds.diagonal()], |_| true)
+}
+
+#[inline]
+fn crown_in_a_prop(subject: &Subject, threshold: f64) -> Option<Fault> {
+    let (body, limit) = (subject.body, threshold + CROWN_GIVE);
+    let depth = |&[_, other]: &[usize; 2]| {
+        let solid = &subject.grid.bodies[other];
+        // No way out is longer than the hulls' along any one line.
+        let may_be_deep = body.hull().overlap_along(&solid.hull(), body.direction_from(solid)) > limit;
+        let crossing = may_be_deep.then(|| Crossing::of(body, solid, limit)).flatten();
+        crossing.map(|crossing| (crossing.depth, other)).filter(|found| found.0 > limit)
+    };
+    let depths = subject.in_crown.iter().filter_map(depth);
+    let (depth, other) = depths.max_by(|a, b| a.0.total_cmp(&b.0).then(subject.grid.order(b.1, a.1)))?;
+    let name = subject.grid.bodies[other].name();
+    Some(Fault {
+        message: format!("has its crown {} into {name}", centimetres(depth)),
+        ..fault(subject, depth, limit, &name)
+    })
 }
 
 fn fault(subject: &Subject, depth: f64, limit: f64, name: &str) -> Fault {

@@ -7,7 +7,13 @@ use strew_model::Check;
 /// Lets props be a little nearer where the spacing is so small that a share of it is nothing.
 const SLACK: f64 = 0.02;
 
-pub(super) const CHECK: Definition = Definition { check: Check::Spacing, threshold: SLACK, follows_from: &[], measure };
+pub(super) const CHECK: Definition = Definition {
+    check: Check::Spacing,
+    threshold: SLACK,
+    applies: |rules| rules.spacing > 0.0 && rules.role != Role::Cover,
+    follows_from: &[],
+    measure,
+};
 
 /// The share of the spacing that must be kept, since the audit finds each footprint's centre for itself.
 const KEPT_SHARE: f64 = 0.98;
@@ -27,7 +33,6 @@ fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
         let other = &subject.grid.bodies[other];
         let limit = KEPT_SHARE * body.rules().spacing.min(other.rules().spacing) - slack;
         let is_waived = body.context.layer != other.context.layer
-            || body.is(Role::Cover)
             || other.is(Role::Cover)
             || body.shares_pile_with(other)
             || other.shares_pile_with(body);
@@ -35,7 +40,8 @@ fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
             return None;
         }
         let distance = GroundFinder::of(body).spot().distance(GroundFinder::of(other).spot());
-        (distance < limit).then_some(TooNear { other, distance, limit })
+        let is_sure = || body.believed_spot().zip(other.believed_spot()).is_none_or(|(a, b)| a.distance(b) < limit);
+        (distance < limit && is_sure()).then_some(TooNear { other, distance, limit })
     };
     let nearer =
         |a: &TooNear, b: &TooNear| a.distance.total_cmp(&b.distance).then(a.other.prop.id.cmp(&b.other.prop.id));

@@ -10,8 +10,13 @@ use strew_model::{Check, Prop};
 /// Props over two levels of ground may share a height by chance. Over three, it was typed.
 const LEAST_LEVELS: f64 = 3.0;
 
-pub(super) const CHECK: Definition =
-    Definition { check: Check::TypedHeight, threshold: LEAST_LEVELS, follows_from: &[], measure };
+pub(super) const CHECK: Definition = Definition {
+    check: Check::TypedHeight,
+    threshold: LEAST_LEVELS,
+    applies: |rules| rules.role == Role::Found,
+    follows_from: &[],
+    measure,
+};
 
 /// Grounds nearer in height than this are one level.
 const LEVEL: f64 = 0.005;
@@ -58,9 +63,6 @@ fn whole_centimetres(prop: &Prop) -> Option<i64> {
 }
 
 fn measure(subject: &Subject, least_levels: f64) -> Option<Fault> {
-    if !subject.body.is(Role::Found) {
-        return None;
-    }
     let height = whole_centimetres(subject.body.prop)?;
     let &Tally { props, levels } = subject.typed_heights.0.get(&height)?;
     if (levels as f64) < least_levels.max(FEWEST_LEVELS) {

@@ -1,13 +1,13 @@
 //! Something overhead. The threshold is by how much, in metres, the headroom may fall short.
 
-use super::{Definition, Fault, centimetres};
-use crate::{TOUCH, ground_finder::GroundFinder, subject::Subject};
-use glam::{DVec2, DVec3};
+use super::{Definition, Fault, always, centimetres};
+use crate::{Role, ground_finder::GroundFinder, subject::Subject, tolerance::VISIBLE};
+use glam::DVec2;
 use strew_geometry::{Hit, plan};
 use strew_model::Check;
 
 pub(super) const CHECK: Definition =
-    Definition { check: Check::UnderCover, threshold: TOUCH, follows_from: &[], measure };
+    Definition { check: Check::UnderCover, threshold: VISIBLE, applies: always, follows_from: &[], measure };
 
 /// It ranks with a gap of 20 cm: worse than a poor contact, but not so bad as the wrong ground.
 const BADNESS: f64 = 20.0;
@@ -19,8 +19,11 @@ fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
     }
     let spot = GroundFinder::of(body).spot();
     let over_crown = || body.is_planted().then(|| lowest_above(subject, crown(subject), body.top)).flatten();
-    let overhead = lowest_above(subject, plan(spot), spot.y + TOUCH).or_else(over_crown)?;
-    let own_height = if !body.is_planted() && body.needs_whole_hull() { top_over(subject, spot) - spot.y } else { 0.0 };
+    let overhead = lowest_above(subject, plan(spot), spot.y + VISIBLE).or_else(over_crown)?;
+    let own_height = match body.hull_over(plan(spot)) {
+        Some([_, top]) if !body.is_planted() && !body.is_member() && body.shape.fills_hull => top - spot.y,
+        _ => 0.0,
+    };
     let (room, needed) = (overhead.y - spot.y, rules.headroom.max(own_height));
     let name = subject.surface_name(overhead.surface);
     (rules.open_sky || room < needed - slack).then(|| Fault {
@@ -36,11 +39,23 @@ fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
 fn lowest_above(subject: &Subject, point: DVec2, height: f64) -> Option<Hit> {
     let mut lowest: Option<Hit> = None;
     subject.terrain.ground.visit_column(point, |hit| {
-        if hit.y > height && lowest.is_none_or(|best| (hit.y, hit.surface) < (best.y, best.surface)) {
+        if hit.y > height
+            && is_cover(subject, hit.surface)
+            && lowest.is_none_or(|best| (hit.y, hit.surface) < (best.y, best.surface))
+        {
             lowest = Some(hit);
         }
     });
     lowest
+}
+
+/// A container is no cover to its own fill, nor is a prop to one that is only set against it.
+fn is_cover(subject: &Subject, surface: u32) -> bool {
+    if subject.body.context.belongs_on(surface) {
+        !subject.body.is(Role::Fill)
+    } else {
+        subject.terrain.surfaces[surface as usize].layer.is_none()
+    }
 }
 
 /// The middle of the whole prop in plan, which for a leaning tree is not over its foot.
@@ -48,12 +63,4 @@ fn crown(subject: &Subject) -> DVec2 {
     let (graph, transform) = (&subject.body.shape.graph, subject.body.transform);
     let middle = |axis: usize| graph.span(transform.matrix3.row(axis)).iter().sum::<f64>() / 2.0;
     plan(transform.translation) + DVec2::new(middle(0), middle(2))
-}
-
-/// The height of the hull's upper side over a point.
-fn top_over(subject: &Subject, point: DVec3) -> f64 {
-    let (body, inverse) = (subject.body, subject.body.transform.inverse());
-    let [low, high] = [body.bottom, body.top].map(|y| inverse.transform_point3(point.with_y(y)));
-    let inside = body.shape.hull.clip_segment(low, high, 0.0);
-    inside.map_or(body.bottom, |[_, top]| body.transform.transform_point3(top).y)
 }

@@ -62,3 +62,21 @@ fn a_placed_prop_keeps_its_modelled_up() {
         assert_eq!(frame.lowest_at(&mesh, about_x(degrees), 0.0).faults(&flat()), [Propped]);
     }
 }
+
+#[test]
+fn a_carton_that_is_nearly_square_lies_on_either_side() {
+    let mesh = cuboid(0.065, 0.14, 0.07);
+    for roll in [0.0, 90f64] {
+        let lying = about_x(90.0) * DQuat::from_rotation_y(roll.to_radians());
+        let verdict = Props::new(Rest::Fallen, &mesh).lowest_at(&mesh, lying, 0.0).verdict(&flat());
+        assert_eq!((checks(&verdict), verdict.census.poses), (vec![], [(Pose::Resting, 1)].into()));
+    }
+}
+
+#[test]
+fn a_prop_that_stands_is_not_propped_by_a_direction_that_is_only_nearly_its_thinnest() {
+    // A spindle, which is under 10% wider at 21 degrees from level than at its thinnest.
+    let profile = [(0.0, 0.0), (0.05, 0.0), (0.1, 0.04), (0.12, 0.15), (0.1, 0.24), (0.0, 0.3)];
+    let verdict = Props::new(Rest::Fallen, &turned_on_lathe(&profile)).at(0.0, 0.0, 0.0).verdict(&flat());
+    assert_eq!((checks(&verdict), verdict.census.poses), (vec![], [(Pose::Standing, 1)].into()));
+}

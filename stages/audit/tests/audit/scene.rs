@@ -1,7 +1,7 @@
 //! Small levels and props to audit.
 
 use glam::{DQuat, DVec2, DVec3, Vec3, dvec3};
-use strew_audit::{AssetShape, Batch, Names, Role, Rules, Verdict, audit, examine};
+use strew_audit::{AssetShape, Batch, Names, Role, Rules, Siting, Verdict, audit, examine};
 use strew_geometry::{Facet, Ground, HeightField, Hull, Split, heading, lift};
 use strew_model::{
     Check, Mesh, Pick, Pose, Prop, Surface, Terrain,
@@ -36,6 +36,43 @@ pub fn joined(parts: &[Mesh]) -> Mesh {
         whole.vertices.extend(&part.vertices);
     }
     whole
+}
+
+pub fn moved(mesh: &Mesh, by: DVec3) -> Mesh {
+    Mesh { vertices: mesh.vertices.iter().map(|&vertex| vertex + by).collect(), ..mesh.clone() }
+}
+
+pub fn flipped(mesh: &Mesh) -> Mesh {
+    Mesh { triangles: mesh.triangles.iter().map(|&[a, b, c]| [a, c, b]).collect(), ..mesh.clone() }
+}
+
+/// Without the faces that look along `direction`.
+pub fn open_toward(mesh: &Mesh, direction: DVec3) -> Mesh {
+    let stays = |(_, [a, b, c]): &(_, [DVec3; 3])| (b - a).cross(c - a).normalize().dot(direction) < 0.99;
+    let triangles = mesh.triangles.iter().copied().zip(mesh.corners()).filter(stays).map(|kept| kept.0).collect();
+    Mesh { triangles, ..mesh.clone() }
+}
+
+/// The surface that a line of radii and heights sweeps about Y. Its front is to the right of the line.
+pub fn turned_on_lathe(profile: &[(f64, f64)]) -> Mesh {
+    const SIDES: u32 = 24;
+    let ring = |&(radius, y): &(f64, f64)| {
+        (0..SIDES)
+            .map(move |side| lift(heading(std::f64::consts::TAU * f64::from(side) / f64::from(SIDES)) * radius, y))
+    };
+    let quad = |index: u32| {
+        let next = index - index % SIDES + (index + 1) % SIDES;
+        [[index, next + SIDES, next], [index, index + SIDES, next + SIDES]]
+    };
+    let triangles = (0..SIDES * (profile.len() as u32 - 1)).flat_map(quad).collect();
+    Mesh { vertices: profile.iter().flat_map(ring).collect(), triangles }
+}
+
+/// A metre square and 75 cm high, of five loose parts.
+pub fn table() -> Mesh {
+    let leg = |(x, z)| moved(&cuboid(0.06, 0.71, 0.06), dvec3(x, 0.0, z));
+    let legs = [(-0.45, -0.45), (-0.45, 0.45), (0.45, -0.45), (0.45, 0.45)].map(leg);
+    joined(&[&legs[..], &[block([-0.5, 0.7, -0.5], [0.5, 0.75, 0.5])]].concat())
 }
 
 /// A sheet 20 m square that faces up.
@@ -104,6 +141,9 @@ impl Props {
             bed_in: rest.usual_bed_in(),
             sink: None,
             role: Role::Scattered,
+            lean: [10.0, 20.0],
+            against: Vec::new(),
+            siting: Siting::default(),
         };
         Self { layer: "props", rules, shapes: vec![examine(mesh)], props: Vec::new() }
     }
@@ -155,6 +195,15 @@ impl Props {
 
     pub fn faults(&self, terrain: &Terrain) -> Vec<Check> {
         checks(&self.verdict(terrain))
+    }
+
+    /// Of these and `others` together, which are of the same layer.
+    pub fn faults_with(&self, terrain: &Terrain, others: &Self) -> Vec<Check> {
+        checks(&audit(terrain, &[self.batch(), others.batch()], &[], &Audit::default()))
+    }
+
+    pub fn of_earlier_layer(&self) -> Self {
+        Self { layer: "earlier", ..self.clone() }
     }
 
     pub fn faults_beside(&self, terrain: &Terrain, neighbours: &Self) -> Vec<Check> {

@@ -2,9 +2,10 @@
 //!
 //! Extreme vertices are found by hill climbing from the best of some samples, and low ones by flood fill.
 
+use super::convex_hull::ConvexHull;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
-use strew_geometry::{Hull, polygon::sides};
+use strew_geometry::polygon::sides;
 
 /// A hull with no more vertices than this is simply gone through.
 const MOST_SAMPLES: usize = 48;
@@ -32,7 +33,7 @@ pub(crate) struct FloodBuffers {
 }
 
 impl HullGraph {
-    pub fn over(hull: &Hull) -> Self {
+    pub fn over(hull: &ConvexHull) -> Self {
         let mut edges: Vec<(u32, u32)> = hull.faces.iter().flat_map(|face| sides(face)).collect();
         edges.sort_unstable();
         let count = hull.vertices.len();

@@ -1,0 +1,91 @@
+//! The separate pieces of an asset that were modelled on the ground.
+//!
+//! Pieces are told apart as a viewer would, by the daylight between them: the mesh is cut wherever a slab square to an
+//! axis passes clean through it, and each part is cut again (recursive XY-cut). How triangles join plays no part.
+
+use super::convex_hull::ConvexHull;
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+use strew_geometry::{Bounds, plan, polygon};
+use strew_model::Mesh;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Piece {
+    /// Its lowest vertices.
+    pub sole: Vec<DVec3>,
+    /// The vertices of its own hull; empty when it is the whole asset.
+    pub corners: Vec<DVec3>,
+}
+
+/// A gap parts two pieces if it is this share of the asset's longest side: five pixels of a prop that is 120 across.
+/// Modellers leave narrower ones between the parts of one thing.
+const DAYLIGHT: f64 = 5.0 / 120.0;
+/// A piece that starts higher than this share of the asset's height may be a low branch, and need not reach the ground.
+const GROUNDED: f64 = 1.0 / 6.0;
+/// A sole is this share of the asset's height thick, which is one pixel of that same prop...
+const SOLE_SHARE: f64 = 1.0 / 120.0;
+/// ...and at most this many metres, the width of a finger, since a tall tree is still seen from near by.
+const THICKEST_SOLE: f64 = 0.018;
+/// A sole with more vertices than this keeps only its outline, where daylight would show first.
+const DENSE_SOLE: usize = 128;
+
+/// A triangle's box, and its corners.
+type Boxed = (Bounds, [u32; 3]);
+
+/// There is always at least one, and no sole is empty.
+pub(crate) fn ground_pieces(mesh: &Mesh) -> Vec<Piece> {
+    if mesh.triangles.is_empty() {
+        return vec![Piece { sole: vec![DVec3::ZERO], corners: Vec::new() }];
+    }
+    let mut triangles: Vec<Boxed> = mesh.corners().map(Bounds::of).zip(mesh.triangles.iter().copied()).collect();
+    let whole = triangles.iter().fold(Bounds::EMPTY, |whole, triangle| whole.union(triangle.0));
+    let (size, pieces) = (whole.size(), cut_apart(&mut triangles, DAYLIGHT * whole.size().max_element()));
+    let piece = |corners: &Vec<u32>| {
+        let vertices: Vec<DVec3> = corners.iter().map(|&corner| mesh.vertices[corner as usize]).collect();
+        let lowest = Bounds::of(vertices.iter().copied()).low.y;
+        (lowest <= whole.low.y + GROUNDED * size.y).then(|| Piece {
+            sole: sole(&vertices, lowest + (SOLE_SHARE * size.y).min(THICKEST_SOLE)),
+            corners: if pieces.len() > 1 { ConvexHull::of(&vertices).vertices } else { Vec::new() },
+        })
+    };
+    pieces.iter().filter_map(piece).collect()
+}
+
+fn sole(vertices: &[DVec3], top: f64) -> Vec<DVec3> {
+    let mut sole: Vec<DVec3> = vertices.iter().copied().filter(|vertex| vertex.y <= top).collect();
+    if sole.len() > DENSE_SOLE {
+        let outline = polygon::convex_hull(sole.iter().copied().map(plan));
+        let lowest = Bounds::of(sole.iter().copied()).low.y;
+        let first_lowest = sole.iter().copied().find(|vertex| vertex.y == lowest);
+        sole.retain(|&vertex| Some(vertex) == first_lowest || outline.contains(&plan(vertex)));
+    }
+    sole
+}
+
+/// The vertices of each piece.
+fn cut_apart(triangles: &mut [Boxed], gap: f64) -> Vec<Vec<u32>> {
+    let (mut open, mut pieces) = (vec![triangles], Vec::new());
+    while let Some(part) = open.pop() {
+        if let Some(first_beyond) = (0..3).find_map(|axis| find_cut(part, axis, gap)) {
+            let (near, far) = part.split_at_mut(first_beyond);
+            open.extend([far, near]);
+        } else {
+            let mut corners: Vec<u32> = part.iter().flat_map(|triangle| triangle.1).collect();
+            corners.sort_unstable();
+            corners.dedup();
+            pieces.push(corners);
+        }
+    }
+    pieces
+}
+
+/// Sorts the triangles along an axis, and finds the first that has a gap before it.
+fn find_cut(triangles: &mut [Boxed], axis: usize, gap: f64) -> Option<usize> {
+    triangles.sort_unstable_by(|a, b| a.0.low[axis].total_cmp(&b.0.low[axis]));
+    let mut reached = triangles[0].0.high[axis];
+    triangles.iter().position(|(bounds, _)| {
+        let is_beyond = bounds.low[axis] > reached + gap;
+        reached = reached.max(bounds.high[axis]);
+        is_beyond
+    })
+}
