@@ -45,12 +45,16 @@ impl Probe {
 /// The measurements of one prop at a time; the lists are kept to spare allocations.
 #[derive(Default)]
 pub(crate) struct GroundContact {
-    /// Every sole vertex of a planted prop. Of any other, at least all points that could bear weight.
+    /// Of a planted prop, at least its lowest and highest sole vertex on each surface. Of any other, at least all points that could bear weight.
     pub probes: Vec<Probe>,
     /// How many of `probes`, from the first, are vertices; the rest are where the hull passes over a crease.
     vertex_probes: usize,
     /// The probe with the least gap; none when there is no ground at all.
     pub lowest: Option<Probe>,
+    /// Whether some of a planted prop's soles have no ground under them.
+    pub is_foot_over_nothing: bool,
+    /// The ground under its centre, if that was found on the way.
+    pub under_centre: Option<Hit>,
     /// The ground's rise per metre under the lowest vertex.
     pub local_slope: DVec2,
     /// The plane that best fits the ground under the prop: a point of it, and its rise per metre.
@@ -76,6 +80,7 @@ impl GroundContact {
     pub fn measure(&mut self, body: &Body) {
         let finder = GroundFinder::of(body);
         self.probes.clear();
+        self.under_centre = None;
         if body.is_planted() {
             self.measure_foot(body, &finder);
         } else {
@@ -133,16 +138,41 @@ impl GroundContact {
 
     #[inline]
     fn measure_foot(&mut self, body: &Body, finder: &GroundFinder) {
-        for &point in &body.shape.foot {
-            let at = body.transform.transform_point3(point);
-            if let Some(hit) = finder.under(at) {
-                self.probes.push(Probe { at, gap: at.y - hit.y, surface: hit.surface });
+        self.under_centre = finder.one_plane();
+        self.is_foot_over_nothing = false;
+        if let Some(plane) = self.under_centre {
+            self.probe_foot_on_plane(body, plane);
+        } else {
+            for &point in &body.shape.foot {
+                let at = body.transform.transform_point3(point);
+                match finder.under(at) {
+                    Some(hit) => self.probes.push(Probe { at, gap: at.y - hit.y, surface: hit.surface }),
+                    None => self.is_foot_over_nothing = true,
+                }
             }
         }
         let least = self.probes.iter().fold(f64::INFINITY, |least, p| if p.gap < least { p.gap } else { least });
         self.lowest = self.probes.iter().find(|probe| probe.gap == least).copied();
         self.vertex_probes = self.probes.len();
         (self.origin, self.slope) = (self.lowest.unwrap_or_default().on_ground(), DVec2::ZERO);
+    }
+
+    /// `plane` is under its centre, and its normal has a Y of one.
+    #[inline]
+    fn probe_foot_on_plane(&mut self, body: &Body, plane: Hit) {
+        let (foot, up) = (&body.shape.foot, body.transform.matrix3.transpose() * plane.cross);
+        let (mut lowest, mut highest) = ((f64::MAX, 0), (f64::MIN, 0));
+        for (index, point) in foot.iter().enumerate() {
+            let height = point.dot(up);
+            lowest = if height < lowest.0 { (height, index) } else { lowest };
+            highest = if height > highest.0 { (height, index) } else { highest };
+        }
+        let pivot = plane.cross.dot(body.transform.translation - lift(body.centre(), plane.y));
+        self.probes.extend([lowest, highest].map(|(height, index)| Probe {
+            at: body.transform.transform_point3(foot[index]),
+            gap: pivot + height,
+            surface: plane.surface,
+        }));
     }
 
     fn measure_hull(&mut self, body: &Body, finder: &GroundFinder) {

@@ -42,6 +42,13 @@ impl<'a> GroundFinder<'a> {
         self.among_storeys(point)
     }
 
+    /// The ground under the centre, if the whole footprint is over one triangle of a height field and nothing else.
+    #[inline]
+    pub fn one_plane(&self) -> Option<Hit> {
+        let ([height_field], []) = (self.ground.height_fields(), self.ground.facets()) else { return None };
+        height_field.is_one_plane(self.body.bounds).then(|| self.under(lift(self.body.centre(), self.body.bottom)))?
+    }
+
     /// The centre of the footprint, on the ground.
     pub fn spot(&self) -> DVec3 {
         let centre = lift(self.body.centre(), self.body.bottom);

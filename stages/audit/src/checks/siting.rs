@@ -2,7 +2,7 @@
 //! band: in degrees for `slope`, and in metres for `altitude`.
 
 use super::{Definition, Fault, centimetres, length_badness};
-use crate::{Role, body::Body, ground_finder::GroundFinder, subject::Subject, tolerance::VISIBLE};
+use crate::{Role, ground_finder::GroundFinder, subject::Subject, tolerance::VISIBLE};
 use glam::DVec3;
 use strew_geometry::{Hit, lift, plan};
 use strew_model::{Check, settings::Range};
@@ -35,7 +35,7 @@ fn slope(subject: &Subject, slack: f64) -> Option<Fault> {
         across if low <= 0.0 && across <= level_enough * cross.y * cross.y => 0.0,
         across => libm::atan2(across.sqrt(), cross.y.abs()).to_degrees(),
     };
-    let (at, value, limit) = outside_band(subject.body, band, slack, degrees)?;
+    let (at, value, limit) = outside_band(subject, band, slack, degrees)?;
     Some(Fault {
         at,
         value,
@@ -47,7 +47,7 @@ fn slope(subject: &Subject, slack: f64) -> Option<Fault> {
 }
 
 fn altitude(subject: &Subject, slack: f64) -> Option<Fault> {
-    let (at, value, limit) = outside_band(subject.body, subject.body.rules().siting.altitude?, slack, |hit| hit.y)?;
+    let (at, value, limit) = outside_band(subject, subject.body.rules().siting.altitude?, slack, |hit| hit.y)?;
     let side = if value > limit { "above" } else { "below" };
     Some(Fault {
         at,
@@ -62,13 +62,15 @@ fn altitude(subject: &Subject, slack: f64) -> Option<Fault> {
 /// The point, the value and the end of the band that it is beyond, unless the ground under its centre is within the band.
 #[inline]
 fn outside_band(
-    body: &Body,
+    subject: &Subject,
     [low, high]: Range,
     slack: f64,
     value_of: impl Fn(Hit) -> f64,
 ) -> Option<(DVec3, f64, f64)> {
     let is_within = |value: f64| value >= low - slack && value <= high + slack;
-    let hit = GroundFinder::of(body).under(lift(body.centre(), body.bottom))?;
+    let body = subject.body;
+    let find = || GroundFinder::of(body).under(lift(body.centre(), body.bottom));
+    let hit = subject.ground_contact.under_centre.or_else(find)?;
     let value = value_of(hit);
     if is_within(value) || !body.context.belongs_on(hit.surface) {
         return None;

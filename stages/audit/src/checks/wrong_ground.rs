@@ -29,7 +29,7 @@ fn measure(subject: &Subject, _: f64) -> Option<Fault> {
     };
     let centre = lift(body.centre(), body.bottom);
     let Some(lowest) = subject.lowest() else { return fault(centre, "has no ground beneath it".into()) };
-    if body.is_planted() && ground_contact.probes.len() < body.shape.foot.len() {
+    if body.is_planted() && ground_contact.is_foot_over_nothing {
         return fault(centre, "has no ground beneath part of its foot".into());
     }
     let is_wrong = |surface: u32| !body.context.belongs_on(surface);
