@@ -64,7 +64,7 @@ impl<'a> PoseSearch<'a> {
         };
         // The audit of the result decides what may be overhead.
         let site = Site { on, open_sky: false, ..Site::default() };
-        let rules = strew_seat::Rules { rest: faulty_prop.rest, settle: true, sink: None, site };
+        let rules = strew_seat::Rules { rest: faulty_prop.rest, settle: true, sink: None, least_bed_in: 0.0, site };
         Some(Self { faulty_prop, asset, terrain, rules, spot })
     }
 

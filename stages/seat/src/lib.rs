@@ -38,6 +38,8 @@ pub struct Rules {
     pub rest: Rest,
     pub settle: bool,
     pub sink: Option<Sink>,
+    /// Its props will be bedded in by at least this. It need not be all of `bed_in`, so that raising that seats nothing again.
+    pub least_bed_in: f64,
     pub site: Site,
 }
 

@@ -1,7 +1,7 @@
 //! A plank on ground whose answer is known: level, in a gutter, over a ridge and at a step.
 
 use glam::{DVec3, Quat, Vec3};
-use strew_geometry::{Facet, Ground, Hull};
+use strew_geometry::{Collider, Facet, Ground, Hull};
 use strew_model::{
     Attitude, Catalogue, Draw, GatedSpots, Measure, Pick, Piece, Pose, Reason, Seats, Spot, Surface, Terrain,
     settings::{Rest, Site},
@@ -31,8 +31,19 @@ fn seat_plank(terrain: &Terrain, rest: Rest) -> Seats {
     let (hull, sole) = (Hull::of(&corners()), [0, 1, 5, 4].map(|index| corners()[index]).to_vec());
     let (low, high, centre_of_mass, short_axes) = (corners()[0], corners()[7], hull.mass().0, vec![DVec3::Y]);
     let (foot, pieces) = (sole.clone(), vec![Piece { sole }]);
-    let plank =
-        Measure { low, high, centre_of_mass, hull, short_axes, foot, pieces, foot_size: 0.4, ..Measure::default() };
+    let collider = Collider::new(hull.vertices.clone(), hull.faces.clone());
+    let plank = Measure {
+        collider,
+        low,
+        high,
+        centre_of_mass,
+        hull,
+        short_axes,
+        foot,
+        pieces,
+        foot_size: 0.4,
+        ..Measure::default()
+    };
     let spot = Spot { id: 1, at: DVec3::ZERO, normal: Vec3::Y, rank: 0.0, group: None, home: None, yaw: None };
     let on = vec![Pick::parse("Ground")];
     let site = Site { on, open_sky: true, ..Site::default() };
@@ -49,7 +60,7 @@ fn seat_plank(terrain: &Terrain, rest: Rest) -> Seats {
             attitudes: &vec![Some(Attitude { rotation: Quat::IDENTITY, pose, margin: 0.05 })],
             catalogue: &Catalogue { assets: vec![plank] },
         },
-        &Rules { rest, settle: true, sink: None, site },
+        &Rules { rest, settle: true, sink: None, least_bed_in: 0.0, site },
         Surroundings { terrain, avoid: None },
     )
 }

@@ -82,7 +82,7 @@ job_fields!(strew_gate::Rules {
     per_node => Says("the layer changed to or from `count_each`"),
 });
 
-job_fields!(strew_seat::Rules { rest, settle, sink => Table("sink"), site });
+job_fields!(strew_seat::Rules { rest, settle, sink => Table("sink"), least_bed_in => Key("bed_in"), site });
 
 job_fields!(CandidateRequest { address => SEED, rate, density => Effort, tries => Effort });
 

@@ -54,7 +54,13 @@ impl<'a> TileJobs<'a> {
     ) -> Self {
         let settings = &family.settings;
         let site = area.rules.site.clone();
-        let seat_rules = strew_seat::Rules { rest: settings.rest, settle: settings.settle, sink: settings.sink, site };
+        let seat_rules = strew_seat::Rules {
+            rest: settings.rest,
+            settle: settings.settle,
+            sink: settings.sink,
+            least_bed_in: settings.least_bed_in(),
+            site,
+        };
         let mut jobs = Self {
             layer,
             name: name.into(),

@@ -67,6 +67,13 @@ impl WayOfResting {
 /// The share of its size by which a prop is bedded in: enough to hide the daylight under a rounded edge.
 const USUAL_BED_IN: f64 = 0.04;
 
+impl Family {
+    /// As much of `bed_in` as seating may count on to close a gap.
+    pub fn least_bed_in(&self) -> f64 {
+        if self.rest == Rest::Planted { 0.0 } else { self.bed_in.min(self.rest.usual_bed_in()) }
+    }
+}
+
 impl Rest {
     /// The `bed_in` of a prop that nobody has given one.
     pub fn usual_bed_in(self) -> f64 {

@@ -18,9 +18,9 @@ use strew_model::{Address, Reason, Seats, Spot, Terrain, settings::WayOfResting}
 /// The seater for one tile or pile. It keeps its buffers from one prop to the next.
 pub(crate) fn of(rules: &Rules, local: &LocalGround) -> Box<dyn Way> {
     match WayOfResting::of(rules.rest, rules.settle) {
-        WayOfResting::FallenSettled => Box::new(fallen_settled::FallenSettled::default()),
+        WayOfResting::FallenSettled => Box::new(fallen_settled::FallenSettled::new(rules.least_bed_in)),
         WayOfResting::FallenByBox => Box::new(fallen_by_box::FallenByBox::default()),
-        WayOfResting::Placed => Box::new(placed::Placed::default()),
+        WayOfResting::Placed => Box::new(placed::Placed::new(rules.least_bed_in)),
         WayOfResting::Leaning => Box::new(WithoutWall),
         WayOfResting::Planted => Box::new(planted::Planted::new(rules.sink, local)),
     }

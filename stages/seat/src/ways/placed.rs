@@ -7,12 +7,20 @@ use crate::{
     seating::{Request, Seating},
 };
 
-#[derive(Default)]
-pub(super) struct Placed(HullSeater);
+pub(super) struct Placed {
+    seater: HullSeater,
+    bed_in: f64,
+}
+
+impl Placed {
+    pub fn new(bed_in: f64) -> Self {
+        Self { seater: HullSeater::default(), bed_in }
+    }
+}
 
 impl Way for Placed {
     #[inline]
     fn seat(&mut self, request: &Request, local: &mut LocalGround) -> Result<Seating, Misfit> {
-        self.0.seat(request, local, settling::set_down)
+        self.seater.seat(request, local, |descent| settling::set_down(descent, self.bed_in))
     }
 }

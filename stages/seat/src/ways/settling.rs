@@ -24,9 +24,10 @@ const RIDGE_SINK: f64 = 0.002;
 /// A point of a hull is real if the mesh is this near, which allows for the hull having been simplified.
 const ON_MESH: f64 = 0.0025;
 
-pub(super) fn set_down(descent: &mut Descent) -> Result<Touchdown, Misfit> {
+/// The prop will be bedded in by at least `bed_in`.
+pub(super) fn set_down(descent: &mut Descent, bed_in: f64) -> Result<Touchdown, Misfit> {
     let mut is_real = true;
-    let on_hull = on_hull(descent, &mut is_real);
+    let on_hull = on_hull(descent, bed_in, &mut is_real);
     if is_real && !on_hull.as_ref().is_err_and(|misfit| may_be_the_floor(descent, misfit)) {
         return on_hull;
     }
@@ -55,7 +56,7 @@ fn may_be_the_floor(descent: &Descent, misfit: &Misfit) -> bool {
 }
 
 /// `is_real` is cleared if the hull came to rest on parts of it where the prop has no surface.
-fn on_hull(descent: &mut Descent, is_real: &mut bool) -> Result<Touchdown, Misfit> {
+fn on_hull(descent: &mut Descent, bed_in: f64, is_real: &mut bool) -> Result<Touchdown, Misfit> {
     let (asset, whole) = (descent.body.asset, descent.body.bounds);
     let sketch = sketch_of(asset, descent.up_on_plane);
     sketch.into_iter().for_each(|sketch| descent.body.reshape(sketch));
@@ -63,7 +64,7 @@ fn on_hull(descent: &mut Descent, is_real: &mut bool) -> Result<Touchdown, Misfi
     let rested = descent.settler.settle(&mut descent.body, descent.local, held_centre);
     rested.map_err(|misfit| descent.cause_of(misfit))?;
     let vertices = descent.body.points.len();
-    *is_real = rests_on_its_mesh(descent, vertices);
+    *is_real = rests_on_its_mesh(descent, vertices, bed_in);
     if sketch.is_some() {
         descent.body.reshape(&asset.hull);
         descent.local.gather_under(descent.body.bounds);
@@ -79,14 +80,17 @@ fn on_hull(descent: &mut Descent, is_real: &mut bool) -> Result<Touchdown, Misfi
     Ok(Touchdown { normal, sink })
 }
 
-/// Whether the weight is over contacts that the prop really has. The first `vertices` are corners, which all are real.
-fn rests_on_its_mesh(Descent { body, settler, .. }: &Descent, vertices: usize) -> bool {
+/// Whether the weight is over contacts that the prop really has, once it is bedded in.
+///
+/// The first `vertices` contacts are corners, which all are real.
+fn rests_on_its_mesh(Descent { body, settler, up_on_plane, .. }: &Descent, vertices: usize, bed_in: f64) -> bool {
     let (corners, between) = settler.contacts.split_at(vertices);
-    let is_touching = |contact: &&Contact| contact.gap <= RIDGE_SINK;
     let is_on_mesh = |contact: &&Contact| body.bounded().shape.is_near(contact.point, ON_MESH);
-    if between.iter().filter(is_touching).all(|contact| is_on_mesh(&contact)) {
+    if between.iter().filter(|contact| contact.gap <= RIDGE_SINK).all(|contact| is_on_mesh(&contact)) {
         return true;
     }
+    let [bottom, top] = body.span(body.rotation * *up_on_plane);
+    let is_touching = |contact: &&Contact| contact.gap <= RIDGE_SINK + bed_in * (top - bottom);
     let real = corners.iter().filter(is_touching).chain(between.iter().filter(is_touching).filter(is_on_mesh));
     let support = polygon::convex_hull(real.map(|contact| plan(contact.point - body.centre)));
     support.len() >= 3 && polygon::depth(&support, DVec2::ZERO) > 0.0
