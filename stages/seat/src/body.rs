@@ -18,6 +18,8 @@ pub(crate) struct Body<'a> {
     /// The hull's vertices.
     pub points: Vec<DVec3>,
     pub bounds: Rect,
+    /// Whether it meets other props by simplified meshes, as it does while it is far from rest.
+    pub is_rough: bool,
 }
 
 impl<'a> Body<'a> {
@@ -31,6 +33,7 @@ impl<'a> Body<'a> {
             centre: DVec3::ZERO,
             points,
             bounds: Rect::EMPTY,
+            is_rough: false,
         };
         body.turn(DQuat::IDENTITY, DVec3::ZERO);
         body
@@ -83,7 +86,8 @@ impl<'a> Body<'a> {
     pub fn bounded_at(&self, rotation: DQuat, pivot: DVec3) -> Bounded<'a> {
         let (asset, scale) = (self.asset, self.scale);
         let centre = pivot + rotation * (asset.low + asset.high) * (scale / 2.0);
-        Bounded { shape: asset.collider.posed(scale, rotation, pivot), centre, radius: self.radius() }
+        let (exact, is_rough) = (asset.collider.posed(scale, rotation, pivot), self.is_rough);
+        Bounded { shape: if is_rough { exact.rough() } else { exact }, centre, radius: self.radius(), is_rough }
     }
 
     /// Its lowest and highest extent along `direction`.

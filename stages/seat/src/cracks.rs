@@ -55,15 +55,21 @@ fn is_crack(point: DVec3, outward: DVec2, outline: &[DVec2], local: &LocalGround
     }
     let longest = Rect::of(outline.iter().copied()).size().length();
     let shares = || (1..=PROBES).map(|probe| f64::from(probe) / f64::from(PROBES));
-    let is_far_side = |offset: DVec2| {
-        drop(offset).is_some_and(|drop| {
-            // Where it rises again by less than a step, it is the foot of a low kerb and not the far side of a crack.
-            drop.abs() <= HIGHEST_STEP_OVER_CRACK && first.is_none_or(|first| first - drop > HIGHEST_STEP)
+    // The far side of a crack is a second edge, where the ground comes back at once. Ground that slopes up is none.
+    let has_far_side_among = |offsets: &mut dyn Iterator<Item = DVec2>| {
+        let mut before = first;
+        offsets.map(drop).any(|drop| {
+            let has_risen = |drop: f64| before.is_none_or(|before| before - drop > HIGHEST_STEP.max(before / 2.0));
+            let is_far_side = drop.is_some_and(|drop| drop.abs() <= HIGHEST_STEP_OVER_CRACK && has_risen(drop));
+            before = drop;
+            is_far_side
         })
     };
     let has_far_side = PROBE_TURNS.iter().map(|turn| turn.rotate(outward)).any(|way| {
-        let spanned = shares().map(|share| way * share * longest).filter(|&it| polygon::depth(outline, at + it) >= 0.0);
-        shares().map(|share| way * share * WIDEST_CRACK / way.dot(outward)).chain(spanned).any(is_far_side)
+        let mut spanned =
+            shares().map(|share| way * share * longest).take_while(|&it| polygon::depth(outline, at + it) >= 0.0);
+        has_far_side_among(&mut shares().map(|share| way * share * WIDEST_CRACK / way.dot(outward)))
+            || has_far_side_among(&mut spanned)
     });
     match first {
         _ if has_far_side => Ok(true),

@@ -32,9 +32,15 @@ pub(crate) struct Bounded<'a> {
     pub shape: PosedCollider<'a>,
     pub centre: DVec3,
     pub radius: f64,
+    pub is_rough: bool,
 }
 
-impl Bounded<'_> {
+impl<'a> Bounded<'a> {
+    /// Its mesh, in the detail in which `moving` meets it.
+    fn shape_for(&self, moving: &Bounded) -> PosedCollider<'a> {
+        if moving.is_rough { self.shape.rough() } else { self.shape }
+    }
+
     fn is_within(&self, other: &Bounded, distance: f64) -> bool {
         self.centre.distance(other.centre) <= self.radius + other.radius + distance
     }
@@ -75,7 +81,7 @@ impl<'a> FixedShapes<'a> {
             let (centre, radius) = seated.sphere(group.catalogue, self.origin);
             if self.limit.grown(radius).contains(plan(centre)) {
                 self.props.push((
-                    Bounded { shape: seated.shape(group.catalogue, self.origin), centre, radius },
+                    Bounded { shape: seated.shape(group.catalogue, self.origin), centre, radius, is_rough: false },
                     Source::Prop,
                 ));
             }
@@ -124,7 +130,10 @@ impl<'a> FixedShapes<'a> {
             return Err(Reason::Obstructed.into());
         }
         for &(other, source) in self.props.iter().filter(|(other, _)| own.is_within(other, margin)) {
-            if !own.shape.contacts(&other.shape, margin, tolerance, |contact| touches.push(Touch { contact, source })) {
+            if !own
+                .shape
+                .contacts(&other.shape_for(own), margin, tolerance, |contact| touches.push(Touch { contact, source }))
+            {
                 return Err(if source == Source::Prop { Reason::Occupied } else { Reason::Overlap }.into());
             }
         }
@@ -164,8 +173,11 @@ impl<'a> FixedShapes<'a> {
         for &(other, source) in self.props.iter().rev().filter(|it| counts(it.1)) {
             let reach = nearest.map_or(reach, |(distance, _)| distance);
             if own.passes(&other, direction, reach) {
-                nearest =
-                    own.shape.sweep(&other.shape, direction, reach).map(|distance| (distance, source)).or(nearest);
+                nearest = own
+                    .shape
+                    .sweep(&other.shape_for(own), direction, reach)
+                    .map(|distance| (distance, source))
+                    .or(nearest);
             }
         }
         nearest
@@ -190,18 +202,24 @@ impl<'a> FixedShapes<'a> {
         Ok(to_prop.filter(|_| to_level.is_none()).map(|found| found.1))
     }
 
-    /// Lifts a body by the first of `lifts` that leaves it clear, and lets it down by that and at most `depth` more.
-    pub fn lower(&mut self, body: &mut Body, lifts: &[f64], depth: f64) -> Result<Option<Source>, Misfit> {
+    /// Lifts a body by the first of `lifts` that leaves it clear, which is the answer.
+    pub fn lift_clear(&mut self, body: &mut Body, lifts: &[f64]) -> Result<f64, Misfit> {
         let (mut lifted, mut misfit) = (0.0, Reason::Obstructed.into());
         for &lift in lifts {
             body.shift(DVec3::Y * (lift - lifted));
             lifted = lift;
             match self.touches(&body.bounded(), 0.0, 0.0, &mut Vec::new()) {
-                Ok(()) => return self.advance(body, DVec3::NEG_Y, lift + depth),
+                Ok(()) => return Ok(lift),
                 Err(crossing) => misfit = crossing,
             }
         }
         Err(misfit)
+    }
+
+    /// Lifts a body clear, and lets it down by that much and at most `depth` more.
+    pub fn lower(&mut self, body: &mut Body, lifts: &[f64], depth: f64) -> Result<Option<Source>, Misfit> {
+        let lift = self.lift_clear(body, lifts)?;
+        self.advance(body, DVec3::NEG_Y, lift + depth)
     }
 
     /// Sets down a body whose underside is about at the ground's height, clear of any bumps.

@@ -20,7 +20,14 @@ const REST_GAP_SHARE: f64 = 0.004;
 const BEARING_GAPS: f64 = 2.4;
 /// The narrowest margin, in rest gaps, and the widest, in radii. A wider one takes fewer rounds, but each costs more.
 const NARROWEST_MARGIN: f64 = 6.0;
-const WIDEST_MARGIN: f64 = 0.08;
+const WIDEST_MARGIN: f64 = 0.06;
+/// In radii: the first margin, since most bodies start near rest.
+const FIRST_MARGIN: f64 = 0.02;
+/// In radii: the gap that simplified meshes keep, so that the real ones seldom cross, and the margin that they stop under.
+const ROUGH_GAP: f64 = 0.005;
+const ROUGH_MARGIN: f64 = 0.025;
+/// In those gaps: the lifts that are tried if the real meshes do cross.
+const ROUGH_LIFTS: [f64; 4] = [0.0, 1.0, 2.5, 6.0];
 /// A body that has stopped gets a margin this many times narrower.
 const NARROWING: f64 = 5.0;
 /// The most that a body turns in one round, in radians. Contacts that such a turn could close are found beforehand.
@@ -28,7 +35,7 @@ const LONGEST_TURN: f64 = 0.16;
 /// At rest, a contact's features must face each other to within this gradient.
 const FACING: f64 = 0.02;
 /// Enough to topple twice. A body that is still moving then is rolling away.
-const MOST_ROUNDS: usize = 60;
+const MOST_ROUNDS: usize = 90;
 const MOST_STEPS: usize = 32;
 /// The first step of a round starts from no impulses, and needs more passes than those that start from the last step's.
 const FIRST_PASSES: usize = 16;
@@ -91,6 +98,7 @@ fn rest_gap(body: &Body) -> f64 {
 
 /// Brings a body that crosses nothing to rest, with its weight at `mass_centre` in the asset's space.
 ///
+/// A rough body first comes to rest as that, and then by its real triangles.
 /// It gives up as soon as `is_lost` says so of the contacts around it.
 pub(crate) fn settle(
     body: &mut Body,
@@ -99,12 +107,48 @@ pub(crate) fn settle(
     fixed: &mut FixedShapes,
     is_lost: &dyn Fn(&[Touch]) -> bool,
 ) -> Result<(), Misfit> {
-    let (radius, rest_gap) = (body.radius(), rest_gap(body));
-    let narrowest = NARROWEST_MARGIN * rest_gap;
+    if body.is_rough {
+        let rough_gap = ROUGH_GAP * body.radius();
+        run(
+            body,
+            mass_centre,
+            friction,
+            Gaps { rest: rough_gap, narrowest: ROUGH_MARGIN * body.radius() },
+            fixed,
+            is_lost,
+        )?;
+        body.is_rough = false;
+        fixed.lift_clear(body, &ROUGH_LIFTS.map(|gaps| gaps * rough_gap))?;
+    }
+    run(
+        body,
+        mass_centre,
+        friction,
+        Gaps { rest: rest_gap(body), narrowest: NARROWEST_MARGIN * rest_gap(body) },
+        fixed,
+        is_lost,
+    )
+}
+
+/// The gap that a body is to stop at, and the margin that it must stop under.
+struct Gaps {
+    rest: f64,
+    narrowest: f64,
+}
+
+fn run(
+    body: &mut Body,
+    mass_centre: DVec3,
+    friction: f64,
+    Gaps { rest: rest_gap, narrowest }: Gaps,
+    fixed: &mut FixedShapes,
+    is_lost: &dyn Fn(&[Touch]) -> bool,
+) -> Result<(), Misfit> {
+    let radius = body.radius();
     let mut widest = (WIDEST_MARGIN * radius).max(2.0 * narrowest);
     let mut simulation = Simulation::new(body, mass_centre, friction);
     let pivot = |state: &State| state.centre - state.rotation * mass_centre * body.scale;
-    let (mut margin, mut clear, mut touches) = ((widest / 2.0).max(narrowest), None, Vec::new());
+    let (mut margin, mut clear, mut touches) = ((FIRST_MARGIN * radius).max(narrowest), None, Vec::new());
     for _ in 0..MOST_ROUNDS {
         let state = simulation.state;
         let own = body.bounded_at(state.rotation, pivot(&state));

@@ -74,7 +74,10 @@ pub(crate) fn normal_over_cracks(body: &Body, local: &LocalGround) -> Result<DVe
         let plane = fit_plane(ground.iter().copied(), ground.len());
         ground.retain(|&point| height_over(plane, point) > -ROUGHNESS);
     }
-    smooth_normal(ground.iter().copied(), ground.len(), body.reach())
+    let normal = smooth_normal(ground.iter().copied(), ground.len(), body.reach())?;
+    // A small prop half in a crack sees the crack's side as its ground.
+    let is_floor = normal.y.max(normal.dot(lift(-local.rise, 1.0).normalize())) >= UPRIGHT;
+    if is_floor { Ok(normal) } else { Err(Reason::Uneven.into()) }
 }
 
 /// Whether the body is still in `pose` on ground with this `normal`.

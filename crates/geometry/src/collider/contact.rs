@@ -6,7 +6,7 @@
 use super::{
     PosedCollider,
     features::Features,
-    pair::{Extents, Leaf, Pair, Visitor},
+    pair::{Leaf, Pair, Space, Visitor, abs},
     triangle::{self, Part},
 };
 use glam::{DMat3, DVec3};
@@ -91,10 +91,10 @@ impl Limits {
 
 impl<F: FnMut(Contact) -> ControlFlow<()>> Visitor for Search<F> {
     #[inline]
-    fn wants_boxes(&self, along_fixed: Extents, along_moving: Extents) -> bool {
-        let most = self.limits.margin * self.limits.margin;
-        let is_near = |it: Extents| (it.apart.abs() - it.half).max(DVec3::ZERO).length_squared() <= most;
-        is_near(along_fixed) && is_near(along_moving)
+    fn wants_boxes(&self, _: Space, apart: DVec3, half: DVec3) -> bool {
+        // This is twice the gap where there is one, and takes no branch.
+        let gap = abs(apart) - half;
+        (gap + abs(gap)).length_squared() <= 4.0 * self.limits.margin * self.limits.margin
     }
 
     #[inline]
@@ -132,10 +132,11 @@ impl<F: FnMut(Contact) -> ControlFlow<()>> Visitor for Search<F> {
         for (own_run, own_ends) in moving.sides() {
             for (other_run, other_ends) in fixed.sides() {
                 let Some([point, nearest]) = triangle::nearest_between_ends(own_ends, other_ends) else { continue };
-                let gap = point.distance(nearest);
-                if gap > margin || gap < NO_DISTANCE {
+                let squared = point.distance_squared(nearest);
+                if squared > margin * margin || squared < NO_DISTANCE * NO_DISTANCE {
                     continue;
                 }
+                let gap = squared.sqrt();
                 let normal = (point - nearest) / gap;
                 if other.features.is_foremost(other_run, normal, limits.tolerance)
                     && own.features.is_foremost(own_run, pair.back * -normal, limits.tolerance)

@@ -6,6 +6,7 @@
 mod contact;
 mod features;
 mod pair;
+mod rough;
 mod sweep;
 mod triangle;
 
@@ -27,12 +28,16 @@ pub struct Collider {
     triangles: Vec<[u32; 3]>,
     #[serde(skip)]
     index: OnceLock<Index>,
+    #[serde(skip)]
+    rough: OnceLock<Option<Box<Collider>>>,
 }
 
 #[derive(Clone, Debug)]
 struct Index {
     /// With one triangle in each leaf.
     tree: TriangleTree,
+    /// One for each of its nodes.
+    boxes: Vec<pair::NodeBox>,
     features: Features,
 }
 
@@ -45,7 +50,7 @@ impl PartialEq for Collider {
 impl Collider {
     /// No two of `vertices` may be equal.
     pub fn new(vertices: Vec<DVec3>, triangles: Vec<[u32; 3]>) -> Self {
-        Self { vertices, triangles, index: OnceLock::new() }
+        Self { vertices, triangles, ..Self::default() }
     }
 
     /// Joins equal corners. The triangles keep their order.
@@ -67,9 +72,11 @@ impl Collider {
 
     #[inline]
     fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index {
-            tree: TriangleTree::with_leaves_of(1, (0..self.triangles.len()).map(|triangle| self.corners(triangle))),
-            features: Features::of(&self.vertices, &self.triangles),
+        self.index.get_or_init(|| {
+            let tree =
+                TriangleTree::with_leaves_of(1, (0..self.triangles.len()).map(|triangle| self.corners(triangle)));
+            let boxes = tree.nodes.iter().map(Into::into).collect();
+            Index { tree, boxes, features: Features::of(&self.vertices, &self.triangles) }
         })
     }
 
@@ -94,6 +101,12 @@ pub struct PosedCollider<'a> {
 }
 
 impl PosedCollider<'_> {
+    /// The same with far fewer triangles. Its surface is out by about 1/250 of its length.
+    pub fn rough(self) -> Self {
+        let rough = self.collider.rough.get_or_init(|| rough::of(self.collider).map(Box::new));
+        Self { collider: rough.as_deref().unwrap_or(self.collider), ..self }
+    }
+
     #[inline]
     fn inward(&self, point: DVec3) -> DVec3 {
         self.rotation.transpose() * (point - self.translation) / self.scale

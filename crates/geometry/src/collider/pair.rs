@@ -38,17 +38,43 @@ impl Leaf<'_> {
     }
 }
 
-/// How two nodes lie along three axes: from the fixed one's middle to the moving one's, and the sum of their halves.
+/// A node of a tree, in the form that the descent wants it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NodeBox {
+    centre: DVec3,
+    half: DVec3,
+    /// Its triangle, or else the first of its two children.
+    first: u32,
+    is_leaf: bool,
+}
+
+impl From<&Node> for NodeBox {
+    fn from(&Node { bounds, first, count }: &Node) -> Self {
+        Self { centre: bounds.centre(), half: bounds.size() / 2.0, first, is_leaf: count > 0 }
+    }
+}
+
+/// A node of the moving mesh, with its centre in the fixed mesh's space.
+struct MovingNode<'a> {
+    node: &'a NodeBox,
+    centre: DVec3,
+    /// Along its own axes, and along the fixed mesh's.
+    half: DVec3,
+    turned_half: DVec3,
+}
+
+/// The mesh whose axes two boxes are compared along.
 #[derive(Clone, Copy)]
-pub(super) struct Extents {
-    pub apart: DVec3,
-    pub half: DVec3,
+pub(super) enum Space {
+    Fixed,
+    Moving,
 }
 
 /// What a query wants of the descent.
 pub(super) trait Visitor {
-    /// Whether nodes that lie so along the axes of the fixed mesh, and of the moving one, may hold anything of interest.
-    fn wants_boxes(&self, along_fixed: Extents, along_moving: Extents) -> bool;
+    /// Whether two boxes may hold anything of interest. `apart` runs from the fixed one's middle to the moving one's, and
+    /// `half` is the sum of their halves.
+    fn wants_boxes(&self, space: Space, apart: DVec3, half: DVec3) -> bool;
 
     /// The same for a box and a triangle's plane, along its unit normal.
     fn wants_plane(&self, normal: DVec3, apart: f64, half: f64) -> bool;
@@ -76,7 +102,7 @@ impl<'a> Pair<'a> {
     }
 
     #[inline]
-    fn leaf(index: &'a Index, node: &Node) -> Leaf<'a> {
+    fn leaf(index: &'a Index, node: &NodeBox) -> Leaf<'a> {
         let triangle = &index.tree.triangles[node.first as usize];
         let owned = &index.features.owned[triangle.index as usize];
         Leaf { corners: triangle.corners, normal: owned.normal, owned, number: triangle.index }
@@ -84,47 +110,77 @@ impl<'a> Pair<'a> {
 
     /// Breaks if the visitor does.
     pub fn descend(&self, visitor: &mut impl Visitor) -> ControlFlow<()> {
-        let (moving_nodes, fixed_nodes) = (&self.moving.tree.nodes, &self.fixed.tree.nodes);
-        let mut waiting: Vec<[u32; 2]> = Vec::with_capacity(64);
-        waiting.extend((!moving_nodes.is_empty() && !fixed_nodes.is_empty()).then_some([0, 0]));
-        while let Some([own, other]) = waiting.pop() {
-            let (moving, fixed) = (&moving_nodes[own as usize], &fixed_nodes[other as usize]);
-            let own_half = (moving.bounds.high - moving.bounds.low) * (0.5 * self.scale);
-            let other_half = (fixed.bounds.high - fixed.bounds.low) * 0.5;
-            let (own_centre, other_centre) = (self.carried(moving.bounds.centre()), fixed.bounds.centre());
-            let apart = own_centre - other_centre;
-            let along_fixed = Extents { apart, half: other_half + self.spread[0] * own_half };
-            let along_moving = Extents { apart: self.back * apart, half: own_half + self.spread[1] * other_half };
-            if !visitor.wants_boxes(along_fixed, along_moving) {
-                continue;
-            }
+        match (self.moving.boxes.is_empty(), self.fixed.boxes.is_empty()) {
+            (false, false) => self.descend_from(&self.moving_node(0), &self.fixed.boxes[0], visitor),
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    #[inline]
+    fn moving_node(&self, number: u32) -> MovingNode<'a> {
+        let node = &self.moving.boxes[number as usize];
+        let half = node.half * self.scale;
+        MovingNode { node, centre: self.carried(node.centre), half, turned_half: self.spread[0] * half }
+    }
+
+    fn descend_from(&self, moving: &MovingNode, fixed: &NodeBox, visitor: &mut impl Visitor) -> ControlFlow<()> {
+        let apart = moving.centre - fixed.centre;
+        if !visitor.wants_boxes(Space::Fixed, apart, fixed.half + moving.turned_half)
+            || !visitor.wants_boxes(Space::Moving, self.back * apart, moving.half + self.spread[1] * fixed.half)
+        {
+            return ControlFlow::Continue(());
+        }
+        if moving.node.is_leaf {
+            let leaf = Self::leaf(self.moving, moving.node);
+            let (corners @ [a, b, c], normal) = (leaf.corners.map(|it| self.carried(it)), self.rotation * leaf.normal);
+            let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+            let bounds = [(low + high) * 0.5, (high - low) * 0.5];
+            return self.descend_fixed(&Leaf { corners, normal, ..leaf }, &bounds, fixed, visitor);
+        }
+        if fixed.is_leaf {
             // A large slanting triangle fills little of its box, so its plane is tested too.
-            match (moving.count > 0, fixed.count > 0) {
-                (true, true) => {
-                    let leaf = Self::leaf(self.moving, moving);
-                    let (corners, normal) = (leaf.corners.map(|it| self.carried(it)), self.rotation * leaf.normal);
-                    visitor.visit(self, &Leaf { corners, normal, ..leaf }, &Self::leaf(self.fixed, fixed))?;
-                }
-                (false, true) => {
-                    let Leaf { corners, normal, .. } = Self::leaf(self.fixed, fixed);
-                    let half = (self.back * normal).abs().dot(own_half);
-                    if visitor.wants_plane(normal, normal.dot(own_centre - corners[0]), half) {
-                        waiting.extend([[moving.first, other], [moving.first + 1, other]]);
-                    }
-                }
-                (true, false) => {
-                    let leaf = Self::leaf(self.moving, moving);
-                    let (corner, normal) = (self.carried(leaf.corners[0]), self.rotation * leaf.normal);
-                    if visitor.wants_plane(normal, normal.dot(corner - other_centre), normal.abs().dot(other_half)) {
-                        waiting.extend([[own, fixed.first], [own, fixed.first + 1]]);
-                    }
-                }
-                _ if own_half.element_sum() > other_half.element_sum() => {
-                    waiting.extend([[moving.first, other], [moving.first + 1, other]]);
-                }
-                _ => waiting.extend([[own, fixed.first], [own, fixed.first + 1]]),
+            let Leaf { corners, normal, .. } = Self::leaf(self.fixed, fixed);
+            if !visitor.wants_plane(
+                normal,
+                normal.dot(moving.centre - corners[0]),
+                abs(self.back * normal).dot(moving.half),
+            ) {
+                return ControlFlow::Continue(());
             }
         }
-        ControlFlow::Continue(())
+        if fixed.is_leaf || moving.half.element_sum() > fixed.half.element_sum() {
+            self.descend_from(&self.moving_node(moving.node.first), fixed, visitor)?;
+            self.descend_from(&self.moving_node(moving.node.first + 1), fixed, visitor)
+        } else {
+            self.descend_from(moving, &self.fixed.boxes[fixed.first as usize], visitor)?;
+            self.descend_from(moving, &self.fixed.boxes[fixed.first as usize + 1], visitor)
+        }
     }
+
+    /// The rest of the descent for one moving triangle. `bounds` are the centre and the half of its box.
+    fn descend_fixed(
+        &self,
+        moving: &Leaf,
+        bounds: &[DVec3; 2],
+        fixed: &NodeBox,
+        visitor: &mut impl Visitor,
+    ) -> ControlFlow<()> {
+        let Leaf { corners, normal, .. } = *moving;
+        if !visitor.wants_boxes(Space::Fixed, bounds[0] - fixed.centre, bounds[1] + fixed.half)
+            || !visitor.wants_plane(normal, normal.dot(corners[0] - fixed.centre), abs(normal).dot(fixed.half))
+        {
+            return ControlFlow::Continue(());
+        }
+        if fixed.is_leaf {
+            return visitor.visit(self, moving, &Self::leaf(self.fixed, fixed));
+        }
+        self.descend_fixed(moving, bounds, &self.fixed.boxes[fixed.first as usize], visitor)?;
+        self.descend_fixed(moving, bounds, &self.fixed.boxes[fixed.first as usize + 1], visitor)
+    }
+}
+
+/// glam's own is a call to libm for each part, which only link-time optimisation removes.
+#[inline]
+pub(super) fn abs(vector: DVec3) -> DVec3 {
+    DVec3::new(vector.x.abs(), vector.y.abs(), vector.z.abs())
 }

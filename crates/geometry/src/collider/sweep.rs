@@ -4,7 +4,7 @@
 
 use super::{
     PosedCollider,
-    pair::{Extents, Leaf, Pair, Visitor},
+    pair::{Leaf, Pair, Space, Visitor, abs},
     triangle,
 };
 use glam::DVec3;
@@ -23,13 +23,6 @@ struct Sweep {
 }
 
 impl Sweep {
-    /// The distances between which the extents overlap along all three axes: the slab test.
-    #[inline]
-    fn overlap(Extents { apart, half }: Extents, inverse: DVec3) -> [f64; 2] {
-        let (middle, spread) = (-apart * inverse, half * inverse.abs());
-        [(middle - spread).max_element(), (middle + spread).min_element()]
-    }
-
     #[inline]
     fn offer(&mut self, distance: f64, is_touch: impl FnOnce() -> bool) {
         if distance >= 0.0 && distance < self.reach && is_touch() {
@@ -52,9 +45,11 @@ impl Sweep {
 
 impl Visitor for Sweep {
     #[inline]
-    fn wants_boxes(&self, along_fixed: Extents, along_moving: Extents) -> bool {
-        let (a, b) = (Self::overlap(along_fixed, self.inverses[0]), Self::overlap(along_moving, self.inverses[1]));
-        a[0].max(b[0]).max(0.0) <= a[1].min(b[1]).min(self.reach) + GRAZING
+    fn wants_boxes(&self, space: Space, apart: DVec3, half: DVec3) -> bool {
+        // The slab test: the distances between which the boxes overlap along each axis.
+        let inverse = self.inverses[space as usize];
+        let (middle, spread) = (-apart * inverse, half * abs(inverse));
+        (middle - spread).max_element().max(0.0) <= (middle + spread).min_element().min(self.reach) + GRAZING
     }
 
     #[inline]

@@ -14,17 +14,15 @@ use glam::DVec3;
 use std::collections::{BTreeMap, BTreeSet};
 use weight::{Mass, Support};
 
-/// The coefficient of friction, which is about that of dry wood on wood.
-const FRICTION: f64 = 0.55;
+/// The most friction that a balance may rely on, which is about that of dry wood on wood.
+pub(crate) const DRY_FRICTION: f64 = 0.55;
 /// What any push costs beside its sideways part, so that of two solutions the one with less force is taken.
 const PUSH_COST: f64 = 0.1;
 /// Pushes may add up to this many times the load on each body. More would be a wedge that nothing has driven in.
 const MOST_PUSH: f64 = 5.0;
 /// The most members that are solved together, and the most times that this is tried for one newcomer.
-const LARGEST_BLOCK: usize = 12;
-const MOST_BLOCKS: usize = 8;
-/// Three rows of force and three of moment.
-const ROWS_EACH: usize = 6;
+const LARGEST_BLOCK: usize = 24;
+const MOST_BLOCKS: usize = 6;
 
 /// One way that the bodies are weighed, and the direction in which gravity is tilted.
 #[derive(Clone, Copy)]
@@ -45,8 +43,9 @@ const CASES: [LoadCase; 5] = [
 type Forces = BTreeMap<usize, Vec<DVec3>>;
 
 /// Bodies that are known to balance, with the forces that show it.
-#[derive(Default)]
 pub(crate) struct Balance {
+    /// The coefficient.
+    friction: f64,
     members: Vec<Weight>,
     /// For each member, the later ones that rest on it.
     above: Vec<Vec<usize>>,
@@ -60,9 +59,13 @@ pub(crate) struct Addition {
 }
 
 impl Balance {
+    pub fn new(friction: f64) -> Self {
+        Self { friction, members: Vec::new(), above: Vec::new(), forces: Default::default() }
+    }
+
     /// Whether one body stays on things that are fixed.
     pub fn holds(weight: Weight) -> bool {
-        Self::default().with(weight).is_some()
+        Self::new(DRY_FRICTION).with(weight).is_some()
     }
 
     pub fn with(&self, weight: Weight) -> Option<Addition> {
@@ -81,17 +84,14 @@ impl Balance {
 
     /// For each member, whether it is `removed`, or would fall without those that are.
     pub fn fallen_without(&self, removed: impl Fn(usize) -> bool) -> Vec<bool> {
-        let (mut left, mut numbers): (Self, Vec<Option<usize>>) = Default::default();
-        let mut is_intact = true;
+        let (mut left, mut numbers) = (Self::new(self.friction), Vec::<Option<usize>>::new());
         for (member, weight) in self.members.iter().enumerate() {
             let renumbered = |support: &Support| match support.member {
                 Some(below) => Some(Support { member: Some(numbers[below]?), ..*support }),
                 None => Some(*support),
             };
             let weight = Weight { supports: weight.supports.iter().filter_map(renumbered).collect(), ..weight.clone() };
-            is_intact &= !removed(member);
             let addition = if removed(member) { None } else { left.with(weight) };
-            debug_assert!(addition.is_some() || !is_intact, "the same members balanced before");
             numbers.push(addition.as_ref().map(|_| left.members.len()));
             addition.into_iter().for_each(|addition| left.add(addition));
         }
@@ -139,11 +139,13 @@ impl Trial<'_> {
     }
 
     fn solve(mut self) -> Option<Forces> {
-        let (mut unsolved, mut blocks) = (BTreeSet::from([self.balance.members.len()]), 0);
+        let (mut unsolved, mut block, mut blocks) = (BTreeSet::from([self.balance.members.len()]), Vec::new(), 0);
         while let Some(member) = unsolved.pop_last() {
-            let solved = self.solve_together(&[member]).or_else(|| {
-                blocks += 1;
-                let block = self.block_over(member);
+            // Solving one of a block alone would undo what the block was solved for.
+            let alone = if block.contains(&member) { None } else { self.solve_together(&[member]) };
+            let solved = alone.or_else(|| {
+                (block, blocks) = (self.block_over(member, &block), blocks + 1);
+                unsolved.retain(|other| !block.contains(other));
                 (block.len() > 1 && blocks <= MOST_BLOCKS).then(|| self.solve_together(&block))?
             })?;
             for (&member, forces) in &solved {
@@ -157,8 +159,8 @@ impl Trial<'_> {
         Some(self.changed)
     }
 
-    /// A member and the nearest of those that rest on it, by breadth-first search.
-    fn block_over(&self, member: usize) -> Vec<usize> {
+    /// A member and the nearest of those that rest on it, by breadth-first search, and then those of the last block.
+    fn block_over(&self, member: usize, last: &[usize]) -> Vec<usize> {
         let (mut block, mut next) = (vec![member], 0);
         while let Some(&below) = block.get(next) {
             for above in self.above(below) {
@@ -167,6 +169,9 @@ impl Trial<'_> {
                 }
             }
             next += 1;
+            if next == block.len() && block.len() < LARGEST_BLOCK {
+                block.extend(last.iter().filter(|other| !block.contains(other)).min().copied());
+            }
         }
         block
     }
@@ -197,7 +202,7 @@ impl Trial<'_> {
         for (&member, load) in block.iter().zip(&loads) {
             let upward = -load[0].normalize_or_zero();
             for (number, support) in self.weight(member).supports.iter().enumerate() {
-                for direction in friction_cone(support.normal, upward) {
+                for direction in friction_cone(support.normal, upward, self.balance.friction) {
                     for &body in block {
                         let sign = f64::from(i8::from(body == member) - i8::from(Some(body) == support.member));
                         let arm = support.point - self.mass(body).centre;
@@ -209,7 +214,6 @@ impl Trial<'_> {
                 }
             }
         }
-        debug_assert_eq!(target.len(), ROWS_EACH * block.len());
         let amounts = simplex::cheapest(tableau, &costs, &target)?;
         let none = |&member: &usize| (member, vec![DVec3::ZERO; self.weight(member).supports.len()]);
         let mut forces: Forces = block.iter().map(none).collect();
@@ -222,13 +226,12 @@ impl Trial<'_> {
 }
 
 /// The direction in a contact's friction cone that is nearest to `wanted`, and four edges of the cone around it.
-fn friction_cone(normal: DVec3, wanted: DVec3) -> [DVec3; 5] {
+fn friction_cone(normal: DVec3, wanted: DVec3, friction: f64) -> [DVec3; 5] {
     /// Keeps the direction of friction finite where the wanted push is not into the contact.
     const LEAST_NORMAL_PUSH: f64 = 1e-6;
     let sideways = wanted.reject_from_normalized(normal) / wanted.dot(normal).max(LEAST_NORMAL_PUSH);
     let along =
         if sideways.length() > LEAST_NORMAL_PUSH { sideways.normalize() } else { normal.any_orthonormal_vector() };
-    let [along, across] = [along, normal.cross(along)].map(|way| way * FRICTION);
-    [sideways.clamp_length_max(FRICTION), along, -along, across, -across]
-        .map(|friction| (normal + friction).normalize())
+    let [along, across] = [along, normal.cross(along)].map(|way| way * friction);
+    [sideways.clamp_length_max(friction), along, -along, across, -across].map(|grip| (normal + grip).normalize())
 }

@@ -28,8 +28,10 @@ const DROPS: usize = 20;
 const SETTLED: usize = 3;
 /// A prop is up to this many radians off its face as it lands.
 const TUMBLE: f64 = 0.35;
-/// Low, as if the container were shaken down.
-const FRICTION: f64 = 0.25;
+/// The friction that a prop lands with, and that the fill may rely on. Both are low, as if the container had been
+/// shaken down, so that nothing hangs wedged between its walls.
+const FRICTION: f64 = 0.2;
+const HOLDING_FRICTION: f64 = 0.35;
 /// Surfaces this near each other are one, as a thin bowl's floor and the table under it are.
 const FLUSH: f64 = 0.002;
 
@@ -106,7 +108,15 @@ pub fn fill<'a>(
         all[0].refused.push(refusal(Reason::NoHollow.into()));
         return Ok(all);
     };
-    let builder = PileBuilder::new(spot, container.reach(fill.member_reach) / 2.0, site, around, fill.neighbours, gate);
+    let builder = PileBuilder::new(
+        spot,
+        container.reach(fill.member_reach) / 2.0,
+        HOLDING_FRICTION,
+        site,
+        around,
+        fill.neighbours,
+        gate,
+    );
     let level = hollow.floor + fill.share * (hollow.rim - hollow.floor);
     let mut filler = Filler { builder, hollow, is_container, level };
     let (mut families, mut misses, mut misfit) = (Vec::new(), 0, Reason::NoAsset.into());
@@ -185,6 +195,7 @@ impl<'a> Filler<'a> {
         let mut body = self.builder.body(newcomer, newcomer.any_face(stream)?, heading(stream.angle()), at);
         let tumble = if newcomer.keeps_up { 0.0 } else { TUMBLE * stream.unit() };
         body.turn(DQuat::from_axis_angle(lift(heading(stream.angle()), 0.0), tumble), body.centre);
+        body.is_rough = true;
         let start = self.builder.top_under(&body).map_or(*rim, |top| top.max(*rim));
         body.shift(DVec3::Y * (start - body.span(DVec3::Y)[0]));
         let lifts = [0.02, 0.5].map(|share| share * body.radius());

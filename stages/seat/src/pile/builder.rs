@@ -101,9 +101,11 @@ pub(crate) struct PileBuilder<'a> {
 }
 
 impl<'a> PileBuilder<'a> {
+    /// Its balance may rely on this much `friction`.
     pub fn new(
         spot: Spot,
         reach: f64,
+        friction: f64,
         site: &'a Site,
         around: Surroundings<'a>,
         neighbours: &'a [Occupants<'a>],
@@ -113,7 +115,7 @@ impl<'a> PileBuilder<'a> {
             (LocalGround::new(around, site), FixedShapes::new(around.terrain, spot.at, 2.0 * reach));
         ground.move_to(&spot.frame());
         fixed.add_props(neighbours);
-        let (laid, gate_misfits, balance) = Default::default();
+        let (laid, gate_misfits, balance) = (Vec::new(), Vec::new(), Balance::new(friction));
         Self { spot, laid, fixed, ground, gate_misfits, reach, balance, neighbours, gate }
     }
 

@@ -15,18 +15,21 @@ const BASE_SHARE: f64 = 0.3;
 const LEAST_BASE: f64 = 2.0;
 /// The largest go first, but each is taken to be between these shares of its size, so that the kinds mix.
 const SIZE_JITTER: [f64; 2] = [0.55, 1.0];
-/// Until this share of the heap is off the ground, a member gets `MOST_THROWS` to stay on top, and then `FEW_THROWS`.
-const TOP_SHARE: f64 = 0.5;
+/// Until this share of the heap is off the ground, a member gets `MOST_THROWS` to stay on top.
+/// After that it gets `FEW_THROWS`, and may as well lean on the heap from the ground.
+const TOP_SHARE: f64 = 0.45;
 const MOST_THROWS: usize = 14;
 const FEW_THROWS: usize = 4;
 /// Each throw is the lowest of this many drops, since a member stays in a hollow and slides off a peak.
-const DROPS: usize = 3;
+const DROPS: usize = 5;
 /// Drops land within this share of the heap's radius from its middle.
 const AIM: f64 = 0.75;
 /// A thrown member is up to this many radians off its face as it lands.
 const TUMBLE: f64 = 0.45;
-/// Well under the friction that the balance allows, so that a member stops with some in hand.
-const THROWN_FRICTION: f64 = 0.42;
+/// The friction that a heap may rely on: less than wood has, since what hangs by friction alone is soon shaken down.
+pub(super) const HOLDING_FRICTION: f64 = 0.5;
+/// Less again, so that a member stops with some in hand.
+const THROWN_FRICTION: f64 = 0.38;
 /// A heap is a mound, not a tower: a member's centre is no higher than this share of the heap's radius, and its own besides.
 const STEEPNESS: f64 = 0.7;
 /// Enough to find the open side of a heap in a corner.
@@ -85,7 +88,7 @@ fn thrown<'a>(
             continue;
         }
         match builder.admit(newcomer, body, supports).and_then(|laid| builder.balanced(newcomer, laid)) {
-            Ok(balanced) if !balanced.laid.touches_level() => return Some(balanced),
+            Ok(balanced) if throws == FEW_THROWS || !balanced.laid.touches_level() => return Some(balanced),
             Ok(balanced) => leaning = leaning.or(Some(balanced)),
             Err(_) => {}
         }
@@ -105,6 +108,7 @@ fn dropped<'a>(
     let mut body = builder.body(newcomer, newcomer.any_face(stream).ok()?, heading(stream.angle()), at);
     let tumble = DQuat::from_axis_angle(lift(heading(stream.angle()), 0.0), TUMBLE * stream.unit());
     body.turn(tumble, body.centre);
+    body.is_rough = true;
     builder.drop_on_members(&mut body).ok()?.then_some(body)
 }
 

@@ -6,7 +6,7 @@ mod heap;
 mod loose;
 mod stack;
 
-use crate::{Gate, Rules, Surroundings};
+use crate::{Gate, Rules, Surroundings, balance::DRY_FRICTION};
 use builder::{Newcomer, PileBuilder};
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
@@ -79,7 +79,8 @@ pub fn pile<'a>(
     let newcomer = |&member: &Member| Newcomer::new(member, catalogue, rules.rest, pile.rules.keep_up);
     let members: Vec<Newcomer> = pile.members.iter().map(newcomer).collect();
     let reach = pile_reach(members.len(), 2.0 * members.iter().map(Newcomer::radius).fold(0.0, f64::max));
-    let mut builder = PileBuilder::new(*pile.spot, reach, &rules.site, around, pile.neighbours, gate);
+    let friction = if pile.rules.kind == PileKind::Heaped { heap::HOLDING_FRICTION } else { DRY_FRICTION };
+    let mut builder = PileBuilder::new(*pile.spot, reach, friction, &rules.site, around, pile.neighbours, gate);
     let walls =
         pile.structure.map(|outline| stack::Walls { outline, rules: pile.rules, spot: pile.spot, site: &rules.site });
     let built = match pile.rules.kind {
