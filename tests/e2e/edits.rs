@@ -180,17 +180,3 @@ fn a_pin_is_exact_under_a_familys_unit_and_up_axis() {
     let after = project.dress(&one_layer(&family, &["on = 'Ground'", "count = 5", "seed = 1"]));
     assert!(by_id(&after)[&*pinned.id].transform.abs_diff_eq(pinned.transform, 2e-6));
 }
-
-#[test]
-fn a_member_of_a_pile_cannot_be_edited() {
-    let project = Project::with(
-        &[flat(12.0), block("Shed", [4.0, 3.0, 4.0], [0.0; 3])],
-        &[block("brick", [0.4, 0.1, 0.2], [0.0; 3])],
-    );
-    let band = "bands = [{ around = 'Shed', distance = [0.2, 2], pile_share = 1, pile = 'stacked' }]";
-    let rows = project.dress(&one_layer(&["rest = 'fallen'"], &["on = 'Ground'", "count = 6", band]));
-    project.run(&["edit", "move", &rows[0].id, "8,8"]).exits(2).says("in a pile");
-    project.write(EDITS, format!("{} = 'delete'", rows[0].id));
-    project.build(&[]).clean().says("in a pile");
-    assert_eq!(project.rows(), rows);
-}

@@ -1,17 +1,6 @@
 //! `ground:edge` is where the ground ends, and not every crack in it.
 
-use crate::support::{scenes::*, *};
-
-/// So many blocks along X and Z, 10 cm thick and `gap` apart, that fill 6 m by 6 m. Their tops are at zero.
-fn paving(counts: [u32; 2], gap: f64) -> Mesh {
-    let [x, z] = counts.map(|count| (6.0 + gap) / f64::from(count));
-    let block = |number: u32| {
-        let middle = |index: u32, pitch: f64| f64::from(index) * pitch + (pitch - gap) / 2.0 - 3.0;
-        let base = [middle(number % counts[0], x), -0.1, middle(number / counts[0], z)];
-        Mesh::cuboid([x - gap, 0.1, z - gap]).moved(base)
-    };
-    (0..counts[0] * counts[1]).map(block).collect()
-}
+use crate::support::{scenes::*, shapes::paving, *};
 
 fn stakes(floor: Mesh, layer: &[&str]) -> Vec<Row> {
     let project = Project::with(&[Node::of("Floor", floor)], &[stake()]);

@@ -78,7 +78,7 @@
  * @property {string[]} fates
  */
 
-/** @typedef {{ id: string, layer: string, family: string, fate: string, at: Vec3, editable: boolean, steps: Step[] }} Story */
+/** @typedef {{ id: string, layer: string, family: string, fate: string, at: Vec3, editable: boolean, deletable: boolean, steps: Step[] }} Story */
 /** @typedef {{ stage: string, says: string }} Step */
 
 /**

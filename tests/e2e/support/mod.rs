@@ -11,6 +11,8 @@ pub mod recorded;
 mod rows;
 mod run;
 pub mod scenes;
+pub mod shapes;
+pub mod triangles;
 pub mod waking;
 mod watch;
 

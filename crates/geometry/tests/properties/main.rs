@@ -1,5 +1,6 @@
 //! Properties that hold over many seeded cases.
 
+mod collider;
 mod ground;
 mod hull;
 mod shape;

@@ -127,17 +127,18 @@ export class Inspector {
   }
 
   /** @type {(story: Story) => Child[]} */
-  #story({ id, layer, family, fate, editable, steps }) {
-    const [isEditable, isEdited] = [editable && fate === "placed", steps.some((step) => step.stage === "edits")];
+  #story({ id, layer, family, fate, editable, deletable, steps }) {
+    const [isPlaced, isEdited] = [fate === "placed", steps.some((step) => step.stage === "edits")];
     const actions = element("div", { className: "actions" });
     /** @type {(change: string, label: string, className?: string) => HTMLElement} */
     const action = (change, label, className = "") =>
       element("button", { className, onclick: () => this.#edit({ ask: change, id }, actions) }, label);
+    const limit = deletable ? "Deleting it also removes what it holds up." : "Cover cannot be edited.";
     fill(actions, [
-      isEditable && !isEdited && action("pin", "Pin"),
-      isEditable && action("delete", "Delete", "error"),
+      isPlaced && editable && !isEdited && action("pin", "Pin"),
+      isPlaced && deletable && action("delete", "Delete", "error"),
       isEdited && action("clear", "Undo the edit"),
-      !editable && element("p", { className: "note" }, "Members of piles and cover cannot be edited."),
+      !editable && element("p", { className: "note" }, limit),
     ]);
     // The id of a group looks like a prop's, but has no story.
     const said = (/** @type {Step} */ step) => (step.stage === "features" ? prose(step.says) : this.#prose(step.says));

@@ -22,8 +22,10 @@ pub struct Story {
     pub fate: &'static str,
     /// The centre of its footprint, in the world.
     pub at: DVec3,
-    /// Members of piles and cover cannot be edited by hand.
+    /// Whether it can be pinned, moved or swapped by hand, which members of piles, fills and cover cannot.
     pub editable: bool,
+    /// Whether it can be deleted by hand, which only cover cannot.
+    pub deletable: bool,
     pub steps: Vec<Step>,
     pub findings: Vec<Finding>,
 }
@@ -102,6 +104,7 @@ pub fn why_prop(snapshot: &Snapshot, context: &Context, name: &str, near: Option
         fate: candidate.fate(),
         at: candidate.at,
         editable: !matches!(part.role, Role::Pile | Role::Fill | Role::Cover),
+        deletable: part.role != Role::Cover,
         steps,
         findings,
     })
