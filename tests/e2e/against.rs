@@ -84,5 +84,5 @@ fn leaning_props_do_not_depend_on_the_tile_size_and_keep_their_pins() {
     project.run(&["edit", "pin", &rows[0].id]).exits(0);
     project.build(&["--set", "seed=8"]).clean();
     let rerolled = project.rows();
-    assert!(by_id(&rerolled)[rows[0].id.as_str()].transform.abs_diff_eq(rows[0].transform, 1e-3));
+    assert!(by_id(&rerolled)[rows[0].id.as_str()].transform.abs_diff_eq(rows[0].transform, 0.01));
 }

@@ -32,13 +32,18 @@ fn a_bin_is_filled_to_its_level_and_stays_put() {
 
 #[test]
 fn a_skip_is_filled_if_its_lid_is_open_and_refused_if_it_is_shut() {
-    let lid = |degrees: f64| Mesh::cuboid([0.6, 0.02, 0.5]).moved([0.0, 0.0, 0.25]).turned(DVec3::NEG_X, degrees).moved([0.0, 0.3, -0.25]);
+    let lid = |degrees: f64| {
+        Mesh::cuboid([0.6, 0.02, 0.5]).moved([0.0, 0.0, 0.25]).turned(DVec3::NEG_X, degrees).moved([0.0, 0.3, -0.25])
+    };
     let (project, rows) = filled(bin().and(lid(75.0)), 0.8);
     assert!(rows.len() >= 10 && rows.iter().all(|row| centre(row).y < 0.3));
     assert!(!rows.iter().any(|row| cross(&row.mesh, project.ground())));
 
     let shut = Project::with(&[flat(4.0), Node::of("Bin", bin().and(lid(0.0)))], &[brick()]);
-    shut.pipeline(&one_layer(&["rest = 'fallen'"], &["on = 'Bin'", "fill = 1"])).build(&[]).exits(1).refused("no-hollow");
+    shut.pipeline(&one_layer(&["rest = 'fallen'"], &["on = 'Bin'", "fill = 1"]))
+        .build(&[])
+        .exits(1)
+        .refused("no-hollow");
 }
 
 const CRATES: &str = "
@@ -89,5 +94,9 @@ fn a_deleted_container_takes_its_contents_and_leaves_the_others_alone() {
 #[test]
 fn a_prop_too_large_for_its_container_is_a_shortfall() {
     let project = Project::with(&[flat(4.0), Node::of("Bin", bin())], &[block("slab", [1.0, 0.2, 0.9], [0.0; 3])]);
-    project.pipeline(&one_layer(&["rest = 'fallen'"], &["on = 'Bin'", "fill = 1"])).build(&[]).exits(1).refused("too-large");
+    project
+        .pipeline(&one_layer(&["rest = 'fallen'"], &["on = 'Bin'", "fill = 1"]))
+        .build(&[])
+        .exits(1)
+        .refused("too-large");
 }

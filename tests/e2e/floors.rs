@@ -25,7 +25,8 @@ fn tables_stand_across_the_gaps_of_boards_and_the_grooves_of_tiles() {
 fn rocks_lie_on_setts_of_uneven_height() {
     // Each sett's top is from 0 to 16 mm up.
     let top = |point: DVec3| ((point.xz() + 3.01) / 0.201).floor().dot(DVec2::new(3.0, 7.0)) % 5.0 * 0.004;
-    let setts = paving([30, 30], 0.03).warped(|point| point + DVec3::Y * if point.y > -0.05 { top(point) } else { 0.0 });
+    let setts =
+        paving([30, 30], 0.03).warped(|point| point + DVec3::Y * if point.y > -0.05 { top(point) } else { 0.0 });
     let floor = setts.and(Mesh::ground([-3.0; 2], [3.0; 2], 6.0, |_, _| -0.05));
     for rock in dressed(floor.clone(), Node::of("rock", Mesh::rock(3, [0.7, 0.3, 0.5])), "fallen", "count = 5") {
         assert_between(rock.gap(|_, _| 0.0), -0.03, 0.02);
@@ -51,7 +52,9 @@ fn a_table_on_hummocks_stands_on_its_legs_and_not_on_its_hull() {
 
 #[test]
 fn a_prop_keeps_to_one_tread_of_a_stair() {
-    let tread = |step: u32| Mesh::cuboid([0.3, 0.17 * f64::from(step + 1), 2.0]).moved([0.3 * f64::from(step) + 0.15, 0.0, 0.0]);
+    let tread = |step: u32| {
+        Mesh::cuboid([0.3, 0.17 * f64::from(step + 1), 2.0]).moved([0.3 * f64::from(step) + 0.15, 0.0, 0.0])
+    };
     for brick in dressed((0..8).map(tread).collect(), brick(), "fallen", "count = 20") {
         let [near, far] = brick.span(|vertex| vertex.x).map(|x| (x / 0.3).floor());
         assert_eq!(near, far);

@@ -58,7 +58,8 @@ fn by_shape_nothing_is_shut_inside_a_closed_prop() {
     let layer = "[[layer]]\nfamily = 'pebble'\non = 'Ground'\ncount = 300\ncollide = 'shape'";
     let rows = project.dress(&format!("{TABLES}{layer}"));
     for chest in where_layer(&rows, "table") {
-        let inside = |row: &Row| chest.transform.inverse().transform_point3(row.transform.translation).abs().max_element() < 1.0;
+        let inside =
+            |row: &Row| chest.transform.inverse().transform_point3(row.transform.translation).abs().max_element() < 1.0;
         assert_eq!(share(&where_layer(&rows, "pebble"), inside), 0.0);
     }
 }
@@ -66,7 +67,8 @@ fn by_shape_nothing_is_shut_inside_a_closed_prop() {
 #[test]
 fn crowns_keep_out_of_earlier_solid_props_and_may_hang_over_them() {
     let tree = Mesh::cylinder(0.1, 1.2, 6).and(Mesh::cone(1.2, 2.0, 8).moved([0.0, 1.2, 0.0]));
-    let props = [block("tall", [1.5, 2.5, 1.5], [0.0; 3]), block("low", [1.5, 0.5, 1.5], [0.0; 3]), Node::of("tree", tree)];
+    let props =
+        [block("tall", [1.5, 2.5, 1.5], [0.0; 3]), block("low", [1.5, 0.5, 1.5], [0.0; 3]), Node::of("tree", tree)];
     let rows = Project::with(&[flat(12.0)], &props).dress(
         "family.crate = { assets = ['props/tall.glb', 'props/low.glb'], rest = 'placed' }
          family.tree = { assets = 'props/tree.glb', rest = 'planted' }

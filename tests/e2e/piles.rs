@@ -80,11 +80,10 @@ fn by_a_hut(rule: &str) -> (Project, Vec<Row>) {
 #[test]
 fn a_woodpile_is_five_rows_high_and_tight_to_its_wall() {
     let (project, rows) = by_a_hut("");
-    let thickest = rows.iter().map(Row::height).fold(0.0, f64::max);
     for pile in groups(&rows) {
         let (top, usual) = (upward(pile.clone()).pop().unwrap(), median(pile.iter().map(Row::height).collect()));
         // Each row lies in the grooves of the last, and so adds less than a log's thickness.
-        assert!(top.gap(|_, _| 0.0) > 3.0 * usual, "the top is {} up, of logs up to {thickest} thick", top.gap(|_, _| 0.0));
+        assert!(top.gap(|_, _| 0.0) > 3.0 * usual, "the top is {} up, of logs {usual} thick", top.gap(|_, _| 0.0));
         pile.iter().for_each(|log| assert_between(log.span(|it| it.xz().abs().max_element())[0], 3.0, 3.15));
     }
     assert_at_rest(&project, &groups(&rows)[0]);

@@ -28,11 +28,15 @@ fn table(project: &Project, name: &str) -> Vec<BTreeMap<String, String>> {
 }
 
 /// Insists that `out` has the release's props and no others, each with the same text in the release's columns.
+/// Only a member of a pile may lie elsewhere, since a later version may lay the pile better.
 #[track_caller]
 fn assert_has_the_released_props(project: &Project) {
     let (released, built) = (table(project, "written/placements.csv"), table(project, "out/placements.csv"));
     assert_eq!(built.len(), released.len());
-    for old in released {
+    for mut old in released {
+        if old["pose"] == "piled" {
+            old.retain(|column, _| !["x", "y", "z", "qx", "qy", "qz", "qw"].contains(&column.as_str()));
+        }
         let mut new = built.iter().find(|new| new["id"] == old["id"]).expect(&old["id"]).clone();
         new.retain(|column, _| old.contains_key(column));
         assert_eq!(new, old);
@@ -96,8 +100,10 @@ fn every_line_of_a_baseline_accepts_its_finding() {
 fn diff_reads_every_row_of_a_placements_table() {
     for (_, project) in releases() {
         project.build(&[]).clean();
-        let run = project.run(&["diff", "written", "out", "--json"]).exits(0);
-        assert_eq!(run.number("/unchanged"), table(&project, "written/placements.csv").len() as u64);
+        let (run, released) =
+            (project.run(&["diff", "written", "out", "--json"]), table(&project, "written/placements.csv"));
+        assert_eq!(run.number("/unchanged") + run.number("/moved"), released.len() as u64);
+        assert!(run.number("/moved") <= released.iter().filter(|prop| prop["pose"] == "piled").count() as u64);
     }
 }
 

@@ -1,8 +1,8 @@
 //! A prop as a rigid body, while it is being set down.
 
 use crate::{fixed::Bounded, footprint::Footprint, seating::Seating};
-use glam::{DMat3, DQuat, DVec3};
-use strew_geometry::{Hull, Rect, plan};
+use glam::{DMat3, DQuat, DVec2, DVec3};
+use strew_geometry::{Hull, Rect, lift, plan};
 use strew_model::{Measure, Pose};
 
 /// Its points are measured from the spot.
@@ -62,6 +62,13 @@ impl<'a> Body<'a> {
         self.centre += by;
         self.points.iter_mut().for_each(|point| *point += by);
         self.bounds = Rect { min: self.bounds.min + plan(by), max: self.bounds.max + plan(by) };
+    }
+
+    /// Moves it in plan until its middle is in line with a point of a wall, and its nearest part `gap` from there.
+    pub fn bring_to_wall(&mut self, at: DVec3, outward: DVec2, gap: f64) {
+        let (out, along) = (lift(outward, 0.0), lift(outward.perp(), 0.0));
+        let [left, right] = self.span(along);
+        self.shift(along * (at.dot(along) - left.midpoint(right)) + out * (at.dot(out) + gap - self.span(out)[0]));
     }
 
     pub fn pivot(&self) -> DVec3 {

@@ -16,13 +16,16 @@ fn pierces([from, to]: [DVec3; 2], &[a, b, c]: &Triangle) -> bool {
 }
 
 pub fn cross(one: &Mesh, other: &Mesh) -> bool {
-    let bounds = |mesh: &Mesh| [mesh.vertices().fold(DVec3::MAX, DVec3::min), mesh.vertices().fold(DVec3::MIN, DVec3::max)];
+    let bounds =
+        |mesh: &Mesh| [mesh.vertices().fold(DVec3::MAX, DVec3::min), mesh.vertices().fold(DVec3::MIN, DVec3::max)];
     let ([low, high], [other_low, other_high]) = (bounds(one), bounds(other));
     let has_edge_through = |edges: &Mesh, faces: &Mesh| {
         let mut edges = edges.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
         edges.any(|edge| faces.triangles.iter().any(|face| pierces(edge, face)))
     };
-    low.cmplt(other_high).all() && other_low.cmplt(high).all() && (has_edge_through(one, other) || has_edge_through(other, one))
+    low.cmplt(other_high).all()
+        && other_low.cmplt(high).all()
+        && (has_edge_through(one, other) || has_edge_through(other, one))
 }
 
 /// Insists that no two props cross, and that none moves when all are woken together.

@@ -49,7 +49,8 @@ fn a_box_on_a_floor_is_pushed_straight_up_however_the_floor_is_cut_or_wound() {
 
 #[test]
 fn a_prop_falls_to_the_bottom_of_a_bucket_and_clashes_only_when_shut_in() {
-    let (bucket, brick, chest) = (collider(bucket()), collider(Mesh::cuboid([0.1; 3])), collider(Mesh::cuboid([0.5; 3])));
+    let (bucket, brick, chest) =
+        (collider(bucket()), collider(Mesh::cuboid([0.1; 3])), collider(Mesh::cuboid([0.5; 3])));
     let at = |height: f64| brick.posed(1.0, DQuat::IDENTITY, DVec3::Y * height);
     assert!((at(1.0).sweep(&bucket.in_place(), DVec3::NEG_Y, 2.0).unwrap() - 0.99).abs() < 1e-9);
     assert!(!at(0.02).clashes(&bucket.in_place(), 0.005) && at(0.02).clashes(&bucket.in_place(), 0.011));

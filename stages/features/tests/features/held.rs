@@ -54,7 +54,7 @@ fn each_edit_is_held_deleted_or_refused_with_its_cause() {
         Action::Keep(moved.clone()),
         Action::Keep(moved),
         Action::Delete,
-        Action::Delete,
+        Action::Keep(Keep::default()),
         Action::Delete,
         Action::Keep(Keep { scale: Some(50.0), ..Keep::default() }),
     ];

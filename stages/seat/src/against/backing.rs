@@ -47,11 +47,11 @@ pub(super) fn seat(
         body.turn(DQuat::from_axis_angle(axis, yaw_between(front, outward)), DVec3::ZERO);
         body.turn(DQuat::from_axis_angle(axis, yaw_between(plan(body.rotation * DVec3::Z), outward)), DVec3::ZERO);
     }
-    let out = lift(outward, 0.0);
-    body.shift(lift(plan(at - frame.origin), -body.span(DVec3::Y)[0]) + out * (DEEPEST_RECESS - body.span(out)[0]));
+    body.bring_to_wall(at - frame.origin, outward, DEEPEST_RECESS);
+    body.shift(DVec3::NEG_Y * body.span(DVec3::Y)[0]);
     body.shift(DVec3::Y * frame.unit_normal().dot(lift(-body.bounds.centre(), 0.0)) / frame.normal.y);
     let gap = gap_behind(&body, frame.origin, outward, walls, rest)?;
-    body.shift(out * (GAP - gap));
+    body.shift(lift(outward, 0.0) * (GAP - gap));
     let (pivot, matrix) = (body.pivot(), glam::DMat3::from_quat(body.rotation) * body.scale);
     let centre = Rect::of(asset.footprint_points(rest).iter().map(|&point| plan(matrix * point + pivot))).centre();
     let spot = gate(frame.origin + lift(centre, body.span(DVec3::Y)[0]))?;

@@ -11,7 +11,7 @@ use crate::{
     simulate,
 };
 use glam::{DQuat, DVec3};
-use strew_geometry::{angle_between, lift, plan};
+use strew_geometry::{angle_between, lift};
 use strew_model::{AGAINST_REACH, Pose, Reason, Spot, settings::Range};
 
 /// A wall is looked for at these shares of the prop's height. Its top must lean on something at least about so high.
@@ -46,8 +46,8 @@ pub(super) fn seat(
     local.move_to(&frame);
     let mut fixed = FixedShapes::new(local.around.terrain, frame.origin, search + 2.0 * body.radius());
     body.turn(DQuat::from_rotation_y(libm::atan2(outward.x, outward.y)), DVec3::ZERO);
-    let (normal, out) = (frame.unit_normal(), lift(outward, 0.0));
-    body.shift(lift(plan(at - frame.origin), 0.0) + out * (START_GAP - body.span(out)[0]));
+    body.bring_to_wall(at - frame.origin, outward, START_GAP);
+    let normal = frame.unit_normal();
     body.shift(DVec3::NEG_Y * body.span(normal)[0] / normal.y);
     fixed.set_on_ground(&mut body)?;
     body.shift(DVec3::Y * SLIDE_LIFT * body.radius());

@@ -9,6 +9,8 @@ use strew_model::Terrain;
 const RAYS: u32 = 48;
 /// A face whose normal rises more than this (30 degrees) is no wall.
 const MOST_NORMAL_Y: f64 = 0.5;
+/// Two rays meet one face if their distances from its plane differ by less than this.
+const SAME_FACE: f64 = 1e-3;
 
 /// In the world, so that no result depends on the tile.
 pub(super) struct Walls {
@@ -55,6 +57,9 @@ impl Walls {
         let (_, from, WallPoint { at, outward }) = nearest?;
         // Straight toward the face, since the nearest ray may have met it at a slant.
         let distance = plan(from - at).dot(outward);
+        let is_square_on =
+            self.distance(from, -outward, distance + SAME_FACE).is_some_and(|it| it > distance - SAME_FACE);
+        let at = if is_square_on { from - lift(outward, 0.0) * distance } else { at };
         let side = |sign: f64| {
             self.distance(from + lift(outward.perp() * sign * width / 2.0, 0.0), -outward, distance + width / 2.0)
         };
