@@ -86,3 +86,12 @@ fn leaning_props_do_not_depend_on_the_tile_size_and_keep_their_pins() {
     let rerolled = project.rows();
     assert!(by_id(&rerolled)[rows[0].id.as_str()].transform.abs_diff_eq(rows[0].transform, 0.01));
 }
+
+#[test]
+fn a_groove_in_a_wall_is_no_opening() {
+    let wall = [block("Wall", [6.0, 0.5, 0.4], [0.0; 3]), block("Wall", [6.0, 2.0, 0.4], [0.0, 0.6, 0.0])];
+    let layer = one_layer(&["rest = 'placed'"], &["on = 'Ground'", "against = 'Wall'", "count = 6"]);
+    for chair in Project::with(&[&wall[..], &[flat(6.0)]].concat(), &[chair()]).dress(&layer) {
+        assert_between(chair.span(|vertex| vertex.z.abs())[0], 0.2, 0.22);
+    }
+}

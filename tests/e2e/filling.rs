@@ -100,3 +100,52 @@ fn a_prop_too_large_for_its_container_is_a_shortfall() {
         .exits(1)
         .refused("too-large");
 }
+
+#[test]
+fn a_second_fill_lies_on_the_first() {
+    let project = Project::with(&[flat(4.0), Node::of("Bin", bin())], &[brick(), pebble()]);
+    let rows = project.dress(
+        "family.brick = { assets = 'props/brick.glb', rest = 'fallen' }
+         family.pebble = { assets = 'props/pebble.glb', rest = 'fallen' }
+         layer = [{ family = 'brick', on = 'Bin', fill = 0.3 }, { family = 'pebble', on = 'Bin', fill = 0.8 }]",
+    );
+    let pebbles = where_layer(&rows, "pebble");
+    assert!(pebbles.len() > 30 && pebbles.iter().any(|pebble| pebble.gap(|_, _| 0.0) > 0.18));
+}
+
+#[test]
+fn long_props_go_into_a_bucket_end_first() {
+    let project = Project::with(&[flat(4.0), bucket()], &[Node::of("rod", Mesh::cuboid([0.45, 0.03, 0.05]))]);
+    let rods = project.dress(&one_layer(&["rest = 'fallen'"], &["on = 'bucket'", "fill = 0.9"]));
+    assert!(rods.len() >= 5 && rods.iter().all(|rod| rod.tilt(DVec3::X, DVec3::Y) < 50.0), "{rods:#?}");
+}
+
+#[test]
+fn a_container_under_another_is_filled_too() {
+    let rack = [0.0, 1.2].map(|y| block("Shelf", [0.8, 0.03, 0.8], [0.0, y, 0.0]));
+    let project = Project::with(
+        &[flat(4.0)],
+        &[
+            Node::of(
+                "rack",
+                rack.iter()
+                    .map(Node::baked)
+                    .collect::<Mesh>()
+                    .and(Mesh::cuboid([0.03, 1.2, 0.03]).moved([0.38, 0.0, 0.38])),
+            ),
+            bucket(),
+            pebble(),
+        ],
+    );
+    let rows = project.dress(
+        "family.rack = { assets = 'props/rack.glb', rest = 'placed' }
+         family.bucket = { assets = 'props/bucket.glb', rest = 'placed', scale = 1.5 }
+         family.pebble = { assets = 'props/pebble.glb', rest = 'fallen' }
+         layer = [
+             { family = 'rack', on = 'Ground', count = 1 },
+             { family = 'bucket', on = 'layer:rack', open_sky = false, count = 2 },
+             { family = 'pebble', on = 'layer:bucket', fill = 0.3 },
+         ]",
+    );
+    assert_eq!(Vec::from_iter(groups(&rows).iter().map(|members| members.len() > 8)), [true; 2]);
+}

@@ -53,7 +53,7 @@ reasons! {
     TooDeep = "too-deep": "the foot would sink too far", "lower `max_slope` or `sink`, or raise `align`";
     NoWall = "no-wall": "what `against` names is too low, narrow or broken for the prop there",
         "name taller or wider walls in `against`, or lower `scale` or `size`";
-    NoHollow = "no-hollow": "what `on` names has no hollow that is open from above", "name a container in `on`, or use `count_each`";
+    NoHollow = "no-hollow": "what `on` names has no hollow with a bottom and an open top", "name a container in `on`, or use `count_each`";
     TooLarge = "too-large": "the prop's centre would not get below the fill's level", "lower `scale` or `size`, or raise `fill`";
     // From other props.
     Occupied = "occupied": "an earlier prop is there", "thin out the earlier layers";

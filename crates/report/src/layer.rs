@@ -66,6 +66,7 @@ pub(crate) fn section<'a>(context: &Context, built: &'a BuiltLayer, frame: Rect,
             }));
         }
     }
+    layer.dots.sort_by(|a, b| a.id.cmp(&b.id));
     let is_promised = report.placed == 0 || !matches!(placed.settings.amount, Amount::Density(_));
     let (requested, fell_short) = (report.requested, is_promised && report.placed < report.requested);
     layer.funnel = Some(Funnel { requested, fell_short, refused: counts.refused, spare: counts.spare });

@@ -72,7 +72,8 @@ impl Nearest {
             Grouping::Even => return None,
             Grouping::Patches(_) => "patches",
             Grouping::Bands(_) => "bands",
-            Grouping::Piles(_) => "piles",
+            // Members of a pile touch, however few there are to compare.
+            Grouping::Piles(_) => return None,
         };
         let message = format!(
             "grouping changed nothing for `{}`: its props are {props:.2} m apart, and a uniform draw's {uniform:.2} m",

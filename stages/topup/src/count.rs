@@ -7,6 +7,8 @@ use strew_model::{Target, round_up_geometric};
 
 /// No count is given up before it has had this many spots...
 const LEAST_SPOTS: u64 = 20_000;
+/// ...or this many, if each has to find its wall...
+const LEAST_SPOTS_AT_WALLS: u64 = 2_000;
 /// ...and this many for each prop, unless the ground is plainly full.
 const SPOTS_EACH: u64 = 60;
 /// Effort is rounded up to fixed steps, so that most edits leave it alone and cached jobs are used again. The steps are
@@ -32,6 +34,7 @@ pub struct CountTopUp {
     effort: f64,
     previous_effort: f64,
     most_effort: f64,
+    least_spots: u64,
     /// How many props were lacking at first, and after each pass.
     lacking: Vec<u64>,
     full_nodes: RankLimits,
@@ -65,9 +68,15 @@ impl CountTopUp {
             effort,
             previous_effort: effort,
             most_effort,
+            least_spots: LEAST_SPOTS,
             lacking: vec![total],
             full_nodes: RankLimits::new(),
         }
+    }
+
+    /// For props that go against walls. Many spots lead to the same stretch of wall, so fewer show that none will do.
+    pub fn at_walls(self, is_so: bool) -> Self {
+        Self { least_spots: if is_so { LEAST_SPOTS_AT_WALLS } else { self.least_spots }, ..self }
     }
 
     /// How many candidates the next pass should try.
@@ -101,7 +110,7 @@ impl CountTopUp {
         if pass.missing.is_empty() {
             return Progress::Met;
         }
-        let enough_spots = LEAST_SPOTS + if self.is_jammed() { 0 } else { SPOTS_EACH * self.total };
+        let enough_spots = self.least_spots + if self.is_jammed() { 0 } else { SPOTS_EACH * self.total };
         if self.effort >= self.most_effort || pass.passed_gate > enough_spots {
             return Progress::GivenUp;
         }

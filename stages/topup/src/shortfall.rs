@@ -119,10 +119,10 @@ impl Delivery<'_> {
 
     /// For a fill of so many containers. Those that got nothing come with their names and what was refused in them.
     pub fn of_fill(&self, containers: usize, empty: &[(&str, &CandidateCounts)]) -> Outcome {
-        // One that a gate rules out is not wanted.
+        // One that a region or a control rules out is not wanted.
         let lost = empty
             .iter()
-            .filter(|(_, refused)| refused.refused.keys().any(|it| it.is_loss() || *it == Reason::WrongGround));
+            .filter(|(_, refused)| refused.refused.keys().any(|it| it.is_loss() || *it == Reason::UnderCover));
         let (mut causes, mut names) = (CandidateCounts::default(), Vec::new());
         for (name, refused) in lost {
             causes.absorb(refused);

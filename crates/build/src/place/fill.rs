@@ -50,7 +50,8 @@ pub fn keep_all(part: &PartDriver, tiles: &[Tile], spots: Spots) -> Result<Place
 /// Runs the passes that `CountTopUp` asks for.
 pub fn to_count(part: &PartDriver, tiles: &[Tile], first: f64, most: f64, spots: SpotsAtEffort) -> Result<PlacedPart> {
     let (context, jobs, name) = (part.layer.context, &part.jobs, &part.plan.name);
-    let mut top_up = CountTopUp::new(&part.plan.target, |home| part.held_on(home), first, most);
+    let mut top_up = CountTopUp::new(&part.plan.target, |home| part.held_on(home), first, most)
+        .at_walls(!part.layer.layer.site.against.is_empty());
     loop {
         let wanted_spots = |tile| match spots(tile, top_up.effort())? {
             spots if top_up.full_nodes().is_empty() => Ok(spots),

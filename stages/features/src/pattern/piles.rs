@@ -9,6 +9,8 @@ use strew_model::{
 
 /// How many sites a pile tries. A stack tries them first with a wall behind all of it, and then without.
 const SITES_TRIED: usize = 24;
+/// Once a pile has failed on all of those, the trouble is seldom the site, and each later one tries only this many.
+const SITES_TRIED_AFTER_FAILURE: usize = 4;
 /// The search finds this many more sites for each pile.
 const SITES_EACH: usize = 4;
 /// Sites that failed one pile are dropped only if this many others are left for the next.
@@ -84,6 +86,7 @@ impl PilePlan {
             sizes: self.sizes.into(),
             kind: self.kind,
             sites,
+            sites_tried: SITES_TRIED,
             attempts: VecDeque::new(),
             best: None,
             piles: Vec::new(),
@@ -149,6 +152,7 @@ pub struct PileSearch<T> {
     sizes: VecDeque<u64>,
     kind: PileKind,
     sites: Vec<Spot>,
+    sites_tried: usize,
     attempts: VecDeque<Attempt>,
     best: Option<BuiltPile<T>>,
     piles: Vec<BuiltPile<T>>,
@@ -178,6 +182,7 @@ impl<T> PileSearch<T> {
         // The sites before it have failed a pile of this size already, so they go if enough are left.
         let can_spare_them = best.members == size && self.sites.len() > best.site_index + LEAST_SITES_LEFT;
         self.sites.drain(if can_spare_them { 0 } else { best.site_index }..=best.site_index);
+        self.sites_tried = if best.members == size { SITES_TRIED } else { SITES_TRIED_AFTER_FAILURE };
         self.piles.push(best);
         self.sizes.pop_front();
         self.list_attempts();
@@ -188,7 +193,7 @@ impl<T> PileSearch<T> {
         let Some(&size) = self.sizes.front() else { return };
         let wall_demands: &[bool] = if self.kind == PileKind::Stacked { &[true, false] } else { &[false] };
         for &hugs_wall in wall_demands {
-            let sites = self.sites.iter().take(SITES_TRIED).enumerate();
+            let sites = self.sites.iter().take(self.sites_tried).enumerate();
             self.attempts.extend(sites.map(|(site_index, &site)| Attempt { site, size, hugs_wall, site_index }));
         }
     }

@@ -17,6 +17,8 @@ const GAP: f64 = 0.007;
 const WIDEST_GAP: f64 = 0.018;
 /// The wall may be this much farther back than its nearest part, as it is over a skirting board or between ribs.
 const DEEPEST_RECESS: f64 = 0.06;
+/// A slot or a groove up to this wide may be of any depth.
+const WIDEST_GROOVE: f64 = 0.13;
 /// The back is probed at least this often, so that no doorway or window is missed, but at no more points than this each way.
 const PROBE_STEP: f64 = 0.1;
 const MOST_PROBES: f64 = 40.0;
@@ -84,11 +86,24 @@ fn gap_behind(body: &Body, origin: DVec3, outward: DVec2, walls: &Walls, rest: R
     // Rays start inside the body, so that a wall which cuts into it gives a gap below zero.
     let [back, front] = body.span(out);
     let (start, mut gaps) = (back.midpoint(front), [f64::MAX, f64::MIN]);
-    for (aside, height) in probes(body.span(along)).flat_map(|aside| probes(heights).map(move |height| (aside, height)))
-    {
+    let gap_at = |aside: f64, height: f64| {
         let from = origin + out * start + along * aside + DVec3::Y * height;
         let found = walls.distance(from, -outward, start - back + 3.0 * DEEPEST_RECESS);
-        let gap = found.map_or(f64::MAX, |distance| distance - (start - back));
+        found.map_or(f64::MAX, |distance| distance - (start - back))
+    };
+    for (aside, height) in probes(body.span(along)).flat_map(|aside| probes(heights).map(move |height| (aside, height)))
+    {
+        let mut gap = gap_at(aside, height);
+        if gap > 0.0 && rest != Rest::Fallen {
+            // Over a groove, the wall is taken to be where it is on both sides.
+            let across = |[by, up]: [f64; 2]| gap_at(aside - by, height - up).max(gap_at(aside + by, height + up));
+            let is_deep = |gap: f64| gap > gaps[0].min(DEEPEST_RECESS) + DEEPEST_RECESS / 2.0;
+            let ways = [[0.0, WIDEST_GROOVE], [WIDEST_GROOVE, 0.0]].into_iter();
+            gap = ways.fold(gap, |gap, way| if is_deep(gap) { gap.min(across(way)) } else { gap });
+            if gap == f64::MAX {
+                return Err(Reason::NoWall.into());
+            }
+        }
         gaps = [gaps[0].min(gap), gaps[1].max(gap)];
     }
     // A fallen prop has no back, and only lies by the wall.

@@ -84,6 +84,11 @@ impl Hollow {
         is_deep.then_some(Self { floor, rim, cells, cell_size: size, grid, heights })
     }
 
+    /// The side of a square with its area.
+    pub fn width(&self) -> f64 {
+        (self.cells.len() as f64).sqrt() * self.cell_size
+    }
+
     /// The height of the container under `point`, if that is in the hollow.
     pub fn height(&self, point: DVec2) -> Option<f64> {
         let cell = self.grid.covering(Rect { min: point, max: point }).next()?;

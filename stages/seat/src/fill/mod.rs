@@ -28,6 +28,8 @@ const DROPS: usize = 20;
 const SETTLED: usize = 3;
 /// A prop is up to this many radians off its face as it lands.
 const TUMBLE: f64 = 0.35;
+/// A prop longer than this share of the hollow's width is dropped end first half of the time, as a spoon into a mug.
+const LONG_SHARE: f64 = 1.2;
 /// The friction that a prop lands with, and that the fill may rely on. Both are low, as if the container had been
 /// shaken down, so that nothing hangs wedged between its walls.
 const FRICTION: f64 = 0.2;
@@ -193,6 +195,11 @@ impl<'a> Filler<'a> {
         let Hollow { cells, cell_size, floor, rim, .. } = &self.hollow;
         let at = plan(cells[stream.below(cells.len())]) + (DVec2::new(stream.unit(), stream.unit()) - 0.5) * *cell_size;
         let mut body = self.builder.body(newcomer, newcomer.any_face(stream)?, heading(stream.angle()), at);
+        let is_long = body.asset.size().max_element() * body.scale > LONG_SHARE * self.hollow.width();
+        if is_long && !newcomer.keeps_up && stream.below(2) == 0 {
+            let end_first = DQuat::from_rotation_y(stream.angle()) * body.asset.upright;
+            body.turn(end_first * body.rotation.conjugate(), body.centre);
+        }
         let tumble = if newcomer.keeps_up { 0.0 } else { TUMBLE * stream.unit() };
         body.turn(DQuat::from_axis_angle(lift(heading(stream.angle()), 0.0), tumble), body.centre);
         body.is_rough = true;
@@ -213,15 +220,14 @@ impl<'a> Filler<'a> {
         let is_own = |touch: &Touch| match touch.source {
             Source::Level(surface) => self.is_container[surface as usize],
             Source::Member(_) => true,
-            Source::Prop => false,
+            // An earlier fill of the same container.
+            Source::Prop => self.hollow.height(plan(touch.contact.point)).is_some(),
         };
         let is_flush = |other: &Touch| {
             supports.iter().any(|it| is_own(it) && it.contact.point.distance(other.contact.point) < FLUSH)
         };
         match supports.iter().find(|touch| !is_flush(touch)).map(|touch| touch.source) {
-            Some(Source::Level(surface)) => {
-                return Err(Misfit { surface: Some(surface), ..Reason::WrongGround.into() });
-            }
+            Some(Source::Level(_)) => return Err(Reason::NoHollow.into()),
             Some(_) => return Err(Reason::Occupied.into()),
             None => supports.retain(is_own),
         }
@@ -233,12 +239,14 @@ impl<'a> Filler<'a> {
         self.builder.balanced(newcomer, Laid { body, supports, seated })
     }
 
-    /// Refuses a prop with too little room over it. The container's own lid or handle does not count.
+    /// Refuses a prop with too little room over it. Neither a prop nor the container's own lid counts.
     fn check_overhead(&self, body: &Body, ground: DVec3) -> Result<(), Misfit> {
         let (local, mut misfit) = (&self.builder.ground, None);
         let ceiling = if local.site.open_sky { f64::MAX } else { ground.y + local.site.headroom };
         local.around.terrain.ground.visit_column(plan(local.origin + ground), |hit| {
-            let is_in_the_way = hit.y > body.centre.y && hit.y < ceiling && !self.is_container[hit.surface as usize];
+            let is_level = local.around.terrain.surfaces[hit.surface as usize].layer.is_none();
+            let is_in_the_way =
+                hit.y > body.centre.y && hit.y < ceiling && is_level && !self.is_container[hit.surface as usize];
             if is_in_the_way && misfit.is_none() {
                 misfit = Some(Misfit { reason: Reason::UnderCover, by: hit.y - ground.y, surface: Some(hit.surface) });
             }
