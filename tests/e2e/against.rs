@@ -95,3 +95,14 @@ fn a_groove_in_a_wall_is_no_opening() {
         assert_between(chair.span(|vertex| vertex.z.abs())[0], 0.2, 0.22);
     }
 }
+
+#[test]
+fn a_back_that_overhangs_its_legs_goes_over_the_skirting_to_the_wall() {
+    let bench = Mesh::cuboid([1.0, 0.4, 0.4]).and(Mesh::cuboid([1.0, 0.4, 0.05]).moved([0.0, 0.4, -0.225]));
+    let level = [flat(6.0), block("Wall", [6.0, 2.5, 0.4], [0.0; 3]), block("Wall", [6.0, 0.15, 0.48], [0.0; 3])];
+    let layer = one_layer(&["rest = 'placed'"], &["on = 'Ground'", "against = 'Wall'", "count = 4"]);
+    for bench in Project::with(&level, &[Node::of("bench", bench)]).dress(&layer) {
+        assert_between(bench.span(|vertex| vertex.z.abs())[0], 0.2, 0.22);
+        assert_near(bench.gap(|_, _| 0.0), 0.0, 1e-3);
+    }
+}

@@ -3,9 +3,12 @@
 use super::wall::{WallPoint, Walls};
 use crate::{
     Gate, Misfit,
+    balance::{Balance, Weight},
     body::Body,
+    fixed::{FixedShapes, Source, Touch},
     local_ground::LocalGround,
     seating::{Request, Seating},
+    simulate,
     ways::Way,
 };
 use glam::{DQuat, DVec2, DVec3};
@@ -61,10 +64,41 @@ pub(super) fn seat(
     let frame = Spot { yaw: Some(0.0), ..spot }.frame();
     let seating = way.seat(&Request { frame, attitude: &attitude, ..*request }, local)?;
     body.put(seating.rotation.as_dquat().normalize(), seating.offset.as_dvec3());
-    match gap_behind(&body, seating.spot, outward, walls, rest)? {
-        gap if gap > WIDEST_GAP => Err(Misfit::by(Reason::NoWall, gap - WIDEST_GAP)),
-        _ => Ok((spot, seating)),
+    let gap = gap_behind(&body, seating.spot, outward, walls, rest)?;
+    if gap > WIDEST_GAP {
+        return Err(Misfit::by(Reason::NoWall, gap - WIDEST_GAP));
     }
+    // Its rearmost part and the wall's foremost may be at different heights, as over a skirting board.
+    match walls.way_to(&body, seating.spot, -outward, 3.0 * DEEPEST_RECESS) {
+        _ if rest == Rest::Fallen => Ok((spot, seating)),
+        Some(gap) if gap <= WIDEST_GAP => Ok((spot, seating)),
+        Some(gap) if rest == Rest::Placed => slid(body, seating, outward * (GAP - gap), local, gate),
+        _ => Err(Reason::NoWall.into()),
+    }
+}
+
+/// A placed prop that has been slid on over the foot of its wall, if its ground still bears it there.
+fn slid(
+    mut body: Body,
+    seating: Seating,
+    by: DVec2,
+    local: &mut LocalGround,
+    gate: Gate,
+) -> Result<(Spot, Seating), Misfit> {
+    let mut fixed = FixedShapes::new(local.around.terrain, seating.spot, 2.0 * body.radius());
+    let lifted = f64::from(-seating.gap) + simulate::bearing_gap(&body) / 2.0;
+    body.shift(lift(by, local.rise.dot(by) + lifted));
+    let supports = simulate::contacts_at_rest(&body, &mut fixed, simulate::bearing_gap(&body))?;
+    let is_ground = |touch: &Touch| matches!(touch.source, Source::Level(surface) if local.is_ground[surface as usize]);
+    if !supports.iter().all(is_ground) || !Balance::holds(Weight::new(&body, &supports, 0.0).solid()) {
+        return Err(Reason::NoWall.into());
+    }
+    body.footprint().check_regions(local)?;
+    let spot = gate(seating.spot + lift(by, 0.0))?;
+    Ok((
+        spot,
+        Seating { bed: seating.bed, ..body.seating(seating.spot, seating.pose, spot.at - seating.spot, DVec3::Y) },
+    ))
 }
 
 /// The turn about +Y that takes one direction in plan to another.

@@ -1,8 +1,9 @@
 //! The surfaces that `against` names, as horizontal rays see them.
 
+use crate::body::Body;
 use glam::{DVec2, DVec3};
 use std::f64::consts::TAU;
-use strew_geometry::{Facet, TriangleTree, heading, lift, plan};
+use strew_geometry::{Collider, Facet, Rect, TriangleTree, heading, lift, plan};
 use strew_model::Terrain;
 
 /// Enough to find a wall from a metre away, or a post as wide as a hand.
@@ -35,6 +36,14 @@ impl Walls {
     /// How far it is from `from` to a wall along `direction`.
     pub fn distance(&self, from: DVec3, direction: DVec2, reach: f64) -> Option<f64> {
         Some(self.tree.first_hit(from, lift(direction, 0.0), reach)?.distance)
+    }
+
+    /// How far a body, which is measured from `origin`, could slide along `direction` before it touched a wall.
+    pub fn way_to(&self, body: &Body, origin: DVec3, direction: DVec2, reach: f64) -> Option<f64> {
+        let near = Rect { min: body.bounds.min + plan(origin), max: body.bounds.max + plan(origin) }.grown(reach);
+        let facets = self.facets.iter().filter(|facet| facet.bounds().overlaps(near));
+        let walls = Collider::welded(&Vec::from_iter(facets.map(|facet| facet.corners.map(|corner| corner - origin))));
+        body.bounded().shape.sweep(&walls.in_place(), lift(direction, 0.0), reach)
     }
 
     /// The nearest wall within `reach`, at any of some heights over `spot`.
