@@ -92,7 +92,9 @@ impl Facet {
 
     /// A total order over finite triangles: by surface, then by corners.
     pub fn order(&self, other: &Self) -> std::cmp::Ordering {
-        let key = |facet: &Self| (facet.surface, facet.corners.map(|corner| corner.to_array()));
-        key(self).partial_cmp(&key(other)).unwrap_or(std::cmp::Ordering::Equal)
+        let key = |facet: &Self, corner: usize| facet.corners[corner].to_array();
+        let by_corners =
+            || (0..3).find_map(|corner| key(self, corner).partial_cmp(&key(other, corner)).filter(|it| it.is_ne()));
+        self.surface.cmp(&other.surface).then_with(|| by_corners().unwrap_or(std::cmp::Ordering::Equal))
     }
 }

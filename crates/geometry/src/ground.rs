@@ -1,6 +1,6 @@
 //! The level as vertical lines see it.
 
-use crate::{Facet, HeightField, PlanGrid, Rect};
+use crate::{Facet, HeightField, Rect, facet_index::FacetIndex};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
@@ -30,7 +30,7 @@ pub struct Ground {
     /// Queries are answered inside this box only; triangles are never clipped to it.
     window: Rect,
     #[serde(skip)]
-    grid: OnceLock<PlanGrid>,
+    index: OnceLock<FacetIndex>,
 }
 
 impl Ground {
@@ -40,7 +40,7 @@ impl Ground {
 
     /// Ground that will only be asked about `window`, so that its index stays fine under huge triangles.
     pub fn within(window: Rect, facets: Vec<Facet>, fields: Vec<HeightField>) -> Self {
-        Self { facets, fields, window, grid: OnceLock::new() }
+        Self { facets, fields, window, index: OnceLock::new() }
     }
 
     /// The loose triangles; those of height fields are not among them.
@@ -57,8 +57,8 @@ impl Ground {
     }
 
     #[inline]
-    fn grid(&self) -> &PlanGrid {
-        self.grid.get_or_init(|| PlanGrid::new(self.facets.len(), self.window, |i| self.facets[i].bounds()))
+    fn index(&self) -> &FacetIndex {
+        self.index.get_or_init(|| FacetIndex::new(&self.facets, self.window))
     }
 
     /// Visits every surface over or under `point`, in no set order. A point on a shared edge meets both triangles.
@@ -68,12 +68,11 @@ impl Ground {
         if self.facets.is_empty() {
             return;
         }
-        for &index in self.grid().at(point) {
-            let facet = &self.facets[index as usize];
+        self.index().visit_at(&self.facets, point, |facet| {
             if let Some(y) = facet.height_at(point) {
                 visit(Hit { y, cross: facet.cross(), surface: facet.surface });
             }
-        }
+        });
     }
 
     /// Replaces `hits` with the surfaces over or under `point`, from the top down; ties go to the lower surface index.
@@ -100,11 +99,9 @@ impl Ground {
 
     /// Visits, in their stored order, the loose triangles whose bounds meet `rect`.
     #[inline]
-    pub fn visit_loose_facets(&self, rect: Rect, visit: impl FnMut(Facet)) {
+    pub fn visit_loose_facets(&self, rect: Rect, mut visit: impl FnMut(Facet)) {
         if !self.facets.is_empty() {
-            let listed = self.grid().listed(rect);
-            let near = listed.iter().map(|&index| &self.facets[index as usize]);
-            near.filter(|facet| facet.bounds().overlaps(rect)).copied().for_each(visit);
+            self.index().visit_in(&self.facets, rect, |facet| visit(*facet));
         }
     }
 

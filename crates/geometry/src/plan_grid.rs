@@ -2,7 +2,6 @@
 
 use crate::{Rect, floor};
 use glam::DVec2;
-use std::borrow::Cow;
 
 /// In metres. It keeps the number of cells finite when all the boxes are one point.
 const SMALLEST_CELL: f64 = 1e-3;
@@ -10,7 +9,7 @@ const SMALLEST_CELL: f64 = 1e-3;
 const ENTRIES_PER_BOX: usize = 12;
 const SPARE_ENTRIES: usize = 256;
 /// Room for what most searches find, so that the list seldom has to grow.
-const USUAL_FOUND: usize = 32;
+const USUAL_FOUND: usize = 128;
 
 /// A uniform grid in plan over numbered boxes. It answers with candidates, which the caller tests exactly.
 #[derive(Clone, Debug, Default)]
@@ -111,21 +110,38 @@ impl PlanGrid {
         }
     }
 
-    /// The boxes that may meet `rect`, once each and in rising order.
+    /// Visits those that may meet `rect` and are wanted, once each and in rising order.
     #[inline]
-    pub(crate) fn listed(&self, rect: Rect) -> Cow<'_, [u32]> {
-        if self.bounds.overlaps(rect) && self.cell(rect.min) == self.cell(rect.max) {
-            return self.at(rect.intersection(self.bounds).min).into();
+    pub(crate) fn visit_in_order(&self, rect: Rect, is_wanted: impl Fn(usize) -> bool, visit: impl FnMut(usize)) {
+        if !self.bounds.overlaps(rect) {
+            return;
         }
-        let mut found = Vec::with_capacity(if self.bounds.overlaps(rect) { USUAL_FOUND } else { 0 });
-        self.visit(rect, |item| found.push(item as u32));
+        if self.cell(rect.min) == self.cell(rect.max) {
+            let listed = self.at(rect.intersection(self.bounds).min).iter().map(|&item| item as usize);
+            return listed.filter(|&item| is_wanted(item)).for_each(visit);
+        }
+        let mut found = Vec::with_capacity(USUAL_FOUND);
+        self.visit(rect, |item| found.extend(is_wanted(item).then_some(item as u32)));
         found.sort_unstable();
         found.dedup();
-        found.into()
+        found.into_iter().map(|item| item as usize).for_each(visit);
     }
 
-    /// The same, as indices.
+    /// The boxes that may meet `rect`, once each and in rising order.
     pub fn near(&self, rect: Rect) -> Vec<usize> {
-        self.listed(rect).iter().map(|&item| item as usize).collect()
+        let mut found = Vec::new();
+        self.visit_in_order(rect, |_| true, |item| found.push(item));
+        found
+    }
+
+    pub(crate) fn cell_count(&self) -> usize {
+        self.columns * self.rows
+    }
+
+    /// The number of the cell that holds `point`, and a box that holds all of that cell whatever the rounding.
+    pub(crate) fn cell_around(&self, point: DVec2) -> (usize, Rect) {
+        let ((column, row), side) = (self.cell(point), self.cells_per_metre.recip());
+        let centre = self.bounds.min + (DVec2::new(column as f64, row as f64) + 0.5) * side;
+        (row * self.columns + column, Rect::around(centre, 0.51 * side))
     }
 }
