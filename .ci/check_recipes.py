@@ -89,16 +89,16 @@ def try_key(demo: Demo) -> None:
 
 
 def try_pattern(demo: Demo) -> None:
-    rows = "rows = { spacing = 3 }\n"
-    _, fewer = demo.build(rows + "count = 40")
-    _, more = demo.build(rows + "count = 90")
-    require((len(fewer), len(more)) == (40, 90), "`rows` meets a count")
-    require(all(abs((float(prop["z"]) + 1.5) % 3 - 1.5) < 0.1 for prop in more), "its props are in rows")
+    furrows = "furrows = { spacing = 3 }\n"
+    _, fewer = demo.build(furrows + "count = 40")
+    _, more = demo.build(furrows + "count = 90")
+    require((len(fewer), len(more)) == (40, 90), "`furrows` meets a count")
+    require(all(abs((float(prop["z"]) + 1.5) % 3 - 1.5) < 0.1 for prop in more), "its props are in furrows")
     require(all(prop in more for prop in fewer), "a higher count moves none of them")
-    require(demo.build(rows + "count = 90", "--set", "tile_size=7")[1] == more, "the tile size changes nothing")
+    require(demo.build(furrows + "count = 90", "--set", "tile_size=7")[1] == more, "the tile size changes nothing")
     _, even = demo.build("density = 0.5")
-    _, in_rows = demo.build(rows + "density = 0.5")
-    require(0.8 < len(in_rows) / len(even) < 1.2, "`rows` meets a density")
+    _, in_furrows = demo.build(furrows + "density = 0.5")
+    require(0.8 < len(in_furrows) / len(even) < 1.2, "`furrows` meets a density")
 
 
 def try_check(demo: Demo) -> None:

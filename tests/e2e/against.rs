@@ -106,3 +106,16 @@ fn a_back_that_overhangs_its_legs_goes_over_the_skirting_to_the_wall() {
         assert_near(bench.gap(|_, _| 0.0), 0.0, 1e-3);
     }
 }
+
+#[test]
+fn a_cupboard_backs_on_to_a_plinth_but_not_across_a_recess_over_it() {
+    let wall = [-2.0, 2.0].map(|x| block("Wall", [3.0, 2.5, 0.4], [x, 0.0, 0.0]));
+    let plinth = [block("Wall", [7.0, 0.35, 0.7], [0.0; 3]), block("Wall", [1.0, 2.5, 0.2], [0.0; 3]), flat(6.0)];
+    let layer = one_layer(&["rest = 'placed'"], &["on = 'Ground'", "against = 'Wall'", "count = 4"]);
+    for cupboard in
+        Project::with(&[&wall[..], &plinth].concat(), &[block("cupboard", [1.2, 1.5, 0.5], [0.0; 3])]).dress(&layer)
+    {
+        assert_between(cupboard.span(|vertex| vertex.z.abs())[0], 0.35, 0.37);
+        assert!(cupboard.span(|vertex| vertex.x.abs())[0] > 0.49 && cupboard.at().x.abs() > 1.0, "{cupboard:?}");
+    }
+}

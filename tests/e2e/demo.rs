@@ -14,7 +14,7 @@ fn the_demo_world_builds_clean_and_its_litter_stays_put() {
     assert!(project.path("out/props.glb").exists());
 
     let rows = project.rows();
-    assert_between(rows.len() as f64, 1200.0, 1900.0);
+    assert_between(rows.len() as f64, 1900.0, 2600.0);
     let level: Mesh = demo::level().iter().map(Node::baked).collect();
     physics::assert_stay_put(&level, &where_layer(&rows, "litter"));
 }

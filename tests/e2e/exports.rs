@@ -33,6 +33,11 @@ fn baked(bytes: &[u8]) -> Mesh {
 fn export_every_way(prop: Node, family: &[&str]) -> Vec<Row> {
     let project = Project::with(&[ground(16.0, 4.0, incline(5.0))], std::slice::from_ref(&prop));
     project.pipeline(&one_layer(family, &["on = 'Ground'", "count = 12", "spacing = 4"]));
+    assert_exported_alike(&project, &prop)
+}
+
+/// For a project whose one layer is `things`, all of them this prop.
+fn assert_exported_alike(project: &Project, prop: &Node) -> Vec<Row> {
     project.build(&["--format", "gltf", "--format", "gltf-instanced"]).clean();
     let rows = project.rows();
     for file in ["out/props.glb", "out/props-instanced.glb"] {
@@ -75,6 +80,21 @@ fn scales_that_cancel_and_a_turned_child_keep_their_bounds() {
         let [low, high] = row.span(|vertex| vertex.dot(row.axis(DVec3::Y)));
         assert_near(high - low, 0.2, 1e-4);
         assert_near(row.gap(incline(5.0)), 0.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_stretched_piece_keeps_its_vertices_whichever_way_it_was_modelled() {
+    let panel = Mesh::cuboid([2.0, 1.0, 0.1]).and(Mesh::cuboid([0.3, 0.2, 0.06]).moved([0.6, 1.0, 0.0]));
+    let ways = [(DVec3::Y, 0.0, "front = '+z'"), (DVec3::Y, 90.0, "front = '+x'"), (DVec3::X, 90.0, "up = 'z'")];
+    for (axis, degrees, key) in ways {
+        let prop = Node::of("panel", panel.clone().turned(axis, degrees));
+        let project = Project::with(&[flat(16.0)], std::slice::from_ref(&prop));
+        project.pipeline(&one_layer(&["rest = 'planted'", key], &["on = 'Ground'", "run.along = [[0, 0], [4, 3]]"]));
+        let rows = assert_exported_alike(&project, &prop);
+        let spans = rows.iter().map(|row| row.span(|vertex| vertex.xz().dot(DVec2::new(0.8, 0.6))));
+        assert_near(spans.map(|[from, to]| to - from).sum(), 5.0, 1e-3);
+        rows.iter().for_each(|row| assert_near(row.height(), 1.2, 1e-4));
     }
 }
 

@@ -75,7 +75,7 @@ fn each_earlier_prop_gets_its_own_mix_whose_parent_it_is() {
     assert!(csv.lines().next().unwrap().ends_with(",parent") && contents.len() == 3);
     for members in contents {
         let holder = rows.iter().find(|row| row.layer == "crate" && row.at().distance(members[0].at()) < 0.4).unwrap();
-        assert!(members.iter().all(|member| format!("{member:?}").ends_with(&format!(",{}", holder.id))));
+        assert!(members.iter().all(|member| member.parent == holder.id));
         assert_between(share(&members, |member| member.family == "brick"), 0.15, 0.85);
     }
     assert_eq!(project.dress(&format!("tile_size = 8\n{CRATES}")), rows);

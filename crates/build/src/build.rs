@@ -7,7 +7,7 @@ use crate::{
     load::project::LoadedProject,
     options::Options,
     output::{self, Outputs},
-    place::{layer, layer_driver::LayerDriver},
+    place::{landmarks, layer, layer_driver::LayerDriver},
     report::Report,
     snapshot::{BuiltLayer, Snapshot},
     stage::Stage,
@@ -59,7 +59,8 @@ fn build_layers(context: &Context, project: &LoadedProject, last: Option<usize>)
     for index in 0..count {
         context.journal.turn_to(Some(index));
         let earlier = layers.iter().map(|built| &built.placed).collect();
-        let built = LayerDriver::new(context, project, earlier, index).and_then(|driver| {
+        let built = LayerDriver::new(context, project, earlier, index).and_then(|mut driver| {
+            driver.setup.faced = landmarks::faced(&driver)?;
             let placed = layer::place(&driver)?;
             Ok(BuiltLayer { checked: check::check(&driver, &placed)?, placed })
         });

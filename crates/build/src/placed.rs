@@ -4,10 +4,11 @@ use crate::{jobs::neighbours::Neighbours, load::family::LoadedFamily};
 use std::{collections::BTreeMap, sync::Arc};
 use strew_audit::Role;
 use strew_features::{PartPlan, pattern::stands::StandMap};
-use strew_geometry::Rect;
+use strew_geometry::{Outline, Rect};
 use strew_import::GroundTiles;
 use strew_model::{
-    Address, Attitudes, Diagnostic, Draws, GatedSpots, KeepOut, Placed, Raster, Seated, Seats, Tile, settings::Layer,
+    Address, Attitudes, Diagnostic, Draws, GatedSpots, KeepOut, Placed, Prop, Raster, Seated, Seats, Tile,
+    settings::Layer,
 };
 use strew_runner::Artifact;
 use strew_topup::{CandidateCounts, Selection, Verdicts, cover::CoverReport};
@@ -109,6 +110,8 @@ pub struct LayerSetup {
     pub masks: Vec<Artifact<Raster>>,
     /// Its ground inside its regions. No gate but `within` is taken off the area.
     pub ground: GroundTiles,
+    /// What the picks of its `facing` name.
+    pub faced: Option<Artifact<Outline>>,
     /// The ground that is shut in. A layer under open sky has no need of it.
     pub enclosed: Option<Artifact<Vec<strew_gate::Foothold>>>,
 }
@@ -141,6 +144,11 @@ impl PlacedLayer {
     /// Holds the centre of every prop.
     pub fn bounds(&self) -> Rect {
         self.parts.iter().fold(Rect::default(), |all, part| part.bounds.union(all))
+    }
+
+    /// The id, or the node's name, of what one of its props is a child of.
+    pub fn parent_of(&self, prop: &Prop) -> Option<&str> {
+        self.parts.iter().find_map(|part| part.parents.get(&prop.group?)).map(String::as_str)
     }
 
     /// What became of all its candidates.

@@ -75,6 +75,25 @@ impl Outline {
         nearest
     }
 
+    /// The nearest piece that reaches into `heights`, at any distance, and the nearest point of its border.
+    pub fn nearest(&self, point: DVec2, heights: [f64; 2]) -> Option<(&OutlinePiece, DVec2)> {
+        /// In metres. The search doubles its reach until it finds a piece, or has covered any world.
+        const REACHES: [f64; 2] = [2.0, 1e10];
+        let on_border = |piece: &OutlinePiece| {
+            let sides = polygon::sides(&piece.corners).map(|(a, b)| polygon::nearest_on_segment(point, a, b));
+            sides.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+        };
+        let mut reaches =
+            std::iter::successors(Some(REACHES[0]), |reach| Some(reach * 2.0).filter(|it| *it < REACHES[1]));
+        reaches.find_map(|reach| {
+            let near = self.grid().near(Rect::around(point, reach)).into_iter().map(|index| &self.pieces[index]);
+            let beside = near.filter(|piece| piece.span[0] <= heights[1] && piece.span[1] >= heights[0]);
+            let found = beside.filter_map(|piece| Some((piece, on_border(piece)?)));
+            let distance = |(piece, at): &(&OutlinePiece, DVec2)| at.distance(point) - piece.pad;
+            found.min_by(|a, b| distance(a).total_cmp(&distance(b))).filter(|nearest| distance(nearest) <= reach)
+        })
+    }
+
     /// The unit vector along the side that is nearest to `point`, among those within `limit`.
     pub fn nearest_direction(&self, point: DVec2, limit: f64) -> Option<DVec2> {
         let near = self.grid().near(Rect::around(point, limit));

@@ -68,10 +68,32 @@ impl Measure {
         self.high - self.low
     }
 
+    /// As much as seating needs to know of it when it is so many times as long along X. It keeps only its base.
+    pub fn stretched(&self, stretch: f64) -> Self {
+        let by = DVec3::new(stretch, 1.0, 1.0);
+        let all = |points: &[DVec3]| Vec::from_iter(points.iter().map(|&point| point * by));
+        Self {
+            low: self.low * by,
+            high: self.high * by,
+            hull: Hull::of(&all(&self.hull.vertices)),
+            collider: self.collider.stretched(stretch).clone(),
+            centre_of_mass: self.centre_of_mass * by,
+            volume: self.volume * stretch,
+            shell_centre: self.shell_centre * by,
+            short_axes: self.short_axes.clone(),
+            base: self.base.clone().map(|base| StableFace { sketch: None, ..base }),
+            pieces: self.pieces.iter().map(|piece| Piece { sole: all(&piece.sole) }).collect(),
+            foot: all(&self.foot),
+            resting: Vec::new(),
+            standing: None,
+            ..*self
+        }
+    }
+
     /// The points whose outline, seen from above, is the prop's footprint.
     pub fn footprint_points(&self, rest: Rest) -> &[DVec3] {
         match rest {
-            Rest::Fallen | Rest::Placed | Rest::Leaning => &self.hull.vertices,
+            Rest::Fallen | Rest::Placed | Rest::Leaning | Rest::Attached => &self.hull.vertices,
             Rest::Planted => &self.foot,
         }
     }

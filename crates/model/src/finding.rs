@@ -25,6 +25,10 @@ named_enum! {
         Altitude = "altitude",
         Against = "against",
         Lean = "lean",
+        Attached = "attached",
+        Height = "height",
+        Joint = "joint",
+        Facing = "facing",
     }
 }
 

@@ -16,6 +16,9 @@ pub const SHAPE_CLEARANCE: f64 = 0.005;
 /// Spots within this distance of what `against` names go to it. It is a metre, so a density is per metre of wall.
 pub const AGAINST_REACH: f64 = 1.0;
 
+/// A station, a slot or a hand edit puts an attached prop on the nearest face within this distance.
+pub const FACE_REACH: f64 = 1.0;
+
 /// What of some props a newcomer must keep out of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum KeepOut {
@@ -23,6 +26,8 @@ pub enum KeepOut {
     Shape,
     /// They carry what the newcomer rests on, so it may come as near as it likes without crossing them.
     Carrier,
+    /// They are of the newcomer's own row or run, so it may touch them. Planted pieces may also overlap at their joints.
+    Adjoining,
 }
 
 impl From<Collide> for KeepOut {
@@ -56,8 +61,8 @@ impl Seated {
 
     /// Its real triangles, measured from `origin`.
     pub fn shape<'a>(&self, catalogue: &'a Catalogue, origin: DVec3) -> PosedCollider<'a> {
-        let Prop { spot, offset, scale, asset, .. } = self.prop;
-        catalogue.assets[usize::from(asset)].collider.posed(
+        let Prop { spot, offset, scale, stretch, asset, .. } = self.prop;
+        catalogue.assets[usize::from(asset)].collider.stretched(f64::from(stretch)).posed(
             f64::from(scale),
             self.prop.turn(),
             spot - origin + offset.as_dvec3(),
@@ -68,7 +73,19 @@ impl Seated {
     pub fn sphere(&self, catalogue: &Catalogue, origin: DVec3) -> (DVec3, f64) {
         let (asset, scale) = (&catalogue.assets[usize::from(self.prop.asset)], f64::from(self.prop.scale));
         let pivot = self.prop.spot - origin + self.prop.offset.as_dvec3();
-        (pivot + self.prop.turn() * asset.low.midpoint(asset.high) * scale, asset.size().length() * scale / 2.0)
+        let by = DVec3::new(f64::from(self.prop.stretch), 1.0, 1.0);
+        let (middle, size) = (asset.low.midpoint(asset.high) * by, asset.size() * by);
+        (pivot + self.prop.turn() * middle * scale, size.length() * scale / 2.0)
+    }
+
+    /// The direction from an attached prop to its face, told by whether its spot is at its top, its foot or its middle.
+    pub fn toward_face(&self) -> DVec3 {
+        let share_above = self.height / (self.height - self.gap);
+        match share_above {
+            ..0.25 => DVec3::Y,
+            0.75.. => self.prop.turn() * DVec3::NEG_Y,
+            _ => self.prop.turn() * DVec3::NEG_Z,
+        }
     }
 
     /// Whether the two are nearer than `spacing` in plan, and on the same storey.
@@ -96,6 +113,14 @@ impl Occupants<'_> {
     pub fn overlaps(&self, own: &Seated, others: &Self, other: &Seated) -> bool {
         let clashes = |distance| self.clashes(own, others, other, distance);
         match others.keep_out {
+            KeepOut::Adjoining if [self.rest, others.rest] == [Rest::Planted; 2] => {
+                self.shares_middle(own, others, other)
+            }
+            KeepOut::Adjoining => clashes(0.0),
+            // What is off the ground has no footprint there.
+            KeepOut::Footprint | KeepOut::Shape if self.rest == Rest::Attached || others.rest == Rest::Attached => {
+                clashes(CLEARANCE)
+            }
             _ if !self.shares_ground(own, others, other) => self.has_crown_among(others) && clashes(0.0),
             KeepOut::Footprint => true,
             KeepOut::Shape => clashes(SHAPE_CLEARANCE),
@@ -117,6 +142,16 @@ impl Occupants<'_> {
                 &own.footprint(self.catalogue, self.rest, origin),
                 &other.footprint(others.catalogue, others.rest, origin),
             ) > -CLEARANCE
+    }
+
+    /// Whether the footprints still overlap when each is shrunk toward its spot, as those that only share a joint do not.
+    fn shares_middle(&self, own: &Seated, others: &Self, other: &Seated) -> bool {
+        const MIDDLE_SHARE: f64 = 0.6;
+        let middle = |group: &Self, seated: &Seated| {
+            let footprint = seated.footprint(group.catalogue, group.rest, plan(seated.prop.spot));
+            Vec::from_iter(footprint.into_iter().map(|it| it * MIDDLE_SHARE + plan(seated.prop.spot - own.prop.spot)))
+        };
+        own.may_overlap(other) && polygon::overlap(&middle(self, own), &middle(others, other)) > -1e-3
     }
 
     fn clashes(&self, own: &Seated, others: &Self, other: &Seated, distance: f64) -> bool {

@@ -16,11 +16,13 @@ named_enum! {
         Piled = "piled",
         /// With its foot on the ground and its upper part against a wall or a prop.
         Leaning = "leaning",
+        /// Fixed to a face.
+        Attached = "attached",
     }
 }
 
 /// A point in plan that asks to pass the gate.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Proposal {
     pub id: u64,
     pub at: DVec2,
@@ -30,6 +32,15 @@ pub struct Proposal {
     pub group: Option<u64>,
     /// Radians about +Y.
     pub yaw: Option<f32>,
+    pub choice: Option<Choice>,
+}
+
+/// The prop that a pattern measured a place for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub draw: Draw,
+    /// Without one, the orient stage turns it.
+    pub rotation: Option<Quat>,
 }
 
 /// A point of allowed ground.
@@ -104,6 +115,8 @@ pub struct GatedSpots {
     #[serde(rename = "promise")]
     pub expected_millionths: u64,
     pub refused: Vec<Refusal>,
+    /// One for each spot, if their pattern chose its own props.
+    pub choices: Vec<Choice>,
 }
 
 /// What goes on a spot.
@@ -111,6 +124,8 @@ pub struct GatedSpots {
 pub struct Draw {
     pub asset: u16,
     pub scale: f32,
+    /// As for [`Prop`].
+    pub stretch: f32,
     /// The stand that it belongs to.
     pub group: Option<u64>,
 }
@@ -140,6 +155,8 @@ pub struct Prop {
     pub offset: Vec3,
     pub rotation: Quat,
     pub scale: f32,
+    /// A further scale along its own X, across its front. It is one for all but the pieces of a run.
+    pub stretch: f32,
     /// Indexes the family's assets.
     pub asset: u16,
     pub pose: Pose,
@@ -160,7 +177,8 @@ impl Prop {
     /// The transform from the asset's space into the world.
     #[inline]
     pub fn transform(&self) -> glam::DAffine3 {
-        let matrix3 = glam::DMat3::from_quat(self.turn()) * f64::from(self.scale);
+        let mut matrix3 = glam::DMat3::from_quat(self.turn()) * f64::from(self.scale);
+        matrix3.x_axis *= f64::from(self.stretch);
         glam::DAffine3 { matrix3, translation: self.position() }
     }
 }
@@ -189,7 +207,7 @@ pub struct Seated {
     pub height: f32,
     /// The length that `bed_in` is a fraction of.
     pub bed: f32,
-    /// The least height of any part of it above the ground.
+    /// The least height of any part of it above the ground, or if it is attached, above its spot.
     pub gap: f32,
 }
 
@@ -198,6 +216,21 @@ pub struct Seated {
 pub struct Seats {
     pub seated: Vec<Seated>,
     pub refused: Vec<Refusal>,
+}
+
+impl Seats {
+    /// Holds every footprint.
+    pub fn extent(&self) -> strew_geometry::Rect {
+        use strew_geometry::{Rect, plan};
+        self.seated
+            .iter()
+            .fold(Rect::EMPTY, |all, it| all.union(Rect::around(plan(it.prop.spot), f64::from(it.radius))))
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.seated.extend(other.seated);
+        self.refused.extend(other.refused);
+    }
 }
 
 /// Counts of poses and gaps. The generator and the audit each make one, and the two must agree.
@@ -219,7 +252,7 @@ impl Census {
     pub fn note_gap(&mut self, pose: Pose, gap: f64) {
         match pose {
             Pose::Resting | Pose::Standing | Pose::Placed => self.widen([gap, gap]),
-            Pose::Planted | Pose::Piled | Pose::Leaning => {}
+            Pose::Planted | Pose::Piled | Pose::Leaning | Pose::Attached => {}
         }
     }
 

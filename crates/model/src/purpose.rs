@@ -18,15 +18,25 @@ pub enum Purpose {
     /// The smaller props around a prop of cover.
     CoverCompanions,
     Band,
+    /// The children of one parent, in slots or rows.
+    Children,
     CountEach,
+    /// The jitter and the chance of a place in a regular pattern.
+    Disorder,
+    /// The jitter of a heading.
+    Facing,
     /// The props of one container.
     Fill,
+    Grid,
+    /// How high on a wall a station or a slot puts its prop.
+    Height,
     /// Which entry of the mix a station or a prop of a fill gets.
     Mix,
     Noise,
     PatchCentres,
     PileMember,
     Piles,
+    Run,
     Stands,
     /// Points that are only tried: a sample of cover, or the place that `strew why` is asked about.
     Trial,
@@ -48,6 +58,12 @@ impl Purpose {
             Self::PatchMembers => 5,
             Self::SinkDepth => 6,
             Self::Band => hashed("band"),
+            Self::Children => hashed("children"),
+            Self::Disorder => hashed("disorder"),
+            Self::Facing => hashed("facing"),
+            Self::Grid => hashed("grid"),
+            Self::Height => hashed("height"),
+            Self::Run => hashed("run"),
             Self::CountEach => hashed("count_each"),
             Self::Fill => hashed("fill"),
             Self::Mix => hashed("mix"),

@@ -44,6 +44,7 @@ reasons! {
     KeptAway = "kept-away": "it is too near something to keep from", "lower the distance in `away`";
     OutsideBand = "outside-band": "it is outside the band", "widen the band's `distance`";
     FarFromWall = "far-from-wall": "it is over a metre from what `against` names", "name walls that stand on the layer's ground";
+    Height = "height": "it is outside `height`, or has no floor below it", "widen or remove `height`";
     // From drawing, orienting and seating.
     NoAsset = "no-asset": "no asset suits the spot", "add assets, or widen `scale` or `size`";
     Unstable = "unstable": "the prop would tip, roll or slide", "use flatter ground or steadier props";
@@ -55,6 +56,7 @@ reasons! {
         "name taller or wider walls in `against`, or lower `scale` or `size`";
     NoHollow = "no-hollow": "what `on` names has no hollow with a bottom and an open top", "name a container in `on`, or use `count_each`";
     TooLarge = "too-large": "the prop's centre would not get below the fill's level", "lower `scale` or `size`, or raise `fill`";
+    OffFace = "off-face": "part of the prop would be over an opening or beyond the face", "lower `scale` or `size`, or name larger faces in `on`";
     // From other props.
     Occupied = "occupied": "an earlier prop is there", "thin out the earlier layers";
     Spacing = "spacing": "another prop is within `spacing`", "lower `spacing`, or ask for fewer";
@@ -68,6 +70,15 @@ impl Reason {
     /// Whether it says that the spot is not allowed ground.
     pub fn is_from_gate(self) -> bool {
         self < Self::NoAsset
+    }
+
+    /// Whether the user ruled the spot out, by a region, a control or a hand edit.
+    pub fn is_intended(self) -> bool {
+        use Reason::*;
+        matches!(
+            self,
+            OutsideRegion | Excluded | Altitude | Mask | Noise | Avoided | KeptAway | OutsideBand | Deleted | Edited
+        )
     }
 
     /// Whether a prop was wanted there and could not be had: neither the gate nor a hand edit ruled it out.

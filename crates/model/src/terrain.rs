@@ -1,6 +1,7 @@
 use crate::{Address, Glob, Pick};
+use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
-use strew_geometry::Ground;
+use strew_geometry::{Ground, plan};
 
 /// The triangles of one node that share one material.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,6 +37,37 @@ pub struct Terrain {
     pub ground: Ground,
     /// Sorted, and indexed by the ground's `surface` numbers.
     pub surfaces: Vec<Surface>,
+}
+
+impl Terrain {
+    /// The height of the level's floor below a point of a face that has this `normal`.
+    pub fn floor_below(&self, point: DVec3, normal: DVec3) -> Option<f64> {
+        /// In metres from a wall, which is clear of its skirting and its sills.
+        const FROM_WALL: f64 = 0.3;
+        /// In metres from any other face, so that a ceiling is not its own floor and a roof is.
+        const FROM_FACE: f64 = 1e-3;
+        /// The floor is also looked for this far to two sides, since the point may be over a gap between boards.
+        const ACROSS_CRACK: DVec2 = DVec2::new(0.03, 0.02);
+        let from =
+            point + if is_wall(normal) { normal.with_y(0.0).normalize() * FROM_WALL } else { normal * FROM_FACE };
+        let mut floors = [DVec2::ZERO, ACROSS_CRACK, -ACROSS_CRACK.perp()].map(|aside| {
+            let mut floor = f64::MIN;
+            self.ground.visit_column(plan(from) + aside, |hit| {
+                if hit.y <= from.y && self.surfaces[hit.surface as usize].layer.is_none() {
+                    floor = floor.max(hit.y);
+                }
+            });
+            floor
+        });
+        // The median passes over both a crack and a thin thing that stands there.
+        floors.sort_by(f64::total_cmp);
+        Some(floors[1]).filter(|&floor| floor > f64::MIN)
+    }
+}
+
+/// Whether an attached prop takes a face with this unit normal for a wall: it is nearer to upright than to level.
+pub fn is_wall(normal: DVec3) -> bool {
+    normal.y.abs() < std::f64::consts::FRAC_1_SQRT_2
 }
 
 /// A grey image, row by row from the top, with 65535 for white.

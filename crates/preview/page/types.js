@@ -69,7 +69,7 @@
  * @property {Vec3} origin
  * @property {Uint32Array} ids two words each, the high one first
  * @property {Uint32Array} kinds
- * @property {Float32Array} transforms position, scale and quaternion
+ * @property {Float32Array} transforms position, scale, and a quaternion whose length is the stretch along X
  * @property {Uint32Array} groups zero for none
  * @property {Float32Array} gaps NaN for none
  * @property {Uint32Array} markIds

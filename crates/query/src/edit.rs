@@ -151,7 +151,7 @@ fn action(snapshot: &Snapshot, context: &Context, prop_id: PropId, change: &Chan
 fn turns_freely(family: &MeasuredFamily) -> bool {
     match family.settings.rest {
         Rest::Planted => family.settings.align == 0.0,
-        Rest::Fallen | Rest::Placed | Rest::Leaning => false,
+        Rest::Fallen | Rest::Placed | Rest::Leaning | Rest::Attached => false,
     }
 }
 
@@ -159,8 +159,12 @@ fn pin(family: &MeasuredFamily, prop: &Prop) -> Keep {
     let axes = family.settings.axes;
     Keep {
         at: Some(plan(prop.spot)),
-        // Centimetres are enough to choose a storey.
-        height: Some((prop.spot.y * 100.0).round() / 100.0),
+        // Centimetres are enough to choose a storey, but not a place on a wall.
+        height: Some(if prop.pose == strew_model::Pose::Attached {
+            prop.spot.y
+        } else {
+            (prop.spot.y * 100.0).round() / 100.0
+        }),
         asset: Some(family.asset(prop.asset).path.clone()),
         scale: Some(f64::from(prop.scale) * axes.unit),
         rotation: Some(prop.rotation.as_dquat() * axes.rotation()),

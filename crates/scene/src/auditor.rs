@@ -141,6 +141,7 @@ fn prop(found: &FoundProp, id: u64) -> Prop {
         offset: Vec3::ZERO,
         rotation: found.rotation.as_quat(),
         scale: found.scale as f32,
+        stretch: 1.0,
         asset: 0,
         // The audit measures the pose for itself.
         pose: Pose::Resting,

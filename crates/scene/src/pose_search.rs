@@ -109,7 +109,7 @@ impl<'a> PoseSearch<'a> {
 
     /// The prop as the only candidate of a tile, which is the form that the stages take.
     fn stage_inputs(&self, yaw: Option<f32>) -> (GatedSpots, Vec<Option<Draw>>) {
-        let draw = Draw { asset: 0, scale: self.faulty_prop.prop.scale, group: None };
+        let draw = Draw { asset: 0, scale: self.faulty_prop.prop.scale, stretch: 1.0, group: None };
         (GatedSpots { spots: vec![Spot { yaw, ..self.spot }], ..GatedSpots::default() }, vec![Some(draw)])
     }
 

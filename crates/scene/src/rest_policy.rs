@@ -45,7 +45,7 @@ impl RestPolicy {
                 pose: |_, _| Pose::Planted,
                 overhead_from: PLANTED_OVERHEAD_FROM,
             },
-            Rest::Placed | Rest::Leaning => Self {
+            Rest::Placed | Rest::Leaning | Rest::Attached => Self {
                 contact: Contact::Hull,
                 // Its heading was someone's choice.
                 turning: Turning::OntoFace { faces: |asset, _| asset.base.iter().collect(), may_change_heading: false },

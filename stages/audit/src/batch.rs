@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use strew_geometry::Shape;
 use strew_model::{
     Pick, Prop, prop_name,
-    settings::{Away, Layer, Range, Region, Rest, Sink},
+    settings::{Away, Heading, Layer, Range, Region, Rest, Sink},
 };
 
 /// What was asked of some props.
@@ -37,6 +37,8 @@ pub struct Siting {
     /// In degrees.
     pub slope: Option<Range>,
     pub altitude: Option<Range>,
+    pub height: Option<Range>,
+    pub facing: Option<Heading>,
 }
 
 impl Siting {
@@ -51,6 +53,8 @@ impl Siting {
             away: controls.away.iter().map(|away| Away { fade: 0.0, ..away.clone() }).collect(),
             slope: Some(controls.slope.range),
             altitude: controls.altitude.map(|band| band.range),
+            height: site.height,
+            facing: layer.facing.clone(),
         }
     }
 
@@ -69,8 +73,23 @@ pub enum Role {
     Fill,
     /// Needs no spacing, and may overlap other cover.
     Cover,
+    /// Pieces of one group follow each other, and if they are planted may overlap.
+    Run {
+        /// Whether they must meet.
+        is_joined: bool,
+    },
     /// An existing node of someone's scene.
     Found,
+}
+
+impl Role {
+    /// A run that has lost a piece or a post has gaps, which the build has reported or a hand edit asked for.
+    pub fn after_losses(self, has_lost_any: bool) -> Self {
+        match self {
+            Self::Run { is_joined } => Self::Run { is_joined: is_joined && !has_lost_any },
+            other => other,
+        }
+    }
 }
 
 /// What findings call each prop.

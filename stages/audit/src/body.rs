@@ -1,12 +1,15 @@
 //! A prop in the world: its asset's shape under its final transform.
 
 use crate::{
-    AssetShape, Role, Rules, batch_context::BatchContext, contact::PosedMesh, expectation::Expectation, solid::Solid,
-    tolerance::VISIBLE,
+    AssetShape, Role, Rules, batch_context::BatchContext, contact::PosedMesh, expectation::Expectation,
+    mounting::floors_below, solid::Solid, tolerance::VISIBLE,
 };
 use glam::{DAffine3, DVec2, DVec3};
 use strew_geometry::{Bounds, Rect, lift, plan, polygon};
-use strew_model::{Prop, settings::SinkFrom};
+use strew_model::{
+    Prop,
+    settings::{Rest, SinkFrom},
+};
 
 /// A planted prop takes the room over its soles for this share of its height. Above that, crowns may mingle.
 const TRUNK_SHARE: f64 = 0.5;
@@ -66,8 +69,28 @@ impl<'a> Body<'a> {
     }
 
     #[inline]
+    pub fn is_attached(&self) -> bool {
+        self.rules().rest == Rest::Attached
+    }
+
+    #[inline]
     pub fn is(&self, role: Role) -> bool {
         self.rules().role == role
+    }
+
+    /// Whether both are planted pieces of one layer's runs, and meet at most near their ends.
+    #[inline]
+    pub fn is_joined_to(&self, other: &Self) -> bool {
+        matches!(self.rules().role, Role::Run { .. })
+            && self.context.layer == other.context.layer
+            && self.is_planted()
+            && other.is_planted()
+            && polygon::overlap(&self.core(), &other.core()) < 0.0
+    }
+
+    /// The middle half of its footprint, each way.
+    fn core(&self) -> Vec<DVec2> {
+        self.footprint().into_iter().map(|corner| corner.midpoint(self.centre())).collect()
     }
 
     /// Whether it belongs to a pile or a fill.
@@ -121,7 +144,8 @@ impl<'a> Body<'a> {
         if self.rules().open_sky {
             return [f64::MIN, f64::MAX];
         }
-        let ground = self.believed_spot().map_or(self.bottom, |spot| spot.y);
+        let floor = self.is_attached().then(|| floors_below(self).into_iter().reduce(f64::min)).flatten();
+        let ground = floor.unwrap_or_else(|| self.believed_spot().map_or(self.bottom, |spot| spot.y));
         STOREY.map(|height| ground + height)
     }
 

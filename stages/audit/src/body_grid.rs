@@ -15,6 +15,7 @@ pub(crate) struct BodyGrid<'a> {
     margin: f64,
     /// How many members each group of each layer has.
     pile_sizes: OnceCell<BTreeMap<(usize, u64), usize>>,
+    widest_crown: OnceCell<f64>,
 }
 
 impl<'a> BodyGrid<'a> {
@@ -28,10 +29,12 @@ impl<'a> BodyGrid<'a> {
             let (rules, shares_layer) =
                 (context.batch.rules, subjects.iter().any(|subject| subject.layer == context.layer));
             // A chain of props that touch may lead far from the subjects.
-            let is_in_chain = shares_layer && matches!(rules.role, Role::Pile | Role::Fill | Role::Found);
+            let is_in_chain =
+                shares_layer && matches!(rules.role, Role::Pile | Role::Fill | Role::Found | Role::Run { .. });
             let extent = extent.grown(margin + if shares_layer { rules.spacing } else { crown });
             for prop in context.batch.props {
-                let reach = context.batch.shapes[usize::from(prop.asset)].reach * f64::from(prop.scale.abs());
+                let reach = context.batch.shapes[usize::from(prop.asset)].reach
+                    * f64::from(prop.scale.abs() * prop.stretch.max(1.0));
                 if is_in_chain || extent.grown(reach).contains(plan(prop.position())) {
                     bodies.push(Body::new(context, prop));
                 }
@@ -39,7 +42,15 @@ impl<'a> BodyGrid<'a> {
         }
         let bounds: Vec<Rect> = bodies.iter().map(|body| body.bounds).collect();
         let cells = PlanGrid::new(bounds.len(), Rect::EVERYWHERE, |index| bounds[index]);
-        Self { bodies, subjects: count, bounds, cells, margin, pile_sizes: OnceCell::new() }
+        Self {
+            bodies,
+            subjects: count,
+            bounds,
+            cells,
+            margin,
+            pile_sizes: OnceCell::new(),
+            widest_crown: OnceCell::new(),
+        }
     }
 
     /// An order of the bodies that does not depend on which are the subjects.
@@ -103,6 +114,16 @@ impl<'a> BodyGrid<'a> {
         }
     }
 
+    /// The others that may come within `distance` of any part of a body.
+    pub fn near_whole(&self, index: usize, distance: f64) -> Vec<usize> {
+        let crown = *self.widest_crown.get_or_init(|| widest_crown(&self.bodies));
+        self.cells
+            .near(self.bounds[index].grown(distance + 2.0 * crown))
+            .into_iter()
+            .filter(|&other| other != index)
+            .collect()
+    }
+
     /// Whether two bodies' boxes touch, and their roles let them matter to each other.
     #[inline]
     fn boxes_touch(&self, a: &Body, b: &Body) -> bool {
@@ -110,6 +131,7 @@ impl<'a> BodyGrid<'a> {
             && a.bottom <= b.top + self.margin
             && b.bottom <= a.top + self.margin
             && !(a.is(Role::Cover) && b.is(Role::Cover))
+            && !a.is_joined_to(b)
     }
 
     /// Whether the convex solids around the room that they take touch.
@@ -130,7 +152,7 @@ impl<'a> BodyGrid<'a> {
 #[inline]
 fn crown_reach(body: &Body) -> f64 {
     let (size, up) = (body.shape.size, body.transform.matrix3.y_axis);
-    body.shape.overhang * body.scale() + size.y * (up.x.abs() + up.z.abs())
+    body.shape.overhang * body.scale() * f64::from(body.prop.stretch.max(1.0)) + size.y * (up.x.abs() + up.z.abs())
 }
 
 fn widest_crown(bodies: &[Body]) -> f64 {

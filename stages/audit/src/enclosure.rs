@@ -38,7 +38,7 @@ impl Roofed {
     /// Under open sky, anything overhead is a finding already.
     #[inline]
     pub(crate) fn of(body: &Body) -> Option<Self> {
-        if body.rules().open_sky {
+        if body.rules().open_sky || body.is_attached() {
             return None;
         }
         let (terrain, mut backs) = (body.context.terrain, 0);

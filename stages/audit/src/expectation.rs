@@ -32,6 +32,7 @@ impl Expectation {
             Rest::Fallen => lying,
             Rest::Placed => Self { up: Up::Modelled, ..lying },
             Rest::Planted => Self { is_planted: true, up: Up::Any, must_balance: false, ..lying },
+            Rest::Attached => Self { up: Up::Any, must_balance: false, is_borne_from_below: false, ..lying },
             Rest::Leaning => Self { up: Up::Any, must_balance: true, is_borne_from_below: false, ..lying },
         }
     }

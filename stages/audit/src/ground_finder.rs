@@ -2,6 +2,7 @@
 
 use crate::{body::Body, tolerance::VISIBLE};
 use glam::DVec3;
+use std::cell::RefCell;
 use strew_geometry::{Ground, Hit, lift, plan};
 
 /// A surface this far over a planted prop's foot is overhead, however tall the prop.
@@ -18,6 +19,8 @@ pub(crate) struct GroundFinder<'a> {
     pub mid_height: f64,
     /// Surfaces up to this height pass through the prop or under it.
     pub ceiling: f64,
+    /// Kept to spare allocations.
+    column: RefCell<Vec<Hit>>,
 }
 
 impl<'a> GroundFinder<'a> {
@@ -29,6 +32,7 @@ impl<'a> GroundFinder<'a> {
             ground: &body.context.terrain.ground,
             mid_height: ((body.bottom + body.top) / 2.0).min(foot_room),
             ceiling: body.top.min(foot_room) + VISIBLE,
+            column: RefCell::default(),
         }
     }
 
@@ -57,30 +61,28 @@ impl<'a> GroundFinder<'a> {
 
     fn among_storeys(&self, point: DVec3) -> Option<Hit> {
         let clear = point.y + 2.0 * VISIBLE;
-        let (mut roof, mut count, mut last) = (f64::INFINITY, 0, None);
+        let (mut roof, mut column) = (f64::INFINITY, self.column.borrow_mut());
+        column.clear();
         self.ground.visit_column(plan(point), |hit| {
-            if hit.cross.y < 0.0 && hit.y > self.mid_height.max(clear) {
+            if hit.cross.y < 0.0 && hit.y > self.mid_height.max(clear.min(self.body.top)) {
                 roof = roof.min(hit.y);
             }
-            (count, last) = (count + 1, Some(hit));
+            column.push(hit);
         });
-        if count < 2 {
-            return last.filter(|hit| hit.y < roof);
+        if column.len() < 2 {
+            return column.pop().filter(|hit| hit.y < roof);
         }
         let is_own = |hit: &Hit| self.body.context.belongs_on(hit.surface);
         // Of surfaces that coincide, the prop's own ground wins.
         let rank = |hit: &Hit| (hit.y + if is_own(hit) { COINCIDENT } else { 0.0 }, std::cmp::Reverse(hit.surface));
         let (mut below, mut above): (Option<Hit>, Option<Hit>) = (None, None);
-        self.ground.visit_column(plan(point), |hit| {
-            if hit.y >= roof {
-                return;
-            }
+        for &hit in column.iter().filter(|hit| hit.y < roof) {
             if hit.y <= self.ceiling.max(clear) {
                 below = below.filter(|best| rank(best) >= rank(&hit)).or(Some(hit));
             } else {
                 above = above.filter(|best| (best.y, best.surface) <= (hit.y, hit.surface)).or(Some(hit));
             }
-        });
+        }
         let (Some(below), Some(above)) = (below, above) else { return below.or(above) };
         let (rise, drop) = (above.y - self.ceiling, self.body.bottom - below.y);
         let has_sunk = is_own(&above) && ((drop > VISIBLE && rise < drop) || (!is_own(&below) && rise < SHALLOW));

@@ -18,6 +18,7 @@ mod ground_contact;
 mod ground_finder;
 mod landmarks;
 mod level_meeting;
+mod mounting;
 mod prop_meeting;
 pub mod reach;
 mod segment;

@@ -24,7 +24,7 @@ pub(crate) struct Subject<'a> {
     pub index: usize,
     pub body: &'a Body<'a>,
     pub ground_contact: &'a GroundContact,
-    /// Absent for a planted prop, and where `ground_contact` has shown that it lies well.
+    /// Absent for a planted or attached prop, and where `ground_contact` has shown that it lies well.
     pub level: Option<&'a LevelMeeting>,
     /// The props that may be within its spacing.
     pub near: &'a [usize],
@@ -66,7 +66,7 @@ impl Subject<'_> {
                 self.hold().touches_pile || (self.body.prop.pose == Pose::Piled && self.grid.has_pile_mate(self.index))
             }
             Role::Found => self.hold().touches_prop,
-            Role::Scattered | Role::Cover => false,
+            Role::Scattered | Role::Cover | Role::Run { .. } => false,
         }
     }
 
@@ -88,7 +88,7 @@ impl Subject<'_> {
         let fits = match claimed {
             Pose::Piled => self.body.is_member() && self.may_lie_anyhow(),
             Pose::Resting | Pose::Standing => self.body.rules().rest == Rest::Fallen && self.stance.is_either,
-            Pose::Placed | Pose::Planted | Pose::Leaning => false,
+            Pose::Placed | Pose::Planted | Pose::Leaning | Pose::Attached => false,
         };
         match () {
             () if self.body.is(Role::Fill) => Pose::Piled,
@@ -102,6 +102,7 @@ impl Subject<'_> {
         match self.body.rules().rest {
             Rest::Planted => Pose::Planted,
             Rest::Leaning => Pose::Leaning,
+            Rest::Attached => Pose::Attached,
             Rest::Placed => Pose::Placed,
             Rest::Fallen if self.stance.stands() => Pose::Standing,
             Rest::Fallen => Pose::Resting,

@@ -62,7 +62,8 @@ pub fn audit_among(
         let to_run = checks.for_rules(context.batch.rules);
         for (index, body) in bodies.by_ref().take(context.batch.props.len()) {
             ground_contact.measure(body);
-            let needs_triangles = !body.is_planted() && !ground_contact.shows_it_lies_well(body, limits);
+            let needs_triangles =
+                !body.is_planted() && !body.is_attached() && !ground_contact.shows_it_lies_well(body, limits);
             let level = needs_triangles.then(|| groups.level_meeting(index, Some(&ground_contact)));
             grid.find_near(index, body.rules().spacing, &mut near);
             close.clear();
@@ -87,7 +88,8 @@ pub fn audit_among(
             to_run.run(&subject, &mut verdict.findings);
             verdict.culprits.resize(verdict.findings.len(), body.prop.id);
             verdict.roofed.extend(Roofed::of(body));
-            let (pose, gap) = (subject.pose(), subject.lowest().map(|lowest| lowest.gap));
+            let (pose, gap) =
+                (subject.pose(), subject.lowest().filter(|_| !body.is_attached()).map(|lowest| lowest.gap));
             census.count(pose, gap);
             recount.count(subject.agreed_pose(), gap);
             let tilt = subject.stance.tilt as f32;

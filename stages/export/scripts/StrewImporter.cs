@@ -43,6 +43,8 @@ namespace Strew
             public Vector3 position;
             public Quaternion rotation;
             public float scale;
+            // Only the pieces of a run have one.
+            public Vector3 stretch;
         }
 
         [MenuItem("Tools/strew/Import Props...")]
@@ -116,11 +118,15 @@ namespace Strew
         {
             var own = prefab.transform;
             var offset = isModel ? own.localPosition : Vector3.zero;
+            var stretch = prop.stretch == Vector3.zero ? Vector3.one : prop.stretch;
             var placed = ((GameObject)PrefabUtility.InstantiatePrefab(prefab, parent)).transform;
             placed.name = prop.id;
-            placed.localPosition = prop.position + prop.rotation * (offset * prop.scale);
+            placed.localPosition = prop.position + prop.rotation * Vector3.Scale(offset * prop.scale, stretch);
             placed.localRotation = prop.rotation * own.localRotation;
-            placed.localScale = own.localScale * prop.scale;
+            // The root's own turn comes first, so each of its axes takes the stretch of the one that it lands on.
+            float Along(Vector3 axis) => Vector3.Scale(own.localRotation * axis, stretch).magnitude;
+            var ownStretch = new Vector3(Along(Vector3.right), Along(Vector3.up), Along(Vector3.forward));
+            placed.localScale = Vector3.Scale(own.localScale * prop.scale, ownStretch);
             PrefabUtility.RecordPrefabInstancePropertyModifications(placed);
             PrefabUtility.RecordPrefabInstancePropertyModifications(placed.gameObject);
         }

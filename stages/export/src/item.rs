@@ -1,7 +1,7 @@
 //! What every format is given.
 
 use crate::Column;
-use glam::{DVec3, Quat};
+use glam::{DVec3, Quat, Vec3};
 use strew_model::{
     Appearance, Code, Diagnostic, Prop, VisiblePart,
     settings::{AssetPath, Axes},
@@ -55,7 +55,7 @@ pub struct Item {
 
 /// Scale, then rotation, then translation, from the asset as its file stands into the world.
 pub(crate) struct Transform {
-    pub scale: f32,
+    pub scale: Vec3,
     pub rotation: Quat,
     pub position: DVec3,
 }
@@ -64,10 +64,10 @@ impl Transform {
     /// A prop's own transform applies after its family's axes, of which the reader of an output knows nothing.
     #[inline]
     pub fn of(prop: &Prop, axes: Axes) -> Self {
-        Self {
-            scale: (f64::from(prop.scale) * axes.unit) as f32,
-            rotation: (prop.turn() * axes.rotation()).as_quat(),
-            position: prop.position(),
+        let mut scale = Vec3::splat((f64::from(prop.scale) * axes.unit) as f32);
+        if prop.stretch != 1.0 {
+            scale[(axes.rotation().conjugate() * DVec3::X).abs().max_position()] *= prop.stretch;
         }
+        Self { scale, rotation: (prop.turn() * axes.rotation()).as_quat(), position: prop.position() }
     }
 }

@@ -56,9 +56,12 @@ pub fn push_list<T>(out: &mut Vec<u8>, values: impl IntoIterator<Item = T>, push
 }
 
 /// Appends a uniform scale as three numbers.
-pub fn push_scale(out: &mut Vec<u8>, scale: f32) {
+pub fn push_scale(out: &mut Vec<u8>, scale: glam::Vec3) {
+    if scale.min_element() != scale.max_element() {
+        return push_list(out, scale.to_array(), push_shortest);
+    }
     let start = out.len();
-    push_shortest(out, scale);
+    push_shortest(out, scale.x);
     let number = start..out.len();
     for _ in 0..2 {
         out.push(b',');

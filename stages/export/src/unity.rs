@@ -66,7 +66,14 @@ fn push_transform(out: &mut Vec<u8>, transform: &Transform) {
     out.extend_from_slice(br#","rotation":"#);
     push_components(out, [x, -y, -z, w], push_shortest);
     out.extend_from_slice(br#","scale":"#);
-    push_shortest(out, transform.scale);
+    // Two of the three are always the same.
+    let [x, y, z] = transform.scale.to_array();
+    let scale = if x == y { x } else { z };
+    push_shortest(out, scale);
+    if transform.scale != glam::Vec3::splat(scale) {
+        out.extend_from_slice(br#","stretch":"#);
+        push_components(out, (transform.scale / scale).to_array(), push_shortest);
+    }
 }
 
 fn push_position(out: &mut Vec<u8>, DVec3 { x, y, z }: DVec3) {

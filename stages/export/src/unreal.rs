@@ -44,7 +44,7 @@ fn push_transform(out: &mut Vec<u8>, transform: &Transform) {
     out.extend_from_slice(b",Translation=");
     push_components(out, (transform.position.xzy() * CENTIMETRES).to_array(), push_metres);
     out.extend_from_slice(b",Scale3D=");
-    push_components(out, [transform.scale; 3], push_shortest);
+    push_components(out, transform.scale.xzy().to_array(), push_shortest);
     out.extend_from_slice(b")\"");
 }
 

@@ -59,7 +59,8 @@ fn pick<'a>(id: u64, choices: impl Iterator<Item = &'a AssetChoice>, is_weighted
 
 #[inline]
 fn sized(id: u64, choice: &AssetChoice, scales: Range, group: Option<u64>) -> Draw {
-    Draw { asset: choice.asset, scale: Address(id).purpose(Purpose::Scale).stream().between(scales) as f32, group }
+    let scale = Address(id).purpose(Purpose::Scale).stream().between(scales) as f32;
+    Draw { asset: choice.asset, scale, stretch: 1.0, group }
 }
 
 impl AssetPool {
@@ -75,6 +76,9 @@ pub(crate) fn draw_one(id: u64, pool: &AssetPool) -> Option<Draw> {
 
 /// The asset and scale for each spot. `front` is the outline that height ranks run away from, if they have one.
 pub fn draw(gated: &GatedSpots, pool: &AssetPool, stand_map: Option<&StandMap>, front: Option<&Outline>) -> Draws {
+    if !gated.choices.is_empty() {
+        return gated.choices.iter().map(|choice| Some(choice.draw)).collect();
+    }
     let is_weighted = pool.is_weighted();
     let spots = gated.spots.iter();
     let Some(stand_map) = stand_map else {

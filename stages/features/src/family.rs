@@ -1,6 +1,6 @@
 //! A family once its assets are measured: which may be drawn, at what scales, and how far they reach.
 
-use crate::{AssetChoice, AssetPool, PropSize};
+use crate::{AssetChoice, AssetPool, PropSize, pattern::run::LONGEST_FIT};
 use glam::{DQuat, DVec3};
 use std::{
     f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, SQRT_2},
@@ -60,6 +60,11 @@ fn size_of(family: &Family, asset: &Measure) -> PropSize {
     match family.rest {
         Rest::Fallen | Rest::Placed | Rest::Leaning => size_at_any_angle(asset),
         Rest::Planted => size_on_its_foot(family, asset),
+        // Its spot is on its outside, so it may reach its whole length from there.
+        Rest::Attached => {
+            let length = asset.size().length();
+            PropSize { radius: length, reach: length, ..size_at_any_angle(asset) }
+        }
     }
 }
 
@@ -138,11 +143,11 @@ impl MeasuredFamily {
         let (why, help) = match self.settings.rest {
             _ if names.is_empty() => return None,
             Rest::Placed => ("would fall over as modelled", "check `up`, or use `rest = \"fallen\"`"),
-            Rest::Fallen | Rest::Planted | Rest::Leaning if self.settings.keep_up => (
+            Rest::Fallen | Rest::Planted | Rest::Leaning | Rest::Attached if self.settings.keep_up => (
                 "cannot lie with both its shortest axis and its modelled up upward",
                 "use `rest = \"placed\"`, or add it to `exclude`",
             ),
-            Rest::Fallen | Rest::Planted | Rest::Leaning => (
+            Rest::Fallen | Rest::Planted | Rest::Leaning | Rest::Attached => (
                 "cannot lie with its shortest axis up",
                 "use `rest = \"placed\"` or `settle = false`, or add it to `exclude`",
             ),
@@ -193,6 +198,17 @@ impl MeasuredFamily {
     pub(crate) fn allows_for(&self, asset: u16, scale: f64) -> bool {
         // Twice what `widen_for` lets pass, so that rounding cannot refuse a prop that it let pass.
         size_of(&self.settings, self.measure(asset)).reach * scale <= self.size.reach * (1.0 + 2.0 * REACH_TOLERANCE)
+    }
+
+    /// Widens `size` to allow for the pieces of a run, which are stretched and tilted to fit.
+    pub fn widen_for_runs(&mut self) {
+        let tilted = Family { lean: [0.0, 90.0], ..self.settings.clone() };
+        for choice in &self.pool.choices {
+            let (own, scale) =
+                (size_of(&tilted, &self.measures.assets[usize::from(choice.asset)]), LONGEST_FIT * choice.scale[1]);
+            self.size.radius = self.size.radius.max(own.radius * scale);
+            self.size.reach = self.size.reach.max(own.reach * scale);
+        }
     }
 
     /// Widens `size`, which bounds what every job looks at, to allow for a prop that is sized or tilted by hand.

@@ -8,7 +8,7 @@ use crate::{
 use std::collections::BTreeMap;
 use strew_model::{
     Address, Code, LayerDiagnostic, NodeTarget, Purpose, Target,
-    settings::{Amount, Band, Grouping, Hide, Layer, Patches, Stations},
+    settings::{Amount, Band, Grid, Grouping, Hide, Layer, Patches, Rows, Run, Slots, Stations},
 };
 
 /// Under `count_each`, every prop has a draw made for it before any is placed, so their number is bounded.
@@ -26,6 +26,10 @@ pub enum Pattern {
     Cover(Hide),
     /// To this share of each container's depth.
     Fill(f64),
+    Grid(Grid),
+    Slots(Slots),
+    Rows(Rows),
+    Run(Run),
 }
 
 /// When a part is placed within its layer. What needs a particular place goes first.
@@ -44,6 +48,7 @@ impl Pattern {
             Self::Band(_) => PlacingOrder::Bands,
             Self::Patches(_) => PlacingOrder::Patches,
             Self::Even | Self::Stations(_) | Self::Cover(_) | Self::Fill(_) => PlacingOrder::Last,
+            Self::Grid(_) | Self::Slots(_) | Self::Rows(_) | Self::Run(_) => PlacingOrder::Last,
         }
     }
 
@@ -55,6 +60,10 @@ impl Pattern {
             Self::Patches(_) => "props go only around the centres of patches",
             Self::Stations(_) => "props go only at stations",
             Self::Fill(_) => "props go only where a container has room below the fill's level",
+            Self::Grid(_) => "props go only at the points of the grid",
+            Self::Slots(_) => "props go only in their parents' slots",
+            Self::Rows(_) => "props go only in rows along the fronts of boards",
+            Self::Run(_) => "pieces go only along the run and outside its `gaps`",
             Self::Cover(_) => "cover goes only where the hidden mesh shows",
         }
     }
@@ -117,6 +126,10 @@ pub fn divide_layer(
             (Amount::Stations(stations), _) => parts.push(part(Pattern::Stations(stations.clone()))),
             (Amount::Hide(hide), _) => parts.push(part(Pattern::Cover(hide.clone()))),
             (&Amount::Fill(share), _) => parts.push(part(Pattern::Fill(share))),
+            (&Amount::Grid(grid), _) => parts.push(part(Pattern::Grid(grid))),
+            (Amount::Slots(slots), _) => parts.push(part(Pattern::Slots(slots.clone()))),
+            (&Amount::Rows(rows), _) => parts.push(part(Pattern::Rows(rows))),
+            (Amount::Run(run), _) => parts.push(part(Pattern::Run(run.clone()))),
             (_, Grouping::Even) => parts.push(part(Pattern::Even)),
             (_, &Grouping::Piles(piles)) => parts.push(counted(part(Pattern::Piles(Piling::anywhere(piles))), area)),
             (_, Grouping::Patches(patches)) => parts.push(part(Pattern::Patches(patches.clone()))),
@@ -172,5 +185,6 @@ fn target(layer: &Layer, address: Address, nodes: &BTreeMap<u64, String>, entry:
             Target::Each(nodes.iter().map(on_node).collect())
         }
         Amount::Stations(_) | Amount::Hide(_) | Amount::Fill(_) => Target::All,
+        Amount::Grid(_) | Amount::Slots(_) | Amount::Rows(_) | Amount::Run(_) => Target::All,
     }
 }

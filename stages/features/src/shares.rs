@@ -6,7 +6,7 @@ use strew_model::settings::MixEntry;
 const ROUNDING_TOLERANCE: f64 = 1e-9;
 
 /// Each entry's share: by weight, with what is over a `max_share` passed to the others.
-pub(crate) fn shares(mix: &[MixEntry]) -> Vec<f64> {
+pub fn shares(mix: &[MixEntry]) -> Vec<f64> {
     let mut is_capped = vec![false; mix.len()];
     loop {
         let entries = || mix.iter().zip(&is_capped);
@@ -53,5 +53,5 @@ pub(crate) fn entry_at(shares: &[f64], mut draw: f64) -> usize {
         draw -= share;
         draw < 0.0
     };
-    shares.iter().position(is_drawn).unwrap_or(shares.len() - 1)
+    shares.iter().position(is_drawn).or_else(|| shares.iter().rposition(|&share| share > 0.0)).unwrap_or(0)
 }

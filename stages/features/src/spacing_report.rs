@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strew_geometry::{PlanGrid, Rect, plan};
 use strew_model::{
     Address, CandidateRequest, Code, LayerDiagnostic, Purpose, SpacingYield, Spot, Tile, round_up_geometric,
-    settings::{Grouping, Layer},
+    settings::{Amount, Grouping, Layer},
 };
 
 /// Distances are taken over whole tiles, in order, until they hold this many props.
@@ -36,6 +36,11 @@ impl From<Nearest> for [Option<f64>; 2] {
     fn from(nearest: Nearest) -> Self {
         [nearest.props, nearest.uniform]
     }
+}
+
+/// Whether a layer's props could have been scattered evenly, so that comparing them with that says something.
+pub fn is_compared(layer: &Layer) -> bool {
+    !matches!(layer.amount, Amount::Fill(_) | Amount::Grid(_) | Amount::Slots(_) | Amount::Rows(_) | Amount::Run(_))
 }
 
 /// The first of `tiles`, enough to measure.

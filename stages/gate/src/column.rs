@@ -8,7 +8,9 @@ use strew_model::{Reason, Terrain, settings::Site};
 /// Surfaces nearer than this in height are the same surface.
 pub(crate) const COINCIDENT: f64 = 1e-5;
 /// Ground less than this many metres over other ground is paving laid on it, and not another storey.
-const THICKEST_PAVING: f64 = 0.05;
+pub(crate) const THICKEST_PAVING: f64 = 0.05;
+/// Ground within this many metres of a height is on its storey.
+pub(crate) const OWN_STOREY: f64 = 1.5;
 /// How far to look for the walls of a solid that has no underside. Every tile's ground reaches this far.
 const WALL_REACH: f64 = 4.0;
 /// A face steeper than 60 degrees counts as the wall of such a solid.
@@ -74,14 +76,8 @@ pub(crate) fn obstruction(
         if site.open_sky { None } else { enclosure::holds(terrain, enclosed, at, &hits[index], overhead) };
     // Only a canopy or a room is judged by its way out. A cabinet with no back has one too.
     let is_room = is_enclosed.is_some() && room >= enclosure::STANDING_ROOM;
-    let reaches_down = |top: &&Hit| match underside(terrain, hits, top) {
-        Some(underside) => underside.y <= y + COINCIDENT,
-        None => !is_room && has_wall_near(terrain, at, top, y),
-    };
-    // Where one solid ends and the next begins, either face may come first.
-    let mut tops = hits[..index].iter().filter(|hit| (hit.y - overhead.y).abs() < COINCIDENT && hit.cross.y > 0.0);
     let is_shut_in = || is_enclosed.unwrap_or_else(|| !site.open_sky && enclosure::is_in_slab(terrain, hits, y));
-    if let Some(solid) = tops.find(reaches_down).or_else(|| is_shut_in().then_some(overhead)) {
+    if let Some(solid) = solid_around(terrain, at, hits, y, is_room).or_else(|| is_shut_in().then_some(overhead)) {
         Some(Obstruction { reason: Reason::InsideSolid, by: room, surface: solid.surface })
     } else if site.open_sky {
         Some(Obstruction { reason: Reason::UnderCover, by: room, surface: overhead.surface })
@@ -89,6 +85,25 @@ pub(crate) fn obstruction(
         let by = site.headroom - room;
         (room < site.headroom).then_some(Obstruction { reason: Reason::UnderCover, by, surface: overhead.surface })
     }
+}
+
+/// The top of the solid that the height `y` is inside of, if the nearest face overhead is one.
+pub(crate) fn solid_around<'a>(
+    terrain: &Terrain,
+    at: DVec2,
+    hits: &'a [Hit],
+    y: f64,
+    is_room: bool,
+) -> Option<&'a Hit> {
+    let overhead = ceiling_over(hits, y)?;
+    let reaches_down = |top: &&Hit| match underside(terrain, hits, top) {
+        Some(underside) => underside.y <= y + COINCIDENT,
+        None => !is_room && has_wall_near(terrain, at, top, y),
+    };
+    // Where one solid ends and the next begins, either face may come first.
+    hits.iter()
+        .filter(|hit| (hit.y - overhead.y).abs() < COINCIDENT && hit.y > y && hit.cross.y > 0.0)
+        .find(reaches_down)
 }
 
 /// The first face of the same node that looks down, at or below `top`.

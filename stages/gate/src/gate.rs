@@ -1,7 +1,7 @@
 //! Tests points against the rules, storey by storey.
 
 use crate::{
-    Foothold, Rules, candidates,
+    Foothold, Rules, Storeys, candidates,
     column::{self, Obstruction},
     controls::{self, Control, GroundPoint},
 };
@@ -34,12 +34,14 @@ pub struct Surroundings<'a> {
     pub masks: Vec<&'a Raster>,
 }
 
-struct Gate<'a> {
-    rules: &'a Rules,
-    around: &'a Surroundings<'a>,
-    is_ground: Vec<bool>,
+pub(crate) type Outcome = Result<Passed, Refusal>;
+
+pub(crate) struct Gate<'a> {
+    pub rules: &'a Rules,
+    pub around: &'a Surroundings<'a>,
+    pub is_ground: Vec<bool>,
     /// For each surface, the address of its node. Empty unless `Rules::per_node`.
-    homes: Vec<u64>,
+    pub homes: Vec<u64>,
     controls: Vec<Control<'a>>,
     hits: Vec<Hit>,
     storeys: Vec<usize>,
@@ -74,12 +76,38 @@ impl<'a> Gate<'a> {
         column::storeys(&self.hits, &self.is_ground, &mut self.storeys);
     }
 
-    fn surface(&self, index: u32) -> &Surface {
+    /// Where there is no ground at about `height`, but level ground on two sides, takes what is on one of those.
+    #[inline]
+    fn look_down_across_cracks(&mut self, at: DVec2, height: Option<f64>) {
+        /// Halfway across the widest crack and a little more, in directions that no floor is laid in.
+        const ACROSS: [DVec2; 3] = [DVec2::new(0.043, 0.013), DVec2::new(-0.013, 0.043), DVec2::new(0.024, 0.038)];
+        /// In metres. The two sides of a crack differ by less.
+        const SAME_FLOOR: f64 = 0.03;
+        if !self.rules.bridges_cracks {
+            return self.look_down(at);
+        }
+        let mut ground_at = |point: DVec2| {
+            self.look_down(point);
+            let y = self.hits[self.storeys[column::nearest_storey(&self.hits, &self.storeys, height)?]].y;
+            Some(y).filter(|y| height.is_none_or(|height| (height - y).abs() < column::OWN_STOREY))
+        };
+        if ground_at(at).is_some() {
+            return;
+        }
+        let mut spans = |across: DVec2| {
+            ground_at(at - across).zip(ground_at(at + across)).is_some_and(|(a, b)| (a - b).abs() < SAME_FLOOR)
+        };
+        if !ACROSS.into_iter().any(&mut spans) {
+            self.look_down(at);
+        }
+    }
+
+    pub fn surface(&self, index: u32) -> &Surface {
         &self.around.terrain.surfaces[index as usize]
     }
 
     #[inline]
-    fn weigh(&self, spot: Spot, point: &GroundPoint) -> Result<Passed, Refusal> {
+    pub fn weigh(&self, spot: Spot, point: &GroundPoint) -> Result<Passed, Refusal> {
         let (mut weight, mut least, mut weakest) = (1.0, f64::MAX, Reason::KeptAway);
         for control in &self.controls {
             let weighting = (control.weigh)(point);
@@ -112,9 +140,17 @@ impl<'a> Gate<'a> {
     }
 
     /// Examines the storey that a proposal asks for.
-    fn examine_proposal(&mut self, &Proposal { id, at, rank, height, .. }: &Proposal) -> Result<Passed, Refusal> {
-        self.look_down(at);
-        match column::nearest_storey(&self.hits, &self.storeys, height) {
+    fn examine_proposal(&mut self, proposal @ &Proposal { id, at, rank, height, .. }: &Proposal) -> Outcome {
+        if self.rules.site.any_face {
+            return self.examine_faces(proposal).swap_remove(0);
+        }
+        self.look_down_across_cracks(at, height);
+        let keeps_storey = self.rules.storeys == Storeys::Own && !self.rules.site.open_sky;
+        let is_near =
+            |&storey: &usize| height.is_none_or(|y| (self.hits[self.storeys[storey]].y - y).abs() < column::OWN_STOREY);
+        match column::nearest_storey(&self.hits, &self.storeys, height)
+            .filter(|storey| !keeps_storey || is_near(storey))
+        {
             Some(storey) => self.examine(id, at, rank, storey),
             None => {
                 let top = self.hits.first();
@@ -122,6 +158,55 @@ impl<'a> Gate<'a> {
                 let at = lift(at, top.map(|hit| hit.y).or(height).unwrap_or_default());
                 Err(Refusal { id, at, rank, reason: Reason::WrongGround, by: 0.0, node })
             }
+        }
+    }
+
+    /// Examines each storey under a proposal. Paving and the floor that it lies on are one.
+    fn examine_storeys(&mut self, proposal @ &Proposal { id, at, rank, .. }: &Proposal) -> Vec<Outcome> {
+        self.look_down_across_cracks(at, None);
+        let mut storeys = Vec::from_iter(0..self.storeys.len());
+        storeys.dedup_by(|lower, upper| {
+            self.hits[self.storeys[*upper]].y - self.hits[self.storeys[*lower]].y < column::THICKEST_PAVING
+        });
+        if storeys.is_empty() {
+            return vec![self.examine_proposal(proposal)];
+        }
+        if self.rules.storeys == Storeys::EachFromBottom {
+            storeys.reverse();
+        }
+        let id = |number: u64| if number == 0 { id } else { Address(id).with(number).0 };
+        (0..).zip(storeys).map(|(number, storey)| self.examine(id(number), at, rank, storey)).collect()
+    }
+
+    /// Records what became of one of the gate's own candidates. A weight divides a rank, which multiplies the density.
+    #[inline]
+    pub fn offer(&mut self, request: &CandidateRequest, unweighted_rank: f64, outcome: Outcome) {
+        match outcome {
+            Ok(Passed { spot, weight, .. }) if unweighted_rank <= request.density * weight => {
+                let tried = request.rate.tried(request.density * weight).min(request.tries);
+                self.gated.expected_millionths +=
+                    (MILLIONTHS * request.density * weight / tried).min(MOST_EXPECTED_MILLIONTHS) as u64;
+                self.gated.spots.push(Spot { rank: (unweighted_rank / weight) as f32, ..spot });
+            }
+            // Past the unweighted density, a candidate was only tried in case `near` raised its weight.
+            _ if unweighted_rank > request.density => {}
+            Ok(Passed { spot, weakest, .. }) => self.gated.refused.push(Refusal::of(&spot, weakest)),
+            Err(refusal) => self.gated.refused.push(refusal),
+        }
+    }
+
+    /// Records what became of a proposal. A weight is the chance that it passes.
+    #[inline]
+    fn admit(&mut self, &Proposal { group, yaw, choice, .. }: &Proposal, outcome: Outcome) {
+        match outcome {
+            Ok(Passed { spot, weight, .. })
+                if Address(spot.id).purpose(Purpose::Admission).stream().unit() < weight =>
+            {
+                self.gated.spots.push(Spot { group, yaw, ..spot });
+                self.gated.choices.extend(choice);
+            }
+            Ok(Passed { spot, weakest, .. }) => self.gated.refused.push(Refusal::of(&spot, weakest)),
+            Err(refusal) => self.gated.refused.push(refusal),
         }
     }
 
@@ -141,11 +226,15 @@ impl<'a> Gate<'a> {
     }
 }
 
-/// Passes or refuses the requested candidates on one tile. A weight divides a rank, which multiplies the density.
+/// Passes or refuses the requested candidates on one tile.
 pub fn scatter(square: SizedTile, request: &CandidateRequest, rules: &Rules, around: &Surroundings) -> GatedSpots {
     let mut gate = Gate::new(rules, around);
     let window = square.rect().intersection(rules.window);
     if window.is_empty() {
+        return gate.gated;
+    }
+    if rules.site.any_face {
+        gate.scatter_on_faces(square, window, request);
         return gate.gated;
     }
     let ground = gate.sparse_ground(window);
@@ -166,18 +255,11 @@ pub fn scatter(square: SizedTile, request: &CandidateRequest, rules: &Rules, aro
                     // Indoors they count from the bottom, so that adding a storey leaves those below alone.
                     let storey = if rules.site.open_sky { number } else { gate.storeys.len() - 1 - number };
                     let id = candidate.id.with(number as u64).0;
-                    match gate.examine(id, candidate.at, unweighted_rank as f32, storey) {
-                        Ok(Passed { spot, weight, .. }) if unweighted_rank <= request.density * weight => {
-                            let tried = request.rate.tried(request.density * weight).min(request.tries);
-                            gate.gated.expected_millionths +=
-                                (MILLIONTHS * request.density * weight / tried).min(MOST_EXPECTED_MILLIONTHS) as u64;
-                            gate.gated.spots.push(Spot { rank: (unweighted_rank / weight) as f32, ..spot });
-                        }
-                        // Past the unweighted density, a candidate was only tried in case `near` raised its weight.
-                        _ if unweighted_rank > request.density => {}
-                        Ok(Passed { spot, weakest, .. }) => gate.gated.refused.push(Refusal::of(&spot, weakest)),
-                        Err(refusal) => gate.gated.refused.push(refusal),
-                    }
+                    gate.offer(
+                        request,
+                        unweighted_rank,
+                        gate.examine(id, candidate.at, unweighted_rank as f32, storey),
+                    );
                 }
             },
         );
@@ -188,13 +270,15 @@ pub fn scatter(square: SizedTile, request: &CandidateRequest, rules: &Rules, aro
 /// Passes or refuses points that were chosen elsewhere, such as the members of a patch.
 pub fn admit(proposals: &[Proposal], rules: &Rules, around: &Surroundings) -> GatedSpots {
     let mut gate = Gate::new(rules, around);
-    for proposal @ &Proposal { id, group, yaw, .. } in proposals {
-        match gate.examine_proposal(proposal) {
-            Ok(Passed { spot, weight, .. }) if Address(id).purpose(Purpose::Admission).stream().unit() < weight => {
-                gate.gated.spots.push(Spot { group, yaw, ..spot });
-            }
-            Ok(Passed { spot, weakest, .. }) => gate.gated.refused.push(Refusal::of(&spot, weakest)),
-            Err(refusal) => gate.gated.refused.push(refusal),
+    let takes_each = matches!(rules.storeys, Storeys::EachFromTop | Storeys::EachFromBottom);
+    for proposal in proposals {
+        if rules.site.any_face {
+            gate.examine_faces(proposal).into_iter().for_each(|outcome| gate.admit(proposal, outcome));
+        } else if takes_each && proposal.height.is_none() {
+            gate.examine_storeys(proposal).into_iter().for_each(|outcome| gate.admit(proposal, outcome));
+        } else {
+            let outcome = gate.examine_proposal(proposal);
+            gate.admit(proposal, outcome);
         }
     }
     gate.gated
@@ -212,7 +296,7 @@ pub fn ground_tester<'a>(
 ) -> impl FnMut(DVec3) -> Result<Spot, Refusal> + 'a {
     let mut gate = Gate::new(rules, around);
     move |near| {
-        let proposal = Proposal { id: 0, at: plan(near), rank: 0.0, height: Some(near.y), group: None, yaw: None };
+        let proposal = Proposal { at: plan(near), height: Some(near.y), ..Proposal::default() };
         Ok(gate.examine_proposal(&proposal)?.spot)
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strew_geometry::Rect;
 use strew_model::{
     AGAINST_REACH, Address, Code, LayerDiagnostic, Pick, Reason,
-    settings::{Controls, Layer, Range, Region, Site},
+    settings::{Amount, Controls, Layer, Range, Region, Site},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,21 @@ pub struct Rules {
     pub band: Option<Range>,
     /// Whether each spot notes the node that it is on.
     pub per_node: bool,
+    pub storeys: Storeys,
+    /// Whether a proposal over a crack counts as on the ground. One that has its own place cannot be made up for elsewhere.
+    pub bridges_cracks: bool,
+}
+
+/// Which of the storeys under a proposal it stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Storeys {
+    /// The nearest to its height, or else the top one.
+    Nearest,
+    /// The same, but indoors only one that is about at its height. A child does not go downstairs.
+    Own,
+    /// All, unless it has a height. The first keeps the proposal's id.
+    EachFromTop,
+    EachFromBottom,
 }
 
 impl Rules {
@@ -28,7 +43,22 @@ impl Rules {
     pub fn of_layer(layer: &Layer, world: Address) -> Self {
         let regions = layer.site.within.iter().map(|region| region.shape.bounds());
         let window = regions.reduce(Rect::union).unwrap_or(Rect::EVERYWHERE);
-        Self { site: layer.site.clone(), controls: layer.controls.clone(), world, window, band: None, per_node: false }
+        let storeys = match layer.amount {
+            Amount::Slots(_) | Amount::Rows(_) => Storeys::Own,
+            Amount::Stations(_) if !layer.site.open_sky => Storeys::EachFromTop,
+            Amount::Grid(_) if !layer.site.open_sky || layer.site.any_face => Storeys::EachFromBottom,
+            _ => Storeys::Nearest,
+        };
+        Self {
+            site: layer.site.clone(),
+            controls: layer.controls.clone(),
+            world,
+            window,
+            band: None,
+            per_node: false,
+            storeys,
+            bridges_cracks: layer.amount.is_arranged(),
+        }
     }
 
     /// Only at `distance` from a structure that lies in `structure_bounds`.
@@ -64,8 +94,16 @@ impl Rules {
 
     /// For a prop that is held by hand. It needs sound ground and headroom, but no region or control refuses it.
     pub fn for_held_props(&self) -> Self {
-        let site = Site { within: Vec::new(), without: Vec::new(), avoid: Vec::new(), ..self.site.clone() };
-        Self { site, controls: Controls::default(), window: Rect::EVERYWHERE, ..self.clone() }
+        let site =
+            Site { within: Vec::new(), without: Vec::new(), avoid: Vec::new(), height: None, ..self.site.clone() };
+        Self {
+            site,
+            controls: Controls::default(),
+            window: Rect::EVERYWHERE,
+            storeys: Storeys::Nearest,
+            bridges_cracks: true,
+            ..self.clone()
+        }
     }
 
     /// For the even scatter that grouping is measured against. Being drawn to something is a grouping too.

@@ -24,7 +24,16 @@ fn rules(open_sky: bool, headroom: f64) -> Rules {
     let site = Site { on, open_sky, headroom, ..Site::default() };
     let slope = SoftBand { range: [0.0, 45.0], fade: 0.0 };
     let controls = Controls { slope, ..Controls::default() };
-    Rules { site, controls, world: Address(1), window: Rect::EVERYWHERE, band: None, per_node: false }
+    Rules {
+        site,
+        controls,
+        world: Address(1),
+        window: Rect::EVERYWHERE,
+        band: None,
+        per_node: false,
+        storeys: strew_gate::Storeys::Nearest,
+        bridges_cracks: false,
+    }
 }
 
 fn around(terrain: &Terrain) -> Surroundings<'_> {
@@ -75,7 +84,7 @@ fn asking_for_more_moves_nothing() {
 #[test]
 fn a_refusal_names_what_is_overhead_and_the_missing_room() {
     let terrain = sheets(&[("Floor", 16.0, 0.0), ("Shelf", 2.0, 0.8)]);
-    let under = [Proposal { id: 1, at: DVec2::ONE, rank: 0.0, height: None, group: None, yaw: None }];
+    let under = [Proposal { id: 1, at: DVec2::ONE, rank: 0.0, height: None, group: None, yaw: None, choice: None }];
     let refusal = &admit(&under, &rules(false, 1.0), &around(&terrain)).refused[0];
     assert_eq!((refusal.reason, refusal.node.as_deref()), (Reason::UnderCover, Some("Shelf")));
     assert!((refusal.by - 0.2).abs() < 1e-6);

@@ -5,12 +5,14 @@ use crate::cut::sorted_surfaces;
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, ops::Range};
-use strew_geometry::{Bounds, Facet, Ground, HeightField, heading, lift};
+use strew_geometry::{Bounds, Facet, Ground, HeightField, heading, lift, plan};
 use strew_model::{Pick, Scene, Surface, Terrain, settings::LevelFile};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Assembled {
     pub terrain: Terrain,
+    /// For each surface, the heading of its node's front.
+    pub fronts: Vec<DVec2>,
     /// What `ignore` took out, sorted.
     pub ignored: Vec<Surface>,
     /// The positions in `ignore` of the entries that matched nothing.
@@ -39,6 +41,7 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
 
     let (mut facets, mut fields, mut objects) = (Vec::new(), Vec::new(), Vec::new());
     let (mut ignored, mut is_used, mut next) = (Vec::new(), vec![false; surfaces.len()], 0);
+    let mut headings = vec![DVec2::Y; surfaces.len()];
     for (scene, file, node) in nodes() {
         let (first_surface, first_facet, first_ignored) = (next, facets.len(), ignored.len());
         let transform = placement(file) * node.transform;
@@ -50,7 +53,7 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
             } else if !ignored[first_ignored..].contains(&surfaces[next]) {
                 ignored.push(surfaces[next].clone());
             }
-            is_used[next] = facets.len() > before;
+            (is_used[next], headings[next]) = (facets.len() > before, front_of(transform));
             next += 1;
         }
         if facets.len() > first_facet {
@@ -75,13 +78,21 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
     facets.iter_mut().for_each(|facet| facet.surface = numbers[facet.surface as usize]);
     fields.iter_mut().for_each(|field| field.surface = numbers[field.surface as usize]);
     fields.sort_by_key(|field| field.surface);
+    let mut fronts = vec![DVec2::Y; surfaces.len()];
+    (0..is_used.len()).filter(|&old| is_used[old]).for_each(|old| fronts[numbers[old] as usize] = headings[old]);
     // Nothing else is kept of an ignored surface, so its copies need only differ.
     ignored.sort_unstable();
     for copies in ignored.chunk_by_mut(|a, b| a == b) {
         copies.iter_mut().zip(0..).for_each(|(surface, copy)| surface.copy = copy);
     }
     ignored.sort_unstable();
-    Assembled { terrain: Terrain { ground: Ground::new(facets, fields), surfaces }, ignored, idle_ignores }
+    Assembled { terrain: Terrain { ground: Ground::new(facets, fields), surfaces }, fronts, ignored, idle_ignores }
+}
+
+/// A node's +Z in plan, or its -Y if it was modelled with Z up.
+fn front_of(transform: DAffine3) -> DVec2 {
+    let [z, minus_y] = [DVec3::Z, DVec3::NEG_Y].map(|axis| plan(transform.transform_vector3(axis).normalize_or_zero()));
+    (if z.length() >= minus_y.length() { z } else { minus_y }).normalize_or(DVec2::Y)
 }
 
 /// From a file's space to the world.

@@ -68,6 +68,12 @@ pub fn with_platforms(terrain: &Terrain, props: &[Platform]) -> Terrain {
     Terrain { ground: ordered_ground(window, facets, fields), surfaces }
 }
 
+/// A terrain that is one prop and nothing else.
+pub fn alone(mesh: &Mesh, name: &str, transform: DAffine3) -> Terrain {
+    let nothing = Terrain { ground: Ground::new(Vec::new(), Vec::new()), surfaces: Vec::new() };
+    with_platforms(&nothing, &[Platform { layer: name, name: name.into(), mesh, transform }])
+}
+
 fn ordered_ground(window: Rect, mut facets: Vec<Facet>, mut fields: Vec<HeightField>) -> Ground {
     facets.sort_unstable_by(Facet::order);
     facets.dedup();

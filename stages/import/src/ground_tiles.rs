@@ -3,6 +3,7 @@
 //! Each triangle is clipped to the window and then to each row of tiles (Sutherland-Hodgman), as in scan conversion.
 
 use crate::plan_area::{AreaSum, is_vertical, strips};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use strew_geometry::polygon::{clip, plan_area};
 use strew_geometry::{Rect, floor, plan};
@@ -24,6 +25,19 @@ pub struct GroundTiles {
 
 /// The ground that `on` picks inside `window`. Walls are not ground.
 pub fn ground_tiles(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64) -> Result<GroundTiles, Diagnostic> {
+    find(level, on, window, tile_size, false)
+}
+
+/// The same for every face, walls and ceilings too. The area is that of the faces themselves.
+pub fn face_tiles(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64) -> Result<GroundTiles, Diagnostic> {
+    find(level, on, window, tile_size, true)
+}
+
+fn area_in_space(corners: &[DVec3]) -> f64 {
+    corners.windows(2).map(|side| (side[0] - corners[0]).cross(side[1] - corners[0]).length() / 2.0).sum()
+}
+
+fn find(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64, any_face: bool) -> Result<GroundTiles, Diagnostic> {
     let is_picked = picked(on, &level.surfaces);
     let mut tiles = TileRuns { size: tile_size, runs: Vec::new(), joined: 0 };
     let (mut upward, mut downward, mut bounds) = (AreaSum::default(), AreaSum::default(), Rect::EMPTY);
@@ -31,7 +45,7 @@ pub fn ground_tiles(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64) 
     for facet in level.ground.facets().iter().filter(|facet| is_picked[facet.surface as usize]) {
         let facet = facet.canonical();
         let (cross, mut rect) = (facet.cross(), facet.bounds());
-        if is_vertical(cross) || !rect.overlaps(window) {
+        if (is_vertical(cross) && !any_face) || !rect.overlaps(window) {
             continue;
         }
         polygon.clear();
@@ -44,10 +58,11 @@ pub fn ground_tiles(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64) 
             clip(&mut polygon, |corner| window.max.y - corner.z);
             (area, rect) = (plan_area(&polygon), Rect::of(polygon.iter().copied().map(plan)).intersection(window));
         }
+        let area = if any_face { area_in_space(&polygon) } else { area };
         if area == 0.0 || rect.is_empty() {
             continue;
         }
-        if cross.y > 0.0 { &mut upward } else { &mut downward }.add(area);
+        if cross.y > 0.0 || any_face { &mut upward } else { &mut downward }.add(area);
         bounds = bounds.union(rect);
         let [first, last] = tiles.reached(rect.min.y, rect.max.y)?;
         if first == last {

@@ -4,7 +4,9 @@ use crate::assemble::placement;
 use glam::DVec2;
 use std::cmp::Ordering;
 use strew_geometry::{Shape, plan};
-use strew_model::settings::{Amount, Course, Front, Layer, LevelFile, LineRole, LineUse, Region};
+use strew_model::settings::{
+    Aim, Amount, Course, Front, Heading, Layer, LevelFile, LineRole, LineUse, Region, Run, Stations,
+};
 use strew_model::{Code, Diagnostic, Glob, Line, Scene, closest};
 
 /// A line whose ends are nearer than this, in metres, is closed, since ends that were drawn to meet seldom do exactly.
@@ -55,9 +57,14 @@ fn resolve(layer: &mut Layer, LineUse { glob, role, .. }: &LineUse, lines: &[Lin
             }
         }
         LineRole::Stations => {
-            if let Amount::Stations(stations) = &mut layer.amount
-                && let Course::Paths(paths) = &mut stations.along
+            if let Amount::Stations(Stations { along, .. }) | Amount::Run(Run { along, .. }) = &mut layer.amount
+                && let Course::Paths(paths) = along
             {
+                paths.extend(picked.into_iter().map(|(_, points)| points));
+            }
+        }
+        LineRole::Facing => {
+            if let Some(Heading { aim: Some(Aim::Along(Course::Paths(paths))), .. }) = &mut layer.facing {
                 paths.extend(picked.into_iter().map(|(_, points)| points));
             }
         }

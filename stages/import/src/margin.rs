@@ -8,7 +8,7 @@ use strew_model::{Pick, Terrain, picked};
 /// Every tile's ground reaches at least this many metres beyond it.
 pub const LEAST_GROUND_MARGIN: f64 = 4.0;
 /// The edge of a cut looks like a rim, so the cut keeps this many metres away from where one is traced.
-const RIM_CUT_MARGIN: f64 = 2.0;
+pub(crate) const RIM_CUT_MARGIN: f64 = 2.0;
 
 /// The margin that takes in `reach`. It is a power of two, so that a small change of reach rarely asks for new ground.
 pub fn ground_margin(reach: f64) -> f64 {

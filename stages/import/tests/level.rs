@@ -40,7 +40,7 @@ fn a_file_is_converted_then_turned_then_moved_and_mirrors_still_look_up() {
     let mut gltf = Gltf::new();
     gltf.mesh(&[[0.0; 3], [200.0, 0.0, 0.0], [0.0, 100.0, 0.0]], &[0, 1, 2, 0, 0, 1]);
     gltf.json["nodes"] = json!([{"mesh": 0, "scale": [-1, 1, 1]}, {"name": "Hidden", "mesh": 0, "scale": [0, 0, 0]}]);
-    let axes = Axes { unit: 0.01, up: Up::Z };
+    let axes = Axes { unit: 0.01, up: Up::Z, ..Axes::default() };
     let file = LevelFile { axes, yaw: 90.0, position: DVec3::new(10.0, 3.0, 0.0), ..LevelFile::default() };
     let found = inventory(&assemble(&[(&gltf.scene(), &file)], &[], &[]).terrain);
     let [extent] = found.extents[..] else { panic!("{found:?}") };

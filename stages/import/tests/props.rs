@@ -21,7 +21,7 @@ fn a_tiny_root_and_a_huge_turned_child_measure_as_they_look() {
 
 #[test]
 fn vertices_are_welded_whatever_their_order() {
-    let axes = Axes { unit: 2.0, up: Up::Z };
+    let axes = Axes { unit: 2.0, up: Up::Z, ..Axes::default() };
     let mesh = prop_mesh(&Gltf::square(json!([{"mesh": 0}])).scene(), axes, "a.glb").unwrap();
     assert_eq!(mesh.vertices, [[0.0; 3], [0.0, 2.0, 0.0], [2.0, 0.0, 0.0], [2.0, 2.0, 0.0]].map(DVec3::from));
     assert_eq!(mesh.triangles, [[0, 1, 3], [0, 3, 2]]);

@@ -36,7 +36,7 @@ pub fn kept_up(mut asset: Measure) -> Measure {
 
 /// Draws an attitude for each spot that has an asset.
 pub fn orient(gated: &GatedSpots, draws: &Draws, catalogue: &Catalogue, rules: &Rules) -> Attitudes {
-    ways::of(rules).choose_all(gated, draws, catalogue, rules)
+    orient_held(gated, draws, &Vec::from_iter(gated.choices.iter().map(|choice| choice.rotation)), catalogue, rules)
 }
 
 /// As [`orient`], but a spot with an entry in `rotations` keeps it, provided that it is a pose which `rules` allow.

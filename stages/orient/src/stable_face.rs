@@ -4,7 +4,7 @@
 
 use glam::{DQuat, DVec2, DVec3, Quat};
 use strew_geometry::plan;
-use strew_model::{Attitude, SpotFrame, StableFace};
+use strew_model::{Attitude, SpotFrame, StableFace, yaw_toward};
 
 /// Steeper than this (32 degrees), a prop would slide.
 const STEEPEST_GRADIENT: f64 = 0.625;
@@ -52,9 +52,22 @@ pub(crate) fn on_face(frame: &SpotFrame, yaw: DQuat, face: &StableFace) -> Optio
     };
     let free = std::iter::successors(Some(yaw), |yaw| Some(NEXT_YAW * *yaw)).take(YAW_TRIES);
     let mut yaws = free.chain(safest_yaws(face, downhill));
-    let yaw = if frame.yaw.is_some() { Some(yaw).filter(stays) } else { yaws.find(stays) }?;
+    let yaw = if frame.yaw.is_some() { Some(fronted(yaw, face.rotation)).filter(stays) } else { yaws.find(stays) }?;
     let rotation = frame.tilt() * yaw * face.rotation;
     Some(Attitude { rotation: rotation.normalize().as_quat(), pose: face.pose, margin: margin as f32 })
+}
+
+/// The yaw that turns a prop's front where `yaw` turns +Z, once the prop has been `laid` on its face.
+pub(crate) fn fronted(yaw: DQuat, laid: DQuat) -> DQuat {
+    /// The cosine of 30 degrees. A front that is nearer to straight up or down has no heading.
+    const NEARLY_VERTICAL: f64 = 0.866;
+    /// In radians. A front that is out by less already points that way.
+    const AHEAD: f64 = 0.02;
+    let front = laid * DVec3::Z;
+    match yaw_toward(plan(front)) {
+        angle if front.y.abs() < NEARLY_VERTICAL && angle.abs() > AHEAD => yaw * DQuat::from_rotation_y(-angle),
+        _ => yaw,
+    }
 }
 
 /// The yaws that point each corner of the support downhill. A round prop only stays with its length down the slope.

@@ -17,7 +17,7 @@ fn bottles(degrees: f64) -> Attitudes {
     let normal = (DQuat::from_rotation_z(-degrees.to_radians()) * DVec3::Y).as_vec3();
     let spot = |id| Spot { id, at: DVec3::ZERO, normal, rank: 0.0, group: None, home: None, yaw: None };
     let gated = GatedSpots { spots: (0..2000).map(spot).collect(), ..GatedSpots::default() };
-    let draws = vec![Some(Draw { asset: 0, scale: 1.0, group: None }); 2000];
+    let draws = vec![Some(Draw { asset: 0, scale: 1.0, group: None, stretch: 1.0 }); 2000];
     let rules = Rules { rest: Rest::Fallen, upright_share: 0.15, settle: true, lean: [0.0; 2], align: 0.0 };
     orient(&gated, &draws, &Catalogue { assets: vec![bottle] }, &rules)
 }
@@ -49,7 +49,7 @@ fn held_pose(rest: Rest, settle: bool, normal: Vec3, rotation: Quat) -> Option<P
     let asset = Measure { base, short_axes: vec![DVec3::Y], ..Measure::default() };
     let spot = Spot { id: 1, at: DVec3::ZERO, normal, rank: 0.0, group: None, home: None, yaw: None };
     let gated = GatedSpots { spots: vec![spot], ..GatedSpots::default() };
-    let draws = vec![Some(Draw { asset: 0, scale: 1.0, group: None })];
+    let draws = vec![Some(Draw { asset: 0, scale: 1.0, group: None, stretch: 1.0 })];
     let rules = Rules { rest, upright_share: 0.0, settle, lean: [0.0; 2], align: 0.0 };
     let attitude = orient_held(&gated, &draws, &[Some(rotation)], &Catalogue { assets: vec![asset] }, &rules)[0]?;
     assert_eq!(attitude.rotation, rotation);

@@ -2,7 +2,7 @@
 
 use strew_model::{Census, Placed, Pose, Seated};
 
-/// Lowers each prop by `bed_in` of its size, so that no daylight shows under it.
+/// Sinks each prop by `bed_in` of its size, so that no daylight shows under it.
 pub fn bed<'a>(seated: impl Iterator<Item = &'a Seated>, bed_in: f64) -> Placed {
     let mut census = Census::default();
     let lowered = |seated: &Seated| {
@@ -12,6 +12,7 @@ pub fn bed<'a>(seated: impl Iterator<Item = &'a Seated>, bed_in: f64) -> Placed 
             Pose::Resting | Pose::Standing | Pose::Placed | Pose::Planted | Pose::Piled | Pose::Leaning => {
                 prop.offset.y -= depth as f32
             }
+            Pose::Attached => prop.offset += (seated.toward_face() * depth).as_vec3(),
         }
         census.count(prop.pose, f64::from(seated.gap) - depth);
         prop

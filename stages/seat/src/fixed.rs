@@ -192,13 +192,24 @@ impl<'a> FixedShapes<'a> {
     /// Moves a body along `direction` until it all but touches something within `reach`. The answer is that, unless it
     /// is the level.
     pub fn advance(&mut self, body: &mut Body, direction: DVec3, reach: f64) -> Result<Option<Source>, Misfit> {
+        self.advance_to(body, direction, reach, SWEEP_GAP * body.radius())
+    }
+
+    /// The same, stopping `gap` short.
+    pub fn advance_to(
+        &mut self,
+        body: &mut Body,
+        direction: DVec3,
+        reach: f64,
+        gap: f64,
+    ) -> Result<Option<Source>, Misfit> {
         let own = body.bounded();
         let path = Rect::of([own.centre, own.centre + direction * reach].map(plan)).grown(own.radius);
         self.gather(path, SPARE_SHARE * own.radius);
         let to_prop = self.sweep_props(&own, direction, reach, |_| true);
         let to_level = own.shape.sweep(&self.level.in_place(), direction, to_prop.map_or(reach, |found| found.0));
         let distance = to_level.or(to_prop.map(|found| found.0)).ok_or(Reason::OffEdge)?;
-        body.shift(direction * (distance - SWEEP_GAP * own.radius).max(0.0));
+        body.shift(direction * (distance - gap).max(0.0));
         Ok(to_prop.filter(|_| to_level.is_none()).map(|found| found.1))
     }
 

@@ -20,7 +20,7 @@ mod ways;
 
 pub use against::{reach_against, seat_against};
 pub use bed::bed;
-pub use fill::{Container, Fill, FillFamily, fill};
+pub use fill::{Container, Fill, FillFamily, fill, fill_alone, pattern as fill_pattern};
 pub use pile::{Member, Pile, PileReach, PileRules, pile};
 
 use local_ground::LocalGround;

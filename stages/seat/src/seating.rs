@@ -32,7 +32,7 @@ impl Seating {
     pub fn seated(self, spot: &Spot, draw: &Draw) -> Seated {
         let Self { offset, rotation, pose, radius, height, bed, gap, .. } = self;
         let (id, scale, asset, group) = (spot.id, draw.scale, draw.asset, draw.group.or(spot.group));
-        let prop = Prop { id, spot: self.spot, offset, rotation, scale, asset, pose, group };
+        let prop = Prop { id, spot: self.spot, offset, rotation, scale, stretch: draw.stretch, asset, pose, group };
         Seated { prop, rank: spot.rank, home: spot.home, radius, height, bed, gap }
     }
 }

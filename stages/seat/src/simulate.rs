@@ -99,13 +99,13 @@ fn rest_gap(body: &Body) -> f64 {
 /// Brings a body that crosses nothing to rest, with its weight at `mass_centre` in the asset's space.
 ///
 /// A rough body first comes to rest as that, and then by its real triangles.
-/// It gives up as soon as `is_lost` says so of the contacts around it.
+/// It gives up as soon as `is_lost` says so of its centre and the contacts around it.
 pub(crate) fn settle(
     body: &mut Body,
     mass_centre: DVec3,
     friction: f64,
     fixed: &mut FixedShapes,
-    is_lost: &dyn Fn(&[Touch]) -> bool,
+    is_lost: &dyn Fn(DVec3, &[Touch]) -> bool,
 ) -> Result<(), Misfit> {
     if body.is_rough {
         let rough_gap = ROUGH_GAP * body.radius();
@@ -142,7 +142,7 @@ fn run(
     friction: f64,
     Gaps { rest: rest_gap, narrowest }: Gaps,
     fixed: &mut FixedShapes,
-    is_lost: &dyn Fn(&[Touch]) -> bool,
+    is_lost: &dyn Fn(DVec3, &[Touch]) -> bool,
 ) -> Result<(), Misfit> {
     let radius = body.radius();
     let mut widest = (WIDEST_MARGIN * radius).max(2.0 * narrowest);
@@ -159,7 +159,7 @@ fn run(
             (margin, widest) = ((used / 2.0).max(narrowest), used);
             continue;
         }
-        if is_lost(&touches) {
+        if is_lost(state.centre, &touches) {
             break;
         }
         clear = Some((state, margin));

@@ -87,7 +87,9 @@ pub(crate) fn check_attitude(body: &Body, pose: Pose, normal: DVec3, up_on_plane
     let is_right = match pose {
         Pose::Resting => cosines.any(|cosine| cosine >= LYING),
         Pose::Standing => up.dot(up_on_plane) >= UPRIGHT && cosines.all(|cosine| cosine <= STANDING),
-        Pose::Placed | Pose::Planted | Pose::Piled | Pose::Leaning => up.dot(up_on_plane) >= UPRIGHT && up.y >= LYING,
+        Pose::Placed | Pose::Planted | Pose::Piled | Pose::Leaning | Pose::Attached => {
+            up.dot(up_on_plane) >= UPRIGHT && up.y >= LYING
+        }
     };
     if is_right { Ok(()) } else { Err(Reason::Unstable.into()) }
 }

@@ -52,11 +52,12 @@ fn seat_plank(terrain: &Terrain, rest: Rest) -> Seats {
         Rest::Placed => Pose::Placed,
         Rest::Planted => Pose::Planted,
         Rest::Leaning => Pose::Leaning,
+        Rest::Attached => Pose::Attached,
     };
     seat(
         OrientedProps {
             gated: &GatedSpots { spots: vec![spot], ..GatedSpots::default() },
-            draws: &vec![Some(Draw { asset: 0, scale: 1.0, group: None })],
+            draws: &vec![Some(Draw { asset: 0, scale: 1.0, group: None, stretch: 1.0 })],
             attitudes: &vec![Some(Attitude { rotation: Quat::IDENTITY, pose, margin: 0.05 })],
             catalogue: &Catalogue { assets: vec![plank] },
         },

@@ -142,8 +142,8 @@ pub fn still_wanted(gated: &GatedSpots, full: &RankLimits) -> GatedSpots {
     };
     GatedSpots {
         spots: gated.spots.iter().filter(is_wanted).copied().collect(),
-        expected_millionths: 0,
         refused: gated.refused.clone(),
+        ..GatedSpots::default()
     }
 }
 

@@ -23,9 +23,44 @@ pub struct Outcome {
 
 /// `what` went wrong, followed by the commonest refusal in `counts` and how to mend it.
 pub fn with_cause(what: String, counts: &CandidateCounts) -> Diagnostic {
+    with_mend(what, counts, |_| None)
+}
+
+/// The mend for a refusal, where an arrangement has a better one than the reason's own.
+fn mend_for(layer: &Layer, reason: Reason) -> Option<&'static str> {
+    use Reason::*;
+    Some(match (&layer.amount, reason) {
+        (Amount::Grid(_), WrongGround | OffFace) if layer.site.any_face => {
+            "a grid goes on ceilings and tops; for walls, use `stations` or `count`"
+        }
+        (Amount::Run(_), TooDeep) => r#"set `slopes = "tilt"`, or use shorter pieces"#,
+        (Amount::Run(_), InsideSolid | Obstructed | Occupied | WrongGround | OffEdge | Uneven) => {
+            "move the line or its `offset`, add to `on`, or leave an opening there with `gaps`"
+        }
+        (Amount::Run(_), Overlap) => "keep the line from crossing or doubling back on itself, or use shorter pieces",
+        (Amount::Stations(_), OffEdge) => "move them in from the edge with `offset`, or lower `scale` or `size`",
+        (Amount::Slots(_), WrongGround) => {
+            "name what the children rest on in `on`, or change the slots' `distance` or `at`"
+        }
+        (Amount::Slots(_), InsideSolid | Obstructed | Occupied | OffEdge) => {
+            "change the slots' `distance` or `at`, or give their parents more room with `spacing` or `away`"
+        }
+        (Amount::Slots(_), Overlap | Spacing) => {
+            "lower `per_side`, raise `distance`, or give their parents more `spacing`"
+        }
+        _ => return None,
+    })
+}
+
+fn with_mend(
+    what: String,
+    counts: &CandidateCounts,
+    better_mend: impl Fn(Reason) -> Option<&'static str>,
+) -> Diagnostic {
     // A region's box always holds candidates outside it, which says nothing while any other gate refuses.
-    let is_informative =
-        |reason: Reason| !matches!(reason, Reason::OutsideRegion | Reason::OutsideBand | Reason::FarFromWall);
+    let is_informative = |reason: Reason| {
+        !matches!(reason, Reason::OutsideRegion | Reason::OutsideBand | Reason::FarFromWall | Reason::Height)
+    };
     let Some((&reason, count)) =
         counts.refused.iter().max_by_key(|(reason, count)| (is_informative(**reason), **count))
     else {
@@ -38,13 +73,13 @@ pub fn with_cause(what: String, counts: &CandidateCounts) -> Diagnostic {
     let blocker = counts.blockers.get(&reason).and_then(|nodes| nodes.iter().max_by_key(|(_, count)| **count));
     let blocker = blocker.map(|(node, _)| format!(", most often `{node}`")).unwrap_or_default();
     let cause = format!("{count} of {} candidates were refused as `{name}` ({meaning}{blocker})", counts.candidates());
-    Code::Shortfall.error(format!("{what}: {cause}")).help(mend)
+    Code::Shortfall.error(format!("{what}: {cause}")).help(better_mend(reason).unwrap_or(mend))
 }
 
-/// Under `density` or `stations` a number is only an expectation, so a miss is a warning unless nothing was placed.
+/// Under `density` or an arrangement a number is only an expectation, so a miss is a warning unless nothing was placed.
 pub fn missed(layer: &Layer, what: String, counts: &CandidateCounts) -> LayerDiagnostic {
-    let mut diagnostic = with_cause(what, counts);
-    if matches!(layer.amount, Amount::Density(_) | Amount::Stations(_)) && counts.kept > 0 {
+    let mut diagnostic = with_mend(what, counts, |reason| mend_for(layer, reason));
+    if (matches!(layer.amount, Amount::Density(_)) || layer.amount.is_arranged()) && counts.kept > 0 {
         diagnostic.severity = Severity::Warning;
     }
     diagnostic.about(layer.amount.key())
@@ -107,14 +142,29 @@ impl Delivery<'_> {
     }
 
     /// A station that the gate refuses is not wanted; one that passes it and gets no prop is a gap in the line.
-    pub fn of_stations(&self) -> Outcome {
-        let wanted = self.losses();
+    pub fn of_stations(&self, noun: &str) -> Outcome {
+        let mut wanted = self.losses();
+        if matches!(self.layer.amount, Amount::Grid(_)) {
+            // A grid runs on past the edges of its ground and through its walls.
+            wanted
+                .refused
+                .retain(|reason, _| !matches!(reason, Reason::OffEdge | Reason::OffFace | Reason::Obstructed));
+        }
         let (filled, requested) = (wanted.kept, wanted.candidates());
-        let what = || format!("`{}` filled {filled} of {requested} stations", self.name);
+        let what = || format!("`{}` filled {filled} of {requested} {noun}", self.name);
         Outcome {
             requested,
             shortfall: (filled > 0 && filled < requested).then(|| missed(self.layer, what(), &wanted)),
         }
+    }
+
+    /// For slots, rows and runs. Each place is wanted, unless the user's own rules or edits leave it empty.
+    pub fn of_places(&self, noun: &str) -> Outcome {
+        let mut wanted = self.counts.clone();
+        wanted.refused.retain(|reason, _| !reason.is_intended());
+        let (filled, requested) = (wanted.kept, wanted.candidates());
+        let what = || format!("`{}` filled {filled} of {requested} {noun}", self.name);
+        Outcome { requested, shortfall: (filled < requested).then(|| missed(self.layer, what(), &wanted)) }
     }
 
     /// For a fill of so many containers. Those that got nothing come with their names and what was refused in them.
@@ -181,8 +231,44 @@ pub fn less_edited(requested: u64, target: &Target, counts: &CandidateCounts) ->
     })
 }
 
+/// Warns of the shelves that `rows` left bare, unless a rule or the shares of a mix may have done so.
+pub fn of_bare_parents(layer: &Layer, counts: &CandidateCounts, names: Vec<String>) -> Option<LayerDiagnostic> {
+    let is_unexplained = layer.mix.len() == 1 && !counts.refused.keys().any(|reason| reason.is_intended());
+    (is_unexplained && counts.kept > 0 && !names.is_empty()).then(|| {
+        let names = listed(names.iter().map(|name| format!("`{name}`")).collect());
+        let warning = Code::Shortfall.warning(format!("`{}` found no board with room on {names}", layer.name));
+        warning.help("lower `scale` or `size`, check that the boards' faces look up, or narrow `on`").about("rows")
+    })
+}
+
 /// The error for a layer with no props at all. Cover may rightly need none.
 pub fn of_empty_layer(layer: &Layer, counts: &CandidateCounts) -> Option<LayerDiagnostic> {
     let is_empty = counts.kept == 0 && !matches!(layer.amount, Amount::Hide(_));
-    is_empty.then(|| with_cause(format!("`{}` placed nothing", layer.name), counts).about(layer.amount.key()))
+    let what = format!("`{}` placed nothing", layer.name);
+    let (cause, help) = match layer.amount {
+        Amount::Slots(_) => {
+            ("what `of` names has no props, or chance left every slot empty", "check the layer that `of` names")
+        }
+        Amount::Fill(_) => {
+            ("what `on` names has no props, or none inside its regions", "check the layer that `on` names")
+        }
+        Amount::Rows(_) => {
+            ("what `on` names has no level board with room for its props", "lower `scale` or `size`, or check `on`")
+        }
+        Amount::Run(_) => (
+            "its course has no stretch that is long enough for a piece",
+            "check `along` and `gaps`, and the family's `scale`",
+        ),
+        Amount::Grid(_) => {
+            ("no point of its grid is on its ground", "lower the grid's `spacing`, or move its `origin`")
+        }
+        _ => ("", ""),
+    };
+    let has_no_places = counts.candidates() == 0 && !cause.is_empty();
+    let error = if has_no_places {
+        Code::Shortfall.error(format!("{what}: {cause}")).help(help)
+    } else {
+        with_mend(what, counts, |reason| mend_for(layer, reason))
+    };
+    is_empty.then(|| error.about(layer.amount.key()))
 }

@@ -12,6 +12,8 @@ pub struct Row {
     pub pose: String,
     pub group: String,
     pub species: String,
+    /// Empty if the table has no such column.
+    pub parent: String,
     pub transform: DAffine3,
     /// The test's own copy of the asset, under `transform`.
     pub mesh: Mesh,
@@ -46,7 +48,8 @@ impl Row {
                 ["id", "layer", "family", "asset", "pose", "group", "species"].map(text);
             let mesh = assets.get(&asset).expect(&asset).clone().transformed(transform);
             let line = record.iter().collect::<Vec<_>>().join(",");
-            Self { id, layer, family, asset, pose, group, species, transform, mesh, line }
+            let parent = if header.iter().any(|name| name == "parent") { text("parent") } else { String::new() };
+            Self { id, layer, family, asset, pose, group, species, parent, transform, mesh, line }
         };
         reader.records().map(Result::unwrap).map(row).collect()
     }
@@ -59,6 +62,11 @@ impl Row {
     /// Where one of the asset's own directions points in the world.
     pub fn axis(&self, own: DVec3) -> DVec3 {
         self.transform.transform_vector3(own).normalize()
+    }
+
+    /// A point of the world, in the asset's own space.
+    pub fn own(&self, point: DVec3) -> DVec3 {
+        self.transform.inverse().transform_point3(point)
     }
 
     /// Degrees between one of the asset's own axes and the line along `up`, from 0 to 90.

@@ -40,21 +40,22 @@ struct AuditedPart<'a> {
 impl<'a> AuditedPart<'a> {
     /// As a neighbour, which is not held to its layer's siting again.
     fn new(EarlierPart { layer, part }: EarlierPart<'a>) -> Self {
-        Self::with(layer, part, Siting::default(), Vec::new())
+        Self::with(layer, part, part.role, Siting::default(), Vec::new())
     }
 
     /// A prop that is held by hand may be anywhere, though one that leans still needs something to lean on.
-    fn subject(layer: &'a Layer, part: &'a PlacedPart, is_held: bool) -> Self {
+    fn subject(layer: &'a Layer, part: &'a PlacedPart, is_held: bool, has_lost_any: bool) -> Self {
         let needs_wall = match part.family.settings.rest {
             Rest::Leaning => true,
             Rest::Placed | Rest::Planted => !is_held && part.role == Role::Scattered,
-            Rest::Fallen => false,
+            Rest::Fallen | Rest::Attached => false,
         };
         let against = if needs_wall { layer.site.against.clone() } else { Vec::new() };
-        Self::with(layer, part, if is_held { Siting::default() } else { Siting::of(layer) }, against)
+        let siting = if is_held { Siting::default() } else { Siting::of(layer) };
+        Self::with(layer, part, part.role.after_losses(has_lost_any), siting, against)
     }
 
-    fn with(layer: &'a Layer, part: &'a PlacedPart, siting: Siting, against: Vec<Pick>) -> Self {
+    fn with(layer: &'a Layer, part: &'a PlacedPart, role: Role, siting: Siting, against: Vec<Pick>) -> Self {
         let (site, family) = (&layer.site, &part.family.settings);
         let rules = Rules {
             rest: family.rest,
@@ -65,7 +66,7 @@ impl<'a> AuditedPart<'a> {
             settle: family.settle,
             bed_in: family.bed_in,
             sink: family.sink,
-            role: part.role,
+            role,
             lean: family.lean,
             against,
             siting,
@@ -111,7 +112,8 @@ impl<'a> AuditJobs<'a> {
         } else {
             *layer.context.get(&layer.layer.id, None, &Spread { placed: members })?
         };
-        let subject = |(index, part)| AuditedPart::subject(layer.layer, part, index < placed.held_parts);
+        let has_lost_any = parts.iter().any(|part| !part.counts.refused.is_empty());
+        let subject = |(index, part)| AuditedPart::subject(layer.layer, part, index < placed.held_parts, has_lost_any);
         Ok(Self {
             layer,
             own: parts.iter().enumerate().map(subject).collect(),

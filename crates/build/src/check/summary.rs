@@ -8,7 +8,7 @@ use crate::{
     report::{FamilyReport, LayerReport},
 };
 use std::collections::BTreeMap;
-use strew_features::spacing_report::{Nearest, sample, uniform_request};
+use strew_features::spacing_report::{Nearest, is_compared, sample, uniform_request};
 use strew_gate::Rules;
 use strew_model::{Census, Severity};
 use strew_topup::{CandidateCounts, shortfall};
@@ -51,7 +51,8 @@ fn measure_nearest(layer: &LayerDriver, family: &str, parts: &[&PlacedPart], cou
     let area = SpawnArea::whole(layer).under(Rules::without_attraction);
     let (request, subject) =
         (uniform_request(setup.address, count, setup.ground.area), format!("{}/{family}/uniform", layer.layer.id));
-    let uniform = context.each(&subject, tiles, |&tile| {
+    let compared = if is_compared(layer.layer) { tiles } else { &[] };
+    let uniform = context.each(&subject, compared, |&tile| {
         context.run(&subject, Some(tile), &Uniform { draw: area.scatter_job(tile, request.clone())? })
     })?;
     let placed = tiles.iter().flat_map(|&tile| on(tile)).map(|kept| kept.placed).collect();

@@ -13,7 +13,10 @@ use strew_model::{
     settings::{self, Controls, Site, SoftBand},
 };
 
+const AMOUNT: Wording = Says("the layer's amount changed");
 pub const ASSETS: Wording = Says("the family's assets changed");
+pub const EDITS: Wording = Says("the hand edits changed");
+pub const MIX: Wording = Says("the layer's mix changed");
 pub const NEARBY_PROPS: Wording = Says("the props nearby changed");
 pub const SEED: Wording = Says("`seed` changed");
 pub const SIZES: Wording = Says("the family's `scale` or `size` changed");
@@ -33,6 +36,7 @@ plain_settings! {
     settings::Audit, settings::Away, settings::Axes, settings::Channel, settings::Collide, settings::Heightmap, settings::Hide,
     settings::LevelFile, settings::Mask, settings::Near, settings::Noise, settings::Region, settings::Rest,
     settings::Sink, settings::Stations, SoftBand,
+    settings::Grid, settings::Heading, settings::Rows, settings::Run, strew_features::pattern::slots::SlotPlan, strew_gate::Storeys,
     strew_audit::Roofed, strew_audit::Rules, strew_orient::Rules, strew_seat::Container, strew_seat::Member, strew_seat::PileRules,
     (Option<u64>, strew_topup::Rank), strew_topup::NodeCount, strew_topup::cover::CoverSize,
 }
@@ -46,6 +50,8 @@ job_fields!(Site {
     avoid => Key("avoid"),
     against => Key("against"),
     collide,
+    any_face => Key("rest"),
+    height,
 });
 
 job_fields!(Controls {
@@ -80,6 +86,8 @@ job_fields!(strew_gate::Rules {
     window => WINDOW,
     band => Key("distance"),
     per_node => Says("the layer changed to or from `count_each`"),
+    storeys => AMOUNT,
+    bridges_cracks => AMOUNT,
 });
 
 job_fields!(strew_seat::Rules { rest, settle, sink => Table("sink"), least_bed_in => Key("bed_in"), site });

@@ -1,19 +1,29 @@
 //! The features stage's jobs.
 
-use crate::job::{
-    explanation::Wording::{Says, Table},
-    settings::{SEED, TILE_SIZE, WINDOW},
+use crate::{
+    job::{
+        explanation::Wording::{Key, Says, Table},
+        field::borrowed,
+        settings::{MIX, SEED, TILE_SIZE, TILES, WINDOW},
+    },
+    jobs::mix::{MixFamily, with_stock},
 };
+use glam::DVec3;
 use std::sync::Arc;
 use strew_features::{
-    AssetPool,
-    pattern::{self, stands::StandMap},
+    AssetPool, facing,
+    pattern::{
+        self,
+        run::{RunPlan, Setting},
+        slots::SlotPlan,
+        stands::StandMap,
+    },
 };
 use strew_geometry::{Outline, Rect};
 use strew_import::Assembled;
 use strew_model::{
-    Address, Draws, GatedSpots, Proposal, SizedTile, Spot,
-    settings::{Course, Stations},
+    Address, Catalogue, Draws, GatedSpots, Parent, Pick, Placed, Proposal, SizedTile, Spot, Terrain,
+    settings::{Course, Grid, Heading, Rest, Rows, Run, Site, Stations},
 };
 use strew_runner::Artifact;
 
@@ -37,18 +47,78 @@ jobs! {
     } -> Vec<Proposal>,
     |_inputs| pattern::patches::members(patches, *spread, *members, *square);
 
-    /// `level` is only given for stations on a rim.
+    /// `rim` is only given for stations on one.
     "features.stations": FindStations {
         stations: Stations => Table("stations"),
         address: Address => SEED,
-        level: Option<Artifact<Assembled>>,
-        window: Rect => WINDOW,
+        rim: Option<Artifact<Vec<[DVec3; 2]>>>,
     } -> Vec<Proposal>,
-    |inputs| match (&stations.along, inputs.maybe(*level)?) {
-        (Course::Paths(paths), _) => pattern::stations::along_paths(paths, stations, *address),
-        (Course::EdgeOf(picks), Some(level)) => {
-            pattern::stations::on_rim(&strew_import::rim_of(&level.terrain, picks, *window), stations, *address)
-        }
-        (Course::EdgeOf(_), None) => Vec::new(),
+    |inputs| match &stations.along {
+        Course::Paths(paths) => pattern::stations::along_paths(paths, stations, *address),
+        Course::EdgeOf(_) => pattern::stations::on_rim(&inputs.maybe(*rim)?.unwrap_or_default(), stations, *address),
+    };
+
+    "features.grid": GridPoints {
+        grid: Grid => Table("grid"),
+        address: Address => SEED,
+        shares: Vec<f64> => MIX,
+        entry: usize => MIX,
+        bounds: Rect => WINDOW,
+        square: SizedTile => TILE_SIZE,
+    } -> Vec<Proposal>,
+    |_inputs| pattern::grid::points(grid, *address, shares, *entry, *bounds, *square);
+
+    "features.parents": FindFrames { placed: Artifact<Placed>, layer: String, assets: Artifact<Catalogue>, rest: Rest } -> Vec<Parent>,
+    |inputs| pattern::parents::of_props(&inputs.get(*placed)?.props, layer, &*inputs.get(*assets)?, *rest);
+
+    "features.slots": FindSlots { parents: Artifact<Vec<Parent>>, plan: SlotPlan => Says("`slots` changed") } -> Vec<Proposal>,
+    |inputs| plan.proposals(&inputs.get(*parents)?);
+
+    "features.rows": FindRows {
+        parents: Artifact<Vec<Parent>>,
+        rows: Rows => Table("rows"),
+        ground: Artifact<Terrain>,
+        on: Vec<Pick> => Key("on"),
+        mix: Vec<MixFamily> => MIX,
+        address: Address => SEED,
+        entry: usize => MIX,
+    } -> Vec<Proposal>,
+    |inputs| {
+        let (parents, ground) = (inputs.get(*parents)?, inputs.get(*ground)?);
+        with_stock(inputs, mix, |stock| pattern::rows::proposals(rows, &parents, (&ground, on), stock, *address, *entry))?
+    };
+
+    /// A tile's share of the children of the parents around it.
+    "features.children": Share { square: SizedTile => TILE_SIZE, lists: Vec<Artifact<Vec<Proposal>>> => TILES } -> Vec<Proposal>,
+    |inputs| pattern::parents::owned_by(*square, &borrowed(&inputs.all(lists)?));
+
+    "features.run": DivideRun {
+        run: Run => Table("run"),
+        rim: Option<Artifact<Vec<[DVec3; 2]>>>,
+        gaps: Vec<Option<Artifact<Outline>>> => Key("run.gaps"),
+        level: Artifact<Assembled>,
+        on: Vec<Pick> => Key("on"),
+        mix: Vec<MixFamily> => MIX,
+        address: Address => SEED,
+    } -> RunPlan,
+    |inputs| {
+        let (rim, level) = (inputs.maybe(*rim)?.unwrap_or_default(), inputs.get(*level)?);
+        let gaps = gaps.iter().map(|gap| inputs.maybe(*gap)).collect::<Result<Vec<_>, _>>()?;
+        let setting = Setting { rim: &rim, gaps: &Vec::from_iter(gaps.iter().map(Option::as_deref)), level: &level.terrain, on };
+        with_stock(inputs, mix, |stock| pattern::run::plan(run, &setting, stock, *address))??
+    };
+
+    "features.guides": Guides { rim: Artifact<Vec<[DVec3; 2]>> } -> Outline,
+    |inputs| facing::outline_of_rim(&inputs.get(*rim)?);
+
+    "features.facing": Face {
+        spots: Artifact<GatedSpots>,
+        facing: Heading => Table("facing"),
+        faced: Option<Artifact<Outline>>,
+        open_sky: bool,
+    } -> GatedSpots,
+    |inputs| {
+        let site = Site { open_sky: *open_sky, ..Site::default() };
+        facing::turned(&*inputs.get(*spots)?, facing, inputs.maybe(*faced)?.as_deref(), |y| site.storey(y))
     };
 }

@@ -29,6 +29,19 @@ jobs! {
         strew_gate::outline(&*inputs.get(*ground)?, names, on, &props, *window)
     };
 
+    "gate.landmarks": TraceWhole {
+        level: Artifact<Assembled>,
+        names: Vec<Pick> => Says("the names that it is measured from changed"),
+        on: Vec<Pick> => Key("on"),
+        props: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
+        window: Rect => WINDOW,
+    } -> Outline,
+    |inputs| {
+        let props = inputs.all(props)?;
+        let props: Vec<&[Seated]> = props.iter().map(|tile| tile.as_slice()).collect();
+        strew_gate::outline(&strew_import::cut(&inputs.get(*level)?.terrain, *window), names, on, &props, *window)
+    };
+
     "gate.enclosures": FindEnclosed { level: Artifact<Assembled>, on: Vec<Pick> => Key("on") } -> Vec<Foothold>,
     |inputs| strew_gate::enclosed(&inputs.get(*level)?.terrain, on);
 

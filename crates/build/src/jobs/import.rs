@@ -13,11 +13,11 @@ use std::sync::Arc;
 use strew_geometry::{HeightField, Rect};
 use strew_import::{Assembled, GroundTiles, Inventory, Platform};
 use strew_model::{
-    Appearance, Catalogue, Diagnostic, Line, Measure, Mesh, Pick, Placed, Raster, Scene, Source, Surface, Terrain,
-    prop_name,
+    Appearance, Catalogue, Diagnostic, Line, Measure, Mesh, Parent, Pick, Placed, Raster, Scene, Source, Surface,
+    Terrain, prop_name,
     settings::{Axes, Channel, Heightmap, LevelFile},
 };
-use strew_runner::Artifact;
+use strew_runner::{Artifact, Inputs};
 
 const LEVEL_FILES: Wording = Says("the list of level files changed");
 
@@ -68,27 +68,43 @@ jobs! {
         on: Vec<Pick> => Key("on"),
         window: Rect => WINDOW,
         tile_size: f64,
+        any_face: bool => Key("rest"),
     } -> GroundTiles,
-    |inputs| strew_import::ground_tiles(&inputs.get(*level)?.terrain, on, *window, *tile_size)?;
+    |inputs| {
+        let find = if *any_face { strew_import::face_tiles } else { strew_import::ground_tiles };
+        find(&inputs.get(*level)?.terrain, on, *window, *tile_size)?
+    };
 
     "import.ground": Cut { level: Artifact<Assembled>, window: Rect => WINDOW } -> Terrain,
     |inputs| strew_import::cut(&inputs.get(*level)?.terrain, *window);
 
     "import.platforms": AddPlatforms { ground: Artifact<Terrain>, platforms: Vec<Platforms> => NEARBY_PROPS } -> Terrain,
     |inputs| {
-        let load = |group: &Platforms| Ok((inputs.all(&group.meshes)?, inputs.all(&group.placed)?));
-        let loaded: Vec<_> = platforms.iter().map(load).collect::<Result<_>>()?;
-        let mut all = Vec::new();
-        for (group, (meshes, placed)) in platforms.iter().zip(&loaded) {
-            all.extend(placed.iter().flat_map(|tile| &tile.props).map(|prop| Platform {
-                layer: &group.layer,
-                name: prop_name(&group.id, prop.id),
-                mesh: &meshes[usize::from(prop.asset)],
-                transform: prop.transform(),
-            }));
-        }
-        strew_import::with_platforms(&*inputs.get(*ground)?, &all)
+        let ground = inputs.get(*ground)?;
+        with_props(inputs, platforms, |props| strew_import::with_platforms(&ground, props))?
     };
+
+    /// `level` is only given if `names` picks some of it, and `run_on` for a run, whose ground it is.
+    "import.rim": FindRim {
+        level: Option<Artifact<Assembled>>,
+        names: Vec<Pick> => Key("along"),
+        window: Rect => WINDOW,
+        props: Vec<Platforms> => NEARBY_PROPS,
+        inset: f64 => Key("offset"),
+        run_on: Option<Vec<Pick>> => Key("on"),
+    } -> Vec<[glam::DVec3; 2]>,
+    |inputs| {
+        let mut rim = match (inputs.maybe(*level)?, run_on) {
+            (Some(level), Some(on)) => strew_import::rim_round_buildings(&level.terrain, names, on, *window),
+            (Some(level), None) => strew_import::rim_of(&level.terrain, names, *window),
+            (None, _) => Vec::new(),
+        };
+        with_props(inputs, props, |props| rim.extend(props.iter().flat_map(|prop| strew_import::rim_of_prop(prop, *inset))))?;
+        rim
+    };
+
+    "import.parents": FindParents { level: Artifact<Assembled>, names: Vec<Pick> => Says("the parents' names changed") } -> Vec<Parent>,
+    |inputs| strew_import::parents(&*inputs.get(*level)?, names);
 
     "import.prop": ReadProp { source: Artifact<Source>, axes: Axes } -> Mesh,
     |inputs| {
@@ -142,6 +158,22 @@ pub struct Listed {
     pub inventory: Arc<Inventory>,
     pub ignored: Vec<Surface>,
     pub idle_ignores: Vec<usize>,
+}
+
+/// Loads `platforms` and hands their props to `work`.
+fn with_props<T>(inputs: &Inputs, platforms: &[Platforms], work: impl FnOnce(&[Platform]) -> T) -> Result<T> {
+    let load = |group: &Platforms| Ok((inputs.all(&group.meshes)?, inputs.all(&group.placed)?));
+    let loaded: Vec<_> = platforms.iter().map(load).collect::<Result<_>>()?;
+    let mut all = Vec::new();
+    for (group, (meshes, placed)) in platforms.iter().zip(&loaded) {
+        all.extend(placed.iter().flat_map(|tile| &tile.props).map(|prop| Platform {
+            layer: &group.layer,
+            name: prop_name(&group.id, prop.id),
+            mesh: &meshes[usize::from(prop.asset)],
+            transform: prop.transform(),
+        }));
+    }
+    Ok(work(&all))
 }
 
 fn with_settings<'a>(loaded: &'a [Arc<Scene>], files: &'a [LevelScene]) -> Vec<(&'a Scene, &'a LevelFile)> {

@@ -3,8 +3,10 @@
 pub mod audit;
 pub mod cover;
 pub mod features;
+pub mod fill;
 pub mod gate;
 pub mod import;
+pub(crate) mod mix;
 pub(crate) mod neighbours;
 pub mod orient;
 pub mod seat;
@@ -23,6 +25,7 @@ pub fn kinds() -> impl Iterator<Item = &'static JobKind> {
         import::KINDS,
         orient::KINDS,
         seat::KINDS,
+        fill::KINDS,
         summary::KINDS,
         topup::KINDS,
     ];

@@ -3,7 +3,7 @@
 use crate::{
     job::{
         explanation::Wording::{self, Says},
-        settings::{NEARBY_PROPS, SIZES},
+        settings::{EDITS, NEARBY_PROPS},
     },
     jobs::{
         gate::Retest,
@@ -11,19 +11,14 @@ use crate::{
     },
 };
 use std::sync::Arc;
-use strew_features::{AssetPool, pattern};
-use strew_gate::{ground_tester, point_tester};
+use strew_gate::ground_tester;
 use strew_geometry::Outline;
-use strew_model::{
-    Attitudes, Catalogue, Draws, GatedSpots, Placed, Seats, Spot, Terrain,
-    settings::{Range, Rest},
-};
+use strew_model::{Attitudes, Catalogue, Draws, GatedSpots, Placed, Seats, Spot, Terrain, settings::Range};
 use strew_runner::Artifact;
-use strew_seat::{Container, Fill, FillFamily, Member, OrientedProps, Pile, PileRules, Rules, Surroundings};
+use strew_seat::{Member, OrientedProps, Pile, PileRules, Rules, Surroundings};
 use strew_topup::Selection;
 
 const PILE: Wording = Says("the pile's site or members changed");
-const EDITS: Wording = Says("the hand edits changed");
 
 jobs! {
     "seat.contact": Seat {
@@ -85,42 +80,6 @@ jobs! {
         })??
     };
 
-    /// Its output has one entry for each of the mix.
-    "seat.fill": FillContainer {
-        container: Container => Says("the container moved"),
-        fill: f64,
-        mix: Vec<FillEntry> => Says("the layer's mix changed"),
-        member_reach: f64 => SIZES,
-        ground: Artifact<Terrain>,
-        avoid: Option<Artifact<Outline>>,
-        gate: Retest,
-        neighbours: Vec<Neighbours> => NEARBY_PROPS,
-        deleted: Vec<u64> => EDITS,
-    } -> Vec<Seats>,
-    |inputs| {
-        let (terrain, avoid) = (inputs.get(*ground)?, inputs.maybe(*avoid)?);
-        let around = Surroundings { terrain: &terrain, avoid: avoid.as_deref() };
-        let catalogues = inputs.all(&Vec::from_iter(mix.iter().map(|entry| entry.assets)))?;
-        let families = mix.iter().zip(&catalogues).map(|(it, catalogue)| FillFamily { catalogue, rest: it.rest, keep_up: it.keep_up });
-        let (families, (shares, pools)): (Vec<_>, (Vec<_>, Vec<_>)) = (families.collect(), mix.iter().map(|it| (it.share, &*it.pool)).unzip());
-        let member = &|number| pattern::fill::member(container.group, number, &shares, &pools).map(|(entry, id, draw)| (entry, Member { id, draw }));
-        with_occupants(inputs, neighbours, |neighbours| {
-            let fill = Fill { container, share: *fill, families: &families, member, member_reach: *member_reach, neighbours, deleted };
-            gate.around.with(inputs, |it| strew_seat::fill(&fill, &gate.rules.site, around, &mut point_tester(&gate.rules, it)))
-        })???
-    };
-
     "seat.bed": Bed { seats: Artifact<Seats>, selection: Artifact<Selection>, bed_in: f64 } -> Placed,
     |inputs| strew_seat::bed(inputs.get(*selection)?.of(&*inputs.get(*seats)?), *bed_in);
-}
-
-job_struct! {
-    /// One of the families that fill a container.
-    FillEntry {
-        share: f64 => Says("the shares of the mix changed"),
-        assets: Artifact<Catalogue>,
-        pool: Arc<AssetPool>,
-        rest: Rest,
-        keep_up: bool,
-    }
 }

@@ -112,7 +112,14 @@ impl Level {
     pub fn check(&self, context: &Context, key: &str, picks: &[Pick]) -> Result<()> {
         let check = |(index, pick): (usize, &Pick)| match pick {
             Pick::Node(_) | Pick::Material(_) if !pick.among(&self.inventory.surfaces).contains(&true) => {
-                Err(self.unmatched(pick, context.place(&format!("{key}.{index}"))).into())
+                let mistake = self.unmatched(pick, context.place(&format!("{key}.{index}")));
+                let is_layer = context.settings.layers.iter().any(|layer| layer.name == pick.to_string());
+                Err(if is_layer {
+                    mistake.help(format!("for that layer's props, write `layer:{pick}`"))
+                } else {
+                    mistake
+                }
+                .into())
             }
             _ => Ok(()),
         };

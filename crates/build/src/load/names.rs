@@ -7,7 +7,7 @@ use crate::{
 };
 use strew_model::{
     Pick,
-    settings::{Amount, Course, Front, Grouping, Layer, Stands, Stations},
+    settings::{Aim, Amount, Course, Front, Grouping, Layer, Stands, Stations},
 };
 
 /// Every list of names in a layer, with its key.
@@ -35,6 +35,21 @@ fn lists(layer: &Layer) -> Vec<(String, &[Pick])> {
     match &layer.amount {
         Amount::Stations(Stations { along: Course::EdgeOf(picks), .. }) => lists.push(("stations.along".into(), picks)),
         Amount::Hide(hide) => lists.push(("hide".into(), &hide.meshes)),
+        Amount::Slots(slots) => lists.push(("slots.of".into(), &slots.of)),
+        Amount::Run(run) => {
+            if let Course::EdgeOf(picks) = &run.along {
+                lists.push(("run.along".into(), picks));
+            }
+            lists.extend(
+                run.gaps.iter().enumerate().map(|(index, gap)| (format!("run.gaps.{index}.at"), gap.at.picks())),
+            );
+        }
+        _ => {}
+    }
+    match layer.facing.as_ref().and_then(|heading| heading.aim.as_ref()) {
+        Some(Aim::Toward(landmark)) => lists.push(("facing.toward".into(), landmark.picks())),
+        Some(Aim::Away(landmark)) => lists.push(("facing.away".into(), landmark.picks())),
+        Some(Aim::Along(Course::EdgeOf(picks))) => lists.push(("facing.along".into(), picks)),
         _ => {}
     }
     lists

@@ -7,7 +7,7 @@ use crate::{
 };
 use std::{collections::BTreeSet, sync::Arc};
 use strew_features::MeasuredFamily;
-use strew_model::{Action, PropEdit, Severity};
+use strew_model::{Action, PropEdit, Severity, settings::Amount};
 
 pub struct LoadedProject {
     pub level: Level,
@@ -36,6 +36,11 @@ impl LoadedProject {
             None => edits::parse(context, &edits::read(context)?)?,
         };
         for family in &mut families {
+            let mut runs =
+                layers.iter().filter(|layer| matches!(layer.amount, Amount::Run(_))).flat_map(|layer| &layer.mix);
+            if runs.any(|entry| entry.family == family.name) {
+                family.measured.widen_for_runs();
+            }
             for PropEdit { layer, edit, .. } in &edits {
                 let is_in_its_layer = layers[*layer].mix.iter().any(|entry| entry.family == family.name);
                 if let Action::Keep(keep) = &edit.action {

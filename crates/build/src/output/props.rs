@@ -82,7 +82,7 @@ impl<'a> PropList<'a> {
     pub(crate) fn parents(&self, items: &[Item]) -> Vec<Option<&'a str>> {
         let parent = |item: &Item| {
             let section = &self.sections[self.sections.partition_point(|section| section.first_kind <= item.kind) - 1];
-            section.part.parents.get(&item.prop.group?).map(String::as_str)
+            self.layers[section.layer].placed.parent_of(&item.prop)
         };
         items.iter().map(parent).collect()
     }

@@ -49,7 +49,7 @@ fn try_props(jobs: &TileJobs, tile: Tile, props: &[&HeldProp]) -> Result<TriedTi
         props.iter().filter(|prop| prop.as_built.is_none()).map(|&prop| (prop.proposal.id, prop)).collect();
     let proposals = runner.lend_value("the edits", Vec::from_iter(to_seat.values().map(|prop| prop.proposal)));
     let (rules, around) = (jobs.area.rules.clone(), jobs.area.around(tile, family.size.reach)?);
-    let spots = jobs.run(tile, &gate::Admit { proposals, rules, around })?;
+    let spots = jobs.face(tile, jobs.run(tile, &gate::Admit { proposals, rules, around })?)?;
     let admitted: Vec<&HeldProp> = context.load(spots)?.spots.iter().map(|spot| to_seat[&spot.id]).collect();
     let draws = runner.lend_value("the edits", Draws::from_iter(admitted.iter().map(|prop| Some(prop.draw))));
     let rotations = admitted.iter().map(|prop| prop.rotation).collect();

@@ -3,7 +3,7 @@
 use crate::{
     context::Context,
     failure::{Result, blame},
-    jobs::{cover, gate, import},
+    jobs::{cover, gate, import, mix::MixFamily},
     load::{masks, project::LoadedProject},
     placed::{LayerSetup, PlacedLayer, PlacedPart},
 };
@@ -13,7 +13,7 @@ use strew_geometry::{Outline, Rect};
 use strew_import::{GroundTiles, ground_margin};
 use strew_model::{
     Address, Diagnostic, Glob, KeepOut, LayerDiagnostic, Pick, Terrain, Tile,
-    settings::{Amount, Layer},
+    settings::{Amount, Layer, MixEntry},
 };
 use strew_runner::{Artifact, Error};
 
@@ -30,6 +30,18 @@ pub struct LayerDriver<'a> {
 pub(crate) struct EarlierPart<'a> {
     pub layer: &'a Layer,
     pub part: &'a PlacedPart,
+}
+
+impl EarlierPart<'_> {
+    /// Its props on the tiles that may have one's centre in `window`.
+    pub fn as_platforms(self, window: Rect, tile_size: f64) -> import::Platforms {
+        import::Platforms {
+            layer: self.layer.name.clone(),
+            id: self.layer.id.clone(),
+            meshes: self.part.family.meshes.clone(),
+            placed: self.part.kept_in(window, tile_size).map(|kept| kept.placed).collect(),
+        }
+    }
 }
 
 /// Whether one of `picks` is a `layer:` pattern that names this layer.
@@ -57,7 +69,10 @@ impl<'a> LayerDriver<'a> {
             rules: Arc::new(Rules::of_layer(layer, world)),
             masks: masks::of_layer(context, index)?,
             ground: GroundTiles::default(),
-            enclosed: (!layer.site.open_sky).then(|| context.run(&layer.id, None, &search)).transpose()?,
+            faced: None,
+            enclosed: (!layer.site.open_sky && !layer.site.any_face)
+                .then(|| context.run(&layer.id, None, &search))
+                .transpose()?,
         };
         let mut driver = Self { context, project, layer, setup, earlier };
         driver.setup.rules = Arc::new(Rules::of_layer(layer, world).at_walls(driver.bounds_of(&layer.site.against)));
@@ -77,6 +92,16 @@ impl<'a> LayerDriver<'a> {
 
     pub(crate) fn tile_size(&self) -> f64 {
         self.context.settings.tile_size
+    }
+
+    /// One for each entry of the mix.
+    pub(crate) fn mix_families(&self) -> Vec<MixFamily> {
+        let entry = |(entry, share): (&MixEntry, f64)| {
+            let family = self.project.family(&entry.family);
+            let (rest, keep_up) = (family.settings.rest, family.settings.keep_up);
+            MixFamily { share, assets: family.catalogue, pool: family.pool.clone(), rest, keep_up }
+        };
+        self.layer.mix.iter().zip(strew_features::shares(&self.layer.mix)).map(entry).collect()
     }
 
     /// Where one of the layer's keys was typed, or else the layer.
@@ -137,7 +162,13 @@ impl<'a> LayerDriver<'a> {
     /// The layer's ground inside `window`: that of the level, and the props that it stands on.
     pub(crate) fn ground_tiles(&self, subject: &str, window: Rect) -> Result<GroundTiles> {
         let (on, tile_size) = (&self.layer.site.on, self.tile_size());
-        let job = import::FindTiles { level: self.project.level.whole, on: on.clone(), window, tile_size };
+        let job = import::FindTiles {
+            level: self.project.level.whole,
+            on: on.clone(),
+            window,
+            tile_size,
+            any_face: self.layer.site.any_face,
+        };
         let level = self.context.get(subject, None, &job).map_err(|error| blame(error, self.place("")))?;
         let (mut tiles, mut area, mut bounds) = (BTreeSet::from_iter(level.tiles.clone()), level.area, level.bounds);
         for EarlierPart { part, .. } in self.parts_named(on) {
@@ -165,14 +196,8 @@ impl<'a> LayerDriver<'a> {
         if let Amount::Hide(hide) = &self.layer.amount {
             ground = self.context.run(&subject(), Some(tile), &cover::Without { ground, hide: hide.meshes.clone() })?;
         }
-        let platforms = self.earlier_parts(|layer| rests_on(self.layer, layer)).map(|EarlierPart { layer, part }| {
-            let window = tile.rect(tile_size).grown(margin + part.family.size.reach);
-            import::Platforms {
-                layer: layer.name.clone(),
-                id: layer.id.clone(),
-                meshes: part.family.meshes.clone(),
-                placed: part.kept_in(window, tile_size).map(|kept| kept.placed).collect(),
-            }
+        let platforms = self.earlier_parts(|layer| rests_on(self.layer, layer)).map(|earlier| {
+            earlier.as_platforms(tile.rect(tile_size).grown(margin + earlier.part.family.size.reach), tile_size)
         });
         let platforms: Vec<_> = platforms.filter(|group| !group.placed.is_empty()).collect();
         if platforms.is_empty() {

@@ -8,6 +8,7 @@ mod edits;
 mod fill;
 mod groups;
 mod held;
+pub(crate) mod landmarks;
 pub(crate) mod layer;
 pub(crate) mod layer_driver;
 mod nodes;

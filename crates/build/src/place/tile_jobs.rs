@@ -16,7 +16,7 @@ use strew_audit::Role;
 use strew_features::pattern::stands::{RankFront, StandMap, rank_front};
 use strew_gate::{Passed, Rules};
 use strew_geometry::{Outline, Rect};
-use strew_model::{Attitudes, Draws, GatedSpots, KeepOut, Proposal, Refusal, Seats, Target, Tile};
+use strew_model::{Attitudes, Draws, FACE_REACH, GatedSpots, KeepOut, Proposal, Refusal, Seats, Target, Tile};
 use strew_runner::{Artifact, Job};
 use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts, conflict_reach};
 
@@ -100,9 +100,16 @@ impl<'a> TileJobs<'a> {
         self.run(tile, &gate::Weigh { proposal, rules: self.area.rules.clone(), around: self.area.around(tile, 0.0)? })
     }
 
+    /// The spots with the headings that the layer's `facing` gives them.
+    pub(crate) fn face(&self, tile: Tile, spots: Artifact<GatedSpots>) -> Result<Artifact<GatedSpots>> {
+        let (layer, faced) = (self.layer.layer, self.layer.setup.faced);
+        let job = |facing| features::Face { spots, facing, faced, open_sky: layer.site.open_sky };
+        layer.facing.clone().map_or(Ok(spots), |facing| self.run(tile, &job(facing)))
+    }
+
     /// Draws, orients and seats a prop on each spot.
     pub fn try_spots(&self, tile: Tile, spots: Artifact<GatedSpots>) -> Result<TriedTile> {
-        let (context, family) = (self.layer.context, self.family);
+        let (context, family, spots) = (self.layer.context, self.family, self.face(tile, spots)?);
         let (stands, front) = (self.stands, self.rank_front(tile)?);
         let draws = self.run(tile, &features::Draw { spots, assets: family.pool.clone(), stands, front })?;
         let job = orient::Orient { spots, draws, assets: family.catalogue, rules: family.orient };
@@ -133,7 +140,7 @@ impl<'a> TileJobs<'a> {
         attitudes: Artifact<Attitudes>,
     ) -> Result<Artifact<Seats>> {
         let (assets, reach, rules) = (self.family.catalogue, self.family.size.reach, self.seat_rules.clone());
-        let reach = reach.max(self.drift());
+        let reach = if rules.site.any_face { reach + self.drift() } else { reach.max(self.drift()) };
         let (ground, avoid) = (self.layer.ground(tile, reach)?, self.layer.avoided(&rules.site.avoid, tile, reach)?);
         if rules.site.against.is_empty() {
             return self.run(tile, &seat::Seat { spots, draws, attitudes, assets, rules, ground, avoid });
@@ -144,7 +151,11 @@ impl<'a> TileJobs<'a> {
 
     /// How far a prop may end from the spot that it was tried on.
     pub(crate) fn drift(&self) -> f64 {
-        if self.seat_rules.site.against.is_empty() { 0.0 } else { strew_seat::reach_against(self.family.size.reach) }
+        match &self.seat_rules.site {
+            site if site.any_face => FACE_REACH,
+            site if site.against.is_empty() => 0.0,
+            _ => strew_seat::reach_against(self.family.size.reach),
+        }
     }
 
     /// `tiles`, and those that their props may end on. The result is sorted.
@@ -183,7 +194,7 @@ impl<'a> TileJobs<'a> {
     /// The same among some parts of its own layer.
     pub(crate) fn siblings_near<'p>(&self, parts: impl Iterator<Item = &'p PlacedPart>, rect: Rect) -> Vec<Neighbours> {
         let layer = self.layer.layer;
-        parts.filter_map(|part| self.near(part, rect, layer.spacing, layer.site.collide.into())).collect()
+        parts.filter_map(|part| self.near(part, rect, layer.spacing, layer.keep_out())).collect()
     }
 
     fn near(&self, part: &PlacedPart, rect: Rect, spacing: f64, keep_out: KeepOut) -> Option<Neighbours> {
@@ -228,7 +239,7 @@ impl<'a> TileJobs<'a> {
             assets: self.family.catalogue,
             rest: self.family.settings.rest,
             spacing: self.layer.layer.spacing,
-            keep_out: self.layer.layer.site.collide.into(),
+            keep_out: self.layer.layer.keep_out(),
             radius: self.family.size.radius,
             earlier: self.neighbours(window),
             deleted,

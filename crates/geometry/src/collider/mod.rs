@@ -30,7 +30,13 @@ pub struct Collider {
     index: OnceLock<Index>,
     #[serde(skip)]
     rough: OnceLock<Option<Box<Collider>>>,
+    #[serde(skip)]
+    stretched: Stretches,
 }
+
+/// A linked list that only grows, so that a shared mesh can lend out its stretched copies.
+#[derive(Clone, Debug, Default)]
+struct Stretches(OnceLock<Box<(f64, Collider, Stretches)>>);
 
 #[derive(Clone, Debug)]
 struct Index {
@@ -78,6 +84,30 @@ impl Collider {
             let boxes = tree.nodes.iter().map(Into::into).collect();
             Index { tree, boxes, features: Features::of(&self.vertices, &self.triangles) }
         })
+    }
+
+    /// The mesh so many times as long along X.
+    #[inline]
+    pub fn stretched(&self, stretch: f64) -> &Self {
+        if stretch == 1.0 {
+            return self;
+        }
+        let copy = || {
+            let vertices = self.vertices.iter().map(|&vertex| vertex.with_x(vertex.x * stretch)).collect();
+            Box::new((stretch, Self::new(vertices, self.triangles.clone()), Stretches::default()))
+        };
+        let mut list = &self.stretched;
+        loop {
+            match &**list.0.get_or_init(copy) {
+                (found, collider, _) if *found == stretch => return collider,
+                (.., rest) => list = rest,
+            }
+        }
+    }
+
+    /// How far a ray goes before it meets the mesh.
+    pub fn ray_distance(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+        Some(self.index().tree.first_hit(origin, direction, f64::MAX)?.distance)
     }
 
     /// The mesh scaled, then turned, then moved.

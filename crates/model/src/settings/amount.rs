@@ -1,5 +1,6 @@
-//! How many props a layer asks for: a number, stations, or enough to hide or to fill something.
+//! How many props a layer asks for: a number, an arrangement, or enough to hide or to fill something.
 
+use super::{Disorder, Grid, Rows, Run, Slots};
 use crate::Pick;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
@@ -13,12 +14,21 @@ pub enum Amount {
     Hide(Hide),
     /// Fills each container that `on` names to this share of its depth.
     Fill(f64),
+    Grid(Grid),
+    Slots(Slots),
+    Rows(Rows),
+    Run(Run),
 }
 
 impl Amount {
     /// Whether each of its props belongs to a node or an earlier prop, and takes its id from that.
     pub fn makes_children(&self) -> bool {
-        matches!(self, Self::Fill(_))
+        matches!(self, Self::Fill(_) | Self::Slots(_) | Self::Rows(_))
+    }
+
+    /// Whether it names the very places that its props go.
+    pub fn is_arranged(&self) -> bool {
+        matches!(self, Self::Stations(_) | Self::Grid(_) | Self::Slots(_) | Self::Rows(_) | Self::Run(_))
     }
 
     /// The layer's key that sets it.
@@ -30,6 +40,10 @@ impl Amount {
             Self::Stations(_) => "stations",
             Self::Hide(_) => "hide",
             Self::Fill(_) => "fill",
+            Self::Grid(_) => "grid",
+            Self::Slots(_) => "slots",
+            Self::Rows(_) => "rows",
+            Self::Run(_) => "run",
         }
     }
 }
@@ -43,6 +57,7 @@ pub struct Stations {
     pub facing: Facing,
     /// Added to the facing, about +Y.
     pub turn: f64,
+    pub disorder: Disorder,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +67,20 @@ pub enum Course {
     EdgeOf(Vec<Pick>),
 }
 
-/// Where an asset's +Z points.
+impl Course {
+    /// What it is the rim of, with `ground:edge` spelt out as `on`.
+    pub fn picks(&self, on: &[Pick]) -> Vec<Pick> {
+        match self {
+            Self::Paths(_) => Vec::new(),
+            Self::EdgeOf(picks) if picks.contains(&Pick::Edge) => {
+                picks.iter().filter(|pick| **pick != Pick::Edge).chain(on).cloned().collect()
+            }
+            Self::EdgeOf(picks) => picks.clone(),
+        }
+    }
+}
+
+/// Where a prop's front points at a station.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Facing {
     Along,

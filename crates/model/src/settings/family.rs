@@ -34,6 +34,7 @@ named_enum! {
         Placed = "placed",
         Planted = "planted",
         Leaning = "leaning",
+        Attached = "attached",
     }
 }
 
@@ -50,6 +51,8 @@ pub enum WayOfResting {
     Planted,
     /// With its foot on the ground and its broad side on a wall.
     Leaning,
+    /// Fixed to a wall, a ceiling or any other face.
+    Attached,
 }
 
 impl WayOfResting {
@@ -60,6 +63,7 @@ impl WayOfResting {
             Rest::Placed => Self::Placed,
             Rest::Leaning => Self::Leaning,
             Rest::Planted => Self::Planted,
+            Rest::Attached => Self::Attached,
         }
     }
 }
@@ -79,7 +83,7 @@ impl Rest {
     pub fn usual_bed_in(self) -> f64 {
         match self {
             Self::Fallen | Self::Planted => USUAL_BED_IN,
-            Self::Placed | Self::Leaning => 0.0,
+            Self::Placed | Self::Leaning | Self::Attached => 0.0,
         }
     }
 }

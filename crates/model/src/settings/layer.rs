@@ -1,7 +1,7 @@
 //! `[[layer]]`: what it places, and on which ground.
 
-use super::{Amount, Controls, Grouping, Range, Stands};
-use crate::{Pick, Place};
+use super::{Amount, Controls, Grouping, Heading, Range, Stands};
+use crate::{KeepOut, Pick, Place};
 use serde::{Deserialize, Serialize};
 use strew_geometry::Shape;
 
@@ -18,6 +18,18 @@ pub struct Layer {
     pub site: Site,
     pub controls: Controls,
     pub stands: Option<Stands>,
+    pub facing: Option<Heading>,
+}
+
+impl Layer {
+    /// What its props keep out of, of each other.
+    pub fn keep_out(&self) -> KeepOut {
+        if matches!(self.amount, Amount::Rows(_) | Amount::Run(_)) {
+            KeepOut::Adjoining
+        } else {
+            self.site.collide.into()
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +53,10 @@ pub struct Site {
     /// The walls and earlier props that props lean on or back on to.
     pub against: Vec<Pick>,
     pub collide: Collide,
+    /// Whether its props are attached, so that every face of `on` is ground to them.
+    pub any_face: bool,
+    /// From the floor below up to an attached prop's middle.
+    pub height: Option<Range>,
 }
 
 /// How a prop keeps out of others.
@@ -86,6 +102,9 @@ pub enum LineRole {
         width: Option<f64>,
         fade: f64,
     },
+    /// The course of its stations or its run.
     Stations,
     StandsFront,
+    /// What its props face along.
+    Facing,
 }

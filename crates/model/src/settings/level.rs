@@ -36,22 +36,39 @@ pub struct Axes {
     /// Metres per unit.
     pub unit: f64,
     pub up: Up,
+    /// Once it is stood up. A level's is always +Z.
+    pub front: FrontAxis,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FrontAxis {
+    #[default]
+    PlusZ,
+    MinusZ,
+    PlusX,
+    MinusX,
 }
 
 impl Default for Axes {
     fn default() -> Self {
-        Self { unit: 1.0, up: Up::Y }
+        Self { unit: 1.0, up: Up::Y, front: FrontAxis::PlusZ }
     }
 }
 
 impl Axes {
-    /// The turn that brings the file's up to +Y.
+    /// The turn that brings the file's up to +Y, and its front to +Z.
     pub fn rotation(self) -> DQuat {
         const HALF: f64 = std::f64::consts::FRAC_1_SQRT_2;
-        match self.up {
+        let stood_up = match self.up {
             Up::X => DQuat::from_xyzw(0.0, 0.0, HALF, HALF),
             Up::Y => DQuat::IDENTITY,
             Up::Z => DQuat::from_xyzw(-HALF, 0.0, 0.0, HALF),
+        };
+        match self.front {
+            FrontAxis::PlusZ => stood_up,
+            FrontAxis::MinusZ => DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0) * stood_up,
+            FrontAxis::PlusX => DQuat::from_xyzw(0.0, -HALF, 0.0, HALF) * stood_up,
+            FrontAxis::MinusX => DQuat::from_xyzw(0.0, HALF, 0.0, HALF) * stood_up,
         }
     }
 }

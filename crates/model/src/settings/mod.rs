@@ -3,19 +3,23 @@
 //! Paths are relative to the pipeline's folder, with forward slashes, even when they came from an included file.
 
 mod amount;
+mod arranging;
 mod audit;
 mod controls;
 mod family;
 mod grouping;
+mod heading;
 mod layer;
 mod level;
 mod output;
 
 pub use amount::*;
+pub use arranging::*;
 pub use audit::*;
 pub use controls::*;
 pub use family::*;
 pub use grouping::*;
+pub use heading::*;
 pub use layer::*;
 pub use level::*;
 pub use output::*;

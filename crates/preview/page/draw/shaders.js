@@ -46,12 +46,14 @@ out vec4 vertexColour;
 flat out vec4 instance;
 
 vec3 turn(vec3 v) {
-  return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
+  vec4 q = normalize(rotation);
+  return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }
 
 void main() {
-  at = centreAndScale.xyz + turn(position * centreAndScale.w);
-  smoothNormal = turn(normal);
+  vec3 stretch = vec3(length(rotation), 1.0, 1.0);
+  at = centreAndScale.xyz + turn(position * stretch * centreAndScale.w);
+  smoothNormal = turn(normal / stretch);
   texel = uv;
   vertexColour = colour;
   instance = tintAndNumber;

@@ -133,7 +133,7 @@ export class Inspector {
     /** @type {(change: string, label: string, className?: string) => HTMLElement} */
     const action = (change, label, className = "") =>
       element("button", { className, onclick: () => this.#edit({ ask: change, id }, actions) }, label);
-    const limit = deletable ? "Deleting it also removes what it holds up." : "Cover cannot be edited.";
+    const limit = deletable ? "It can only be deleted, with anything that it holds up." : "Cover cannot be edited.";
     fill(actions, [
       isPlaced && editable && !isEdited && action("pin", "Pin"),
       isPlaced && deletable && action("delete", "Delete", "error"),

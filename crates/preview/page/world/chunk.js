@@ -61,13 +61,15 @@ export class Chunk {
     this.spheres = new Float32Array(4 * kinds.length);
     kinds.forEach((kind, index) => {
       const [at, shape] = [TRANSFORM * index, shapes[kind]];
-      const size = transforms[at + 3];
+      const [size, stretch] = [transforms[at + 3], Math.hypot(...transforms.subarray(at + 4, at + 8))];
+      const [x, y, z] = scale(shape.centre, size);
       const centre = add(
         read(transforms, at),
-        turn(scale(shape.centre, size), read(transforms, at + 4), transforms[at + 7]),
+        turn([x * stretch, y, z], scale(read(transforms, at + 4), 1 / stretch), transforms[at + 7] / stretch),
       );
-      this.spheres.set([...centre, shape.radius * size], 4 * index);
-      include(centre, shape.radius * size);
+      const radius = shape.radius * size * Math.max(stretch, 1);
+      this.spheres.set([...centre, radius], 4 * index);
+      include(centre, radius);
     });
     for (let at = 0; at < markPositions.length; at += 3) include(read(markPositions, at), 0.1);
     const { centre, radius } = sphereAround(box);

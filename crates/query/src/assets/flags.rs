@@ -27,7 +27,7 @@ pub(super) fn units(context: &Context, family: &LoadedFamily, listing: &mut Fami
     let Sizing::Scale([low, high]) = family.settings.sizing else { return };
     let size = |asset: &AssetEntry| asset.size.max_element() * (low + high) / 2.0;
     let largest = match family.settings.rest {
-        Rest::Planted => LARGEST,
+        Rest::Planted | Rest::Attached => LARGEST,
         Rest::Fallen | Rest::Placed | Rest::Leaning => LARGEST_LOOSE,
     };
     let mut sizes: Vec<f64> = listing.assets.iter().map(size).collect();

@@ -56,6 +56,7 @@ fn unseated(candidate: &Candidate, is_turned: bool) -> Option<Prop> {
         offset: Vec3::ZERO,
         rotation: Quat::IDENTITY,
         scale: draw.scale,
+        stretch: draw.stretch,
         asset: draw.asset,
         pose: Pose::Placed,
         group: draw.group.or(candidate.spot.and_then(|spot| spot.group)),
@@ -121,7 +122,10 @@ impl Chunk {
         let (props, marks, mut packer) = (|| self.props.iter(), || self.marks.iter(), Packer::default());
         let origin = props().map(|it| it.prop.spot).chain(marks().map(|mark| mark.at)).next().unwrap_or_default();
         let near = |at: DVec3| (at - origin).as_vec3();
-        let transform = |prop: &Prop| [near(prop.position()).extend(prop.scale).to_array(), prop.rotation.to_array()];
+        // The length of the quaternion carries the stretch, which nearly every prop is without.
+        let transform = |prop: &Prop| {
+            [near(prop.position()).extend(prop.scale).to_array(), (prop.rotation * prop.stretch).to_array()]
+        };
         let fates = Vec::from_iter(marks().map(|mark| mark.fate).collect::<BTreeSet<_>>());
         let header = json!({
             "origin": origin,

@@ -9,8 +9,8 @@ use strew_build::{
     PlacedLayer, PlacedPart, Result,
     place::{LayerDriver, nearest_obstacle},
 };
-use strew_geometry::{Rect, angle_between, plan};
-use strew_model::{Reason, Seated, Tile, prop_name, settings::Amount};
+use strew_geometry::{Collider, Facet, Rect, angle_between, plan};
+use strew_model::{Pose, Reason, Seated, Tile, prop_name, settings::Amount};
 use strew_topup::{Obstacle, conflict_reach};
 
 /// The ground is sought from this many metres over a spot, so that rounding cannot put the start beneath it.
@@ -52,8 +52,14 @@ impl StageExplainer<'_> {
     pub fn gate(&self) -> Result<Step> {
         let (context, at) = (self.driver.context, self.candidate.at);
         let terrain = context.load(self.driver.ground(Tile::of(plan(at), context.settings.tile_size), 0.0)?)?;
-        let hit = terrain.ground.below(plan(at), at.y + PROBE_LIFT);
-        let (node, slope) = hit.map(|hit| (terrain.surfaces[hit.surface as usize].name(), slope(hit.up()))).unzip();
+        let mut face = terrain.ground.below(plan(at), at.y + PROBE_LIFT).map(|hit| (hit.surface, hit.up()));
+        if self.driver.layer.site.any_face {
+            let mut near = Vec::new();
+            terrain.ground.visit_facets(Rect::around(plan(at), PROBE_LIFT), |facet| near.push(facet));
+            let is_at = |facet: &&Facet| Collider::welded(&[facet.corners]).in_place().is_near(at, PROBE_LIFT);
+            face = near.iter().find(is_at).map(|facet| (facet.surface, facet.normal() * facet.normal().y.signum()));
+        }
+        let (node, slope) = face.map(|(surface, up)| (terrain.surfaces[surface as usize].name(), slope(up))).unzip();
         let mut says = format!("at {}", context.settings.coordinates.show(at));
         says.extend(node.zip(slope).map(|(node, slope)| format!(" on `{node}`, which slopes {slope:.1}°")));
         let mut facts = json!({});
@@ -77,6 +83,8 @@ impl StageExplainer<'_> {
                 .filter(|_| spot.is_some())
                 .map(|it| refusal("features", &it.into())));
         };
+        let parent = self.layer.parts.iter().find_map(|part| part.parents.get(&group?));
+        let stretch = seated.map(|it| it.prop.stretch).or(draw.map(|it| it.stretch)).filter(|&stretch| stretch != 1.0);
         let (family, group) = (&self.part.family, group.map(|group| self.name(group)));
         let size = family.measure(asset).size() * f64::from(scale);
         let asset = family.asset(asset);
@@ -87,17 +95,22 @@ impl StageExplainer<'_> {
         let kind = match self.part.role {
             Role::Pile => "pile",
             Role::Fill => "fill",
+            Role::Run { .. } => "run",
             _ if self.driver.layer.stands.is_some() => "stand",
             _ => "group",
         };
         says.extend(group.as_ref().map(|group| format!(", in {kind} `{group}`")));
+        says.extend(parent.map(|parent| format!(", as a child of `{parent}`")));
+        says.extend(stretch.map(|stretch| format!(", made {stretch:.3} times as long to fit")));
         let ranks = self.driver.layer.stands.iter().flat_map(|stands| &stands.rank_heights);
         let height_rank = (1_u32..)
             .zip(ranks)
             .find(|(_, [low, high])| (low - HEIGHT_TOLERANCE..=high + HEIGHT_TOLERANCE).contains(&size.y))
             .map(|it| it.0);
         says.extend(height_rank.map(|rank| format!(", the height of rank {rank}")));
-        let facts = json!({"asset": asset.path, "species": asset.species, "scale": scale, "size": size, "group": group, "height_rank": height_rank});
+        let mut facts = json!({"asset": asset.path, "species": asset.species, "scale": scale, "size": size, "group": group, "height_rank": height_rank});
+        parent.into_iter().for_each(|parent| facts["parent"] = json!(parent));
+        stretch.into_iter().for_each(|stretch| facts["stretch"] = json!(stretch));
         Ok(Some(Step { stage: "features", says, facts }))
     }
 
@@ -117,6 +130,10 @@ impl StageExplainer<'_> {
         let Some(seated) = seated else {
             return refused.as_ref().filter(|_| attitude.is_some()).map(|refused| refusal("seat", &refused.into()));
         };
+        if seated.prop.pose == Pose::Attached {
+            let says = "it touches its face, and all of it is over that".into();
+            return Some(Step { stage: "seat", says, facts: json!({"radius": seated.radius}) });
+        }
         let (sunk, bed_in) = (0.0 - f64::from(seated.gap), self.part.family.settings.bed_in * f64::from(seated.bed));
         let says = format!(
             "its footprint fits, within {:.2} m of its centre; sunk {:.1} mm to meet its support, then bedded in {:.1} mm",
@@ -132,7 +149,7 @@ impl StageExplainer<'_> {
         let (context, family, spacing) = (self.driver.context, &self.part.family, self.driver.layer.spacing);
         let rect =
             Rect::around(plan(seated.prop.spot), conflict_reach(spacing, family.size.radius, family.size.radius));
-        let own = family.occupants(spacing, self.driver.layer.site.collide.into());
+        let own = family.occupants(spacing, self.driver.layer.keep_out());
         let near = candidates(context, self.part, rect, &|id, at| id != seated.prop.id && rect.contains(plan(at)))?;
         let conflicting = near.into_iter().filter_map(|other| Some((other.seated?, other)));
         Ok(conflicting
@@ -174,6 +191,10 @@ impl StageExplainer<'_> {
                 let why = match self.driver.layer.amount {
                     Amount::Density(_) => "is within the layer's density",
                     Amount::Stations(_) => "is a station",
+                    Amount::Grid(_) => "is a point of the grid",
+                    Amount::Slots(_) => "is in a slot",
+                    Amount::Rows(_) => "is in a row",
+                    Amount::Run(_) => "is in the run",
                     _ => "is early enough for the count",
                 };
                 let contest = match &beat[..] {

@@ -59,7 +59,7 @@ pub struct Neighbour {
 pub fn why_place(snapshot: &Snapshot, context: &Context, point: Point) -> Result<PlaceAnswer> {
     let (at, height) = point.in_world(snapshot.settings.coordinates);
     let id = Address(Purpose::Trial.number()).with(at.x.to_bits()).with(at.y.to_bits()).0;
-    let proposal = Proposal { id, at, rank: 0.0, height, group: None, yaw: None };
+    let proposal = Proposal { id, at, height, ..Proposal::default() };
     let answer = |layer: &PlacedLayer| {
         let driver = snapshot.driver(context, layer);
         let trials = layer.planned.iter().map(|part| trial(&driver, layer, part, proposal)).collect::<Result<_>>()?;
@@ -119,6 +119,9 @@ fn trial(driver: &LayerDriver, layer: &PlacedLayer, setup: &PartSetup, proposal:
     says.extend((passed.weight < 1.0).then(|| format!(", thinned most by `{}`", passed.weakest.name())));
     let prop = asset.as_deref().map_or("a prop".into(), |path| format!("`{}`", last_step(path)));
     says += &match &refused {
+        Some((_, obstacle)) if layer.settings.amount.is_arranged() => {
+            format!(", but {}, and here {prop} would be refused as {obstacle}", setup.plan.pattern.why_empty())
+        }
         Some((_, obstacle)) => format!(", but {prop} is refused as {obstacle}; {}", obstacle.rule.words().mend),
         None => format!(", and {prop} would fit; {}", setup.plan.pattern.why_empty()),
     };

@@ -22,7 +22,7 @@ pub struct Story {
     pub fate: &'static str,
     /// The centre of its footprint, in the world.
     pub at: DVec3,
-    /// Whether it can be pinned, moved or swapped by hand, which members of piles, fills and cover cannot.
+    /// Whether it can be pinned, moved or swapped by hand, which members of piles, fills, runs and cover cannot.
     pub editable: bool,
     /// Whether it can be deleted by hand, which only cover cannot.
     pub deletable: bool,
@@ -72,7 +72,7 @@ pub fn why_prop(snapshot: &Snapshot, context: &Context, name: &str, near: Option
         (held, original) => held.or(original),
     };
     let Some((part, candidate)) = found else {
-        let help = "it may be from a build with another seed, level or amount; `strew why X,Z` asks about a place";
+        let help = "it may be from a build with another seed, level or amount, or have gone with its parent; `strew why X,Z` asks about a place";
         let unknown =
             Code::UnknownProp.error(format!("`{name}` is not a candidate of `{}`", layer.settings.name)).help(help);
         return Err(layer
@@ -103,7 +103,7 @@ pub fn why_prop(snapshot: &Snapshot, context: &Context, name: &str, near: Option
         family,
         fate: candidate.fate(),
         at: candidate.at,
-        editable: !matches!(part.role, Role::Pile | Role::Fill | Role::Cover),
+        editable: !matches!(part.role, Role::Pile | Role::Fill | Role::Cover | Role::Run { .. }),
         deletable: part.role != Role::Cover,
         steps,
         findings,

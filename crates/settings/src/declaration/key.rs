@@ -40,6 +40,8 @@ pub enum Group {
     Grouping,
     Sizing,
     Shape,
+    /// Which way props face.
+    Aim,
 }
 
 /// Where a user who typed a key in the wrong table is told to put it.

@@ -6,7 +6,8 @@ use strew_model::settings::{Facing, View};
 const FACINGS: Words<Facing> = Words::new(|| {
     vec![("along", Facing::Along), ("inward", Facing::Inward), ("outward", Facing::Outward), ("random", Facing::Random)]
 });
-const OFFSETS: Bounds = Bounds::between(-Bounds::REACH.most, Bounds::REACH.most).in_schema(InSchema::Nothing);
+pub(super) const OFFSETS: Bounds =
+    Bounds::between(-Bounds::REACH.most, Bounds::REACH.most).in_schema(InSchema::Nothing);
 pub const NAMED_VIEWS: Words<View> = Words::new(|| vec![("above", View::Above)]);
 pub(super) const ANY_VIEW: Custom = Custom(|| Either(NAMED_VIEWS, Subtable(&view::TABLE)).form().named("view"));
 
@@ -22,9 +23,15 @@ declare_table! {
             "A shift to the left of a path, or into the surface from an edge")
             .default(0.0);
         FACING: Key<Words<Facing>, Facing> = key("facing", FACINGS,
-            r#"Where the asset's +Z points: `"along"`, `"inward"` (as `offset`), `"outward"` or `"random"`"#)
+            r#"Where a prop's front points: `"along"`, `"inward"` (as `offset`), `"outward"` or `"random"`"#)
             .default(Facing::Along);
         TURN: Key<Number, f64> = key("turn", Number(Bounds::TURN), "Added to the facing, about +Y").default(0.0);
+        JITTER: Key<Number, f64> = key("jitter", Number(Bounds::REACH), "Each place moves by up to this distance")
+            .default(0.0)
+            .no_location();
+        CHANCE: Key<Number, f64> = key("chance", Number(Bounds::positive(1.0)), "The share of the places that are used")
+            .default(1.0)
+            .no_location();
     }
 }
 

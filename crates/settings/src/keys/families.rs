@@ -1,9 +1,14 @@
 //! `[family.NAME]`.
 
 use super::*;
-use strew_model::settings::{Rest, SinkFrom, Up};
+use strew_model::settings::{FrontAxis, Rest, SinkFrom, Up};
 
 const RESTS: Words<Rest> = Words::new(|| Rest::ALL.map(|rest| (rest.name(), rest)).into());
+const FRONTS: Words<FrontAxis> = Words::new(|| {
+    use FrontAxis::*;
+    vec![("+z", PlusZ), ("-z", MinusZ), ("+x", PlusX), ("-x", MinusX), ("z", PlusZ), ("x", PlusX)]
+})
+.other_spellings(&["z", "x"]);
 const SINK_ORIGINS: Words<SinkFrom> = Words::new(|| vec![("pivot", SinkFrom::Pivot), ("lowest", SinkFrom::Lowest)]);
 /// `unit` and `up` share a row of the manual.
 const AXES: &str = "As for a level file";
@@ -22,8 +27,11 @@ declare_table! {
             .default_text("1 each");
         UNIT: Key<Unit, f64> = key("unit", ANY_UNIT, AXES).default_shown_as(level_file::UNIT.default, DEFAULT_AXES);
         UP: Key<Words<Up>, Up> = key("up", UP_AXES, AXES).default_shown_as(level_file::UP.default, DEFAULT_AXES);
+        FRONT: Key<Words<FrontAxis>, FrontAxis> = key("front", FRONTS,
+            r#"The side of the model that is its [front](arranging.md#facing): `"+z"`, `"-z"`, `"+x"` or `"-x"`"#)
+            .default(FrontAxis::PlusZ);
         REST: Key<Words<Rest>> = key("rest", RESTS,
-            r#"`"fallen"` (litter, rocks), `"placed"` (crockery, crates), `"planted"` (trees, posts) or `"leaning"` (ladders)"#)
+            r#"`"fallen"` (litter, rocks), `"placed"` (crockery, crates), `"planted"` (trees, posts), `"leaning"` (ladders) or `"attached"` (signs, lamps)"#)
             .required(r#"add `rest = "fallen"` for litter and rocks, "placed" for crockery or "planted" for trees"#);
         SCALE: Key<Range, [f64; 2]> = key("scale", Range(Bounds::SCALE), "A range of scales")
             .default([1.0; 2])
@@ -42,7 +50,7 @@ declare_table! {
             .default(true);
         BED_IN: Key<Number> = key("bed_in", Number(Bounds::between(0.0, 0.5)),
             "The share of a prop's height that goes below the ground, at most 0.5; a planted prop's follows its foot")
-            .default_text("0.04; 0 if placed or leaning");
+            .default_text("0.04; 0 if placed, leaning or attached");
         LEAN: Key<RangeFromZero, [f64; 2]> = key("lean", RangeFromZero(Bounds::between(0.0, 60.0)),
             "Planted or leaning: a range of degrees from upright, at most 60. One number means from 0 to it if planted, \
              and just that if leaning")

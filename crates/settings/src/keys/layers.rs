@@ -48,6 +48,14 @@ declare_table! {
         FILL: Key<Number> = key("fill", Number(Bounds::positive(3.0)),
             "[Fills](contact.md#filling) each container that `on` names to this share of its depth; at most 3")
             .one_of(Group::Amount).required_text(AN_AMOUNT);
+        GRID: Key<Subtable> = key("grid", Subtable(&grid::TABLE), "One prop at each point of a [grid](#grid)")
+            .one_of(Group::Amount).required_text(AN_AMOUNT);
+        SLOTS: Key<Subtable> = key("slots", Subtable(&slots::TABLE), "One prop in each [slot](#slots) of some parents")
+            .one_of(Group::Amount).required_text(AN_AMOUNT);
+        ROWS: Key<Subtable> = key("rows", Subtable(&rows::TABLE), "Stocks each board of what `on` names in [rows](#rows)")
+            .one_of(Group::Amount).required_text(AN_AMOUNT);
+        RUN: Key<Subtable> = key("run", Subtable(&run::TABLE), "Pieces end to end in a [run](#run)")
+            .one_of(Group::Amount).required_text(AN_AMOUNT);
         HIDE_FROM: Key<List<Custom>, View> = key("hide_from", List(ANY_VIEW),
             "With `hide`: the [views](#hide_from) to hide it from")
             .default_shown_as(View::Above, r#"`"above"`"#);
@@ -55,7 +63,9 @@ declare_table! {
         SPACING: Key<Number, f64> = key("spacing", CLEARANCE,
             "The least distance between footprint centres, across the layer's whole mix; at most 1000")
             .default(0.0);
-        OPEN_SKY: Key<Flag, bool> = key("open_sky", Flag, "Refuse spots with anything overhead").default(true);
+        OPEN_SKY: Key<Flag, bool> = key("open_sky", Flag, "Refuse spots with anything overhead")
+            .default(true)
+            .default_text("{}, but `false` with `rows`");
         HEADROOM: Key<Number, f64> = key("headroom", CLEARANCE,
             "With `open_sky = false`: the clear height that a spot needs")
             .default(0.0);
@@ -70,10 +80,13 @@ declare_table! {
         COLLIDE: Key<Words<Collide>, Collide> = key("collide", COLLISIONS,
             r#"`"footprint"` keeps out of other props in plan; `"shape"` goes under, between and inside them"#)
             .default(Collide::Footprint);
+        FACING: Key<Subtable> = key("facing", Subtable(&facing::TABLE), "[Which way](#facing) props face");
+        HEIGHT: Key<Range> = key("height", Range(Bounds::between(0.0, 1000.0)),
+            "Attached only: a range from the floor below up to a prop's middle");
 
         MAX_SLOPE: Key<Number, f64> = key("max_slope", Number(Bounds::SLOPE), "The steepest ground")
             .default(45.0)
-            .default_text("{}, unless `slope` is given");
+            .default_text("{}, unless `slope` is given or the family is attached");
         SLOPE: Key<SoftRange> = key("slope", SoftRange(Bounds::SLOPE), SOFT_BAND);
         ALTITUDE: Key<SoftRange> = key("altitude", SoftRange(Bounds::COORDINATE), SOFT_BAND);
         MASK: Key<List<Subtable>> = key("mask", List(Subtable(&mask::TABLE)), CONTROL);

@@ -7,6 +7,7 @@
 //! A bound is there to catch a slip of the unit or the keyboard, unless a comment gives another reason.
 
 mod amounts;
+mod arrangements;
 mod audits;
 mod controls;
 mod edits;
@@ -18,7 +19,10 @@ mod outputs;
 #[cfg(test)]
 mod tests;
 
-pub use {amounts::*, audits::*, controls::*, edits::*, families::*, groupings::*, layers::*, levels::*, outputs::*};
+pub use {
+    amounts::*, arrangements::*, audits::*, controls::*, edits::*, families::*, groupings::*, layers::*, levels::*,
+    outputs::*,
+};
 
 use crate::declaration::{Bounds, Form, Group, InSchema, Key, TableKeys, declare_table, key, value_types::*};
 use strew_model::Coordinates;

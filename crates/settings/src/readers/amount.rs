@@ -1,23 +1,21 @@
-//! How many props a layer asks for: a number, stations, or enough to hide or to fill something.
+//! How many props a layer asks for: a number, an arrangement, or enough to hide or to fill something.
 
-use super::scope::{Scope, line_glob};
+use super::{arrangement, scope::Scope};
 use crate::{
-    declaration::{
-        Group,
-        value_types::{Either, Read},
-    },
+    declaration::{Group, value_types::Read},
     document::{Kind, Table, Value},
-    keys::{NAMED_VIEWS, layer, stations, view},
+    keys::{NAMED_VIEWS, grid, layer, rows, run, slots, stations, view},
 };
 use strew_model::{
     Code,
-    settings::{Amount, Course, Hide, LineRole, Stations, View},
+    settings::{Amount, Hide, MixEntry, View},
 };
 
 /// Each view costs a pass of rays over the meshes to hide.
 const MOST_VIEWS: usize = 64;
 
-pub fn read(table: &Table, scope: &Scope) -> Option<Amount> {
+/// A run adds the families of its posts to `mix`.
+pub fn read(table: &Table, mix: &mut Vec<MixEntry>, scope: &Scope) -> Option<Amount> {
     let views = table.read_with(layer::HIDE_FROM, views).unwrap_or_else(|| vec![layer::HIDE_FROM.default]);
     if !table.has(layer::HIDE) {
         table.no_effect(&[layer::HIDE_FROM.name()], "without `hide`", "name the mesh in `hide`, or remove it");
@@ -30,36 +28,21 @@ pub fn read(table: &Table, scope: &Scope) -> Option<Amount> {
             range => Some(Amount::CountEach(range)),
         },
         value if value.is(layer::STATIONS) => {
-            value.table(&stations::TABLE, |table| stations(table, scope)).map(Amount::Stations)
+            value.table(&stations::TABLE, |table| arrangement::stations(table, scope)).map(Amount::Stations)
         }
         hide if hide.is(layer::HIDE) => {
             Some(Amount::Hide(Hide { meshes: hide.non_empty_list(|item| scope.surface(item))?, views }))
         }
         fill if fill.is(layer::FILL) => fill.read(layer::FILL).map(Amount::Fill),
+        value if value.is(layer::GRID) => value.table(&grid::TABLE, arrangement::grid).map(Amount::Grid),
+        value if value.is(layer::SLOTS) => {
+            value.table(&slots::TABLE, |it| arrangement::slots(it, scope)).map(Amount::Slots)
+        }
+        value if value.is(layer::ROWS) => value.table(&rows::TABLE, arrangement::rows).map(Amount::Rows),
+        value if value.is(layer::RUN) => {
+            value.table(&run::TABLE, |it| arrangement::run(it, mix, scope)).map(Amount::Run)
+        }
         other => other.has_no_reader(),
-    }
-}
-
-fn stations(table: &Table, scope: &Scope) -> Option<Stations> {
-    let along = table.read_with(stations::ALONG, |along| course(along, scope));
-    let spacing = table.read(stations::SPACING);
-    Some(Stations {
-        offset: table.read_or_default(stations::OFFSET),
-        facing: table.read_or_default(stations::FACING),
-        turn: table.read_or_default(stations::TURN),
-        along: along?,
-        spacing: spacing?,
-    })
-}
-
-fn course(along: &Value, scope: &Scope) -> Option<Course> {
-    if along.nodes().iter().all(|node| matches!(&node.kind, Kind::Text(text) if line_glob(text).is_some())) {
-        along.non_empty_list(|item| scope.use_lines(item, LineRole::Stations)).map(|_| Course::Paths(Vec::new()))
-    } else if along.nodes().iter().any(|node| matches!(node.kind, Kind::Text(_))) {
-        scope.picks(along).map(Course::EdgeOf)
-    } else {
-        let Either(points, _) = stations::ALONG.value_type;
-        points.read(along).map(|points| Course::Paths(vec![points]))
     }
 }
 

@@ -14,12 +14,12 @@ use strew_model::{
 /// The `fade` of a `near` that has none, as a share of its `distance`.
 const NEAR_FADE_SHARE: f64 = 0.5;
 
-pub fn read(table: &Table, scope: &Scope) -> Controls {
+pub fn read(table: &Table, is_attached: bool, scope: &Scope) -> Controls {
     let given = table.one_of(&[layer::MASK.name(), layer::MASKS.name()]);
     let masks = given.and_then(|masks| masks.list(|item| item.table(&mask::TABLE, mask)));
     table.alias(layer::MASKS.name(), layer::MASK.name());
     Controls {
-        slope: slope(table),
+        slope: slope(table, if is_attached { Bounds::SLOPE.most } else { layer::MAX_SLOPE.default }),
         altitude: table.read_with(layer::ALTITUDE, altitude),
         masks: masks.unwrap_or_default(),
         noise: table.read_tables(layer::NOISE, noise),
@@ -28,7 +28,7 @@ pub fn read(table: &Table, scope: &Scope) -> Controls {
     }
 }
 
-fn slope(table: &Table) -> SoftBand {
+fn slope(table: &Table, usual_steepest: f64) -> SoftBand {
     let max_slope = table.read(layer::MAX_SLOPE);
     let band = table.read_with(layer::SLOPE, |value| {
         let SoftBand { range: [least, most], fade } = soft_band(value, layer::SLOPE.value_type)?;
@@ -39,7 +39,7 @@ fn slope(table: &Table) -> SoftBand {
         }
         Some(SoftBand { range: [least, most], fade })
     });
-    band.unwrap_or(SoftBand { range: [0.0, max_slope.unwrap_or(layer::MAX_SLOPE.default)], fade: 0.0 })
+    band.unwrap_or(SoftBand { range: [0.0, max_slope.unwrap_or(usual_steepest)], fade: 0.0 })
 }
 
 fn altitude(value: &Value) -> Option<SoftBand> {

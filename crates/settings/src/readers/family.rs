@@ -12,7 +12,7 @@ use crate::{
 use std::collections::BTreeMap;
 use strew_model::{
     Code,
-    settings::{Family, Rest, Sink, Sizing},
+    settings::{Axes, Family, Rest, Sink, Sizing},
 };
 
 /// Far more than a shared library holds. It bounds the search for the family that a misspelt name meant.
@@ -67,7 +67,7 @@ fn read(table: &Table) -> Option<Family> {
     Some(Family {
         exclude: table.read_items(family::EXCLUDE, |item| Some(asset_pattern(item.text()?, &item.node.span))),
         weights: table.read_with(family::WEIGHTS, weights).unwrap_or_default(),
-        axes: axes(table, family::UNIT, family::UP),
+        axes: Axes { front: table.read_or_default(family::FRONT), ..axes(table, family::UNIT, family::UP) },
         sizing: sizing(table).unwrap_or(Sizing::Scale(family::SCALE.default)),
         upright_share: table.read_or_default(family::UPRIGHT_SHARE),
         keep_up,

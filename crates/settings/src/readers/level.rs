@@ -33,7 +33,7 @@ pub fn read(table: &Table) -> Option<Level> {
 pub fn axes(table: &Table, unit: Key<Unit, f64>, up: Key<Words<Up>, Up>) -> Axes {
     let Either(number, name) = unit.value_type;
     let metres = table.read_with(unit, |value| if value.is_text() { name.read(value) } else { number.read(value) });
-    Axes { unit: metres.unwrap_or(unit.default), up: table.read_or_default(up) }
+    Axes { unit: metres.unwrap_or(unit.default), up: table.read_or_default(up), ..Axes::default() }
 }
 
 fn file(value: &Value) -> Option<LevelFile> {

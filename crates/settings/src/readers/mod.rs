@@ -4,13 +4,16 @@
 //! A reader reads every key before it gives up on any, so that all of a table's mistakes are reported together.
 
 mod amount;
+mod arrangement;
 mod audit;
+mod conflicts;
 mod controls;
 mod family;
 mod grouping;
 mod heightmap;
 mod layer;
 mod level;
+mod lines;
 mod mix;
 mod output;
 mod region;

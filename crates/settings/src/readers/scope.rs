@@ -96,7 +96,7 @@ impl Scope {
 
     fn pick(&self, value: &Value) -> Option<Pick> {
         if line_glob(value.text()?).is_some() {
-            let help = "lines serve in `within`, `without`, `stands.path` and, with nothing else, `stations.along`";
+            let help = "lines serve in `within`, `without`, `stands.path` and, with nothing else, any `along`";
             return value.refuse(format!("`{}` cannot take a line here", value.key), help);
         }
         let pick = Pick::parse(value.text()?);

@@ -43,7 +43,7 @@ fn a_table_with_no_place_in_the_reference_is_named() {
 #[test]
 fn the_reference_gives_the_usual_bed_in() {
     let [fallen, placed] = [Rest::Fallen, Rest::Placed].map(Rest::usual_bed_in);
-    assert!(REFERENCE.contains(&format!("| `bed_in` | {fallen}; {placed} if placed or leaning |")));
+    assert!(REFERENCE.contains(&format!("| `bed_in` | {fallen}; {placed} if placed, leaning or attached |")));
 }
 
 #[test]

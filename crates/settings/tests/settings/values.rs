@@ -31,7 +31,7 @@ fn level_files_and_heightmaps() {
         heightmap = { file = 'maps/Hills.png', cell_size = [1, 2], height_range = [-5, 95] }";
     let level = clean(read(with_rocks("").replace(r#"files = "level.glb""#, level))).level;
     assert_eq!(level.files[0], LevelFile { file: "a.glb".into(), ..LevelFile::default() });
-    let axes = Axes { unit: 0.01, up: Up::Z };
+    let axes = Axes { unit: 0.01, up: Up::Z, ..Axes::default() };
     assert_eq!(level.files[1], LevelFile { file: "b.glb".into(), axes, yaw: 90.0, position: dvec3(1.0, 2.0, 3.0) });
     let map = &level.heightmaps[0];
     assert_eq!((&*map.name, map.cells, map.origin), ("Hills", Cells::Size(dvec2(1.0, 2.0)), DVec3::ZERO));
@@ -111,7 +111,14 @@ fn every_kind_of_amount() {
         ("[[0, 0], [1, 0]]", Course::Paths(vec![vec![DVec2::ZERO, DVec2::X]])),
         ("'ground:edge'", Course::EdgeOf(vec![Pick::Edge])),
     ] {
-        let stations = Stations { along, spacing: 2.0, offset: 0.0, facing: Facing::Along, turn: 0.0 };
+        let stations = Stations {
+            along,
+            spacing: 2.0,
+            offset: 0.0,
+            facing: Facing::Along,
+            turn: 0.0,
+            disorder: Default::default(),
+        };
         assert_eq!(amount(&format!("stations = {{ along = {typed}, spacing = 2 }}")), Amount::Stations(stations));
     }
     assert_eq!(amount("hide = 'Shell'"), Amount::Hide(Hide { meshes: node("Shell"), views: vec![View::Above] }));

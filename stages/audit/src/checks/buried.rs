@@ -1,13 +1,13 @@
 //! A prop too deep in the ground. The threshold is the depth, in metres, allowed beyond twice the bed-in.
 
-use super::{Definition, Fault, always, centimetres, length_badness};
+use super::{Definition, Fault, centimetres, is_on_ground, length_badness};
 use crate::{ground_contact::Probe, ground_finder::GroundFinder, subject::Subject, tolerance::VISIBLE};
 use strew_model::Check;
 
 pub(super) const CHECK: Definition = Definition {
     check: Check::Buried,
     threshold: VISIBLE,
-    applies: always,
+    applies: is_on_ground,
     follows_from: &[Check::TypedHeight],
     measure,
 };

@@ -1,6 +1,6 @@
 //! Daylight under a prop. The threshold is the greatest gap, in metres.
 
-use super::{Definition, Fault, always, centimetres, length_badness};
+use super::{Definition, Fault, centimetres, is_on_ground, length_badness};
 use crate::{
     Role, asset::Piece, balance::Hold, ground_contact::Probe, ground_finder::GroundFinder, subject::Subject,
     tolerance::VISIBLE,
@@ -10,7 +10,7 @@ use strew_model::Check;
 pub(super) const CHECK: Definition = Definition {
     check: Check::Floating,
     threshold: VISIBLE,
-    applies: always,
+    applies: is_on_ground,
     follows_from: &[Check::TypedHeight],
     measure,
 };

@@ -1,10 +1,13 @@
 //! The list of the checks on single props, and the order in which they run.
 
 mod against;
+mod attached;
 mod avoid;
 mod away;
 mod buried;
+mod facing;
 mod floating;
+mod joint;
 mod lean;
 mod on_edge;
 mod overlap;
@@ -35,6 +38,10 @@ const CHECKS: [Definition; Check::ALL.len() - 2] = [
     on_edge::CHECK,
     against::CHECK,
     lean::CHECK,
+    attached::ATTACHED,
+    attached::HEIGHT,
+    joint::CHECK,
+    facing::CHECK,
     unbalanced::CHECK,
     spacing::CHECK,
     region::CHECK,
@@ -59,6 +66,10 @@ struct Definition {
 
 fn always(_: &Rules) -> bool {
     true
+}
+
+fn is_on_ground(rules: &Rules) -> bool {
+    rules.rest != settings::Rest::Attached
 }
 
 /// The parts of a `Finding` that a check supplies.

@@ -3,6 +3,7 @@
 use super::{Definition, Fault, always, centimetres, length_badness};
 use crate::{
     contact::{Obstacle, Pair, Parting, PosedMesh, Triangles},
+    mounting::Mounting,
     prop_meeting::Crossing,
     solid::Solid,
     subject::Subject,
@@ -62,7 +63,21 @@ fn in_a_prop(subject: &Subject, threshold: f64) -> Option<Fault> {
 
 #[inline]
 fn in_a_wall(subject: &Subject, limit: f64) -> Option<Fault> {
-    let cut = if subject.body.is_planted() { trunk_in_a_wall(subject, limit) } else { subject.level?.cut };
+    let (body, mut limit) = (subject.body, limit);
+    let cut = if body.is_planted() {
+        trunk_in_a_wall(subject, limit)
+    } else if body.is_attached() {
+        limit += Mounting::of(body).map_or(0.0, |mounting| body.bed_allowance(mounting.toward));
+        let pair = Pair::new(body.mesh(), Obstacle::Level(&subject.terrain.ground, &|_| true));
+        pair.shortest_way_out(
+            DVec3::ZERO,
+            &pair.directions_out(DVec3::ZERO),
+            [limit, body.mesh().bounds.diagonal()],
+            |_| true,
+        )
+    } else {
+        subject.level?.cut
+    };
     let Parting { distance, surface, .. } = cut.filter(|cut| cut.distance > limit)?;
     Some(fault(subject, distance, limit, subject.surface_name(surface)))
 }

@@ -1,7 +1,7 @@
 //! A prop on ground that is too steep, too gentle, too high or too low. The thresholds are by how much it may miss its
 //! band: in degrees for `slope`, and in metres for `altitude`.
 
-use super::{Definition, Fault, centimetres, length_badness};
+use super::{Definition, Fault, centimetres, is_on_ground, length_badness};
 use crate::{Role, ground_finder::GroundFinder, subject::Subject, tolerance::VISIBLE};
 use glam::DVec3;
 use strew_geometry::{Hit, lift, plan};
@@ -14,7 +14,7 @@ pub(super) const SLOPE: Definition = Definition {
     check: Check::Slope,
     threshold: SLOPE_SLACK,
     // A container's inside is as steep as it was made.
-    applies: |rules| rules.siting.slope.is_some() && rules.role != Role::Fill,
+    applies: |rules| rules.siting.slope.is_some() && rules.role != Role::Fill && is_on_ground(rules),
     follows_from: &[Check::WrongGround],
     measure: slope,
 };
@@ -22,7 +22,7 @@ pub(super) const SLOPE: Definition = Definition {
 pub(super) const ALTITUDE: Definition = Definition {
     check: Check::Altitude,
     threshold: VISIBLE,
-    applies: |rules| rules.siting.altitude.is_some(),
+    applies: |rules| rules.siting.altitude.is_some() && is_on_ground(rules),
     follows_from: &[Check::WrongGround],
     measure: altitude,
 };

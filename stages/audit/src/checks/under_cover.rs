@@ -1,13 +1,13 @@
 //! Something overhead. The threshold is by how much, in metres, the headroom may fall short.
 
-use super::{Definition, Fault, always, centimetres};
+use super::{Definition, Fault, centimetres, is_on_ground};
 use crate::{Role, ground_finder::GroundFinder, subject::Subject, tolerance::VISIBLE};
 use glam::DVec2;
 use strew_geometry::{Hit, plan};
 use strew_model::Check;
 
 pub(super) const CHECK: Definition =
-    Definition { check: Check::UnderCover, threshold: VISIBLE, applies: always, follows_from: &[], measure };
+    Definition { check: Check::UnderCover, threshold: VISIBLE, applies: is_on_ground, follows_from: &[], measure };
 
 /// It ranks with a gap of 20 cm: worse than a poor contact, but not so bad as the wrong ground.
 const BADNESS: f64 = 20.0;

@@ -1,6 +1,6 @@
 //! A prop on a surface that its layer does not allow, or over nothing. There is no threshold.
 
-use super::{Definition, Fault, always};
+use super::{Definition, Fault, is_on_ground};
 use crate::{
     Role,
     body::Body,
@@ -14,7 +14,7 @@ use strew_geometry::{lift, plan};
 use strew_model::Check;
 
 pub(super) const CHECK: Definition =
-    Definition { check: Check::WrongGround, threshold: 0.0, applies: always, follows_from: &[], measure };
+    Definition { check: Check::WrongGround, threshold: 0.0, applies: is_on_ground, follows_from: &[], measure };
 
 /// It ranks with a gap of half a metre, since the prop is plainly in the wrong place.
 const BADNESS: f64 = 50.0;

@@ -30,6 +30,11 @@ fn centred(node: &BvhNode) -> Centred {
     (node.center(), (node.maxs() - node.mins()) / 2.0)
 }
 
+/// Of the inverse of a rotation with a scale for each axis.
+fn greatest_scale(inverse: DMat3) -> f64 {
+    (0..3).map(|axis| inverse.row(axis).length()).fold(0.0, f64::max)
+}
+
 /// Tests boxes of one mesh against those of another, along the axes of the other.
 struct BoxTest {
     transform: DAffine3,
@@ -43,7 +48,7 @@ impl BoxTest {
         let inverse = into.matrix3.inverse();
         let translation = inverse * (from.translation - into.translation + sweep / 2.0);
         let transform = DAffine3 { matrix3: inverse * from.matrix3, translation };
-        let spare = (inverse * sweep).abs() / 2.0 + margin * inverse.x_axis.length();
+        let spare = (inverse * sweep).abs() / 2.0 + margin * greatest_scale(inverse);
         Self { transform, spread: transform.matrix3.abs(), spare }
     }
 
@@ -65,6 +70,15 @@ impl<'a> Pair<'a> {
         let swept = own.bounds.union(own.moved(sweep).bounds);
         let swept = Bounds { low: swept.low - margin, high: swept.high + margin };
         let is_near = |other: Bounds| other.low.cmple(swept.high).all() && swept.low.cmple(other.high).all();
+        // The trees' boxes lie along each mesh's own axes, and those along the world's part many more pairs.
+        let mut visit_if_near = |corners @ [a, b, c]: [DVec3; 3], facet: &Facet| {
+            let [d, e, f] = facet.corners;
+            let (ahead, behind) = (d.min(e).min(f) - a.max(b).max(c), d.max(e).max(f) - a.min(b).min(c));
+            if ahead.cmple(sweep.max(DVec3::ZERO) + margin).all() && behind.cmpge(sweep.min(DVec3::ZERO) - margin).all()
+            {
+                visit(corners, facet);
+            }
+        };
         match self.obstacle {
             Obstacle::Prop(other) if is_near(other.bounds) => {
                 let forward = BoxTest::new(own.transform, other.transform, sweep, margin);
@@ -74,14 +88,14 @@ impl<'a> Pair<'a> {
                     forward.meets(a, b) && backward.meets(b, a)
                 };
                 for (a, b) in own.triangles.tree().leaf_pairs(other.triangles.tree(), meets) {
-                    visit(own.corners(a), &Facet { corners: other.corners(b), surface: 0 });
+                    visit_if_near(own.corners(a), &Facet { corners: other.corners(b), surface: 0 });
                 }
             }
             Obstacle::Prop(_) => {}
             Obstacle::Level(ground, is_wanted) => {
                 let inverse = own.transform.matrix3.inverse();
                 let (origin, half_sweep) = (own.transform.translation + sweep / 2.0, inverse * sweep / 2.0);
-                let margin = margin * inverse.x_axis.length();
+                let margin = margin * greatest_scale(inverse);
                 ground.visit_facets(swept.in_plan(), |facet| {
                     if !is_near(Bounds::of(facet.corners)) || !is_wanted(&facet) {
                         return;
@@ -96,7 +110,10 @@ impl<'a> Pair<'a> {
                         (centre - middle).abs().cmple(half + reach).all()
                             && normal.dot(centre - a).abs() <= normal.abs().dot(half) + thickness
                     };
-                    own.triangles.tree().leaves(meets).for_each(|triangle| visit(own.corners(triangle), &facet));
+                    own.triangles
+                        .tree()
+                        .leaves(meets)
+                        .for_each(|triangle| visit_if_near(own.corners(triangle), &facet));
                 });
             }
         }

@@ -52,7 +52,6 @@ impl Triangles {
 #[derive(Clone, Copy)]
 pub(crate) struct PosedMesh<'a> {
     pub(super) triangles: &'a Triangles,
-    /// With an even scale.
     pub(super) transform: DAffine3,
     pub bounds: Bounds,
 }

@@ -1,5 +1,6 @@
 //! Each check on a planted fault, and on its sound twin.
 
+mod arranged;
 mod attitude;
 mod balance;
 mod census;

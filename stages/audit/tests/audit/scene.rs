@@ -171,6 +171,7 @@ impl Props {
             offset,
             rotation: rotation.as_quat(),
             scale: 1.0,
+            stretch: 1.0,
             asset: 0,
             pose: Pose::Piled,
             group: Some(1),

@@ -41,7 +41,7 @@ fn write(Contents { kinds, items, .. }: Contents) -> Result<Vec<u8>, Diagnostic>
         let batch = &mut batches[batch];
         push_floats(&mut batch.translations, position.as_vec3().to_array());
         push_floats(&mut batch.rotations, transform.rotation.to_array());
-        push_floats(&mut batch.scales, [transform.scale; 3]);
+        push_floats(&mut batch.scales, transform.scale.to_array());
     }
     for batch in batches {
         groups.add_child(batch.group, batch.into_node(&mut document));

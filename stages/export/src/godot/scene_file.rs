@@ -89,7 +89,8 @@ pub fn node_name(name: &str) -> String {
 
 /// The rows of the scaled rotation, which is how both a `Transform3D` and a `MultiMesh` are written.
 pub fn basis_rows(transform: &Transform) -> [[f32; 3]; 3] {
-    (Mat3::from_quat(transform.rotation) * transform.scale).transpose().to_cols_array_2d()
+    let rows = Mat3::from_quat(transform.rotation).transpose();
+    [rows.x_axis, rows.y_axis, rows.z_axis].map(|row| (row * transform.scale).to_array())
 }
 
 pub fn push_transform(out: &mut Vec<u8>, rows: [[f32; 3]; 3], origin: DVec3) {

@@ -59,8 +59,8 @@ fn three_unequal_arms_at_any_angle_and_pitched_upright_keep_their_vertices() {
 fn a_tree_of_two_meshes_in_centimetres_on_its_side_stays_whole() {
     let mut tree = tree();
     tree.parts.iter_mut().flat_map(|part| part.positions.as_flattened_mut()).for_each(|length| *length *= 100.0);
-    let kinds =
-        [Up::X, Up::Y, Up::Z].map(|up| Kind { axes: Axes { unit: 0.01, up }, ..kind("wood", "fir.glb", Some(&tree)) });
+    let kinds = [Up::X, Up::Y, Up::Z]
+        .map(|up| Kind { axes: Axes { unit: 0.01, up, ..Axes::default() }, ..kind("wood", "fir.glb", Some(&tree)) });
     assert_engines_agree(&kinds, &row_of_items(3, 30, DVec3::ZERO, 2.0));
 }
 

@@ -56,8 +56,8 @@ fn the_parts_of_a_tree_stay_together() {
 fn a_file_in_centimetres_on_its_side_has_the_same_vertices_everywhere() {
     let mut tree = tree();
     tree.parts.iter_mut().flat_map(|part| part.positions.as_flattened_mut()).for_each(|length| *length *= 100.0);
-    let kinds =
-        [Up::X, Up::Y, Up::Z].map(|up| Kind { axes: Axes { unit: 0.01, up }, ..kind("wood", "fir.glb", Some(&tree)) });
+    let kinds = [Up::X, Up::Y, Up::Z]
+        .map(|up| Kind { axes: Axes { unit: 0.01, up, ..Axes::default() }, ..kind("wood", "fir.glb", Some(&tree)) });
     assert_formats_agree(&kinds, &row_of_items(3, 30, DVec3::ZERO, 2.0));
 
     let row = &table(&kinds, &[item(2, 1, DVec3::ZERO)])[0];

@@ -159,8 +159,9 @@ fn unity(text: &str) -> Vec<Instance> {
     for group in file["groups"].as_array().unwrap() {
         let origin = DAffine3::from_translation(DVec3::from_slice(&fields(&group["origin"])));
         for prop in group["props"].as_array().unwrap() {
-            let own =
-                posed(&[single(&prop["scale"]).unwrap(); 3], &fields(&prop["rotation"]), &fields(&prop["position"]));
+            let scale = ["x", "y", "z"]
+                .map(|axis| single(&prop["scale"]).unwrap() * single(&prop["stretch"][axis]).unwrap_or(1.0));
+            let own = posed(&scale, &fields(&prop["rotation"]), &fields(&prop["position"]));
             instances.push(Instance {
                 layer: group["layer"].as_str().unwrap().into(),
                 digits: digits_of(prop["id"].as_str().unwrap()),

@@ -39,7 +39,10 @@ pub fn kind<'a>(layer: &'a str, asset: &'a str, appearance: Option<&'a Appearanc
 /// A prop as modelled, at `spot`.
 pub fn item(kind: u32, id: u64, spot: DVec3) -> Item {
     let (offset, rotation) = (Vec3::ZERO, Quat::IDENTITY);
-    Item { kind, prop: Prop { id, spot, offset, rotation, scale: 1.0, asset: 9, pose: Pose::Planted, group: None } }
+    Item {
+        kind,
+        prop: Prop { id, spot, offset, rotation, scale: 1.0, asset: 9, pose: Pose::Planted, group: None, stretch: 1.0 },
+    }
 }
 
 /// Props of each of `kinds` in turn, at general angles and sizes, `step` metres apart from `start`.

@@ -59,6 +59,10 @@ impl<'a> EditPlan<'a> {
                     "it is in a pile or a fill, whose members hold each other up",
                     "delete it instead, or move the pile with the layer's `without` or `seed`",
                 ),
+                (Action::Keep(_), _) if matches!(layer.amount, Amount::Run(_)) => refusal(
+                    "it is in a run, whose pieces are fitted to each other",
+                    "delete it instead, or change the run's `along` or `gaps`",
+                ),
                 (Action::Delete, Some(original)) => {
                     effects.delete(edit.id, original);
                     None

@@ -4,12 +4,12 @@ use crate::MeasuredFamily;
 use glam::{DVec2, Quat};
 use strew_geometry::plan;
 use strew_model::{
-    Code, Diagnostic, Draw, Keep, PropEdit, Proposal, Seated, Tile, closest, last_step, settings::Layer,
+    Code, Diagnostic, Draw, Keep, Pose, PropEdit, Proposal, Seated, Tile, closest, last_step, settings::Layer,
 };
 
 /// Numbers that differ by less than this are one number, written with fewer digits.
 const WRITTEN_TOLERANCE: f64 = 1e-6;
-/// An edit's height only chooses a storey, so within this many metres it is the original's.
+/// Unless its prop is attached, an edit's height only chooses a storey, so within this many metres it is the original's.
 const SAME_STOREY: f64 = 0.1;
 
 /// An edited prop as the layer placed it.
@@ -89,9 +89,10 @@ impl HeldProp {
                 && plan(prop.spot).distance(at) < WRITTEN_TOLERANCE
         });
         let is_as_built = in_place.is_some_and(|prop| {
+            let slack = if prop.pose == Pose::Attached { WRITTEN_TOLERANCE } else { SAME_STOREY };
             (f64::from(prop.scale) / scale - 1.0).abs() < WRITTEN_TOLERANCE
                 && rotation.is_none_or(|rotation| rotation.abs_diff_eq(prop.turn(), WRITTEN_TOLERANCE))
-                && keep.height.is_none_or(|height| (height - prop.spot.y).abs() < SAME_STOREY)
+                && keep.height.is_none_or(|height| (height - prop.spot.y).abs() < slack)
         });
         // Of two held props that leave each other no room, the earlier line wins.
         let rank = edit.edit.place.line as f32;
@@ -106,8 +107,9 @@ impl HeldProp {
                 height,
                 group,
                 yaw: original.and_then(|original| original.yaw),
+                choice: None,
             },
-            draw: Draw { asset, scale: scale as f32, group: None },
+            draw: Draw { asset, scale: scale as f32, stretch: 1.0, group: None },
             rotation: rotation.map(|rotation| rotation.as_quat()),
             as_built: original.filter(|_| is_as_built).map(|original| Seated { rank, ..original.seated }),
         })

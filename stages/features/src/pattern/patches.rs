@@ -176,7 +176,7 @@ pub fn members(centres: &[Spot], spread: f64, most: f64, square: SizedTile) -> V
             let at = plan(centre.at) + heading(stream.angle()) * radius * spread;
             if square.owns(at) {
                 let (id, height, group) = (address.with(u64::from(number)).0, Some(centre.at.y), Some(centre.id));
-                proposals.push(Proposal { id, at, rank: rank as f32, height, group, yaw: None });
+                proposals.push(Proposal { id, at, rank: rank as f32, height, group, ..Proposal::default() });
             }
         }
     }

@@ -163,6 +163,13 @@ impl<T> PileSearch<T> {
         self.attempts.front().copied()
     }
 
+    /// The first attempt of each pile that is left, if none before it fails. They can be built ahead, side by side.
+    pub fn likely_attempts(&self) -> Vec<Attempt> {
+        let hugs_wall = self.kind == PileKind::Stacked;
+        let likely = self.sizes.iter().zip(&self.sites);
+        likely.map(|(&size, &site)| Attempt { site, size, hugs_wall, site_index: 0 }).collect()
+    }
+
     /// The piles that have their sites.
     pub fn piles(&self) -> &[BuiltPile<T>] {
         &self.piles

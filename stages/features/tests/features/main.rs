@@ -24,7 +24,18 @@ fn layer(amount: Amount, mix: Vec<MixEntry>) -> Layer {
     let on = vec![Pick::parse("Ground")];
     let site = Site { on, open_sky: true, ..Site::default() };
     let controls = Controls::default();
-    Layer { name: "yard".into(), id: "yard".into(), seed: 0, mix, amount, spacing: 0.0, site, controls, stands: None }
+    Layer {
+        name: "yard".into(),
+        id: "yard".into(),
+        seed: 0,
+        mix,
+        amount,
+        spacing: 0.0,
+        site,
+        controls,
+        stands: None,
+        facing: None,
+    }
 }
 
 fn band(pile: PileKind, pile_share: f64) -> Band {

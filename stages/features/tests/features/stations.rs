@@ -2,7 +2,7 @@
 
 use crate::{entry, layer};
 use glam::DVec2;
-use strew_features::pattern::stations::{StationPlan, along_paths, of_entry};
+use strew_features::pattern::stations::{along_paths, check_size, of_entry};
 use strew_geometry::Rect;
 use strew_model::{
     Address, Pick,
@@ -10,7 +10,8 @@ use strew_model::{
 };
 
 fn every(spacing: f64, along: Course) -> (Layer, Stations) {
-    let stations = Stations { along, spacing, offset: 0.0, facing: Facing::Along, turn: 0.0 };
+    let stations =
+        Stations { along, spacing, offset: 0.0, facing: Facing::Along, turn: 0.0, disorder: Default::default() };
     let mix = vec![entry("lamps", 1.0, Grouping::Even), entry("bins", 1.0, Grouping::Even)];
     (layer(Amount::Stations(stations.clone()), mix), stations)
 }
@@ -29,23 +30,14 @@ fn paths_that_meet_share_a_station_and_each_station_goes_to_one_entry_of_the_mix
 #[test]
 fn the_edge_of_the_ground_stands_for_the_layers_own_nodes() {
     let (layer, stations) = every(2.0, Course::EdgeOf(vec![Pick::Edge]));
-    let ground = Rect::around(DVec2::ZERO, 5.0);
-    let plan =
-        StationPlan::new(
-            &layer,
-            &stations,
-            |picks| if picks.contains(&layer.site.on[0]) { ground } else { Rect::EMPTY },
-        );
-    assert_eq!(plan.rim_window, Some(ground.grown(1.0)));
+    assert_eq!(stations.along.picks(&layer.site.on), layer.site.on);
 }
 
 #[test]
 fn a_line_of_too_many_stations_or_tiles_is_refused() {
     let check = |spacing, length| {
         let (layer, stations) = every(spacing, Course::Paths(vec![vec![DVec2::ZERO, DVec2::new(length, 0.0)]]));
-        StationPlan::new(&layer, &stations, |_| Rect::EMPTY)
-            .check_size(&layer, 10.0, 1000)
-            .map_err(|it| it.diagnostic.message)
+        check_size(&layer, &stations, Rect::EMPTY, 10.0, 1000).map_err(|it| it.diagnostic.message)
     };
     assert_eq!(check(1.0, 9000.0), Ok(()));
     assert!(check(1.0, 11_000.0).unwrap_err().contains("more than 1000 tiles"));

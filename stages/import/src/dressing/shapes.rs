@@ -23,7 +23,7 @@ fn least_z_up_lead(rest: Rest) -> Option<i64> {
     /// One or two mugs on their sides were knocked over.
     const PLACED_LEAD: i64 = 3;
     match rest {
-        Rest::Fallen | Rest::Leaning => None,
+        Rest::Fallen | Rest::Leaning | Rest::Attached => None,
         Rest::Planted => Some(MAJORITY_LEAD),
         Rest::Placed => Some(PLACED_LEAD),
     }

@@ -1,7 +1,7 @@
 //! `rest = "fallen"` with `settle = false`: the bounding box's shortest side up, with some jitter.
 
 use super::{Way, draw_yaw, fallen};
-use crate::Rules;
+use crate::{Rules, stable_face::fronted};
 use glam::{DQuat, DVec3, Quat};
 use strew_model::{Attitude, Measure, Pose, SpotFrame, Stream};
 
@@ -21,10 +21,11 @@ impl Way for FallenByBox {
 
     #[inline]
     fn choose(&self, frame: &SpotFrame, asset: &Measure, rules: &Rules, stream: &mut Stream) -> Option<Attitude> {
-        let on_surface = frame.tilt() * draw_yaw(frame, stream);
+        let yaw = draw_yaw(frame, stream);
+        let on_surface = |laid: DQuat| frame.tilt() * if frame.yaw.is_some() { fronted(yaw, laid) } else { yaw };
         let stands = stream.unit() < rules.upright_share;
         if let Some(face) = asset.standing.as_ref().filter(|_| stands) {
-            let rotation = (on_surface * face.rotation).as_quat();
+            let rotation = (on_surface(face.rotation) * face.rotation).as_quat();
             return Some(Attitude { rotation, pose: Pose::Standing, margin: 0.0 });
         }
         let axis = short_axis(asset);
@@ -35,7 +36,7 @@ impl Way for FallenByBox {
         } else {
             DQuat::from_rotation_x(angle(TOPPLED_JITTER)) * DQuat::from_rotation_z(angle(TOPPLED_JITTER))
         };
-        let rotation = (on_surface * jitter * topple).normalize().as_quat();
+        let rotation = (on_surface(jitter * topple) * jitter * topple).normalize().as_quat();
         Some(Attitude { rotation, pose: Pose::Resting, margin: 0.0 })
     }
 

@@ -1,5 +1,6 @@
 //! The ways of resting, and the one choice among them. Only a way's own file knows how it stands to gravity.
 
+mod attached;
 mod fallen;
 mod fallen_by_box;
 mod fallen_settled;
@@ -16,6 +17,7 @@ use strew_model::{
 
 pub(crate) fn of(rules: &Rules) -> &'static dyn Way {
     match WayOfResting::of(rules.rest, rules.settle) {
+        WayOfResting::Attached => &attached::Attached,
         WayOfResting::FallenSettled => &fallen_settled::FallenSettled,
         WayOfResting::FallenByBox => &fallen_by_box::FallenByBox,
         WayOfResting::Leaning => &leaning::Leaning,

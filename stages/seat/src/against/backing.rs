@@ -20,6 +20,8 @@ const GAP: f64 = 0.007;
 const WIDEST_GAP: f64 = 0.018;
 /// The wall may be this much farther back than its nearest part, as it is over a skirting board or between ribs.
 const DEEPEST_RECESS: f64 = 0.06;
+/// It may be this much farther back over a plinth, which runs behind the whole foot of the prop.
+const DEEPEST_PLINTH: f64 = 0.25;
 /// A slot or a groove up to this wide may be of any depth.
 const WIDEST_GROOVE: f64 = 0.13;
 /// The back is probed at least this often, so that no doorway or window is missed, but at no more points than this each way.
@@ -120,12 +122,15 @@ fn gap_behind(body: &Body, origin: DVec3, outward: DVec2, walls: &Walls, rest: R
     // Rays start inside the body, so that a wall which cuts into it gives a gap below zero.
     let [back, front] = body.span(out);
     let (start, mut gaps) = (back.midpoint(front), [f64::MAX, f64::MIN]);
+    // The least and the greatest gap at each height.
+    let mut rows = vec![gaps; probes(heights).count()];
     let gap_at = |aside: f64, height: f64| {
         let from = origin + out * start + along * aside + DVec3::Y * height;
-        let found = walls.distance(from, -outward, start - back + 3.0 * DEEPEST_RECESS);
+        let found = walls.distance(from, -outward, start - back + DEEPEST_PLINTH + DEEPEST_RECESS);
         found.map_or(f64::MAX, |distance| distance - (start - back))
     };
-    for (aside, height) in probes(body.span(along)).flat_map(|aside| probes(heights).map(move |height| (aside, height)))
+    for (aside, (row, height)) in
+        probes(body.span(along)).flat_map(|aside| probes(heights).enumerate().map(move |it| (aside, it)))
     {
         let mut gap = gap_at(aside, height);
         if gap > 0.0 && rest != Rest::Fallen {
@@ -138,9 +143,14 @@ fn gap_behind(body: &Body, origin: DVec3, outward: DVec2, walls: &Walls, rest: R
                 return Err(Reason::NoWall.into());
             }
         }
-        gaps = [gaps[0].min(gap), gaps[1].max(gap)];
+        for range in [&mut gaps, &mut rows[row]] {
+            *range = [range[0].min(gap), range[1].max(gap)];
+        }
     }
+    let is_even = |&[least, most]: &[f64; 2]| most - least <= DEEPEST_RECESS;
+    let is_over_plinth =
+        is_even(&[gaps[0], rows[0][1]]) && rows.iter().all(is_even) && gaps[1] - gaps[0] <= DEEPEST_PLINTH;
     // A fallen prop has no back, and only lies by the wall.
-    let is_backed = gaps[0] < f64::MAX && (rest == Rest::Fallen || gaps[1] - gaps[0] <= DEEPEST_RECESS);
+    let is_backed = gaps[0] < f64::MAX && (rest == Rest::Fallen || is_even(&gaps) || is_over_plinth);
     if is_backed { Ok(gaps[0]) } else { Err(Reason::NoWall.into()) }
 }

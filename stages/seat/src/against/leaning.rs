@@ -54,7 +54,9 @@ pub(super) fn seat(
     let inward = -lift(outward, local.rise.dot(outward)).normalize();
     let reach = START_GAP + AGAINST_REACH.min(body.radius());
     fixed.advance(&mut body, inward, reach).map_err(|_| Reason::NoWall)?;
-    simulate::settle(&mut body, asset.centre_of_mass.midpoint(asset.shell_centre), FRICTION, &mut fixed, &|_| false)?;
+    simulate::settle(&mut body, asset.centre_of_mass.midpoint(asset.shell_centre), FRICTION, &mut fixed, &|_, _| {
+        false
+    })?;
     let supports = simulate::contacts_at_rest(&body, &mut fixed, simulate::bearing_gap(&body))?;
     check_supports(&body, &supports, local)?;
     let angle = angle_between(body.rotation * asset.upright.conjugate() * DVec3::Y, DVec3::Y).to_degrees();

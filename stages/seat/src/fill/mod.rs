@@ -1,11 +1,13 @@
 //! Fills a container: each prop is dropped where it will lie lowest, until none stays below the level.
 
 mod hollow;
+pub mod pattern;
 
 use crate::{
     Gate, Member, Misfit, Surroundings,
     body::Body,
     fixed::{Source, Touch},
+    local_ground::LocalGround,
     pile::builder::{Balanced, Laid, Newcomer, PileBuilder},
 };
 use glam::{DQuat, DVec2, DVec3, Vec3};
@@ -13,7 +15,7 @@ use hollow::Hollow;
 use serde::{Deserialize, Serialize};
 use strew_geometry::{Rect, heading, lift, plan};
 use strew_model::{
-    Address, Catalogue, Code, Diagnostic, Occupants, Pose, Reason, Seats, Spot, Stream, picked,
+    Address, Catalogue, Code, Diagnostic, Occupants, Pick, Pose, Reason, Seats, Spot, Stream, Terrain, picked,
     settings::{Rest, Site},
 };
 
@@ -47,6 +49,8 @@ pub struct Container {
     pub bounds: Rect,
     /// What its props share as their `group`.
     pub group: u64,
+    /// The rotation and the position of an earlier prop.
+    pub transform: Option<(DQuat, DVec3)>,
 }
 
 /// One of the families that fill it.
@@ -73,6 +77,19 @@ pub struct Fill<'a> {
 }
 
 impl Container {
+    /// The one prop that is all of `terrain`.
+    pub fn alone(terrain: &Terrain, group: u64) -> Self {
+        let (name, home) = terrain.surfaces.first().map_or(("", 0), |surface| surface.home(&[]));
+        let bounds = terrain.ground.facets().iter().fold(Rect::EMPTY, |all, facet| all.union(facet.bounds()));
+        Self { name: name.into(), home, bounds, group, transform: None }
+    }
+
+    /// For each surface, whether it is this container's.
+    fn surfaces(&self, site: &Site, terrain: &Terrain) -> Vec<bool> {
+        let surfaces = terrain.surfaces.iter().zip(picked(&site.on, &terrain.surfaces));
+        surfaces.map(|(it, is_on)| is_on && it.home(&site.on).1 == self.home).collect()
+    }
+
     /// How far from the middle of `bounds` its fill looks.
     pub fn reach(&self, member_reach: f64) -> f64 {
         self.bounds.size().length() + 4.0 * member_reach
@@ -88,6 +105,13 @@ struct Filler<'a> {
     level: f64,
 }
 
+/// As [`fill`], for a prop that is all of `terrain`, under no rules.
+pub fn fill_alone(contents: &Fill, terrain: &Terrain) -> Result<Vec<Seats>, Diagnostic> {
+    let site = Site { on: vec![Pick::Layer("*".into())], ..Site::default() };
+    let mut anywhere = |at| Ok(Spot { id: 0, at, normal: Vec3::Y, rank: 0.0, group: None, home: None, yaw: None });
+    fill(contents, &site, Surroundings { terrain, avoid: None }, &mut anywhere)
+}
+
 /// The props of each family. The first also has the reason, if the container got none.
 pub fn fill<'a>(
     fill: &Fill<'a>,
@@ -96,8 +120,7 @@ pub fn fill<'a>(
     gate: Gate<'a>,
 ) -> Result<Vec<Seats>, Diagnostic> {
     let (container, terrain) = (fill.container, around.terrain);
-    let surfaces = terrain.surfaces.iter().zip(picked(&site.on, &terrain.surfaces));
-    let is_container: Vec<bool> = surfaces.map(|(it, is_on)| is_on && it.home(&site.on).1 == container.home).collect();
+    let is_container = container.surfaces(site, terrain);
     let (at, mut triangles) = (lift(container.bounds.centre(), 0.0), Vec::new());
     terrain.ground.visit_facets(container.bounds, |facet| {
         triangles.extend(is_container[facet.surface as usize].then(|| facet.corners.map(|corner| corner - at)));
@@ -212,7 +235,10 @@ impl<'a> Filler<'a> {
     }
 
     fn rest(&mut self, newcomer: &Newcomer<'a>, mut body: Body<'a>) -> Result<Balanced<'a>, Misfit> {
-        let mut supports = self.builder.settle(newcomer, &mut body, FRICTION, &|_| false)?;
+        // One that rolls over the rim is not followed to the ground.
+        let is_spilt =
+            |centre: DVec3, _: &[Touch]| centre.y > self.hollow.rim && self.hollow.height(plan(centre)).is_none();
+        let mut supports = self.builder.settle(newcomer, &mut body, FRICTION, &is_spilt)?;
         let centre = body.bounds.centre();
         let (Some(height), true) = (self.hollow.height(centre), body.centre.y <= self.level) else {
             return Err(Reason::TooLarge.into());
@@ -232,25 +258,24 @@ impl<'a> Filler<'a> {
             None => supports.retain(is_own),
         }
         let ground = lift(centre, height.min(body.span(DVec3::Y)[0]));
-        self.check_overhead(&body, ground)?;
+        check_overhead(&body, ground, &self.builder.ground, &self.is_container)?;
         self.builder.gate(ground)?;
         let seated = self.builder.seated(newcomer, &body, Pose::Piled, ground);
         self.builder.check_room(&body, &seated)?;
         self.builder.balanced(newcomer, Laid { body, supports, seated })
     }
+}
 
-    /// Refuses a prop with too little room over it. Neither a prop nor the container's own lid counts.
-    fn check_overhead(&self, body: &Body, ground: DVec3) -> Result<(), Misfit> {
-        let (local, mut misfit) = (&self.builder.ground, None);
-        let ceiling = if local.site.open_sky { f64::MAX } else { ground.y + local.site.headroom };
-        local.around.terrain.ground.visit_column(plan(local.origin + ground), |hit| {
-            let is_level = local.around.terrain.surfaces[hit.surface as usize].layer.is_none();
-            let is_in_the_way =
-                hit.y > body.centre.y && hit.y < ceiling && is_level && !self.is_container[hit.surface as usize];
-            if is_in_the_way && misfit.is_none() {
-                misfit = Some(Misfit { reason: Reason::UnderCover, by: hit.y - ground.y, surface: Some(hit.surface) });
-            }
-        });
-        misfit.map_or(Ok(()), Err)
-    }
+/// Refuses a prop with too little room over it. Neither a prop nor the container's own lid counts.
+fn check_overhead(body: &Body, ground: DVec3, local: &LocalGround, is_container: &[bool]) -> Result<(), Misfit> {
+    let mut misfit = None;
+    let ceiling = if local.site.open_sky { f64::MAX } else { ground.y + local.site.headroom };
+    local.around.terrain.ground.visit_column(plan(local.origin + ground), |hit| {
+        let is_level = local.around.terrain.surfaces[hit.surface as usize].layer.is_none();
+        let is_in_the_way = hit.y > body.centre.y && hit.y < ceiling && is_level && !is_container[hit.surface as usize];
+        if is_in_the_way && misfit.is_none() {
+            misfit = Some(Misfit { reason: Reason::UnderCover, by: hit.y - ground.y, surface: Some(hit.surface) });
+        }
+    });
+    misfit.map_or(Ok(()), Err)
 }

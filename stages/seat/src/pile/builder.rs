@@ -41,8 +41,8 @@ impl<'a> Newcomer<'a> {
         let faces = match rest {
             Rest::Placed => asset.base.as_slice(),
             _ if asset.resting.is_empty() => asset.standing.as_slice(),
-            // The settings refuse piles of planted and leaning props.
-            Rest::Fallen | Rest::Planted | Rest::Leaning => &asset.resting,
+            // The settings refuse piles of any other props.
+            Rest::Fallen | Rest::Planted | Rest::Leaning | Rest::Attached => &asset.resting,
         };
         Self { member, asset, faces, keeps_up: keep_up || rest == Rest::Placed }
     }
@@ -168,7 +168,7 @@ impl<'a> PileBuilder<'a> {
         newcomer: &Newcomer,
         body: &mut Body,
         friction: f64,
-        is_lost: &dyn Fn(&[Touch]) -> bool,
+        is_lost: &dyn Fn(DVec3, &[Touch]) -> bool,
     ) -> Result<Vec<Touch>, Misfit> {
         // Its weight is between the two places where it must be able to be.
         let mass_centre = body.asset.centre_of_mass.midpoint(body.asset.shell_centre);
@@ -234,7 +234,7 @@ impl<'a> PileBuilder<'a> {
     ) -> Result<Balanced<'a>, Misfit> {
         /// It is set down, and not thrown.
         const FRICTION: f64 = 0.45;
-        let supports = self.settle(newcomer, &mut body, FRICTION, &|_| false)?;
+        let supports = self.settle(newcomer, &mut body, FRICTION, &|_, _| false)?;
         let mut laid = self.admit(newcomer, body, supports)?;
         let normal = stability::normal_over_cracks(&laid.body, &self.ground)?;
         stability::check_attitude(&laid.body, face.pose, normal, face.rotation.conjugate() * DVec3::Y)?;

@@ -65,7 +65,7 @@ fn on_top<'a>(
     body.shift(lift(at - body.bounds.centre(), 0.0));
     let up = body.rotation.conjugate() * normal;
     builder.drop_on_members(&mut body)?;
-    let supports = builder.settle(newcomer, &mut body, FRICTION, &|_| false)?;
+    let supports = builder.settle(newcomer, &mut body, FRICTION, &|_, _| false)?;
     let laid = builder.admit(newcomer, body, supports)?;
     if !laid.rests_on(builder.laid.len() - 1) || (laid.body.rotation * up).dot(normal) < LEVEL {
         return Err(Reason::Unstable.into());

@@ -78,7 +78,7 @@ fn thrown<'a>(
         let height = |body: &Body| body.centre.y + STEEPNESS * plan(body.centre).distance(middle);
         let Some(mut body) = drops.min_by(|a, b| height(a).total_cmp(&height(b))) else { continue };
         let needs_top = leaning.is_some();
-        let is_lost = |near: &[Touch]| {
+        let is_lost = |_, near: &[Touch]| {
             let is_near = |of_level: bool| near.iter().any(|it| matches!(it.source, Source::Level(_)) == of_level);
             is_near(true) && (needs_top || !is_near(false))
         };
@@ -137,7 +137,7 @@ fn beside<'a>(
         choices.sort_by(|a, b| plan(a.0.centre).distance(middle).total_cmp(&plan(b.0.centre).distance(middle)));
         for (mut body, face, inward) in choices.into_iter().take(SIDE_CHOICES / 2) {
             let laid = builder.set_on_ground(&mut body).and_then(|()| {
-                builder.settle(newcomer, &mut body, THROWN_FRICTION, &|_| false)?;
+                builder.settle(newcomer, &mut body, THROWN_FRICTION, &|_, _| false)?;
                 close_up(builder, &mut body, inward);
                 builder.lay_flat(newcomer, face, body)
             });

@@ -187,7 +187,7 @@ impl<'a> Stack<'_, 'a> {
                 let mut body = self.builder.body(newcomer, face, length, left.lerp(right, 0.5 + nudge));
                 self.line_up(&mut body, &mut stream).ok()?;
                 let Ok(true) = self.builder.drop_on_members(&mut body) else { continue };
-                let Ok(supports) = self.builder.settle(newcomer, &mut body, FRICTION, &|_| false) else { continue };
+                let Ok(supports) = self.builder.settle(newcomer, &mut body, FRICTION, &|_, _| false) else { continue };
                 let axis = body.rotation * (face.rotation.conjugate() * DVec3::X);
                 let is_in_line = plan(axis).normalize_or_zero().dot(length).abs() >= IN_LINE;
                 let is_between =

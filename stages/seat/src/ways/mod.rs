@@ -1,5 +1,6 @@
 //! The ways of resting, and the one choice among them. Only a way's own file knows how it stands to gravity.
 
+mod attached;
 mod fallen_by_box;
 mod fallen_settled;
 mod hull_seater;
@@ -18,6 +19,7 @@ use strew_model::{Address, Reason, Seats, Spot, Terrain, settings::WayOfResting}
 /// The seater for one tile or pile. It keeps its buffers from one prop to the next.
 pub(crate) fn of(rules: &Rules, local: &LocalGround) -> Box<dyn Way> {
     match WayOfResting::of(rules.rest, rules.settle) {
+        WayOfResting::Attached => Box::new(attached::Attached),
         WayOfResting::FallenSettled => Box::new(fallen_settled::FallenSettled::new(rules.least_bed_in)),
         WayOfResting::FallenByBox => Box::new(fallen_by_box::FallenByBox::default()),
         WayOfResting::Placed => Box::new(placed::Placed::new(rules.least_bed_in)),
@@ -59,6 +61,8 @@ pub(crate) fn each_prop(
             (_, None) => Err(Reason::Unstable.into()),
             (Some(draw), Some(attitude)) => {
                 let (address, asset) = (Address(spot.id), &catalogue.assets[usize::from(draw.asset)]);
+                let stretched = (draw.stretch != 1.0).then(|| Box::new(asset.stretched(f64::from(draw.stretch))));
+                let asset = stretched.as_deref().unwrap_or(asset);
                 let request = Request { frame: spot.frame(), address, asset, scale: draw.scale, attitude };
                 seat(&request, spot).map(|(spot, seating)| seating.seated(&spot, draw))
             }

@@ -10,7 +10,7 @@ use crate::{
     stability::{self, KEPT_MARGIN},
 };
 use glam::{DQuat, DVec3};
-use strew_geometry::lift;
+use strew_geometry::{lift, plan};
 use strew_model::Reason;
 
 /// A lone prop is set down, and not thrown, so it slips only where it could not stay.
@@ -24,6 +24,8 @@ const CATCHING_GAP: f64 = 0.005;
 /// Turning a four-legged prop by up to a right angle brings all four legs down (the wobbly table theorem).
 /// It is tried in this many steps.
 const YAWS: u32 = 8;
+/// The cosine of 3 degrees, by which settling may turn a prop that was given a heading.
+const SAME_HEADING: f64 = 0.9986;
 /// Any tile's ground is whole out to this many of a prop's radii.
 const RADII_OF_GROUND: f64 = 1.7;
 
@@ -38,6 +40,10 @@ pub(super) fn set_down(descent: &mut Descent, may_turn: bool) -> Result<Touchdow
         descent.body = posed.clone();
         descent.body.turn(DQuat::from_axis_angle(normal, yaw), posed.centre);
         outcome = rest_on_spot(&mut descent.body, &mut fixed, normal).and_then(|()| check(descent, &mut fixed));
+        let twist = plan(descent.body.rotation * posed.rotation.conjugate() * DVec3::X).normalize_or_zero();
+        if !descent.has_free_yaw && twist.x < SAME_HEADING {
+            outcome = Err(Reason::Unstable.into());
+        }
         if !matches!(outcome, Err(Misfit { reason: Reason::Unstable, .. })) {
             break;
         }
@@ -50,7 +56,7 @@ fn rest_on_spot(body: &mut Body, fixed: &mut FixedShapes, normal: DVec3) -> Resu
     body.shift(DVec3::NEG_Y * body.span(normal)[0] / normal.y);
     for _ in 0..CENTRINGS {
         fixed.set_on_ground(body)?;
-        simulate::settle(body, body.asset.centre_of_mass, FRICTION, fixed, &|_| false)?;
+        simulate::settle(body, body.asset.centre_of_mass, FRICTION, fixed, &|_, _| false)?;
         let drift = body.bounds.centre();
         if drift.length() <= MOST_DRIFT * body.radius() {
             return Ok(());

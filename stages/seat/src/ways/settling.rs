@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Misfit,
     contacts::Contact,
-    stability::{check_attitude, check_balance},
+    stability::{check_attitude, check_balance, normal_over_cracks},
 };
 use glam::{DVec2, DVec3};
 use strew_geometry::{Hull, lift, plan, polygon};
@@ -69,7 +69,15 @@ fn on_hull(descent: &mut Descent, bed_in: f64, is_real: &mut bool) -> Result<Tou
         descent.body.reshape(&asset.hull);
         descent.local.gather_under(descent.body.bounds);
     }
-    let normal = descent.check_fit(vertices)?;
+    let normal = match descent.check_fit(vertices) {
+        Err(Misfit { reason: Reason::OffEdge | Reason::Uneven, .. })
+            if *is_real && stands_across_cracks(descent, vertices) =>
+        {
+            descent.body.footprint().check_regions(descent.local)?;
+            normal_over_cracks(&descent.body, descent.local)?
+        }
+        fit => fit?,
+    };
     let Descent { body, attitude, up_on_plane, settler, .. } = descent;
     if sketch.is_some() && (body.rotation * *up_on_plane).dot(normal) < ON_SKETCH {
         return Err(Reason::Unstable.into());
@@ -78,6 +86,18 @@ fn on_hull(descent: &mut Descent, bed_in: f64, is_real: &mut bool) -> Result<Tou
     check_balance(settler, body, normal, f64::from(attitude.margin))?;
     let sink = settler.contacts[..vertices].iter().map(|contact| contact.gap).fold(RIDGE_SINK, f64::min);
     Ok(Touchdown { normal, sink })
+}
+
+/// Whether the prop bridges cracks, but stands on its own corners just as it would on a whole floor.
+fn stands_across_cracks(Descent { body, settler, local, .. }: &mut Descent, vertices: usize) -> bool {
+    /// A corner this near to the ground is on it, and the weight must be this share of the prop's reach inside those.
+    const TOUCHING: f64 = 1e-4;
+    const INSIDE: f64 = 0.15;
+    let feet = settler.contacts[..vertices].iter().filter(|contact| contact.gap <= TOUCHING);
+    let support = polygon::convex_hull(feet.map(|contact| plan(contact.point - body.centre)));
+    support.len() >= 3
+        && polygon::depth(&support, DVec2::ZERO) > INSIDE * body.reach()
+        && body.footprint().check_over_cracks(local).is_ok_and(|bridges| bridges)
 }
 
 /// Whether the weight is over contacts that the prop really has, once it is bedded in.

@@ -74,7 +74,7 @@ pub fn propose(seam: &Seam, address: Address, prop_size: CoverSize) -> Vec<Propo
             let at = cell.rect(size).min
                 + inside
                 + heading(stream.angle()) * (prop_size.farthest_offset() * away * away * away);
-            Proposal { id: id.0, at, rank: pass as f32, height: Some(height), group: None, yaw: None }
+            Proposal { id: id.0, at, rank: pass as f32, height: Some(height), ..Proposal::default() }
         })
     };
     cells.iter().flat_map(around).collect()

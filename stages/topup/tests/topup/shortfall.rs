@@ -11,8 +11,18 @@ use strew_topup::{
 fn outcome(kept: u64, expected: Expected) -> Outcome {
     let site = Site { on: vec![], open_sky: true, ..Site::default() };
     let (name, amount, controls) = (String::from("yard"), Amount::Density(1.0), Controls::default());
-    let layer =
-        Layer { id: name.clone(), name, seed: 0, mix: vec![], amount, spacing: 0.0, site, controls, stands: None };
+    let layer = Layer {
+        id: name.clone(),
+        name,
+        seed: 0,
+        mix: vec![],
+        amount,
+        spacing: 0.0,
+        site,
+        controls,
+        stands: None,
+        facing: None,
+    };
     let refused = [(Reason::Slope, 600), (Reason::Unstable, 400 - kept)].into();
     let counts = CandidateCounts { kept, refused, ..CandidateCounts::default() };
     Delivery { layer: &layer, name: "yard", counts: &counts }.of_expected(expected)

@@ -1,136 +1,181 @@
 //! Asks for each container to be filled. Every part of a mix asks for the same jobs, and takes its own family's props.
 
 use crate::{
-    failure::Result,
+    failure::{Result, blame},
     jobs::{
-        seat::{FillContainer, FillEntry},
+        fill::{Contents, FillContainers, LayPattern, ToFill},
         topup,
     },
-    load::family::LoadedFamily,
     place::{
         groups::{self, Group},
-        nodes,
+        nodes::{self, Node},
         part_driver::PartDriver,
     },
     placed::PlacedPart,
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use strew_audit::Role;
-use strew_features::pattern::fill::{self, Turn};
+use strew_features::pattern::fill::{self, Batch};
 use strew_geometry::Rect;
-use strew_model::Tile;
-use strew_seat::Container;
+use strew_model::{Seats, last_step};
+use strew_runner::Artifact;
+use strew_seat::{Container, fill_pattern};
 use strew_topup::CandidateCounts;
 
+/// What became of one batch of containers.
 struct Filled {
     /// One for each entry of the mix.
     groups: Vec<Group>,
     refused: CandidateCounts,
-    is_empty: bool,
+    /// The containers that got nothing, with what was refused in each.
+    empty: Vec<(usize, CandidateCounts)>,
 }
 
 struct FillJobs<'a> {
     part: &'a PartDriver<'a>,
-    share: f64,
-    families: Vec<&'a LoadedFamily>,
-    /// No prop reaches farther than this from its own centre.
-    member_reach: f64,
+    contents: Contents,
+    containers: Vec<Container>,
+    /// For each container, the pattern to try in it, if it has one.
+    patterns: Vec<Option<(&'a LayPattern, Artifact<Vec<Seats>>)>>,
 }
 
 pub fn place(part: &PartDriver, share: f64) -> Result<PlacedPart> {
-    let (layer, context) = (part.layer, part.layer.context);
+    let (layer, context, address) = (part.layer, part.layer.context, part.layer.setup.address);
     context.runner.in_sequence(|| {
-        let families: Vec<&LoadedFamily> =
-            layer.layer.mix.iter().map(|entry| &**layer.project.family(&entry.family)).collect();
-        let member_reach = families.iter().map(|family| family.size.reach).fold(0.0, f64::max);
-        let jobs = FillJobs { part, share, families, member_reach };
-        let container = |(home, nodes::Node { name, bounds })| Container {
-            name,
-            home,
-            bounds,
-            group: fill::group(layer.setup.address, home),
-        };
-        let containers: Vec<Container> = nodes::named_by_on(layer)?.into_iter().map(container).collect();
-        let mut filled: BTreeMap<usize, Filled> = BTreeMap::new();
-        for wave in fill::waves(&Vec::from_iter(containers.iter().map(|it| jobs.extent(it).grown(layer.layer.spacing))))
-        {
-            let fill = |Turn { container, after }: &Turn| {
-                let earlier: Vec<&Filled> = after.iter().map(|other| &filled[other]).collect();
-                Ok((*container, jobs.fill(&containers[*container], &earlier)?))
-            };
-            let done = context.each(&part.plan.name, &wave, fill)?;
+        let reaches = layer.layer.mix.iter().map(|entry| layer.project.family(&entry.family).size.reach);
+        let contents = Contents { fill: share, mix: layer.mix_families(), member_reach: reaches.fold(0.0, f64::max) };
+        let (mut containers, mut keys, mut wanted) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for (home, Node { name, bounds, prop }) in nodes::named_by_on(layer)? {
+            let group = fill::group(address, home);
+            let key = prop.and_then(|(prop, family)| {
+                let (mesh, group) =
+                    (family.meshes[usize::from(prop.asset)], fill::pattern_group(address, group, &prop)?);
+                let key = (mesh.digest(), prop.scale.to_bits(), group);
+                wanted.entry(key).or_insert_with(|| {
+                    let (name, scale) = (last_step(&family.asset(prop.asset).path).into(), f64::from(prop.scale));
+                    LayPattern { mesh, name, scale, group, contents: contents.clone(), deleted: Vec::new() }
+                });
+                Some(key)
+            });
+            containers.push(Container {
+                name,
+                home,
+                bounds,
+                group,
+                transform: prop.map(|(it, _)| (it.turn(), it.position())),
+            });
+            keys.push(key);
+        }
+        let laid =
+            context.each(&part.plan.name, &Vec::from_iter(&wanted), |&(key, job)| Ok((key, (job, lay(part, job)?))))?;
+        let laid = BTreeMap::from_iter(laid);
+        let patterns = keys.iter().map(|key| key.as_ref().map(|key| laid[key])).collect();
+        FillJobs { part, contents, containers, patterns }.place()
+    })
+}
+
+fn lay(part: &PartDriver, job: &LayPattern) -> Result<Artifact<Vec<Seats>>> {
+    let subject = format!("{} in {} as {:016x}", part.layer.layer.id, job.name, job.group);
+    part.layer.context.run(&subject, None, job).map_err(|error| blame(error, part.layer.place("fill")))
+}
+
+impl FillJobs<'_> {
+    fn place(&self) -> Result<PlacedPart> {
+        let (part, layer) = (self.part, self.part.layer);
+        let extents = Vec::from_iter(self.containers.iter().map(|it| self.extent(it).grown(layer.layer.spacing)));
+        let mut filled: Vec<Filled> = Vec::new();
+        for wave in fill::waves(&extents, |container| self.patterns[container].is_some(), layer.tile_size()) {
+            let fill =
+                |batch: &Batch| self.fill(batch, &Vec::from_iter(batch.after.iter().map(|&other| &filled[other])));
+            let done = layer.context.each(&part.plan.name, &wave, fill)?;
             filled.extend(done);
         }
-        let own: Vec<Group> = filled.values().map(|filled| filled.groups[part.plan.entry]).collect();
+        let own: Vec<Group> = filled.iter().map(|filled| filled.groups[part.plan.entry]).collect();
         let mut placed = groups::share_among_tiles(part, Role::Fill, &own)?;
-        placed.parents = containers.iter().map(|container| (container.group, container.name.clone())).collect();
         // What is said of the containers is said once, by the first part.
         if part.plan.entry > 0 {
             return Ok(placed);
         }
-        filled.values().for_each(|filled| placed.counts.absorb(&filled.refused));
-        let empty = filled.iter().filter(|(_, filled)| filled.is_empty);
-        let empty: Vec<_> =
-            empty.map(|(&number, filled)| (containers[number].name.as_str(), &filled.refused)).collect();
-        Ok(part.conclude(placed, |delivery| delivery.of_fill(containers.len(), &empty)))
-    })
-}
-
-impl FillJobs<'_> {
-    /// Holds all of a container's props.
-    fn extent(&self, container: &Container) -> Rect {
-        container.bounds.grown(self.member_reach)
+        placed.parents = self.containers.iter().map(|container| (container.group, container.name.clone())).collect();
+        filled.iter().for_each(|filled| placed.counts.absorb(&filled.refused));
+        let empty = filled.iter().flat_map(|filled| &filled.empty);
+        let empty = Vec::from_iter(empty.map(|(number, refused)| (self.containers[*number].name.as_str(), refused)));
+        Ok(part.conclude(placed, |delivery| delivery.of_fill(self.containers.len(), &empty)))
     }
 
-    fn job(&self, container: &Container, tile: Tile, earlier: &[&Filled]) -> Result<FillContainer> {
-        let (part, layer, reach) = (self.part, self.part.layer, container.reach(self.member_reach));
+    /// Holds all of a container's props.
+    fn extent(&self, container: &Container) -> Rect {
+        container.bounds.grown(self.contents.member_reach)
+    }
+
+    fn job(&self, Batch { tile, containers, .. }: &Batch, bounds: Rect, earlier: &[&Filled]) -> Result<FillContainers> {
+        let (part, layer) = (self.part, self.part.layer);
+        let reach =
+            containers.iter().map(|&it| self.containers[it].reach(self.contents.member_reach)).fold(0.0, f64::max);
         let held = part.jobs.siblings.iter().copied().filter(|sibling| sibling.role != Role::Fill);
-        let mut neighbours = part.jobs.shapes_near(self.extent(container), held);
-        for (entry, family) in self.families.iter().enumerate() {
-            neighbours.push(groups::as_neighbours(part, family, earlier.iter().map(|filled| filled.groups[entry]))?);
+        let mut neighbours = part.jobs.shapes_near(bounds, held);
+        for (entry, mix) in layer.layer.mix.iter().enumerate() {
+            let groups = earlier.iter().map(|filled| filled.groups[entry]);
+            neighbours.push(groups::as_neighbours(part, layer.project.family(&mix.family), groups)?);
         }
-        let entry = |(family, share): (&&LoadedFamily, f64)| FillEntry {
-            share,
-            assets: family.catalogue,
-            pool: family.pool.clone(),
-            rest: family.settings.rest,
-            keep_up: family.settings.keep_up,
+        let to_fill = |&number: &usize| ToFill {
+            container: self.containers[number].clone(),
+            patterns: self.patterns[number].iter().map(|pattern| pattern.1).collect(),
         };
-        Ok(FillContainer {
-            container: container.clone(),
-            fill: self.share,
-            mix: self.families.iter().zip(fill::shares(layer.layer)).map(entry).collect(),
-            member_reach: self.member_reach,
-            ground: layer.ground(tile, reach)?,
-            avoid: layer.avoided(&layer.layer.site.avoid, tile, reach)?,
-            gate: part.jobs.area.gate_beyond(tile, reach)?,
+        Ok(FillContainers {
+            containers: containers.iter().map(to_fill).collect(),
+            contents: self.contents.clone(),
+            ground: layer.ground(*tile, reach)?,
+            avoid: layer.avoided(&layer.layer.site.avoid, *tile, reach)?,
+            gate: part.jobs.area.gate_beyond(*tile, reach)?,
             neighbours,
             deleted: Vec::new(),
         })
     }
 
-    fn fill(&self, container: &Container, earlier: &[&Filled]) -> Result<Filled> {
-        let (layer, context) = (self.part.layer, self.part.layer.context);
-        let (tile, subject) = (
-            Tile::of(container.bounds.centre(), layer.tile_size()),
-            format!("{} in {}", layer.layer.id, container.name),
-        );
-        let run = |job: &FillContainer| {
-            context.run(&subject, Some(tile), job).map_err(|error| crate::failure::blame(error, layer.place("fill")))
-        };
-        let job = self.job(container, tile, earlier)?;
+    /// The job without the props that are `deleted` by hand.
+    fn edited(&self, mut job: FillContainers, batch: &Batch, deleted: Vec<u64>) -> Result<FillContainers> {
+        for (to_fill, &number) in job.containers.iter_mut().zip(&batch.containers) {
+            let Some((whole, laid)) = self.patterns[number] else { continue };
+            let laid = self.part.layer.context.load(laid)?;
+            let members = laid.iter().flat_map(|seats| &seats.seated).map(|seated| seated.prop.id);
+            let gone = BTreeSet::from_iter(
+                members.filter(|&id| deleted.contains(&fill_pattern::id_in(&to_fill.container, id))),
+            );
+            if !gone.is_empty() {
+                to_fill.patterns.push(lay(self.part, &LayPattern { deleted: Vec::from_iter(gone), ..whole.clone() })?);
+            }
+        }
+        Ok(FillContainers { deleted, ..job })
+    }
+
+    fn fill(&self, batch: &Batch, earlier: &[&Filled]) -> Result<Filled> {
+        let (layer, context, tile) = (self.part.layer, self.part.layer.context, Some(batch.tile));
+        let subject = format!("{} in {}", layer.layer.id, self.containers[batch.containers[0]].name);
+        let run =
+            |job: &FillContainers| context.run(&subject, tile, job).map_err(|error| blame(error, layer.place("fill")));
+        let bounds = batch.containers.iter().fold(Rect::EMPTY, |all, &it| all.union(self.extent(&self.containers[it])));
+        let job = self.job(batch, bounds, earlier)?;
         let all = run(&job)?;
         let built = context.load(all)?;
         let deleted = groups::deleted_among(self.part, &built);
-        let left = if deleted.is_empty() { all } else { run(&FillContainer { deleted, ..job })? };
+        let left = if deleted.is_empty() { all } else { run(&self.edited(job, batch, deleted)?)? };
         let group = |entry| {
-            let of = |fill| context.run(&subject, Some(tile), &topup::Entry { fill, entry });
-            Ok(Group { seats: of(all)?, left: of(left)?, bounds: self.extent(container) })
+            let of = |fill| context.run(&subject, tile, &topup::Entry { fill, entry });
+            let seats = of(all)?;
+            Ok(Group { seats, left: if left.digest() == all.digest() { seats } else { of(left)? }, bounds })
         };
+        let refused = || built.iter().flat_map(|seats| &seats.refused);
+        let holds_any =
+            |group: u64| built.iter().flat_map(|seats| &seats.seated).any(|it| it.prop.group == Some(group));
+        let empty = batch.containers.iter().map(|&number| (number, self.containers[number].group));
+        let empty = empty.filter(|&(_, group)| refused().any(|it| it.id == group) && !holds_any(group));
         Ok(Filled {
             groups: (0..built.len()).map(group).collect::<Result<_>>()?,
-            refused: CandidateCounts::of_refusals(built.iter().flat_map(|seats| &seats.refused)),
-            is_empty: built.iter().all(|seats| seats.seated.is_empty()),
+            refused: CandidateCounts::of_refusals(refused()),
+            empty: empty
+                .map(|(number, group)| (number, CandidateCounts::of_refusals(refused().filter(|it| it.id == group))))
+                .collect(),
         })
     }
 }

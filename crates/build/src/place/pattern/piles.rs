@@ -15,14 +15,22 @@ use crate::{
 use strew_audit::Role;
 use strew_features::pattern::piles::{Attempt, PilePlan, Piling};
 use strew_geometry::{Rect, plan as in_plan};
-use strew_model::{Target, Tile};
+use strew_model::{Seats, Target, Tile};
+use strew_runner::Artifact;
 use strew_seat::{Member, PileReach, PileRules};
 use strew_topup::{CandidateCounts, NodeCount};
+
+#[derive(Clone, Copy)]
+struct Pile {
+    group: Group,
+    /// Holds the footprints of its members, and no more.
+    extent: Rect,
+}
 
 /// What the searches for a part's piles have come to.
 #[derive(Default)]
 struct Found {
-    piles: Vec<Group>,
+    piles: Vec<Pile>,
     missing: Vec<NodeCount>,
     /// What kept piles from being whole, and what the gate refused on the way to those that are.
     causes: CandidateCounts,
@@ -45,7 +53,8 @@ pub fn place(part: &PartDriver, piling: &Piling) -> Result<PlacedPart> {
         } else {
             search(part, piling, NodeCount { home: None, count: target.count() }, Rect::EVERYWHERE, &mut found)?;
         }
-        let mut placed = groups::share_among_tiles(part, Role::Pile, &found.piles)?;
+        let mut placed =
+            groups::share_among_tiles(part, Role::Pile, &Vec::from_iter(found.piles.iter().map(|pile| pile.group)))?;
         placed.counts.absorb(&found.causes);
         let mut placed = part.conclude(placed, |delivery| delivery.of_count(target, target.count(), &found.missing));
         placed.counts.absorb(&found.other_refusals);
@@ -67,20 +76,28 @@ fn search(part: &PartDriver, piling: &Piling, wanted: NodeCount, window: Rect, f
     if sites.is_short || sites.spots.is_empty() { &mut found.causes } else { &mut found.other_refusals }
         .absorb(&sites.refused);
     let (mut search, before) = (plan.search(sites.spots), found.piles.len());
+    // Each pile is built as if it were the only one, so that they can be built at once. One that then meets another is
+    // built again among them.
+    context.each(&part.plan.name, &search.likely_attempts(), |&attempt| {
+        run(part, &job(part, piling, attempt, &[])?, "")
+    })?;
     while let Some(attempt) = search.attempt() {
-        let job = job(part, piling, attempt, &found.piles)?;
-        let run = |job: &seat::BuildPile| {
-            let tile = Tile::of(in_plan(attempt.site.at), layer.tile_size());
-            context.run(&format!("{} at {:016x}", part.plan.name, attempt.site.id), Some(tile), job)
+        let build = |earlier: &[Pile], kind: &str| -> Result<_> {
+            let job = job(part, piling, attempt, earlier)?;
+            let seats = run(part, &job, kind)?;
+            Ok((job, seats, context.load(seats)?))
         };
-        let seats = run(&job)?;
-        let built = context.load(seats)?;
+        let alone = build(&[], "")?;
+        let room = alone.2.extent().grown(layer.layer.spacing.max(strew_model::CLEARANCE));
+        let meets_another = found.piles.iter().any(|pile| pile.extent.overlaps(room));
+        let (job, seats, built) = if meets_another { build(&found.piles, " among others")? } else { alone };
         let is_whole = built.seated.len() as u64 == attempt.size;
         let refused = CandidateCounts::of_refusals(built.refused.iter());
         if is_whole { &mut found.other_refusals } else { &mut found.causes }.absorb(&refused);
         let (deleted, bounds) = (groups::deleted_among(part, std::slice::from_ref(&built)), bounds(part, attempt));
-        let left = if deleted.is_empty() { seats } else { run(&seat::BuildPile { deleted, ..job })? };
-        search.record(Group { seats, left, bounds }, built.seated.len() as u64);
+        let left =
+            if deleted.is_empty() { seats } else { run(part, &seat::BuildPile { deleted, ..job }, " after edits")? };
+        search.record(Pile { group: Group { seats, left, bounds }, extent: built.extent() }, built.seated.len() as u64);
         found.piles.extend(search.piles()[found.piles.len() - before..].iter().map(|pile| pile.handle));
     }
     layer.note(search.warning(part.plan, piling));
@@ -91,6 +108,11 @@ fn search(part: &PartDriver, piling: &Piling, wanted: NodeCount, window: Rect, f
     Ok(())
 }
 
+fn run(part: &PartDriver, job: &seat::BuildPile, kind: &str) -> Result<Artifact<Seats>> {
+    let tile = Tile::of(in_plan(job.site.at), part.layer.tile_size());
+    part.layer.context.run(&format!("{} at {:016x}{kind}", part.plan.name, job.site.id), Some(tile), job)
+}
+
 fn reach(part: &PartDriver, attempt: Attempt) -> PileReach {
     PileReach::new(attempt.size as usize, part.jobs.family.size.reach)
 }
@@ -99,11 +121,12 @@ fn bounds(part: &PartDriver, attempt: Attempt) -> Rect {
     Rect::around(in_plan(attempt.site.at), reach(part, attempt).members)
 }
 
-fn job(part: &PartDriver, piling: &Piling, attempt: Attempt, earlier: &[Group]) -> Result<seat::BuildPile> {
+fn job(part: &PartDriver, piling: &Piling, attempt: Attempt, earlier: &[Pile]) -> Result<seat::BuildPile> {
     let (layer, family, site) = (part.layer, part.jobs.family, &part.layer.layer.site);
     let (reach, bounds) = (reach(part, attempt), bounds(part, attempt));
     let tile = Tile::of(in_plan(attempt.site.at), layer.tile_size());
-    let near = earlier.iter().copied().filter(|pile| pile.bounds.grown(layer.layer.spacing).overlaps(bounds));
+    let near =
+        earlier.iter().map(|pile| pile.group).filter(|pile| pile.bounds.grown(layer.layer.spacing).overlaps(bounds));
     let mut neighbours = part.jobs.shapes_near(bounds, part.jobs.siblings.iter().copied());
     neighbours.push(groups::as_neighbours(part, family, near)?);
     let walls = piling.walls(site);
