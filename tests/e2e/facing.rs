@@ -48,7 +48,8 @@ fn front_says_which_side_of_the_model_is_turned() {
 #[test]
 fn props_face_toward_away_from_and_along_things() {
     let project = Project::with(&[flat(10.0), block("Wall", [0.2, 2.0, 40.0], [12.0, 0.0, 0.0])], &[stake()]);
-    let cases: [(&str, fn(DVec2) -> DVec2); 5] = [
+    type Direction = fn(DVec2) -> DVec2;
+    let cases: [(&str, Direction); 5] = [
         ("toward = [3, 4]", |at| DVec2::new(3.0, 4.0) - at),
         ("away = [3, 4]", |at| at - DVec2::new(3.0, 4.0)),
         ("toward = 'Wall'", |_| DVec2::X),

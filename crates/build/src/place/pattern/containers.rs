@@ -31,12 +31,15 @@ struct Filled {
     empty: Vec<(usize, CandidateCounts)>,
 }
 
+/// A pattern's job, and its output.
+type LaidPattern<'a> = (&'a LayPattern, Artifact<Vec<Seats>>);
+
 struct FillJobs<'a> {
     part: &'a PartDriver<'a>,
     contents: Contents,
     containers: Vec<Container>,
     /// For each container, the pattern to try in it, if it has one.
-    patterns: Vec<Option<(&'a LayPattern, Artifact<Vec<Seats>>)>>,
+    patterns: Vec<Option<LaidPattern<'a>>>,
 }
 
 pub fn place(part: &PartDriver, share: f64) -> Result<PlacedPart> {
