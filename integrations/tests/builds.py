@@ -58,6 +58,11 @@ def rows(out: Path) -> list[Row]:
     return result
 
 
+def linear(tint: str) -> np.ndarray:
+    shares = np.array(list(bytes.fromhex(tint[1:]))) / 255
+    return np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+
+
 def matrix(position: np.ndarray, quaternion: np.ndarray, scale: np.ndarray) -> np.ndarray:
     """The 4 x 4 transform of column vectors. The quaternion has W last."""
     x, y, z, w = quaternion

@@ -23,7 +23,13 @@ FROM_GLTF = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 PIPELINE = """
 level.files = 'level.glb'
 family.litter = {{ assets = '{root}/fixtures/props/litter/*.glb', rest = 'fallen' }}
-layer = [{{ name = 'litter', family = 'litter', on = 'Yard', count = {count} }}]
+field.high.altitude = true
+[[layer]]
+family = 'litter'
+on = 'Yard'
+count = {count}
+tint.colors = ['#203040', '#ff8000']
+attributes.high = 'high'
 """
 
 
@@ -98,6 +104,18 @@ class AddOn(unittest.TestCase):
         self.assertEqual((bpy.context.selected_objects, bpy.context.object), ([self.ground], self.ground))
         can = bpy.data.meshes["can"]
         self.assertLess(np.ptp([vertex.co for vertex in can.vertices], axis=0).max(), 0.2)
+
+    def test_instances_have_their_tints_and_attributes(self) -> None:
+        self.build()
+        rows, found = builds.rows(builds.build(self.folder / "pipeline.toml")), []
+        for each in bpy.data.collections["strew_props"].objects:
+            if each.modifiers:
+                geometry = each.evaluated_get(bpy.context.evaluated_depsgraph_get()).evaluated_geometry()
+                values = geometry.instances_pointcloud().attributes
+                pairs = zip(values["high"].data, values["tint"].data, strict=True)
+                found += [[high.value, *tint.color[:3]] for high, tint in pairs]
+        expected = [[float(row["high"]), *builds.linear(row["tint"])] for row in rows]
+        np.testing.assert_allclose(sorted(found), sorted(expected), atol=1e-5)
 
     def test_building_again_replaces_only_what_strew_made(self) -> None:
         self.build()

@@ -37,6 +37,16 @@ class UsdScenes(unittest.TestCase):
     def test_the_demo_agrees_with_the_csv(self) -> None:
         self.check_against_csv(builds.demo())
 
+    def test_tints_and_attributes_are_primvars_of_each_instance(self) -> None:
+        rows = {row["id"]: row for row in builds.rows(builds.demo())}
+        stage = Usd.Stage.Open(str(builds.demo() / "props.usda"))
+        wood = stage.GetPrimAtPath("/strew_props/wood/wood_props")
+        tints, ages = (UsdGeom.PrimvarsAPI(wood).GetPrimvar(name) for name in ("tint", "age"))
+        self.assertEqual((tints.GetInterpolation(), ages.GetInterpolation()), ("vertex", "vertex"))
+        for number, tint, age in zip(wood.GetAttribute("ids").Get(), tints.Get(), ages.Get(), strict=True):
+            row = rows[f"wood-{number % 2**64:016x}"]
+            np.testing.assert_allclose([*tint, age], [*builds.linear(row["tint"]), float(row["age"])], atol=1e-5)
+
     def test_far_squares_agree_with_the_csv(self) -> None:
         self.assertGreater(len(list(builds.far().glob("props_*.usda"))), 1)
         self.check_against_csv(builds.far())

@@ -31,6 +31,9 @@ pub struct Render {
     /// How far to stand from the subject; for a plan, the length of its shorter side
     #[arg(long, value_name = "METRES", conflicts_with = "from", value_parser = distance)]
     distance: Option<f64>,
+    /// Paint this field on the ground, and leave out the props
+    #[arg(long, value_name = "NAME", conflicts_with = "prop")]
+    field: Option<String>,
     /// In pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
     size: [u32; 2],
@@ -87,8 +90,13 @@ impl Render {
         let options = self.project.options();
         // A lone level has no project, so no cache belongs beside it.
         let is_lone = options.names_a_level() && options.cache.is_none();
-        let picture = if is_lone { Session::without_cache(options) } else { Session::open(options) }
-            .picture(console, &request)?;
+        let mut session = if is_lone { Session::without_cache(options) } else { Session::open(options) };
+        let (picture, range) = match &self.field {
+            Some(field) => {
+                session.field_picture(console, &request, field).map(|(picture, range)| (picture, Some(range)))?
+            }
+            None => (session.picture(console, &request)?, None),
+        };
         let file = self.output.display().to_string();
         let png = if self.palette { picture.image.palette_png() } else { picture.image.png() };
         write_whole(&self.output, &png).map_err(|error| {
@@ -97,8 +105,17 @@ impl Render {
                 .help("choose a place that can be written to")
         })?;
         console.diagnostics(&picture.diagnostics);
-        let json = serde_json::json!({ "ok": true, "written": [&file], "props": picture.props });
-        console.result(&json, || format!("Drew the level and its props ({}) to {file}.\n", grouped(picture.props)));
+        let mut json = serde_json::json!({ "ok": true, "written": [&file], "props": picture.props });
+        range.into_iter().for_each(|range| json["range"] = serde_json::json!(range));
+        console.result(&json, || match self.field.as_ref().zip(range) {
+            Some((field, [low, high])) => {
+                format!(
+                    "Drew field `{field}` to {file}, from dark violet at {} to yellow at {}.\n",
+                    low as f32, high as f32
+                )
+            }
+            None => format!("Drew the level and its props ({}) to {file}.\n", grouped(picture.props)),
+        });
         Ok(true)
     }
 }

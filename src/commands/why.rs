@@ -1,7 +1,7 @@
 use super::{Outcome, Project};
 use crate::show::{Console, Table};
 use strew_model::Code;
-use strew_pipeline::{LayerAnswer, Point, Session, Story};
+use strew_pipeline::{FieldValue, LayerAnswer, Point, Session, Story};
 
 #[derive(clap::Args)]
 pub struct Why {
@@ -20,7 +20,10 @@ impl Why {
         match self.subject.parse::<Point>() {
             Ok(point) => {
                 let answer = session.why_place(point, console)?;
-                console.result(&answer, || answer.layers.iter().map(layer).collect::<Vec<_>>().join("\n"));
+                let of_fields = (!answer.fields.is_empty()).then(|| fields(&answer.fields));
+                console.result(&answer, || {
+                    Vec::from_iter(of_fields.iter().cloned().chain(answer.layers.iter().map(layer))).join("\n")
+                });
             }
             Err(help) if self.subject.contains(',') && !is_id => {
                 return Err(Code::BadArgument.error(format!("`{}` is not a place", self.subject)).help(help).into());
@@ -41,6 +44,16 @@ fn story(story: &Story) -> String {
         format!("`{}` of family `{}` in `{}`: {}", story.id, story.family, story.layer, story.fate),
     ]);
     story.steps.iter().for_each(|step| table.row([step.stage.into(), step.says.clone()]));
+    table.to_string()
+}
+
+fn fields(values: &[FieldValue]) -> String {
+    let mut table = Table::unheaded(2);
+    for FieldValue { name, value, before_ramp } in values {
+        let value = value.map_or("none of its ground is there".into(), |value| format!("{value:.2}"));
+        let source = before_ramp.map(|before| format!(", from {before:.2} before its ramp")).unwrap_or_default();
+        table.row([format!("field {name}"), value + &source]);
+    }
     table.to_string()
 }
 

@@ -219,3 +219,16 @@ fn a_bad_request_is_refused_and_writes_nothing() {
     project.run(&["render", "--output", "pipeline.toml"]).exits(2).says(".png");
     assert!(!project.path("a.png").exists());
 }
+
+#[test]
+fn a_tint_colours_its_prop_and_a_field_colours_the_ground() {
+    let level = [ground(10.0, 5.0, |x, _| x / 100.0)];
+    let project = Project::with(&level, &[painted("slab", [2.0, 0.2, 2.0], [0.0; 3], GREY)]);
+    let layer = one_layer(&["rest = 'placed'"], &["on = 'Ground'", "grid.spacing = 50", "tint.colors = '#ff1010'"]);
+    project.pipeline(&format!("[field.high]\naltitude = true\nramp = [-0.05, 0.05]\n{layer}"));
+    assert!(is_red(Picture::plan(&project).over(0.0, 0.0)));
+    let field = Picture::of(&project, "--field high --view plan --at 0,0 --distance 20 --size 100x100");
+    let [low, middle, high] = [-8.0, 0.0, 8.0].map(|x| field.over(x, 0.0));
+    assert!(low.z > low.y && middle.y > middle.x && high.y > high.z && low.y < middle.y && middle.y < high.y);
+    project.run(&["render", "--output", "a.png", "--field", "hihg"]).exits(2).says("did you mean `high`");
+}

@@ -143,7 +143,12 @@ fn trim(context: &Context, BuiltLayer { placed, checked }: &mut BuiltLayer, regi
         part.kept.retain(|&tile, _| context.options.narrowing.meets(tile, context.settings.tile_size, 0.0));
         for kept in part.kept.values_mut() {
             let mut inside = Placed::clone(&*context.load(kept.placed)?);
-            inside.props.retain(|prop| region.contains(plan(prop.spot)));
+            let rows =
+                Vec::from_iter((0..inside.props.len()).filter(|&row| region.contains(plan(inside.props[row].spot))));
+            inside.props = rows.iter().map(|&row| inside.props[row]).collect();
+            if let Some(values) = &mut kept.values {
+                *values = context.runner.lend_value("the region", context.load(*values)?.of_rows(&rows));
+            }
             kept.count = inside.props.len() as u64;
             kept.placed = context.runner.lend_value("the region", inside);
         }

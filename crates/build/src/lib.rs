@@ -41,7 +41,7 @@ pub use journal::JournalEntry;
 pub use lone_level::heightmap_table;
 pub use narrowing::Narrowing;
 pub use options::Options;
-pub use output::PropList;
+pub use output::{PropList, Rows};
 pub use placed::{KeptTile, PartSetup, PlacedLayer, PlacedPart, TriedTile, on_tiles};
 pub use project::{Built, Project};
 pub use report::{FamilyReport, LayerReport, Report};

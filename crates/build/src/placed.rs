@@ -7,7 +7,7 @@ use strew_features::{PartPlan, pattern::stands::StandMap};
 use strew_geometry::{Outline, Rect};
 use strew_import::GroundTiles;
 use strew_model::{
-    Address, Attitudes, Diagnostic, Draws, GatedSpots, KeepOut, Placed, Prop, Raster, Seated, Seats, Tile,
+    Address, Attitudes, Diagnostic, Draws, GatedSpots, KeepOut, Placed, Prop, PropValues, Raster, Seated, Seats, Tile,
     settings::Layer,
 };
 use strew_runner::Artifact;
@@ -35,6 +35,8 @@ pub struct KeptTile {
     /// Absent when nothing comes later to keep out of them.
     pub(crate) footprints: Option<Artifact<Vec<Seated>>>,
     pub placed: Artifact<Placed>,
+    /// Absent when the layer has no tint and no attributes.
+    pub values: Option<Artifact<PropValues>>,
 }
 
 /// The spots that one pass of cover tried on a tile, and how they seated.

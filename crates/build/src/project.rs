@@ -160,7 +160,8 @@ impl Project {
         if self.reads_level && !context.settings.line_uses.is_empty() {
             // A use of a line that cannot be met is noted here, and fails the build along with the other names.
             let (lines, settings) = (level::lines(&context)?, Arc::make_mut(&mut context.settings));
-            let mistakes = strew_import::resolve_lines(&mut settings.layers, &settings.line_uses, &lines);
+            let mistakes =
+                strew_import::resolve_lines(&mut settings.layers, &mut settings.fields, &settings.line_uses, &lines);
             mistakes.into_iter().for_each(|mistake| context.note(mistake));
         }
         Ok(context)

@@ -8,11 +8,14 @@ use crate::{
     journal::JournalEntry,
     load::project::LoadedProject,
     options::Options,
-    place::layer_driver::LayerDriver,
+    place::{fields::FieldJobs, layer_driver::LayerDriver},
     placed::PlacedLayer,
 };
 use std::sync::Arc;
-use strew_model::{Diagnostic, settings::Pipeline};
+use strew_model::{
+    Diagnostic,
+    settings::{Pipeline, Site},
+};
 use strew_runner::{Results, Tracker};
 
 pub struct BuiltLayer {
@@ -62,6 +65,19 @@ impl Snapshot {
     pub fn driver<'a>(&'a self, context: &'a Context<'a>, layer: &'a PlacedLayer) -> LayerDriver<'a> {
         let earlier = self.layers.iter().map(|built| &built.placed).take_while(|other| other.index() < layer.index());
         LayerDriver::resume(context, &self.project, earlier.collect(), layer)
+    }
+
+    /// The fields as the first layer that reads this one sees them. If none does, over all of the level and its props.
+    pub fn fields<'a>(&'a self, context: &'a Context<'a>, name: &str) -> FieldJobs<'a> {
+        let layers = self.layers.iter().map(|built| &built.placed);
+        let is_reader =
+            |placed: &&PlacedLayer| placed.settings.field_uses().any(|used| self.settings.reads(used, name));
+        match layers.clone().find(is_reader) {
+            Some(reader) => self.driver(context, reader).fields(),
+            None => {
+                FieldJobs::new(context, &self.project, layers.collect(), &Site { open_sky: true, ..Site::default() })
+            }
+        }
     }
 
     /// The layer with this place in the pipeline, if it was built.

@@ -13,6 +13,8 @@ pub(crate) enum Format {
     Exr,
     Tiff,
     Raw,
+    Tga,
+    Bmp,
 }
 
 impl Format {
@@ -37,6 +39,9 @@ impl Format {
     pub fn of(name: &str, bytes: &[u8]) -> Option<Self> {
         let named = match extension(name).as_str() {
             "raw" | "r8" | "r16" | "r32" => Some(Self::Raw),
+            // Neither has a signature that is long enough to trust.
+            "tga" => Some(Self::Tga),
+            "bmp" => Some(Self::Bmp),
             other => READERS.iter().copied().find(|reader| reader.extensions().contains(&other)).map(Self::Model),
         };
         // Bare heights may spell a short signature by chance.
@@ -55,6 +60,8 @@ impl Format {
             Self::Exr => "EXR",
             Self::Tiff => "TIFF",
             Self::Raw => "RAW",
+            Self::Tga => "TGA",
+            Self::Bmp => "BMP",
         }
     }
 }

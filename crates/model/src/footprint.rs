@@ -28,6 +28,8 @@ pub enum KeepOut {
     Carrier,
     /// They are of the newcomer's own row or run, so it may touch them. Planted pieces may also overlap at their joints.
     Adjoining,
+    /// The newcomer may pass through them.
+    Nothing,
 }
 
 impl From<Collide> for KeepOut {
@@ -113,6 +115,7 @@ impl Occupants<'_> {
     pub fn overlaps(&self, own: &Seated, others: &Self, other: &Seated) -> bool {
         let clashes = |distance| self.clashes(own, others, other, distance);
         match others.keep_out {
+            KeepOut::Nothing => false,
             KeepOut::Adjoining if [self.rest, others.rest] == [Rest::Planted; 2] => {
                 self.shares_middle(own, others, other)
             }

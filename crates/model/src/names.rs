@@ -106,3 +106,8 @@ pub fn picked(picks: &[Pick], surfaces: &[Surface]) -> Vec<bool> {
     }
     any
 }
+
+/// Whether one of `picks` is a `layer:` pattern that names this layer.
+pub fn names_layer(picks: &[Pick], layer: &str) -> bool {
+    picks.iter().any(|pick| matches!(pick, Pick::Layer(pattern) if Glob::new(pattern).matches(layer)))
+}

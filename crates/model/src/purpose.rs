@@ -38,6 +38,7 @@ pub enum Purpose {
     Piles,
     Run,
     Stands,
+    Tint,
     /// Points that are only tried: a sample of cover, or the place that `strew why` is asked about.
     Trial,
     /// The even scatter that a layer's spacing is compared with.
@@ -72,6 +73,7 @@ impl Purpose {
             Self::PileMember => hashed("member"),
             Self::Piles => hashed("piles"),
             Self::Stands => hashed("stands"),
+            Self::Tint => hashed("tint"),
             Self::Trial => hashed("trial"),
             Self::Uniform => hashed("uniform"),
         }

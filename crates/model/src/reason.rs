@@ -40,6 +40,7 @@ reasons! {
     Altitude = "altitude": "the height is out of range", "widen `altitude`";
     Mask = "mask": "the mask is too dark there", "brighten or move the mask";
     Noise = "noise": "the noise mask is closed there", "raise the noise's `coverage`";
+    Field = "field": "a field in `where` is low there", "widen its `ramp`; `strew render --field NAME` shows it";
     Avoided = "avoided": "it is on something to avoid", "shorten `avoid`";
     KeptAway = "kept-away": "it is too near something to keep from", "lower the distance in `away`";
     OutsideBand = "outside-band": "it is outside the band", "widen the band's `distance`";
@@ -77,7 +78,17 @@ impl Reason {
         use Reason::*;
         matches!(
             self,
-            OutsideRegion | Excluded | Altitude | Mask | Noise | Avoided | KeptAway | OutsideBand | Deleted | Edited
+            OutsideRegion
+                | Excluded
+                | Altitude
+                | Mask
+                | Noise
+                | Field
+                | Avoided
+                | KeptAway
+                | OutsideBand
+                | Deleted
+                | Edited
         )
     }
 

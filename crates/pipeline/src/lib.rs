@@ -8,10 +8,10 @@ pub use strew_build::{Failure, FamilyReport, LayerReport, Narrowing, Options, Pr
 pub use strew_export::{JUNIT_MARK, Problem, github_annotations, junit};
 pub use strew_files::{Accepted, BaselineFiles, Entry, check_replaceable};
 pub use strew_query::{
-    AssetEntry, AssetListing, AssetSource, Change, Difference, Differences, Edited, FamilyListing, Inspected,
-    Inspection, LayerAnswer, LevelEntry, LevelListing, Overview, Picture, PictureRequest, PlaceAnswer, Point, Replayed,
-    ReplayedJob, Steps, Story, Survey, SurveyReport, SurveyRequest, Tallies, View, diff, list_assets, replay,
-    why_place, why_prop,
+    AssetEntry, AssetListing, AssetSource, Change, Difference, Differences, Edited, FamilyListing, FieldValue,
+    Inspected, Inspection, LayerAnswer, LevelEntry, LevelListing, Overview, Picture, PictureRequest, PlaceAnswer,
+    Point, Replayed, ReplayedJob, Steps, Story, Survey, SurveyReport, SurveyRequest, Tallies, View, diff, list_assets,
+    replay, why_place, why_prop,
 };
 pub use strew_render::PNG_MARK;
 pub use strew_runner::{CacheUse, Rerun, Shard, Signal, Tally, Watcher, cache_use, prune, write_whole};

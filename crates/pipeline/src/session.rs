@@ -97,6 +97,18 @@ impl Session {
         })
     }
 
+    /// Draws the level with a field painted on it. Also gives the values of its darkest and its lightest colour.
+    pub fn field_picture(
+        &mut self,
+        progress: &dyn Progress,
+        request: &PictureRequest,
+        field: &str,
+    ) -> Result<(Picture, [f64; 2]), Failure> {
+        self.project.work(progress, None, |context| {
+            query::field_picture(&snapshot(context, Scope::default())?, context, request, field)
+        })
+    }
+
     /// Changes the edit of one prop. One that would not hold, or would undo another, is refused and not written.
     pub fn edit(&mut self, id: &str, change: &Change, progress: &dyn Progress) -> Result<Edited, Failure> {
         query::edit(&self.project, id, change, progress)

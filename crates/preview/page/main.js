@@ -22,6 +22,7 @@ function start(canvas, gl) {
   const viewport = new Viewport(canvas, gl, {
     hidden: new Set(),
     stage: null,
+    field: null,
     palette,
     ceiling: Infinity,
     selected: null,

@@ -27,7 +27,15 @@
  * @property {Tile[]} tiles
  */
 
-/** @typedef {{ tileSize: number, mostCandidates: number, scenery: Scenery[], layers: Layer[] }} Overview */
+/**
+ * @typedef {object} Field
+ * @property {string} name
+ * @property {[number, number]} range the values of its first and last colour
+ * @property {Vec3[]} colours linear
+ * @property {Scenery[]} scenery the level in those colours
+ */
+
+/** @typedef {{ tileSize: number, mostCandidates: number, scenery: Scenery[], fields: Field[], layers: Layer[] }} Overview */
 
 /**
  * @typedef {object} Summary
@@ -88,6 +96,7 @@
  * @property {{ id: string, distance: number, fate: string }[]} nearest
  */
 
-/** @typedef {{ at: [number, number], height: number | null, layers: LayerAnswer[] }} PlaceAnswer */
+/** @typedef {{ name: string, value: number | null }} FieldValue */
+/** @typedef {{ at: [number, number], height: number | null, fields?: FieldValue[], layers: LayerAnswer[] }} PlaceAnswer */
 
 export {};

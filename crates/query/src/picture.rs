@@ -1,20 +1,18 @@
 //! Pictures of a dressed level, in its own materials.
 
-use crate::point::Point;
+use crate::{fields::FieldMap, point::Point};
 use glam::{DAffine3, DVec2};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use strew_build::{
-    Context, PropList, Result, Snapshot,
+    Context, PropList, Result, Rows, Snapshot,
     load::{level::Level, looks},
 };
 use strew_export::{Item, Kind};
 use strew_geometry::{Rect, plan};
-use strew_model::{Code, Diagnostic, folded, prop_name, split_prop_name};
+use strew_import::HEIGHTMAP_COLOUR;
+use strew_model::{Code, Diagnostic, folded, prop_name, settings::Range, split_prop_name};
 use strew_render::{Image, Instance, Model, Scene, Shot, Subject, View};
-
-/// Heightmaps have no material, so they are drawn as turf.
-const HEIGHTMAP_COLOUR: u32 = 0x8aa565;
 
 pub struct PictureRequest {
     pub view: View,
@@ -33,11 +31,27 @@ pub struct Picture {
 }
 
 pub fn picture(snapshot: &Snapshot, context: &Context, request: &PictureRequest) -> Result<Picture> {
+    draw(snapshot, context, request, None)
+}
+
+/// The level with a field painted on it and no props, and the values that the darkest and the lightest colour stand for.
+pub fn field_picture(
+    snapshot: &Snapshot,
+    context: &Context,
+    request: &PictureRequest,
+    field: &str,
+) -> Result<(Picture, Range)> {
+    let map = FieldMap::of(snapshot, context, field)?;
+    Ok((draw(snapshot, context, request, Some(&map))?, map.range))
+}
+
+fn draw(snapshot: &Snapshot, context: &Context, request: &PictureRequest, field: Option<&FieldMap>) -> Result<Picture> {
     let level = &snapshot.project.level;
     let from = request.from.map(|point| place(context, level, point, false)).transpose()?;
     let at = request.at.map(|point| place(context, level, point, from.is_none())).transpose()?;
-    let props = PropList::new(context, snapshot, true)?;
-    let (kinds, items) = (props.kinds(), props.items(None)?);
+    let props = PropList::new(context, snapshot, field.is_none())?;
+    let (kinds, Rows { items, tints, .. }) =
+        (props.kinds(), if field.is_none() { props.rows(None)? } else { Rows::default() });
     let subject = match &request.prop {
         Some(id) => Subject::Prop(find(id, &kinds, &items)?),
         None => at.map_or(Subject::Everything, Subject::Point),
@@ -61,7 +75,10 @@ pub fn picture(snapshot: &Snapshot, context: &Context, request: &PictureRequest)
         scenery.push(Instance { model: models.len(), transform });
         models.push(model);
     }
-    let scene = Scene::new(models, &scenery, &items.iter().map(instance).collect::<Vec<_>>());
+    let mut scene = Scene::new(models, &scenery, &items.iter().map(instance).collect::<Vec<_>>()).tinted(tints);
+    if let Some(field) = field {
+        scene = scene.painted(field.painter(context, context.load(level.whole)?)?);
+    }
     Ok(Picture {
         image: scene.draw(&shot, request.size),
         props: items.len() as u64,
@@ -101,15 +118,11 @@ fn find(id: &str, kinds: &[Kind], items: &[Item]) -> Result<usize> {
 
 fn level_models(context: &Context, level: &Level, focus: DVec2) -> Result<Vec<(Model, DAffine3)>> {
     let settings = &context.settings.level;
-    let mut models = context.each(
-        "models",
-        &Vec::from_iter(settings.files.iter().zip(looks::of_level(context)?)),
-        |&(entry, look)| {
-            let (appearance, warnings) = &*context.load(look)?;
-            warnings.iter().for_each(|warning| context.note(warning.clone()));
-            Ok((Model::new(appearance), strew_import::placement(entry)))
-        },
-    )?;
+    let mut models = context.each("models", &looks::of_level(context)?, |file| {
+        let (appearance, warnings) = &*context.load(file.look)?;
+        warnings.iter().for_each(|warning| context.note(warning.clone()));
+        Ok((Model::new(appearance), file.placement))
+    })?;
     if !settings.heightmaps.is_empty() {
         let whole = context.load(level.whole)?;
         let heightmaps = whole.terrain.ground.height_fields().par_iter();

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use serde_json::Value;
-use std::{io::Cursor, sync::LazyLock};
-use strew_model::Texture;
+use std::io::Cursor;
+use strew_model::{Texture, linear_colour};
 use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
 /// A texture is box-filtered until neither side is longer, which bounds memory and softens its aliasing.
@@ -14,17 +14,9 @@ const MOST_DECODED_BYTES: usize = 1 << 29;
 const CLAMP: u64 = 33071;
 const MIRROR: u64 = 33648;
 
-/// The inverse of the sRGB transfer function, as a table.
-static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| match byte as f32 / 255.0 {
-        dark if dark <= 0.04045 => dark / 12.92,
-        light => libm::powf((light + 0.055) / 1.055, 2.4),
-    })
-});
-
 /// The linear colour of sRGB `0xRRGGBB`.
 pub(crate) fn linear(srgb: u32) -> Vec3 {
-    Vec3::from_array([16, 8, 0].map(|shift| LINEAR[(srgb >> shift & 255) as usize]))
+    linear_colour(srgb).into()
 }
 
 /// Rows of pixels with no padding, a byte to each sample.
@@ -116,6 +108,6 @@ impl Bitmap {
             ((share * self.size[axis] as f32) as usize).min(self.size[axis] - 1)
         });
         let [red, green, blue, alpha] = self.pixels[y * self.size[0] + x].map(usize::from);
-        Vec4::new(LINEAR[red], LINEAR[green], LINEAR[blue], alpha as f32 / 255.0)
+        linear((red << 16 | green << 8 | blue) as u32).extend(alpha as f32 / 255.0)
     }
 }

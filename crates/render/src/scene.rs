@@ -2,6 +2,7 @@
 
 use crate::{
     Model,
+    bitmap::linear,
     bvh::{Bounds, Bvh},
     model::{RayKind, TriangleHit},
 };
@@ -62,7 +63,13 @@ pub struct Scene {
     /// The tree's boxes are relative to this.
     anchor: DVec3,
     tree: Bvh,
+    /// Empty, or one for each prop.
+    tints: Vec<Option<u32>>,
+    paint: Option<Box<Paint>>,
 }
+
+/// Gives the sRGB colour of a point of the level that has this normal.
+type Paint = dyn Fn(DVec3, DVec3) -> u32 + Sync;
 
 impl Scene {
     pub fn new(models: Vec<Model>, level: &[Instance], props: &[Instance]) -> Self {
@@ -73,7 +80,9 @@ impl Scene {
         };
         let placements: Vec<Placement> = props.iter().chain(level).map(place).collect();
         let anchor = placements.first().map_or(DVec3::ZERO, |first| first.position);
-        let mut scene = Self { models, placements, props: 0..props.len(), anchor, tree: Bvh::new([].into_iter(), 1) };
+        let tree = Bvh::new([].into_iter(), 1);
+        let mut scene =
+            Self { models, placements, props: 0..props.len(), anchor, tree, tints: Vec::new(), paint: None };
         let padded = |index| {
             let Bounds { low, high } = Bounds::of(scene.corners(index).map(|corner| (corner - anchor).as_vec3()));
             let slack = BOX_PADDING + RELATIVE_BOX_PADDING * low.abs().max(high.abs()).max_element();
@@ -81,6 +90,15 @@ impl Scene {
         };
         scene.tree = Bvh::new((0..scene.placements.len()).map(padded), 1);
         scene
+    }
+
+    /// With each prop's colour multiplied by its sRGB tint.
+    pub fn tinted(self, tints: Vec<Option<u32>>) -> Self {
+        Self { tints, ..self }
+    }
+
+    pub fn painted(self, paint: impl Fn(DVec3, DVec3) -> u32 + Sync + 'static) -> Self {
+        Self { paint: Some(Box::new(paint)), ..self }
     }
 
     /// The corners of an instance's own box, in the world. An empty model has none.
@@ -134,6 +152,10 @@ impl Scene {
         let is_inside = flat.dot(ray.direction) > 0.0;
         let flat = if is_inside { -flat } else { flat };
         let normal = if normal.dot(flat) < 0.0 { -normal } else { normal };
-        SurfacePoint { colour: model.colour(hit.on_model).truncate(), flat, normal, is_inside }
+        let paint = self.paint.as_ref().filter(|_| !self.props.contains(&hit.instance));
+        let painted = paint.map(|paint| paint(ray.at(hit.on_model.distance), flat.as_dvec3()));
+        let tint = self.tints.get(hit.instance).copied().flatten().map_or(Vec3::ONE, linear);
+        let colour = painted.map_or_else(|| model.colour(hit.on_model).truncate() * tint, linear);
+        SurfacePoint { colour, flat, normal, is_inside }
     }
 }

@@ -54,6 +54,7 @@ impl<'a> SceneAuditor<'a> {
             bed_in: rest.usual_bed_in(),
             sink: None,
             role: Role::Found,
+            may_overlap: false,
             lean: [0.0, 90.0],
             against: Vec::new(),
             siting: Siting::default(),

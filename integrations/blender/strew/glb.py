@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 EXTENSION = "EXT_mesh_gpu_instancing"
+TINT = "_COLOR_0"
 # The custom property by which an imported object is matched with its instances.
 BATCH = "strew_batch"
 
@@ -20,6 +21,9 @@ class Batch:
     # W first.
     rotations: np.ndarray
     scales: np.ndarray
+    # Linear RGB, or None if the layer has no tint.
+    tints: np.ndarray | None
+    numbers: dict[str, np.ndarray]
 
 
 def unpack(glb: bytes) -> tuple[dict[str, Any], bytes]:
@@ -50,7 +54,9 @@ def split(glb: bytes) -> tuple[bytes, list[Batch]]:
             attributes = instancing["attributes"]
             positions = vectors(attributes["TRANSLATION"], 3)[:, [0, 2, 1]] * np.array([1, -1, 1], "f4")
             rotations = vectors(attributes["ROTATION"], 4)[:, [3, 0, 2, 1]] * np.array([1, 1, -1, 1], "f4")
-            batches.append(Batch(positions, rotations, vectors(attributes["SCALE"], 3)))
+            tints = vectors(attributes.pop(TINT), 3) if TINT in attributes else None
+            numbers = {name[1:].lower(): vectors(index, 1) for name, index in attributes.items() if name[0] == "_"}
+            batches.append(Batch(positions, rotations, vectors(attributes["SCALE"], 3), tints, numbers))
     for key in ("extensionsUsed", "extensionsRequired"):
         document[key] = [name for name in document.get(key, []) if name != EXTENSION]
     return pack(document, binary), batches

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import bpy
+import numpy as np
 
 from . import glb
 
@@ -86,6 +87,12 @@ def instancer(prototype: bpy.types.Object, batches: list[glb.Batch], nodes: bpy.
     points.vertices.foreach_set("co", batch.positions.ravel())
     points.attributes.new("rotation", "QUATERNION", "POINT").data.foreach_set("value", batch.rotations.ravel())
     points.attributes.new("scale", "FLOAT_VECTOR", "POINT").data.foreach_set("vector", batch.scales.ravel())
+    # Instances inherit their points' attributes, which a material reads with an Attribute node of type Instancer.
+    if batch.tints is not None:
+        opaque = np.pad(batch.tints, [(0, 0), (0, 1)], constant_values=1)
+        points.attributes.new("tint", "FLOAT_COLOR", "POINT").data.foreach_set("color", opaque.ravel())
+    for attribute, numbers in batch.numbers.items():
+        points.attributes.new(attribute, "FLOAT", "POINT").data.foreach_set("value", numbers.ravel())
 
     prototype.name = f"{name} prototype"
     result = bpy.data.objects.new(name, points)

@@ -21,6 +21,8 @@ pub struct Rules {
     pub bed_in: f64,
     pub sink: Option<Sink>,
     pub role: Role,
+    /// Whether they may pass through others of their own layer.
+    pub may_overlap: bool,
     /// Of a leaning prop's long axis, in degrees from upright.
     pub lean: Range,
     pub against: Vec<Pick>,

@@ -1,6 +1,6 @@
 //! Finds the props near a prop: a uniform grid, and then their convex solids.
 
-use crate::{Role, batch_context::BatchContext, body::Body};
+use crate::{Role, Rules, batch_context::BatchContext, body::Body};
 use std::{cell::OnceCell, cmp::Ordering, collections::BTreeMap};
 use strew_geometry::{PlanGrid, Rect, plan};
 
@@ -11,6 +11,8 @@ pub(crate) struct BodyGrid<'a> {
     /// The bodies' bounds again, packed so that a search stays in the cache.
     bounds: Vec<Rect>,
     cells: PlanGrid,
+    /// If the subjects pass through each other and keep no spacing: the other bodies, in a grid of their own.
+    solid: Option<(Vec<usize>, PlanGrid)>,
     /// Props nearer than this may touch.
     margin: f64,
     /// How many members each group of each layer has.
@@ -42,7 +44,15 @@ impl<'a> BodyGrid<'a> {
         }
         let bounds: Vec<Rect> = bodies.iter().map(|body| body.bounds).collect();
         let cells = PlanGrid::new(bounds.len(), Rect::EVERYWHERE, |index| bounds[index]);
+        let is_dense = |rules: &Rules| rules.may_overlap && rules.spacing == 0.0;
+        let layer = subjects.first().map(|first| first.layer);
+        let solid = subjects.iter().all(|it| is_dense(it.batch.rules) && Some(it.layer) == layer).then(|| {
+            let others = Vec::from_iter((count..bodies.len()).filter(|&it| Some(bodies[it].context.layer) != layer));
+            let cells = PlanGrid::new(others.len(), Rect::EVERYWHERE, |index| bounds[others[index]]);
+            (others, cells)
+        });
         Self {
+            solid,
             bodies,
             subjects: count,
             bounds,
@@ -101,7 +111,9 @@ impl<'a> BodyGrid<'a> {
     pub fn find_near(&self, index: usize, spacing: f64, near: &mut Vec<usize>) {
         let (reach, centre) = (self.bounds[index].grown(self.margin), self.bounds[index].centre());
         near.clear();
-        self.cells.visit(reach.union(Rect::around(centre, spacing)), |other| {
+        let solid = self.solid.as_ref().filter(|_| index < self.subjects);
+        solid.map_or(&self.cells, |solid| &solid.1).visit(reach.union(Rect::around(centre, spacing)), |other| {
+            let other = solid.map_or(other, |solid| solid.0[other]);
             let bounds = self.bounds[other];
             let is_near = bounds.overlaps(reach) | (bounds.centre().distance_squared(centre) < spacing * spacing);
             if is_near & (other != index) {
@@ -131,6 +143,7 @@ impl<'a> BodyGrid<'a> {
             && a.bottom <= b.top + self.margin
             && b.bottom <= a.top + self.margin
             && !(a.is(Role::Cover) && b.is(Role::Cover))
+            && !(a.rules().may_overlap && a.context.layer == b.context.layer)
             && !a.is_joined_to(b)
     }
 

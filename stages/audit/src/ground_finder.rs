@@ -75,9 +75,11 @@ impl<'a> GroundFinder<'a> {
         let is_own = |hit: &Hit| self.body.context.belongs_on(hit.surface);
         // Of surfaces that coincide, the prop's own ground wins.
         let rank = |hit: &Hit| (hit.y + if is_own(hit) { COINCIDENT } else { 0.0 }, std::cmp::Reverse(hit.surface));
+        // Where cover is allowed, another surface may lie just over a prop, as water does in the shallows.
+        let is_overhead = |hit: &Hit| !self.body.rules().open_sky && hit.y > self.body.top && !is_own(hit);
         let (mut below, mut above): (Option<Hit>, Option<Hit>) = (None, None);
         for &hit in column.iter().filter(|hit| hit.y < roof) {
-            if hit.y <= self.ceiling.max(clear) {
+            if hit.y <= self.ceiling.max(clear) && !is_overhead(&hit) {
                 below = below.filter(|best| rank(best) >= rank(&hit)).or(Some(hit));
             } else {
                 above = above.filter(|best| (best.y, best.surface) <= (hit.y, hit.surface)).or(Some(hit));

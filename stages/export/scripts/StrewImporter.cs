@@ -32,6 +32,8 @@ namespace Strew
             // Empty near the origin, where props go straight under their layer.
             public string region;
             public Vector3 origin;
+            // The names of the numbers that each of its props has.
+            public string[] attributes;
             public Prop[] props;
         }
 
@@ -45,6 +47,9 @@ namespace Strew
             public float scale;
             // Only the pieces of a run have one.
             public Vector3 stretch;
+            // For your own scripts. Its alpha is zero if the layer has no tint.
+            public Color tint;
+            public float[] attributes;
         }
 
         [MenuItem("Tools/strew/Import Props...")]

@@ -3,7 +3,7 @@
 use crate::column::{Column, ColumnValues};
 use crate::format::Exporter;
 use crate::item::{Contents, Item, Kind, Transform};
-use crate::text::{IdWriter, push_list, push_metres, push_scale, push_shortest};
+use crate::text::{IdWriter, push_hex_colour, push_list, push_metres, push_scale, push_shortest};
 use strew_model::Diagnostic;
 
 pub const TABLE: Exporter = Exporter { always_whole: true, ..Exporter::new("placements.csv", write) };
@@ -57,6 +57,7 @@ pub fn csv_rows(kinds: &[Kind], items: &[Item], columns: &[Column]) -> Vec<u8> {
 fn push_value(out: &mut Vec<u8>, values: ColumnValues, row: usize) {
     match values {
         ColumnValues::Numbers(numbers) => numbers[row].into_iter().for_each(|number| push_shortest(out, number)),
+        ColumnValues::Colours(colours) => colours[row].into_iter().for_each(|colour| push_hex_colour(out, colour)),
         ColumnValues::Text(texts) => out.extend_from_slice(name_cell(texts[row].unwrap_or_default()).as_bytes()),
     }
 }

@@ -91,7 +91,7 @@ pub fn is_own_output(head: &[u8]) -> bool {
     is_table || has(br#""generator":"strew""#) || has(SIGNATURE.as_bytes())
 }
 
-/// One file of `format`. Only the CSV writes `columns`.
+/// One file of `format`.
 pub fn export(
     format: Format,
     kinds: &[Kind],

@@ -98,3 +98,9 @@ impl IdWriter {
         out.extend_from_slice(self.after.as_bytes());
     }
 }
+
+/// Appends `#rrggbb`.
+pub fn push_hex_colour(out: &mut Vec<u8>, colour: u32) {
+    out.push(b'#');
+    out.extend([20, 16, 12, 8, 4, 0].map(|shift| b"0123456789abcdef"[(colour >> shift) as usize & 15]));
+}

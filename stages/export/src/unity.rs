@@ -1,5 +1,6 @@
 //! `props-unity.json`: prefabs and their transforms in Unity's space, shaped for `JsonUtility`.
 
+use crate::column::{Column, numbers_of, srgb_shares, tint_of};
 use crate::format::{Exporter, script};
 use crate::item::{Contents, Kind, Transform};
 use crate::layout::layout;
@@ -16,7 +17,7 @@ pub const PREFABS: Exporter = Exporter {
     ..Exporter::new("props-unity.json", write)
 };
 
-fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, columns, paths }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut prefabs: Vec<String> = Vec::new();
     let mut known: Vec<Option<(IdWriter, usize)>> = kinds.iter().map(|_| None).collect();
     let mut out = br#"{"generator":"strew","groups":["#.to_vec();
@@ -26,6 +27,10 @@ fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diag
             let name = sector.node_name(layer).unwrap_or_default();
             push_text!(&mut out, r#"{{"layer":{},"region":{},"origin":"#, quoted(layer), quoted(&name));
             push_position(&mut out, sector.centre());
+            let names = Vec::from_iter(numbers_of(columns, members[0].row).map(|(name, _)| name));
+            if !names.is_empty() {
+                push_text!(&mut out, r#","attributes":{}"#, serde_json::Value::from(names));
+            }
             out.extend_from_slice(br#","props":["#);
             for member in members {
                 let (id, prefab) = known[member.kind].get_or_insert_with(|| {
@@ -37,6 +42,7 @@ fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diag
                 id.push(&mut out, member.id);
                 push_text!(&mut out, r#","prefab":{prefab},"#);
                 push_transform(&mut out, &member.transform);
+                push_values(&mut out, columns, member.row);
                 out.push(b'}');
             }
             out.extend_from_slice(b"]}");
@@ -73,6 +79,18 @@ fn push_transform(out: &mut Vec<u8>, transform: &Transform) {
     if transform.scale != glam::Vec3::splat(scale) {
         out.extend_from_slice(br#","stretch":"#);
         push_components(out, (transform.scale / scale).to_array(), push_shortest);
+    }
+}
+
+/// `JsonUtility` reads no dictionaries, so the numbers are a list, in the order of the group's `attributes`.
+fn push_values(out: &mut Vec<u8>, columns: &[Column], row: usize) {
+    if let Some([red, green, blue]) = tint_of(columns, row).map(srgb_shares) {
+        push_text!(out, r#","tint":{{"r":{red},"g":{green},"b":{blue},"a":1}}"#);
+    }
+    if numbers_of(columns, row).next().is_some() {
+        out.extend_from_slice(br#","attributes":["#);
+        push_list(out, numbers_of(columns, row).map(|(_, number)| number), push_shortest);
+        out.push(b']');
     }
 }
 

@@ -1,13 +1,14 @@
 //! `props-unreal.csv`: a DataTable in Unreal's space, for PCG or for the script that goes with it.
 
+use crate::column::{Column, ColumnValues};
 use crate::csv::name_cell;
 use crate::format::{Exporter, script};
 use crate::item::{Contents, Item, Transform};
 use crate::paths::engine_path;
-use crate::text::{IdWriter, push_list, push_metres, push_shortest};
+use crate::text::{IdWriter, push_list, push_metres, push_shortest, push_text};
 use glam::Vec3Swizzles;
-use strew_model::Diagnostic;
 use strew_model::settings::Engine;
+use strew_model::{Diagnostic, linear_colour};
 
 pub const DATA_TABLE: Exporter = Exporter {
     companions: script!("strew_unreal.py"),
@@ -18,21 +19,39 @@ pub const DATA_TABLE: Exporter = Exporter {
 pub const HEADER: &[u8] = b"Name,Transform,Mesh,Layer\n";
 const CENTIMETRES: f64 = 100.0;
 
-fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, columns, paths }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut cells: Vec<Option<(IdWriter, String)>> = kinds.iter().map(|_| None).collect();
-    let mut out = HEADER.to_vec();
-    for Item { kind, prop } in items {
+    let columns = Vec::from_iter(columns.iter().filter(|column| !matches!(column.values, ColumnValues::Text(_))));
+    let mut out = HEADER.trim_ascii_end().to_vec();
+    columns.iter().for_each(|column| push_text!(&mut out, ",{}", name_cell(column.name)));
+    out.push(b'\n');
+    for (row, Item { kind, prop }) in items.iter().enumerate() {
         let (kind, cells) = (&kinds[*kind as usize], &mut cells[*kind as usize]);
         let (id, after_transform) = cells.get_or_insert_with(|| {
             let mesh = name_cell(&engine_path(Engine::Unreal, paths, kind.asset));
-            (IdWriter::new(kind.layer_id, name_cell), format!(",{mesh},{}\n", name_cell(kind.layer)))
+            (IdWriter::new(kind.layer_id, name_cell), format!(",{mesh},{}", name_cell(kind.layer)))
         });
         id.push(&mut out, prop.id);
         out.push(b',');
         push_transform(&mut out, &Transform::of(prop, kind.axes));
         out.extend_from_slice(after_transform.as_bytes());
+        columns.iter().for_each(|column| push_cell(&mut out, column, row));
+        out.push(b'\n');
     }
     Ok(out)
+}
+
+/// A DataTable takes no empty number or colour, so a prop that has none gets zero or white.
+fn push_cell(out: &mut Vec<u8>, column: &Column, row: usize) {
+    out.push(b',');
+    match column.values {
+        ColumnValues::Numbers(numbers) => push_shortest(out, numbers[row].unwrap_or_default()),
+        ColumnValues::Colours(colours) => {
+            let [red, green, blue] = colours[row].map_or([1.0; 3], linear_colour);
+            push_text!(out, "\"(R={red},G={green},B={blue},A=1)\"");
+        }
+        ColumnValues::Text(_) => {}
+    }
 }
 
 /// Unreal's glTF importer swaps Y and Z. That is a reflection, so turns reverse. A rotator would not do: props that lie

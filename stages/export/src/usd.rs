@@ -4,6 +4,7 @@ mod preview_surface;
 mod prototypes;
 mod syntax;
 
+use crate::column::{Column, numbers_of, tint_of};
 use crate::format::{Exporter, SIGNATURE};
 use crate::item::Contents;
 use crate::layout::{Member, layout};
@@ -12,13 +13,13 @@ use crate::text::{push_index, push_list, push_metres, push_scale, push_shortest,
 use glam::DVec3;
 use prototypes::{LIBRARY, Prototypes};
 use std::collections::BTreeMap;
-use strew_model::{Diagnostic, PROPS_NODE};
+use strew_model::{Diagnostic, PROPS_NODE, linear_colour};
 use syntax::{identifier, push_array, push_tuple, string};
 
 pub const INSTANCERS: Exporter =
     Exporter { companions: preview_surface::texture_files, meshes_only: true, ..Exporter::new("props.usda", write) };
 
-fn write(Contents { kinds, items, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, columns, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut out = Vec::new();
     push_text!(&mut out, "#usda 1.0\n# {SIGNATURE}\n");
     push_text!(&mut out, "(\n  defaultPrim = \"{PROPS_NODE}\"\n  metersPerUnit = 1\n  upAxis = \"Y\"\n)\n");
@@ -35,6 +36,7 @@ fn write(Contents { kinds, items, .. }: Contents) -> Result<Vec<u8>, Diagnostic>
             push_text!(&mut out, "      custom string strew:layerId = {}\n", string(kinds[members[0].kind].layer_id));
             push_offset(&mut out, sector.centre());
             push_instances(&mut out, &members);
+            push_primvars(&mut out, columns, &members);
             push_prototypes(&mut out, &format!("/{PROPS_NODE}/{layer_prim}/{name}"), &members, &mut prototypes)?;
             out.extend_from_slice(b"    }\n");
         }
@@ -70,6 +72,26 @@ fn push_instances(out: &mut Vec<u8>, members: &[Member]) {
         push_scale(out, member.transform.scale);
         out.push(b')');
     });
+}
+
+/// On a `PointInstancer`, `vertex` interpolation means one value for each instance.
+fn push_primvars(out: &mut Vec<u8>, columns: &[Column], members: &[Member]) {
+    let for_each_instance = |out: &mut Vec<u8>| {
+        out.pop();
+        out.extend_from_slice(b" (interpolation = \"vertex\")\n");
+    };
+    if tint_of(columns, members[0].row).is_some() {
+        let tints = members.iter().filter_map(|member| tint_of(columns, member.row));
+        push_array(out, "color3f[] primvars:tint", tints, |out, tint| {
+            push_tuple(out, linear_colour(tint), push_shortest)
+        });
+        for_each_instance(out);
+    }
+    for (index, (name, _)) in numbers_of(columns, members[0].row).enumerate() {
+        let numbers = members.iter().filter_map(|member| numbers_of(columns, member.row).nth(index));
+        push_array(out, &format!("float[] primvars:{name}"), numbers.map(|(_, number)| number), push_shortest);
+        for_each_instance(out);
+    }
 }
 
 /// Prototypes go under their instancer, where no reader draws them in their own right.

@@ -211,6 +211,12 @@ impl MeasuredFamily {
         }
     }
 
+    /// Widens `size` to allow for props that `scale_by` makes up to `factor` times as large.
+    pub fn widen_by(&mut self, factor: f64) {
+        self.size.radius *= factor.max(1.0);
+        self.size.reach *= factor.max(1.0);
+    }
+
     /// Widens `size`, which bounds what every job looks at, to allow for a prop that is sized or tilted by hand.
     ///
     /// `is_in_its_layer` says whether the edited prop's layer uses this family.

@@ -15,11 +15,12 @@ pub mod pattern;
 mod shares;
 pub mod spacing_report;
 mod species;
+pub mod variation;
 
 pub use centres::{CentreSearch, Retry, centres_by_density};
 pub use conditions::{Conditions, PropSize};
 pub use draw::{AssetChoice, AssetPool, draw};
 pub use family::{Asset, MeasuredFamily, names_asset};
 pub use parts::{PartPlan, Pattern, divide_layer, entry_address};
-pub use shares::shares;
+pub use shares::{shares, shares_of_places};
 pub use species::{name_words, odd_species, species};

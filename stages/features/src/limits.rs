@@ -52,11 +52,12 @@ pub fn check_tile_size(part: &PartPlan, tiles: usize, tile_size: f64, reach: f64
         .help(format!("raise `tile_size` to {:.0} or more", reach.min(LARGEST_TILE).ceil())))
 }
 
-/// Refuses far more props than the ground could hold, unless `spacing` already bounds the effort.
+/// Refuses far more props than the ground could hold, unless they may overlap or `spacing` already bounds the effort.
 pub fn check_room(layer: &Layer, part: &PartPlan, conditions: &Conditions) -> Result<(), LayerDiagnostic> {
     let (area, width) = (conditions.area, conditions.props.footprint);
     let wanted = part.target.on_area(area) as f64;
-    if wanted <= FEW_PROPS || layer.spacing >= width || area == 0.0 || wanted * width * width <= MOST_CROWDING * area {
+    let is_bounded = layer.overlap.own || layer.spacing >= width;
+    if wanted <= FEW_PROPS || is_bounded || area == 0.0 || wanted * width * width <= MOST_CROWDING * area {
         return Ok(());
     }
     let message = format!("`{}` has no room for {wanted} props of {width:.2} m on {area:.0} square metres", part.name);

@@ -170,7 +170,9 @@ fn target(layer: &Layer, address: Address, nodes: &BTreeMap<u64, String>, entry:
         Amount::Density(density) => {
             // Entries that are placed earlier use up room under the spacing. Grouped ones go before even ones.
             let goes_first = |other: &usize| *other < entry || layer.mix[*other].grouping != Grouping::Even;
-            let taken = density * (0..shares.len()).filter(goes_first).map(|other| shares[other]).sum::<f64>();
+            let earlier: f64 = (0..shares.len()).filter(goes_first).map(|other| shares[other]).sum();
+            // Blended entries mostly have ground of their own.
+            let taken = if layer.is_blended() { 0.0 } else { density * earlier };
             Target::Density { density: density * shares[entry], taken }
         }
         Amount::CountEach([least, most]) => {

@@ -1,6 +1,6 @@
 //! How a layer's props are divided among the families of its mix.
 
-use strew_model::settings::MixEntry;
+use strew_model::settings::{Layer, MixEntry};
 
 /// A share that should be a whole number of props still is, whatever rounding did to it.
 const ROUNDING_TOLERANCE: f64 = 1e-9;
@@ -22,6 +22,15 @@ pub fn shares(mix: &[MixEntry]) -> Vec<f64> {
             Some(index) => is_capped[index] = true,
             None => return shares,
         }
+    }
+}
+
+/// The shares by which an arrangement offers its places to `entry`. Where fields decide, it is offered them all.
+pub fn shares_of_places(layer: &Layer, entry: usize) -> Vec<f64> {
+    if layer.is_blended() {
+        (0..layer.mix.len()).map(|other| f64::from(other == entry)).collect()
+    } else {
+        shares(&layer.mix)
     }
 }
 

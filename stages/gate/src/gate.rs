@@ -4,6 +4,7 @@ use crate::{
     Foothold, Rules, Storeys, candidates,
     column::{self, Obstruction},
     controls::{self, Control, GroundPoint},
+    fields::Sampler,
 };
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
@@ -32,6 +33,8 @@ pub struct Surroundings<'a> {
     pub near: Vec<&'a Outline>,
     pub away: Vec<&'a Outline>,
     pub masks: Vec<&'a Raster>,
+    /// One for each of `Rules::field_uses`.
+    pub fields: Vec<Sampler>,
 }
 
 pub(crate) type Outcome = Result<Passed, Refusal>;

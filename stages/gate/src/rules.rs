@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strew_geometry::Rect;
 use strew_model::{
     AGAINST_REACH, Address, Code, LayerDiagnostic, Pick, Reason,
-    settings::{Amount, Controls, Layer, Range, Region, Site},
+    settings::{Amount, Controls, FieldUse, Layer, Range, Region, Site},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,30 @@ pub struct Rules {
     pub storeys: Storeys,
     /// Whether a proposal over a crack counts as on the ground. One that has its own place cannot be made up for elsewhere.
     pub bridges_cracks: bool,
+    pub blend: Option<Blend>,
+}
+
+/// How fields divide the spots among the entries of a mix, as one entry sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Blend {
+    /// Each entry's usual share, and its `where`.
+    pub entries: Vec<(f64, Vec<FieldUse>)>,
+    pub entry: usize,
+    /// Whether every entry is offered the same places, as those of a grid, so that just one must take each.
+    pub shares_places: bool,
+}
+
+impl Blend {
+    /// For one entry of a layer whose mix has these `shares`, if fields decide among them.
+    pub fn of(layer: &Layer, shares: &[f64], entry: usize) -> Option<Self> {
+        let entries = shares.iter().zip(&layer.mix).map(|(&share, entry)| (share, entry.fields.clone())).collect();
+        layer.is_blended().then_some(Self { entries, entry, shares_places: layer.amount.is_arranged() })
+    }
+
+    /// Where the entry has a spot to itself, it is this many times as dense as usual.
+    pub(crate) fn greatest_weight(&self) -> f64 {
+        self.entries[self.entry].0.recip()
+    }
 }
 
 /// Which of the storeys under a proposal it stands for.
@@ -58,7 +82,13 @@ impl Rules {
             per_node: false,
             storeys,
             bridges_cracks: layer.amount.is_arranged(),
+            blend: None,
         }
+    }
+
+    /// The fields that the gate reads: those of `where`, then those of each entry of the blend.
+    pub fn field_uses(&self) -> impl Iterator<Item = &FieldUse> {
+        self.controls.fields.iter().chain(self.blend.iter().flat_map(|blend| &blend.entries).flat_map(|entry| &entry.1))
     }
 
     /// Only at `distance` from a structure that lies in `structure_bounds`.
@@ -82,10 +112,11 @@ impl Rules {
 
     /// Without the soft edges, which thin spots out but do not forbid them.
     pub fn hardened(&self) -> Self {
-        let mut rules = self.clone();
+        let mut rules = Self { blend: None, ..self.clone() };
         let Self { site, controls, .. } = &mut rules;
         controls.masks.clear();
         controls.noise.clear();
+        controls.fields.clear();
         let regions = site.within.iter_mut().chain(&mut site.without).map(|region| &mut region.fade);
         let ranges = controls.altitude.iter_mut().chain([&mut controls.slope]).map(|range| &mut range.fade);
         regions.chain(ranges).chain(controls.away.iter_mut().map(|away| &mut away.fade)).for_each(|fade| *fade = 0.0);
@@ -102,6 +133,7 @@ impl Rules {
             window: Rect::EVERYWHERE,
             storeys: Storeys::Nearest,
             bridges_cracks: true,
+            blend: None,
             ..self.clone()
         }
     }
@@ -113,7 +145,8 @@ impl Rules {
 
     /// The most that the controls can multiply the density by.
     pub fn greatest_weight(&self) -> f64 {
-        self.controls.near.iter().map(|near| near.strength.max(1.0)).product()
+        let strengths = self.controls.near.iter().map(|near| near.strength.max(1.0));
+        strengths.chain(self.blend.as_ref().map(Blend::greatest_weight)).product()
     }
 
     /// Whether a point is inside `within` and outside `without`.
@@ -149,6 +182,7 @@ impl Rules {
             controls.altitude.map(|_| ("altitude", Reason::Altitude)),
             (!controls.masks.is_empty()).then_some(("mask", Reason::Mask)),
             (!controls.noise.is_empty()).then_some(("noise", Reason::Noise)),
+            (!controls.fields.is_empty()).then_some(("where", Reason::Field)),
             (!controls.away.is_empty()).then_some(("away", Reason::KeptAway)),
         ];
         keys.into_iter().flatten()

@@ -25,6 +25,7 @@ fn rules(open_sky: bool, headroom: f64) -> Rules {
     let slope = SoftBand { range: [0.0, 45.0], fade: 0.0 };
     let controls = Controls { slope, ..Controls::default() };
     Rules {
+        blend: None,
         site,
         controls,
         world: Address(1),
@@ -38,6 +39,7 @@ fn rules(open_sky: bool, headroom: f64) -> Rules {
 
 fn around(terrain: &Terrain) -> Surroundings<'_> {
     Surroundings {
+        fields: Vec::new(),
         terrain,
         enclosed: &[],
         avoid: None,

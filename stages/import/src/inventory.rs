@@ -23,6 +23,17 @@ pub struct Extent {
     pub high: DVec3,
 }
 
+impl Extent {
+    /// Whether it is wide and all but flat, as a sea or a lake is, waves and all.
+    pub fn is_sheet(&self) -> bool {
+        /// It may be this share of its width thick, up to so many metres.
+        const MOST_THICKNESS_SHARE: f64 = 0.01;
+        const MOST_THICKNESS: f64 = 2.0;
+        let size = self.high - self.low;
+        size.y <= (MOST_THICKNESS_SHARE * size.x.min(size.z)).min(MOST_THICKNESS)
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Tally {
     triangles: u64,

@@ -5,7 +5,7 @@ use glam::DVec2;
 use std::cmp::Ordering;
 use strew_geometry::{Shape, plan};
 use strew_model::settings::{
-    Aim, Amount, Course, Front, Heading, Layer, LevelFile, LineRole, LineUse, Region, Run, Stations,
+    Aim, Amount, Course, Field, FieldSource, Front, Heading, Layer, LevelFile, LineRole, LineUse, Region, Run, Stations,
 };
 use strew_model::{Code, Diagnostic, Glob, Line, Scene, closest};
 
@@ -29,14 +29,18 @@ pub fn level_lines(files: &[(&Scene, &LevelFile)]) -> Vec<Line> {
     lines
 }
 
-/// Fills in what `layers` take from `lines`, and returns an error for each use that cannot be met.
-pub fn resolve_lines(layers: &mut [Layer], uses: &[LineUse], lines: &[Line]) -> Vec<Diagnostic> {
-    let meet =
-        |used: &LineUse| resolve(&mut layers[used.layer], used, lines).err().map(|error| error.at(Some(&used.place)));
+/// Fills in what `layers` and `fields` take from `lines`, and returns an error for each use that cannot be met.
+pub fn resolve_lines(layers: &mut [Layer], fields: &mut [Field], uses: &[LineUse], lines: &[Line]) -> Vec<Diagnostic> {
+    let meet = |used: &LineUse| resolve(layers, fields, used, lines).err().map(|error| error.at(Some(&used.place)));
     uses.iter().filter_map(meet).collect()
 }
 
-fn resolve(layer: &mut Layer, LineUse { glob, role, .. }: &LineUse, lines: &[Line]) -> Result<(), Diagnostic> {
+fn resolve(
+    layers: &mut [Layer],
+    fields: &mut [Field],
+    &LineUse { owner, ref glob, role, .. }: &LineUse,
+    lines: &[Line],
+) -> Result<(), Diagnostic> {
     let pattern = Glob::new(glob);
     let named = lines.iter().filter(|line| line.path.iter().any(|name| pattern.matches(name)));
     let mut picked: Vec<(&Line, Vec<DVec2>)> = named.filter_map(|line| Some((line, in_plan(line)?))).collect();
@@ -47,9 +51,17 @@ fn resolve(layer: &mut Layer, LineUse { glob, role, .. }: &LineUse, lines: &[Lin
         };
         return Err(Code::NoMatch.error(format!("`{glob}` names no line in the level")).help(help));
     }
-    match *role {
+    match role {
+        LineRole::Distance { width } => {
+            if let FieldSource::Distance { shapes, .. } = &mut fields[owner].source {
+                picked
+                    .into_iter()
+                    .try_for_each(|(line, points)| shape(line, points, width).map(|it| shapes.push(it)))?;
+            }
+        }
         LineRole::Region { within, index, width, fade } => {
-            let regions = if within { &mut layer.site.within } else { &mut layer.site.without };
+            let site = &mut layers[owner].site;
+            let regions = if within { &mut site.within } else { &mut site.without };
             for (number, (line, points)) in picked.into_iter().enumerate() {
                 // The first takes the entry's own position, so that later entries keep theirs.
                 let at = if number == 0 { index.min(regions.len()) } else { regions.len() };
@@ -57,14 +69,14 @@ fn resolve(layer: &mut Layer, LineUse { glob, role, .. }: &LineUse, lines: &[Lin
             }
         }
         LineRole::Stations => {
-            if let Amount::Stations(Stations { along, .. }) | Amount::Run(Run { along, .. }) = &mut layer.amount
+            if let Amount::Stations(Stations { along, .. }) | Amount::Run(Run { along, .. }) = &mut layers[owner].amount
                 && let Course::Paths(paths) = along
             {
                 paths.extend(picked.into_iter().map(|(_, points)| points));
             }
         }
         LineRole::Facing => {
-            if let Some(Heading { aim: Some(Aim::Along(Course::Paths(paths))), .. }) = &mut layer.facing {
+            if let Some(Heading { aim: Some(Aim::Along(Course::Paths(paths))), .. }) = &mut layers[owner].facing {
                 paths.extend(picked.into_iter().map(|(_, points)| points));
             }
         }
@@ -74,7 +86,7 @@ fn resolve(layer: &mut Layer, LineUse { glob, role, .. }: &LineUse, lines: &[Lin
                 .help("name one of them, or join them into one line with no branches"));
         }
         LineRole::StandsFront => {
-            if let Some(Front::Path { points, .. }) = layer.stands.as_mut().map(|stands| &mut stands.front) {
+            if let Some(Front::Path { points, .. }) = layers[owner].stands.as_mut().map(|stands| &mut stands.front) {
                 *points = picked.remove(0).1;
             }
         }

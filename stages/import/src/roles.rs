@@ -91,13 +91,13 @@ struct DetailGroup {
     copy: String,
 }
 
-/// The group of a node with this name and parent, and its level: 2 for `Rock_LOD2`, and 0 when the name does not say.
+/// The group of a node with this name and parent, and its level: 2 for `Rock_LOD2` or `Rock LOD2`, and otherwise 0.
 fn detail_level(name: &str, parent: Option<u32>) -> (DetailGroup, u32) {
     let (name, copy) = split_copy(name);
     let name = name.to_lowercase();
-    let (model, ending) = name.rsplit_once('_').unwrap_or(("", &name));
+    let (model, ending) = name.rsplit_once(['_', ' ', '.', '-']).unwrap_or(("", &name));
     let level = ending.strip_prefix("lod").filter(|level| is_number(level)).and_then(|level| level.parse().ok());
-    let model = if level.is_some() { model } else { &name }.into();
+    let model = if level.is_some() { model.trim_end_matches(['_', ' ', '-']) } else { &name }.into();
     (DetailGroup { parent, model, copy: copy.into() }, level.unwrap_or(0))
 }
 

@@ -55,6 +55,8 @@ fn a_hidden_node_is_left_out_with_all_under_it_but_still_collides() {
 fn only_the_best_level_of_detail_stays() {
     let names = ["Oak_LOD1", "Oak_LOD0", "Elm", "Elm_lod1", "Fir_LOD2", "Fir_LOD3", "Ash_LOD1", "Oak_LOD1.001"];
     assert_eq!(kept(&named(&names)), ["Oak_LOD0", "Elm", "Fir_LOD2", "Ash_LOD1", "Oak_LOD1.001"]);
+    let parted = ["Tree", "Tree LOD1", "Bush.LOD0", "Bush.LOD1", "Fir-lod0", "Fir-lod2", "Yew", "Yew - LOD1", "Clod1"];
+    assert_eq!(kept(&named(&parted)), ["Tree", "Bush.LOD0", "Fir-lod0", "Yew", "Clod1"]);
     let nested = Gltf::square(json!([
         {"name": "Oak", "mesh": 0, "children": [1]},
         {"name": "Oak_LOD1", "mesh": 0},

@@ -22,9 +22,14 @@ const REGULARISATION: f64 = 1e-12;
 /// The share of its margin on a plane that a pose must keep, since a crease takes a little of it.
 pub(crate) const KEPT_MARGIN: f64 = 0.75;
 
+/// A body thinner than this share of its reach, such as a leaf, rests with its weight right over a crease in the ground.
+/// It cannot topple, so its weight may be this many metres outside its contacts.
+const SHEET_THICKNESS: f64 = 0.02;
+const SHEET_SLACK: f64 = 0.002;
+
 /// The least-squares plane through some points, as their mean and its gradient.
 #[inline]
-fn fit_plane(points: impl Iterator<Item = DVec3> + Clone, count: usize) -> (DVec3, DVec2) {
+pub(crate) fn fit_plane(points: impl Iterator<Item = DVec3> + Clone, count: usize) -> (DVec3, DVec2) {
     let mean = points.clone().sum::<DVec3>() / count as f64;
     let (mut spread, mut pull) = (DMat2::IDENTITY * REGULARISATION, DVec2::ZERO);
     for offset in points.map(|point| point - mean) {
@@ -98,7 +103,9 @@ pub(crate) fn check_attitude(body: &Body, pose: Pose, normal: DVec3, up_on_plane
 pub(crate) fn check_balance(settler: &Settler, body: &Body, normal: DVec3, margin: f64) -> Result<(), Misfit> {
     let slips =
         settler.bearing(body.centre).any(|contact| contact.rise.length_squared() > STEEPEST_CONTACT * STEEPEST_CONTACT);
-    let needed = KEPT_MARGIN * margin * (body.centre.dot(normal) - body.span(normal)[0]);
+    let [bottom, top] = body.span(normal);
+    let is_sheet = top - bottom < SHEET_THICKNESS * body.reach();
+    let needed = if is_sheet { -SHEET_SLACK } else { KEPT_MARGIN * margin * (body.centre.dot(normal) - bottom) };
     let short = needed - settler.clearance(body.centre);
     if slips || short > 0.0 { Err(Misfit::by(Reason::Unstable, short.max(0.0))) } else { Ok(()) }
 }

@@ -4,7 +4,7 @@ use crate::rounds;
 use glam::DVec2;
 use std::cell::LazyCell;
 use strew_geometry::{PlanGrid, Rect, plan};
-use strew_model::{CLEARANCE, Occupants, Reason, Refusal, Seated, Seats, SizedTile, Spot};
+use strew_model::{CLEARANCE, KeepOut, Occupants, Reason, Refusal, Seated, Seats, SizedTile, Spot};
 
 /// A drop is blamed on `spacing` if that is this many of the prop's radii or more, and otherwise on overlap. The rule
 /// that excludes more ground is the one to loosen.
@@ -109,10 +109,12 @@ pub fn thin(
     let window = square.rect().grown(thinning_reach(own.spacing, radius));
     let halo = around.iter().copied().flatten().filter(|seated| window.contains(plan(seated.prop.spot)));
     let all: Vec<&Seated> = own.seated.iter().chain(halo).collect();
-    let radius = widest(all.iter().copied());
+    let may_overlap = own.keep_out == KeepOut::Nothing;
+    let radius = if may_overlap { 0.0 } else { widest(all.iter().copied()) };
     let earlier_props = EarlierProps::new(earlier, window, own, all.iter().copied());
     let mut verdicts: Verdicts = all.iter().map(|seated| earlier_props.conflict(seated, own)).collect();
-    let free: Vec<usize> = (0..all.len()).filter(|&index| verdicts[index].is_none()).collect();
+    let contenders = if may_overlap && own.spacing == 0.0 { 0 } else { all.len() };
+    let free: Vec<usize> = (0..contenders).filter(|&index| verdicts[index].is_none()).collect();
     let points: Vec<DVec2> = free.iter().map(|&index| plan(all[index].prop.spot)).collect();
     let is_dropped = rounds::dropped_points(&points, conflict_reach(own.spacing, radius, radius), |a, b| {
         let (a, b) = (all[free[a]], all[free[b]]);
@@ -123,7 +125,11 @@ pub fn thin(
     verdicts.truncate(own.seated.len());
     let reason_for = |index: usize| {
         let seated = &own.seated[index];
-        if own.spacing >= SPACING_BLAME_RADII * f64::from(seated.radius) { Reason::Spacing } else { Reason::Overlap }
+        if may_overlap || own.spacing >= SPACING_BLAME_RADII * f64::from(seated.radius) {
+            Reason::Spacing
+        } else {
+            Reason::Overlap
+        }
     };
     for (&index, _) in
         free.iter().zip(is_dropped).filter(|(index, is_dropped)| **index < own.seated.len() && *is_dropped)

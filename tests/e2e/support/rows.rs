@@ -18,6 +18,7 @@ pub struct Row {
     /// The test's own copy of the asset, under `transform`.
     pub mesh: Mesh,
     line: String,
+    cells: BTreeMap<String, String>,
 }
 
 impl PartialEq for Row {
@@ -49,9 +50,23 @@ impl Row {
             let mesh = assets.get(&asset).expect(&asset).clone().transformed(transform);
             let line = record.iter().collect::<Vec<_>>().join(",");
             let parent = if header.iter().any(|name| name == "parent") { text("parent") } else { String::new() };
-            Self { id, layer, family, asset, pose, group, species, parent, transform, mesh, line }
+            let cells = header.iter().map(String::from).zip(record.iter().map(String::from)).skip(17).collect();
+            Self { cells, id, layer, family, asset, pose, group, species, parent, transform, mesh, line }
         };
         reader.records().map(Result::unwrap).map(row).collect()
+    }
+
+    /// Its cell in a column after `species`.
+    pub fn cell(&self, column: &str) -> &str {
+        &self.cells[column]
+    }
+
+    pub fn number(&self, column: &str) -> f64 {
+        self.cell(column).parse().unwrap()
+    }
+
+    pub fn scale(&self) -> f64 {
+        self.transform.matrix3.y_axis.length()
     }
 
     /// The pivot, in plan.

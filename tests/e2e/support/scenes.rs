@@ -1,6 +1,6 @@
 //! Levels, props and pipelines that many tests share.
 
-use super::Project;
+use super::{Project, one_layer};
 use strew_fixtures::{Mesh, Node};
 
 /// `Ground`, reaching `half` metres each way from the origin, at `height(x, z)`.
@@ -36,6 +36,11 @@ pub fn pebble() -> Node {
 /// A stake 4 cm across and 40 cm tall.
 pub fn stake() -> Node {
     Node::of("stake", Mesh::cylinder(0.02, 0.4, 4))
+}
+
+/// Stakes on `Ground` under these further lines, after the tables in `top`.
+pub fn stakes_under(top: &str, layer: &[&str]) -> String {
+    format!("{top}\n{}", one_layer(&["rest = 'planted'"], &[&["on = 'Ground'"], layer].concat()))
 }
 
 pub fn yard_level() -> Vec<Node> {

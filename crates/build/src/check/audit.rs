@@ -67,6 +67,7 @@ impl<'a> AuditedPart<'a> {
             bed_in: family.bed_in,
             sink: family.sink,
             role,
+            may_overlap: layer.overlap.own,
             lean: family.lean,
             against,
             siting,

@@ -16,6 +16,7 @@ use strew_model::{
 const AMOUNT: Wording = Says("the layer's amount changed");
 pub const ASSETS: Wording = Says("the family's assets changed");
 pub const EDITS: Wording = Says("the hand edits changed");
+pub const FIELD_SOURCE: Wording = Says("a field's source changed");
 pub const MIX: Wording = Says("the layer's mix changed");
 pub const NEARBY_PROPS: Wording = Says("the props nearby changed");
 pub const SEED: Wording = Says("`seed` changed");
@@ -37,6 +38,7 @@ plain_settings! {
     settings::LevelFile, settings::Mask, settings::Near, settings::Noise, settings::Region, settings::Rest,
     settings::Sink, settings::Stations, SoftBand,
     settings::Grid, settings::Heading, settings::Rows, settings::Run, strew_features::pattern::slots::SlotPlan, strew_gate::Storeys,
+    settings::FieldSource, settings::FieldUse, settings::MaskImage, settings::Tint, strew_gate::Blend, strew_model::Surface,
     strew_audit::Roofed, strew_audit::Rules, strew_orient::Rules, strew_seat::Container, strew_seat::Member, strew_seat::PileRules,
     (Option<u64>, strew_topup::Rank), strew_topup::NodeCount, strew_topup::cover::CoverSize,
 }
@@ -61,7 +63,10 @@ job_fields!(Controls {
     noise => Table("noise"),
     near => Table("near"),
     away => Table("away"),
+    fields => Key("where"),
 });
+
+job_fields!(strew_gate::fields::Term { source => FIELD_SOURCE, ramp => Key("ramp"), is_inverted => Key("where"), world => SEED, open_sky });
 
 /// A change to the upper end alone is most likely one to `max_slope`.
 fn slope(new: &SoftBand, old: &SoftBand, explanation: &mut Explanation) {
@@ -88,6 +93,7 @@ job_fields!(strew_gate::Rules {
     per_node => Says("the layer changed to or from `count_each`"),
     storeys => AMOUNT,
     bridges_cracks => AMOUNT,
+    blend => MIX,
 });
 
 job_fields!(strew_seat::Rules { rest, settle, sink => Table("sink"), least_bed_in => Key("bed_in"), site });

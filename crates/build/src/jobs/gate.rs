@@ -7,12 +7,13 @@ use crate::{
         field::borrowed,
         settings::{NEARBY_PROPS, TILE_SIZE, WINDOW},
     },
+    jobs::fields::{TileField, samplers},
 };
 use std::sync::Arc;
 use strew_gate::{Foothold, Passed, Rules, Surroundings};
 use strew_geometry::{Outline, Rect};
 use strew_import::Assembled;
-use strew_model::{CandidateRequest, GatedSpots, Pick, Proposal, Raster, Refusal, Seated, SizedTile, Terrain};
+use strew_model::{CandidateRequest, GatedSpots, Pick, Proposal, Raster, Refusal, Seated, SizedTile, Surface, Terrain};
 use strew_runner::{Artifact, Inputs};
 
 jobs! {
@@ -21,12 +22,13 @@ jobs! {
         names: Vec<Pick> => Says("the names that it is measured from changed"),
         on: Vec<Pick> => Key("on"),
         props: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
+        sheets: Vec<Surface> => Says("the names that it is measured from changed"),
         window: Rect => WINDOW,
     } -> Outline,
     |inputs| {
         let props = inputs.all(props)?;
         let props: Vec<&[Seated]> = props.iter().map(|tile| tile.as_slice()).collect();
-        strew_gate::outline(&*inputs.get(*ground)?, names, on, &props, *window)
+        strew_gate::outline(&*inputs.get(*ground)?, names, on, &props, sheets, *window)
     };
 
     "gate.landmarks": TraceWhole {
@@ -34,12 +36,13 @@ jobs! {
         names: Vec<Pick> => Says("the names that it is measured from changed"),
         on: Vec<Pick> => Key("on"),
         props: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
+        sheets: Vec<Surface> => Says("the names that it is measured from changed"),
         window: Rect => WINDOW,
     } -> Outline,
     |inputs| {
         let props = inputs.all(props)?;
         let props: Vec<&[Seated]> = props.iter().map(|tile| tile.as_slice()).collect();
-        strew_gate::outline(&strew_import::cut(&inputs.get(*level)?.terrain, *window), names, on, &props, *window)
+        strew_gate::outline(&strew_import::cut(&inputs.get(*level)?.terrain, *window), names, on, &props, sheets, *window)
     };
 
     "gate.enclosures": FindEnclosed { level: Artifact<Assembled>, on: Vec<Pick> => Key("on") } -> Vec<Foothold>,
@@ -77,6 +80,7 @@ job_struct! {
         near: Vec<Artifact<Outline>>,
         away: Vec<Artifact<Outline>>,
         masks: Vec<Artifact<Raster>>,
+        fields: Vec<TileField> => Says("`where` changed"),
     }
 }
 
@@ -101,6 +105,7 @@ impl Around {
             near: borrowed(&near),
             away: borrowed(&away),
             masks: borrowed(&masks),
+            fields: samplers(&self.fields, inputs)?,
         }))
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     failure::Result,
     job::{
-        explanation::Wording::{self, Key, Says},
+        explanation::Wording::{self, Key, Says, Table},
         field::borrowed,
         settings::{ASSETS, NEARBY_PROPS, WINDOW},
     },
@@ -15,7 +15,7 @@ use strew_import::{Assembled, GroundTiles, Inventory, Platform};
 use strew_model::{
     Appearance, Catalogue, Diagnostic, Line, Measure, Mesh, Parent, Pick, Placed, Raster, Scene, Source, Surface,
     Terrain, prop_name,
-    settings::{Axes, Channel, Heightmap, LevelFile},
+    settings::{Axes, Heightmap, LevelFile, Mask, MaskImage},
 };
 use strew_runner::{Artifact, Inputs};
 
@@ -41,8 +41,22 @@ jobs! {
         strew_import::level_lines(&with_settings(&loaded, scenes))
     };
 
-    "import.mask": ReadMask { source: Artifact<Source>, channel: Channel } -> Raster,
-    |inputs| strew_formats::read_mask(&*inputs.get(*source)?, *channel)?;
+    "import.mask": ReadMask { files: Vec<Artifact<Source>>, image: MaskImage => Table("mask") } -> Raster,
+    |inputs| strew_formats::read_mask_tiles(&borrowed(&inputs.all(files)?), image)?;
+
+    "import.mask-place": LayMask {
+        mask: Mask => Table("mask"),
+        raster: Artifact<Raster>,
+        heightmap: Heightmap,
+        samples: Artifact<HeightField>,
+    } -> Mask,
+    |inputs| strew_import::mask_over(mask, &*inputs.get(*raster)?, heightmap, &*inputs.get(*samples)?);
+
+    "import.turned": TurnHeightmap { samples: Artifact<HeightField>, heightmap: Heightmap } -> Scene,
+    |inputs| strew_import::heightmap_scene(&*inputs.get(*samples)?, heightmap)?;
+
+    "import.turned-appearance": DrawTurned { scene: Artifact<Scene> } -> Look,
+    |inputs| (strew_import::heightmap_appearance(&*inputs.get(*scene)?), Vec::new());
 
     "import.level": Assemble {
         scenes: Vec<LevelScene> => LEVEL_FILES,
@@ -106,18 +120,27 @@ jobs! {
     "import.parents": FindParents { level: Artifact<Assembled>, names: Vec<Pick> => Says("the parents' names changed") } -> Vec<Parent>,
     |inputs| strew_import::parents(&*inputs.get(*level)?, names);
 
-    "import.prop": ReadProp { source: Artifact<Source>, axes: Axes } -> Mesh,
+    "import.prop": ReadProp { source: Artifact<Source>, axes: Axes, ignore: Vec<String> => Key("ignore") } -> Mesh,
     |inputs| {
         let source = inputs.get(*source)?;
-        strew_import::prop_mesh(&strew_import::read_scene(&source)?, *axes, &source.name)?
+        let mut prop = strew_import::read_scene(&source)?;
+        strew_import::drop_ignored(&mut prop.nodes, ignore);
+        strew_import::prop_mesh(&prop, *axes, &source.name)?
     };
 
     "import.kit": ListKit { scene: Artifact<Scene>, nodes: String } -> Vec<String>,
     |inputs| strew_import::kit_props(&*inputs.get(*scene)?, nodes);
 
-    "import.kit-prop": ReadKitProp { scene: Artifact<Scene>, file: String, node: String, axes: Axes } -> Mesh,
+    "import.kit-prop": ReadKitProp {
+        scene: Artifact<Scene>,
+        file: String,
+        node: String,
+        axes: Axes,
+        ignore: Vec<String> => Key("ignore"),
+    } -> Mesh,
     |inputs| {
-        let prop = strew_import::kit_prop(&*inputs.get(*scene)?, file, node)?;
+        let mut prop = strew_import::kit_prop(&*inputs.get(*scene)?, file, node)?;
+        strew_import::drop_ignored(&mut prop.nodes, ignore);
         strew_import::prop_mesh(&prop, *axes, &format!("{file}#{node}"))?
     };
 
@@ -130,8 +153,13 @@ jobs! {
         Catalogue { assets: assets.map(|asset| if *keep_up { strew_orient::kept_up(asset) } else { asset }).collect() }
     };
 
-    "import.appearance": ReadAppearance { source: Artifact<Source>, node: Option<String> } -> Look,
-    |inputs| strew_import::read_appearance(&*inputs.get(*source)?, node.as_deref())?;
+    "import.appearance": ReadAppearance {
+        source: Artifact<Source>,
+        node: Option<String>,
+        ignore: Vec<String> => Key("ignore"),
+        vertex_colours: bool => Key("vertex_colors"),
+    } -> Look,
+    |inputs| strew_import::read_asset_appearance(&*inputs.get(*source)?, node.as_deref(), ignore, *vertex_colours)?;
 
     "import.level-appearance": ReadLevelAppearance { source: Artifact<Source>, ignore: Vec<Pick> => Key("ignore") } -> Look,
     |inputs| strew_import::read_level_appearance(&*inputs.get(*source)?, ignore)?;
@@ -140,6 +168,11 @@ jobs! {
 job_struct! {
     /// One of the level's model files.
     LevelScene { scene: Artifact<Scene>, settings: LevelFile }
+}
+
+job_struct! {
+    /// How a part of the level looks, in its own space, and the transform from there into the world.
+    PlacedLook { file: String => LEVEL_FILES, look: Artifact<Look>, placement: glam::DAffine3 => LEVEL_FILES }
 }
 
 job_struct! {

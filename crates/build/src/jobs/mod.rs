@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod cover;
 pub mod features;
+pub mod fields;
 pub mod fill;
 pub mod gate;
 pub mod import;
@@ -21,6 +22,7 @@ pub fn kinds() -> impl Iterator<Item = &'static JobKind> {
         audit::KINDS,
         cover::KINDS,
         features::KINDS,
+        fields::KINDS,
         gate::KINDS,
         import::KINDS,
         orient::KINDS,

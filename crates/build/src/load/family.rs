@@ -49,11 +49,12 @@ impl LoadedFamily {
         let (family, key) = (&context.settings.families[name], format!("family.{name}"));
         let found = find(context, &key, family)?;
         let read = context.each(name, &found, |asset| {
-            let mesh = kit::mesh(context, &asset.path, family.axes)?;
+            let mesh = kit::mesh(context, &asset.path, family)?;
             let measure = context.run(&asset.path, None, &import::MeasureProp { mesh })?;
             Ok(AssetArtifacts { mesh, measure, for_audit: context.run(&asset.path, None, &audit::Examine { mesh })? })
         });
         let read = read.map_err(|error| blame(error, context.place(&format!("{key}.assets"))))?;
+        kit::check_ignores(context, &key, family, &found)?;
         let measures = read.iter().map(|asset| asset.measure).collect();
         let catalogue = context.run(name, None, &import::Collect { assets: measures, keep_up: family.keep_up })?;
         let for_audit =

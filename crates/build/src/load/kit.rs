@@ -3,7 +3,7 @@
 use crate::{context::Context, failure::Result, jobs::import};
 use strew_files::Match;
 use strew_formats::Companions;
-use strew_model::{Code, Mesh, Scene, closest, settings::Axes, split_asset};
+use strew_model::{Code, Glob, Mesh, Scene, closest, settings::Family, split_asset};
 use strew_runner::Artifact;
 
 fn scene(context: &Context, file: &str) -> Result<Artifact<Scene>> {
@@ -30,15 +30,40 @@ pub(crate) fn props(context: &Context, files: &[Match], nodes: &str) -> Result<V
 }
 
 /// The mesh of an asset, which is a whole file or a node of one.
-pub(crate) fn mesh(context: &Context, asset: &str, axes: Axes) -> Result<Artifact<Mesh>> {
+pub(crate) fn mesh(context: &Context, asset: &str, family: &Family) -> Result<Artifact<Mesh>> {
+    let (axes, ignore) = (family.axes, family.ignore.clone());
     match split_asset(asset) {
         (file, Some(node)) => {
-            let job = import::ReadKitProp { scene: scene(context, file)?, file: file.into(), node: node.into(), axes };
+            let job = import::ReadKitProp {
+                scene: scene(context, file)?,
+                file: file.into(),
+                node: node.into(),
+                axes,
+                ignore,
+            };
             context.run(asset, None, &job)
         }
         (file, None) => {
             let source = context.lend_file(file, Companions::Geometry)?;
-            context.run(asset, None, &import::ReadProp { source, axes })
+            context.run(asset, None, &import::ReadProp { source, axes, ignore })
         }
     }
+}
+
+/// Warns of each glob in a family's `ignore` that matches no node in the files of its assets.
+pub(crate) fn check_ignores(context: &Context, key: &str, family: &Family, assets: &[Match]) -> Result<()> {
+    let files = Vec::from_iter(assets.iter().filter(|_| !family.ignore.is_empty()).map(|it| split_asset(&it.path).0));
+    let scenes = files.into_iter().map(|file| context.load(scene(context, file)?)).collect::<Result<Vec<_>>>()?;
+    let names = || scenes.iter().flat_map(|scene| &scene.nodes).flat_map(|node| &node.path).map(String::as_str);
+    for (index, pattern) in family.ignore.iter().enumerate() {
+        let glob = Glob::new(pattern);
+        if !names().any(|name| glob.matches(name)) {
+            let meant =
+                closest(&pattern.replace(['*', '?'], ""), names()).map(|name| format!("did you mean `{name}`? "));
+            let idle = Code::NoMatch.warning(format!("`{pattern}` matches no visible node of the family's assets"));
+            let help = format!("{}`strew level FILE` lists a model's nodes", meant.unwrap_or_default());
+            context.note(idle.help(help).at(context.place(&format!("{key}.ignore.{index}"))));
+        }
+    }
+    Ok(())
 }

@@ -10,8 +10,8 @@ use strew_formats::Companions;
 use strew_geometry::{HeightField, Rect, plan};
 use strew_import::{Assembled, Extent, Inventory, LEAST_GROUND_MARGIN, ground_margin};
 use strew_model::{
-    Code, Diagnostic, Line, Pick, Surface, Terrain, Tile, closest, picked,
-    settings::{Heightmap, Hide, LevelFile},
+    Code, Diagnostic, Line, Pick, Source, Surface, Terrain, Tile, closest, picked,
+    settings::{Hide, LevelFile, is_tiled},
 };
 use strew_runner::Artifact;
 
@@ -19,6 +19,8 @@ pub struct Level {
     pub whole: Artifact<Assembled>,
     pub inventory: Arc<Inventory>,
     pub ignored: Vec<Surface>,
+    /// The surfaces that are wide and flat, by their place in the inventory.
+    sheets: Vec<usize>,
 }
 
 fn scenes(context: &Context) -> Result<Vec<LevelScene>> {
@@ -32,12 +34,29 @@ fn scenes(context: &Context) -> Result<Vec<LevelScene>> {
     })
 }
 
-fn height_field(context: &Context, heightmap: &Heightmap) -> Result<Artifact<HeightField>> {
-    let lend = |name: &String| context.lend_file(name, Companions::None);
-    let names = if heightmap.is_tiled() { context.files.tiles(&heightmap.file) } else { vec![heightmap.file.clone()] };
-    let (files, holes) = (gather(names.iter().map(lend))?, heightmap.holes.as_ref().map(|holes| lend(&holes.file)));
-    let job = import::ReadHeightmap { files, holes: holes.transpose()?, heightmap: heightmap.clone() };
-    context.run(&heightmap.name, None, &job)
+/// The one file of a heightmap or a mask, or its tiles.
+pub(crate) fn image_files(context: &Context, file: &str) -> Result<Vec<Artifact<Source>>> {
+    let names = if is_tiled(file) { context.files.tiles(file) } else { vec![file.into()] };
+    gather(names.iter().map(|name| context.lend_file(name, Companions::None)))
+}
+
+/// The heights of one of the level's heightmaps, before its `yaw`.
+pub(crate) fn height_field(context: &Context, index: usize) -> Result<Artifact<HeightField>> {
+    let heightmap = &context.settings.level.heightmaps[index];
+    let samples = image_files(context, &heightmap.file).and_then(|files| {
+        let holes =
+            heightmap.holes.as_ref().map(|holes| context.lend_file(&holes.file, Companions::None)).transpose()?;
+        context.run(&heightmap.name, None, &import::ReadHeightmap { files, holes, heightmap: heightmap.clone() })
+    });
+    samples.map_err(|error| blame(error, context.place(&format!("level.heightmap.{index}.file"))))
+}
+
+pub(crate) fn turned_heightmap(context: &Context, index: usize) -> Result<LevelScene> {
+    let heightmap = &context.settings.level.heightmaps[index];
+    let job = import::TurnHeightmap { samples: height_field(context, index)?, heightmap: heightmap.clone() };
+    let scene = context.run(&heightmap.name, None, &job);
+    let scene = scene.map_err(|error| blame(error, context.place(&format!("level.heightmap.{index}.yaw"))))?;
+    Ok(LevelScene { scene, settings: strew_import::turned_placement(heightmap) })
 }
 
 /// The lines drawn in the level.
@@ -48,17 +67,20 @@ pub fn lines(context: &Context) -> Result<Arc<Vec<Line>>> {
 impl Level {
     pub fn load(context: &Context) -> Result<Self> {
         let (level, scenes) = (&context.settings.level, scenes(context));
-        let heightmaps = context.each("heightmaps", &Vec::from_iter(0..level.heightmaps.len()), |&index| {
-            let (heightmap, place) =
-                (&level.heightmaps[index], context.place(&format!("level.heightmap.{index}.file")));
-            let samples = height_field(context, heightmap).map_err(|error| blame(error, place))?;
-            Ok(LevelHeights { name: heightmap.name.clone(), samples })
+        let (plain, turned): (Vec<usize>, _) =
+            (0..level.heightmaps.len()).partition(|&it| level.heightmaps[it].yaw == 0.0);
+        let heightmaps = context.each("heightmaps", &plain, |&index| {
+            Ok(LevelHeights { name: level.heightmaps[index].name.clone(), samples: height_field(context, index)? })
         });
-        let (scenes, heightmaps) = both(scenes, heightmaps)?;
+        let turned = gather(turned.into_iter().map(|index| turned_heightmap(context, index)));
+        let ((mut scenes, heightmaps), turned) = both(both(scenes, heightmaps), turned)?;
+        scenes.extend(turned);
         let whole =
             context.run("the level", None, &import::Assemble { scenes, heightmaps, ignore: level.ignore.clone() })?;
         let listed = context.get("the level", None, &import::List { level: whole })?;
-        let found = Self { whole, inventory: listed.inventory.clone(), ignored: listed.ignored.clone() };
+        let extents = &listed.inventory.extents;
+        let sheets = (0..extents.len()).filter(|&index| extents[index].is_sheet()).collect();
+        let found = Self { whole, inventory: listed.inventory.clone(), ignored: listed.ignored.clone(), sheets };
         if found.inventory.surfaces.is_empty() && found.ignored.is_empty() && lines(context)?.is_empty() {
             let empty = |(index, entry): (usize, &LevelFile)| -> Result<()> {
                 let mistake =
@@ -76,7 +98,7 @@ impl Level {
     }
 
     /// The ground on a tile and at least `reach` beyond it.
-    pub(crate) fn ground(&self, context: &Context, tile: Tile, reach: f64) -> Result<Artifact<Terrain>> {
+    pub fn ground(&self, context: &Context, tile: Tile, reach: f64) -> Result<Artifact<Terrain>> {
         let margin = ground_margin(reach);
         let subject = if margin == LEAST_GROUND_MARGIN {
             "the level".into()
@@ -101,6 +123,16 @@ impl Level {
     pub fn picked<'a>(&'a self, picks: &[Pick]) -> impl Iterator<Item = (&'a Surface, &'a Extent)> + use<'a> {
         let all = self.inventory.surfaces.iter().zip(&self.inventory.extents);
         all.zip(picked(picks, &self.inventory.surfaces)).filter(|(_, is_picked)| *is_picked).map(|(surface, _)| surface)
+    }
+
+    /// The sheets among `picks` that reach into `window`, sorted. Indoors there are none, since a floor may be under another.
+    pub(crate) fn sheets(&self, picks: &[Pick], window: Rect, open_sky: bool) -> Vec<Surface> {
+        let Inventory { surfaces, extents } = &*self.inventory;
+        let is_near =
+            |index: &&usize| Rect::of([extents[**index].low, extents[**index].high].map(plan)).overlaps(window);
+        let sheets = if open_sky { &self.sheets[..] } else { &[] };
+        let near = Vec::from_iter(sheets.iter().filter(is_near).map(|&index| surfaces[index].clone()));
+        picked(picks, &near).into_iter().zip(near).filter_map(|(is_picked, sheet)| is_picked.then_some(sheet)).collect()
     }
 
     /// The box in plan around the picked nodes.

@@ -3,11 +3,12 @@
 use crate::{
     context::Context,
     failure::{Result, blame},
-    jobs::import::{Look, ReadAppearance, ReadLevelAppearance},
+    jobs::import::{DrawTurned, LevelScene, Look, PlacedLook, ReadAppearance, ReadLevelAppearance},
+    load::level::turned_heightmap,
 };
 use strew_features::MeasuredFamily;
 use strew_formats::Companions;
-use strew_model::split_asset;
+use strew_model::{Surface, picked, settings::LevelFile, split_asset};
 use strew_runner::Artifact;
 
 /// One for each asset.
@@ -15,17 +16,32 @@ pub fn of_family(context: &Context, family: &MeasuredFamily) -> Result<Vec<Artif
     let looks = context.each("appearance", &family.assets, |asset| {
         let (file, node) = split_asset(&asset.path);
         let source = context.lend_file(file, Companions::All)?;
-        context.run(&asset.path, None, &ReadAppearance { source, node: node.map(Into::into) })
+        let (ignore, vertex_colours) = (family.settings.ignore.clone(), family.settings.vertex_colours);
+        context.run(&asset.path, None, &ReadAppearance { source, node: node.map(Into::into), ignore, vertex_colours })
     });
     looks.map_err(|error| blame(error, context.place(&format!("family.{}.assets", family.name))))
 }
 
-/// One for each of the level's files, in that file's own space.
-pub fn of_level(context: &Context) -> Result<Vec<Artifact<Look>>> {
+/// One for each of the level's files, and then for each heightmap that is turned.
+pub fn of_level(context: &Context) -> Result<Vec<PlacedLook>> {
     let level = &context.settings.level;
-    context.each("appearance", &Vec::from_iter(level.files.iter().enumerate()), |&(index, entry)| {
-        let source = context.lend_file(&entry.file, Companions::All)?;
-        let look = context.run(&entry.file, None, &ReadLevelAppearance { source, ignore: level.ignore.clone() });
-        look.map_err(|error| blame(error, context.place(&format!("level.files.{index}"))))
-    })
+    let placed = |entry: &LevelFile, look| PlacedLook {
+        file: entry.file.clone(),
+        look,
+        placement: strew_import::placement(entry),
+    };
+    let mut looks =
+        context.each("appearance", &Vec::from_iter(level.files.iter().enumerate()), |&(index, entry)| {
+            let source = context.lend_file(&entry.file, Companions::All)?;
+            let look = context.run(&entry.file, None, &ReadLevelAppearance { source, ignore: level.ignore.clone() });
+            Ok(placed(entry, look.map_err(|error| blame(error, context.place(&format!("level.files.{index}"))))?))
+        })?;
+    for (index, heightmap) in level.heightmaps.iter().enumerate().filter(|(_, heightmap)| heightmap.yaw != 0.0) {
+        let surface = Surface { path: vec![heightmap.name.clone()], ..Surface::default() };
+        if !picked(&level.ignore, &[surface])[0] {
+            let LevelScene { scene, settings } = turned_heightmap(context, index)?;
+            looks.push(placed(&settings, context.run(&heightmap.name, None, &DrawTurned { scene })?));
+        }
+    }
+    Ok(looks)
 }

@@ -2,6 +2,7 @@
 
 pub mod edits;
 pub mod family;
+pub(crate) mod fields;
 mod kit;
 pub mod level;
 pub mod looks;

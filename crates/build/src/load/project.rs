@@ -3,9 +3,18 @@
 use crate::{
     context::Context,
     failure::{Result, both, gather},
-    load::{edits, family::LoadedFamily, level::Level, masks, names},
+    load::{
+        edits,
+        family::LoadedFamily,
+        fields::{self, FieldFiles},
+        level::Level,
+        masks, names,
+    },
 };
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 use strew_features::MeasuredFamily;
 use strew_model::{Action, PropEdit, Severity, settings::Amount};
 
@@ -13,6 +22,8 @@ pub struct LoadedProject {
     pub level: Level,
     /// Those that some layer uses, sorted by name.
     families: Vec<Arc<LoadedFamily>>,
+    /// By the name of each field.
+    pub(crate) field_files: BTreeMap<String, FieldFiles>,
     /// In the order typed.
     pub edits: Vec<PropEdit>,
 }
@@ -26,11 +37,13 @@ impl LoadedProject {
             // The only errors noted so far are of lines that the level lacks.
             let lines = context.notes().into_iter().filter(|note| note.severity == Severity::Error);
             let names = (0..layers.len()).map(|index| names::check(context, &level, index));
-            gather(names.chain(lines.map(|note| Err(note.into())))).map(|_| level)
+            let of_fields = context.settings.fields.iter().map(|field| fields::check_names(context, &level, field));
+            gather(names.chain(of_fields).chain(lines.map(|note| Err(note.into())))).map(|_| level)
         });
         let families = gather(used.into_iter().map(|name| LoadedFamily::load_usable(context, name)));
         let masks = gather((0..layers.len()).map(|index| masks::of_layer(context, index)));
-        let ((level, mut families), _) = both(both(level, families), masks)?;
+        let ((level, mut families), (_, field_files)) =
+            both(both(level, families), both(masks, fields::load(context)))?;
         let edits = match edits_file {
             Some(bytes) => edits::parse(context, bytes)?,
             None => edits::parse(context, &edits::read(context)?)?,
@@ -41,6 +54,9 @@ impl LoadedProject {
             if runs.any(|entry| entry.family == family.name) {
                 family.measured.widen_for_runs();
             }
+            let users = layers.iter().filter(|layer| layer.mix.iter().any(|entry| entry.family == family.name));
+            let factors = users.flat_map(|layer| &layer.variation.scale_by).flat_map(|scale_by| scale_by.to);
+            family.measured.widen_by(factors.fold(1.0, f64::max));
             for PropEdit { layer, edit, .. } in &edits {
                 let is_in_its_layer = layers[*layer].mix.iter().any(|entry| entry.family == family.name);
                 if let Action::Keep(keep) = &edit.action {
@@ -48,7 +64,7 @@ impl LoadedProject {
                 }
             }
         }
-        Ok(Self { level, families: families.into_iter().map(Arc::new).collect(), edits })
+        Ok(Self { level, families: families.into_iter().map(Arc::new).collect(), field_files, edits })
     }
 
     /// A family that some layer uses.

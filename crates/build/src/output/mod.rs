@@ -2,20 +2,19 @@
 
 mod folder;
 mod props;
+mod rows;
 
 use crate::{context::Context, failure::Result, snapshot::Snapshot};
 use folder::{Folder, PreparedFile, Published};
 pub use props::PropList;
+pub use rows::Rows;
 use std::time::Instant;
-use strew_export::{Column, ColumnValues, Item, Kind, file_name, needs_appearance};
+use strew_export::{Kind, file_name, needs_appearance};
 use strew_model::{
     Tile,
     settings::{AssetPath, Format},
 };
 use strew_runner::{Digest, Tally};
-
-/// The last column of the CSV, in a pipeline whose props can be children.
-const PARENT: &str = "parent";
 
 #[derive(Default)]
 pub(crate) struct Outputs {
@@ -84,18 +83,14 @@ fn make(
     put: &mut dyn FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
     if format == Format::Csv {
-        put(&strew_export::csv_header(props.has_parents().then_some(PARENT).as_slice()))?;
-        let rows = |items: &[Item]| {
-            let parents = props.has_parents().then(|| props.parents(items));
-            let column = parents.as_deref().map(|names| Column { name: PARENT, values: ColumnValues::Text(names) });
-            strew_export::csv_rows(kinds, items, column.as_slice())
-        };
-        return props.stream(rows, |rows| put(&rows));
+        put(&strew_export::csv_header(&props.columns.names()))?;
+        let text = |rows: &Rows| strew_export::csv_rows(kinds, &rows.items, &rows.columns(&props.columns));
+        return props.stream(text, |text| put(&text));
     }
-    let items = props.items(square)?;
-    if items.is_empty() && square.is_some() {
+    let rows = props.rows(square)?;
+    if rows.items.is_empty() && square.is_some() {
         Ok(())
     } else {
-        put(&strew_export::export(format, kinds, &items, &[], paths)?)
+        put(&strew_export::export(format, kinds, &rows.items, &rows.columns(&props.columns), paths)?)
     }
 }

@@ -5,6 +5,7 @@ use crate::{
     failure::Result,
     jobs::import::Look,
     load::looks,
+    output::rows::{ExtraColumns, Rows},
     placed::PlacedPart,
     snapshot::{BuiltLayer, Snapshot},
 };
@@ -33,6 +34,7 @@ pub struct PropList<'a> {
     context: &'a Context<'a>,
     layers: &'a [BuiltLayer],
     sections: Vec<Section<'a>>,
+    pub(crate) columns: ExtraColumns<'a>,
 }
 
 impl<'a> PropList<'a> {
@@ -45,9 +47,10 @@ impl<'a> PropList<'a> {
                 let looks: Vec<Arc<Look>> = artifacts.iter().map(|&look| context.load(look)).collect::<Result<_>>()?;
                 looks.iter().flat_map(|look| &look.1).for_each(|warning| context.note(warning.clone()));
                 let names = family.assets.iter().map(|asset| (&asset.path, &asset.species)).collect::<Vec<_>>();
+                let attributes = Vec::from_iter(placed.settings.variation.attributes.iter().map(|(name, _)| name));
                 let text = format!(
                     "{:?}",
-                    (&placed.settings.name, &placed.settings.id, &family.name, family.settings.axes, names)
+                    (&placed.settings.name, &placed.settings.id, &family.name, family.settings.axes, names, attributes)
                 );
                 let plain = Digest::of(text.as_bytes());
                 let digests = [plain, artifacts.iter().fold(plain, |all, look| all.then(look.digest()))];
@@ -55,7 +58,7 @@ impl<'a> PropList<'a> {
                 first_kind += family.assets.len() as u32;
             }
         }
-        Ok(Self { context, layers: &snapshot.layers, sections })
+        Ok(Self { context, layers: &snapshot.layers, sections, columns: ExtraColumns::of(&snapshot.settings.layers) })
     }
 
     pub fn kinds(&self) -> Vec<Kind<'_>> {
@@ -72,19 +75,6 @@ impl<'a> PropList<'a> {
             })
         });
         kinds.collect()
-    }
-
-    pub(crate) fn has_parents(&self) -> bool {
-        self.context.settings.layers.iter().any(|layer| layer.amount.makes_children())
-    }
-
-    /// For each item, the id or the node's name of what it is a child of.
-    pub(crate) fn parents(&self, items: &[Item]) -> Vec<Option<&'a str>> {
-        let parent = |item: &Item| {
-            let section = &self.sections[self.sections.partition_point(|section| section.first_kind <= item.kind) - 1];
-            self.layers[section.layer].placed.parent_of(&item.prop)
-        };
-        items.iter().map(parent).collect()
     }
 
     fn tile_size(&self) -> f64 {
@@ -114,54 +104,55 @@ impl<'a> PropList<'a> {
 
     /// Adds to `digest` everything that the props of a square, or of the world, depend on.
     pub(crate) fn digest(&self, mut digest: Digest, square: Option<(Tile, f64)>, with_looks: bool) -> Digest {
-        digest = digest.and(&square.map_or(0.0, |square| square.1).to_le_bytes()).and(&[u8::from(self.has_parents())]);
+        digest = digest
+            .and(&square.map_or(0.0, |square| square.1).to_le_bytes())
+            .and(self.columns.names().join(",").as_bytes());
         let rect = square.map_or(Rect::EVERYWHERE, |(tile, size)| open_rect(tile, size));
         for section in &self.sections {
             for kept in section.part.kept_in(rect, self.tile_size()) {
                 digest = digest.then(section.digests[usize::from(with_looks)]).then(kept.placed.digest());
+                digest = kept.values.map_or(digest, |values| digest.then(values.digest()));
             }
         }
         digest
     }
 
-    fn collect(
-        &self,
-        layer: usize,
-        rect: Rect,
-        is_wanted: impl Fn(&Prop) -> bool,
-        items: &mut Vec<Item>,
-    ) -> Result<()> {
+    fn collect(&self, layer: usize, rect: Rect, is_wanted: impl Fn(&Prop) -> bool, rows: &mut Rows<'a>) -> Result<()> {
         let mut tiles = Vec::new();
         for section in self.sections.iter().filter(|section| section.layer == layer) {
             for kept in section.part.kept_in(rect, self.tile_size()) {
-                tiles.push((section.first_kind, self.context.load(kept.placed)?));
+                let values = kept.values.map(|values| self.context.load(values)).transpose()?;
+                tiles.push((section.first_kind, self.context.load(kept.placed)?, values));
             }
         }
-        let all = tiles.iter().flat_map(|(first_kind, tile)| tile.props.iter().map(move |prop| (*first_kind, prop)));
-        let mut found: Vec<(u128, u32, &Prop)> =
-            all.filter(|(_, prop)| is_wanted(prop)).map(|(kind, prop)| (sort_key(prop), kind, prop)).collect();
+        let mut found: Vec<(u128, usize, usize)> = Vec::new();
+        for (tile, (_, placed, _)) in tiles.iter().enumerate() {
+            let wanted = placed.props.iter().enumerate().filter(|(_, prop)| is_wanted(prop));
+            found.extend(wanted.map(|(row, prop)| (sort_key(prop), tile, row)));
+        }
         found.sort_unstable_by_key(|entry| entry.0);
-        items.extend(
-            found
-                .into_iter()
-                .map(|(_, first_kind, prop)| Item { kind: first_kind + u32::from(prop.asset), prop: *prop }),
-        );
+        rows.items.reserve(found.len());
+        for (_, tile, row) in found {
+            let (first_kind, placed, values) = &tiles[tile];
+            let item = Item { kind: first_kind + u32::from(placed.props[row].asset), prop: placed.props[row] };
+            rows.push(&self.columns, item, &self.layers[layer].placed, values.as_deref(), row);
+        }
         Ok(())
     }
 
     /// The props of one square, or of the world.
-    pub fn items(&self, square: Option<(Tile, f64)>) -> Result<Vec<Item>> {
+    pub fn rows(&self, square: Option<(Tile, f64)>) -> Result<Rows<'a>> {
         let rect = square.map_or(Rect::EVERYWHERE, |(tile, size)| open_rect(tile, size));
         let is_inside = |prop: &Prop| square.is_none_or(|(tile, size)| Tile::of(plan(prop.spot), size) == tile);
-        let mut items = Vec::new();
-        (0..self.layers.len()).try_for_each(|layer| self.collect(layer, rect, is_inside, &mut items))?;
-        Ok(items)
+        let mut rows = Rows::default();
+        (0..self.layers.len()).try_for_each(|layer| self.collect(layer, rect, is_inside, &mut rows))?;
+        Ok(rows)
     }
 
     /// Formats the world a row of cells at a time, so that it never has to be in memory whole.
     pub(crate) fn stream<T: Send>(
         &self,
-        format: impl Fn(&[Item]) -> T + Sync,
+        format: impl Fn(&Rows) -> T + Sync,
         mut put: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let mut rows = BTreeSet::new();
@@ -171,10 +162,10 @@ impl<'a> PropList<'a> {
             }
         }
         let one_row = |&(layer, z): &(usize, i64)| {
-            let (mut rect, mut items) = (open_rect(Tile { z, x: 0 }, CELL), Vec::new());
+            let (mut rect, mut found) = (open_rect(Tile { z, x: 0 }, CELL), Rows::default());
             (rect.min.x, rect.max.x) = (Rect::EVERYWHERE.min.x, Rect::EVERYWHERE.max.x);
-            self.collect(layer, rect, |prop| Tile::of(plan(prop.spot), CELL).z == z, &mut items)
-                .map(|()| format(&items))
+            self.collect(layer, rect, |prop| Tile::of(plan(prop.spot), CELL).z == z, &mut found)
+                .map(|()| format(&found))
         };
         for batch in Vec::from_iter(rows).chunks(2 * rayon::current_num_threads()) {
             batch.par_iter().map(one_row).collect::<Vec<_>>().into_iter().try_for_each(|row| put(row?))?;

@@ -36,12 +36,14 @@ pub fn rim(layer: &LayerDriver, course: &Course, inset: f64) -> Result<Option<Ar
 pub fn outline(layer: &LayerDriver, landmark: &Landmark) -> Result<Option<Artifact<Outline>>> {
     let names: &[Pick] = landmark.picks();
     let kept = layer.parts_named(names).flat_map(|earlier| earlier.part.occupied());
+    let window = layer.bounds_of(names).grown(MARGIN);
     let job = gate::TraceWhole {
         level: layer.project.level.whole,
         names: names.to_vec(),
         on: layer.layer.site.on.clone(),
         props: kept.filter_map(|(_, kept)| kept.footprints).collect(),
-        window: layer.bounds_of(names).grown(MARGIN),
+        sheets: layer.project.level.sheets(names, window, layer.layer.site.open_sky),
+        window,
     };
     (!names.is_empty()).then(|| layer.context.run(&layer.layer.id, None, &job)).transpose()
 }

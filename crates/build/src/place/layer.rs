@@ -13,7 +13,7 @@ use crate::{
 };
 use std::collections::BTreeMap;
 use strew_features::{PartPlan, divide_layer};
-use strew_model::settings::Amount;
+use strew_model::{names_layer, settings::Amount};
 
 pub fn place(layer: &LayerDriver) -> Result<PlacedLayer> {
     let (settings, setup) = (layer.layer, &layer.setup);
@@ -45,9 +45,11 @@ pub fn place(layer: &LayerDriver) -> Result<PlacedLayer> {
 
 fn place_parts(layer: &LayerDriver, setups: &[PartSetup], edits: &AppliedEdits) -> Result<Vec<PlacedPart>> {
     let layer_count = layer.context.options.narrowing.layer_count(&layer.context.settings.layers);
+    let is_in_a_field =
+        layer.context.settings.fields.iter().any(|it| names_layer(it.source.picks(), &layer.layer.name));
     let mut parts = Vec::new();
     for setup in setups {
-        let is_last = parts.len() + 1 == setups.len() && layer.setup.index + 1 == layer_count;
+        let is_last = parts.len() + 1 == setups.len() && layer.setup.index + 1 == layer_count && !is_in_a_field;
         let placed = pattern::place(&PartDriver::new(layer, setup, &parts, edits, is_last)?)?;
         parts.push(placed);
     }

@@ -5,6 +5,7 @@ use crate::{
     failure::{Result, blame},
     jobs::{cover, gate, import, mix::MixFamily},
     load::{masks, project::LoadedProject},
+    place::fields::FieldJobs,
     placed::{LayerSetup, PlacedLayer, PlacedPart},
 };
 use std::{collections::BTreeSet, sync::Arc};
@@ -12,7 +13,7 @@ use strew_gate::{Rules, reach};
 use strew_geometry::{Outline, Rect};
 use strew_import::{GroundTiles, ground_margin};
 use strew_model::{
-    Address, Diagnostic, Glob, KeepOut, LayerDiagnostic, Pick, Terrain, Tile,
+    Address, Diagnostic, KeepOut, LayerDiagnostic, Pick, Terrain, Tile, names_layer,
     settings::{Amount, Layer, MixEntry},
 };
 use strew_runner::{Artifact, Error};
@@ -44,14 +45,9 @@ impl EarlierPart<'_> {
     }
 }
 
-/// Whether one of `picks` is a `layer:` pattern that names this layer.
-fn names_layer(picks: &[Pick], layer: &Layer) -> bool {
-    picks.iter().any(|pick| matches!(pick, Pick::Layer(pattern) if Glob::new(pattern).matches(&layer.name)))
-}
-
 /// Whether the props of `layer` stand on those of `earlier`, or go against them.
 fn rests_on(layer: &Layer, earlier: &Layer) -> bool {
-    names_layer(&layer.site.on, earlier) || names_layer(&layer.site.against, earlier)
+    names_layer(&layer.site.on, &earlier.name) || names_layer(&layer.site.against, &earlier.name)
 }
 
 impl<'a> LayerDriver<'a> {
@@ -63,11 +59,13 @@ impl<'a> LayerDriver<'a> {
     ) -> Result<Self> {
         let (layer, world) = (&context.settings.layers[index], Address(context.settings.seed));
         let search = gate::FindEnclosed { level: project.level.whole, on: layer.site.on.clone() };
+        let (masks, mut rules) = (masks::of_layer(context, index)?, Rules::of_layer(layer, world));
+        rules.controls.masks = masks.iter().map(|mask| mask.settings.clone()).collect();
         let setup = LayerSetup {
             index,
             address: world.named(&layer.id).with(layer.seed),
-            rules: Arc::new(Rules::of_layer(layer, world)),
-            masks: masks::of_layer(context, index)?,
+            rules: Arc::new(rules.clone()),
+            masks: masks.iter().map(|mask| mask.raster).collect(),
             ground: GroundTiles::default(),
             faced: None,
             enclosed: (!layer.site.open_sky && !layer.site.any_face)
@@ -75,7 +73,7 @@ impl<'a> LayerDriver<'a> {
                 .transpose()?,
         };
         let mut driver = Self { context, project, layer, setup, earlier };
-        driver.setup.rules = Arc::new(Rules::of_layer(layer, world).at_walls(driver.bounds_of(&layer.site.against)));
+        driver.setup.rules = Arc::new(rules.at_walls(driver.bounds_of(&layer.site.against)));
         driver.setup.ground = driver.ground_tiles(&layer.id, driver.setup.rules.window)?;
         Ok(driver)
     }
@@ -88,6 +86,10 @@ impl<'a> LayerDriver<'a> {
         placed: &'a PlacedLayer,
     ) -> Self {
         Self { context, project, layer: &placed.settings, setup: placed.setup.clone(), earlier }
+    }
+
+    pub(crate) fn fields(&self) -> FieldJobs<'a> {
+        FieldJobs::new(self.context, self.project, self.earlier.clone(), &self.layer.site)
     }
 
     pub(crate) fn tile_size(&self) -> f64 {
@@ -129,24 +131,28 @@ impl<'a> LayerDriver<'a> {
 
     /// The parts of the earlier layers that `picks` names.
     pub(crate) fn parts_named(&self, picks: &[Pick]) -> impl Iterator<Item = EarlierPart<'a>> {
-        self.earlier_parts(|layer| names_layer(picks, layer))
+        self.earlier_parts(|layer| names_layer(picks, &layer.name))
     }
 
-    /// The parts of earlier layers that this one keeps out of: all but those that it meets as it does the level.
+    /// The parts of earlier layers that this one keeps out of: all but those that it meets as it does the level, or overlaps.
     pub(crate) fn obstacles(&self) -> impl Iterator<Item = EarlierPart<'a>> {
-        self.earlier_parts(|layer| !rests_on(self.layer, layer))
+        self.earlier_parts(|layer| {
+            !rests_on(self.layer, layer) && !names_layer(&self.layer.overlap.layers, &layer.name)
+        })
     }
 
     /// What this layer's props keep out of, of the props of `other`, which may be itself.
     pub(crate) fn keep_out(&self, other: &Layer) -> KeepOut {
         let mut carried = vec![self.layer];
         for earlier in self.earlier.iter().rev().map(|placed| &placed.settings) {
-            if carried.iter().any(|layer| names_layer(&layer.site.on, earlier)) {
+            if carried.iter().any(|layer| names_layer(&layer.site.on, &earlier.name)) {
                 carried.push(earlier);
             }
         }
         if carried[1..].iter().any(|carrier| carrier.id == other.id) {
             KeepOut::Carrier
+        } else if other.id == self.layer.id && other.overlap.own {
+            KeepOut::Nothing
         } else {
             self.layer.site.collide.into()
         }
@@ -217,6 +223,7 @@ impl<'a> LayerDriver<'a> {
             names: picks.to_vec(),
             on: self.layer.site.on.clone(),
             props: props.filter_map(|kept| kept.footprints).collect(),
+            sheets: self.project.level.sheets(picks, window, self.layer.site.open_sky),
             window,
         };
         self.context.run(&format!("{} `{key}` within {margin} m", self.layer.id), Some(tile), &job)

@@ -5,6 +5,7 @@
 
 mod centres;
 mod edits;
+pub(crate) mod fields;
 mod fill;
 mod groups;
 mod held;
@@ -19,6 +20,7 @@ pub(crate) mod spawn_area;
 mod tile_jobs;
 
 pub use edits::find_kept;
+pub use fields::FieldJobs;
 pub use layer_driver::LayerDriver;
 pub use obstacle::nearest_obstacle;
 pub use tile_jobs::TileJobs;

@@ -89,6 +89,7 @@ impl<'a> SpawnArea<'a> {
             near: near.collect::<Result<_>>()?,
             away: away.collect::<Result<_>>()?,
             masks: if controls.masks.is_empty() { Vec::new() } else { layer.setup.masks.clone() },
+            fields: rules.field_uses().map(|used| layer.fields().on_tile(used, tile, beyond)).collect::<Result<_>>()?,
         })
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     failure::Result,
     job::field::JobField,
-    jobs::{features, gate, neighbours::Neighbours, orient, seat, topup},
+    jobs::{features, fields, gate, neighbours::Neighbours, orient, seat, topup},
     load::family::LoadedFamily,
     place::{layer_driver::LayerDriver, spawn_area::SpawnArea},
     placed::{KeptTile, PartSetup, PlacedPart, TriedTile, on_tiles},
@@ -14,9 +14,12 @@ use std::{
 };
 use strew_audit::Role;
 use strew_features::pattern::stands::{RankFront, StandMap, rank_front};
-use strew_gate::{Passed, Rules};
+use strew_gate::{Blend, Passed, Rules};
 use strew_geometry::{Outline, Rect};
-use strew_model::{Attitudes, Draws, FACE_REACH, GatedSpots, KeepOut, Proposal, Refusal, Seats, Target, Tile};
+use strew_model::{
+    Attitudes, Draws, FACE_REACH, GatedSpots, KeepOut, Placed, PropValues, Proposal, Refusal, Seats, Target, Tile,
+    settings::Variation,
+};
 use strew_runner::{Artifact, Job};
 use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts, conflict_reach};
 
@@ -84,6 +87,9 @@ impl<'a> TileJobs<'a> {
         if matches!(plan.target, Target::Each(_)) {
             area = area.under(|rules| Rules { per_node: true, ..rules.clone() });
         }
+        if let Some(blend) = Blend::of(layer.layer, &strew_features::shares(&layer.layer.mix), plan.entry) {
+            area = area.under(|rules| Rules { blend: Some(blend), ..rules.clone() });
+        }
         Ok(Self { stands: *stands, ..Self::new(layer, &plan.name, family, area) })
     }
 
@@ -112,6 +118,7 @@ impl<'a> TileJobs<'a> {
         let (context, family, spots) = (self.layer.context, self.family, self.face(tile, spots)?);
         let (stands, front) = (self.stands, self.rank_front(tile)?);
         let draws = self.run(tile, &features::Draw { spots, assets: family.pool.clone(), stands, front })?;
+        let draws = self.scale(tile, spots, draws)?;
         let job = orient::Orient { spots, draws, assets: family.catalogue, rules: family.orient };
         let attitudes = self.run(tile, &job)?;
         let seats = self.seat(tile, spots, draws, attitudes)?;
@@ -122,6 +129,30 @@ impl<'a> TileJobs<'a> {
         context.runner.release(draws);
         context.runner.release(attitudes);
         Ok(TriedTile { gated: spots, draws, attitudes, seats, border, refusals })
+    }
+
+    /// The draws with the sizes that the layer's `scale_by` gives them.
+    fn scale(&self, tile: Tile, spots: Artifact<GatedSpots>, draws: Artifact<Draws>) -> Result<Artifact<Draws>> {
+        let Some(scale_by) = &self.layer.layer.variation.scale_by else { return Ok(draws) };
+        let field = self.layer.fields().on_tile(&scale_by.field, tile, 0.0)?;
+        self.run(tile, &fields::Scale { spots, draws, field, to: scale_by.to })
+    }
+
+    /// The tints and attributes of a tile's finished props, if the layer has any.
+    fn values(&self, tile: Tile, placed: Artifact<Placed>) -> Result<Option<Artifact<PropValues>>> {
+        let Variation { tint, attributes, .. } = &self.layer.layer.variation;
+        if tint.is_none() && attributes.is_empty() {
+            return Ok(None);
+        }
+        let field = |used| self.layer.fields().on_tile(used, tile, 0.0);
+        let job = fields::Values {
+            placed,
+            ground: self.layer.ground(tile, 0.0)?,
+            tint: tint.clone(),
+            tint_field: tint.as_ref().and_then(|tint| tint.field.as_ref()).map(field).transpose()?,
+            attributes: attributes.iter().map(|(_, used)| field(used)).collect::<Result<_>>()?,
+        };
+        self.run(tile, &job).map(Some)
     }
 
     fn rank_front(&self, tile: Tile) -> Result<Option<Artifact<Outline>>> {
@@ -219,7 +250,12 @@ impl<'a> TileJobs<'a> {
     }
 
     pub(crate) fn thinning_reach(&self) -> f64 {
-        strew_topup::thinning_reach(self.layer.layer.spacing, self.family.size.radius)
+        strew_topup::thinning_reach(self.layer.layer.spacing, self.thinning_radius())
+    }
+
+    /// The room that each prop takes from the others of its part.
+    fn thinning_radius(&self) -> f64 {
+        if self.layer.layer.overlap.own { 0.0 } else { self.family.size.radius }
     }
 
     /// `tried` must hold every tile of the part within `thinning_reach`. `deleted` are sorted ids.
@@ -240,7 +276,7 @@ impl<'a> TileJobs<'a> {
             rest: self.family.settings.rest,
             spacing: self.layer.layer.spacing,
             keep_out: self.layer.layer.keep_out(),
-            radius: self.family.size.radius,
+            radius: self.thinning_radius(),
             earlier: self.neighbours(window),
             deleted,
         };
@@ -265,7 +301,8 @@ impl<'a> TileJobs<'a> {
         let occupied =
             || Selection { counts: CandidateCounts { kept: 1, ..CandidateCounts::default() }, ..Selection::default() };
         let counts = runner.load_or(selection, occupied)?.counts.clone();
-        let artifacts = KeptTile { count: counts.kept, seats, verdicts, selection, footprints, placed };
+        let values = if counts.kept > 0 { self.values(tile, placed)? } else { None };
+        let artifacts = KeptTile { count: counts.kept, seats, verdicts, selection, footprints, placed, values };
         Ok(Kept { tile, artifacts, counts })
     }
 

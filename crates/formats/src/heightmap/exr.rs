@@ -6,14 +6,15 @@ use crate::image::check_size;
 use exr::meta::MetaData;
 use exr::prelude::{ReadChannels, ReadLayers};
 use std::io::Cursor;
-use strew_model::{Code, Diagnostic};
+use strew_model::{Code, Diagnostic, settings::Channel};
 
 /// The channels that hold heights, likeliest first. Godot writes them to red alone.
 const CHANNELS: [&str; 4] = ["Y", "R", "height", "Z"];
 /// No compression that EXR has packs more bytes than this into one.
 const BEST_COMPRESSION: u64 = 32_768;
 
-pub fn read(bytes: &[u8]) -> Result<Samples, Diagnostic> {
+/// A file with no colours gives its grey for red, green and blue.
+pub fn read(bytes: &[u8], wanted: Channel) -> Result<Samples, Diagnostic> {
     let broken = |error| match error {
         exr::error::Error::NotSupported(what) => Code::UnsupportedFormat
             .error(format!("the EXR uses {what}, which strew does not read"))
@@ -33,7 +34,15 @@ pub fn read(bytes: &[u8]) -> Result<Samples, Diagnostic> {
     let reader = exr::image::read::read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer();
     let layer = reader.all_attributes().non_parallel().from_buffered(Cursor::new(bytes)).map_err(broken)?.layer_data;
     let channels = &layer.channel_data.list;
-    let named = CHANNELS.iter().find_map(|name| channels.iter().find(|channel| channel.name.eq_case_insensitive(name)));
+    let find = |name: &str| channels.iter().find(|channel| channel.name.eq_case_insensitive(name));
+    let own = match wanted {
+        Channel::Grey => None,
+        Channel::Red => find("R"),
+        Channel::Green => find("G"),
+        Channel::Blue => find("B"),
+        Channel::Alpha => Some(find("A").ok_or_else(crate::image::no_alpha)?),
+    };
+    let named = own.or_else(|| CHANNELS.iter().find_map(|name| find(name)));
     let channel = named.or(channels.first().filter(|_| channels.len() == 1)).ok_or_else(|| {
         Code::UnsupportedFormat
             .error("none of its channels is `Y`, `R`, `height` or `Z`")

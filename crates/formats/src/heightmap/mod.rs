@@ -2,15 +2,16 @@
 
 mod exr;
 mod geotiff;
+mod mask;
 mod raw;
 mod samples;
 mod tiff;
 mod tiles;
 
+pub use mask::{read_mask, read_mask_tiles};
 pub use tiles::tile_numbers;
 
 use crate::errors::inside;
-use crate::read_mask;
 use glam::DVec2;
 use samples::Samples;
 use strew_geometry::{HeightField, Split, plan};

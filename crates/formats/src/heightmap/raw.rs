@@ -16,10 +16,24 @@ const SAMPLED_ROWS: usize = 256;
 /// Added to the count of steps, so that a file with none has a roughness of zero.
 const LEAST_COUNT: f64 = 1e-9;
 
-pub fn read(source: &Source, layout: RawLayout) -> Result<Samples, Diagnostic> {
+/// What the file is read as, for messages.
+#[derive(Clone, Copy)]
+pub struct Role {
+    /// The key that gives its columns and rows.
+    size_key: &'static str,
+    content: &'static str,
+}
+
+impl Role {
+    pub const HEIGHTMAP: Self = Self { size_key: "size", content: "ground" };
+    pub const MASK: Self = Self { size_key: "pixels", content: "a mask" };
+}
+
+pub fn read(source: &Source, layout: RawLayout, Role { size_key, content }: Role) -> Result<Samples, Diagnostic> {
     let named_bits =
         [("r8", 8), ("r16", 16), ("r32", 32)].into_iter().find(|(name, _)| *name == extension(&source.name));
-    let (size, width) = shape(source.bytes.len() as u64, layout.size, layout.bits.or(named_bits.map(|named| named.1)))?;
+    let (size, width) =
+        shape(source.bytes.len() as u64, layout.size, layout.bits.or(named_bits.map(|named| named.1)), size_key)?;
     check_size(size[0].into(), size[1].into())?;
     let decode = |big_endian: bool, bytes: &[u8]| match *bytes {
         [a, b] => f32::from(if big_endian { u16::from_be_bytes([a, b]) } else { u16::from_le_bytes([a, b]) }),
@@ -47,8 +61,8 @@ pub fn read(source: &Source, layout: RawLayout) -> Result<Samples, Diagnostic> {
     if is_noise && (layout.size.is_none() || layout.bits.is_none() || (width > 1 && layout.big_endian.is_none())) {
         let [columns, rows] = size;
         return Err(Code::AmbiguousFile
-            .error(format!("as {columns} x {rows} samples of {} bits it is noise, not ground", 8 * width))
-            .help("give its `size = [columns, rows]`, `bits` and `byte_order`"));
+            .error(format!("as {columns} x {rows} samples of {} bits it is noise, not {content}", 8 * width))
+            .help(format!("give its `{size_key} = [columns, rows]`, `bits` and `byte_order`")));
     }
     let order_matters = || source.bytes.chunks(width).any(|bytes| bytes.iter().ne(bytes.iter().rev()));
     // `.r16` and `.r32` are little-endian by convention; `.raw` has none.
@@ -61,7 +75,12 @@ pub fn read(source: &Source, layout: RawLayout) -> Result<Samples, Diagnostic> {
 }
 
 /// Columns and rows, and the bytes in a sample. Without a `size` the file must be square.
-fn shape(length: u64, size: Option<[u32; 2]>, bits: Option<u8>) -> Result<([u32; 2], usize), Diagnostic> {
+fn shape(
+    length: u64,
+    size: Option<[u32; 2]>,
+    bits: Option<u8>,
+    size_key: &str,
+) -> Result<([u32; 2], usize), Diagnostic> {
     let widths = bits.map_or(vec![2, 1], |bits| vec![u64::from(bits / 8)]);
     let sized = |width: u64| size.unwrap_or([(length / width).isqrt() as u32; 2]);
     let needed = |width: u64| sized(width).map(u64::from).iter().fold(width, |all, &side| all.saturating_mul(side));
@@ -73,11 +92,11 @@ fn shape(length: u64, size: Option<[u32; 2]>, bits: Option<u8>) -> Result<([u32;
             let (bits, needed) = (8 * widths[0], needed(widths[0]));
             Code::DamagedFile
                 .error(format!("it has {length} bytes, but {columns} x {rows} samples of {bits} bits take {needed}"))
-                .help("check `size` and `bits`; if they are right the file is truncated or padded, so export it again")
+                .help(format!("check `{size_key}` and `bits`; if they are right the file is truncated or padded, so export it again"))
         }
-        None => Code::AmbiguousFile
-            .error(format!("its {length} bytes are not a square of samples"))
-            .help("add `size = [columns, rows]`; if it should be square it is truncated, so export it again"),
+        None => Code::AmbiguousFile.error(format!("its {length} bytes are not a square of samples")).help(format!(
+            "add `{size_key} = [columns, rows]`; if it should be square it is truncated, so export it again"
+        )),
     })
 }
 

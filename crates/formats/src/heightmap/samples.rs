@@ -5,7 +5,10 @@ use crate::errors::{check_present, unsupported};
 use crate::format::Format;
 use crate::image::png;
 use glam::DVec2;
-use strew_model::{Code, Diagnostic, Source, settings::Heightmap};
+use strew_model::{
+    Code, Diagnostic, Source,
+    settings::{Channel, Heightmap},
+};
 
 /// Files mark holes with the lowest float, but give it with too few digits, so every value below this counts.
 const LOWEST_FLOAT_MARKER: f32 = -3.4e38;
@@ -40,9 +43,9 @@ impl Samples {
         check_present("the file", &source.bytes)?;
         let mut samples = match Format::of(&source.name, &source.bytes) {
             Some(Format::Png) => from_png(&source.bytes)?,
-            Some(Format::Raw) => raw::read(source, settings.raw)?,
-            Some(Format::Exr) => exr::read(&source.bytes)?,
-            Some(Format::Tiff) => tiff::read(&source.bytes)?,
+            Some(Format::Raw) => raw::read(source, settings.raw, raw::Role::HEIGHTMAP)?,
+            Some(Format::Exr) => exr::read(&source.bytes, Channel::Grey)?,
+            Some(Format::Tiff) => tiff::read(&source.bytes, Channel::Grey)?,
             other => {
                 return Err(
                     unsupported(other, "heightmap").help("save it as a 16-bit greyscale PNG, RAW, EXR or GeoTIFF")
@@ -59,10 +62,14 @@ impl Samples {
         let is_hole = |value: f32| !value.is_finite() || value < LOWEST_FLOAT_MARKER || markers.contains(&value);
         samples.values.iter_mut().filter(|value| is_hole(**value)).for_each(|value| *value = f32::NAN);
         if settings.flip_rows {
-            samples.values.reverse();
-            samples.values.chunks_mut(columns as usize).for_each(<[f32]>::reverse);
+            samples.flip_rows();
         }
         Ok(samples)
+    }
+
+    pub fn flip_rows(&mut self) {
+        self.values.reverse();
+        self.values.chunks_mut(self.columns.max(1) as usize).for_each(<[f32]>::reverse);
     }
 }
 
@@ -70,7 +77,7 @@ impl Samples {
 pub fn coloured(column: usize, row: usize) -> Diagnostic {
     Code::UnsupportedFormat
         .error(format!("the pixel at column {column}, row {row} is coloured, not a height"))
-        .help("save the heights as a 16-bit greyscale PNG")
+        .help("save the heights as a 16-bit greyscale PNG; for a mask, choose a `channel`")
 }
 
 fn from_png(bytes: &[u8]) -> Result<Samples, Diagnostic> {

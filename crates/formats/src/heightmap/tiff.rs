@@ -5,7 +5,7 @@ use super::samples::{Samples, coloured};
 use crate::errors::damaged;
 use crate::image::check_size;
 use std::io::Cursor;
-use strew_model::{Code, Diagnostic};
+use strew_model::{Code, Diagnostic, settings::Channel};
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::{ColorType, TiffError, tags::Tag};
 
@@ -14,7 +14,8 @@ const BEST_COMPRESSION: usize = 4096;
 const WHITE_IS_ZERO: u16 = 0;
 const REWRITE: &str = "write it again without that option, as `gdal_translate old.tif new.tif` does";
 
-pub fn read(bytes: &[u8]) -> Result<Samples, Diagnostic> {
+/// A file with no colours gives its grey for red, green and blue.
+pub fn read(bytes: &[u8], channel: Channel) -> Result<Samples, Diagnostic> {
     let broken = |error| match error {
         TiffError::UnsupportedError(what) => Code::UnsupportedFormat
             .error(format!("strew does not read this kind of TIFF: {what}"))
@@ -52,13 +53,20 @@ pub fn read(bytes: &[u8]) -> Result<Samples, Diagnostic> {
             .error("its samples are smaller than a byte")
             .help("save it with 16 or 32 bits"));
     }
+    let band = match channel {
+        Channel::Alpha if bands.is_multiple_of(2) => bands - 1,
+        Channel::Alpha => return Err(crate::image::no_alpha()),
+        Channel::Green if is_colour => 1,
+        Channel::Blue if is_colour => 2,
+        _ => 0,
+    };
     if bands > 1 {
         let is_tinted =
             |pixel: &[f32]| is_colour && pixel.iter().take(3).any(|part| part.to_bits() != pixel[0].to_bits());
-        if let Some(at) = values.chunks(bands).position(is_tinted) {
+        if let Some(at) = values.chunks(bands).position(is_tinted).filter(|_| channel == Channel::Grey) {
             return Err(coloured(at % columns as usize, at / columns as usize));
         }
-        values = values.into_iter().step_by(bands).collect();
+        values = values.into_iter().skip(band).step_by(bands).collect();
     }
 
     let no_data = tags.text(Tag::GdalNodata).trim().parse::<f64>().ok().map(|value| value as f32);

@@ -1,42 +1,45 @@
-//! Reads masks from image files.
+//! Decodes the image formats that hold whole numbers.
 
+mod eight_bit;
+mod pixels;
 pub(crate) mod png;
 
-use crate::errors::{check_present, inside, unsupported};
+pub(crate) use pixels::Pixels;
+
 use crate::format::Format;
 use strew_model::settings::Channel;
-use strew_model::{Code, Diagnostic, Raster, Source};
+use strew_model::{Code, Diagnostic, Source};
 
 /// A terrain of 16,384 quads each way, whose heights take 1 GiB.
 const MOST_PIXELS: u64 = 16385 * 16385;
 
-/// Reads one channel of a mask. The grey of a colour image is its luma.
-pub fn read_mask(source: &Source, channel: Channel) -> Result<Raster, Diagnostic> {
-    let read = || {
-        let pixels = decode(source)?;
-        let plain = |index: usize| pixels.map_channel(index, |value| value);
-        let values = match channel {
-            Channel::Alpha if pixels.has_alpha() => plain(pixels.channels - 1),
-            Channel::Alpha => {
-                return Err(Code::BadValue.error("the image has no alpha channel").help("choose another `channel`"));
-            }
-            _ if !pixels.has_colour() => plain(0),
-            Channel::Red => plain(0),
-            Channel::Green => plain(1),
-            Channel::Blue => plain(2),
-            Channel::Grey => pixels.colours().map(luma).collect(),
-        };
-        Ok(Raster { columns: pixels.columns, rows: pixels.rows, values })
-    };
-    read().map_err(|error| inside(&source.name, error))
+/// The pixels of a PNG, JPEG, TGA or BMP, if it is one of those.
+pub(crate) fn decode(source: &Source) -> Option<Result<Pixels, Diagnostic>> {
+    Some(match Format::of(&source.name, &source.bytes)? {
+        Format::Png => png::decode(&source.bytes),
+        Format::Jpeg => eight_bit::jpeg(&source.bytes),
+        Format::Tga => eight_bit::tga(&source.bytes),
+        Format::Bmp => eight_bit::bmp(&source.bytes),
+        _ => return None,
+    })
 }
 
-fn decode(source: &Source) -> Result<png::Pixels, Diagnostic> {
-    check_present("the file", &source.bytes)?;
-    match Format::of(&source.name, &source.bytes) {
-        Some(Format::Png) => png::decode(&source.bytes),
-        other => Err(unsupported(other, "mask").help("save it as a PNG")),
-    }
+/// One channel of every pixel, with 65535 for full. The grey of a colour image is its luma.
+pub(crate) fn channel_of(pixels: &Pixels, channel: Channel) -> Result<Vec<u16>, Diagnostic> {
+    let plain = |index: usize| pixels.map_channel(index, |value| value);
+    Ok(match channel {
+        Channel::Alpha if pixels.has_alpha() => plain(pixels.channels - 1),
+        Channel::Alpha => return Err(no_alpha()),
+        _ if !pixels.has_colour() => plain(0),
+        Channel::Red => plain(0),
+        Channel::Green => plain(1),
+        Channel::Blue => plain(2),
+        Channel::Grey => pixels.colours().map(luma).collect(),
+    })
+}
+
+pub(crate) fn no_alpha() -> Diagnostic {
+    Code::BadValue.error("the image has no alpha channel").help("choose another `channel`")
 }
 
 /// Refuses an image that is too large to hold.

@@ -1,6 +1,6 @@
 //! The keys of a layer that make a spot more or less likely.
 
-use super::Range;
+use super::{FieldUse, Range, RawLayout};
 use crate::Pick;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,8 @@ pub struct Controls {
     pub noise: Vec<Noise>,
     pub near: Vec<Near>,
     pub away: Vec<Away>,
+    /// `where`.
+    pub fields: Vec<FieldUse>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,14 +34,30 @@ impl Default for SoftBand {
 }
 
 /// An image laid on the world: columns along +X and rows along +Z, as for a heightmap.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mask {
-    pub file: String,
+    pub image: MaskImage,
+    /// The terrain that it is laid over, which then gives it the next four.
+    pub heightmap: Option<String>,
     /// The outer corner of the first pixel.
     pub origin: DVec2,
     pub size: DVec2,
-    pub channel: Channel,
+    /// A turn about +Y at `origin`.
+    pub yaw: f64,
+    /// Whether columns run along -X.
+    pub mirrored: bool,
     pub invert: bool,
+}
+
+/// How to read a mask's pixels. What is unset is as for its heightmap, or else worked out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MaskImage {
+    /// With `{x}` and `{y}` in it, a set of tiles.
+    pub file: String,
+    pub channel: Channel,
+    pub flip_rows: Option<bool>,
+    pub shared_edges: Option<bool>,
+    pub raw: RawLayout,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

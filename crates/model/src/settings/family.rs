@@ -11,6 +11,10 @@ pub struct Family {
     pub exclude: Vec<String>,
     /// Globs as in `exclude`, in the order typed; the last that matches an asset gives its weight.
     pub weights: Vec<(String, f64)>,
+    /// Globs on the names of nodes that are left out of every asset.
+    pub ignore: Vec<String>,
+    /// Whether the assets' vertex colours are drawn and exported.
+    pub vertex_colours: bool,
     pub axes: Axes,
     pub rest: Rest,
     pub sizing: Sizing,

@@ -1,6 +1,6 @@
 //! `[[layer]]`: what it places, and on which ground.
 
-use super::{Amount, Controls, Grouping, Heading, Range, Stands};
+use super::{Amount, Controls, FieldUse, Grouping, Heading, Range, Stands, Variation};
 use crate::{KeepOut, Pick, Place};
 use serde::{Deserialize, Serialize};
 use strew_geometry::Shape;
@@ -19,16 +19,40 @@ pub struct Layer {
     pub controls: Controls,
     pub stands: Option<Stands>,
     pub facing: Option<Heading>,
+    pub overlap: Overlap,
+    pub variation: Variation,
+}
+
+/// The props that a layer's may pass through.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overlap {
+    pub own: bool,
+    pub layers: Vec<Pick>,
 }
 
 impl Layer {
     /// What its props keep out of, of each other.
     pub fn keep_out(&self) -> KeepOut {
-        if matches!(self.amount, Amount::Rows(_) | Amount::Run(_)) {
+        if self.overlap.own {
+            KeepOut::Nothing
+        } else if matches!(self.amount, Amount::Rows(_) | Amount::Run(_)) {
             KeepOut::Adjoining
         } else {
             self.site.collide.into()
         }
+    }
+
+    /// Whether fields decide which family of its mix a spot gets.
+    pub fn is_blended(&self) -> bool {
+        self.mix.iter().any(|entry| !entry.fields.is_empty())
+    }
+
+    /// Each use of a field in its own keys.
+    pub fn field_uses(&self) -> impl Iterator<Item = &FieldUse> {
+        let Variation { scale_by, tint, attributes } = &self.variation;
+        let of_values = scale_by.iter().map(|it| &it.field).chain(tint.iter().flat_map(|tint| &tint.field));
+        let of_spots = self.controls.fields.iter().chain(self.mix.iter().flat_map(|entry| &entry.fields));
+        of_spots.chain(of_values).chain(attributes.iter().map(|(_, field)| field))
     }
 }
 
@@ -38,6 +62,8 @@ pub struct MixEntry {
     pub weight: f64,
     pub max_share: f64,
     pub grouping: Grouping,
+    /// `where`.
+    pub fields: Vec<FieldUse>,
 }
 
 /// The rules that a prop's whole footprint must keep.
@@ -83,10 +109,11 @@ pub struct Region {
     pub fade: f64,
 }
 
-/// A shape that a layer takes from the lines drawn in the level.
+/// A shape that a layer or a field takes from the lines drawn in the level.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LineUse {
-    pub layer: usize,
+    /// The place in the pipeline of the layer, or for `LineRole::Distance`, of the field.
+    pub owner: usize,
     /// On the name of a line's node or of an ancestor.
     pub glob: String,
     pub role: LineRole,
@@ -107,4 +134,8 @@ pub enum LineRole {
     StandsFront,
     /// What its props face along.
     Facing,
+    /// What a field measures the distance to: strips of `width`, or else what closed lines enclose.
+    Distance {
+        width: Option<f64>,
+    },
 }

@@ -85,6 +85,8 @@ pub struct Heightmap {
     pub open_top: bool,
     /// Where the first sample is. Its height is added to every sample's.
     pub origin: DVec3,
+    /// A turn about +Y at `origin`.
+    pub yaw: f64,
     /// In columns and rows as they are after `flip_rows` and before `mirrored`.
     pub split: Split,
     pub flip_rows: bool,
@@ -98,10 +100,9 @@ pub struct Heightmap {
     pub raw: RawLayout,
 }
 
-impl Heightmap {
-    pub fn is_tiled(&self) -> bool {
-        self.file.contains("{x}")
-    }
+/// Whether a heightmap's or a mask's `file` names a set of tiles.
+pub fn is_tiled(file: &str) -> bool {
+    file.contains("{x}")
 }
 
 /// How far apart a heightmap's samples are.

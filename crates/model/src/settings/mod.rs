@@ -7,6 +7,7 @@ mod arranging;
 mod audit;
 mod controls;
 mod family;
+mod field;
 mod grouping;
 mod heading;
 mod layer;
@@ -18,6 +19,7 @@ pub use arranging::*;
 pub use audit::*;
 pub use controls::*;
 pub use family::*;
+pub use field::*;
 pub use grouping::*;
 pub use heading::*;
 pub use layer::*;
@@ -38,14 +40,28 @@ pub struct Pipeline {
     pub coordinates: Coordinates,
     pub level: Level,
     pub families: BTreeMap<String, Family>,
+    /// In the order typed.
+    pub fields: Vec<Field>,
     pub layers: Vec<Layer>,
-    /// What `layers` still lack until the level has been read.
+    /// What `layers` and `fields` still lack until the level has been read.
     pub line_uses: Vec<LineUse>,
     pub output: Output,
     pub audit: Audit,
     /// The hand-edits file, which need not exist.
     pub edits: String,
     pub places: Places,
+}
+
+impl Pipeline {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// Whether a use of a field reads the one called `name`, itself or through `all` and `any`.
+    pub fn reads(&self, used: &FieldUse, name: &str) -> bool {
+        let parts = self.field(&used.name).map_or(&[][..], |field| field.source.parts());
+        used.name == name || parts.iter().any(|part| self.reads(part, name))
+    }
 }
 
 /// Where each value was typed, by a dotted key such as `layer.0.on.1` or `family.rock.assets.0`.

@@ -109,7 +109,9 @@ export class Inspector {
         this.viewport.groundUnder([x, 0, z], true)?.[1] ??
         this.viewport.camera.focus[1];
       this.#mark(null, [x, y, z]);
-      this.#show([element("h2", {}, "Why is nothing here?"), ...this.#footnotes, ...this.#place(answer)]);
+      const values = (answer.fields ?? []).map(({ name, value }) => `${name} ${value?.toFixed(2) ?? "–"}`).join(" · ");
+      const fields = values !== "" && element("p", { className: "note" }, `Fields: ${values}`);
+      this.#show([element("h2", {}, "Why is nothing here?"), ...this.#footnotes, fields, ...this.#place(answer)]);
       if (isFar) this.#approach([x, y, z], "");
     }
   }

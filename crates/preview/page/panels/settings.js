@@ -1,4 +1,4 @@
-// The controls for what is drawn: layers, stage, colour and the cut.
+// The controls for what is drawn: layers, stage, colour, field and the cut.
 
 import { layerOf } from "../ids.js";
 import { css, fateColour, paletteFor } from "../world/colours.js";
@@ -65,6 +65,7 @@ export class Settings {
       this.viewport.world.overview.layers.map((layer) => this.#layerRow(layer)),
     );
     this.#setColouring(this.choices.palette.colouring);
+    this.#setField(this.choices.field);
     this.#setCut();
   }
 
@@ -113,6 +114,26 @@ export class Settings {
     fill(
       find("#legend"),
       [...this.choices.palette.legend].map(([words, colour]) => legendRow(colour, words)),
+    );
+    this.viewport.replan();
+  }
+
+  /** @type {(name: string | null) => void} */
+  #setField(name) {
+    const { fields } = this.viewport.world.overview;
+    const field = fields.find((it) => it.name === name);
+    this.choices.field = field?.name ?? null;
+    find("#fields").hidden = fields.length === 0;
+    /** @type {[string | null, string][]} */
+    const options = [[null, "None"]];
+    fields.forEach((it) => options.push([it.name, it.name]));
+    choices(find("#field-names"), options, (chosen) => this.#setField(chosen))(this.choices.field);
+    const [[low, high], colours] = [field?.range ?? [0, 1], field?.colours ?? []];
+    fill(
+      find("#field-legend"),
+      colours.map((colour, index) =>
+        legendRow(colour, (low + ((high - low) * index) / (colours.length - 1)).toFixed(2)),
+      ),
     );
     this.viewport.replan();
   }

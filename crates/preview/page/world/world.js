@@ -16,6 +16,7 @@ import { Store } from "./store.js";
  * @typedef {object} Choices
  * @property {Set<string>} hidden layers' ids
  * @property {string | null} stage null for the finished props
+ * @property {string | null} field the name of one to paint on the ground
  * @property {Palette} palette
  * @property {number} ceiling nothing above this height is drawn
  * @property {string | null} selected a prop's id
@@ -31,10 +32,12 @@ const LEAST_ANGLE = 0.001;
 const COARSEST_ANGLE = 0.012;
 const HURRIED_ANGLE = 0.1;
 const COARSEST_STRIDE = 64;
+/** A field is shown on only the nearest so many tiles, since each is a mesh at full detail. */
+const MOST_FIELD_TILES = 100;
 
 export class World {
   /** @type {Overview} */
-  overview = { tileSize: 1, mostCandidates: 0, scenery: [], layers: [] };
+  overview = { tileSize: 1, mostCandidates: 0, scenery: [], fields: [], layers: [] };
   /** The least and greatest height of the level. */
   heights = [0, 0];
   /** Whether the plan leaves out anything that the user has chosen to see. */
@@ -72,12 +75,13 @@ export class World {
    */
   plan(eye, choices, isCoarse) {
     const angle = isCoarse ? HURRIED_ANGLE : COARSEST_ANGLE;
-    const scenery = this.overview.scenery.map(({ slot, key, low, high, step }) => {
+    const field = this.overview.fields.find(({ name }) => name === choices.field);
+    const scenery = (field ?? this.overview).scenery.map(({ slot, key, low, high, step }) => {
       const distance = distanceToBox(eye, low, high);
       const stride = step ? clamp(2 ** Math.floor(Math.log2((distance * angle) / step)), 1, COARSEST_STRIDE) : 1;
       return { slot, name: `${key}/${stride}`, distance };
     });
-    this.#scenery = scenery.sort((a, b) => a.distance - b.distance);
+    this.#scenery = scenery.sort((a, b) => a.distance - b.distance).slice(0, field ? MOST_FIELD_TILES : Infinity);
     const { stage, palette } = choices;
     /** @type {(tile: Tile) => string} */
     const name = (tile) =>

@@ -1,9 +1,12 @@
 //! What looks wrong about a family's assets.
 
 use super::listing::{AssetEntry, FamilyListing, RankListing};
-use strew_build::{Context, load::family::LoadedFamily};
+use strew_build::{
+    Context,
+    load::{family::LoadedFamily, looks},
+};
 use strew_model::{
-    Code, last_step,
+    Appearance, Code, VisiblePart, last_step,
     settings::{Rest, Sizing},
 };
 
@@ -62,6 +65,34 @@ pub(super) fn poses(context: &Context, family: &LoadedFamily, listing: &mut Fami
     if listing.rest.is_none() && !names.is_empty() {
         let warning = Code::NoStablePose.warning(format!("no stable pose: {}", first_few(&names)));
         context.note(warning.help("use `rest = \"planted\"` for them, or `settle = false`"));
+    }
+}
+
+/// Whether a part has a texture or a cut-out, and vertex colours that would turn it dark or garish. Shading that is painted on is pale.
+fn has_weights_for_colours(appearance: &Appearance, part: &VisiblePart) -> bool {
+    /// The mean of each vertex's weakest channel is lower than this.
+    const LEAST_PALE: f32 = 0.15;
+    let material = part.material.and_then(|index| appearance.materials.get(index as usize));
+    let base = material.map(|text| strew_render::BaseColour::of(text, appearance.textures.len()));
+    let has_texture = base.is_some_and(|base| base.texture.is_some() || base.cutoff.is_some());
+    let weakest: f32 = part.colours.iter().map(|[red, green, blue, _]| red.min(*green).min(*blue)).sum();
+    has_texture && weakest < LEAST_PALE * part.colours.len() as f32
+}
+
+pub(super) fn vertex_colours(context: &Context, family: &LoadedFamily, listing: &mut FamilyListing) {
+    let mut names = Vec::new();
+    // A look that cannot be read is for a build to report, and only one that exports it.
+    for (asset, look) in listing.assets.iter_mut().zip(looks::of_family(context, family).unwrap_or_default()) {
+        if context.load(look).is_ok_and(|look| look.0.parts.iter().any(|part| has_weights_for_colours(&look.0, part))) {
+            names.push(last_step(&asset.path).to_owned());
+            asset.flags.push("vertex-colors");
+        }
+    }
+    if !names.is_empty() {
+        let warning = Code::SuspectAsset
+            .warning(format!("vertex colours that are likely wind or blend weights: {}", first_few(&names)))
+            .help("give their family `vertex_colors = false`, or they will stain its textures");
+        context.note(warning.at(context.place(&format!("family.{}.assets", family.name))));
     }
 }
 

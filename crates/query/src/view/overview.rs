@@ -2,11 +2,13 @@
 
 use super::{
     chunk::{MOST_CANDIDATES, PartArtifacts},
+    field_piece::FieldPiece,
     jobs::{CutHeightmaps, CutPieces, ListPieces},
     pieces::{Listing, MeshEntry},
     source::PieceSource,
     wire::key,
 };
+use crate::fields::{FIELD_COLOURS, FieldMap};
 use glam::{DAffine3, DVec3};
 use serde::Serialize;
 use std::{
@@ -18,8 +20,8 @@ use strew_build::{
     jobs::{audit::Check, import::Look},
     load::{level::Level, looks},
 };
-use strew_geometry::{Rect, plan};
-use strew_model::{Diagnostic, Tile};
+use strew_geometry::{Rect, lift, plan};
+use strew_model::{Diagnostic, Tile, linear_colour, settings::Range};
 use strew_runner::{Artifact, Digest};
 
 /// A level's meshes are cut into squares of this many metres: few requests, yet a save resends little.
@@ -34,7 +36,18 @@ pub struct Overview {
     /// A tile with more candidates shows a sample of them.
     most_candidates: u64,
     scenery: Vec<Scenery>,
+    fields: Vec<Field>,
     layers: Vec<Layer>,
+}
+
+#[derive(Debug, Serialize)]
+struct Field {
+    name: String,
+    /// The values that the first and the last of `colours` stand for, which are linear.
+    range: Range,
+    colours: Vec<[f32; 3]>,
+    /// The level in those colours.
+    scenery: Vec<Scenery>,
 }
 
 #[derive(Debug, Serialize)]
@@ -90,8 +103,13 @@ pub(super) struct Lister<'a> {
 pub(super) fn list<'a>(snapshot: &Snapshot, context: &'a Context<'a>) -> Result<(Overview, Lister<'a>)> {
     let mut lister = Lister { context, sources: BTreeMap::new(), warnings: Vec::new() };
     let scenery = lister.scenery(&snapshot.project.level)?;
+    let fields =
+        snapshot.settings.fields.iter().map(|field| lister.field(snapshot, &field.name)).collect::<Result<_>>()?;
     let layers = snapshot.layers.iter().map(|built| lister.layer(built)).collect::<Result<_>>()?;
-    Ok((Overview { tile_size: snapshot.settings.tile_size, most_candidates: MOST_CANDIDATES, scenery, layers }, lister))
+    Ok((
+        Overview { tile_size: snapshot.settings.tile_size, most_candidates: MOST_CANDIDATES, scenery, fields, layers },
+        lister,
+    ))
 }
 
 impl Lister<'_> {
@@ -121,8 +139,8 @@ impl Lister<'_> {
 
     fn scenery(&mut self, level: &Level) -> Result<Vec<Scenery>> {
         let (context, mut scenery) = (self.context, Vec::new());
-        for (index, (entry, look)) in context.settings.level.files.iter().zip(looks::of_level(context)?).enumerate() {
-            let listing = self.pieces(&entry.file, look, strew_import::placement(entry), Some(SQUARE_SIZE))?;
+        for (index, entry) in looks::of_level(context)?.into_iter().enumerate() {
+            let listing = self.pieces(&entry.file, entry.look, entry.placement, Some(SQUARE_SIZE))?;
             for MeshEntry { key, square, low, high } in listing.meshes.iter().cloned() {
                 scenery.push(Scenery { slot: format!("file {index} {square}"), key, low, high, step: None });
             }
@@ -135,6 +153,20 @@ impl Lister<'_> {
             }
         }
         Ok(scenery)
+    }
+
+    fn field(&mut self, snapshot: &Snapshot, name: &str) -> Result<Field> {
+        let (context, level, mut scenery) = (self.context, &snapshot.project.level, Vec::new());
+        let FieldMap { range, on, tiles } = FieldMap::of(snapshot, context, name)?;
+        let (bounds, y) = (level.bounds(&on), level.picked(&on).map(|(_, it)| it.low.y).fold(f64::MAX, f64::min));
+        for (tile, field) in tiles {
+            let rect = tile.rect(snapshot.settings.tile_size).intersection(bounds);
+            let piece = FieldPiece { ground: level.ground(context, tile, 0.0)?, rect, field, on: on.clone(), range };
+            let key = self.add(Digest::of(&serde_json::to_vec(&piece)?), PieceSource::Field(Box::new(piece)));
+            let (low, high) = (lift(rect.min, y), lift(rect.max, y));
+            scenery.push(Scenery { slot: format!("coloured {tile}"), key, low, high, step: None });
+        }
+        Ok(Field { name: name.into(), range, colours: FIELD_COLOURS.map(linear_colour).into(), scenery })
     }
 
     fn layer(&mut self, built: &BuiltLayer) -> Result<Layer> {

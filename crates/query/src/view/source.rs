@@ -2,6 +2,7 @@
 
 use super::{
     chunk::{Chunk, PartArtifacts},
+    field_piece::FieldPiece,
     height_blocks::HeightBlock,
     pieces::Pieces,
 };
@@ -15,6 +16,7 @@ const COARSEST_STRIDE: usize = 1 << 12;
 
 pub(super) enum PieceSource {
     Mesh(Artifact<Pieces>),
+    Field(Box<FieldPiece>),
     Heights {
         level: Artifact<Assembled>,
         block: HeightBlock,
@@ -35,6 +37,7 @@ impl PieceSource {
     pub fn make(&self, runner: &Runner, key: &str, variant: &str) -> Result<Option<Vec<u8>>> {
         Ok(match self {
             Self::Mesh(pieces) => runner.load(*pieces)?.bytes.get(key).cloned(),
+            Self::Field(piece) => piece.pack(runner)?,
             Self::Heights { level, block } => {
                 let level = runner.load(*level)?;
                 let stride = variant.parse().ok().filter(|stride| (1..=COARSEST_STRIDE).contains(stride));

@@ -1,6 +1,10 @@
 //! Why nothing is at a point: puts the point itself through the stages.
 
-use crate::{candidate::candidates, point::Point};
+use crate::{
+    candidate::candidates,
+    fields::{FieldValue, values_at},
+    point::Point,
+};
 use glam::{DVec2, DVec3};
 use serde::Serialize;
 use strew_build::{
@@ -21,6 +25,8 @@ pub struct PlaceAnswer {
     /// In the world, as every position here is.
     pub at: DVec2,
     pub height: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<FieldValue>,
     pub layers: Vec<LayerAnswer>,
 }
 
@@ -68,6 +74,7 @@ pub fn why_place(snapshot: &Snapshot, context: &Context, point: Point) -> Result
     Ok(PlaceAnswer {
         at,
         height,
+        fields: values_at(snapshot, context, at, height)?,
         layers: snapshot.layers.iter().map(|built| answer(&built.placed)).collect::<Result<_>>()?,
     })
 }

@@ -42,6 +42,8 @@ pub enum Group {
     Shape,
     /// Which way props face.
     Aim,
+    /// What a field is worked out from.
+    Source,
 }
 
 /// Where a user who typed a key in the wrong table is told to put it.

@@ -15,6 +15,9 @@ const CHANNELS: Words<Channel> = Words::new(|| {
     ]
 })
 .other_spellings(&["gray"]);
+/// Each stands for whether the order is big-endian.
+pub(super) const BYTE_ORDERS: Words<bool> = Words::new(|| vec![("little", false), ("big", true)]);
+pub(super) const RAW_LAYOUT: &str = r#"RAW only: `[columns, rows]`; 8, 16 or 32; `"little"` or `"big"`"#;
 const ADD_DISTANCE: &str = "add `distance`, in metres";
 
 /// A range within these bounds, alone or in a `soft_band` table.
@@ -39,15 +42,26 @@ declare_table! {
 
 declare_table! {
     mask {
-        FILE: Key<Path> = key("file", Path, "The image").required(r#"add `file = "mask.png"`"#);
+        FILE: Key<Path> = key("file", Path, "The image, or with `{x}` and `{y}` in its name a set of tiles").required(r#"add `file = "mask.png"`"#);
+        HEIGHTMAP: Key<Text> = key("heightmap", Text,
+            "The name of a terrain to lay it over, in place of the next four keys");
         SIZE: Key<Size> = key("size", Size(Bounds::POSITIVE_LENGTH),
             "The ground that it covers: one number or `[x, z]`")
-            .required("add `size = [x, z]`: the metres that the image covers");
+            .required_text("required, or `heightmap`");
         ORIGIN: Key<Point, DVec2> = key("origin", Point, "The outer corner of its first pixel").default(DVec2::ZERO);
+        YAW: Key<Number, f64> = key("yaw", Number(Bounds::TURN), "A turn about +Y at `origin`").default(0.0);
+        MIRRORED: Key<Flag, bool> = key("mirrored", Flag, "Run its columns along -X, as Unity's do").default(false);
+        FLIP_ROWS: Key<Flag> = key("flip_rows", Flag, "Read the last row first").default_text("as its terrain, or `false`");
         CHANNEL: Key<Words<Channel>, Channel> = key("channel", CHANNELS,
             r#"Or `"red"`, `"green"`, `"blue"` or `"alpha"`"#)
             .default(Channel::Grey);
         INVERT: Key<Flag, bool> = key("invert", Flag, "Swap bright and dark").default(false);
+        PIXELS: Key<GridSize> = key("pixels", GridSize(Whole::between(2, 1 << 27)), RAW_LAYOUT).default_text("worked out");
+        BITS: Key<WholeAmong> = key("bits", WholeAmong(&[8, 16, 32]), RAW_LAYOUT).default_text("worked out");
+        BYTE_ORDER: Key<Words<bool>> = key("byte_order", BYTE_ORDERS, RAW_LAYOUT).default_text("worked out");
+        SHARED_EDGES: Key<Flag> = key("shared_edges", Flag,
+            "Tiles only: whether neighbours repeat the pixels along their border")
+            .default_text("as its terrain, or worked out");
     }
 }
 

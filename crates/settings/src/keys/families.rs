@@ -25,6 +25,11 @@ declare_table! {
         WEIGHTS: Key<Map<Number>> = key("weights", Map(Number(Bounds::between(0.0, 1e6).in_schema(InSchema::LowerEnd))),
             "A table of `'glob' = weight`, with globs as in `exclude`; the last that matches counts")
             .default_text("1 each");
+        IGNORE: Key<List<Text>> = key("ignore", List(Text), "Globs on the names of nodes to leave out of every asset")
+            .no_location();
+        VERTEX_COLORS: Key<Flag, bool> = key("vertex_colors", Flag,
+            "`false` drops the assets' vertex colours, where those are really wind weights")
+            .default(true);
         UNIT: Key<Unit, f64> = key("unit", ANY_UNIT, AXES).default_shown_as(level_file::UNIT.default, DEFAULT_AXES);
         UP: Key<Words<Up>, Up> = key("up", UP_AXES, AXES).default_shown_as(level_file::UP.default, DEFAULT_AXES);
         FRONT: Key<Words<FrontAxis>, FrontAxis> = key("front", FRONTS,

@@ -6,6 +6,9 @@ use strew_model::settings::{Collide, View};
 pub(super) const MOST_PROPS: u64 = 100_000_000;
 const CLEARANCE: Number = Number(Bounds::between(0.0, 1000.0).in_schema(InSchema::LowerEnd));
 const AN_AMOUNT: &str = "required, or another amount";
+/// Each is a table, or `"region:NAME"`.
+pub type Regions = List<Either<Subtable, Text>>;
+const REGIONS: Regions = List(Either(Subtable(&region::TABLE), Text));
 const COLLISIONS: Words<Collide> = Words::new(|| vec![("footprint", Collide::Footprint), ("shape", Collide::Shape)]);
 
 // Neighbouring keys with the same sentence and default share a row of the manual.
@@ -69,10 +72,10 @@ declare_table! {
         HEADROOM: Key<Number, f64> = key("headroom", CLEARANCE,
             "With `open_sky = false`: the clear height that a spot needs")
             .default(0.0);
-        WITHIN: Key<List<Subtable>> = key("within", List(Subtable(&region::TABLE)),
+        WITHIN: Key<Regions> = key("within", REGIONS,
             "[Regions](#regions); a prop must be inside one")
             .default_text("everywhere");
-        WITHOUT: Key<List<Subtable>> = key("without", List(Subtable(&region::TABLE)), "Regions to keep out of");
+        WITHOUT: Key<Regions> = key("without", REGIONS, "Regions to keep out of");
         AVOID: Key<Picks> = key("avoid", Picks,
             "Picks; whole footprints keep off their outline in plan, and out of yards that their walls enclose");
         AGAINST: Key<Picks> = key("against", Picks,
@@ -80,6 +83,8 @@ declare_table! {
         COLLIDE: Key<Words<Collide>, Collide> = key("collide", COLLISIONS,
             r#"`"footprint"` keeps out of other props in plan; `"shape"` goes under, between and inside them"#)
             .default(Collide::Footprint);
+        OVERLAP: Key<Picks> = key("overlap", Picks,
+            r#"`"self"` and earlier layers that its props may [pass through](fields.md#dense-cover)"#);
         FACING: Key<Subtable> = key("facing", Subtable(&facing::TABLE), "[Which way](#facing) props face");
         HEIGHT: Key<Range> = key("height", Range(Bounds::between(0.0, 1000.0)),
             "Attached only: a range from the floor below up to a prop's middle");
@@ -94,6 +99,12 @@ declare_table! {
         NOISE: Key<List<Subtable>> = key("noise", List(Subtable(&noise::TABLE)), CONTROL);
         NEAR: Key<List<Subtable>> = key("near", List(Subtable(&near::TABLE)), CONTROL);
         AWAY: Key<List<Subtable>> = key("away", List(Subtable(&away::TABLE)), CONTROL);
+        WHERE: Key<List<Text>> = key("where", FIELDS, "[Fields](fields.md) that multiply the density");
+
+        SCALE_BY: Key<Subtable> = key("scale_by", Subtable(&scale_by::TABLE), "[Scales](#scale_by) each prop by a field");
+        TINT: Key<Subtable> = key("tint", Subtable(&tint::TABLE), "Gives each prop a [colour](#tint)");
+        ATTRIBUTES: Key<Map<Text>> = key("attributes", Map(Text),
+            r#"A table of `name = "FIELD"`, which gives each prop [numbers](fields.md#values-for-each-prop)"#);
 
         PATCHES: Key<Subtable> = key("patches", Subtable(&patches::TABLE), LAYER_GROUPING).one_of(Group::Grouping);
         BANDS: Key<List<Subtable>> = key("bands", List(Subtable(&band::TABLE)), LAYER_GROUPING).one_of(Group::Grouping);
@@ -113,6 +124,7 @@ declare_table! {
             Number(Bounds::positive(1.0).in_schema(InSchema::BothEndsIncluded)),
             "The greatest share of the layer that it may take")
             .default(1.0);
+        WHERE: Key<List<Text>> = layer::WHERE.meaning("Fields that multiply its weight at each spot, so that [families blend](fields.md#blending-families)");
         PATCHES: Key<Subtable> = layer::PATCHES.meaning(ENTRY_GROUPING);
         BANDS: Key<List<Subtable>> = layer::BANDS.meaning(ENTRY_GROUPING);
         PILES: Key<Subtable> = layer::PILES.meaning(ENTRY_GROUPING);

@@ -30,9 +30,6 @@ const SPLITS: Words<Split> = Words::new(|| {
         ("main-on-odd", Split::MainOnOdd),
     ]
 });
-/// Each stands for whether the order is big-endian.
-const BYTE_ORDERS: Words<bool> = Words::new(|| vec![("little", false), ("big", true)]);
-const RAW_LAYOUT: &str = r#"RAW only: `[columns, rows]`; 8, 16 or 32; `"little"` or `"big"`"#;
 
 declare_table! {
     level.inline_in_schema().location("under `[level]`") {
@@ -87,6 +84,7 @@ declare_table! {
             "Where the first sample is; as `[x, y, z]` it also raises the ground by `y`")
             .default_shown_as(DVec3::ZERO, "`[0, 0]`")
             .no_location();
+        YAW: Key<Number, f64> = key("yaw", Number(Bounds::TURN), "A turn about +Y at `origin`").default(0.0).no_location();
         SPLIT: Key<Words<Split>, Split> = key("split", SPLITS,
             r#"Each quad's diagonal: `"main"`, `"cross"`, `"main-on-even"` or `"main-on-odd"`"#)
             .default(Split::Main);
@@ -94,7 +92,7 @@ declare_table! {
         NO_DATA: Key<Number> = key("no_data", Number(Bounds::between(f64::MIN, f64::MAX).in_schema(InSchema::Nothing)),
             "The stored value that marks a hole");
         HOLES: Key<Either<Path, Subtable>> = key("holes", Either(Path, Subtable(&holes::TABLE)),
-            "A PNG that is bright at holes: a path, or a table of `file`, `channel` and `invert` as for a \
+            "An image that is bright at holes: a path, or a table of `file`, `channel` and `invert` as for a \
              [mask](#mask)");
         SIZE: Key<GridSize> = key("size", GridSize(Whole::between(2, 1 << 27)), RAW_LAYOUT)
             .default_text("worked out")

@@ -12,6 +12,7 @@ mod audits;
 mod controls;
 mod edits;
 mod families;
+mod fields;
 mod groupings;
 mod layers;
 mod levels;
@@ -20,8 +21,8 @@ mod outputs;
 mod tests;
 
 pub use {
-    amounts::*, arrangements::*, audits::*, controls::*, edits::*, families::*, groupings::*, layers::*, levels::*,
-    outputs::*,
+    amounts::*, arrangements::*, audits::*, controls::*, edits::*, families::*, fields::*, groupings::*, layers::*,
+    levels::*, outputs::*,
 };
 
 use crate::declaration::{Bounds, Form, Group, InSchema, Key, TableKeys, declare_table, key, value_types::*};
@@ -50,6 +51,12 @@ declare_table! {
             .location(OWN_TABLE);
         FAMILY: Key<Map<Subtable>> = key("family", Map(Subtable(&family::TABLE)),
             "[Sets of props](#familyname) that rest in the same way, by name")
+            .no_location();
+        FIELD: Key<Map<Subtable>> = key("field", Map(Subtable(&field::TABLE)),
+            "[Numbers for each point](#fieldname) of the ground, by name")
+            .no_location();
+        REGION: Key<Map<Subtable>> = key("region", Map(Subtable(&region::TABLE)),
+            r#"[Regions](#regions) that layers and fields use as `"region:NAME"`"#)
             .no_location();
         LAYER: Key<List<Subtable>> = key("layer", List(Subtable(&layer::TABLE)), "[What goes where](#layer), in order")
             .location(OWN_TABLE);

@@ -104,6 +104,7 @@ pub fn run(table: &Table, mix: &mut Vec<MixEntry>, scope: &Scope) -> Option<Run>
         }
         let known = mix.iter().position(|entry| entry.family == family);
         mix.extend(known.is_none().then_some(MixEntry {
+            fields: Vec::new(),
             family,
             weight: 0.0,
             max_share: 1.0,

@@ -8,7 +8,7 @@ use crate::{
 };
 use strew_model::{
     Code,
-    settings::{Amount, Grouping, Heading, MixEntry, Rest},
+    settings::{Amount, Grouping, Heading, MixEntry, Overlap, Rest},
 };
 
 /// A layer that has been read, with its table.
@@ -18,6 +18,7 @@ pub struct TypedLayer<'a> {
     pub mix: &'a [MixEntry],
     pub amount: &'a Amount,
     pub facing: Option<&'a Heading>,
+    pub overlap: &'a Overlap,
 }
 
 fn conflict(value: Option<Value>, message: impl Into<String>, help: impl Into<String>) {
@@ -33,6 +34,27 @@ impl TypedLayer<'_> {
         self.check_rests();
         self.check_attached();
         self.check_facing();
+        self.check_fitted();
+    }
+
+    /// Some patterns fit their props to each other, so they choose the family and the size for themselves.
+    fn check_fitted(&self) {
+        let is_piled = |entry: &MixEntry| match &entry.grouping {
+            Grouping::Bands(bands) => bands.iter().any(|band| band.pile_share > 0.0),
+            other => matches!(other, Grouping::Piles(_)),
+        };
+        let is_fitted = matches!(self.amount, Amount::Fill(_) | Amount::Hide(_) | Amount::Rows(_) | Amount::Run(_));
+        if !is_fitted && !self.mix.iter().any(is_piled) {
+            return;
+        }
+        let key = if is_fitted { self.amount.key() } else { "piles" };
+        let message = |what: &str| format!("{what} cannot be used with `{key}`, whose props are fitted to each other");
+        let help = "remove it, or give each size a family and a layer of its own, with `where`";
+        conflict(self.table.get(layer::SCALE_BY), message("`scale_by`"), help);
+        conflict(self.table.get(layer::OVERLAP).filter(|_| self.overlap.own), message("`self`"), "remove `self`");
+        if is_fitted && self.mix.iter().any(|entry| !entry.fields.is_empty()) {
+            conflict(self.families(), message("`where` in a mix"), "give each family a layer of its own, with `where`");
+        }
     }
 
     fn families(&self) -> Option<Value<'_>> {

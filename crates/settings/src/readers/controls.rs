@@ -8,7 +8,7 @@ use crate::{
 };
 use strew_model::{
     Code,
-    settings::{Away, Controls, Mask, Near, Noise, Range, SoftBand},
+    settings::{Away, Controls, Near, Noise, Range, SoftBand},
 };
 
 /// The `fade` of a `near` that has none, as a share of its `distance`.
@@ -16,7 +16,7 @@ const NEAR_FADE_SHARE: f64 = 0.5;
 
 pub fn read(table: &Table, is_attached: bool, scope: &Scope) -> Controls {
     let given = table.one_of(&[layer::MASK.name(), layer::MASKS.name()]);
-    let masks = given.and_then(|masks| masks.list(|item| item.table(&mask::TABLE, mask)));
+    let masks = given.and_then(|masks| masks.list(|item| item.table(&mask::TABLE, super::mask::read)));
     table.alias(layer::MASKS.name(), layer::MASK.name());
     Controls {
         slope: slope(table, if is_attached { Bounds::SLOPE.most } else { layer::MAX_SLOPE.default }),
@@ -25,6 +25,7 @@ pub fn read(table: &Table, is_attached: bool, scope: &Scope) -> Controls {
         noise: table.read_tables(layer::NOISE, noise),
         near: table.read_tables(layer::NEAR, |table| near(table, scope)),
         away: table.read_tables(layer::AWAY, |table| away(table, scope)),
+        fields: table.read_items(layer::WHERE, |item| scope.share_field(item)),
     }
 }
 
@@ -67,18 +68,6 @@ fn allowed_range(value: &Value, bounds: Bounds) -> Option<Range> {
         value.warn(Code::BadValue, message, "write `[least, greatest]`");
     }
     Some(range)
-}
-
-fn mask(table: &Table) -> Option<Mask> {
-    let file = table.read(mask::FILE);
-    let size = table.read(mask::SIZE);
-    Some(Mask {
-        origin: table.read_or_default(mask::ORIGIN),
-        channel: table.read_or_default(mask::CHANNEL),
-        invert: table.read_or_default(mask::INVERT),
-        file: file?,
-        size: size?,
-    })
 }
 
 fn noise(table: &Table) -> Option<Noise> {

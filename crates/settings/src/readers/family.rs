@@ -67,6 +67,8 @@ fn read(table: &Table) -> Option<Family> {
     Some(Family {
         exclude: table.read_items(family::EXCLUDE, |item| Some(asset_pattern(item.text()?, &item.node.span))),
         weights: table.read_with(family::WEIGHTS, weights).unwrap_or_default(),
+        ignore: table.read(family::IGNORE).unwrap_or_default(),
+        vertex_colours: table.read_or_default(family::VERTEX_COLORS),
         axes: Axes { front: table.read_or_default(family::FRONT), ..axes(table, family::UNIT, family::UP) },
         sizing: sizing(table).unwrap_or(Sizing::Scale(family::SCALE.default)),
         upright_share: table.read_or_default(family::UPRIGHT_SHARE),

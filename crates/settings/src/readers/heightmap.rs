@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3};
 use strew_geometry::lift;
 use strew_model::{
     Code,
-    settings::{Cells, Heightmap, Holes, RawLayout},
+    settings::{Cells, Heightmap, Holes, RawLayout, is_tiled},
 };
 
 const RAW_EXTENSIONS: [&str; 4] = ["raw", "r8", "r16", "r32"];
@@ -43,11 +43,11 @@ pub fn read(table: &Table) -> Option<Heightmap> {
             range.expected("2 numbers", RANGE_HELP)
         }
     });
-    if file.is_some() && !RAW_EXTENSIONS.contains(&extension.as_str()) {
+    if file.as_deref().is_some_and(|file| !is_raw(file)) {
         let raw_keys = [heightmap::SIZE.name(), heightmap::BITS.name(), heightmap::BYTE_ORDER.name()];
         table.no_effect(&raw_keys, "unless the file is RAW", "remove it");
     }
-    if file.as_ref().is_some_and(|file| !file.contains("{x}")) {
+    if file.as_ref().is_some_and(|file| !is_tiled(file)) {
         table.no_effect(&[heightmap::SHARED_EDGES.name()], "unless `file` names tiles", "remove it");
     }
     let preset = preset.unwrap_or_default();
@@ -57,6 +57,7 @@ pub fn read(table: &Table) -> Option<Heightmap> {
         cells: cell_size.map_or(preset.cells, Cells::Size),
         height_range: height_range.or(preset.height_range),
         origin: table.read_with(heightmap::ORIGIN, origin).unwrap_or(heightmap::ORIGIN.default),
+        yaw: table.read_or_default(heightmap::YAW),
         split: table.read_or_default(heightmap::SPLIT),
         flip_rows: table.read_or_default(heightmap::FLIP_ROWS),
         shared_edges: table.read(heightmap::SHARED_EDGES).or(preset.shared_edges),
@@ -118,7 +119,7 @@ fn preset(table: &Table) -> Option<Heightmap> {
     })
 }
 
-fn file(value: &Value) -> Option<String> {
+pub fn file(value: &Value) -> Option<String> {
     let path = value.path()?;
     let name = path.rsplit('/').next().unwrap_or_default();
     match ["{x}", "{y}"].map(|mark| (path.matches(mark).count(), name.contains(mark))) {
@@ -126,6 +127,10 @@ fn file(value: &Value) -> Option<String> {
         _ => value
             .refuse("tiles need `{x}` and `{y}` once each in their file name", "write it as in `hills_x{x}_y{y}.png`"),
     }
+}
+
+pub fn is_raw(file: &str) -> bool {
+    RAW_EXTENSIONS.contains(&stem_and_extension(file).1.as_str())
 }
 
 /// The stem ends before the numbers of a tile. The extension is in lower case.
@@ -141,7 +146,7 @@ fn origin(value: &Value) -> Option<DVec3> {
     if value.nodes().len() == 3 { value.position() } else { value.point().map(|point| lift(point, 0.0)) }
 }
 
-fn bits(value: &Value) -> Option<u8> {
+pub fn bits(value: &Value) -> Option<u8> {
     let WholeAmong(allowed) = heightmap::BITS.value_type;
     match value.whole(0..=u64::MAX)? {
         bits if allowed.contains(&bits) => Some(bits as u8),

@@ -5,14 +5,15 @@ use super::{
     conflicts::TypedLayer,
     controls, grouping, mix, region,
     scope::{LayerName, Scope},
+    variation,
 };
 use crate::{
     document::{Table, Value},
     keys::layer,
 };
 use strew_model::{
-    Code,
-    settings::{Amount, Collide, Layer, Rest, Site},
+    Code, Pick,
+    settings::{Amount, Collide, Layer, Overlap, Rest, Site},
 };
 
 pub fn read(table: &Table, scope: &mut Scope) -> Option<Layer> {
@@ -25,6 +26,7 @@ pub fn read(table: &Table, scope: &mut Scope) -> Option<Layer> {
     let stands = table.read_table(layer::STANDS, |stands| grouping::stands(stands, scope));
     let spacing = table.read_or_default(layer::SPACING);
     let seed = table.read_or_default(layer::SEED);
+    let (overlap, variation) = (overlap(table, scope), variation::read(table, scope));
 
     // The layer is named last, so that none of its own picks can name it.
     let id = table.get(layer::ID);
@@ -33,7 +35,7 @@ pub fn read(table: &Table, scope: &mut Scope) -> Option<Layer> {
     let names = name.and_then(|name| scope.add_layer(&name, id.as_ref().unwrap_or(&name)));
 
     if let (Some(mix), Some(amount)) = (&mix, &amount) {
-        TypedLayer { table, scope, mix, amount, facing: facing.as_ref() }.check();
+        TypedLayer { table, scope, mix, amount, facing: facing.as_ref(), overlap: &overlap }.check();
     }
     let own_spacing = match &amount {
         Some(Amount::Stations(stations)) => Some(("stations'", stations.spacing)),
@@ -45,7 +47,29 @@ pub fn read(table: &Table, scope: &mut Scope) -> Option<Layer> {
         table.get(layer::SPACING)?.warn(Code::ConflictingKeys, message, "lower it, or remove it");
     }
     let LayerName { name, id } = names?;
-    Some(Layer { name, id, seed, mix: mix?, amount: amount?, spacing, site: site?, controls, stands, facing })
+    Some(Layer {
+        name,
+        id,
+        seed,
+        mix: mix?,
+        amount: amount?,
+        spacing,
+        site: site?,
+        controls,
+        stands,
+        facing,
+        overlap,
+        variation,
+    })
+}
+
+fn overlap(table: &Table, scope: &Scope) -> Overlap {
+    let named = table.read_items(layer::OVERLAP, |item| match Pick::parse(item.text()?) {
+        Pick::Node(word) if word.trim().eq_ignore_ascii_case("self") => Some(None),
+        Pick::Layer(_) => scope.pick(item).map(Some),
+        other => item.refuse(format!("`overlap` cannot take `{other}`"), r#"write `"self"` or `"layer:NAME"`"#),
+    });
+    Overlap { own: named.contains(&None), layers: named.into_iter().flatten().collect() }
 }
 
 fn site(table: &Table, amount: Option<&Amount>, is_attached: bool, scope: &Scope) -> Option<Site> {

@@ -32,7 +32,7 @@ pub fn read(table: &Table, scope: &Scope) -> Option<Vec<MixEntry>> {
         table.alias(name, &format!("{}.0.{name}", layer::MIX.name()));
     }
     let (weight, max_share) = (mix_entry::WEIGHT.default, mix_entry::MAX_SHARE.default);
-    Some(vec![MixEntry { family: family?, weight, max_share, grouping: grouping? }])
+    Some(vec![MixEntry { family: family?, weight, max_share, grouping: grouping?, fields: Vec::new() }])
 }
 
 fn mix(value: &Value, scope: &Scope) -> Option<Vec<MixEntry>> {
@@ -50,6 +50,7 @@ fn mix(value: &Value, scope: &Scope) -> Option<Vec<MixEntry>> {
             Some(MixEntry {
                 weight: table.read_or_default(mix_entry::WEIGHT),
                 max_share: table.read_or_default(mix_entry::MAX_SHARE),
+                fields: table.read_items(mix_entry::WHERE, |item| scope.share_field(item)),
                 grouping: grouping::read(table, family.as_deref(), scope)?,
                 family: family?,
             })

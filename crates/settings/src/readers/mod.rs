@@ -9,15 +9,18 @@ mod audit;
 mod conflicts;
 mod controls;
 mod family;
+mod field;
 mod grouping;
 mod heightmap;
 mod layer;
 mod level;
 mod lines;
+mod mask;
 mod mix;
 mod output;
 mod region;
 mod scope;
+mod variation;
 
 pub use audit::check_setting;
 
@@ -51,6 +54,8 @@ pub fn pipeline(table: &Table, name: &str, all_included: bool) -> Option<Pipelin
 
     let families = table.read_with(top::FAMILY, family::read_all);
     let mut scope = Scope::new(all_included && families.is_some(), families.unwrap_or_default());
+    scope.regions = table.read_with(top::REGION, region::read_named).unwrap_or_default();
+    table.read_with(top::FIELD, |fields| field::read_all(fields, &mut scope));
     let layers = match table.get(top::LAYER).filter(|layers| !layers.nodes().is_empty()) {
         Some(layers) if layers.nodes().len() > MOST_LAYERS => {
             let message = format!("there are more than {MOST_LAYERS} layers");
@@ -71,6 +76,7 @@ pub fn pipeline(table: &Table, name: &str, all_included: bool) -> Option<Pipelin
         tile_size,
         coordinates,
         line_uses: scope.line_uses.take(),
+        fields: std::mem::take(&mut scope.fields).into_iter().collect::<Option<_>>()?,
         level: level?,
         families: scope.into_families()?,
         layers: layers?,

@@ -1,14 +1,12 @@
-//! The shapes in `within` and `without`.
+//! The shapes in `within`, `without` and `[region.NAME]`.
 
-use super::scope::Scope;
+use super::scope::{LineGlob, Scope, TypedRegion, is_valid_name};
 use crate::{
-    declaration::{
-        Group, Key,
-        value_types::{List, Subtable},
-    },
+    declaration::{Group, Key},
     document::{Table, Value},
-    keys::{layer, region},
+    keys::{Regions, layer, region},
 };
+use std::collections::BTreeMap;
 use strew_geometry::Shape;
 use strew_model::{
     Code,
@@ -30,14 +28,36 @@ const SHAPE_DETAILS: [ShapeDetail; 4] = [
 ];
 
 /// The regions under `key`, but for those drawn in the level, which are noted in `scope`.
-pub fn read_all(table: &Table, key: Key<List<Subtable>>, scope: &Scope) -> Vec<Region> {
-    let (within, mut indices) = (key.name() == layer::WITHIN.name(), 0..);
-    let regions = table.read_tables(key, |region| read(region, within, indices.next()?, scope));
-    regions.into_iter().flatten().collect()
+pub fn read_all(table: &Table, key: Key<Regions>, scope: &Scope) -> Vec<Region> {
+    let typed = table.read_items(key, |item| match item.is_text() {
+        true => scope.region(item),
+        false => item.table(&region::TABLE, read),
+    });
+    let resolved = |(index, typed)| match typed {
+        TypedRegion::Shape(region) => Some(region),
+        TypedRegion::Drawn { lines, width, fade } => {
+            scope
+                .note_lines(lines, LineRole::Region { within: key.name() == layer::WITHIN.name(), index, width, fade });
+            None
+        }
+    };
+    typed.into_iter().enumerate().filter_map(resolved).collect()
 }
 
-/// Gives `Some(None)` for a region that is drawn in the level.
-fn read(table: &Table, within: bool, index: usize, scope: &Scope) -> Option<Option<Region>> {
+/// Every `[region.NAME]`. One with a mistake in it has no shape, but its name still counts.
+pub fn read_named(value: &Value) -> Option<BTreeMap<String, Option<TypedRegion>>> {
+    let named = value.entries()?.iter().map(|entry| {
+        let region = value.child(entry);
+        let typed = match region.is_table() {
+            true => is_valid_name(&entry.key, &region).then(|| region.table(&region::TABLE, read)).flatten(),
+            false => region.refuse(format!("`{}` is not in a named region", entry.key), "put it under `[region.NAME]`"),
+        };
+        (entry.key.clone(), typed)
+    });
+    Some(named.collect())
+}
+
+fn read(table: &Table) -> Option<TypedRegion> {
     let fade = table.read_or_default(region::FADE);
     let details = SHAPE_DETAILS.map(|detail| table.get_named(detail.name));
     let help = "write `{ center, radius }`, `{ center, size }`, `{ min, max }`, `{ polygon }`, \
@@ -66,11 +86,11 @@ fn read(table: &Table, within: bool, index: usize, scope: &Scope) -> Option<Opti
         }
         line if line.is(region::LINE) => {
             let width = table.read(region::WIDTH);
-            return scope.use_lines(&line, LineRole::Region { within, index, width, fade }).map(|()| None);
+            return Some(TypedRegion::Drawn { lines: LineGlob::read(&line)?, width, fade });
         }
         other => other.has_no_reader(),
     };
-    Some(Some(Region { shape, fade }))
+    Some(TypedRegion::Shape(Region { shape, fade }))
 }
 
 fn radius(value: &Value) -> Option<[f64; 2]> {

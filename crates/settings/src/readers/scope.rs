@@ -1,10 +1,10 @@
-//! The names that a layer may refer to: families, and the layers above it.
+//! The names that a layer may refer to: families, fields, regions and the layers above it.
 
 use crate::document::{Value, suggest};
 use std::{cell::RefCell, collections::BTreeMap};
 use strew_model::{
-    Code, Glob, Pick,
-    settings::{Family, LineRole, LineUse, Rest},
+    Code, Glob, Pick, Place, names_layer,
+    settings::{Family, Field, FieldSource, FieldUse, LineRole, LineUse, Region, Rest},
 };
 
 /// In characters. Names go into props' ids and the names of nodes.
@@ -16,7 +16,36 @@ pub struct LayerName {
     pub id: String,
 }
 
+/// A glob on the lines that are drawn in the level, and where it was typed.
+#[derive(Clone)]
+pub struct LineGlob {
+    glob: String,
+    place: Place,
+}
+
+impl LineGlob {
+    /// With or without `line:`.
+    pub fn read(value: &Value) -> Option<Self> {
+        let text = value.text()?;
+        match line_glob(text).unwrap_or(text) {
+            "" => value.refuse("`line:` names no line", "write it as in `line:Fence*`"),
+            glob => Some(Self { glob: glob.into(), place: value.node.span.place() }),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub enum TypedRegion {
+    Shape(Region),
+    Drawn { lines: LineGlob, width: Option<f64>, fade: f64 },
+}
+
+#[derive(Default)]
 pub struct Scope {
+    pub regions: BTreeMap<String, Option<TypedRegion>>,
+    pub field_names: Vec<String>,
+    /// Those that have been read so far. None is made from itself.
+    pub fields: Vec<Option<Field>>,
     /// A family with a mistake in it has no settings, but its name still counts.
     families: BTreeMap<String, Option<Family>>,
     /// False when a file of families could not be read, so that no name can be called unknown.
@@ -27,7 +56,7 @@ pub struct Scope {
 
 impl Scope {
     pub fn new(knows_all_families: bool, families: BTreeMap<String, Option<Family>>) -> Self {
-        Self { families, knows_all_families, earlier_layers: Vec::new(), line_uses: RefCell::default() }
+        Self { families, knows_all_families, ..Self::default() }
     }
 
     pub fn into_families(self) -> Option<BTreeMap<String, Family>> {
@@ -39,9 +68,7 @@ impl Scope {
         if self.families.contains_key(name) || !self.knows_all_families {
             return Some(name.into());
         }
-        let names: Vec<&str> = self.families.keys().map(String::as_str).collect();
-        let help = if names.is_empty() { format!("add `[family.{name}]`") } else { suggest(name, &names) };
-        value.refuse_as(Code::NoMatch, format!("there is no family `{name}`"), help)
+        no_such(value, "family", name, self.families.keys())
     }
 
     pub fn rest_of(&self, family: &str) -> Option<Rest> {
@@ -71,16 +98,72 @@ impl Scope {
         value.non_empty_list(|item| self.pick(item))
     }
 
-    /// Notes that the layer being read takes a shape from the lines that `value` names, with or without `line:`.
+    /// Notes that the layer being read takes a shape from the lines that `value` names.
     pub fn use_lines(&self, value: &Value, role: LineRole) -> Option<()> {
+        LineGlob::read(value).map(|lines| self.note_lines(lines, role))
+    }
+
+    /// The same for lines that have been read. Fields are all read before any layer.
+    pub fn note_lines(&self, LineGlob { glob, place }: LineGlob, role: LineRole) {
+        let owner =
+            if matches!(role, LineRole::Distance { .. }) { self.fields.len() } else { self.earlier_layers.len() };
+        self.line_uses.borrow_mut().push(LineUse { owner, glob, role, place });
+    }
+
+    /// `"region:NAME"`.
+    pub fn region(&self, value: &Value) -> Option<TypedRegion> {
         let text = value.text()?;
-        let glob = line_glob(text).unwrap_or(text);
-        if glob.is_empty() {
-            return value.refuse("`line:` names no line", "write it as in `line:Fence*`");
+        let Some(name) = after_prefix(text, "region") else {
+            let help = format!(r#"write `"region:{text}"`, or a table such as `{{ center = [0, 0], radius = 10 }}`"#);
+            return value.refuse(format!("`{}` takes regions, not `{text}`", value.key), help);
+        };
+        self.regions.get(name).cloned().unwrap_or_else(|| no_such(value, "region", name, self.regions.keys()))
+    }
+
+    /// `"NAME"` or `"!NAME"`, in a field that is made from others.
+    pub fn field_name(&self, value: &Value) -> Option<FieldUse> {
+        let text = value.text()?;
+        let name = text.strip_prefix('!').map_or(text, str::trim_start);
+        if !self.field_names.iter().any(|known| known == name) {
+            return no_such(value, "field", name, self.field_names.iter());
         }
-        let place = value.node.span.place();
-        self.line_uses.borrow_mut().push(LineUse { layer: self.earlier_layers.len(), glob: glob.into(), role, place });
-        Some(())
+        Some(FieldUse { name: name.into(), is_inverted: text.starts_with('!') })
+    }
+
+    /// The same in a layer, which must come after every layer that the field reads.
+    pub fn field(&self, value: &Value) -> Option<FieldUse> {
+        let used = self.field_name(value)?;
+        let mut waiting = vec![&used];
+        while let Some(part) = waiting.pop() {
+            let Some(field) = self.settings_of(part) else { continue };
+            let is_unseen = |pick: &&Pick| {
+                let is_named = |layer: &LayerName| names_layer(std::slice::from_ref(pick), &layer.name);
+                matches!(pick, Pick::Layer(_)) && !self.earlier_layers.iter().any(is_named)
+            };
+            if let Some(pick) = field.source.picks().iter().find(is_unseen) {
+                let message = format!("field `{}` reads `{pick}`, which names no layer above this one", field.name);
+                return value.refuse_as(Code::NoMatch, message, "a layer sees only the layers above it in the file");
+            }
+            waiting.extend(field.source.parts());
+        }
+        Some(used)
+    }
+
+    /// The same where only values from 0 to 1 count.
+    pub fn share_field(&self, value: &Value) -> Option<FieldUse> {
+        let used = self.field(value)?;
+        let unit = match self.settings_of(&used).filter(|field| field.ramp.is_none()).map(|field| &field.source) {
+            Some(FieldSource::Slope) => "degrees",
+            Some(FieldSource::Altitude | FieldSource::Distance { .. }) => "metres",
+            _ => return Some(used),
+        };
+        let message = format!("field `{}` is in {unit}, and here only 0 to 1 counts", used.name);
+        value.warn(Code::BadValue, message, format!("give it `ramp = [a, b]`: the {unit} that stand for 0 and for 1"));
+        Some(used)
+    }
+
+    fn settings_of(&self, used: &FieldUse) -> Option<&Field> {
+        self.fields.iter().flatten().find(|field| field.name == used.name)
     }
 
     /// A pick that names surfaces, which an edge is not.
@@ -94,10 +177,14 @@ impl Scope {
         }
     }
 
-    fn pick(&self, value: &Value) -> Option<Pick> {
+    pub fn pick(&self, value: &Value) -> Option<Pick> {
         if line_glob(value.text()?).is_some() {
             let help = "lines serve in `within`, `without`, `stands.path` and, with nothing else, any `along`";
             return value.refuse(format!("`{}` cannot take a line here", value.key), help);
+        }
+        if after_prefix(value.text()?, "region").is_some_and(|name| self.regions.contains_key(name)) {
+            let help = "regions serve in `within`, `without` and a field's `distance`";
+            return value.refuse(format!("`{}` cannot take a region", value.key), help);
         }
         let pick = Pick::parse(value.text()?);
         match &pick {
@@ -122,7 +209,19 @@ impl Scope {
 
 /// What follows `line:`.
 pub fn line_glob(text: &str) -> Option<&str> {
-    text.split_once(':').filter(|(kind, _)| kind.trim().eq_ignore_ascii_case("line")).map(|(_, glob)| glob.trim())
+    after_prefix(text, "line")
+}
+
+/// What follows `prefix` and a colon.
+pub fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_once(':').filter(|(kind, _)| kind.trim().eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest.trim())
+}
+
+/// Refuses a name that no `[KIND.NAME]` has.
+fn no_such<'a, T>(value: &Value, kind: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Option<T> {
+    let names: Vec<&str> = known.map(String::as_str).collect();
+    let help = if names.is_empty() { format!("add `[{kind}.{name}]`") } else { suggest(name, &names) };
+    value.refuse_as(Code::NoMatch, format!("there is no {kind} `{name}`"), help)
 }
 
 /// Whether `name` will do for a family or a layer. If not, says why at `value`.

@@ -21,7 +21,10 @@ fn what_is_left_out_takes_its_default() {
     assert_eq!(pipeline.families["extra"].bed_in, 0.0);
     let layer = &pipeline.layers[0];
     assert_eq!((&*layer.id, layer.seed, layer.spacing, layer.site.open_sky), ("stones", 0, 0.0, true));
-    assert_eq!(layer.mix, [MixEntry { family: "rock".into(), weight: 1.0, max_share: 1.0, grouping: Grouping::Even }]);
+    assert_eq!(
+        layer.mix,
+        [MixEntry { family: "rock".into(), weight: 1.0, max_share: 1.0, grouping: Grouping::Even, fields: vec![] }]
+    );
     assert_eq!(layer.controls.slope, SoftBand { range: [0.0, 45.0], fade: 0.0 });
 }
 
@@ -81,7 +84,7 @@ fn controls_and_their_defaults() {
     let size = DVec2::splat(64.0);
     assert_eq!(
         masks,
-        [Mask { file: "m.png".into(), origin: DVec2::ZERO, size, channel: Channel::Grey, invert: false }]
+        [Mask { image: MaskImage { file: "m.png".into(), ..MaskImage::default() }, size, ..Mask::default() }]
     );
     assert_eq!(noise, [Noise { size: 9.0, coverage: 0.5, fade: 0.1, seed: 0, invert: false }]);
     assert_eq!(near, [Near { to: node("Wall"), distance: 2.0, strength: 5.0, fade: 1.0, only: false }]);

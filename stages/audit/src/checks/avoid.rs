@@ -1,7 +1,11 @@
 //! A footprint on what `avoid` names, or in a yard that its walls enclose. The threshold is the depth, in metres.
 
 use super::{Definition, Fault, centimetres, length_badness};
-use crate::{landmarks::Landmarks, subject::Subject, tolerance::VISIBLE};
+use crate::{
+    landmarks::{Landmark, Landmarks},
+    subject::Subject,
+    tolerance::VISIBLE,
+};
 use glam::DVec2;
 use std::{
     cell::LazyCell,
@@ -39,7 +43,12 @@ fn measure(subject: &Subject, limit: f64) -> Option<Fault> {
         mend: format!("move it clear of {name}"),
     };
     let depths = landmarks.near(body.bounds, body.storey()).map(|it| (depth_in(&footprint, &it.outline, limit), it));
-    if let Some((depth, landmark)) = depths.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|found| found.0 > limit) {
+    let shows = |landmark: &Landmark| {
+        let mut inside = footprint.iter().map(|corner| corner.move_towards(body.centre(), limit));
+        !landmark.is_covered_near(body.centre(), body) || inside.any(|point| landmark.shows_at(point, body))
+    };
+    let faults = depths.filter(|&(depth, landmark)| depth > limit && shows(landmark));
+    if let Some((depth, landmark)) = faults.max_by(|a, b| a.0.total_cmp(&b.0)) {
         let name = landmarks.name(landmark);
         return Some(fault(
             depth,

@@ -1,7 +1,12 @@
 //! A prop whose centre is too near to what `away` names. The threshold is the slack, in metres.
 
 use super::{Definition, Fault, centimetres, length_badness};
-use crate::{body::Body, landmarks::Landmarks, subject::Subject, tolerance::VISIBLE};
+use crate::{
+    body::Body,
+    landmarks::{Landmark, Landmarks},
+    subject::Subject,
+    tolerance::VISIBLE,
+};
 use glam::DVec2;
 use std::f64::consts::TAU;
 use strew_geometry::{Rect, heading, lift, plan, polygon};
@@ -28,7 +33,7 @@ fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
         let limit = away.distance - slack;
         let nearest = |point: DVec2| {
             let near = landmarks.near(Rect::around(point, limit.max(0.0)), body.storey());
-            let distances = near.map(|it| ((-polygon::depth(&it.outline, point)).max(0.0), landmarks.name(it)));
+            let distances = near.filter_map(|it| Some((to_landmark(body, it, point, limit)?, landmarks.name(it))));
             let edge = away.from.contains(&Pick::Edge).then(|| to_edge(body, point, limit)).flatten();
             let all = distances.chain(edge.map(|distance| (distance, "the edge of its ground")));
             all.filter(|found| found.0 < limit).min_by(|a, b| a.0.total_cmp(&b.0))
@@ -44,6 +49,18 @@ fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
         })
     };
     body.rules().siting.away.iter().zip(body.context.kept_away()).find_map(too_near)
+}
+
+/// Where the ground covers its nearest point, this is the distance to the first probe at which it shows.
+fn to_landmark(body: &Body, landmark: &Landmark, point: DVec2, limit: f64) -> Option<f64> {
+    let distance = (-polygon::depth(&landmark.outline, point)).max(0.0);
+    if distance >= limit || !landmark.is_covered_near(point, body) {
+        return Some(distance);
+    }
+    let shows_at = |radius: &f64| {
+        (0..RAYS).any(|ray| landmark.shows_at(point + heading(TAU * f64::from(ray) / f64::from(RAYS)) * *radius, body))
+    };
+    (1..=STEPS).map(|step| (limit * f64::from(step) / f64::from(STEPS)).next_down()).find(shows_at)
 }
 
 /// The distance to the nearest hole in its own ground that lies within `limit`.

@@ -141,6 +141,7 @@ impl Props {
             bed_in: rest.usual_bed_in(),
             sink: None,
             role: Role::Scattered,
+            may_overlap: false,
             lean: [10.0, 20.0],
             against: Vec::new(),
             siting: Siting::default(),

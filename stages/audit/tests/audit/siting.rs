@@ -50,6 +50,27 @@ fn a_footprint_keeps_off_what_it_avoids() {
 }
 
 #[test]
+fn a_sea_counts_only_where_it_shows() {
+    // The land is at height 0 where x = -1, and falls through the sea's plane at x = 2.
+    let shore = level(&[("Ground", sheet(|x, _| -0.1 * (x + 1.0))), ("Sea", sheet(|_, _| -0.3))]);
+    let kept_away = |distance| planks(|siting| siting.away = away("Sea", distance)).at(-1.0, 0.0, 0.0).faults(&shore);
+    assert!(!kept_away(2.9).contains(&strew_model::Check::Away));
+    assert!(kept_away(3.2).contains(&strew_model::Check::Away));
+    let avoiding = planks(|siting| siting.avoid = vec![Pick::parse("Sea")]);
+    assert!(!avoiding.at(1.4, -0.24, 0.0).faults(&shore).contains(&Avoid));
+    assert!(avoiding.at(1.7, -0.27, 0.0).faults(&shore).contains(&Avoid));
+}
+
+#[test]
+fn props_may_pass_through_their_own_layer_only_if_it_says_so() {
+    let crossing = planks(|_| ()).at(0.0, 0.0, 0.0).at(0.3, 0.0, 0.1);
+    assert_eq!(crossing.faults(&flat()), [Overlap, Overlap]);
+    assert_eq!(crossing.with(|rules| rules.may_overlap = true).faults(&flat()), []);
+    let dense = planks(|_| ()).with(|rules| rules.may_overlap = true).at(0.0, 0.0, 0.0);
+    assert_eq!(dense.faults_beside(&flat(), &planks(|_| ()).at(0.3, 0.0, 0.1).of_earlier_layer()), [Overlap]);
+}
+
+#[test]
 fn a_yard_with_a_doorway_is_avoided_and_a_corner_is_not() {
     let walls = [
         block([-3.0, 0.0, -3.0], [3.0, 2.0, -2.8]),

@@ -100,8 +100,8 @@ impl<'a> Document<'a> {
     /// Stores vectors of `width` floats, and returns their accessor for the caller to finish and push.
     pub fn vectors(&mut self, bytes: Vec<u8>, width: usize, target: Target) -> Value {
         let count = bytes.len() / (width * size_of::<f32>());
-        let view = self.view(bytes, target);
-        json!({"bufferView": view, "componentType": FLOAT, "count": count, "type": format!("VEC{width}")})
+        let (view, kind) = (self.view(bytes, target), if width == 1 { "SCALAR".into() } else { format!("VEC{width}") });
+        json!({"bufferView": view, "componentType": FLOAT, "count": count, "type": kind})
     }
 
     /// The whole file, with `root` as the one node of its scene.

@@ -1,16 +1,17 @@
 //! `props.tscn`: an instance of its asset's scene for each prop, with the asset's colliders and scripts.
 
 use super::scene_file::{Resource, basis_rows, node_name, push_transform, scene_file};
+use crate::column::{numbers_of, srgb_shares, tint_of};
 use crate::format::Exporter;
 use crate::item::Contents;
 use crate::names::quoted;
-use crate::text::{IdWriter, push_text};
+use crate::text::{IdWriter, push_list, push_shortest, push_text};
 use strew_model::Diagnostic;
 use strew_model::settings::Engine;
 
 pub const SCENES: Exporter = Exporter { engine: Some(Engine::Godot), ..Exporter::new("props.tscn", write) };
 
-fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
+fn write(Contents { kinds, items, columns, paths }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut ids: Vec<Option<IdWriter>> = kinds.iter().map(|_| None).collect();
     Ok(scene_file(kinds, items, paths, |file, parent, _, members| {
         for member in members {
@@ -26,6 +27,15 @@ fn write(Contents { kinds, items, paths, .. }: Contents) -> Result<Vec<u8>, Diag
                 push_text!(out, " parent={parent} instance=ExtResource(\"{id}\")]\n");
             }
             push_transform(out, basis_rows(&member.transform), member.transform.position);
+            if let Some(tint) = tint_of(columns, member.row) {
+                out.extend_from_slice(b"metadata/tint = Color(");
+                push_list(out, srgb_shares(tint), push_shortest);
+                out.extend_from_slice(b",1)\n");
+            }
+            for (name, number) in numbers_of(columns, member.row) {
+                // The point makes Godot read a whole number as a float.
+                push_text!(out, "metadata/{name} = {number:?}\n");
+            }
         }
     }))
 }

@@ -78,7 +78,11 @@ impl HeldProp {
             Some(name) => find_asset(name, own, layer, families)?,
             None => own.zip(built.map(|prop| prop.asset)).ok_or_else(prop_is_gone)?,
         };
-        let usual_scale = || family.scale_near(asset, built.map_or(1.0, |prop| prop.scale));
+        let usual_scale = || match built {
+            // A field may have taken it outside its family's range.
+            Some(prop) if layer.variation.scale_by.is_some() && keep.asset.is_none() => f64::from(prop.scale),
+            _ => family.scale_near(asset, built.map_or(1.0, |prop| prop.scale)),
+        };
         let (scale, rotation) = (family.edited_scale(keep).unwrap_or_else(usual_scale), family.edited_rotation(keep));
         if !family.allows_for(asset, scale) {
             return Err(Code::EditNotHeld.warning("the prop would be too large").help("lower its `scale`"));

@@ -40,7 +40,7 @@ impl SlotPlan {
         Self {
             slots: slots.clone(),
             address,
-            shares: crate::shares::shares(&layer.mix),
+            shares: crate::shares::shares_of_places(layer, entry),
             entry,
             is_on_parent: slots.of.iter().any(|pick| layer.site.on.contains(pick)),
             usual_distance: child_width / 2.0 + CLEAR,

@@ -4,7 +4,7 @@ use super::{
     disorder::{entry_of, loosened},
     lines::joined,
 };
-use crate::shares::shares;
+use crate::shares::shares_of_places;
 use glam::{DVec2, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
 use strew_geometry::{Rect, lift, plan};
@@ -50,7 +50,7 @@ pub fn check_size(
 
 /// The stations that draw one entry of the layer's mix, by tile.
 pub fn of_entry(all: &[Proposal], layer: &Layer, entry: usize, tile_size: f64) -> BTreeMap<Tile, Vec<Proposal>> {
-    let shares = shares(&layer.mix);
+    let shares = shares_of_places(layer, entry);
     Tile::sort_into(
         all.iter().copied().filter(|station| entry_of(station.id, &shares) == entry),
         tile_size,

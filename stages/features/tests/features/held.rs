@@ -14,6 +14,8 @@ use strew_model::{
 
 fn logs() -> MeasuredFamily {
     let settings = Family {
+        ignore: Vec::new(),
+        vertex_colours: true,
         assets: vec![],
         exclude: vec![],
         weights: vec![],

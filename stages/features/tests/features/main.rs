@@ -17,7 +17,7 @@ use strew_model::{
 };
 
 fn entry(family: &str, weight: f64, grouping: Grouping) -> MixEntry {
-    MixEntry { family: family.into(), weight, max_share: 1.0, grouping }
+    MixEntry { family: family.into(), weight, max_share: 1.0, grouping, fields: Vec::new() }
 }
 
 fn layer(amount: Amount, mix: Vec<MixEntry>) -> Layer {
@@ -25,6 +25,8 @@ fn layer(amount: Amount, mix: Vec<MixEntry>) -> Layer {
     let site = Site { on, open_sky: true, ..Site::default() };
     let controls = Controls::default();
     Layer {
+        overlap: Default::default(),
+        variation: Default::default(),
         name: "yard".into(),
         id: "yard".into(),
         seed: 0,

@@ -1,20 +1,39 @@
 //! The rules that make a spot more or less likely. Each gives a weight that multiplies the density there.
 
 mod distance;
-mod mask;
-mod noise;
+mod field;
+pub(crate) mod mask;
+pub(crate) mod noise;
 mod region;
 mod terrain;
 
 use crate::{Rules, Surroundings};
 use glam::{DVec2, DVec3};
+use strew_geometry::{Ground, plan};
 use strew_model::Reason;
 
-/// The point of the ground that a control is asked about.
-pub(crate) struct GroundPoint {
+/// The point of the ground that a control or a field is asked about.
+pub struct GroundPoint {
     pub at: DVec2,
     pub y: f64,
     pub up: DVec3,
+}
+
+impl GroundPoint {
+    pub fn new(position: DVec3, up: DVec3) -> Self {
+        Self { at: plan(position), y: position.y, up }
+    }
+
+    /// A point that is on or near the ground, with the normal of the surface that is nearest to it in height.
+    pub fn on(ground: &Ground, position: DVec3) -> Self {
+        let mut nearest = (f64::MAX, DVec3::Y);
+        ground.visit_column(plan(position), |hit| {
+            if (hit.y - position.y).abs() < nearest.0 {
+                nearest = ((hit.y - position.y).abs(), hit.up());
+            }
+        });
+        Self::new(position, nearest.1)
+    }
 }
 
 /// What one control makes of one point.
@@ -66,6 +85,7 @@ pub(crate) fn active<'a>(rules: &'a Rules, around: &'a Surroundings) -> Vec<Cont
     controls.extend(rules.controls.altitude.map(terrain::altitude));
     controls.extend(mask::masks(rules, around));
     controls.extend(noise::noises(rules));
+    controls.extend(field::fields(rules, around));
     controls.extend(distance::away(rules, around));
     controls.extend(distance::near(rules, around));
     controls

@@ -22,7 +22,7 @@ const LEAST_FADE: f64 = 1e-9;
 
 pub(super) fn noises(rules: &Rules) -> impl Iterator<Item = Control<'_>> {
     rules.controls.noise.iter().map(|noise| {
-        let address = rules.world.purpose(Purpose::Noise).with(noise.seed);
+        let address = address(rules.world, noise.seed);
         // The fade is centred on the limit and kept inside 0 to 1, so the mean weight is the coverage.
         let fade = noise.fade.min(2.0 * noise.coverage.min(1.0 - noise.coverage)).max(LEAST_FADE);
         Control::new(Reason::Noise, move |point| {
@@ -32,10 +32,14 @@ pub(super) fn noises(rules: &Rules) -> impl Iterator<Item = Control<'_>> {
     })
 }
 
+pub(crate) fn address(world: Address, seed: u64) -> Address {
+    world.purpose(Purpose::Noise).with(seed)
+}
+
 /// Smooth noise that is uniform from 0 to 1, so a threshold on it is a share of the ground.
 ///
 /// The sum of the octaves is about normal, and the normal distribution function makes that uniform.
-fn level(address: Address, point: DVec2) -> f64 {
+pub(crate) fn level(address: Address, point: DVec2) -> f64 {
     let broad = octave(address.with(0), BROAD_ROTATION.rotate(point));
     let fine = octave(address.with(1), FINE_ROTATION.rotate(point) * FINE_FREQUENCY);
     0.5 + 0.5 * libm::erf((BROAD_AMPLITUDE * broad + FINE_AMPLITUDE * fine) * std::f64::consts::FRAC_1_SQRT_2)

@@ -7,11 +7,12 @@ use crate::{
     footprint::Footprint,
     local_ground::LocalGround,
     seating::{Request, Seating},
+    stability::fit_plane,
 };
 use glam::{DMat3, DQuat, DVec2, DVec3};
 use strew_geometry::{Facet, HeightField, Rect, lift, plan, polygon};
 use strew_model::{
-    Measure, Purpose, Reason,
+    Attitude, Measure, Purpose, Reason,
     settings::{Sink, SinkFrom},
 };
 
@@ -31,6 +32,9 @@ const SMALL_CROWN: f64 = 0.25;
 const SLIM_CROWN: f64 = 0.5;
 /// What rises no more than this over the highest ground at the foot was judged with the foot.
 const FOOT_LEVEL: f64 = 0.01;
+/// A prop is flat if its foot is this many times as wide as the prop is high, even across its narrower way.
+/// A stump is less, and would look felled if it were tilted.
+const FLAT_WIDTH: f64 = 4.0;
 
 pub(super) struct Planted {
     sink: Option<Sink>,
@@ -73,8 +77,32 @@ impl Planted {
 }
 
 impl Way for Planted {
+    /// A flat prop that the hill would swallow is laid on it instead, whatever its `align`.
     #[inline]
     fn seat(&mut self, request: &Request, local: &mut LocalGround) -> Result<Seating, Misfit> {
+        self.sink_in(request, local).or_else(|misfit| {
+            let foot = Rect::of(request.asset.foot.iter().copied().map(plan));
+            if misfit.reason != Reason::TooDeep || foot.size().min_element() < FLAT_WIDTH * request.asset.size().y {
+                return Err(misfit);
+            }
+            let attitude = Attitude { rotation: self.along_ground(request, local).as_quat(), ..*request.attitude };
+            self.sink_in(&Request { attitude: &attitude, ..*request }, local)
+        })
+    }
+}
+
+impl Planted {
+    /// The prop's rotation, tilted to the plane that best fits the ground under the foot that was just tried.
+    fn along_ground(&self, request: &Request, local: &mut LocalGround) -> DQuat {
+        local.gather_under(Rect::of(self.foot.iter().copied().map(plan)));
+        let ground = Vec::from_iter(self.foot.iter().filter_map(|&it| Some(lift(plan(it), local.height(plan(it))?))));
+        let rise = if ground.len() < 3 { local.rise } else { fit_plane(ground.iter().copied(), ground.len()).1 };
+        let rotation = request.attitude.rotation.as_dquat().normalize();
+        DQuat::from_rotation_arc(rotation * DVec3::Y, lift(-rise, 1.0).normalize()) * rotation
+    }
+
+    #[inline]
+    fn sink_in(&mut self, request: &Request, local: &mut LocalGround) -> Result<Seating, Misfit> {
         let Request { frame, address, asset, scale, attitude } = *request;
         local.move_to(&frame);
         let (rotation, scale) = (attitude.rotation.as_dquat(), f64::from(scale));

@@ -12,6 +12,8 @@ fn outcome(kept: u64, expected: Expected) -> Outcome {
     let site = Site { on: vec![], open_sky: true, ..Site::default() };
     let (name, amount, controls) = (String::from("yard"), Amount::Density(1.0), Controls::default());
     let layer = Layer {
+        overlap: Default::default(),
+        variation: Default::default(),
         id: name.clone(),
         name,
         seed: 0,

@@ -6,14 +6,15 @@ use crate::{
     place::{fill, part_driver::PartDriver},
     placed::PlacedPart,
 };
-use strew_features::{pattern::grid, shares};
+use strew_features::{pattern::grid, shares_of_places};
 use strew_model::settings::Grid;
 
 pub fn place(part: &PartDriver, &grid: &Grid) -> Result<PlacedPart> {
     let (layer, bounds, entry) = (part.layer, part.conditions.bounds, part.plan.entry);
     part.check_candidates(grid::density(&grid))?;
     let spots = |tile| {
-        let (address, shares, square) = (layer.setup.address, shares(&layer.layer.mix), layer.context.square(tile));
+        let (address, shares, square) =
+            (layer.setup.address, shares_of_places(layer.layer, entry), layer.context.square(tile));
         part.jobs
             .admit(tile, part.jobs.run(tile, &features::GridPoints { grid, address, shares, entry, bounds, square })?)
     };

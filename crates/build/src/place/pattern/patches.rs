@@ -29,6 +29,7 @@ fn find_centres(part: &PartDriver, patches: &Patches, plan: &PatchPlan) -> Resul
         [] => SpawnArea::whole(layer),
         around => SpawnArea::band(layer, name, around, patches.distance)?,
     };
+    let area = area.under(|rules| Rules { blend: part.jobs.area.rules.blend.clone(), ..rules.clone() });
     match plan.centres(layer.layer, &area.conditions(part.conditions.props)).map_err(|refusal| layer.fail(refusal))? {
         CentrePlan::Density { request, spacing } => {
             CentreJobs { context, area: &area.under(Rules::hardened), name }.all(&request, spacing)
