@@ -23,7 +23,7 @@ const MOVES: usize = 21;
 /// The demo's families and its parlour's layers, with five shelves and eight pictures for each room.
 fn pipeline(tile_size: f64) -> Result<String, Box<dyn Error>> {
     let between = |from: &str, to: &str| Some(&DEMO[DEMO.find(from)?..DEMO.find(to)?]);
-    let (families, layers) = between("[family.", "# A layer says")
+    let (families, layers) = between("[family.", "# A field gives")
         .zip(between("# The inn's parlour", "# The inn's terrace"))
         .ok_or("the demo has changed")?;
     let layers = layers.replace("count = 3", "count_each = 5").replace("count = 6", "count_each = 8");

@@ -30,18 +30,19 @@ fn where_multiplies_a_density_and_weights_a_count() {
     assert_near(count_between(&rows, -20.0, -10.0), 300.0, 40.0);
 }
 
-fn blend(amount: &str) -> Vec<Row> {
+fn blend(amount: &str, grouping: &str) -> Vec<Row> {
     let family = |name: &str| format!("[family.{name}]\nassets = 'props/*.glb'\nrest = 'planted'\n");
-    let entries = "mix = [{ family = 'fir', where = 'east' }, { family = 'oak', where = '!east' }]";
+    let entries =
+        format!("mix = [{{ family = 'fir', where = 'east'{grouping} }}, {{ family = 'oak', where = '!east' }}]");
     let layer = format!("[[layer]]\nname = 'wood'\non = 'Ground'\n{amount}\n{entries}");
     plain().dress(&format!("{EAST}\n{}{}{layer}", family("fir"), family("oak")))
 }
 
 #[test]
 fn a_mix_blends_its_families_and_keeps_its_density_or_its_places() {
-    let on_grid = blend("grid = { spacing = 1, origin = [0.5, 0.5] }");
+    let on_grid = blend("grid = { spacing = 1, origin = [0.5, 0.5] }", "");
     assert_eq!(on_grid.len(), 1600);
-    for rows in [blend("density = 1"), on_grid] {
+    for rows in [blend("density = 1", ""), blend("density = 1", ", patches = { density = 1, spread = 0.3 }"), on_grid] {
         for from in [-20.0, -10.0, 0.0, 10.0] {
             let strip = Vec::from_iter(rows.iter().filter(|row| (from..from + 10.0).contains(&row.at().x)).cloned());
             let firs = ((from + 15.0) / 20.0).clamp(0.0, 1.0);
@@ -207,7 +208,10 @@ fn mistakes_name_their_cause() {
         ("field.a.distance.to = 'Rod'", "", "no node in the level matches `Rod`"),
         ("field.a = { distance.to = 'Ground', ramp = [0, 300] }", "", "stops at 200 m"),
         ("", "within = 'region:pond'", "there is no region `pond`"),
-        ("", "overlap = 'Ground'", "write `\\\"self\\\"`"),
+        ("", "where = 'region:west'", "takes fields, not regions"),
+        ("field.a.slope = [10, 30]", "", "as `ramp = [a, b]`"),
+        ("", "overlap = 'Sea'", "no node in the level matches `Sea`"),
+        ("", "overlap = true", "write `\\\"self\\\"`"),
         ("", "tint = { colors = 'green' }", "is not a colour"),
         (EAST, "attributes = { x = 'east' }", "already have a `x`"),
         (EAST, "attributes = { '=cmd' = 'east' }", "cannot be named"),
@@ -218,7 +222,7 @@ fn mistakes_name_their_cause() {
     let fence = ["run.along = [[0, 0], [5, 0]]", "scale_by = { field = 'east', to = [1, 2] }"];
     project.pipeline(&stakes_under(EAST, &fence)).build(&[]).exits(2).says("cannot be used with `run`");
     project
-        .pipeline(&stakes_under("field.a.slope = true", &["count = 5", "where = '!a'"]))
+        .pipeline(&stakes_under("field.b.slope = true\nfield.a.all = 'b'", &["count = 5", "where = '!a'"]))
         .build(&[])
         .says("is in degrees");
 }

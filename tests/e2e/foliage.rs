@@ -14,6 +14,7 @@ fn ignored_nodes_are_neither_measured_nor_exported() {
     project.build(&["--format", "gltf"]).clean();
     let drawn: Mesh = gltf::read(&project.read("out/props.glb")).iter().map(Node::baked).collect();
     assert_eq!(drawn.vertices().count(), 2 * Mesh::cuboid([1.0; 3]).vertices().count());
+    project.build(&["--format", "godot"]).exits(0).says("`ignore` does not reach the engine");
     project.pipeline(&text("Bilboard")).build(&[]).exits(0).says("did you mean `Billboard`");
 }
 

@@ -12,10 +12,7 @@ use crate::{
     placed::PlacedLayer,
 };
 use std::sync::Arc;
-use strew_model::{
-    Diagnostic,
-    settings::{Pipeline, Site},
-};
+use strew_model::{Diagnostic, settings::Pipeline};
 use strew_runner::{Results, Tracker};
 
 pub struct BuiltLayer {
@@ -74,9 +71,7 @@ impl Snapshot {
             |placed: &&PlacedLayer| placed.settings.field_uses().any(|used| self.settings.reads(used, name));
         match layers.clone().find(is_reader) {
             Some(reader) => self.driver(context, reader).fields(),
-            None => {
-                FieldJobs::new(context, &self.project, layers.collect(), &Site { open_sky: true, ..Site::default() })
-            }
+            None => FieldJobs::new(context, &self.project, layers.collect(), &[]),
         }
     }
 

@@ -21,6 +21,18 @@ impl Surface {
         self.path.last().map_or("", String::as_str)
     }
 
+    /// Whether its node's or its material's name ends in a word for water, as `Lake.001` and `OceanPlane` do.
+    pub fn is_named_as_water(&self) -> bool {
+        const WATER: [&str; 9] = ["water", "sea", "ocean", "lake", "lakes", "pond", "ponds", "river", "rivers"];
+        const SHAPES: [&str; 5] = ["plane", "surface", "volume", "mesh", "box"];
+        [self.name(), &self.material].into_iter().any(|name| {
+            let (name, is_gap) = (name.to_lowercase(), |letter: char| !letter.is_alphabetic());
+            let name = name.trim_end_matches(is_gap);
+            let name = SHAPES.iter().find_map(|shape| name.strip_suffix(shape)).unwrap_or(name);
+            name.trim_end_matches(is_gap).rsplit(is_gap).next().is_some_and(|word| WATER.contains(&word))
+        })
+    }
+
     /// The node that `count_each` counts this surface under, as a name and an address: the deepest that `on` names.
     pub fn home(&self, on: &[Pick]) -> (&str, u64) {
         let globs: Vec<Glob> = on.iter().filter_map(Pick::node_glob).collect();

@@ -63,6 +63,8 @@ pub(crate) struct FieldMap {
     /// The values that get the first and the last colour.
     pub range: Range,
     pub on: Vec<Pick>,
+    /// Holds its ground.
+    pub bounds: Rect,
     /// Each tile that has any of its ground.
     pub tiles: BTreeMap<Tile, TileField>,
 }
@@ -96,7 +98,7 @@ impl FieldMap {
         let heights = level.picked(&on).fold([f64::MAX, f64::MIN], widened);
         let range =
             if field.ramp.is_some() { [0.0, 1.0] } else { strew_gate::fields::usual_range(&field.source, heights) };
-        Ok(Self { range, on, tiles: BTreeMap::from_iter(tiles) })
+        Ok(Self { range, bounds: ground.bounds, on, tiles: BTreeMap::from_iter(tiles) })
     }
 
     /// Gives the colour of any point of the level that has a given normal.

@@ -56,7 +56,16 @@ fn draw(snapshot: &Snapshot, context: &Context, request: &PictureRequest, field:
         Some(id) => Subject::Prop(find(id, &kinds, &items)?),
         None => at.map_or(Subject::Everything, Subject::Point),
     };
-    let shot = Shot { view: request.view, subject, from, distance: request.distance };
+    let mut shot = Shot { view: request.view, subject, from, distance: request.distance };
+    if let (Some(FieldMap { bounds, .. }), Subject::Everything, None, View::Plan | View::Overview) =
+        (field, subject, from, shot.view)
+    {
+        /// From this many times its width away, all of the field's ground is in the picture.
+        const WIDTHS_AWAY: [f64; 2] = [1.05, 1.5];
+        shot.subject = Subject::Point(strew_render::Point { plan: bounds.centre(), height: None });
+        shot.distance =
+            shot.distance.or(Some(bounds.size().max_element() * WIDTHS_AWAY[usize::from(shot.view != View::Plan)]));
+    }
     let focus = match (shot.from, shot.subject) {
         (Some(point), _) | (_, Subject::Point(point)) => point.plan,
         (_, Subject::Prop(index)) => plan(items[index].prop.spot),

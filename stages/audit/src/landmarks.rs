@@ -58,7 +58,7 @@ pub(crate) struct Landmarks {
     grid: PlanGrid,
 }
 
-/// For each picked surface, whether what the terrain holds of it is wide and all but flat, as water is.
+/// For each picked surface, whether what the terrain holds of it is wide and all but flat, or is named as water.
 fn sheets(terrain: &Terrain, is_picked: &[bool]) -> Vec<bool> {
     /// A sheet rises by less than this share of its width, and than a storey's height in metres.
     const MOST_RISE_SHARE: f64 = 0.02;
@@ -74,7 +74,10 @@ fn sheets(terrain: &Terrain, is_picked: &[bool]) -> Vec<bool> {
         let runs_on = !window.contains(plan(low)) || !window.contains(plan(high));
         high.y - low.y < if runs_on { MOST_RISE } else { MOST_RISE_SHARE * plan(high - low).min_element() }
     };
-    boxes.into_iter().map(is_sheet).collect()
+    let surfaces = boxes.into_iter().zip(&terrain.surfaces).zip(is_picked);
+    surfaces
+        .map(|((corners, surface), &is_picked)| is_picked && (is_sheet(corners) || surface.is_named_as_water()))
+        .collect()
 }
 
 impl Landmarks {

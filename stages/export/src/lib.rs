@@ -27,4 +27,4 @@ pub use csv::{csv_header, csv_rows, name_cell};
 pub use format::{Companion, SIGNATURE, companions, export, file_name, is_own_output, needs_appearance, splits};
 pub use item::{Item, Kind};
 pub use rewrite::rewrite;
-pub use warnings::warnings;
+pub use warnings::{unapplied_settings, warnings};

@@ -2,7 +2,7 @@
 
 use crate::{Kind, format::Exporter, paths};
 use std::collections::BTreeSet;
-use strew_model::settings::{AssetPath, Engine, Format};
+use strew_model::settings::{AssetPath, Engine, Family, Format};
 use strew_model::{Code, Diagnostic, split_asset};
 
 /// What `format` loses of `kinds`, and which of its engine's `paths` have no effect.
@@ -40,4 +40,21 @@ fn dropped_colliders(format: Format, kinds: &[Kind]) -> Option<Diagnostic> {
     };
     let warning = Code::ExportLoss.warning(format!("the `{}` format drops the {which}", format.name()));
     Some(warning.help("to keep colliders, use `godot`, `unity` or `unreal`, or place the assets' own files from `csv`"))
+}
+
+/// For a format that has an engine load each asset's own file, which still holds what the family leaves out of it.
+pub fn unapplied_settings(format: Format, name: &str, family: &Family) -> Option<Diagnostic> {
+    let key = match family {
+        _ if Exporter::of(format).engine.is_none() => return None,
+        Family { ignore, .. } if !ignore.is_empty() => "ignore",
+        Family { vertex_colours: false, .. } => "vertex_colors",
+        _ => return None,
+    };
+    let message =
+        format!("`{}` names the files of family `{name}`, so its `{key}` does not reach the engine", format.name());
+    Some(
+        Code::ExportLoss
+            .warning(message)
+            .help("make the same change to the assets in the engine, or use `gltf` or `usd`"),
+    )
 }

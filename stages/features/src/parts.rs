@@ -173,7 +173,7 @@ fn target(layer: &Layer, address: Address, nodes: &BTreeMap<u64, String>, entry:
             let earlier: f64 = (0..shares.len()).filter(goes_first).map(|other| shares[other]).sum();
             // Blended entries mostly have ground of their own.
             let taken = if layer.is_blended() { 0.0 } else { density * earlier };
-            Target::Density { density: density * shares[entry], taken }
+            Target::Density { density: density * layer.tried_share(entry, shares[entry]), taken }
         }
         Amount::CountEach([least, most]) => {
             // Each of a node's props draws its entry of the mix for itself.

@@ -33,6 +33,8 @@ pub struct Blend {
     /// Each entry's usual share, and its `where`.
     pub entries: Vec<(f64, Vec<FieldUse>)>,
     pub entry: usize,
+    /// The entry's weight where it has a spot to itself.
+    pub greatest_weight: f64,
     /// Whether every entry is offered the same places, as those of a grid, so that just one must take each.
     pub shares_places: bool,
 }
@@ -41,12 +43,12 @@ impl Blend {
     /// For one entry of a layer whose mix has these `shares`, if fields decide among them.
     pub fn of(layer: &Layer, shares: &[f64], entry: usize) -> Option<Self> {
         let entries = shares.iter().zip(&layer.mix).map(|(&share, entry)| (share, entry.fields.clone())).collect();
-        layer.is_blended().then_some(Self { entries, entry, shares_places: layer.amount.is_arranged() })
-    }
-
-    /// Where the entry has a spot to itself, it is this many times as dense as usual.
-    pub(crate) fn greatest_weight(&self) -> f64 {
-        self.entries[self.entry].0.recip()
+        layer.is_blended().then_some(Self {
+            entries,
+            entry,
+            greatest_weight: layer.tried_share(entry, shares[entry]).recip(),
+            shares_places: layer.amount.is_arranged(),
+        })
     }
 }
 
@@ -146,7 +148,7 @@ impl Rules {
     /// The most that the controls can multiply the density by.
     pub fn greatest_weight(&self) -> f64 {
         let strengths = self.controls.near.iter().map(|near| near.strength.max(1.0));
-        strengths.chain(self.blend.as_ref().map(Blend::greatest_weight)).product()
+        strengths.chain(self.blend.as_ref().map(|blend| blend.greatest_weight)).product()
     }
 
     /// Whether a point is inside `within` and outside `without`.

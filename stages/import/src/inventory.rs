@@ -24,13 +24,13 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// Whether it is wide and all but flat, as a sea or a lake is, waves and all.
-    pub fn is_sheet(&self) -> bool {
+    /// Whether it is wide and all but flat, as a sea or a lake is, waves and all, or is named as water.
+    pub fn is_sheet(&self, surface: &Surface) -> bool {
         /// It may be this share of its width thick, up to so many metres.
         const MOST_THICKNESS_SHARE: f64 = 0.01;
         const MOST_THICKNESS: f64 = 2.0;
         let size = self.high - self.low;
-        size.y <= (MOST_THICKNESS_SHARE * size.x.min(size.z)).min(MOST_THICKNESS)
+        size.y <= (MOST_THICKNESS_SHARE * size.x.min(size.z)).min(MOST_THICKNESS) || surface.is_named_as_water()
     }
 }
 

@@ -19,7 +19,7 @@ pub fn prop_mesh(scene: &Scene, axes: Axes, name: &str) -> Result<Mesh, Diagnost
     if !has_triangles {
         return Err(Code::NoGeometry
             .error(format!("{name}: the prop has no triangles"))
-            .help("export it with a mesh that is not named as collision, or leave the file out with `exclude`"));
+            .help("export it with a mesh that is not named as collision or in the family's `ignore`, or leave the file out with `exclude`"));
     }
     let mesh = weld(&corners);
     let reach = |from: &DVec3| mesh.vertices.iter().map(|to| (to - from).abs().max_element()).fold(0.0, f64::max);

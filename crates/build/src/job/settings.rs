@@ -66,7 +66,7 @@ job_fields!(Controls {
     fields => Key("where"),
 });
 
-job_fields!(strew_gate::fields::Term { source => FIELD_SOURCE, ramp => Key("ramp"), is_inverted => Key("where"), world => SEED, open_sky });
+job_fields!(strew_gate::fields::Term { source => FIELD_SOURCE, ramp => Key("ramp"), is_inverted => Key("where"), world => SEED });
 
 /// A change to the upper end alone is most likely one to `max_slope`.
 fn slope(new: &SoftBand, old: &SoftBand, explanation: &mut Explanation) {

@@ -19,7 +19,7 @@ pub struct Level {
     pub whole: Artifact<Assembled>,
     pub inventory: Arc<Inventory>,
     pub ignored: Vec<Surface>,
-    /// The surfaces that are wide and flat, by their place in the inventory.
+    /// The surfaces that count only where they show, by their place in the inventory.
     sheets: Vec<usize>,
 }
 
@@ -78,8 +78,8 @@ impl Level {
         let whole =
             context.run("the level", None, &import::Assemble { scenes, heightmaps, ignore: level.ignore.clone() })?;
         let listed = context.get("the level", None, &import::List { level: whole })?;
-        let extents = &listed.inventory.extents;
-        let sheets = (0..extents.len()).filter(|&index| extents[index].is_sheet()).collect();
+        let Inventory { surfaces, extents } = &*listed.inventory;
+        let sheets = (0..extents.len()).filter(|&index| extents[index].is_sheet(&surfaces[index])).collect();
         let found = Self { whole, inventory: listed.inventory.clone(), ignored: listed.ignored.clone(), sheets };
         if found.inventory.surfaces.is_empty() && found.ignored.is_empty() && lines(context)?.is_empty() {
             let empty = |(index, entry): (usize, &LevelFile)| -> Result<()> {

@@ -14,6 +14,7 @@ use strew_model::{
 fn lists(layer: &Layer) -> Vec<(String, &[Pick])> {
     let mut lists: Vec<(String, &[Pick])> = vec![("on".into(), &layer.site.on), ("avoid".into(), &layer.site.avoid)];
     lists.push(("against".into(), &layer.site.against));
+    lists.push(("overlap".into(), &layer.overlap.level));
     lists.extend(layer.controls.near.iter().enumerate().map(|(index, near)| (format!("near.{index}.to"), &*near.to)));
     lists.extend(
         layer.controls.away.iter().enumerate().map(|(index, away)| (format!("away.{index}.from"), &*away.from)),

@@ -48,6 +48,10 @@ pub(crate) fn prepare(context: &Context, snapshot: &Snapshot) -> Result<Outputs>
     let (kinds, mut wanted, mut companions) = (props.kinds(), Vec::new(), Vec::new());
     for &format in Format::ALL.iter().filter(|&format| output.formats.contains(format) && *format != Format::Report) {
         strew_export::warnings(format, &kinds, &output.paths).into_iter().for_each(|warning| context.note(warning));
+        for family in snapshot.project.measured_families() {
+            let warning = strew_export::unapplied_settings(format, &family.name, &family.settings);
+            warning.into_iter().for_each(|it| context.note(it.at(context.place(&format!("family.{}", family.name)))));
+        }
         companions.extend(strew_export::companions(format, &kinds));
         match output.split_size.filter(|_| strew_export::splits(format)) {
             Some(size) => wanted

@@ -18,7 +18,7 @@ use strew_geometry::Outline;
 use strew_import::ground_margin;
 use strew_model::{
     Address, KeepOut, Pick, Tile, names_layer,
-    settings::{Field, FieldSource, FieldUse, Site},
+    settings::{Field, FieldSource, FieldUse},
 };
 use strew_runner::Artifact;
 
@@ -29,7 +29,6 @@ pub struct FieldJobs<'a> {
     earlier: Vec<&'a PlacedLayer>,
     /// The layer's ground in the level, or all of the level if it stands only on props.
     on: Vec<Pick>,
-    open_sky: bool,
 }
 
 impl<'a> FieldJobs<'a> {
@@ -37,13 +36,13 @@ impl<'a> FieldJobs<'a> {
         context: &'a Context<'a>,
         project: &'a LoadedProject,
         earlier: Vec<&'a PlacedLayer>,
-        site: &Site,
+        on: &[Pick],
     ) -> Self {
-        let mut on = Vec::from_iter(site.on.iter().filter(|pick| !matches!(pick, Pick::Layer(_))).cloned());
+        let mut on = Vec::from_iter(on.iter().filter(|pick| !matches!(pick, Pick::Layer(_))).cloned());
         if on.is_empty() {
             on.push(Pick::Node("*".into()));
         }
-        Self { context, project, earlier, on, open_sky: site.open_sky }
+        Self { context, project, earlier, on }
     }
 
     /// The ground whose shape a field reads.
@@ -79,7 +78,7 @@ impl<'a> FieldJobs<'a> {
         }
         let parts = source.parts().iter().map(|part| self.on_tile(part, tile, beyond)).collect::<Result<_>>()?;
         let (ramp, world) = (field.ramp, Address(context.settings.seed));
-        let term = Term { source, ramp, is_inverted: used.is_inverted, world, open_sky: self.open_sky };
+        let term = Term { source, ramp, is_inverted: used.is_inverted, world };
         Ok(TileField { term, baked, outline, mask: files.mask.as_ref().map(|mask| mask.raster), parts })
     }
 
@@ -97,7 +96,7 @@ impl<'a> FieldJobs<'a> {
             names: picks.to_vec(),
             on: on.to_vec(),
             props: props.filter_map(|kept| kept.footprints).collect(),
-            sheets: level.sheets(picks, window, self.open_sky),
+            sheets: level.sheets(picks, window, true),
             window,
         };
         self.context.run(&format!("{subject}, within {margin} m"), Some(tile), &job)

@@ -89,7 +89,7 @@ impl<'a> LayerDriver<'a> {
     }
 
     pub(crate) fn fields(&self) -> FieldJobs<'a> {
-        FieldJobs::new(self.context, self.project, self.earlier.clone(), &self.layer.site)
+        FieldJobs::new(self.context, self.project, self.earlier.clone(), &self.layer.site.on)
     }
 
     pub(crate) fn tile_size(&self) -> f64 {
@@ -196,6 +196,16 @@ impl<'a> LayerDriver<'a> {
 
     /// The layer's view of a tile and at least `reach` beyond: the level, and the props that it stands on or goes against.
     pub fn ground(&self, tile: Tile, reach: f64) -> Result<Artifact<Terrain>> {
+        let (ground, hide) = (self.ground_to_measure(tile, reach)?, self.layer.overlap.level.clone());
+        if hide.is_empty() {
+            return Ok(ground);
+        }
+        let subject = format!("{} `overlap` with a {} m margin", self.layer.id, ground_margin(reach));
+        self.context.run(&subject, Some(tile), &cover::Without { ground, hide })
+    }
+
+    /// The same with what its props may pass through, which distances are still measured from.
+    fn ground_to_measure(&self, tile: Tile, reach: f64) -> Result<Artifact<Terrain>> {
         let mut ground = self.project.level.ground(self.context, tile, reach)?;
         let (margin, tile_size) = (ground_margin(reach), self.tile_size());
         let subject = || format!("{} with a {margin} m margin", self.layer.id);
@@ -219,7 +229,7 @@ impl<'a> LayerDriver<'a> {
         let parts = self.parts_named(picks).map(|earlier| earlier.part);
         let props = parts.flat_map(|part| part.kept_in(window.grown(part.family.size.radius), tile_size));
         let job = gate::Trace {
-            ground: self.ground(tile, margin)?,
+            ground: self.ground_to_measure(tile, margin)?,
             names: picks.to_vec(),
             on: self.layer.site.on.clone(),
             props: props.filter_map(|kept| kept.footprints).collect(),

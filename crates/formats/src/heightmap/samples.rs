@@ -76,8 +76,8 @@ impl Samples {
 /// The error for a picture of terrain given in place of its heights.
 pub fn coloured(column: usize, row: usize) -> Diagnostic {
     Code::UnsupportedFormat
-        .error(format!("the pixel at column {column}, row {row} is coloured, not a height"))
-        .help("save the heights as a 16-bit greyscale PNG; for a mask, choose a `channel`")
+        .error(format!("the pixel at column {column}, row {row} is coloured, not a height or a grey"))
+        .help("for a mask, choose a `channel`; save heights as a 16-bit greyscale PNG")
 }
 
 fn from_png(bytes: &[u8]) -> Result<Samples, Diagnostic> {

@@ -29,6 +29,9 @@ pub fn read(bytes: &[u8], channel: Channel) -> Result<Samples, Diagnostic> {
     let mut decoder = Decoder::new(Cursor::new(bytes)).map_err(broken)?.with_limits(limits);
     let (columns, rows) = decoder.dimensions().map_err(broken)?;
     check_size(columns.into(), rows.into())?;
+    if matches!(decoder.colortype().map_err(broken)?, ColorType::CMYK(_) | ColorType::CMYKA(_) | ColorType::YCbCr(_)) {
+        return Err(Code::UnsupportedFormat.error("its colours are CMYK or YCbCr").help("save it as greyscale or RGB"));
+    }
     let is_colour = matches!(decoder.colortype().map_err(broken)?, ColorType::RGB(_) | ColorType::RGBA(_));
     for counts in [Tag::TileByteCounts, Tag::StripByteCounts] {
         if decoder.find_tag_unsigned_vec::<u64>(counts).map_err(broken)?.is_some_and(|counts| counts.contains(&0)) {

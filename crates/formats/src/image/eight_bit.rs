@@ -4,7 +4,7 @@ use super::{Pixels, check_size};
 use crate::errors::damaged;
 use image::{ImageDecoder, ImageResult};
 use std::io::Cursor;
-use strew_model::Diagnostic;
+use strew_model::{Code, Diagnostic};
 use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
 /// None of these formats packs more than this many bytes into one, so a file that claims more is cut short.
@@ -41,7 +41,12 @@ pub fn bmp(file: &[u8]) -> Result<Pixels, Diagnostic> {
 }
 
 fn decode(name: &str, decoder: ImageResult<impl ImageDecoder>, file: &[u8]) -> Result<Pixels, Diagnostic> {
-    let broken = |error| damaged(format!("the {name} cannot be decoded: {error}"));
+    let broken = |error| match error {
+        image::ImageError::Unsupported(what) => Code::UnsupportedFormat
+            .error(format!("strew does not read this kind of {name}: {what}"))
+            .help("save it with 8 bits for each channel"),
+        other => damaged(format!("the {name} cannot be decoded: {other}")),
+    };
     let decoder = decoder.map_err(broken)?;
     let ((columns, rows), channels) = (decoder.dimensions(), decoder.color_type().channel_count().into());
     check_claim(name, [columns, rows], file)?;

@@ -1,6 +1,6 @@
 //! `[[layer]]`: what it places, and on which ground.
 
-use super::{Amount, Controls, FieldUse, Grouping, Heading, Range, Stands, Variation};
+use super::{Amount, Controls, FieldUse, Grouping, Heading, PatchAmount, Patches, Range, Stands, Variation};
 use crate::{KeepOut, Pick, Place};
 use serde::{Deserialize, Serialize};
 use strew_geometry::Shape;
@@ -23,11 +23,13 @@ pub struct Layer {
     pub variation: Variation,
 }
 
-/// The props that a layer's may pass through.
+/// What a layer's props may pass through.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overlap {
     pub own: bool,
     pub layers: Vec<Pick>,
+    /// Nodes and materials of the level, such as water.
+    pub level: Vec<Pick>,
 }
 
 impl Layer {
@@ -45,6 +47,15 @@ impl Layer {
     /// Whether fields decide which family of its mix a spot gets.
     pub fn is_blended(&self) -> bool {
         self.mix.iter().any(|entry| !entry.fields.is_empty())
+    }
+
+    /// The share of a blended layer's density that one entry, whose usual share is `share`, should try for.
+    ///
+    /// The members of patches can only be thinned, so those that are spread over all the ground try for the whole.
+    pub fn tried_share(&self, entry: usize, share: f64) -> f64 {
+        let is_spread =
+            matches!(self.mix[entry].grouping, Grouping::Patches(Patches { amount: PatchAmount::Density(_), .. }));
+        if self.is_blended() && is_spread { 1.0 } else { share }
     }
 
     /// Each use of a field in its own keys.

@@ -157,7 +157,7 @@ impl Lister<'_> {
 
     fn field(&mut self, snapshot: &Snapshot, name: &str) -> Result<Field> {
         let (context, level, mut scenery) = (self.context, &snapshot.project.level, Vec::new());
-        let FieldMap { range, on, tiles } = FieldMap::of(snapshot, context, name)?;
+        let FieldMap { range, on, tiles, .. } = FieldMap::of(snapshot, context, name)?;
         let (bounds, y) = (level.bounds(&on), level.picked(&on).map(|(_, it)| it.low.y).fold(f64::MAX, f64::min));
         for (tile, field) in tiles {
             let rect = tile.rect(snapshot.settings.tile_size).intersection(bounds);

@@ -146,9 +146,13 @@ impl<'a> Value<'a> {
     }
 
     pub fn flag(&self) -> Option<bool> {
+        self.flag_or("write `true` or `false`, in lower case and without quotes")
+    }
+
+    pub fn flag_or(&self, help: &str) -> Option<bool> {
         match self.node.kind {
             Kind::Flag(flag) => Some(flag),
-            _ => self.expected("true or false", "write `true` or `false`, in lower case and without quotes"),
+            _ => self.expected("true or false", help),
         }
     }
 

@@ -61,7 +61,7 @@ declare_table! {
              and just that if leaning")
             .default_shown_as([0.0; 2], "0; `[10, 20]` if leaning");
         ALIGN: Key<Number, f64> = key("align", Number(Bounds::SHARE),
-            "Planted only: from 0, upright, to 1, along the ground's normal")
+            "Planted only: from 0, upright, to 1, along the ground's normal; a flat prop that would be buried lies along it anyway")
             .default(0.0);
         SINK: Key<Subtable> = key("sink", Subtable(&sink::TABLE), "Planted only: a set depth");
         SPECIES: Key<Text> = key("species", Text,

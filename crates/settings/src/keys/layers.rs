@@ -84,7 +84,7 @@ declare_table! {
             r#"`"footprint"` keeps out of other props in plan; `"shape"` goes under, between and inside them"#)
             .default(Collide::Footprint);
         OVERLAP: Key<Picks> = key("overlap", Picks,
-            r#"`"self"` and earlier layers that its props may [pass through](fields.md#dense-cover)"#);
+            r#"`"self"`, and picks of earlier layers or of water, that its props may [pass through](fields.md#dense-cover)"#);
         FACING: Key<Subtable> = key("facing", Subtable(&facing::TABLE), "[Which way](#facing) props face");
         HEIGHT: Key<Range> = key("height", Range(Bounds::between(0.0, 1000.0)),
             "Attached only: a range from the floor below up to a prop's middle");

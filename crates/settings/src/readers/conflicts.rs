@@ -35,6 +35,17 @@ impl TypedLayer<'_> {
         self.check_attached();
         self.check_facing();
         self.check_fitted();
+        self.check_blend();
+    }
+
+    fn check_blend(&self) {
+        let is_blended = self.mix.iter().any(|entry| !entry.fields.is_empty());
+        let is_counted = matches!(self.amount, Amount::Count(_) | Amount::CountEach(_));
+        if is_blended && !is_counted && self.mix.iter().any(|entry| entry.max_share < 1.0) {
+            let message =
+                format!("with `{}`, the `where` of a mix decides its shares, so `max_share` cannot", self.amount.key());
+            conflict(self.families(), message, "remove `max_share`, or use `count`");
+        }
     }
 
     /// Some patterns fit their props to each other, so they choose the family and the size for themselves.

@@ -76,14 +76,20 @@ fn read(name: &str, table: &Table, scope: &Scope) -> Option<Field> {
     let on = table.read_with(field::ON, |on| on.non_empty_list(|item| level_pick(item, scope))).unwrap_or_default();
     let help = "add a source, such as `slope = true` or `noise = { size = 20 }`";
     let source = source(&table.need_one_of(&table.names_in(Group::Source), help)?, ramp, scope)?;
+    let is_share = matches!(source, FieldSource::Noise { .. } | FieldSource::Mask(_) | FieldSource::Wetness { .. });
+    if is_share && ramp.is_some_and(|[from, to]| from.min(to) > 1.0) {
+        let message = "this source runs from 0 to 1, so it never reaches `ramp`";
+        table.get(field::RAMP)?.warn(Code::BadValue, message, "write shares, such as `[0.4, 0.6]`");
+    }
     Some(Field { name: name.into(), source, ramp, on })
 }
 
 fn source(value: &Value, ramp: Option<Range>, scope: &Scope) -> Option<FieldSource> {
-    let switch = |source| match value.flag()? {
-        true => Some(source),
-        false => value.refuse(format!("`{} = false` leaves the field with no source", value.key), "write `true`"),
-    };
+    let switch =
+        |source| match value.flag_or("write `true`, and give the values that stand for 0 and 1 as `ramp = [a, b]`")? {
+            true => Some(source),
+            false => value.refuse(format!("`{} = false` leaves the field with no source", value.key), "write `true`"),
+        };
     let parts = || value.non_empty_list(|item| scope.field_name(item));
     let table =
         |key: Key<Subtable>, read: &dyn Fn(&Table) -> Option<FieldSource>| value.table(key.value_type.0, |it| read(it));

@@ -64,12 +64,14 @@ pub fn read(table: &Table, scope: &mut Scope) -> Option<Layer> {
 }
 
 fn overlap(table: &Table, scope: &Scope) -> Overlap {
-    let named = table.read_items(layer::OVERLAP, |item| match Pick::parse(item.text()?) {
-        Pick::Node(word) if word.trim().eq_ignore_ascii_case("self") => Some(None),
-        Pick::Layer(_) => scope.pick(item).map(Some),
-        other => item.refuse(format!("`overlap` cannot take `{other}`"), r#"write `"self"` or `"layer:NAME"`"#),
+    let named = table.read_items(layer::OVERLAP, |item| match item.is_text() {
+        true if item.text()?.trim().eq_ignore_ascii_case("self") => Some(None),
+        true => scope.surface(item).map(Some),
+        false => item.expected("names", r#"write `"self"`, `"layer:NAME"` or the name of a node"#),
     });
-    Overlap { own: named.contains(&None), layers: named.into_iter().flatten().collect() }
+    let own = named.contains(&None);
+    let (layers, level) = named.into_iter().flatten().partition(|pick| matches!(pick, Pick::Layer(_)));
+    Overlap { own, layers, level }
 }
 
 fn site(table: &Table, amount: Option<&Amount>, is_attached: bool, scope: &Scope) -> Option<Site> {

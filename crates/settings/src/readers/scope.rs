@@ -124,6 +124,10 @@ impl Scope {
     pub fn field_name(&self, value: &Value) -> Option<FieldUse> {
         let text = value.text()?;
         let name = text.strip_prefix('!').map_or(text, str::trim_start);
+        if after_prefix(name, "region").is_some() {
+            let help = "name it in `within` or `without`, or make a field of the `distance` to it";
+            return value.refuse(format!("`{}` takes fields, not regions", value.key), help);
+        }
         if !self.field_names.iter().any(|known| known == name) {
             return no_such(value, "field", name, self.field_names.iter());
         }
@@ -152,13 +156,22 @@ impl Scope {
     /// The same where only values from 0 to 1 count.
     pub fn share_field(&self, value: &Value) -> Option<FieldUse> {
         let used = self.field(value)?;
-        let unit = match self.settings_of(&used).filter(|field| field.ramp.is_none()).map(|field| &field.source) {
-            Some(FieldSource::Slope) => "degrees",
-            Some(FieldSource::Altitude | FieldSource::Distance { .. }) => "metres",
-            _ => return Some(used),
-        };
-        let message = format!("field `{}` is in {unit}, and here only 0 to 1 counts", used.name);
-        value.warn(Code::BadValue, message, format!("give it `ramp = [a, b]`: the {unit} that stand for 0 and for 1"));
+        let mut waiting = vec![&used];
+        while let Some(part) = waiting.pop() {
+            let Some(field) = self.settings_of(part).filter(|field| field.ramp.is_none()) else { continue };
+            waiting.extend(field.source.parts());
+            let unit = match field.source {
+                FieldSource::Slope => "degrees",
+                FieldSource::Altitude | FieldSource::Distance { .. } => "metres",
+                _ => continue,
+            };
+            let message = format!("field `{}` is in {unit}, and here only 0 to 1 counts", field.name);
+            value.warn(
+                Code::BadValue,
+                message,
+                format!("give it `ramp = [a, b]`: the {unit} that stand for 0 and for 1"),
+            );
+        }
         Some(used)
     }
 

@@ -12,7 +12,7 @@ pub(super) fn fields<'a>(rules: &'a Rules, around: &'a Surroundings) -> impl Ite
     own.chain(rules.blend.as_ref().map(blend))
 }
 
-/// An entry's share of the mix at a point, over its usual share. So the entries together keep the layer's density.
+/// An entry's share of the mix at a point, over the share that it tried for. So the entries together keep the layer's density.
 fn blended(blend: &Blend, fields: &[Sampler], point: &GroundPoint, world: Address) -> f64 {
     let (mut fields, mut before, mut own, mut total) = (fields.iter(), 0.0, 0.0, 0.0);
     for (entry, (share, uses)) in blend.entries.iter().enumerate() {
@@ -28,6 +28,6 @@ fn blended(blend: &Blend, fields: &[Sampler], point: &GroundPoint, world: Addres
         let place = world.purpose(Purpose::Mix).with(point.at.x.to_bits()).with(point.at.y.to_bits());
         f64::from((before..before + own).contains(&(place.stream().unit() * total)))
     } else {
-        own / total * blend.greatest_weight()
+        own / total * blend.greatest_weight
     }
 }

@@ -79,8 +79,6 @@ pub struct Term {
     pub is_inverted: bool,
     /// Addresses noise.
     pub world: Address,
-    /// Indoors, only things on a point's own storey are near it.
-    pub open_sky: bool,
 }
 
 /// What a term's source reads around one tile.
@@ -107,9 +105,7 @@ impl Sampler {
             FieldSource::Slope => Box::new(terrain::slope),
             FieldSource::Altitude => Box::new(|point| point.y),
             FieldSource::Aspect { toward } => Box::new(move |point| terrain::aspect(point, toward)),
-            FieldSource::Distance { shapes, reach, .. } => {
-                Box::new(distance::to(outline, shapes, reach, term.open_sky))
-            }
+            FieldSource::Distance { shapes, reach, .. } => Box::new(distance::to(outline, shapes, reach)),
             FieldSource::Noise { size, seed, invert } => {
                 let address = noise::address(term.world, seed);
                 // A layer's `noise` is open where the level is low, and the field is high in the same places.
