@@ -44,6 +44,9 @@ family = ${JSON.stringify(NAME)}
 on = ["Footway*"]
 spacing = 1.5
 ${litter}
+
+[field.damp]
+wetness = { reach = 20 }
 `;
 
 /** @type {(page: Page) => Promise<void>} waits until all that was asked for is answered and drawn */
@@ -130,6 +133,17 @@ async function checkChoices(page, id) {
   await press(page, "Finished");
 }
 
+/** @type {(page: Page) => Promise<void>} */
+async function checkFields(page) {
+  await page.keyboard.press("Escape");
+  const usual = await picture(page);
+  await press(page, "damp");
+  assert.deepEqual(await page.locator("#field-legend li").allInnerTexts(), ["0.00", "0.25", "0.50", "0.75", "1.00"]);
+  assert.notEqual(await picture(page), usual);
+  await press(page, "None");
+  assert.equal(await picture(page), usual);
+}
+
 /** @type {(page: Page, project: string) => Promise<void>} */
 async function checkSaves(page, project) {
   const save = (/** @type {string} */ litter) => writeFile(path.join(project, "pipeline.toml"), pipeline(litter));
@@ -214,6 +228,7 @@ export async function checkPreview(strew, project) {
       assert.deepEqual(await page.locator("#layers span").allInnerTexts(), ["rocks", NAME]);
       const id = await checkAsking(page, await readFile(path.join(project, "out/placements.csv"), "utf8"));
       await checkChoices(page, id);
+      await checkFields(page);
       await checkSaves(page, project);
       await checkEdits(page, project, id);
       await checkMoving(page);

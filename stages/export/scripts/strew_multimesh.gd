@@ -64,7 +64,9 @@ func _mesh_showing_tint(mesh: Mesh) -> Mesh:
 	var tinted: Mesh = mesh.duplicate() as Mesh
 	for surface: int in tinted.get_surface_count():
 		var own: Material = tinted.surface_get_material(surface)
-		tinted.surface_set_material(surface, _showing_tint(own if own else StandardMaterial3D.new()))
+		tinted.surface_set_material(
+			surface, _showing_tint(own if own else StandardMaterial3D.new())
+		)
 	return tinted
 
 
