@@ -40,8 +40,12 @@ def as_commands(example: str, project: Path) -> str:
         example = f"[family.example]\nrest = 'fallen'\n{example}"
     if "level" not in tables:
         example = f"level.files = ['{STAND_INS['.glb']}']\n{example}"
+    own_layers = {layer.get("name") for layer in tables.get("layer", [])}
+    for layer in sorted(set(re.findall(r'"layer:(.+?)"', example)) - own_layers):
+        earlier = f'[[layer]]\nname = "{layer}"\nfamily = "rock"\non = "Terrain"\ncount = 1\n'
+        example = example.replace("[[layer]]", f"{earlier}[[layer]]", 1)
     demo_families = tomllib.loads(read(project / "pipeline.toml"))["family"]
-    for family in sorted(set(re.findall(r'\bfamily = "(.+?)"', example)) - tables.get("family", {}).keys()):
+    for family in sorted(set(re.findall(r'\b(?:family|posts) = "(.+?)"', example)) - tables.get("family", {}).keys()):
         like = demo_families.get(family, demo_families["rock"])
         example += f"\n[family.{family}]\nassets = {like['assets']}\nrest = '{like['rest']}'\n"
     level = tables.get("level", {})

@@ -35,6 +35,6 @@ class UnityImporter(unittest.TestCase):
         }
         file = json.loads((builds.demo() / "props-unity.json").read_bytes())
         del file["generator"]
-        group = file["groups"][0]
-        for name, value in (("PropFile", file), ("Group", group), ("Prop", group["props"][0])):
-            self.assertEqual(fields[name], value.keys())
+        props = [prop for group in file["groups"] for prop in group["props"]]
+        for name, values in (("PropFile", [file]), ("Group", file["groups"]), ("Prop", props)):
+            self.assertEqual(fields[name], {key for value in values for key in value})

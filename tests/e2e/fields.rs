@@ -204,7 +204,6 @@ fn mistakes_name_their_cause() {
         ("field.a = { ramp = [0, 1] }", "", "add a source"),
         ("field.a = { slope = true, ramp = [1, 1] }", "", "ends of `ramp` are the same"),
         ("field.a.canopy.of = 'layer:things'", "where = 'a'", "no layer above this one"),
-        ("field.a.canopy.of = 'layer:trees'", "", "names no layer"),
         ("field.a.distance.to = 'Rod'", "", "no node in the level matches `Rod`"),
         ("field.a = { distance.to = 'Ground', ramp = [0, 300] }", "", "stops at 200 m"),
         ("", "within = 'region:pond'", "there is no region `pond`"),
@@ -219,6 +218,8 @@ fn mistakes_name_their_cause() {
     for (top, line, message) in cases {
         project.pipeline(&stakes_under(top, &["count = 5", line])).build(&[]).exits(2).says(message);
     }
+    let unused = stakes_under("field.a.canopy.of = 'layer:trees'", &["count = 5"]);
+    project.pipeline(&unused).build(&[]).exits(0).says("names no layer");
     let fence = ["run.along = [[0, 0], [5, 0]]", "scale_by = { field = 'east', to = [1, 2] }"];
     project.pipeline(&stakes_under(EAST, &fence)).build(&[]).exits(2).says("cannot be used with `run`");
     project

@@ -61,7 +61,7 @@ fn draw(snapshot: &Snapshot, context: &Context, request: &PictureRequest, field:
         (field, subject, from, shot.view)
     {
         /// From this many times its width away, all of the field's ground is in the picture.
-        const WIDTHS_AWAY: [f64; 2] = [1.05, 1.5];
+        const WIDTHS_AWAY: [f64; 2] = [1.05, 1.8];
         shot.subject = Subject::Point(strew_render::Point { plan: bounds.centre(), height: None });
         shot.distance =
             shot.distance.or(Some(bounds.size().max_element() * WIDTHS_AWAY[usize::from(shot.view != View::Plan)]));

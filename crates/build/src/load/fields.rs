@@ -43,18 +43,17 @@ pub fn load(context: &Context) -> Result<BTreeMap<String, FieldFiles>> {
     Ok(BTreeMap::from_iter(gather(context.settings.fields.iter().map(files))?))
 }
 
-/// Fails for each name in a field that matches nothing in the level, or no layer.
+/// Fails for each name in a field that matches nothing in the level, and warns of each that matches no layer.
 pub fn check_names(context: &Context, level: &Level, Field { name, source, on, .. }: &Field) -> Result<()> {
     let key =
         format!("field.{name}.{}", if matches!(source, FieldSource::Canopy { .. }) { "canopy" } else { "distance" });
-    let of_layers = source.picks().iter().filter(|pick| matches!(pick, Pick::Layer(_))).map(|pick| {
-        if context.settings.layers.iter().any(|layer| names_layer(std::slice::from_ref(pick), &layer.name)) {
-            return Ok(());
+    // A field that some layer uses has been held to the layers above that one. This one may be waiting for its layers.
+    for pick in source.picks().iter().filter(|pick| matches!(pick, Pick::Layer(_))) {
+        if !context.settings.layers.iter().any(|layer| names_layer(std::slice::from_ref(pick), &layer.name)) {
+            let idle = Code::NoMatch.warning(format!("`{pick}` names no layer"));
+            context.note(idle.help("write a layer's `name` after `layer:`").at(context.place(&key)));
         }
-        let mistake =
-            Code::NoMatch.error(format!("`{pick}` names no layer")).help("write a layer's `name` after `layer:`");
-        Err(mistake.at(context.place(&key)).into())
-    });
-    let of_level = [level.check(context, &format!("field.{name}.on"), on), level.check(context, &key, source.picks())];
-    gather(of_layers.chain(of_level)).map(drop)
+    }
+    gather([level.check(context, &format!("field.{name}.on"), on), level.check(context, &key, source.picks())])
+        .map(drop)
 }
