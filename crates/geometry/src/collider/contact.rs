@@ -129,8 +129,9 @@ impl<F: FnMut(Contact) -> ControlFlow<()>> Visitor for Search<F> {
             Part::Corner(_) => ControlFlow::Continue(()),
             _ => (self.found)(Contact { point, normal: -away, gap, is_firm: part == Part::Face, triangle }),
         })?;
-        for (own_run, own_ends) in moving.sides() {
-            for (other_run, other_ends) in fixed.sides() {
+        let other_sides = fixed.sides_near(fixed_heights, margin);
+        for &(own_run, own_ends) in moving.sides_near(moving_heights, margin).iter().flatten() {
+            for &(other_run, other_ends) in other_sides.iter().flatten() {
                 let Some([point, nearest]) = triangle::nearest_between_ends(own_ends, other_ends) else { continue };
                 let squared = point.distance_squared(nearest);
                 if squared > margin * margin || squared < NO_DISTANCE * NO_DISTANCE {

@@ -34,7 +34,19 @@ impl Leaf<'_> {
     /// The sides that it owns, each with its ends.
     #[inline]
     pub fn sides(&self) -> impl Iterator<Item = (super::features::Run, [DVec3; 2])> {
-        (0..3).filter_map(|side| Some((self.owned.sides[side]?, [self.corners[side], self.corners[(side + 1) % 3]])))
+        (0..3).filter_map(|side| self.side(side))
+    }
+
+    /// Those of them that come within `margin` of a plane, over which its corners have these `heights`.
+    #[inline]
+    pub fn sides_near(&self, heights: [f64; 3], margin: f64) -> [Option<(super::features::Run, [DVec3; 2])>; 3] {
+        let is_beyond = |a: f64, b: f64| (a > margin) & (b > margin) | (a < -margin) & (b < -margin);
+        [0, 1, 2].map(|side| if is_beyond(heights[side], heights[(side + 1) % 3]) { None } else { self.side(side) })
+    }
+
+    #[inline]
+    fn side(&self, side: usize) -> Option<(super::features::Run, [DVec3; 2])> {
+        Some((self.owned.sides[side]?, [self.corners[side], self.corners[(side + 1) % 3]]))
     }
 }
 
