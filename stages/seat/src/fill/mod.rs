@@ -26,7 +26,7 @@ const PACKING: f64 = 0.45;
 /// A container is full when this many props in a row find no place in it.
 const MOST_MISSES: usize = 8;
 /// Each prop is dropped at this many places, and the lowest few are settled.
-const DROPS: usize = 20;
+const DROPS: usize = 48;
 const SETTLED: usize = 3;
 /// A prop is up to this many radians off its face as it lands.
 const TUMBLE: f64 = 0.35;
