@@ -126,10 +126,12 @@ fn wholly_underground(body: &Body, probes: &GroundContact) -> Option<Probe> {
 /// How far it could drop, once moved by `start`.
 fn way_down(body: &Body, pair: &Pair, start: DVec3, probes: &GroundContact) -> Option<Probe> {
     let ground = &body.context.terrain.ground;
-    // No drop is longer than that of a vertex, and a short sweep meets few triangles.
-    let drops = probes.vertex_probes().iter().map(|probe| probe.at + start);
-    let drop = drops.filter_map(|at| Some(at.y - ground.below(plan(at), at.y + BEARING)?.y)).reduce(f64::min);
-    let most = drop.unwrap_or(body.top - body.bottom).max(0.0) + BEARING;
-    let found = pair.way_to(start, DVec3::NEG_Y, most)?;
+    // A short sweep meets few triangles, so the shortest drop of a vertex is tried first. Between the slats of a crate
+    // that can meet nothing, so the longest is tried next.
+    let vertices = probes.vertex_probes().iter().map(|probe| probe.at + start);
+    let drops = vertices.filter_map(|at| Some(at.y - ground.below(plan(at), at.y + BEARING)?.y));
+    let found = [drops.clone().reduce(f64::min), drops.reduce(f64::max)]
+        .into_iter()
+        .find_map(|drop| pair.way_to(start, DVec3::NEG_Y, drop.unwrap_or(body.top - body.bottom).max(0.0) + BEARING))?;
     Some(Probe { at: found.at, gap: found.distance, surface: found.surface })
 }
