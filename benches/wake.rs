@@ -92,7 +92,7 @@ fn read_models(pipeline: &Path, rows: &[Row]) -> Result<Models, Box<dyn Error>> 
     let models = project.work(&Silent, Some(&text), |context| {
         let (whole, mut level) = (context.load(Level::load(context)?.whole)?, Vec::new());
         let ground = &whole.terrain.ground;
-        level.extend(ground.facets().iter().map(|facet| facet.corners));
+        level.extend(ground.facets().map(|facet| facet.corners));
         for field in ground.height_fields() {
             field.visit_facets(field.bounds(), |facet| level.push(facet.corners));
         }

@@ -172,7 +172,7 @@ impl Files {
 
     /// Fails if anything is no longer as it was read, since the result could then mix two versions of the project.
     pub fn check_unchanged(&self) -> Result<()> {
-        let Some(path) = self.tracker.changes().into_iter().next() else { return Ok(()) };
+        let Some(path) = self.tracker.final_changes().into_iter().next() else { return Ok(()) };
         let name = path.strip_prefix(&self.folder).unwrap_or(&path).display();
         let message = format!("`{name}` kept changing while strew worked");
         Err(Code::InputChanged.error(message).help("wait until it is saved, and run strew again").into())

@@ -3,7 +3,10 @@
 use crate::{job::kind::JobKind, stage::Stage};
 use std::{
     collections::{BTreeMap, BTreeSet},
-    sync::{Mutex, MutexGuard},
+    sync::{
+        Mutex, MutexGuard,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 use strew_runner::{Job, Label, Record, locked};
 
@@ -19,7 +22,6 @@ pub struct JournalEntry {
 
 #[derive(Default)]
 struct State {
-    is_open: bool,
     layer: Option<usize>,
     entries: BTreeMap<(Option<usize>, Record), (JobKind, bool)>,
     /// The layers that missed a target.
@@ -27,15 +29,18 @@ struct State {
 }
 
 #[derive(Default)]
-pub(crate) struct Journal(Mutex<State>);
+pub(crate) struct Journal {
+    is_open: AtomicBool,
+    state: Mutex<State>,
+}
 
 impl Journal {
     fn state(&self) -> MutexGuard<'_, State> {
-        locked(&self.0)
+        locked(&self.state)
     }
 
     pub fn open(&self) {
-        self.state().is_open = true;
+        self.is_open.store(true, Ordering::Relaxed);
     }
 
     /// The jobs from now on are this layer's.
@@ -48,11 +53,15 @@ impl Journal {
     }
 
     pub fn add<J: Job>(&self, label: Label, job: &J, has_failed: bool) {
-        let mut state = self.state();
-        if state.is_open {
-            let key = (state.layer, Record::of(label, job));
-            state.entries.insert(key, (JobKind::of::<J>(), has_failed));
+        if self.is_open.load(Ordering::Relaxed) {
+            self.add_record(Record::of(label, job), has_failed, JobKind::of::<J>());
         }
+    }
+
+    fn add_record(&self, record: Record, has_failed: bool, kind: JobKind) {
+        let mut state = self.state();
+        let key = (state.layer, record);
+        state.entries.insert(key, (kind, has_failed));
     }
 
     /// Drops a part's work on its tiles, since a new pass replaces it.

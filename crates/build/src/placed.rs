@@ -1,7 +1,7 @@
 //! What placing leaves: for each layer, part and tile, the artifacts that hold its props.
 
 use crate::{
-    jobs::neighbours::Neighbours,
+    jobs::neighbours::{NeighbourKind, Neighbours},
     load::family::LoadedFamily,
     parent_names::ParentNames,
     reuse::{self, TileProps},
@@ -97,7 +97,8 @@ impl PlacedPart {
     ) -> Option<Neighbours> {
         let footprints: Vec<_> = self.kept_in(window, tile_size).filter_map(|kept| kept.footprints).collect();
         let (catalogue, rest) = (self.family.catalogue, self.family.settings.rest);
-        (!footprints.is_empty()).then_some(Neighbours { footprints, catalogue, rest, spacing, keep_out })
+        (!footprints.is_empty())
+            .then_some(Neighbours { footprints, kind: NeighbourKind { catalogue, rest, spacing, keep_out } })
     }
 }
 

@@ -22,7 +22,7 @@ use strew_model::{Code, Diagnostic, settings::Pipeline};
 use strew_runner::{Cache, Error, Runner, Shard, Tracker};
 
 /// How many bytes of decoded artifacts to keep. Past this they are read back from the cache.
-const MEMORY_BUDGET: usize = 96 << 20;
+const MEMORY_BUDGET: usize = 128 << 20;
 /// How many bytes the cache may hold beyond what a build uses, unless the options say.
 const CACHE_SPARE: u64 = 1_000_000_000;
 /// How many times to start again on finding the cache damaged.

@@ -4,7 +4,7 @@ use crate::{Rect, plan};
 use glam::{DAffine3, DVec3};
 
 /// An axis-aligned box in space.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Bounds {
     pub low: DVec3,
     pub high: DVec3,

@@ -17,7 +17,16 @@ pub struct Facet {
     pub surface: u32,
 }
 
+crate::packed_fields!(Facet { corners: [DVec3; 3], surface: u32 });
+
 impl Facet {
+    /// A mesh's triangle from its corners in the world: canonical, and still facing outward. None if it has no area.
+    #[inline]
+    pub fn baked([a, b, c]: [DVec3; 3], is_mirrored: bool, surface: u32) -> Option<Self> {
+        let facet = Self { corners: if is_mirrored { [a, c, b] } else { [a, b, c] }, surface }.canonical();
+        (facet.cross() != DVec3::ZERO).then_some(facet)
+    }
+
     /// The outward normal, as long as twice the area.
     #[inline]
     pub fn cross(&self) -> DVec3 {
@@ -67,10 +76,12 @@ impl Facet {
     }
 
     /// Whether the triangle reaches into `rect` in plan, by the separating axis theorem.
+    #[inline]
     pub fn meets(&self, rect: Rect) -> bool {
-        if rect.contains(plan(self.corners[0])) {
-            return true;
-        }
+        rect.contains(plan(self.corners[0])) || self.reaches_into(rect)
+    }
+
+    fn reaches_into(&self, rect: Rect) -> bool {
         let shared = self.bounds().intersection(rect);
         if shared.is_empty() {
             return false;
@@ -82,13 +93,14 @@ impl Facet {
     }
 
     /// The same triangle starting from its least corner, so that equal triangles are equal bytes.
-    pub fn canonical(mut self) -> Self {
+    #[inline]
+    pub fn canonical(self) -> Self {
         // Adding zero turns -0.0 into 0.0.
-        self.corners = self.corners.map(|corner| corner + 0.0);
-        let least =
-            (1..3).fold(0, |best, i| if self.corners[i].to_array() < self.corners[best].to_array() { i } else { best });
-        self.corners.rotate_left(least);
-        self
+        let [a, b, c] = self.corners;
+        let (a, b, c) = (a + 0.0, b + 0.0, c + 0.0);
+        let is_before = |one: DVec3, other: DVec3| (one.x, one.y, one.z) < (other.x, other.y, other.z);
+        let corners = if is_before(b, a) { [b, c, a] } else { [a, b, c] };
+        Self { corners: if is_before(c, corners[0]) { [c, a, b] } else { corners }, ..self }
     }
 
     /// A total order over finite triangles: by surface, then by corners.

@@ -7,7 +7,7 @@ use glam::DVec2;
 use std::sync::OnceLock;
 
 /// A cell with more triangles than this gets a grid of its own, when it is first asked about.
-const CROWDED: usize = 32;
+const CROWDED: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct FacetIndex {
@@ -31,8 +31,9 @@ impl FacetIndex {
         }
         let (cell, rect) = self.grid.cell_around(point);
         let cells = self.finer.get_or_init(|| vec![OnceLock::new(); self.grid.cell_count()]);
-        let finer =
-            cells[cell].get_or_init(|| Box::new(PlanGrid::new(listed.len(), rect, |place| facet(place).bounds())));
+        // A floorboard that is laid askew has a box over many cells that it never enters.
+        let part_in_cell = |place: usize| if facet(place).meets(rect) { facet(place).bounds() } else { Rect::EMPTY };
+        let finer = cells[cell].get_or_init(|| Box::new(PlanGrid::new(listed.len(), rect, part_in_cell)));
         finer.at(point).iter().for_each(|&place| visit(facet(place as usize)));
     }
 

@@ -1,9 +1,11 @@
 //! The level as vertical lines see it.
 
-use crate::{Facet, HeightField, Rect, facet_index::FacetIndex};
+use crate::{Bounds, Cluster, Facet, HeightField, Instances, Rect, facet_index::FacetIndex};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
+
+const ALL_HEIGHTS: [f64; 2] = [f64::MIN, f64::MAX];
 
 /// Where a vertical line meets a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,11 +24,12 @@ impl Hit {
     }
 }
 
-/// Triangles and height fields that answer vertical queries.
+/// Triangles, instances and height fields that answer vertical queries.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ground {
-    #[serde(with = "crate::facet_bytes")]
+    #[serde(with = "crate::packed")]
     facets: Vec<Facet>,
+    instances: Instances,
     fields: Vec<HeightField>,
     /// Queries are answered inside this box only; triangles are never clipped to it.
     window: Rect,
@@ -41,14 +44,55 @@ impl Ground {
 
     /// Ground that will only be asked about `window`, so that its index stays fine under huge triangles.
     pub fn within(window: Rect, facets: Vec<Facet>, fields: Vec<HeightField>) -> Self {
-        Self { facets, fields, window, index: OnceLock::new() }
+        Self { facets, instances: Instances::default(), fields, window, index: OnceLock::new() }
     }
 
-    /// The loose triangles; those of height fields are not among them.
-    pub fn facets(&self) -> &[Facet] {
+    /// Every query then answers as if their triangles had been baked, cut to the window and sorted in with the others.
+    pub fn with_instances(self, instances: Instances) -> Self {
+        Self { instances, ..self }
+    }
+
+    /// The triangles that are neither of an instance nor of a height field.
+    #[inline]
+    pub fn baked_facets(&self) -> &[Facet] {
         &self.facets
     }
 
+    #[inline]
+    pub fn instances(&self) -> &Instances {
+        &self.instances
+    }
+
+    /// Whether it has nothing but height fields.
+    #[inline]
+    pub fn has_no_mesh(&self) -> bool {
+        self.facets.is_empty() && self.instances.list().is_empty()
+    }
+
+    /// The loose triangles: all but those of height fields.
+    pub fn facets(&self) -> impl Iterator<Item = Facet> {
+        self.facets_of(|_| true)
+    }
+
+    /// Those of the surfaces that are wanted. Other instances cost nothing.
+    pub fn facets_of(&self, is_wanted: impl Fn(u32) -> bool + Copy) -> impl Iterator<Item = Facet> {
+        let mut baked = self.facets.iter().copied().filter(move |facet| is_wanted(facet.surface)).peekable();
+        let instances = self.instances.list().iter().filter(move |instance| is_wanted(instance.surface));
+        let of_instances = instances.flat_map(|instance| self.instances.bake(instance));
+        let mut of_instances = of_instances.filter(|facet| facet.meets(self.window)).peekable();
+        std::iter::from_fn(move || match of_instances.peek() {
+            Some(next) => baked.next_if(|facet| facet.surface < next.surface).or_else(|| of_instances.next()),
+            None => baked.next(),
+        })
+    }
+
+    /// Boxes that together hold the loose triangles, each with its surface. An instance has just one.
+    pub fn boxes(&self) -> impl Iterator<Item = (u32, Bounds)> {
+        let of_instances = self.instances.list().iter().map(|instance| (instance.surface, instance.bounds));
+        self.facets.iter().map(|facet| (facet.surface, Bounds::of(facet.corners))).chain(of_instances)
+    }
+
+    #[inline]
     pub fn height_fields(&self) -> &[HeightField] {
         &self.fields
     }
@@ -66,14 +110,64 @@ impl Ground {
     #[inline]
     pub fn visit_column(&self, point: DVec2, mut visit: impl FnMut(Hit)) {
         self.fields.iter().filter_map(|field| field.hit(point)).for_each(&mut visit);
-        if self.facets.is_empty() {
-            return;
+        if !self.has_no_mesh() {
+            self.visit_mesh_column(point, &mut visit);
         }
-        self.index().visit_at(&self.facets, point, |facet| {
+    }
+
+    fn visit_mesh_column(&self, point: DVec2, visit: &mut dyn FnMut(Hit)) {
+        let mut meet = |facet: &Facet| {
             if let Some(y) = facet.height_at(point) {
                 visit(Hit { y, cross: facet.cross(), surface: facet.surface });
             }
-        });
+        };
+        self.index().visit_at(&self.facets, point, &mut meet);
+        if !self.instances.list().is_empty() {
+            self.of_instances(Rect::around(point, 0.0), &|_| true, &|_| true).iter().for_each(meet);
+        }
+    }
+
+    /// The triangles in `rect` of the instances whose surfaces are wanted, sorted.
+    fn of_instances(
+        &self,
+        rect: Rect,
+        is_wanted: &dyn Fn(u32) -> bool,
+        may_matter: &dyn Fn(&Cluster) -> bool,
+    ) -> Vec<Facet> {
+        let near = self.instances.near(rect).filter(|instance| is_wanted(instance.surface));
+        let facets = near.flat_map(|instance| self.instances.bake_in(instance, rect, may_matter));
+        facets.filter(|facet| facet.meets(self.window)).collect()
+    }
+
+    /// Visits in order the loose triangles whose bounds meet `rect` and these heights, and whose surfaces are wanted.
+    #[inline]
+    fn visit_loose(
+        &self,
+        rect: Rect,
+        [low, high]: [f64; 2],
+        is_wanted: impl Fn(u32) -> bool,
+        visit: &mut dyn FnMut(Facet),
+    ) {
+        if self.has_no_mesh() {
+            return;
+        }
+        let is_between = |[bottom, top]: [f64; 2]| bottom <= high && top >= low;
+        let mut others = Vec::new();
+        if !self.instances.list().is_empty() {
+            others = self.of_instances(rect, &is_wanted, &|it| is_between([it.bounds.low.y, it.bounds.high.y]));
+            others.retain(|facet| is_between(facet.span()));
+        }
+        let mut others = others.into_iter().peekable();
+        self.index().visit_in(
+            &self.facets,
+            rect,
+            |facet| is_wanted(facet.surface) && is_between(facet.span()),
+            |facet| {
+                std::iter::from_fn(|| others.next_if(|other| other.surface < facet.surface)).for_each(&mut *visit);
+                visit(*facet);
+            },
+        );
+        others.for_each(visit);
     }
 
     /// Replaces `hits` with the surfaces over or under `point`, from the top down; ties go to the lower surface index.
@@ -101,9 +195,25 @@ impl Ground {
     /// Visits, in their stored order, the loose triangles whose bounds meet `rect`.
     #[inline]
     pub fn visit_loose_facets(&self, rect: Rect, mut visit: impl FnMut(Facet)) {
-        if !self.facets.is_empty() {
-            self.index().visit_in(&self.facets, rect, |_| true, |facet| visit(*facet));
-        }
+        self.visit_loose_between(rect, ALL_HEIGHTS, &mut visit);
+    }
+
+    fn visit_loose_between(&self, rect: Rect, heights: [f64; 2], visit: &mut dyn FnMut(Facet)) {
+        self.visit_loose(rect, heights, |_| true, visit);
+    }
+
+    /// The same for the surfaces that are wanted.
+    pub fn visit_loose_facets_of(&self, rect: Rect, is_wanted: &dyn Fn(u32) -> bool, mut visit: impl FnMut(Facet)) {
+        self.visit_loose(rect, ALL_HEIGHTS, is_wanted, &mut visit);
+    }
+
+    /// As `visit_facets`, for the surfaces that are wanted.
+    pub fn visit_facets_of(&self, rect: Rect, is_wanted: &dyn Fn(u32) -> bool, mut visit: impl FnMut(Facet)) {
+        self.fields
+            .iter()
+            .filter(|field| is_wanted(field.surface))
+            .for_each(|field| field.visit_facets(rect, &mut visit));
+        self.visit_loose_facets_of(rect, is_wanted, visit);
     }
 
     /// Visits every triangle whose bounds meet `rect`, those of height fields first.
@@ -115,11 +225,8 @@ impl Ground {
 
     /// The same, less some that are wholly under or over these heights.
     #[inline]
-    pub fn visit_facets_between(&self, rect: Rect, [low, high]: [f64; 2], mut visit: impl FnMut(Facet)) {
+    pub fn visit_facets_between(&self, rect: Rect, heights: [f64; 2], mut visit: impl FnMut(Facet)) {
         self.fields.iter().for_each(|field| field.visit_facets(rect, &mut visit));
-        let is_between = |facet: &Facet| matches!(facet.span(), [bottom, top] if bottom <= high && top >= low);
-        if !self.facets.is_empty() {
-            self.index().visit_in(&self.facets, rect, is_between, |facet| visit(*facet));
-        }
+        self.visit_loose_between(rect, heights, &mut visit);
     }
 }

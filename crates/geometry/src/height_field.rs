@@ -31,6 +31,7 @@ pub struct HeightField {
     /// Added to each of `heights`, which keeps high ground precise.
     pub base: f64,
     /// Row by row. A quad with a NaN corner is a hole.
+    #[serde(with = "crate::packed")]
     pub heights: Vec<f32>,
     pub split: Split,
     pub surface: u32,

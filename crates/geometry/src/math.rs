@@ -27,6 +27,20 @@ pub fn floor(value: f64) -> i64 {
     (shifted.to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64) - i64::from(shifted - SHIFT > value)
 }
 
+/// The least and greatest of the values that are numbers. It keeps several of each, so that it is vectorised.
+pub fn span_of(values: &[f32]) -> [f32; 2] {
+    const LANES: usize = 8;
+    let (mut least, mut most) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
+    let mut take = |lane: usize, value: f32| {
+        least[lane] = if value < least[lane] { value } else { least[lane] };
+        most[lane] = if value > most[lane] { value } else { most[lane] };
+    };
+    let (whole, rest) = values.as_chunks::<LANES>();
+    whole.iter().for_each(|values| (0..LANES).for_each(|lane| take(lane, values[lane])));
+    rest.iter().for_each(|&value| take(0, value));
+    [least.into_iter().fold(f32::INFINITY, f32::min), most.into_iter().fold(f32::NEG_INFINITY, f32::max)]
+}
+
 /// The unit vector in plan at `angle` radians from +X toward +Z.
 #[inline]
 pub fn heading(angle: f64) -> DVec2 {

@@ -1,14 +1,18 @@
 //! Walls and other structures seen from above: the distance to them, their direction, and what they enclose.
 
-use crate::{PlanGrid, Rect, heading, polygon};
+use crate::{Cluster, Facet, Instances, PlanGrid, Rect, heading, polygon};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
-use std::{f64::consts::TAU, sync::OnceLock};
+use std::{cell::Cell, f64::consts::TAU, sync::OnceLock};
 
 /// A side is taken to be nearer by this share of its length, which prefers a wall to the end face that it meets.
 const LENGTH_BONUS: f64 = 1e-6;
 /// A side shorter than this is an upright edge seen from above, and has no direction.
 const SHORTEST_SIDE: f64 = 1e-3;
+/// A steep face this tall can enclose a yard; a kerb cannot.
+const LOWEST_WALL: f64 = 0.3;
+/// A face within about 17 degrees of upright is steep enough, which leaves out banks and most roofs.
+const MOST_WALL_NORMAL_Y: f64 = 0.3;
 
 /// A triangle in plan, grown by `pad`. Repeating corners makes it a segment or a disc.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +26,12 @@ pub struct OutlinePiece {
 }
 
 impl OutlinePiece {
+    pub fn of(facet: &Facet) -> Self {
+        let span @ [low, high] = facet.span();
+        let is_wall = high - low > LOWEST_WALL && facet.normal().y.abs() < MOST_WALL_NORMAL_Y;
+        Self { corners: facet.in_plan(), pad: 0.0, span, is_wall }
+    }
+
     pub fn bounds(&self) -> Rect {
         Rect::of(self.corners).grown(self.pad)
     }
@@ -36,6 +46,11 @@ impl OutlinePiece {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
     pieces: Vec<OutlinePiece>,
+    /// Each triangle of these that meets `window` is a piece too.
+    instances: Box<Instances>,
+    window: Rect,
+    /// For each instance, how many of `pieces` come before its own. The order decides ties.
+    places: Vec<usize>,
     #[serde(skip)]
     grid: OnceLock<PlanGrid>,
 }
@@ -45,11 +60,36 @@ impl Outline {
     pub const ENCLOSURE_REACH: f64 = 12.0;
 
     pub fn new(pieces: Vec<OutlinePiece>) -> Self {
-        Self { pieces, grid: OnceLock::new() }
+        Self { pieces, ..Self::default() }
     }
 
-    pub fn pieces(&self) -> &[OutlinePiece] {
-        &self.pieces
+    /// `place` says how many of its pieces come before those of an instance with some surface.
+    pub fn with_instances(self, instances: Instances, window: Rect, place: impl Fn(u32) -> usize) -> Self {
+        let places = instances.list().iter().map(|instance| place(instance.surface)).collect();
+        Self { instances: Box::new(instances), window, places, ..self }
+    }
+
+    /// At least the pieces that meet `rect` and are wanted, in order. `may_matter` spares some search of instances.
+    fn pieces_near(
+        &self,
+        rect: Rect,
+        is_wanted: impl Fn(&OutlinePiece) -> bool,
+        may_matter: &dyn Fn(&Cluster) -> bool,
+    ) -> Vec<OutlinePiece> {
+        let mut found = Vec::new();
+        self.grid().visit_in_order(
+            rect,
+            |index| is_wanted(&self.pieces[index]),
+            |index| found.push((2 * index + 1, self.pieces[index])),
+        );
+        for instance in self.instances.near(rect) {
+            let place = self.places[self.instances.list().partition_point(|other| other.surface < instance.surface)];
+            let facets = self.instances.bake_in(instance, rect, may_matter);
+            let pieces = facets.iter().filter(|facet| facet.meets(self.window)).map(OutlinePiece::of);
+            found.extend(pieces.filter(&is_wanted).map(|piece| (2 * place, piece)));
+        }
+        found.sort_by_key(|&(place, _)| place);
+        found.into_iter().map(|(_, piece)| piece).collect()
     }
 
     fn grid(&self) -> &PlanGrid {
@@ -62,21 +102,36 @@ impl Outline {
 
     /// Distance to the nearest piece that reaches into `heights`: zero on one, and at most `limit`.
     pub fn distance(&self, point: DVec2, heights: [f64; 2], limit: f64) -> f64 {
-        let mut nearest = limit;
-        self.grid().visit(Rect::around(point, limit), |index| {
-            let piece = &self.pieces[index];
+        let (nearest, rect) = (Cell::new(limit), Rect::around(point, limit));
+        let offer = |piece: &OutlinePiece| {
             if piece.span[0] <= heights[1]
                 && piece.span[1] >= heights[0]
-                && piece.bounds().grown(nearest).contains(point)
+                && piece.bounds().grown(nearest.get()).contains(point)
             {
-                nearest = nearest.min(Self::piece_distance(piece, point));
+                nearest.set(nearest.get().min(Self::piece_distance(piece, point)));
             }
-        });
-        nearest
+        };
+        self.grid().visit(rect, |index| offer(&self.pieces[index]));
+        if !self.instances.list().is_empty() {
+            // Branch and bound.
+            let may_be_nearer = |Cluster { bounds, .. }: &Cluster| {
+                bounds.low.y <= heights[1]
+                    && bounds.high.y >= heights[0]
+                    && bounds.in_plan().distance_squared(point) < nearest.get() * nearest.get()
+            };
+            for instance in self.instances.near(rect) {
+                self.instances.search(instance, rect, &may_be_nearer, &mut |facet| {
+                    if facet.meets(self.window) {
+                        offer(&OutlinePiece::of(&facet));
+                    }
+                });
+            }
+        }
+        nearest.get()
     }
 
     /// The nearest piece that reaches into `heights`, at any distance, and the nearest point of its border.
-    pub fn nearest(&self, point: DVec2, heights: [f64; 2]) -> Option<(&OutlinePiece, DVec2)> {
+    pub fn nearest(&self, point: DVec2, heights: [f64; 2]) -> Option<(OutlinePiece, DVec2)> {
         /// In metres. The search doubles its reach until it finds a piece, or has covered any world.
         const REACHES: [f64; 2] = [2.0, 1e10];
         let on_border = |piece: &OutlinePiece| {
@@ -86,18 +141,18 @@ impl Outline {
         let mut reaches =
             std::iter::successors(Some(REACHES[0]), |reach| Some(reach * 2.0).filter(|it| *it < REACHES[1]));
         reaches.find_map(|reach| {
-            let near = self.grid().near(Rect::around(point, reach)).into_iter().map(|index| &self.pieces[index]);
-            let beside = near.filter(|piece| piece.span[0] <= heights[1] && piece.span[1] >= heights[0]);
-            let found = beside.filter_map(|piece| Some((piece, on_border(piece)?)));
-            let distance = |(piece, at): &(&OutlinePiece, DVec2)| at.distance(point) - piece.pad;
+            let is_beside = |piece: &OutlinePiece| piece.span[0] <= heights[1] && piece.span[1] >= heights[0];
+            let beside = self.pieces_near(Rect::around(point, reach), is_beside, &|_| true);
+            let found = beside.into_iter().filter_map(|piece| Some((piece, on_border(&piece)?)));
+            let distance = |(piece, at): &(OutlinePiece, DVec2)| at.distance(point) - piece.pad;
             found.min_by(|a, b| distance(a).total_cmp(&distance(b))).filter(|nearest| distance(nearest) <= reach)
         })
     }
 
     /// The unit vector along the side that is nearest to `point`, among those within `limit`.
     pub fn nearest_direction(&self, point: DVec2, limit: f64) -> Option<DVec2> {
-        let near = self.grid().near(Rect::around(point, limit));
-        let sides = near.iter().flat_map(|&index| polygon::sides(&self.pieces[index].corners));
+        let near = self.pieces_near(Rect::around(point, limit), |_| true, &|_| true);
+        let sides = near.iter().flat_map(|piece| polygon::sides(&piece.corners));
         let cost = |(a, b): (DVec2, DVec2)| {
             polygon::nearest_on_segment(point, a, b).distance(point) - LENGTH_BONUS * a.distance(b)
         };
@@ -113,10 +168,11 @@ impl Outline {
         const MOST_OPEN: usize = 4;
         /// The rays are turned by this share of a step, so that none runs along an axis or a diagonal to a corner.
         const PHASE: f64 = 0.37;
-        let near = self.grid().near(Rect::around(point, Self::ENCLOSURE_REACH));
-        let walls: Vec<&OutlinePiece> = near.iter().map(|&i| &self.pieces[i]).filter(|piece| piece.is_wall).collect();
+        let around = Rect::around(point, Self::ENCLOSURE_REACH);
+        let walls = self.pieces_near(around, |piece| piece.is_wall, &|cluster| cluster.tallest > LOWEST_WALL);
         let ends =
             (0..RAYS).map(|ray| point + heading((ray as f64 + PHASE) * TAU / RAYS as f64) * Self::ENCLOSURE_REACH);
-        ends.filter(|&end| !walls.iter().any(|wall| wall.crosses(point, end))).nth(MOST_OPEN).is_none()
+        !walls.is_empty()
+            && ends.filter(|&end| !walls.iter().any(|wall| wall.crosses(point, end))).nth(MOST_OPEN).is_none()
     }
 }

@@ -121,7 +121,11 @@ impl PlanGrid {
             return listed.filter(|&item| is_wanted(item)).for_each(visit);
         }
         let mut found = Vec::with_capacity(USUAL_FOUND);
-        self.visit(rect, |item| found.extend(is_wanted(item).then_some(item as u32)));
+        self.visit(rect, |item| {
+            if is_wanted(item) {
+                found.push(item as u32);
+            }
+        });
         found.sort_unstable();
         found.dedup();
         found.into_iter().map(|item| item as usize).for_each(visit);

@@ -61,6 +61,12 @@ impl Rect {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 
+    /// From `point` to the nearest point of it.
+    #[inline]
+    pub fn distance_squared(self, point: DVec2) -> f64 {
+        point.max(self.min).min(self.max).distance_squared(point)
+    }
+
     #[inline]
     pub fn centre(self) -> DVec2 {
         (self.min + self.max) / 2.0

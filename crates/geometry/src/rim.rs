@@ -45,8 +45,8 @@ fn middle([a, b]: &Segment) -> DVec3 {
 /// The edges that only one upward triangle has, in a canonical order.
 fn unshared_edges(ground: &Ground, picked: &[bool], window: Rect) -> Vec<Segment> {
     let mut edges = Vec::new();
-    ground.visit_facets(window, |facet| {
-        if picked[facet.surface as usize] && facet.normal().y > LEAST_NORMAL_Y {
+    ground.visit_facets_of(window, &|surface| picked[surface as usize], |facet| {
+        if facet.normal().y > LEAST_NORMAL_Y {
             edges.extend(polygon::sides(&facet.corners).map(|(a, b)| [a, b]));
         }
     });

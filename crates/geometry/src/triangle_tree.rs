@@ -87,18 +87,24 @@ impl TriangleTree {
 
     /// The nearest hit from `origin` to `origin + direction * reach`. Ties go to the earlier triangle.
     pub fn first_hit(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<RayHit> {
-        self.cast(origin, direction, reach, false)
+        Some(self.cast(&Ray::new(origin, direction), reach, false)?.0)
     }
 
     /// Whether any triangle lies from `origin` to `origin + direction * reach`.
     pub fn is_blocked(&self, origin: DVec3, direction: DVec3, reach: f64) -> bool {
-        self.cast(origin, direction, reach, true).is_some()
+        self.cast(&Ray::new(origin, direction), reach, true).is_some()
     }
 
-    #[inline]
-    fn cast(&self, origin: DVec3, direction: DVec3, mut reach: f64, any_will_do: bool) -> Option<RayHit> {
+    /// The same for one of many neighbouring rays, by a shadow cache: `last` is what blocked the one before.
+    pub fn is_blocked_like(&self, origin: DVec3, direction: DVec3, reach: f64, last: &mut usize) -> bool {
         let ray = Ray::new(origin, direction);
-        let mut best: Option<RayHit> = None;
+        self.triangles.get(*last).and_then(|triangle| ray.meets(triangle.corners)).is_some_and(|hit| hit.0 <= reach)
+            || self.cast(&ray, reach, true).map(|(_, place)| *last = place).is_some()
+    }
+
+    /// With the triangle's place in `triangles`.
+    fn cast(&self, ray: &Ray, mut reach: f64, any_will_do: bool) -> Option<(RayHit, usize)> {
+        let mut best: Option<(RayHit, usize)> = None;
         let mut waiting = [0u32; STACK_SIZE];
         let mut count = usize::from(ray.enters(self.nodes.first()?.bounds, reach).is_some());
         while count > 0 {
@@ -113,11 +119,11 @@ impl TriangleTree {
                 }
                 continue;
             }
-            for &Triangle { corners, index: triangle } in &self.triangles[node.first as usize..][..node.count as usize]
-            {
+            for place in node.first as usize..(node.first + node.count) as usize {
+                let Triangle { corners, index: triangle } = self.triangles[place];
                 let Some((distance, weights)) = ray.meets(corners).filter(|hit| hit.0 <= reach) else { continue };
-                if best.is_none_or(|best| distance < best.distance || (triangle as usize) < best.triangle) {
-                    best = Some(RayHit { distance, triangle: triangle as usize, weights });
+                if best.is_none_or(|(best, _)| distance < best.distance || (triangle as usize) < best.triangle) {
+                    best = Some((RayHit { distance, triangle: triangle as usize, weights }, place));
                     reach = distance;
                 }
                 if any_will_do {
@@ -197,14 +203,18 @@ impl Ray {
         (enter <= leave * (1.0 + SLAB_ROUNDING)).then_some(enter)
     }
 
+    #[inline(always)]
+    fn sheared(&self, corner: DVec3) -> DVec3 {
+        let offset = (corner - self.origin).to_array();
+        let (x, y, z) = (offset[self.axes[0]], offset[self.axes[1]], offset[self.axes[2]]);
+        DVec3::new(x - self.shear.x * z, y - self.shear.y * z, self.shear.z * z)
+    }
+
     #[inline]
-    fn meets(&self, corners: [DVec3; 3]) -> Option<(f64, [f64; 3])> {
-        let [a, b, c] = corners.map(|corner| {
-            let offset = (corner - self.origin).to_array();
-            let [x, y, z] = self.axes.map(|axis| offset[axis]);
-            DVec3::new(x - self.shear.x * z, y - self.shear.y * z, self.shear.z * z)
-        });
-        let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| from.x * to.y - from.y * to.x);
+    fn meets(&self, [a, b, c]: [DVec3; 3]) -> Option<(f64, [f64; 3])> {
+        let (a, b, c) = (self.sheared(a), self.sheared(b), self.sheared(c));
+        let area = |from: DVec3, to: DVec3| from.x * to.y - from.y * to.x;
+        let areas = [area(b, c), area(c, a), area(a, b)];
         let whole = areas[0] + areas[1] + areas[2];
         if whole == 0.0 || (areas.iter().any(|&area| area < 0.0) && areas.iter().any(|&area| area > 0.0)) {
             return None;

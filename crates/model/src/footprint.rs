@@ -80,6 +80,14 @@ impl Seated {
         (pivot + self.prop.turn() * middle * scale, size.length() * scale / 2.0)
     }
 
+    /// No part of it is farther than this from its spot in plan. It is quicker than `sphere`, and less tight.
+    #[inline]
+    pub fn reach(&self, catalogue: &Catalogue) -> f64 {
+        let (asset, Prop { offset, scale, stretch, .. }) = (&catalogue.assets[usize::from(self.prop.asset)], self.prop);
+        let farthest_corner = asset.high.max(-asset.low).length_squared().sqrt();
+        f64::from(offset.x.abs() + offset.z.abs()) + farthest_corner * f64::from(scale * stretch.max(1.0))
+    }
+
     /// The direction from an attached prop to its face, told by whether its spot is at its top, its foot or its middle.
     pub fn toward_face(&self) -> DVec3 {
         let share_above = self.height / (self.height - self.gap);

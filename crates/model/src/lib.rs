@@ -15,6 +15,7 @@ mod finding;
 mod footprint;
 mod named;
 mod names;
+mod packed;
 mod parent;
 mod placement;
 mod prop_values;

@@ -4,6 +4,7 @@ use crate::{Reason, named::named_enum};
 use glam::{DQuat, DVec2, DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use strew_geometry::packed;
 
 named_enum! {
     /// Which way up a prop is.
@@ -110,6 +111,7 @@ impl Refusal {
 /// What the gate made of a tile.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GatedSpots {
+    #[serde(with = "packed")]
     pub spots: Vec<Spot>,
     /// How many props these spots should give after spacing, in millionths so that tiles add up exactly.
     #[serde(rename = "promise")]
@@ -214,6 +216,7 @@ pub struct Seated {
 /// What seating made of a tile.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Seats {
+    #[serde(with = "packed")]
     pub seated: Vec<Seated>,
     pub refused: Vec<Refusal>,
 }
@@ -242,6 +245,7 @@ pub struct Census {
 }
 
 impl Census {
+    #[inline]
     pub fn count(&mut self, pose: Pose, gap: f64) {
         *self.poses.entry(pose).or_default() += 1;
         self.note_gap(pose, gap);
@@ -261,6 +265,7 @@ impl Census {
         other.gaps.into_iter().for_each(|gaps| self.widen(gaps));
     }
 
+    #[inline]
     fn widen(&mut self, [low, high]: [f64; 2]) {
         self.gaps = Some(self.gaps.map_or([low, high], |own| [own[0].min(low), own[1].max(high)]));
     }
@@ -269,6 +274,7 @@ impl Census {
 /// The finished props of one family on a tile.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Placed {
+    #[serde(with = "packed")]
     pub props: Vec<Prop>,
     /// What the generator takes their poses and gaps to be.
     pub census: Census,

@@ -30,15 +30,19 @@ pub struct ReadingCounts {
 
 impl ReadingCounts {
     pub fn of(readings: &[Reading]) -> Self {
-        let mut spread = Self::default();
+        /// Nearly all gaps are within this many millimetres under the ground, and a table counts those far quicker.
+        const USUAL: usize = 128;
+        let (mut spread, mut usual) = (Self::default(), [0; USUAL]);
         for reading in readings.iter().filter(|reading| reading.pose != Pose::Piled) {
             if let Some(gap) = reading.gap {
-                *spread.gaps.entry(floor(f64::from(gap) * 1e3)).or_default() += 1;
+                let gap = floor(f64::from(gap) * 1e3);
+                *usual.get_mut(gap.wrapping_neg() as usize).unwrap_or_else(|| spread.gaps.entry(gap).or_default()) += 1;
             }
             if matches!(reading.pose, Pose::Resting | Pose::Standing) {
                 *spread.tilts.entry(reading.tilt as i64).or_default() += 1;
             }
         }
+        spread.gaps.extend((0..).zip(usual).filter(|it| it.1 > 0).map(|(depth, count)| (-depth, count)));
         spread
     }
 

@@ -3,6 +3,7 @@
 use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use strew_geometry::packed;
 
 /// A file with the others that it refers to. Stages never touch the disk, so this is how they get one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -17,7 +18,9 @@ pub struct Source {
 /// Triangles, anticlockwise seen from outside.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mesh {
+    #[serde(with = "packed")]
     pub vertices: Vec<DVec3>,
+    #[serde(with = "packed")]
     pub triangles: Vec<[u32; 3]>,
 }
 

@@ -102,7 +102,7 @@ impl SharedSession {
                 report
             });
             // An error from a file that has since been saved again is stale too.
-            let is_stale = result.is_err() && (cancel.load(Ordering::Relaxed) || !tracker.changes().is_empty());
+            let is_stale = result.is_err() && (cancel.load(Ordering::Relaxed) || !tracker.final_changes().is_empty());
             cancel.fetch_or(is_stale, Ordering::Relaxed);
             is_stale || built(result)
         });

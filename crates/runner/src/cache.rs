@@ -1,21 +1,22 @@
 //! What outlives a build: artifacts on disk, and the decoded ones that fit in memory.
 
 use crate::{
-    Artifact, Digest, Error, Value, codec, locked, maintenance,
-    memory::{Memory, Slot},
+    Digest, codec,
+    erased::{AnyValue, Decode},
+    locked, maintenance,
+    memory::{Memory, Pool, Shared, Slot},
     store::Store,
     sweep,
+    transient::is_worth_storing,
     usage::{Skippable, Usage, Used},
 };
 use std::{
-    cell::RefCell,
     io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard},
+    time::Duration,
 };
 
-/// Each thread keeps up to this many bytes to encode into.
-const SCRATCH_BYTES: usize = 8 << 20;
 /// An allowance for a value's entries in the tables, so that many tiny values still count against the budget.
 const ENTRY_OVERHEAD_BYTES: usize = 128;
 
@@ -79,42 +80,43 @@ impl Cache {
         self.store.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn put<T: Value>(&self, value: T) -> Digest {
-        thread_local!(static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
-        let (digest, size) = SCRATCH.with_borrow_mut(|bytes| {
-            bytes.clear();
-            bytes.shrink_to(SCRATCH_BYTES);
-            codec::encode_into(&value, bytes);
-            let digest = Digest::of(bytes);
-            self.store().put(digest, bytes);
-            (digest, bytes.len())
-        });
-        self.keep_in_memory(digest, Arc::new(value), size);
+    /// Keeps a job's output. `took` is how long that took to make, if it may be left out of the store.
+    pub(crate) fn put(&self, value: Arc<dyn AnyValue>, took: Option<Duration>) -> Digest {
+        let measured = took.map(|took| (codec::measure(&*value), took));
+        let (digest, size, pool) = match measured {
+            Some(((digest, size), took)) if !is_worth_storing(size, took) => (digest, size, Pool::Unstored),
+            _ => codec::with_bytes(&[&*value], |bytes| {
+                let digest = Digest::of(bytes);
+                self.store().put(digest, bytes);
+                (digest, bytes.len(), Pool::Stored)
+            }),
+        };
+        self.keep_in_memory(Slot::of_value(digest, &*value), value, size, pool);
         digest
     }
 
-    pub(crate) fn in_memory<T: Value>(&self, artifact: Artifact<T>) -> Option<Arc<T>> {
-        let value = locked(&self.memory).get(artifact.slot())?;
-        value.downcast().ok()
+    pub(crate) fn in_memory(&self, slot: Slot) -> Option<Shared> {
+        locked(&self.memory).get(slot)
     }
 
-    pub(crate) fn read<T: Value>(&self, artifact: Artifact<T>) -> Result<Arc<T>, Error> {
-        let bytes = self.store().get(artifact.digest()).ok_or(Error::Damaged)?;
-        let value = Arc::new(codec::decode::<T>(&bytes).ok_or(Error::Damaged)?);
-        self.keep_in_memory(artifact.digest(), value.clone(), bytes.len());
-        Ok(value)
+    pub(crate) fn read(&self, slot: Slot, decode: Decode) -> Option<Shared> {
+        let bytes = self.store().get(slot.digest)?;
+        let value = decode(&bytes)?;
+        self.keep_in_memory(slot, value.clone(), bytes.len(), Pool::Stored);
+        Some(value)
     }
 
-    fn keep_in_memory<T: Value>(&self, digest: Digest, value: Arc<T>, encoded_size: usize) {
+    pub(crate) fn keep_in_memory(&self, slot: Slot, value: Shared, encoded_size: usize, pool: Pool) {
         // An estimate: padding and spare capacity add about half.
         let size = encoded_size + encoded_size / 2 + ENTRY_OVERHEAD_BYTES;
-        let evicted = locked(&self.memory).put(Slot::of::<T>(digest), value, size, self.memory_budget);
+        let evicted = locked(&self.memory).put(slot, value, size, pool, self.memory_budget);
         // Freed outside the lock.
         drop(evicted);
     }
 
-    pub(crate) fn demote<T: Value>(&self, artifact: Artifact<T>) {
-        locked(&self.memory).demote(artifact.slot());
+    pub(crate) fn release(&self, slot: Slot) {
+        let evicted = locked(&self.memory).release(slot);
+        drop(evicted);
     }
 
     /// Forgets nothing in `used` for as long as the caller holds it.

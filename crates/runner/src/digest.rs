@@ -2,7 +2,7 @@
 
 use crate::codec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-use std::{cell::RefCell, collections::HashMap};
+use std::collections::HashMap;
 
 /// A table whose keys hold digests, and so need no strong hash.
 pub(crate) type DigestMap<K, V> = HashMap<K, V, foldhash::fast::RandomState>;
@@ -18,12 +18,7 @@ impl Digest {
 
     /// A hash of a small value, as it would be stored.
     pub fn of_value(value: &impl Serialize) -> Self {
-        thread_local!(static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
-        SCRATCH.with_borrow_mut(|bytes| {
-            bytes.clear();
-            codec::encode_into(value, bytes);
-            Self::of(bytes)
-        })
+        codec::measure(value).0
     }
 
     /// A hash of this one followed by `bytes`.
@@ -45,6 +40,10 @@ impl Digest {
 pub struct Hasher(xxhash_rust::xxh3::Xxh3Default);
 
 impl Hasher {
+    pub(crate) fn update(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
     pub fn finish(&self) -> Digest {
         Digest(self.0.digest128())
     }
@@ -52,7 +51,7 @@ impl Hasher {
 
 impl std::io::Write for Hasher {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.update(bytes);
+        self.update(bytes);
         Ok(bytes.len())
     }
 

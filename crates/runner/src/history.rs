@@ -1,14 +1,13 @@
 //! The jobs of a project's last build, which `--explain` holds the next build's against.
 
-use crate::{Digest, codec, write_whole};
+use crate::{Digest, codec, digest::DigestMap, write_whole};
 use std::{
-    collections::BTreeMap,
     fs, io,
     path::{Path, PathBuf},
 };
 
 /// Each job's key, by a hash of its name and label.
-pub(crate) type Keys = BTreeMap<Digest, Digest>;
+pub(crate) type Keys = DigestMap<Digest, Digest>;
 
 pub(crate) struct History {
     /// The jobs of the last build that asked for all of them.
@@ -21,8 +20,12 @@ fn read(path: &Path) -> Keys {
     codec::unseal(&fs::read(path).unwrap_or_default()).and_then(codec::decode).unwrap_or_default()
 }
 
+#[expect(clippy::disallowed_methods, reason = "they are sorted here")]
 fn write(path: &Path, keys: &Keys) -> io::Result<()> {
-    let bytes = codec::seal(&codec::encode(keys));
+    // A list of pairs has the same bytes as a table.
+    let mut pairs = Vec::from_iter(keys.iter().map(|(identity, key)| (*identity, *key)));
+    pairs.sort_unstable();
+    let bytes = codec::seal(&codec::encode(&pairs));
     if fs::read(path).is_ok_and(|old| old == bytes) { Ok(()) } else { write_whole(path, &bytes) }
 }
 

@@ -47,6 +47,9 @@ impl<T> Copy for Artifact<T> {}
 pub trait Job: Serialize + DeserializeOwned {
     /// `stage.step`
     const NAME: &'static str;
+    /// Whether a large output that was quick to make may be left out of the cache, and be made again when it is read.
+    /// Such a job must read no lent file, since those are gone after the build.
+    const IS_TRANSIENT: bool = false;
     type Output: Value;
 
     /// Every artifact that `run` may read.
@@ -96,6 +99,7 @@ pub(crate) enum Origin<'a> {
 }
 
 impl Inputs<'_> {
+    #[inline(never)]
     pub fn get<T: Value>(&self, artifact: Artifact<T>) -> Result<Arc<T>, Error> {
         match &self.0 {
             Origin::Cache(runner) => runner.load(artifact),
@@ -108,6 +112,7 @@ impl Inputs<'_> {
         }
     }
 
+    #[inline(never)]
     pub fn all<T: Value>(&self, artifacts: &[Artifact<T>]) -> Result<Vec<Arc<T>>, Error> {
         artifacts.iter().map(|&artifact| self.get(artifact)).collect()
     }

@@ -8,6 +8,7 @@ mod bundle;
 mod cache;
 mod codec;
 mod digest;
+mod erased;
 mod history;
 mod job;
 mod lock;
@@ -20,6 +21,7 @@ mod shard;
 mod store;
 mod system;
 mod tracker;
+mod transient;
 mod usage;
 mod watch;
 

@@ -1,9 +1,9 @@
-//! Decoded artifacts in a least-recently-used cache, within a budget, so that a world may be larger than memory.
+//! Decoded artifacts within a budget, so that a world may be larger than memory. They leave by the second-chance rule.
 
 use crate::{Digest, digest::DigestMap};
 use std::{
     any::{Any, TypeId},
-    collections::BTreeMap,
+    collections::VecDeque,
     sync::Arc,
 };
 
@@ -13,93 +13,151 @@ pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
 const LARGE_DIVISOR: usize = 4;
 /// Nothing else bounds the memory of large values, so few are kept.
 const MOST_LARGE: usize = 2;
+/// Released values may take the budget divided by this. Using their memory again is quicker than asking for more.
+const RELEASED_DIVISOR: usize = 12;
+/// Values that would have to be made again evict stored ones, until they take the budget divided by this.
+const UNSTORED_DIVISOR: usize = 2;
 
 /// The key of a decoded value. Values of different types can encode to the same bytes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Slot {
-    digest: Digest,
+    pub digest: Digest,
     kind: TypeId,
+}
+
+impl std::hash::Hash for Slot {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.digest.hash(hasher);
+    }
 }
 
 impl Slot {
     pub fn of<T: 'static>(digest: Digest) -> Self {
         Self { digest, kind: TypeId::of::<T>() }
     }
+
+    pub fn of_value(digest: Digest, value: &dyn Any) -> Self {
+        Self { digest, kind: value.type_id() }
+    }
 }
 
-struct LargeEntry {
-    slot: Slot,
-    value: Shared,
+/// What it would cost to lose a value.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pool {
+    /// Nothing: this build will not read it again.
+    Released,
+    /// A read from the disk.
+    Stored,
+    /// Running its job again.
+    Unstored,
 }
 
 struct Entry {
     value: Shared,
     size: usize,
-    last_use: i64,
+    pool: Pool,
+    /// Tells its place in its pool's queue from any that it had before.
+    ticket: u64,
+    was_read: bool,
+}
+
+#[derive(Default)]
+struct Queue {
+    /// The oldest first.
+    tickets: VecDeque<(Slot, u64)>,
+    size: usize,
 }
 
 #[derive(Default)]
 pub(crate) struct Memory {
     entries: DigestMap<Slot, Entry>,
-    by_use: BTreeMap<i64, Slot>,
+    queues: [Queue; 3],
     /// The most recently used first.
-    large: Vec<LargeEntry>,
-    size: usize,
-    clock: i64,
+    large: Vec<(Slot, Shared)>,
+    tickets: u64,
 }
 
 impl Memory {
     pub fn get(&mut self, slot: Slot) -> Option<Shared> {
-        if let Some(place) = self.large.iter().position(|entry| entry.slot == slot) {
-            self.large[..=place].rotate_right(1);
-            return Some(self.large[0].value.clone());
+        if let Some(entry) = self.entries.get_mut(&slot) {
+            entry.was_read = true;
+            return Some(entry.value.clone());
         }
-        let entry = self.entries.get_mut(&slot)?;
-        self.clock += 1;
-        self.by_use.remove(&std::mem::replace(&mut entry.last_use, self.clock));
-        self.by_use.insert(self.clock, slot);
-        Some(entry.value.clone())
+        let place = self.large.iter().position(|entry| entry.0 == slot)?;
+        self.large[..=place].rotate_right(1);
+        Some(self.large[0].1.clone())
     }
 
     /// Returns what had to make room, so that the caller can free it outside its lock.
-    pub fn put(&mut self, slot: Slot, value: Shared, size: usize, budget: usize) -> Vec<Shared> {
-        let mut dropped: Vec<Shared> = self.remove(slot).into_iter().collect();
+    pub fn put(&mut self, slot: Slot, value: Shared, size: usize, pool: Pool, budget: usize) -> Vec<Shared> {
+        let mut dropped = Vec::from_iter(self.remove(slot).map(|entry| entry.value));
         // A whole level may be larger than the budget and is read for every tile, so the largest are kept apart.
         if size > budget / LARGE_DIVISOR {
-            self.large.insert(0, LargeEntry { slot, value });
-            dropped.extend(self.large.drain(self.large.len().min(MOST_LARGE)..).map(|entry| entry.value));
+            dropped.extend(self.large.extract_if(.., |entry| entry.0 == slot).map(|entry| entry.1));
+            self.large.insert(0, (slot, value));
+            dropped.extend(self.large.drain(self.large.len().min(MOST_LARGE)..).map(|entry| entry.1));
             return dropped;
         }
-        while self.size + size > budget {
-            let Some((_, &oldest)) = self.by_use.first_key_value() else { break };
-            dropped.extend(self.remove(oldest));
+        while let Some(pool) = self.pool_to_shrink(size, budget) {
+            dropped.extend(self.evict(pool));
         }
-        self.clock += 1;
-        self.size += size;
-        self.by_use.insert(self.clock, slot);
-        self.entries.insert(slot, Entry { value, size, last_use: self.clock });
+        self.insert(slot, value, size, pool);
         dropped
     }
 
-    /// Makes an entry the next to go when room is needed.
-    pub fn demote(&mut self, slot: Slot) {
-        let Some(entry) = self.entries.get_mut(&slot) else { return };
-        self.clock += 1;
-        self.by_use.remove(&std::mem::replace(&mut entry.last_use, -self.clock));
-        self.by_use.insert(-self.clock, slot);
+    fn pool_to_shrink(&self, newcomer: usize, budget: usize) -> Option<Pool> {
+        let [released, stored, unstored] = self.queues.each_ref().map(|queue| queue.size);
+        match () {
+            () if released > budget / RELEASED_DIVISOR => Some(Pool::Released),
+            () if released + stored + unstored + newcomer <= budget => None,
+            () if released > 0 => Some(Pool::Released),
+            () if unstored > budget / UNSTORED_DIVISOR => Some(Pool::Unstored),
+            () => (stored > 0).then_some(Pool::Stored),
+        }
     }
 
-    fn remove(&mut self, slot: Slot) -> Option<Shared> {
+    /// Takes the pool's oldest entry, unless that has been read since it was queued. Then it is queued again.
+    fn evict(&mut self, pool: Pool) -> Option<Shared> {
+        let (slot, ticket) = self.queues[pool as usize].tickets.pop_front()?;
+        self.entries.get(&slot).filter(|entry| entry.ticket == ticket)?;
+        let Entry { value, size, was_read, .. } = self.remove(slot)?;
+        if !was_read {
+            return Some(value);
+        }
+        self.insert(slot, value, size, pool);
+        None
+    }
+
+    fn insert(&mut self, slot: Slot, value: Shared, size: usize, pool: Pool) {
+        self.tickets += 1;
+        let (ticket, queue) = (self.tickets, &mut self.queues[pool as usize]);
+        self.entries.insert(slot, Entry { value, size, pool, ticket, was_read: false });
+        queue.size += size;
+        queue.tickets.push_back((slot, ticket));
+        // Entries that have left leave their tickets behind.
+        if queue.tickets.len() > 2 * self.entries.len() {
+            queue.tickets.retain(|(slot, ticket)| self.entries.get(slot).is_some_and(|entry| entry.ticket == *ticket));
+        }
+    }
+
+    /// Makes an entry one of the first to go. A large one goes at once, and is returned.
+    pub fn release(&mut self, slot: Slot) -> Option<Shared> {
+        if let Some(Entry { value, size, .. }) = self.remove(slot) {
+            self.insert(slot, value, size, Pool::Released);
+        }
+        self.large.extract_if(.., |entry| entry.0 == slot).next().map(|entry| entry.1)
+    }
+
+    fn remove(&mut self, slot: Slot) -> Option<Entry> {
         let entry = self.entries.remove(&slot)?;
-        self.by_use.remove(&entry.last_use);
-        self.size -= entry.size;
-        Some(entry.value)
+        self.queues[entry.pool as usize].size -= entry.size;
+        Some(entry)
     }
 
     pub fn retain(&mut self, keep: impl Fn(Digest) -> bool) {
-        self.large.retain(|entry| keep(entry.slot.digest));
-        let stale: Vec<Slot> = self.by_use.values().copied().filter(|slot| !keep(slot.digest)).collect();
-        for slot in stale {
+        self.large.retain(|entry| keep(entry.0.digest));
+        let queued = self.queues.iter().flat_map(|queue| &queue.tickets).map(|&(slot, _)| slot);
+        for slot in Vec::from_iter(queued.filter(|slot| !keep(slot.digest))) {
             self.remove(slot);
         }
     }

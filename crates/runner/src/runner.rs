@@ -5,12 +5,15 @@ use crate::{
     asked::{self, Asked, AskedTotals},
     codec,
     digest::DigestMap,
+    erased::{AnyJob, Decode, Kind, decode_shared},
     history::{History, Keys},
     job::Origin,
     locked,
     memory::{Shared, Slot},
     put_off::{PutOffJobs, Remainder},
     shard::Block,
+    store::Recorded,
+    transient::Recipe,
     usage::{Skippable, Used},
 };
 use serde::Serialize;
@@ -25,8 +28,8 @@ use std::{
     time::Instant,
 };
 
-/// Room to encode a small job without growing the buffer.
-const USUAL_JOB_BYTES: usize = 512;
+/// Says how a job differs from the one with these encoded fields.
+type Changes<'a> = &'a dyn Fn(&[u8]) -> Vec<String>;
 
 /// How many of one kind of job ran, how many were found in the cache, and the time spent running them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -52,8 +55,8 @@ struct Requests {
     outputs: DigestMap<Digest, Digest>,
     keys: Keys,
     tallies: BTreeMap<&'static str, Tally>,
-    lent_files: HashMap<Slot, Shared>,
-    lent_values: HashMap<Slot, Shared>,
+    lent_files: DigestMap<Slot, Shared>,
+    lent_values: DigestMap<Slot, Shared>,
     /// The file or job that each artifact came from.
     origins: HashMap<Digest, String>,
     reruns: Vec<Rerun>,
@@ -73,7 +76,7 @@ impl Requests {
 /// Keeps one build's artifacts loadable, whatever is built afterwards.
 pub struct Results {
     cache: Arc<Cache>,
-    lent_values: Arc<HashMap<Slot, Shared>>,
+    lent_values: Arc<DigestMap<Slot, Shared>>,
     _pinned: Arc<Used>,
 }
 
@@ -89,7 +92,7 @@ pub struct Runner {
     cache: Arc<Cache>,
     requests: Mutex<Requests>,
     /// The values that were lent to the build that this runner follows.
-    inherited: Arc<HashMap<Slot, Shared>>,
+    inherited: Arc<DigestMap<Slot, Shared>>,
     /// The last build's keys, when reruns are to be explained.
     previous_keys: Option<Keys>,
     history: Option<History>,
@@ -143,12 +146,16 @@ impl Runner {
 
     /// Lends a small value that no job made. Unlike a file, it stays in the build's `Results`.
     pub fn lend_value<T: Value>(&self, name: &str, value: T) -> Artifact<T> {
-        let artifact = Artifact::new(Digest::of(&codec::encode(&value)));
-        let (value, mut requests): (Shared, _) = (Arc::new(value), locked(&self.requests));
-        asked::record(|asked| asked.lent_values.push((artifact.slot(), value.clone())));
-        requests.lent_values.insert(artifact.slot(), value);
-        requests.origins.insert(artifact.digest(), name.into());
+        let artifact = Artifact::new(Digest::of_value(&value));
+        self.lend(artifact.slot(), Arc::new(value));
+        locked(&self.requests).origins.insert(artifact.digest(), name.into());
         artifact
+    }
+
+    /// The first stays. Of two recipes for one output, only the first is sure not to need that output itself.
+    fn lend(&self, slot: Slot, value: Shared) {
+        asked::record(|asked| asked.lent_values.push((slot, value.clone())));
+        locked(&self.requests).lent_values.entry(slot).or_insert(value);
     }
 
     pub fn run<J: Job>(&self, label: Label, job: &J) -> Result<Artifact<J::Output>, Error> {
@@ -162,52 +169,60 @@ impl Runner {
         job: &J,
         changes: &dyn Fn(&J) -> Vec<String>,
     ) -> Result<Artifact<J::Output>, Error> {
+        let changes = |fields: &[u8]| codec::decode(fields).map(|old| changes(&old)).unwrap_or_default();
+        self.ask(Kind::of::<J>(), label, job, &changes).map(Artifact::new)
+    }
+
+    fn ask(&self, kind: Kind, label: Label, job: &dyn AnyJob, changes: Changes) -> Result<Digest, Error> {
         if self.cancelled.load(Ordering::Relaxed) {
             return Err(Error::Cancelled);
         }
-        let mut encoded = Vec::with_capacity(USUAL_JOB_BYTES);
-        codec::encode_into(&(self.cache.code_version(), J::NAME, job), &mut encoded);
-        let key = Digest::of(&encoded);
-        let identity = Digest::of_value(&(J::NAME, label.subject, label.tile));
-        let started = Instant::now();
-        let cached = self.cache.store().output_of(key);
+        let (name, heading) = (kind.name, kind.heading(self.cache.code_version()));
+        let key = codec::with_bytes(&[&heading, job], Digest::of);
+        let identity = Digest::of_value(&(name, label.subject, label.tile));
+        let cached = self.cache.store().output_of(key, kind.rerun.is_some());
         if let Some(put_off_jobs) = self.put_off_jobs.as_ref().filter(|_| cached.is_none())
             && let Some(stand_in) = put_off_jobs.put_off(identity, key, label.tile, job.inputs())
         {
-            return Ok(Artifact::new(stand_in));
+            return Ok(stand_in);
         }
-        let output = match cached {
-            Some(output) => output,
+        let (Recorded { output, is_stored }, took) = match cached {
+            Some(cached) => (cached, None),
             None => {
-                let output = self.cache.put(job.run(&Inputs(Origin::Cache(self)))?);
-                let store = self.cache.store();
-                store.put(key, &encoded);
-                store.record(key, output);
-                tracing::trace!("{} {label} took {:?}", J::NAME, started.elapsed());
-                output
+                let started = Instant::now();
+                let value = job.run(&Inputs(Origin::Cache(self)))?;
+                let output = self.cache.put(value, kind.rerun.map(|_| started.elapsed()));
+                let recorded =
+                    codec::with_bytes(&[&heading, job], |bytes| self.cache.store().record(key, bytes, output));
+                tracing::trace!("{name} {label} took {:?}", started.elapsed());
+                (recorded, Some(started.elapsed()))
             }
         };
+        // A job that gives back one of its inputs is no way to make that.
+        if let Some(rerun) = kind.rerun.filter(|_| !is_stored && !job.inputs().contains(&output)) {
+            self.lend(Slot::of::<Recipe>(output), Arc::new(Recipe::new(key, rerun)));
+        }
         let explained = self.previous_keys.as_ref().filter(|_| cached.is_none());
         let reasons = explained.map(|keys| self.reasons(keys.get(&identity), changes));
         let mut requests = locked(&self.requests);
-        requests.keys.insert(identity, key);
         if self.previous_keys.is_some() {
-            requests.origins.insert(output, format!("the result of {} for {label}", J::NAME));
+            requests.origins.insert(output, format!("the result of {name} for {label}"));
         }
         let is_first = requests.outputs.insert(key, output).is_none();
+        requests.keys.insert(identity, key);
         asked::record(|asked| {
             asked.digests.extend([key, output]);
-            asked.names.extend(is_first.then_some(J::NAME));
+            asked.names.extend(is_first.then_some(name));
         });
-        let tally = requests.tallies.entry(J::NAME).or_default();
+        let tally = requests.tallies.entry(name).or_default();
         tally.cached += u64::from(is_first && cached.is_some());
-        if cached.is_none() {
+        if let Some(took) = took {
             tally.ran += 1;
-            tally.busy_ms += started.elapsed().as_secs_f64() * 1e3;
+            tally.busy_ms += took.as_secs_f64() * 1e3;
         }
-        let rerun = |reasons| Rerun { job: J::NAME, subject: label.subject.into(), tile: label.tile, reasons };
+        let rerun = |reasons| Rerun { job: name, subject: label.subject.into(), tile: label.tile, reasons };
         requests.reruns.extend(reasons.map(rerun));
-        Ok(Artifact::new(output))
+        Ok(output)
     }
 
     /// Takes these jobs as asked for and found in the cache. `finish_keeping` must then be told of them.
@@ -216,15 +231,16 @@ impl Runner {
         let mut requests = locked(&self.requests);
         requests.has_skipped = true;
         totals.jobs.iter().for_each(|(name, count)| requests.tallies.entry(name).or_default().cached += count);
-        requests.lent_values.extend(totals.lent_values.iter().map(|(slot, value)| (*slot, value.clone())));
+        totals
+            .lent_values
+            .iter()
+            .for_each(|(slot, value)| _ = requests.lent_values.entry(*slot).or_insert(value.clone()));
     }
 
-    fn reasons<J: Job>(&self, previous_key: Option<&Digest>, changes: &dyn Fn(&J) -> Vec<String>) -> Vec<String> {
+    fn reasons(&self, previous_key: Option<&Digest>, changes: Changes) -> Vec<String> {
         let Some(&key) = previous_key else { return vec!["it is new".into()] };
-        let encoded = self.cache.store().get(key);
-        let previous = encoded.and_then(|bytes| codec::decode::<(Digest, String, J)>(&bytes));
-        let found = previous.map(|(_, _, job)| changes(&job)).filter(|found| !found.is_empty());
-        found.unwrap_or_else(|| vec!["it left the cache".into()])
+        let found = self.cache.store().get(key).map(|previous| changes(Kind::fields(&previous)));
+        found.filter(|found| !found.is_empty()).unwrap_or_else(|| vec!["it left the cache".into()])
     }
 
     /// Names the file or job that an artifact came from, when reruns are explained.
@@ -234,12 +250,20 @@ impl Runner {
 
     /// Says that this build will not read an artifact again, so that it leaves memory before those that it will.
     pub fn release<T: Value>(&self, artifact: Artifact<T>) {
-        self.cache.demote(artifact);
+        self.cache.release(artifact.slot());
     }
 
     pub fn load<T: Value>(&self, artifact: Artifact<T>) -> Result<Arc<T>, Error> {
-        self.require(artifact)?;
-        self.cache.in_memory(artifact).or_else(|| self.lent(artifact)).map_or_else(|| self.cache.read(artifact), Ok)
+        self.find(artifact.slot(), decode_shared::<T>)?.downcast().map_err(|_| Error::Damaged)
+    }
+
+    fn find(&self, slot: Slot, decode: Decode) -> Result<Shared, Error> {
+        self.require(Artifact::<()>::new(slot.digest))?;
+        let at_hand = self.cache.in_memory(slot).or_else(|| self.lent(slot)).or_else(|| self.cache.read(slot, decode));
+        at_hand.map(Ok).unwrap_or_else(|| {
+            let recipe = self.lent(Slot::of::<Recipe>(slot.digest)).and_then(|it| it.downcast::<Recipe>().ok());
+            recipe.ok_or(Error::Damaged)?.follow(self, slot)
+        })
     }
 
     /// Fails as `load` would while the artifact's job is put off, but loads nothing.
@@ -252,10 +276,10 @@ impl Runner {
         if artifact.digest().is_stand_in() { Ok(Arc::new(assumed())) } else { self.load(artifact) }
     }
 
-    fn lent<T: Value>(&self, artifact: Artifact<T>) -> Option<Arc<T>> {
+    fn lent(&self, slot: Slot) -> Option<Shared> {
         let requests = locked(&self.requests);
         let tables = [&requests.lent_files, &requests.lent_values, &*self.inherited];
-        tables.into_iter().find_map(|table| table.get(&artifact.slot()).cloned())?.downcast().ok()
+        tables.into_iter().find_map(|table| table.get(&slot).cloned())
     }
 
     /// Does `work`, in which each job is chosen by the result of the last. So none of them can be put off.
@@ -290,7 +314,7 @@ impl Runner {
     /// Runs `job` again and saves it, with everything that it reads, so that it can be replayed elsewhere.
     pub fn save<J: Job>(&self, label: Label, job: &J, bundle: &Bundle) -> Result<(), Error> {
         let inputs = Inputs(Origin::Recorded(self, RefCell::default()));
-        let output = job.run(&inputs);
+        let output = Job::run(job, &inputs);
         let Origin::Recorded(_, copies) = inputs.0 else { unreachable!("made just above") };
         Ok(bundle.add(label, job, &copies.into_inner(), output.ok().as_ref())?)
     }

@@ -20,7 +20,8 @@ use std::{
 };
 
 /// Smaller blobs wait in memory and are written together.
-const SMALL_BLOB_BYTES: usize = 2048;
+const SMALL_BLOB_BYTES: usize = 8192;
+const MOST_WAITING_BYTES: usize = 256 << 10;
 /// Threads that write to one file take turns, so a large build spreads them over this many packs.
 const PACK_WRITERS: usize = 8;
 /// A build is large once it has this many new blobs. A smaller one writes one pack, so that a watch leaves few files.
@@ -40,12 +41,22 @@ enum Location {
     Memory(Arc<[u8]>),
 }
 
+/// What the store knows of a job's output.
+#[derive(Clone, Copy)]
+pub(crate) struct Recorded {
+    pub output: Digest,
+    pub is_stored: bool,
+}
+
 #[derive(Default)]
 struct Tables {
     jobs: DigestMap<Digest, Digest>,
     blobs: DigestMap<Digest, Location>,
     new_jobs: Vec<(Digest, Digest)>,
     new_blobs: Vec<Digest>,
+    /// The new blobs that are only in memory, and their size.
+    waiting: Vec<Digest>,
+    waiting_bytes: usize,
     write_error: Option<io::Error>,
     /// None until `has_written_since_asked` is first called.
     bytes_written: Option<u64>,
@@ -85,16 +96,21 @@ impl Store {
         locked(&self.tables)
     }
 
-    /// The output of the job with this key, if its bytes are at hand.
-    pub fn output_of(&self, key: Digest) -> Option<Digest> {
+    /// The output of the job with this key, if its bytes are at hand, or else the job's own and it `is_transient`.
+    pub fn output_of(&self, key: Digest, is_transient: bool) -> Option<Recorded> {
         let tables = self.tables();
-        tables.jobs.get(&key).copied().filter(|output| tables.blobs.contains_key(output))
+        let output = *tables.jobs.get(&key)?;
+        let is_stored = tables.blobs.contains_key(&output);
+        (is_stored || (is_transient && tables.blobs.contains_key(&key))).then_some(Recorded { output, is_stored })
     }
 
-    pub fn record(&self, key: Digest, output: Digest) {
+    /// Keeps a job's own bytes, and which output it gave.
+    pub fn record(&self, key: Digest, job: &[u8], output: Digest) -> Recorded {
+        self.put(key, job);
         let mut tables = self.tables();
         tables.jobs.insert(key, output);
         tables.new_jobs.push((key, output));
+        Recorded { output, is_stored: tables.blobs.contains_key(&output) }
     }
 
     fn writer(&self, number: usize) -> Option<&PackWriter> {
@@ -120,7 +136,33 @@ impl Store {
         if tables.blobs.insert(digest, location).is_none() {
             tables.new_blobs.push(digest);
             tables.bytes_written.iter_mut().for_each(|written| *written += bytes.len() as u64);
+            if written.is_none() && self.folder.is_some() {
+                tables.waiting.push(digest);
+                tables.waiting_bytes += bytes.len();
+            }
         }
+        if tables.waiting_bytes > MOST_WAITING_BYTES {
+            drop(tables);
+            self.writer(number).into_iter().for_each(|writer| self.write_waiting(number, writer));
+        }
+    }
+
+    /// Appends the blobs that wait in memory to a pack, in one write. If that fails they stay in memory.
+    fn write_waiting(&self, number: usize, writer: &PackWriter) {
+        let (mut tables, mut batch, mut extents) = (self.tables(), Vec::new(), Vec::new());
+        tables.waiting_bytes = 0;
+        for digest in std::mem::take(&mut tables.waiting) {
+            if let Some(Location::Memory(bytes)) = tables.blobs.get(&digest) {
+                extents.push((digest, batch.len() as u64, bytes.len() as u64));
+                batch.extend_from_slice(bytes);
+            }
+        }
+        drop(tables);
+        let Some(start) = self.noting_failure(writer.append(&batch)) else { return };
+        let written = |(digest, offset, length)| {
+            (digest, Location::Unfinished(number, Extent { offset: start.offset + offset, length }))
+        };
+        self.tables().blobs.extend(extents.into_iter().map(written));
     }
 
     pub fn get(&self, digest: Digest) -> Option<Vec<u8>> {
@@ -150,7 +192,7 @@ impl Store {
         let Some(folder) = self.folder.clone().filter(|_| !self.tables().new_jobs.is_empty()) else { return Ok(()) };
         let mut tables = self.tables();
         let (mut jobs, new_blobs) = (std::mem::take(&mut tables.new_jobs), std::mem::take(&mut tables.new_blobs));
-        let mut outcome = tables.write_error.take().map_or(Ok(()), Err);
+        let mut outcome = Ok(());
         drop(tables);
         // The first writer lists the jobs and goes last, so that no reader finds a job before its output.
         for number in (0..PACK_WRITERS).rev() {
@@ -165,7 +207,7 @@ impl Store {
                     writer.and_then(|writer| self.commit_pack(number, writer, &folder, jobs, &new_blobs)).and(outcome);
             }
         }
-        outcome
+        self.tables().write_error.take().map_or(outcome, Err)
     }
 
     fn commit_pack(
@@ -176,23 +218,15 @@ impl Store {
         jobs: Vec<(Digest, Digest)>,
         new_blobs: &[Digest],
     ) -> io::Result<()> {
+        if number == 0 {
+            self.write_waiting(number, &writer);
+        }
         let mut tables = self.tables();
-        let (mut blobs, mut waiting, mut batch) = (Vec::new(), Vec::new(), Vec::new());
-        for &digest in new_blobs {
-            match tables.blobs.get(&digest) {
-                Some(Location::Unfinished(own, extent)) if *own == number => blobs.push((digest, *extent)),
-                Some(Location::Memory(bytes)) if number == 0 => {
-                    waiting.push((digest, Extent { offset: batch.len() as u64, length: bytes.len() as u64 }));
-                    batch.extend_from_slice(bytes);
-                }
-                _ => {}
-            }
-        }
-        if let Ok(start) = writer.append(&batch) {
-            blobs.extend(
-                waiting.iter().map(|&(digest, at)| (digest, Extent { offset: start.offset + at.offset, ..at })),
-            );
-        }
+        let in_this_pack = |&digest: &Digest| match tables.blobs.get(&digest)? {
+            Location::Unfinished(own, extent) if *own == number => Some((digest, *extent)),
+            _ => None,
+        };
+        let blobs = new_blobs.iter().filter_map(in_this_pack).collect();
         let index = Index { code_version: self.code_version, jobs, blobs };
         match writer.finish(folder, &index) {
             Ok(path) => {

@@ -10,7 +10,7 @@ use std::{
         Arc, Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering},
     },
-    time::{Duration, SystemTime},
+    time::{Duration, Instant, SystemTime},
 };
 
 /// A file system's clock may not tick between two writes this close: FAT keeps times to two seconds.
@@ -59,6 +59,8 @@ type HasChanged = Arc<dyn Fn(&mut Vec<PathBuf>) -> bool + Send + Sync>;
 struct Tracked {
     checks: BTreeMap<PathBuf, HasChanged>,
     folders: BTreeSet<PathBuf>,
+    /// Until then, the files may be in the middle of a save.
+    in_doubt_until: Option<Instant>,
 }
 
 #[derive(Clone, Default)]
@@ -115,6 +117,17 @@ impl Tracker {
         let names = changed.map(|(name, _)| name).collect();
         self.tracked().folders.extend(folders);
         names
+    }
+
+    /// As `changes`, but first waits until a save that was still under way would have shown.
+    pub fn final_changes(&self) -> Vec<PathBuf> {
+        let until = self.tracked().in_doubt_until;
+        until.into_iter().for_each(|until| std::thread::sleep(until.saturating_duration_since(Instant::now())));
+        self.changes()
+    }
+
+    pub(crate) fn doubt_for(&self, time: Duration) {
+        self.tracked().in_doubt_until = Some(Instant::now() + time);
     }
 
     pub fn clear(&self) {

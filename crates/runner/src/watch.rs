@@ -18,6 +18,8 @@ use std::{
 
 /// A burst of writes is over when it has been quiet for this long.
 const DEBOUNCE: Duration = Duration::from_millis(12);
+/// After a pause this long an idle watch starts to build, but the build is not believed until the burst is over.
+const EARLY_START: Duration = Duration::from_millis(2);
 /// Writes that never pause delay a look by no more than this.
 const LONGEST_BURST: Duration = Duration::from_millis(500);
 /// How often to look with no event, for folders that cannot be subscribed to.
@@ -115,6 +117,7 @@ impl Watcher {
                     }
                 }
                 tracker.clear();
+                tracker.doubt_for(DEBOUNCE - EARLY_START);
                 building = start.send(()).is_ok();
             }
             cancel.store(true, Ordering::Relaxed);
@@ -133,7 +136,8 @@ impl Watcher {
                 Message::Built => built = true,
                 Message::Hint => {}
             }
-            message = if since.elapsed() < LONGEST_BURST { self.messages.recv_timeout(DEBOUNCE).ok() } else { None };
+            let pause = if building { DEBOUNCE } else { EARLY_START };
+            message = if since.elapsed() < LONGEST_BURST { self.messages.recv_timeout(pause).ok() } else { None };
         }
         Some(built)
     }

@@ -19,7 +19,7 @@ fn bounds(inventory: &Inventory) -> Bounds {
 }
 
 fn area(level: &Terrain, counts: impl Fn(&Facet) -> bool) -> f64 {
-    level.ground.facets().iter().filter(|facet| counts(facet)).map(|facet| facet.cross().length() / 2.0).sum()
+    level.ground.facets().filter(|facet| counts(facet)).map(|facet| facet.cross().length() / 2.0).sum()
 }
 
 /// Whether it is shallow along Z, and far more of it faces that way than up.

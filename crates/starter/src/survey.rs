@@ -51,8 +51,7 @@ impl<'a> Survey<'a> {
             let area = field.bounds().size().element_product() * points.len() as f64 / POINTS as f64;
             return (points, area);
         }
-        let gentle =
-            || ground.facets().iter().filter(|facet| is_own(facet.surface) && facet.normal().y >= LEAST_NORMAL_Y);
+        let gentle = || ground.facets_of(&is_own).filter(|facet| facet.normal().y >= LEAST_NORMAL_Y);
         let (area, mut passed, mut points) =
             (gentle().map(|facet| facet.cross().y / 2.0).sum::<f64>(), 0.0, Vec::new());
         for facet @ Facet { corners: [a, b, c], .. } in gentle() {
@@ -60,7 +59,7 @@ impl<'a> Survey<'a> {
             while (points.len() as f64 + 0.5) * area < passed * POINTS as f64 {
                 let shares = spread(points.len());
                 let shares = if shares.element_sum() > 1.0 { 1.0 - shares } else { shares };
-                points.push(*a + (b - a) * shares.x + (c - a) * shares.y);
+                points.push(a + (b - a) * shares.x + (c - a) * shares.y);
             }
         }
         (points, area)
@@ -95,7 +94,7 @@ impl<'a> Survey<'a> {
 
     /// One side may be open, as a room that is made to be looked into is.
     fn is_indoors(&self, floor: DVec3, ceiling: f64) -> bool {
-        let upright = || self.level.ground.facets().iter().filter(|facet| facet.normal().y.abs() < 0.1);
+        let upright = || self.level.ground.facets().filter(|facet| facet.normal().y.abs() < 0.1);
         let walls = || self.walls.get_or_init(|| TriangleTree::new(upright().map(|facet| facet.corners)));
         let has_wall =
             |side: &&DVec2| walls().is_blocked(floor + DVec3::Y * WALL_HEIGHT, lift(**side, 0.0), FARTHEST_WALL);

@@ -59,8 +59,8 @@ pub fn enclosed(level: &Terrain, roofed: &[Roofed], settings: &settings::Audit) 
         return Vec::new();
     }
     let mut extents = vec![Rect::EMPTY; level.surfaces.len()];
-    for facet in level.ground.facets() {
-        extents[facet.surface as usize] = extents[facet.surface as usize].union(facet.bounds());
+    for (surface, bounds) in level.ground.boxes() {
+        extents[surface as usize] = extents[surface as usize].union(bounds.in_plan());
     }
     level.ground.height_fields().iter().for_each(|field| extents[field.surface as usize] = field.bounds());
     let (mut slices, mut hits) = (BTreeMap::new(), Vec::new());

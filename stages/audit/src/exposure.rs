@@ -2,6 +2,7 @@
 
 use crate::checks::{centimetres, length_badness};
 use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 use strew_geometry::{Bounds, Ground, Rect, TriangleTree, floor, plan, polygon};
 use strew_model::{
@@ -21,6 +22,8 @@ const CELL: f64 = 0.05;
 const LEAST_HEIGHT: f64 = 0.001;
 /// Once this many cells show, the verdict is long settled, and further fragments that show are only marked.
 const MOST_CELLS: usize = 200_000;
+/// So many fragments are sampled side by side.
+const FRAGMENTS_AT_ONCE: usize = 256;
 /// A fragment's box is grown by this much, so that an upright one has an area to be buried under.
 const FRAGMENT_MARGIN: f64 = 0.001;
 /// Areas that differ by fewer square metres than this are equal.
@@ -53,11 +56,20 @@ pub fn exposure(
     });
     let limit = setting.threshold.unwrap_or(LEAST_HEIGHT);
     let blockers = TriangleTree::new(blockers);
-    let mut exposure =
-        ExposureSearch { ground, hidden, views: &hide.views, is_from_above, blockers, limit, cells: Cells::new() };
+    let mut exposure = ExposureSearch {
+        ground,
+        hidden,
+        views: &hide.views,
+        is_from_above,
+        blockers,
+        limit,
+        fragments: Vec::new(),
+        cells: Cells::new(),
+    };
     for facet in targets {
         exposure.search(facet.corners.to_vec(), facet.surface);
     }
+    exposure.sample_fragments();
     let finding = |cluster: Vec<VisiblePoint>| {
         let across = Bounds::of(cluster.iter().map(|visible| visible.at)).diagonal().max(STEP);
         let worst = cluster.into_iter().max_by(|a, b| a.height.total_cmp(&b.height))?;
@@ -96,6 +108,8 @@ struct ExposureSearch<'a> {
     /// The cover, and for slanting views the rest of the level too.
     blockers: TriangleTree,
     limit: f64,
+    /// Those that are still to be sampled, each with its surface.
+    fragments: Vec<(Vec<DVec3>, u32)>,
     cells: Cells,
 }
 
@@ -111,7 +125,11 @@ impl ExposureSearch<'_> {
             return;
         }
         if size.max_element() <= FRAGMENT_SIZE {
-            return self.sample(&fragment, surface);
+            self.fragments.push((fragment, surface));
+            if self.fragments.len() == FRAGMENTS_AT_ONCE {
+                self.sample_fragments();
+            }
+            return;
         }
         let axis = size.max_position();
         for sign in [-1.0, 1.0] {
@@ -143,32 +161,42 @@ impl ExposureSearch<'_> {
         is_spanned && (self.is_from_above || !has_floor)
     }
 
-    /// Samples the fragment's rim, and rows across it.
-    fn sample(&mut self, fragment: &[DVec3], surface: u32) {
+    fn sample_fragments(&mut self) {
+        let (fragments, most) =
+            (std::mem::take(&mut self.fragments), if self.cells.len() > MOST_CELLS { 1 } else { usize::MAX });
+        let sample =
+            |(fragment, surface): &(Vec<DVec3>, u32)| Vec::from_iter(self.sample(fragment, *surface).take(most));
+        for points in fragments.par_iter().map(sample).collect::<Vec<_>>() {
+            for visible in points {
+                let known = self.cells.entry((visible.at / CELL).to_array().map(floor)).or_insert(visible);
+                if visible.height > known.height {
+                    *known = visible;
+                }
+                if self.cells.len() > MOST_CELLS {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// The points that show, of the fragment's rim and of rows across it.
+    fn sample(&self, fragment: &[DVec3], surface: u32) -> impl Iterator<Item = VisiblePoint> {
         let rim = polygon::sides(fragment);
         let rows = fragment[1..].windows(2).flat_map(|ends| {
             let (apex, a, b) = (fragment[0], ends[0], ends[1]);
             let count = steps(apex.distance(a).max(apex.distance(b)));
             (1..count).map(move |row| [a, b].map(|end| apex.lerp(end, f64::from(row) / f64::from(count))).into())
         });
-        for (a, b) in rim.chain(rows) {
+        let points = rim.chain(rows).flat_map(|(a, b)| {
             let count = steps(a.distance(b));
-            for at in (0..=count).map(|step| a.lerp(b, f64::from(step) / f64::from(count))) {
-                let Some(height) = self.showing(at) else { continue };
-                let visible = VisiblePoint { at, height, surface };
-                let known = self.cells.entry((at / CELL).to_array().map(floor)).or_insert(visible);
-                if height > known.height {
-                    *known = visible;
-                }
-                if self.cells.len() > MOST_CELLS {
-                    return;
-                }
-            }
-        }
+            (0..=count).map(move |step| a.lerp(b, f64::from(step) / f64::from(count)))
+        });
+        let mut last_blocker = 0;
+        points.filter_map(move |at| Some(VisiblePoint { at, height: self.showing(at, &mut last_blocker)?, surface }))
     }
 
     /// How high a point is over the ground, if any viewer sees it.
-    fn showing(&self, point: DVec3) -> Option<f64> {
+    fn showing(&self, point: DVec3, last_blocker: &mut usize) -> Option<f64> {
         if !self.ground.window().contains(plan(point)) {
             return None;
         }
@@ -183,7 +211,8 @@ impl ExposureSearch<'_> {
         }
         let sees = |&view: &View| {
             let (direction, distance) = view.from(point);
-            !((view == View::Above && has_overhead) || self.blockers.is_blocked(point, direction, distance))
+            !((view == View::Above && has_overhead)
+                || self.blockers.is_blocked_like(point, direction, distance, last_blocker))
         };
         self.views.iter().any(sees).then(|| below.map_or(0.0, |y| point.y - y))
     }

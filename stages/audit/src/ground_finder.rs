@@ -39,7 +39,7 @@ impl<'a> GroundFinder<'a> {
     /// The ground that a point of the prop is over, or buried in.
     #[inline(always)]
     pub fn under(&self, point: DVec3) -> Option<Hit> {
-        if let ([height_field], []) = (self.ground.height_fields(), self.ground.facets()) {
+        if let ([height_field], true) = (self.ground.height_fields(), self.ground.has_no_mesh()) {
             let (y, rise) = height_field.sample(plan(point))?;
             return Some(Hit { y, cross: DVec3::new(-rise.x, 1.0, -rise.y), surface: height_field.surface });
         }
@@ -49,7 +49,7 @@ impl<'a> GroundFinder<'a> {
     /// The ground under the centre, if the whole footprint is over one triangle of a height field and nothing else.
     #[inline]
     pub fn one_plane(&self) -> Option<Hit> {
-        let ([height_field], []) = (self.ground.height_fields(), self.ground.facets()) else { return None };
+        let ([height_field], true) = (self.ground.height_fields(), self.ground.has_no_mesh()) else { return None };
         height_field.is_one_plane(self.body.bounds).then(|| self.under(lift(self.body.centre(), self.body.bottom)))?
     }
 

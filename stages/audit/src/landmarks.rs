@@ -2,7 +2,8 @@
 
 use crate::{batch_context::BatchContext, body::Body};
 use glam::{DVec2, DVec3};
-use strew_geometry::{Facet, PlanGrid, Rect, plan, polygon};
+use std::borrow::Cow;
+use strew_geometry::{Cluster, Facet, Instances, PlanGrid, Rect, plan, polygon};
 use strew_model::{Pick, Terrain, names_layer, picked};
 
 /// A face is a wall that can enclose a yard if it is too high to step over, in metres...
@@ -11,6 +12,7 @@ const LOWEST_WALL: f64 = 0.5;
 const WALL_NORMAL_Y: f64 = 0.174;
 
 /// A triangle of the level, or a prop.
+#[derive(Clone)]
 pub(crate) struct Landmark {
     /// Convex, though it may have no area.
     pub outline: Vec<DVec2>,
@@ -25,6 +27,13 @@ pub(crate) struct Landmark {
 }
 
 impl Landmark {
+    fn of(facet: Facet, is_sheet: &[bool]) -> Self {
+        let (name, span @ [low, high]) = (facet.surface as usize, facet.span());
+        let is_wall = high - low > LOWEST_WALL && facet.normal().y.abs() < WALL_NORMAL_Y;
+        let (outline, bounds) = (polygon::convex_hull(facet.in_plan()), facet.bounds());
+        Self { outline, span, is_wall, facet: Some(facet).filter(|_| is_sheet[name]), name, bounds }
+    }
+
     /// Whether, under open sky, a body's own ground covers the point of it that is nearest to `point`, as land does a sea.
     pub fn is_covered_near(&self, point: DVec2, body: &Body) -> bool {
         let on_sides = polygon::sides(&self.outline).map(|(a, b)| polygon::nearest_on_segment(point, a, b));
@@ -54,6 +63,9 @@ impl Landmark {
 
 pub(crate) struct Landmarks {
     all: Vec<Landmark>,
+    /// Their triangles become landmarks only when a search reaches them.
+    instances: Instances,
+    is_sheet: Vec<bool>,
     names: Vec<String>,
     grid: PlanGrid,
 }
@@ -64,12 +76,14 @@ fn sheets(terrain: &Terrain, is_picked: &[bool]) -> Vec<bool> {
     const MOST_RISE_SHARE: f64 = 0.02;
     const MOST_RISE: f64 = 2.5;
     let (window, mut boxes) = (terrain.ground.window(), vec![[DVec3::MAX, DVec3::MIN]; is_picked.len()]);
-    terrain.ground.visit_facets(window, |facet| {
-        if is_picked[facet.surface as usize] {
-            let [low, high] = &mut boxes[facet.surface as usize];
-            facet.corners.into_iter().for_each(|corner| (*low, *high) = (low.min(corner), high.max(corner)));
-        }
-    });
+    let mut widen = |surface: u32, corners: &[DVec3]| {
+        let [low, high] = &mut boxes[surface as usize];
+        corners.iter().for_each(|&corner| (*low, *high) = (low.min(corner), high.max(corner)));
+    };
+    for field in terrain.ground.height_fields().iter().filter(|field| is_picked[field.surface as usize]) {
+        field.visit_facets(window, |facet| widen(facet.surface, &facet.corners));
+    }
+    terrain.ground.boxes().for_each(|(surface, bounds)| widen(surface, &[bounds.low, bounds.high]));
     let is_sheet = |[low, high]: [DVec3; 2]| {
         let runs_on = !window.contains(plan(low)) || !window.contains(plan(high));
         high.y - low.y < if runs_on { MOST_RISE } else { MOST_RISE_SHARE * plan(high - low).min_element() }
@@ -85,39 +99,56 @@ impl Landmarks {
     pub fn named(picks: &[Pick], terrain: &Terrain, props: &[BatchContext]) -> Self {
         let (mut all, is_picked) = (Vec::new(), picked(picks, &terrain.surfaces));
         let mut names: Vec<String> = terrain.surfaces.iter().map(|surface| surface.name().to_owned()).collect();
-        let mut add = |outline: Vec<DVec2>, span, is_wall, facet, name| {
-            all.push(Landmark { bounds: Rect::of(outline.iter().copied()), outline, span, is_wall, facet, name });
-        };
+        let is_named = |surface: u32| is_picked[surface as usize] && terrain.surfaces[surface as usize].layer.is_none();
+        let (instances, mut is_sheet) = (terrain.ground.instances().of_surfaces(is_named), Vec::new());
         if is_picked.contains(&true) {
-            let is_sheet = sheets(terrain, &is_picked);
-            terrain.ground.visit_facets(terrain.ground.window(), |facet| {
-                let (surface, span @ [low, high]) = (facet.surface as usize, facet.span());
-                if is_picked[surface] && terrain.surfaces[surface].layer.is_none() {
-                    let is_wall = high - low > LOWEST_WALL && facet.normal().y.abs() < WALL_NORMAL_Y;
-                    add(
-                        polygon::convex_hull(facet.corners.map(plan)),
-                        span,
-                        is_wall,
-                        Some(facet).filter(|_| is_sheet[surface]),
-                        surface,
-                    );
-                }
-            });
+            is_sheet = sheets(terrain, &is_picked);
+            let is_instance = |surface: u32| instances.list().binary_search_by_key(&surface, |it| it.surface).is_ok();
+            let is_listed = |surface: u32| is_named(surface) && !is_instance(surface);
+            terrain
+                .ground
+                .visit_facets_of(terrain.ground.window(), &is_listed, |facet| all.push(Landmark::of(facet, &is_sheet)));
         }
         for context in props.iter().filter(|context| names_layer(picks, context.batch.layer)) {
             for body in context.batch.props.iter().map(|prop| Body::new(context, prop)) {
-                add(body.footprint(), [body.bottom, body.top], false, None, names.len());
+                let (outline, span) = (body.footprint(), [body.bottom, body.top]);
+                let bounds = Rect::of(outline.iter().copied());
+                all.push(Landmark { outline, span, is_wall: false, facet: None, name: names.len(), bounds });
                 names.push(body.name());
             }
         }
         let grid = PlanGrid::new(all.len(), terrain.ground.window(), |index| all[index].bounds);
-        Self { all, names, grid }
+        Self { all, instances, is_sheet, names, grid }
     }
 
     /// Those whose boxes meet `rect`, and that reach into `heights`.
-    pub fn near(&self, rect: Rect, [low, high]: [f64; 2]) -> impl Iterator<Item = &Landmark> {
-        let near = self.grid.near(rect).into_iter().map(|index| &self.all[index]);
-        near.filter(move |landmark| {
+    pub fn near(&self, rect: Rect, heights: [f64; 2]) -> impl Iterator<Item = Cow<'_, Landmark>> {
+        self.search(rect, heights, |_| true)
+    }
+
+    /// At least those within `distance` of `point` that reach into `heights`.
+    pub fn within(&self, point: DVec2, distance: f64, heights: [f64; 2]) -> impl Iterator<Item = Cow<'_, Landmark>> {
+        let is_within = move |it: &Cluster| it.bounds.in_plan().distance_squared(point) <= distance * distance;
+        self.search(Rect::around(point, distance), heights, is_within)
+    }
+
+    /// The walls whose boxes meet `rect`.
+    pub fn walls_near(&self, rect: Rect) -> impl Iterator<Item = Cow<'_, Landmark>> {
+        self.search(rect, [f64::MIN, f64::MAX], |cluster| cluster.tallest > LOWEST_WALL).filter(|it| it.is_wall)
+    }
+
+    fn search(
+        &self,
+        rect: Rect,
+        [low, high]: [f64; 2],
+        may_matter: impl Fn(&Cluster) -> bool,
+    ) -> impl Iterator<Item = Cow<'_, Landmark>> {
+        let listed = self.grid.near(rect).into_iter().map(|index| Cow::Borrowed(&self.all[index]));
+        let may_matter = move |it: &Cluster| it.bounds.low.y <= high && it.bounds.high.y >= low && may_matter(it);
+        let facets =
+            self.instances.near(rect).flat_map(move |instance| self.instances.bake_in(instance, rect, &may_matter));
+        let all = listed.chain(facets.map(|facet| Cow::Owned(Landmark::of(facet, &self.is_sheet))));
+        all.filter(move |landmark| {
             landmark.bounds.overlaps(rect) && landmark.span[0] <= high && landmark.span[1] >= low
         })
     }

@@ -45,14 +45,12 @@ impl Gate<'_> {
     /// Offers the candidates on the faces in `window`. Each face takes those that fall in its shadow along its nearest axis.
     pub(crate) fn scatter_on_faces(&mut self, square: SizedTile, window: Rect, request: &CandidateRequest) {
         let mut lists: BTreeMap<(usize, bool, i64), Vec<Facet>> = BTreeMap::new();
-        self.around.terrain.ground.visit_facets(window, |facet| {
+        self.around.terrain.ground.visit_facets_of(window, &|surface| self.is_ground[surface as usize], |facet| {
             let normal = facet.normal();
             let (axis, depth) =
                 (normal.abs().max_position(), floor(normal.dot(facet.corners[0]) / LIST_DEPTH + LIST_OFFSET));
-            if self.is_ground[facet.surface as usize] {
-                let corners = facet.corners.map(|corner| swapped(corner, axis));
-                lists.entry((axis, normal[axis] > 0.0, depth)).or_default().push(Facet { corners, ..facet });
-            }
+            let corners = facet.corners.map(|corner| swapped(corner, axis));
+            lists.entry((axis, normal[axis] > 0.0, depth)).or_default().push(Facet { corners, ..facet });
         });
         for ((axis, is_forward, depth), facets) in lists {
             let corner = |corner: DVec2, y: f64| plan(swapped(lift(corner, y), axis));
@@ -65,7 +63,7 @@ impl Gate<'_> {
                 address,
                 shadow,
                 request.tries * MOST_FORESHORTENING,
-                Some(faces.facets()),
+                Some(faces.baked_facets()),
                 &mut |candidate| {
                     faces.column(candidate.at, &mut hits);
                     for &Hit { y, cross, surface } in &hits {

@@ -223,9 +223,13 @@ impl<'a> Gate<'a> {
             let [a, b, c, d] = height_field.bounds().corners().map(|corner| lift(corner, 0.0));
             facets.extend([[a, b, c], [a, c, d]].map(|corners| Facet { corners, surface: height_field.surface }));
         }
-        let loose = ground.facets().iter().filter(|facet| self.is_ground[facet.surface as usize]);
-        let area: f64 = facets.iter().chain(loose.clone()).map(|facet| facet.cross().y.abs() / 2.0).sum();
-        (area < SPARSE_SHARE * window.size().element_product()).then(|| facets.iter().chain(loose).copied().collect())
+        let all = || facets.iter().copied().chain(ground.facets_of(|surface| self.is_ground[surface as usize]));
+        let mut room = SPARSE_SHARE * window.size().element_product();
+        let is_sparse = all().all(|facet| {
+            room -= facet.cross().y.abs() / 2.0;
+            room > 0.0
+        });
+        is_sparse.then(|| all().collect())
     }
 }
 

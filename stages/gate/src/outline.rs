@@ -3,13 +3,8 @@
 use crate::shore;
 use glam::DVec3;
 use std::cell::LazyCell;
-use strew_geometry::{Outline, OutlinePiece, Rect, plan, rim};
+use strew_geometry::{Facet, Outline, OutlinePiece, Rect, plan, rim};
 use strew_model::{Pick, Seated, Surface, Terrain, picked};
-
-/// A steep face this tall can enclose a yard; a kerb cannot.
-const LOWEST_WALL: f64 = 0.3;
-/// A face within about 17 degrees of upright is steep enough, which leaves out banks and most roofs.
-const MOST_WALL_NORMAL_Y: f64 = 0.3;
 
 fn piece(corners: [DVec3; 3]) -> OutlinePiece {
     let [a, b, c] = corners.map(|corner| corner.y);
@@ -30,19 +25,28 @@ pub fn outline(
 ) -> Outline {
     let (mut pieces, is_ground) = (Vec::new(), LazyCell::new(|| picked(on, &terrain.surfaces)));
     let is_picked = picked(picks, &terrain.surfaces);
+    let (ground, surface_at) = (&terrain.ground, |surface: u32| &terrain.surfaces[surface as usize]);
+    let is_traced = |surface: u32| is_picked[surface as usize] && surface_at(surface).layer.is_none();
+    let is_sheet = |surface: u32| sheets.binary_search(surface_at(surface)).is_ok();
+    let trace = |facet: Facet, pieces: &mut Vec<OutlinePiece>| match facet.meets(window) {
+        true if is_sheet(facet.surface) => {
+            pieces.extend(shore::showing(facet, ground, &is_ground, window).into_iter().map(piece))
+        }
+        true => pieces.push(OutlinePiece::of(&facet)),
+        false => {}
+    };
+    for field in ground.height_fields().iter().filter(|field| is_traced(field.surface)) {
+        field.visit_facets(window, |facet| trace(facet, &mut pieces));
+    }
+    let instances = ground
+        .instances()
+        .with(ground.instances().near(window).copied().filter(|it| is_traced(it.surface) && !is_sheet(it.surface)));
+    let is_instance = |surface: u32| instances.list().binary_search_by_key(&surface, |it| it.surface).is_ok();
+    let (of_fields, mut surfaces) = (pieces.len(), Vec::new());
     if is_picked.contains(&true) {
-        terrain.ground.visit_facets(window, |facet| {
-            let found = &terrain.surfaces[facet.surface as usize];
-            if !is_picked[facet.surface as usize] || found.layer.is_some() || !facet.meets(window) {
-                return;
-            }
-            if sheets.binary_search(found).is_ok() {
-                pieces.extend(shore::showing(facet, &terrain.ground, &is_ground, window).into_iter().map(piece));
-            } else {
-                let [low, high] = facet.span();
-                let is_wall = facet.normal().y.abs() < MOST_WALL_NORMAL_Y && high - low > LOWEST_WALL;
-                pieces.push(OutlinePiece { is_wall, ..piece(facet.corners) });
-            }
+        ground.visit_loose_facets_of(window, &|surface| is_traced(surface) && !is_instance(surface), |facet| {
+            trace(facet, &mut pieces);
+            surfaces.resize(pieces.len() - of_fields, facet.surface);
         });
     }
     if picks.contains(&Pick::Edge) {
@@ -55,5 +59,10 @@ pub fn outline(
         let disc = OutlinePiece { pad: f64::from(seated.radius), span, ..piece([spot; 3]) };
         pieces.extend(Some(disc).filter(|disc| disc.bounds().overlaps(window)));
     }
-    Outline::new(pieces)
+    let place = |surface: u32| of_fields + surfaces.partition_point(|&other| other < surface);
+    if instances.list().is_empty() {
+        Outline::new(pieces)
+    } else {
+        Outline::new(pieces).with_instances(instances, window, place)
+    }
 }

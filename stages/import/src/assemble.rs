@@ -2,10 +2,11 @@
 
 use crate::bake::{baked, to_metres};
 use crate::cut::sorted_surfaces;
+use crate::instancing::SharedMeshes;
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, ops::Range};
-use strew_geometry::{Bounds, Facet, Ground, HeightField, heading, lift, plan};
+use strew_geometry::{Bounds, Facet, Ground, HeightField, Instances, heading, lift, plan};
 use strew_model::{Pick, Scene, Surface, Terrain, settings::LevelFile};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,13 +24,19 @@ pub struct Assembled {
 struct LevelObject {
     surfaces: Range<usize>,
     facets: Range<usize>,
+    instances: Range<usize>,
     /// The low and the high corner of its box.
     box_corners: [[f64; 3]; 2],
 }
 
-/// Bakes every file into world space and leaves out what `ignore` picks. Each heightmap comes with its name.
+/// Puts every file into world space and leaves out what `ignore` picks. Each heightmap comes with its name.
 pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightField)], ignore: &[Pick]) -> Assembled {
-    let nodes = || files.iter().flat_map(|&(scene, file)| scene.nodes.iter().map(move |node| (scene, file, node)));
+    let nodes = || {
+        files
+            .iter()
+            .enumerate()
+            .flat_map(|(number, &(scene, file))| scene.nodes.iter().map(move |node| (scene, (number, file), node)))
+    };
     // At first there is one surface for each primitive of each node, then one for each heightmap.
     let mut surfaces = Vec::new();
     for (scene, _, node) in nodes() {
@@ -42,23 +49,36 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
     let (mut facets, mut fields, mut objects) = (Vec::new(), Vec::new(), Vec::new());
     let (mut ignored, mut is_used, mut next) = (Vec::new(), vec![false; surfaces.len()], 0);
     let mut headings = vec![DVec2::Y; surfaces.len()];
-    for (scene, file, node) in nodes() {
-        let (first_surface, first_facet, first_ignored) = (next, facets.len(), ignored.len());
-        let transform = placement(file) * node.transform;
-        for primitive in &scene.meshes[node.mesh as usize] {
-            let before = facets.len();
-            if !is_ignored[next] {
+    let (mut shared, mut instances) = (SharedMeshes::among(files.iter().map(|file| file.0)), Vec::new());
+    for (scene, (number, file), node) in nodes() {
+        let (first_surface, first_facet, first_instance, first_ignored) =
+            (next, facets.len(), instances.len(), ignored.len());
+        let (transform, primitives) = (placement(file) * node.transform, &scene.meshes[node.mesh as usize]);
+        let is_shared = shared.holds(number, node.mesh, transform);
+        for (part, primitive) in primitives.iter().enumerate() {
+            let before = facets.len() + instances.len();
+            if is_ignored[next] {
+                if !ignored[first_ignored..].contains(&surfaces[next]) {
+                    ignored.push(surfaces[next].clone());
+                }
+            } else if is_shared {
+                instances.extend(shared.instance((number, node.mesh, part), primitives, transform, next as u32));
+            } else {
                 facets.reserve(primitive.mesh.triangles.len());
                 facets.extend(baked(&primitive.mesh, transform, next as u32));
-            } else if !ignored[first_ignored..].contains(&surfaces[next]) {
-                ignored.push(surfaces[next].clone());
             }
-            (is_used[next], headings[next]) = (facets.len() > before, front_of(transform));
+            (is_used[next], headings[next]) = (facets.len() + instances.len() > before, front_of(transform));
             next += 1;
         }
-        if facets.len() > first_facet {
-            let box_corners = corners_of_box(&facets[first_facet..]);
-            objects.push(LevelObject { surfaces: first_surface..next, facets: first_facet..facets.len(), box_corners });
+        let baked = Bounds::of(facets[first_facet..].iter().flat_map(|facet| facet.corners));
+        let bounds = instances[first_instance..].iter().fold(baked, |all, instance| all.union(instance.bounds));
+        if !bounds.is_empty() {
+            objects.push(LevelObject {
+                surfaces: first_surface..next,
+                facets: first_facet..facets.len(),
+                instances: first_instance..instances.len(),
+                box_corners: [bounds.low.to_array(), bounds.high.to_array()],
+            });
         }
     }
     for (&(_, field), surface) in heightmaps.iter().zip(next..) {
@@ -68,10 +88,11 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
         }
         is_used[surface] = true;
         let box_corners = [field.bounds().min, field.bounds().max].map(|corner| lift(corner, field.base).to_array());
-        objects.push(LevelObject { surfaces: surface..surface + 1, facets: 0..0, box_corners });
+        objects.push(LevelObject { surfaces: surface..surface + 1, facets: 0..0, instances: 0..0, box_corners });
         fields.push(HeightField { surface: surface as u32, ..field.clone() });
     }
-    number_copies(&mut objects, &mut surfaces, &facets);
+    let instances = Instances::new(&shared.meshes, instances);
+    number_copies(&mut objects, &mut surfaces, &facets, &instances);
 
     let used = surfaces.into_iter().enumerate().filter(|(index, _)| is_used[*index]);
     let (surfaces, numbers) = sorted_surfaces(used, is_used.len());
@@ -86,7 +107,8 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
         copies.iter_mut().zip(0..).for_each(|(surface, copy)| surface.copy = copy);
     }
     ignored.sort_unstable();
-    Assembled { terrain: Terrain { ground: Ground::new(facets, fields), surfaces }, fronts, ignored, idle_ignores }
+    let ground = Ground::new(facets, fields).with_instances(instances.renumbered(|surface| numbers[surface as usize]));
+    Assembled { terrain: Terrain { ground, surfaces }, fronts, ignored, idle_ignores }
 }
 
 /// A node's +Z in plan, or its -Y if it was modelled with Z up.
@@ -116,13 +138,8 @@ fn apply_ignores(ignore: &[Pick], surfaces: &[Surface]) -> (Vec<bool>, Vec<usize
     (is_ignored, idle)
 }
 
-fn corners_of_box(facets: &[Facet]) -> [[f64; 3]; 2] {
-    let Bounds { low, high } = Bounds::of(facets.iter().flat_map(|facet| facet.corners));
-    [low.to_array(), high.to_array()]
-}
-
 /// Numbers the objects that share a path by where they are, and those in one place by what they are made of.
-fn number_copies(objects: &mut [LevelObject], surfaces: &mut [Surface], facets: &[Facet]) {
+fn number_copies(objects: &mut [LevelObject], surfaces: &mut [Surface], facets: &[Facet], instances: &Instances) {
     let path = |object: &LevelObject| &surfaces[object.surfaces.start].path;
     let order = |a: &LevelObject, b: &LevelObject| {
         path(a).cmp(path(b)).then(a.box_corners.partial_cmp(&b.box_corners).unwrap_or(Ordering::Equal))
@@ -131,9 +148,10 @@ fn number_copies(objects: &mut [LevelObject], surfaces: &mut [Surface], facets: 
     for tied in objects.chunk_by_mut(|a, b| order(a, b).is_eq()).filter(|tied| tied.len() > 1) {
         tied.sort_by_cached_key(|object| {
             let bits = |facet: &Facet| facet.corners.map(|corner| corner.to_array().map(f64::to_bits));
-            let facets = facets[object.facets.clone()].iter();
+            let of_instances = instances.list()[object.instances.clone()].iter().flat_map(|it| instances.bake(it));
+            let facets = facets[object.facets.clone()].iter().copied().chain(of_instances);
             let mut content: Vec<_> =
-                facets.map(|facet| (bits(facet), &surfaces[facet.surface as usize].material)).collect();
+                facets.map(|facet| (bits(&facet), &surfaces[facet.surface as usize].material)).collect();
             content.sort_unstable();
             content
         });

@@ -15,9 +15,6 @@ pub fn to_metres(axes: Axes) -> DAffine3 {
 pub(crate) fn baked(mesh: &Mesh, transform: DAffine3, surface: u32) -> impl Iterator<Item = Facet> {
     let vertices: Vec<DVec3> = mesh.vertices.iter().map(|&vertex| transform.transform_point3(vertex)).collect();
     let mirrored = mirrors(transform);
-    let facets = mesh.triangles.iter().map(move |&[a, b, c]| {
-        let corners = if mirrored { [a, c, b] } else { [a, b, c] };
-        Facet { corners: corners.map(|corner| vertices[corner as usize]), surface }.canonical()
-    });
-    facets.filter(|facet| facet.cross() != DVec3::ZERO)
+    let corners = move |&[a, b, c]: &[u32; 3]| [vertices[a as usize], vertices[b as usize], vertices[c as usize]];
+    mesh.triangles.iter().filter_map(move |triangle| Facet::baked(corners(triangle), mirrored, surface))
 }

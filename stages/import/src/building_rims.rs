@@ -15,8 +15,8 @@ pub fn rim_round_buildings(level: &Terrain, picks: &[Pick], on: &[Pick], window:
     let (mut is_picked, is_ground) = (picked(picks, &terrain.surfaces), picked(on, &terrain.surfaces));
     let homes = Vec::from_iter(terrain.surfaces.iter().map(|surface| surface.home(picks).1));
     let mut nodes: BTreeMap<u64, Vec<Facet>> = BTreeMap::new();
-    for facet in terrain.ground.facets().iter().filter(|facet| is_picked[facet.surface as usize]) {
-        nodes.entry(homes[facet.surface as usize]).or_default().push(*facet);
+    for facet in terrain.ground.facets_of(|surface| is_picked[surface as usize]) {
+        nodes.entry(homes[facet.surface as usize]).or_default().push(facet);
     }
     let mut outlines = Vec::new();
     for facets in nodes.values().filter(|facets| !facets.iter().any(|facet| is_ground[facet.surface as usize])) {

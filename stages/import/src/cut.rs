@@ -1,14 +1,16 @@
 //! Cuts out the part of a level that one job sees, in a form whose bytes depend on nothing else.
 
-use crate::bake::baked;
+use crate::{bake::baked, instancing::stays_an_instance};
 use glam::DAffine3;
 use strew_geometry::{Facet, Ground, HeightField, Rect};
 use strew_model::{Mesh, Surface, Terrain};
 
 /// The whole triangles and the height samples that meet `window`, with only the surfaces that they use.
 pub fn cut(level: &Terrain, window: Rect) -> Terrain {
-    let mut facets = Vec::new();
-    level.ground.visit_loose_facets(window, |facet| {
+    let (all, mut facets) = (level.ground.instances(), Vec::new());
+    let kept = all.with(all.near(window).copied().filter(|instance| stays_an_instance(all, instance, window)));
+    let is_baked = |surface: u32| kept.list().binary_search_by_key(&surface, |instance| instance.surface).is_err();
+    level.ground.visit_loose_facets_of(window, &is_baked, |facet| {
         let facet = facet.canonical();
         if facet.meets(window) {
             facets.push(facet);
@@ -19,21 +21,24 @@ pub fn cut(level: &Terrain, window: Rect) -> Terrain {
     facets.sort_by_key(|facet| facet.surface);
     let of_facets = facets.chunk_by(|a, b| a.surface == b.surface).map(|same| same[0].surface);
     let mut used: Vec<u32> = of_facets.chain(fields.iter().map(|field| field.surface)).collect();
+    used.extend(kept.list().iter().map(|instance| instance.surface));
     used.sort_unstable();
     used.dedup();
-    let renumber = |surface: &mut u32| *surface = used.partition_point(|old| old < surface) as u32;
-    facets.iter_mut().for_each(|facet| renumber(&mut facet.surface));
-    fields.iter_mut().for_each(|field| renumber(&mut field.surface));
+    let number = |surface: u32| used.partition_point(|&old| old < surface) as u32;
+    facets.iter_mut().for_each(|facet| facet.surface = number(facet.surface));
+    fields.iter_mut().for_each(|field| field.surface = number(field.surface));
     let surfaces = used.iter().map(|&old| level.surfaces[old as usize].clone()).collect();
-    Terrain { ground: ordered_ground(window, facets, fields), surfaces }
+    Terrain { ground: ordered_ground(window, facets, fields).with_instances(kept.renumbered(number)), surfaces }
 }
 
 /// A cut terrain less the surfaces that are marked.
 pub fn without(terrain: &Terrain, is_left_out: &[bool]) -> Terrain {
     let (ground, surfaces) = (&terrain.ground, terrain.surfaces.clone());
-    let facets = ground.facets().iter().filter(|facet| !is_left_out[facet.surface as usize]).copied().collect();
+    let facets = ground.baked_facets().iter().filter(|facet| !is_left_out[facet.surface as usize]).copied().collect();
     let fields = ground.height_fields().iter().filter(|field| !is_left_out[field.surface as usize]).cloned().collect();
-    cut(&Terrain { ground: Ground::within(ground.window(), facets, fields), surfaces }, ground.window())
+    let (window, instances) =
+        (ground.window(), ground.instances().of_surfaces(|surface| !is_left_out[surface as usize]));
+    cut(&Terrain { ground: Ground::within(window, facets, fields).with_instances(instances), surfaces }, window)
 }
 
 /// A prop of an earlier layer that is to serve as ground.
@@ -48,7 +53,7 @@ pub struct Platform<'a> {
 /// A cut terrain with those triangles of `props` that meet its window. Each prop is a surface of its own.
 pub fn with_platforms(terrain: &Terrain, props: &[Platform]) -> Terrain {
     let window = terrain.ground.window();
-    let (mut facets, mut fields) = (terrain.ground.facets().to_vec(), terrain.ground.height_fields().to_vec());
+    let (mut facets, mut fields) = (terrain.ground.baked_facets().to_vec(), terrain.ground.height_fields().to_vec());
     let mut surfaces = terrain.surfaces.clone();
     for prop in props {
         let before = facets.len();
@@ -65,7 +70,8 @@ pub fn with_platforms(terrain: &Terrain, props: &[Platform]) -> Terrain {
     let (surfaces, numbers) = sorted_surfaces(surfaces.into_iter().enumerate(), count);
     facets.iter_mut().for_each(|facet| facet.surface = numbers[facet.surface as usize]);
     fields.iter_mut().for_each(|field| field.surface = numbers[field.surface as usize]);
-    Terrain { ground: ordered_ground(window, facets, fields), surfaces }
+    let instances = terrain.ground.instances().renumbered(|surface| numbers[surface as usize]);
+    Terrain { ground: ordered_ground(window, facets, fields).with_instances(instances), surfaces }
 }
 
 /// A terrain that is one prop and nothing else.

@@ -42,7 +42,7 @@ fn find(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64, any_face: bo
     let mut tiles = TileRuns { size: tile_size, runs: Vec::new(), joined: 0 };
     let (mut upward, mut downward, mut bounds) = (AreaSum::default(), AreaSum::default(), Rect::EMPTY);
     let (mut polygon, mut band) = (Vec::new(), Vec::new());
-    for facet in level.ground.facets().iter().filter(|facet| is_picked[facet.surface as usize]) {
+    for facet in level.ground.facets_of(|surface| is_picked[surface as usize]) {
         let facet = facet.canonical();
         let (cross, mut rect) = (facet.cross(), facet.bounds());
         if (is_vertical(cross) && !any_face) || !rect.overlaps(window) {

@@ -1,9 +1,10 @@
 //! Measures how much there is of each surface of a level.
 
+use crate::instancing::InstanceAreas;
 use crate::plan_area::{AreaSum, Strip, is_vertical, strips};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
-use strew_geometry::{HeightField, lift};
+use strew_geometry::{Bounds, HeightField, lift, span_of};
 use strew_model::{Surface, Terrain};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -65,7 +66,7 @@ pub fn inventory(level: &Terrain) -> Inventory {
     let zero = AreaSum::default();
     let nothing = Tally { triangles: 0, area: zero, ground_area: zero, low: DVec3::MAX, high: DVec3::MIN };
     let mut tallies = vec![nothing; level.surfaces.len()];
-    for facet in level.ground.facets() {
+    for facet in level.ground.baked_facets() {
         let facet = facet.canonical();
         let (cross, [a, b, c]) = (facet.cross(), facet.corners);
         tallies[facet.surface as usize].add(Extent {
@@ -75,6 +76,12 @@ pub fn inventory(level: &Terrain) -> Inventory {
             low: a.min(b).min(c),
             high: a.max(b).max(c),
         });
+    }
+    let (instances, mut areas) = (level.ground.instances(), InstanceAreas::default());
+    for instance in instances.list() {
+        let (mesh, Bounds { low, high }) = (instances.mesh_of(instance), instance.bounds);
+        let (triangles, [area, ground_area]) = areas.of(instance, mesh);
+        tallies[instance.surface as usize].add(Extent { triangles, area, ground_area, low, high });
     }
     for field in level.ground.height_fields() {
         strips(field).for_each(|strip| tallies[field.surface as usize].add(strip_extent(field, &strip)));
@@ -98,10 +105,8 @@ fn strip_extent(field: &HeightField, Strip { first, sides: [near, far], rect }: 
         stretches += (1.0 + squared(near[0], near[1], per_cell.x) + by_near).sqrt()
             + (1.0 + squared(far[0], far[1], per_cell.x) + by_far).sqrt();
     }
-    let (low, high) = near
-        .iter()
-        .zip(*far)
-        .fold((f32::MAX, f32::MIN), |(low, high), (&near, &far)| (low.min(near.min(far)), high.max(near.max(far))));
+    let ([near_low, near_high], [far_low, far_high]) = (span_of(near), span_of(far));
+    let (low, high) = (near_low.min(far_low), near_high.max(far_high));
     let (triangles, half_quad) = (2 * (near.len() as u64 - 1), field.cell_size.element_product() / 2.0);
     Extent {
         triangles,

@@ -6,6 +6,7 @@ mod building_rims;
 mod cut;
 mod dressing;
 mod ground_tiles;
+mod instancing;
 mod inventory;
 mod kit;
 mod laid_mask;

@@ -19,7 +19,7 @@ pub fn parents(level: &Assembled, picks: &[Pick]) -> Vec<Parent> {
     for (home, &front) in homes.iter().zip(&level.fronts) {
         home.iter().for_each(|&(name, home)| _ = nodes.entry(home).or_insert((name, front, Vec::new())));
     }
-    for facet in level.terrain.ground.facets() {
+    for facet in level.terrain.ground.facets_of(|surface| homes[surface as usize].is_some()) {
         if let Some((_, _, points)) = homes[facet.surface as usize].and_then(|(_, home)| nodes.get_mut(&home)) {
             points.extend(facet.corners);
         }

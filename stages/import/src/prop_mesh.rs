@@ -9,6 +9,9 @@ pub(crate) const LEAST_SIZE: f64 = 1e-6;
 
 /// Bakes every node into metres with Y up. The result does not depend on the order of nodes, triangles or vertices.
 pub fn prop_mesh(scene: &Scene, axes: Axes, name: &str) -> Result<Mesh, Diagnostic> {
+    let uses = scene.nodes.iter().flat_map(|node| &scene.meshes[node.mesh as usize]);
+    strew_formats::check_triangles(uses.map(|primitive| primitive.mesh.triangles.len() as f64).sum())
+        .map_err(|error| Diagnostic { message: format!("{name}: {}", error.message), ..error })?;
     let (mut corners, mut has_triangles) = (Vec::new(), false);
     for node in &scene.nodes {
         for primitive in &scene.meshes[node.mesh as usize] {

@@ -15,7 +15,7 @@ const INSIDE: f64 = 0.005;
 /// Inside, those are of the surfaces that are so wide, which leaves out rails and feet. Outside, they are its outline.
 pub fn rim_of_prop(prop: &Platform, inset: f64) -> Vec<[DVec3; 2]> {
     let ground = Ground::new(baked(prop.mesh, prop.transform, 0).collect(), Vec::new());
-    let bounds = ground.facets().iter().fold(Rect::EMPTY, |all, facet| all.union(facet.bounds()));
+    let bounds = ground.facets().fold(Rect::EMPTY, |all, facet| all.union(facet.bounds()));
     let is_useful = |&[from, to]: &[DVec3; 2]| {
         let (middle, inward) = (from.midpoint(to), left_of(plan(to - from).normalize_or_zero()));
         let ceiling = if inset > 0.0 { middle.y + SAME_TOP } else { f64::MAX };

@@ -36,7 +36,7 @@ fn a_height_field_measures_as_its_triangles_do() {
 #[test]
 fn sums_depend_on_neither_triangle_order_nor_tile_size() {
     let [level, _] = both_forms(Split::Main);
-    let mut facets = level.ground.facets().to_vec();
+    let mut facets = level.ground.baked_facets().to_vec();
     facets.reverse();
     facets.iter_mut().for_each(|facet| facet.corners.rotate_left(1));
     let reversed = Terrain { ground: Ground::new(facets, Vec::new()), surfaces: level.surfaces.clone() };

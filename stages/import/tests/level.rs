@@ -59,7 +59,7 @@ fn ignore_takes_out_nodes_materials_and_heightmaps() {
     let ignore = ["prox*", "Sky", "material:water", "Old"].map(Pick::parse);
     let found = assemble(&[(&gltf.scene(), &LevelFile::default())], &[("Old", &field), ("Tor", &field)], &ignore);
     assert_eq!(names(&found.terrain.surfaces), ["Road", "Tor"]);
-    assert_eq!((found.terrain.ground.facets().len(), found.terrain.ground.height_fields()[0].surface), (2, 1));
+    assert_eq!((found.terrain.ground.facets().count(), found.terrain.ground.height_fields()[0].surface), (2, 1));
     assert_eq!((names(&found.ignored), found.idle_ignores), (vec!["Old", "Pond", "A", "A"], vec![1]));
 }
 
@@ -85,7 +85,7 @@ fn a_cut_does_not_depend_on_any_order() {
         let scene = gltf.scene();
         cut(&assemble(&files.map(|file| (&scene, file)), &heightmaps, &[]).terrain, rect([-5.0; 2], [5.0; 2]))
     };
-    assert_eq!((level(false).surfaces.len(), level(false).ground.facets().len()), (10, 14));
+    assert_eq!((level(false).surfaces.len(), level(false).ground.facets().count()), (10, 14));
     assert_eq!(bytes(&level(false)), bytes(&level(true)));
 }
 
@@ -102,7 +102,7 @@ fn a_cut_holds_whole_triangles_and_nothing_from_outside() {
     let part = cut(&whole, window);
     assert_eq!(bytes(&part), bytes(&cut(&level(slab("Yard", 30.0), 7.0), window)));
     assert_eq!(names(&part.surfaces), ["Hills", "Road"]);
-    assert_eq!(part.ground.facets().iter().map(|facet| facet.bounds()).collect::<Vec<_>>(), [rect([0.0; 2], [1.0; 2])]);
+    assert_eq!(part.ground.facets().map(|facet| facet.bounds()).collect::<Vec<_>>(), [rect([0.0; 2], [1.0; 2])]);
     let top = |terrain: &Terrain| terrain.ground.below(window.centre(), 99.0).unwrap().y;
     assert_eq!((part.ground.height_fields()[0].heights.len(), top(&part)), (4, top(&whole)));
     assert!(cut(&whole, Rect::around(DVec2::splat(500.0), 1.0)).surfaces.is_empty());

@@ -4,7 +4,7 @@ use strew_model::{Census, Placed, Pose, Seated};
 
 /// Sinks each prop by `bed_in` of its size, so that no daylight shows under it.
 pub fn bed<'a>(seated: impl Iterator<Item = &'a Seated>, bed_in: f64) -> Placed {
-    let mut census = Census::default();
+    let (mut census, mut poses) = (Census::default(), [0; Pose::ALL.len()]);
     let lowered = |seated: &Seated| {
         let (mut prop, depth) = (seated.prop, bed_in * f64::from(seated.bed));
         match prop.pose {
@@ -14,9 +14,11 @@ pub fn bed<'a>(seated: impl Iterator<Item = &'a Seated>, bed_in: f64) -> Placed 
             }
             Pose::Attached => prop.offset += (seated.toward_face() * depth).as_vec3(),
         }
-        census.count(prop.pose, f64::from(seated.gap) - depth);
+        poses[prop.pose as usize] += 1;
+        census.note_gap(prop.pose, f64::from(seated.gap) - depth);
         prop
     };
     let props = seated.map(lowered).collect();
+    census.poses = Pose::ALL.into_iter().zip(poses).filter(|&(_, count)| count > 0).collect();
     Placed { props, census }
 }

@@ -160,22 +160,22 @@ impl<'a> FixedShapes<'a> {
         }
     }
 
-    /// How far a body can go along `direction` before it touches one of the props that `counts`.
+    /// How far a body can go along `direction` before it touches one of the props that `counts`. See `sweep_beyond`.
     fn sweep_props(
         &self,
         own: &Bounded,
         direction: DVec3,
-        reach: f64,
+        [least, reach]: [f64; 2],
         counts: impl Fn(Source) -> bool,
     ) -> Option<(f64, Source)> {
         let mut nearest = None;
         // The last members are on top, and a near touch spares the search of those beneath.
         for &(other, source) in self.props.iter().rev().filter(|it| counts(it.1)) {
             let reach = nearest.map_or(reach, |(distance, _)| distance);
-            if own.passes(&other, direction, reach) {
+            if (nearest.is_none() || reach >= least) && own.passes(&other, direction, reach) {
                 nearest = own
                     .shape
-                    .sweep(&other.shape_for(own), direction, reach)
+                    .sweep_beyond(&other.shape_for(own), direction, least, reach)
                     .map(|distance| (distance, source))
                     .or(nearest);
             }
@@ -185,7 +185,7 @@ impl<'a> FixedShapes<'a> {
 
     /// Moves a body along `direction` until it is `gap` short of a member, if there is one within `reach`.
     pub fn slide_to_member(&self, body: &mut Body, direction: DVec3, reach: f64, gap: f64) -> bool {
-        let found = self.sweep_props(&body.bounded(), direction, reach, |source| source != Source::Prop);
+        let found = self.sweep_props(&body.bounded(), direction, [0.0, reach], |source| source != Source::Prop);
         found.map(|(distance, _)| body.shift(direction * (distance - gap))).is_some()
     }
 
@@ -203,11 +203,23 @@ impl<'a> FixedShapes<'a> {
         reach: f64,
         gap: f64,
     ) -> Result<Option<Source>, Misfit> {
+        self.advance_beyond(body, direction, [0.0, reach], gap)
+    }
+
+    /// The same if that is at least `least` away. Otherwise it stops somewhere short of `least`.
+    fn advance_beyond(
+        &mut self,
+        body: &mut Body,
+        direction: DVec3,
+        [least, reach]: [f64; 2],
+        gap: f64,
+    ) -> Result<Option<Source>, Misfit> {
         let own = body.bounded();
         let path = Rect::of([own.centre, own.centre + direction * reach].map(plan)).grown(own.radius);
         self.gather(path, SPARE_SHARE * own.radius);
-        let to_prop = self.sweep_props(&own, direction, reach, |_| true);
-        let to_level = own.shape.sweep(&self.level.in_place(), direction, to_prop.map_or(reach, |found| found.0));
+        let to_prop = self.sweep_props(&own, direction, [least, reach], |_| true);
+        let reach = Some(to_prop.map_or(reach, |found| found.0)).filter(|&reach| to_prop.is_none() || reach >= least);
+        let to_level = reach.and_then(|reach| own.shape.sweep_beyond(&self.level.in_place(), direction, least, reach));
         let distance = to_level.or(to_prop.map(|found| found.0)).ok_or(Reason::OffEdge)?;
         body.shift(direction * (distance - gap).max(0.0));
         Ok(to_prop.filter(|_| to_level.is_none()).map(|found| found.1))
@@ -231,6 +243,13 @@ impl<'a> FixedShapes<'a> {
     pub fn lower(&mut self, body: &mut Body, lifts: &[f64], depth: f64) -> Result<Option<Source>, Misfit> {
         let lift = self.lift_clear(body, lifts)?;
         self.advance(body, DVec3::NEG_Y, lift + depth)
+    }
+
+    /// The same if that takes its centre below `height`. Otherwise it is left somewhere over that height.
+    pub fn lower_past(&mut self, body: &mut Body, lifts: &[f64], depth: f64, height: f64) -> Result<(), Misfit> {
+        let lift = self.lift_clear(body, lifts)?;
+        let distances = [body.centre.y - height, lift + depth];
+        self.advance_beyond(body, DVec3::NEG_Y, distances, SWEEP_GAP * body.radius()).map(drop)
     }
 
     /// Sets down a body whose underside is about at the ground's height, clear of any bumps.

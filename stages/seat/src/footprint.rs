@@ -57,6 +57,32 @@ impl Footprint<'_> {
         Err(Misfit { reason, by: protrusion, surface: Some(facet.surface) })
     }
 
+    /// Refuses a prop that juts far past its ground on two sides, before the cost of gathering that ground.
+    ///
+    /// The middle of its box is taken to be on the spot.
+    pub fn check_ground_is_near(&self, local: &LocalGround) -> Result<(), Misfit> {
+        /// A corner may be over a crack, though not this far from its sides.
+        const REACH: f64 = 1.5 * WIDEST_CRACK;
+        let (ground, is_ground) = (&local.around.terrain.ground, |surface: u32| local.is_ground[surface as usize]);
+        if ground.has_no_mesh() || self.bounds.size().max_element() < 2.0 * REACH {
+            return Ok(());
+        }
+        let Rect { min, max } = self.bounds;
+        let juts = |&(axis, edge): &(usize, f64)| {
+            let nearest = |a: &DVec2, b: &DVec2| (a[axis] - edge).abs().total_cmp(&(b[axis] - edge).abs());
+            let corner = plan(local.origin) - self.bounds.centre()
+                + self.points.iter().copied().map(plan).min_by(nearest).unwrap_or_default();
+            let mut has_ground = false;
+            ground.visit_column(corner, |hit| has_ground |= is_ground(hit.surface));
+            if !has_ground {
+                ground.visit_facets_of(Rect::around(corner, REACH), &is_ground, |_| has_ground = true);
+            }
+            !has_ground
+        };
+        let sides = [(0, min.x), (0, max.x), (1, min.y), (1, max.y)];
+        sides.iter().filter(|side| juts(side)).nth(1).map_or(Ok(()), |_| Err(Reason::OffEdge.into()))
+    }
+
     /// As `check_level`, for a prop that meets its own ground by its triangles. The answer is whether it bridges a crack.
     pub fn check_over_cracks(&self, local: &mut LocalGround) -> Result<bool, Misfit> {
         self.check_among(local, &self.outline(), |local, surface| local.is_ground[surface])
@@ -78,7 +104,11 @@ impl Footprint<'_> {
         may_touch: fn(&LocalGround, usize) -> bool,
     ) -> Result<bool, Misfit> {
         local.gather_under(self.bounds.grown(WIDEST_CRACK));
-        for facet in local.obstacles.iter().filter(|facet| facet.bounds().overlaps(self.bounds.grown(SAFETY))) {
+        let may_be_in_the_way = |facet: &&Facet| {
+            facet.bounds().overlaps(self.bounds.grown(SAFETY))
+                && (facet.span()[1] > self.top || !may_touch(local, facet.surface as usize))
+        };
+        for facet in local.obstacles.iter().filter(may_be_in_the_way) {
             match self.check_obstacle(facet, outline, COINCIDENT, local) {
                 Err(Misfit { reason: Reason::Obstructed, .. }) if may_touch(local, facet.surface as usize) => {}
                 checked => checked?,

@@ -74,7 +74,7 @@ impl CountTopUp {
         }
     }
 
-    /// For props that go against walls. Many spots lead to the same stretch of wall, so fewer show that none will do.
+    /// For props that go against walls, or on them. Many spots lead to the same stretch of wall, so fewer show that none will do.
     pub fn at_walls(self, is_so: bool) -> Self {
         Self { least_spots: if is_so { LEAST_SPOTS_AT_WALLS } else { self.least_spots }, ..self }
     }

@@ -152,6 +152,7 @@ pub fn still_wanted(gated: &GatedSpots, full: &RankLimits) -> GatedSpots {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Selection {
     /// Indexes the tile's seated props.
+    #[serde(with = "strew_geometry::packed")]
     pub kept: Vec<u32>,
     /// What became of every seated prop.
     #[serde(rename = "account")]
@@ -164,7 +165,7 @@ pub struct Selection {
 pub fn select(seats: &Seats, verdicts: Option<&Verdicts>, limits: Option<&RankLimits>) -> Selection {
     let lasts: Option<BTreeMap<Option<u64>, Rank>> = limits.map(|limits| limits.iter().copied().collect());
     let is_taken = |home, rank| lasts.as_ref().is_none_or(|lasts| lasts.get(&home).is_some_and(|last| rank <= *last));
-    let (mut kept, mut counts) = (Vec::new(), CandidateCounts::default());
+    let (mut kept, mut counts) = (Vec::with_capacity(seats.seated.len()), CandidateCounts::default());
     for (index, seated) in seats.seated.iter().enumerate() {
         match verdicts.and_then(|verdicts| verdicts[index]) {
             Some(reason) => *counts.refused.entry(reason).or_default() += 1,

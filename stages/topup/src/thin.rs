@@ -2,8 +2,9 @@
 
 use crate::rounds;
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
-use strew_geometry::{PlanGrid, Rect, plan};
+use strew_geometry::{PlanGrid, Rect, packed, plan};
 use strew_model::{CLEARANCE, KeepOut, Occupants, Reason, Refusal, Seated, Seats, SizedTile, Spot};
 
 /// A drop is blamed on `spacing` if that is this many of the prop's radii or more, and otherwise on overlap. The rule
@@ -36,6 +37,40 @@ pub fn border(seats: &Seats, inner: Rect) -> Seats {
     Seats { seated: seated.copied().collect(), refused: Vec::new() }
 }
 
+/// The props that thinning on one tile can see, other than its own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Halo {
+    /// Of its own part, on the tiles around.
+    #[serde(with = "packed")]
+    pub around: Vec<Seated>,
+    /// Of the earlier parts, one after another.
+    #[serde(with = "packed")]
+    earlier: Vec<Seated>,
+    /// Where each part's end.
+    ends: Vec<usize>,
+}
+
+impl Halo {
+    /// `window` holds the spots of all that are thinned, and no part of one is farther than `reach` from its spot.
+    pub fn of(window: Rect, around: &[&Seats], reach: f64, spacing: f64, earlier: &[Vec<&[Seated]>]) -> Self {
+        let around = around.iter().flat_map(|tile| &tile.seated).filter(|it| window.contains(plan(it.prop.spot)));
+        let mut halo = Self { around: around.copied().collect(), ..Self::default() };
+        let is_near = |it: &&Seated| {
+            window.grown(conflict_reach(spacing, reach, f64::from(it.radius))).contains(plan(it.prop.spot))
+        };
+        for tiles in earlier {
+            tiles.iter().for_each(|tile| halo.earlier.extend(tile.iter().filter(is_near)));
+            halo.ends.push(halo.earlier.len());
+        }
+        halo
+    }
+
+    /// The props of each earlier part.
+    pub fn earlier(&self) -> impl Iterator<Item = &[Seated]> {
+        self.ends.iter().scan(0, |start, &end| Some(&self.earlier[std::mem::replace(start, end)..end]))
+    }
+}
+
 /// One tile's share of props that were seated in groups, such as piles.
 pub fn owned_by(square: SizedTile, groups: &[&Seats]) -> Seats {
     let seated = groups.iter().flat_map(|group| &group.seated).filter(|seated| square.owns(plan(seated.prop.spot)));
@@ -59,13 +94,14 @@ fn widest<'a>(seated: impl Iterator<Item = &'a Seated>) -> f64 {
 
 /// No part of any of `seated`, which are of the family of `own`, is farther than this from its spot in plan.
 fn widest_crown<'a>(seated: impl Iterator<Item = &'a Seated>, own: &Occupants) -> f64 {
-    let spheres = seated.map(|seated| seated.sphere(own.catalogue, seated.prop.spot));
-    spheres.map(|(centre, radius)| plan(centre).length() + radius).fold(0.0, f64::max)
+    seated.map(|seated| seated.reach(own.catalogue)).fold(0.0, f64::max)
 }
 
 /// Props that keep their places, in a uniform grid.
 struct EarlierProps<'a> {
     props: Vec<(&'a Seated, &'a Occupants<'a>)>,
+    /// Each one's spot, and the distance beyond which it is in no tested prop's way.
+    circles: Vec<(DVec2, f64)>,
     grid: PlanGrid,
 }
 
@@ -78,17 +114,27 @@ impl<'a> EarlierProps<'a> {
         tested: impl Iterator<Item = &'t Seated> + Clone,
     ) -> Self {
         let (foot, crown) = (widest(tested.clone()), LazyCell::new(|| widest_crown(tested, own)));
-        let reach = |(seated, group): (&Seated, &Occupants)| {
-            let radius = if own.has_crown_among(group) { *crown } else { foot };
-            Rect::around(plan(seated.prop.spot), conflict_reach(group.spacing, f64::from(seated.radius), radius))
+        let circle = |(seated, group): (&Seated, &Occupants)| {
+            let radius = if own.has_crown_among(group) { crown.max(foot) } else { foot };
+            (plan(seated.prop.spot), conflict_reach(group.spacing, f64::from(seated.radius), radius))
         };
+        let square = |(centre, radius): (DVec2, f64)| Rect::around(centre, radius);
         let all = earlier.iter().flat_map(|group| group.seated.iter().map(move |seated| (seated, group)));
-        let props: Vec<_> = all.filter(|&prop| reach(prop).overlaps(window)).collect();
-        Self { grid: PlanGrid::new(props.len(), window, |index| reach(props[index])), props }
+        let near = all.map(|prop| (prop, circle(prop))).filter(|&(_, circle)| square(circle).overlaps(window));
+        let (props, circles): (Vec<_>, Vec<_>) = near.unzip();
+        Self { grid: PlanGrid::new(props.len(), window, |index| square(circles[index])), props, circles }
     }
 
+    #[inline]
     fn conflict(&self, seated: &Seated, own: &Occupants) -> Option<Reason> {
-        let near = || self.grid.at(plan(seated.prop.spot)).iter().map(|&index| self.props[index as usize]);
+        let at = plan(seated.prop.spot);
+        let is_near = |&&index: &&u32| {
+            let (centre, radius) = self.circles[index as usize];
+            (centre - at).abs().max_element() <= radius
+        };
+        let near = self.grid.at(at).iter().filter(is_near).map(|&index| self.props[index as usize]);
+        near.clone().next()?;
+        let near = || near.clone();
         if near().any(|(other, group)| seated.crowds(other, group.spacing)) {
             return Some(Reason::Spacing);
         }

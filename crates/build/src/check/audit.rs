@@ -188,10 +188,14 @@ impl<'a> AuditJobs<'a> {
         let window = tile.rect(tile_size).intersection(self.bounds).grown(margin);
         let is_elsewhere = |placed: &Artifact<Placed>| Some(placed.digest()) != audited.on(tile).map(Artifact::digest);
         let placed: Vec<_> = part.kept_in(window, tile_size).map(|kept| kept.placed).filter(is_elsewhere).collect();
+        if placed.is_empty() {
+            return Ok(None);
+        }
         let subject = format!("{} near {}", part.name, self.layer.layer.id);
-        (!placed.is_empty())
-            .then(|| self.layer.context.run(&subject, Some(tile), &Nearby { placed, window }))
-            .transpose()
+        let nearby = self.layer.context.run(&subject, Some(tile), &Nearby { placed, window })?;
+        // The check reads it next, and nothing else does.
+        self.layer.context.runner.release(nearby);
+        Ok(Some(nearby))
     }
 
     /// Which of the props that have the back of a face over them are inside a solid.

@@ -40,6 +40,7 @@ pub fn inputs_of(field: &impl JobField) -> Vec<Digest> {
     found
 }
 
+#[inline(never)]
 fn json(value: &impl Serialize) -> serde_json::Value {
     serde_json::to_value(value).unwrap_or_default()
 }

@@ -11,6 +11,7 @@ macro_rules! job_fields {
                 $($crate::job::JobField::list_inputs($field, found);)*
             }
 
+            #[inline(never)]
             fn compare(&self, old: &Self, _: $crate::job::Wording, explanation: &mut $crate::job::Explanation) {
                 explanation.of_fields(&mut [$((stringify!($field), &|explanation| {
                     let wording = $crate::job_fields!(@wording $field $($wording)?);
@@ -38,26 +39,31 @@ macro_rules! job_struct {
 }
 
 /// Declares jobs, and `KINDS`, which lists them. Each has a name, fields, an output and the call that makes it.
+///
+/// `transient` after the output sets [`strew_runner::Job::IS_TRANSIENT`].
 #[macro_export]
 macro_rules! jobs {
+    (@transient) => { true };
     ($(
         $(#[$doc:meta])*
-        $name:literal: $job:ident { $($field:ident: $kind:ty $(=> $wording:expr)?),* $(,)? } -> $output:ty,
+        $name:literal: $job:ident { $($field:ident: $kind:ty $(=> $wording:expr)?),* $(,)? } -> $output:ty, $($mark:ident,)?
         |$inputs:ident| $body:expr;
     )*) => {
-        pub const KINDS: &[$crate::job::JobKind] = &[$($crate::job::JobKind::of::<$job>()),*];
+        pub static KINDS: &[$crate::job::JobKind] = &[$($crate::job::JobKind::of::<$job>()),*];
 
         $(
             $crate::job_struct!($(#[$doc])* $job { $($field: $kind $(=> $wording)?),* });
 
             impl strew_runner::Job for $job {
                 const NAME: &'static str = $name;
+                $(const IS_TRANSIENT: bool = $crate::jobs!(@$mark);)?
                 type Output = $output;
 
                 fn inputs(&self) -> Vec<strew_runner::Digest> {
                     $crate::job::inputs_of(self)
                 }
 
+                #[inline(never)]
                 fn run(&self, $inputs: &strew_runner::Inputs) -> std::result::Result<$output, strew_runner::Error> {
                     let Self { $($field),* } = self;
                     Ok($body)

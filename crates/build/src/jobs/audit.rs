@@ -20,11 +20,11 @@ jobs! {
     "audit.examine": Examine { mesh: Artifact<Mesh> } -> AssetShape,
     |inputs| strew_audit::examine(&*inputs.get(*mesh)?);
 
-    "audit.specimens": Collect { assets: Vec<Artifact<AssetShape>> => ASSETS } -> Vec<AssetShape>,
+    "audit.specimens": Collect { assets: Vec<Artifact<AssetShape>> => ASSETS } -> Vec<AssetShape>, transient,
     |inputs| inputs.all(assets)?.into_iter().map(Arc::unwrap_or_clone).collect();
 
     /// The props of some tiles that are in `window`. A change outside it then reruns no check.
-    "audit.nearby": Nearby { placed: Vec<Artifact<Placed>> => NEARBY_PROPS, window: Rect => WINDOW } -> Placed,
+    "audit.nearby": Nearby { placed: Vec<Artifact<Placed>> => NEARBY_PROPS, window: Rect => WINDOW } -> Placed, transient,
     |inputs| {
         let tiles = inputs.all(placed)?;
         let props = tiles.iter().flat_map(|tile| &tile.props).filter(|prop| window.contains(plan(prop.spot)));

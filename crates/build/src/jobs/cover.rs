@@ -21,7 +21,7 @@ use strew_topup::{
 
 jobs! {
     /// The mesh to hide is neither ground nor an obstacle to its cover.
-    "import.without": Without { ground: Artifact<Terrain>, hide: Vec<Pick> => Key("hide") } -> Terrain,
+    "import.without": Without { ground: Artifact<Terrain>, hide: Vec<Pick> => Key("hide") } -> Terrain, transient,
     |inputs| {
         let terrain = inputs.get(*ground)?;
         strew_import::without(&terrain, &picked(hide, &terrain.surfaces))

@@ -33,7 +33,7 @@ jobs! {
         assets: Arc<AssetPool>,
         stands: Option<Artifact<StandMap>>,
         front: Option<Artifact<Outline>>,
-    } -> Draws,
+    } -> Draws, transient,
     |inputs| {
         let (stands, front) = (inputs.maybe(*stands)?, inputs.maybe(*front)?);
         strew_features::draw(&*inputs.get(*spots)?, assets, stands.as_deref(), front.as_deref())
@@ -44,7 +44,7 @@ jobs! {
         spread: f64,
         members: f64 => Says("the number of props in a patch changed"),
         square: SizedTile => TILE_SIZE,
-    } -> Vec<Proposal>,
+    } -> Vec<Proposal>, transient,
     |_inputs| pattern::patches::members(patches, *spread, *members, *square);
 
     /// `rim` is only given for stations on one.
@@ -65,7 +65,7 @@ jobs! {
         entry: usize => MIX,
         bounds: Rect => WINDOW,
         square: SizedTile => TILE_SIZE,
-    } -> Vec<Proposal>,
+    } -> Vec<Proposal>, transient,
     |_inputs| pattern::grid::points(grid, *address, shares, *entry, *bounds, *square);
 
     "features.parents": FindFrames { placed: Artifact<Placed>, layer: String, assets: Artifact<Catalogue>, rest: Rest } -> Vec<Parent>,

@@ -24,7 +24,7 @@ jobs! {
         props: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
         sheets: Vec<Surface> => Says("the names that it is measured from changed"),
         window: Rect => WINDOW,
-    } -> Outline,
+    } -> Outline, transient,
     |inputs| {
         let props = inputs.all(props)?;
         let props: Vec<&[Seated]> = props.iter().map(|tile| tile.as_slice()).collect();
@@ -56,10 +56,10 @@ jobs! {
         candidates: CandidateRequest,
         rules: Arc<Rules>,
         around: Around,
-    } -> GatedSpots,
+    } -> GatedSpots, transient,
     |inputs| around.with(inputs, |around| strew_gate::scatter(*square, candidates, rules, around))?;
 
-    "gate.admit": Admit { proposals: Artifact<Vec<Proposal>>, rules: Arc<Rules>, around: Around } -> GatedSpots,
+    "gate.admit": Admit { proposals: Artifact<Vec<Proposal>>, rules: Arc<Rules>, around: Around } -> GatedSpots, transient,
     |inputs| {
         let proposals = inputs.get(*proposals)?;
         around.with(inputs, |around| strew_gate::admit(&proposals, rules, around))?

@@ -68,7 +68,7 @@ jobs! {
         scenes: Vec<LevelScene> => LEVEL_FILES,
         heightmaps: Vec<LevelHeights> => LEVEL_FILES,
         ignore: Vec<Pick> => Key("ignore"),
-    } -> Assembled,
+    } -> Assembled, transient,
     |inputs| {
         let loaded: Vec<_> = scenes.iter().map(|file| inputs.get(file.scene)).collect::<Result<_>>()?;
         let heights: Vec<_> = heightmaps.iter().map(|map| inputs.get(map.samples)).collect::<Result<_>>()?;
@@ -95,10 +95,10 @@ jobs! {
         find(&inputs.get(*level)?.terrain, on, *window, *tile_size)?
     };
 
-    "import.ground": Cut { level: Artifact<Assembled>, window: Rect => WINDOW } -> Terrain,
+    "import.ground": Cut { level: Artifact<Assembled>, window: Rect => WINDOW } -> Terrain, transient,
     |inputs| strew_import::cut(&inputs.get(*level)?.terrain, *window);
 
-    "import.platforms": AddPlatforms { ground: Artifact<Terrain>, platforms: Vec<Platforms> => NEARBY_PROPS } -> Terrain,
+    "import.platforms": AddPlatforms { ground: Artifact<Terrain>, platforms: Vec<Platforms> => NEARBY_PROPS } -> Terrain, transient,
     |inputs| {
         let ground = inputs.get(*ground)?;
         with_props(inputs, platforms, |props| strew_import::with_platforms(&ground, props))?
@@ -156,7 +156,7 @@ jobs! {
     "import.measure": MeasureProp { mesh: Artifact<Mesh> } -> Measure,
     |inputs| strew_import::measure(&*inputs.get(*mesh)?);
 
-    "import.catalogue": Collect { assets: Vec<Artifact<Measure>> => ASSETS, keep_up: bool } -> Catalogue,
+    "import.catalogue": Collect { assets: Vec<Artifact<Measure>> => ASSETS, keep_up: bool } -> Catalogue, transient,
     |inputs| {
         let assets = inputs.all(assets)?.into_iter().map(Arc::unwrap_or_clone);
         Catalogue { assets: assets.map(|asset| if *keep_up { strew_orient::kept_up(asset) } else { asset }).collect() }

@@ -11,10 +11,18 @@ job_struct! {
     /// One part's props on some tiles, before bed-in.
     Neighbours {
         footprints: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
-        catalogue: Artifact<Catalogue>,
-        rest: Rest,
-        spacing: f64,
-        keep_out: KeepOut => Key("collide"),
+        kind: NeighbourKind,
+    }
+}
+
+job_struct! {
+    /// What those props are, and what a newcomer must keep from them.
+    NeighbourKind { catalogue: Artifact<Catalogue>, rest: Rest, spacing: f64, keep_out: KeepOut => Key("collide") }
+}
+
+impl NeighbourKind {
+    pub fn occupants<'a>(&self, catalogue: &'a Catalogue, seated: &'a [Seated]) -> Occupants<'a> {
+        Occupants { seated, catalogue, rest: self.rest, spacing: self.spacing, keep_out: self.keep_out }
     }
 }
 
@@ -24,16 +32,10 @@ pub fn with_occupants<T>(
     neighbours: &[Neighbours],
     work: impl FnOnce(&[Occupants]) -> T,
 ) -> Result<T> {
-    let load = |group: &Neighbours| Ok((inputs.all(&group.footprints)?, inputs.get(group.catalogue)?));
+    let load = |group: &Neighbours| Ok((inputs.all(&group.footprints)?, inputs.get(group.kind.catalogue)?));
     let loaded: Vec<_> = neighbours.iter().map(load).collect::<Result<_>>()?;
     let occupants = neighbours.iter().zip(&loaded).flat_map(|(group, (tiles, catalogue))| {
-        tiles.iter().map(move |seated| Occupants {
-            seated,
-            catalogue,
-            rest: group.rest,
-            spacing: group.spacing,
-            keep_out: group.keep_out,
-        })
+        tiles.iter().map(move |seated| group.kind.occupants(catalogue, seated))
     });
     Ok(work(&occupants.collect::<Vec<_>>()))
 }

@@ -10,7 +10,7 @@ jobs! {
         draws: Artifact<Draws>,
         assets: Artifact<Catalogue>,
         rules: Rules,
-    } -> Attitudes,
+    } -> Attitudes, transient,
     |inputs| strew_orient::orient(&*inputs.get(*spots)?, &*inputs.get(*draws)?, &*inputs.get(*assets)?, rules);
 
     /// As `Orient`, but a spot that has a rotation keeps it.

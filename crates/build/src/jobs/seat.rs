@@ -32,7 +32,7 @@ jobs! {
         ground: Artifact<Terrain>,
         avoid: Option<Artifact<Outline>>,
         last_pass: Option<LastPass> => LAST_PASS,
-    } -> Seats,
+    } -> Seats, transient,
     |inputs| seat_new(inputs, (*spots, *draws, *attitudes, *assets), last_pass, |props| {
         let (terrain, avoid) = (inputs.get(*ground)?, inputs.maybe(*avoid)?);
         Ok(strew_seat::seat(props, rules, Surroundings { terrain: &terrain, avoid: avoid.as_deref() }))

@@ -11,7 +11,7 @@ use strew_runner::Artifact;
 
 jobs! {
     /// Spots drawn uniformly, only to be compared with. No prop is placed on them.
-    "summary.uniform": Uniform { draw: Scatter } -> GatedSpots,
+    "summary.uniform": Uniform { draw: Scatter } -> GatedSpots, transient,
     |inputs| draw.run(inputs)?;
 
     "summary.nearest": MeasureNearest {

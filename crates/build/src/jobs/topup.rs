@@ -4,43 +4,59 @@ use crate::{
     job::{
         explanation::Wording::{Amount, Key, Says},
         field::borrowed,
-        settings::{NEARBY_PROPS, TILE_SIZE, TILES},
+        settings::{NEARBY_PROPS, TILE_SIZE, TILES, WINDOW},
     },
-    jobs::neighbours::{Neighbours, with_occupants},
+    jobs::neighbours::{NeighbourKind, Neighbours, with_occupants},
 };
 use strew_geometry::Rect;
 use strew_model::{Catalogue, GatedSpots, KeepOut, Occupants, Seated, Seats, SizedTile, Spot, settings::Rest};
 use strew_runner::Artifact;
-use strew_topup::{Allocation, CandidateCounts, NodeCount, RankLimits, Selection, Survivors, Verdicts};
+use strew_topup::{Allocation, CandidateCounts, Halo, NodeCount, RankLimits, Selection, Survivors, Verdicts};
 
 jobs! {
-    "topup.wanted": Wanted { spots: Artifact<GatedSpots>, full: Artifact<RankLimits> } -> GatedSpots,
+    "topup.wanted": Wanted { spots: Artifact<GatedSpots>, full: Artifact<RankLimits> } -> GatedSpots, transient,
     |inputs| strew_topup::still_wanted(&*inputs.get(*spots)?, &*inputs.get(*full)?);
 
     "topup.refusals": Refusals { spots: Artifact<GatedSpots>, seats: Artifact<Seats> } -> CandidateCounts,
     |inputs| CandidateCounts::before_thinning(&*inputs.get(*spots)?, &*inputs.get(*seats)?);
 
     /// A change inside `inner` then reruns nothing on other tiles.
-    "topup.border": Border { seats: Artifact<Seats>, inner: Rect } -> Seats,
+    "topup.border": Border { seats: Artifact<Seats>, inner: Rect } -> Seats, transient,
     |inputs| strew_topup::border(&*inputs.get(*seats)?, *inner);
+
+    /// A change outside `window` then thins nothing again, which would need this tile's own seats.
+    "topup.halo": FindHalo {
+        window: Rect => WINDOW,
+        around: Vec<Artifact<Seats>> => NEARBY_PROPS,
+        reach: f64 => Says("the size of the props changed"),
+        spacing: f64,
+        earlier: Vec<Vec<Artifact<Vec<Seated>>>> => NEARBY_PROPS,
+    } -> Halo, transient,
+    |inputs| {
+        let earlier: Vec<_> = earlier.iter().map(|tiles| inputs.all(tiles)).collect::<Result<_, _>>()?;
+        let earlier = Vec::from_iter(earlier.iter().map(|tiles| Vec::from_iter(tiles.iter().map(|tile| tile.as_slice()))));
+        Halo::of(*window, &borrowed(&inputs.all(around)?), *reach, *spacing, &earlier)
+    };
 
     "topup.thin": Thin {
         square: SizedTile => TILE_SIZE,
         seats: Artifact<Seats>,
-        around: Vec<Artifact<Seats>> => NEARBY_PROPS,
+        halo: Artifact<Halo> => NEARBY_PROPS,
         assets: Artifact<Catalogue>,
         rest: Rest,
         spacing: f64,
         keep_out: KeepOut => Key("collide"),
         radius: f64 => Says("the size of the props changed"),
-        earlier: Vec<Neighbours> => NEARBY_PROPS,
+        earlier: Vec<NeighbourKind> => NEARBY_PROPS,
         deleted: Vec<u64> => Says("the hand edits changed"),
     } -> Verdicts,
     |inputs| {
-        let (seats, around, catalogue) = (inputs.get(*seats)?, inputs.all(around)?, inputs.get(*assets)?);
+        let (seats, halo, catalogue) = (inputs.get(*seats)?, inputs.get(*halo)?, inputs.get(*assets)?);
         let own = Occupants { seated: &seats.seated, catalogue: &catalogue, rest: *rest, spacing: *spacing, keep_out: *keep_out };
-        let around: Vec<&[Seated]> = around.iter().map(|tile| tile.seated.as_slice()).collect();
-        with_occupants(inputs, earlier, |earlier| strew_topup::thin(*square, &own, &around, earlier, *radius, deleted))?
+        let catalogues = inputs.all(&Vec::from_iter(earlier.iter().map(|kind| kind.catalogue)))?;
+        let earlier = earlier.iter().zip(&catalogues).zip(halo.earlier());
+        let earlier = Vec::from_iter(earlier.map(|((kind, catalogue), seated)| kind.occupants(catalogue, seated)));
+        strew_topup::thin(*square, &own, &[&halo.around], &earlier, *radius, deleted)
     };
 
     "topup.standings": Rank { seats: Artifact<Seats>, verdicts: Artifact<Verdicts> } -> Survivors,
@@ -57,7 +73,7 @@ jobs! {
     |inputs| strew_topup::select(&*inputs.get(*seats)?, inputs.maybe(*verdicts)?.as_deref(), cut.as_ref());
 
     /// What later layers see of a tile. It leaves out bed-in, so that changing that does not disturb them.
-    "topup.footprints": Footprints { seats: Artifact<Seats>, selection: Artifact<Selection> } -> Vec<Seated>,
+    "topup.footprints": Footprints { seats: Artifact<Seats>, selection: Artifact<Selection> } -> Vec<Seated>, transient,
     |inputs| inputs.get(*selection)?.of(&*inputs.get(*seats)?).copied().collect();
 
     "topup.centres": Centres { spots: Vec<Artifact<GatedSpots>> => TILES, spacing: f64 } -> Vec<Spot>,

@@ -90,8 +90,10 @@ impl Level {
         let ((mut scenes, heightmaps), turned) = both(both(scenes, heightmaps), turned)?;
         scenes.extend(turned);
         (0..level.heightmaps.len()).try_for_each(|index| note_doubts(context, index))?;
-        let whole =
-            context.run("the level", None, &import::Assemble { scenes, heightmaps, ignore: level.ignore.clone() })?;
+        let job = import::Assemble { scenes, heightmaps, ignore: level.ignore.clone() };
+        let whole = context.run("the level", None, &job)?;
+        job.scenes.iter().for_each(|file| context.runner.release(file.scene));
+        job.heightmaps.iter().for_each(|map| context.runner.release(map.samples));
         let listed = context.get("the level", None, &import::List { level: whole })?;
         let Inventory { surfaces, extents } = &*listed.inventory;
         let sheets = (0..extents.len()).filter(|&index| extents[index].is_sheet(&surfaces[index])).collect();

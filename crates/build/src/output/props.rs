@@ -10,7 +10,10 @@ use crate::{
     snapshot::{BuiltLayer, Snapshot},
 };
 use rayon::prelude::*;
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 use strew_export::{Item, Kind};
 use strew_geometry::{Rect, plan};
 use strew_model::{Code, Prop, Tile};
@@ -135,14 +138,23 @@ impl<'a> PropList<'a> {
                 tiles.push((section.first_kind, self.context.load(kept.placed)?, values));
             }
         }
-        let mut found: Vec<(u128, usize, usize)> = Vec::new();
-        for (tile, (_, placed, _)) in tiles.iter().enumerate() {
-            let wanted = placed.props.iter().enumerate().filter(|(_, prop)| is_wanted(prop));
-            found.extend(wanted.map(|(row, prop)| (sort_key(prop), tile, row)));
+        // Each prop is its id, its tile and its row, packed so that they sort as one number.
+        let mut cells: BTreeMap<Tile, Vec<u128>> = BTreeMap::new();
+        for (tile, (_, placed, _)) in (0..).zip(&tiles) {
+            let (mut current, mut found) = (Tile::default(), Vec::with_capacity(placed.props.len()));
+            for (row, prop) in (0..).zip(&placed.props).filter(|(_, prop)| is_wanted(prop)) {
+                let cell = Tile::of(plan(prop.spot), CELL);
+                if cell != current {
+                    cells.entry(std::mem::replace(&mut current, cell)).or_default().append(&mut found);
+                }
+                found.push(u128::from(prop.id) << 64 | tile << 32 | row);
+            }
+            cells.entry(current).or_default().append(&mut found);
         }
-        found.sort_unstable_by_key(|entry| entry.0);
-        rows.items.reserve(found.len());
-        for (_, tile, row) in found {
+        cells.values_mut().for_each(|cell| cell.sort_unstable());
+        rows.items.reserve(cells.values().map(Vec::len).sum());
+        for packed in cells.into_values().flatten() {
+            let (tile, row) = ((packed >> 32) as u32 as usize, packed as u32 as usize);
             let (first_kind, placed, values) = &tiles[tile];
             let item = Item { kind: first_kind + u32::from(placed.props[row].asset), prop: placed.props[row] };
             rows.push(&self.columns, item, &self.layers[layer].placed, values.as_deref(), row);
@@ -188,12 +200,4 @@ impl<'a> PropList<'a> {
 fn open_rect(tile: Tile, size: f64) -> Rect {
     let rect = tile.rect(size);
     Rect { min: rect.min, max: rect.max.map(|edge| if edge == 0.0 { -1e-300 } else { edge.next_down() }) }
-}
-
-/// The row and column of a prop's cell and then its id, packed so that they sort as one number.
-fn sort_key(prop: &Prop) -> u128 {
-    let cell = Tile::of(plan(prop.spot), CELL);
-    // Flipping the sign bit puts negative numbers first.
-    let unsigned = |index: i64| u128::from((index as i32).cast_unsigned() ^ (1 << 31));
-    unsigned(cell.z) << 96 | unsigned(cell.x) << 64 | u128::from(prop.id)
 }

@@ -2,7 +2,10 @@
 
 use crate::{
     failure::Result,
-    jobs::{neighbours::Neighbours, topup},
+    jobs::{
+        neighbours::{NeighbourKind, Neighbours},
+        topup,
+    },
     load::family::LoadedFamily,
     place::part_driver::PartDriver,
     placed::PlacedPart,
@@ -34,13 +37,9 @@ pub fn as_neighbours(
         let selection = context.run(name, None, &topup::Select { seats, verdicts: None, cut: None })?;
         context.run(name, None, &topup::Footprints { seats, selection })
     });
-    Ok(Neighbours {
-        footprints: footprints.collect::<Result<_>>()?,
-        catalogue: family.catalogue,
-        rest: family.settings.rest,
-        spacing: part.layer.layer.spacing,
-        keep_out: KeepOut::Shape,
-    })
+    let (catalogue, rest, spacing) = (family.catalogue, family.settings.rest, part.layer.layer.spacing);
+    let kind = NeighbourKind { catalogue, rest, spacing, keep_out: KeepOut::Shape };
+    Ok(Neighbours { footprints: footprints.collect::<Result<_>>()?, kind })
 }
 
 /// The sorted ids of those of `seats` that are deleted by hand.

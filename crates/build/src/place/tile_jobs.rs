@@ -333,19 +333,26 @@ impl<'a> TileJobs<'a> {
         let square = self.layer.context.square(tile);
         let window = square.rect().grown(self.thinning_reach());
         let around = on_tiles(tried, window, square.size).filter(|(other, _)| **other != tile);
+        let (earlier, kinds) = self.neighbours(window).into_iter().map(|it| (it.footprints, it.kind)).unzip();
+        let (size, spacing) = (self.family.size, self.layer.layer.spacing);
+        let around = around.map(|(_, tried)| tried.border).collect();
+        let halo =
+            self.run(tile, &topup::FindHalo { window, around, reach: size.reach.max(size.radius), spacing, earlier })?;
         let job = topup::Thin {
             square,
             seats: tried[&tile].seats,
-            around: around.map(|(_, tried)| tried.border).collect(),
+            halo,
             assets: self.family.catalogue,
             rest: self.family.settings.rest,
-            spacing: self.layer.layer.spacing,
+            spacing,
             keep_out: self.layer.layer.keep_out(),
             radius: self.thinning_radius(),
-            earlier: self.neighbours(window),
+            earlier: kinds,
             deleted,
         };
-        self.run(tile, &job)
+        let verdicts = self.run(tile, &job)?;
+        self.layer.context.runner.release(halo);
+        Ok(verdicts)
     }
 
     /// Takes a tile's share of the seated props and beds them in.

@@ -96,8 +96,7 @@ fn split_from(corner: [i64; 2], settings: &Heightmap) -> Split {
 
 /// Turns stored values into metres above the height returned.
 fn to_metres(samples: &mut Samples, settings: &Heightmap) -> Result<f64, Diagnostic> {
-    let span = |(least, most): (f32, f32), &value: &f32| (least.min(value), most.max(value));
-    let (least, most) = samples.values.iter().fold((f32::INFINITY, f32::NEG_INFINITY), span);
+    let [least, most] = strew_geometry::span_of(&samples.values);
     if least > most {
         return Err(Code::NoGeometry.error("every sample is a hole").help("check `no_data` and `holes`"));
     }

@@ -69,10 +69,14 @@ impl Samples {
                 .error(format!("{columns} x {rows} samples enclose no ground"))
                 .help("a heightmap needs at least 2 x 2"));
         }
-        let markers = [samples.no_data, settings.no_data.map(|value| value as f32), undeclared_marker(&samples.values)];
-        let markers = markers.map(|it| it.unwrap_or(f32::NAN));
-        let is_hole = |value: f32| !value.is_finite() || value < LOWEST_FLOAT_MARKER || markers.contains(&value);
-        samples.values.iter_mut().filter(|value| is_hole(**value)).for_each(|value| *value = f32::NAN);
+        // Whole numbers from zero hold none of the customary markers.
+        let undeclared = samples.greatest.is_none().then(|| undeclared_marker(&samples.values)).flatten();
+        let [a, b, c] =
+            [samples.no_data, settings.no_data.map(|value| value as f32), undeclared].map(|it| it.unwrap_or(f32::NAN));
+        // With no branch, so that it is vectorised.
+        let is_height =
+            |value: f32| (LOWEST_FLOAT_MARKER..=f32::MAX).contains(&value) & (value != a) & (value != b) & (value != c);
+        samples.values.iter_mut().for_each(|value| *value = if is_height(*value) { *value } else { f32::NAN });
         if settings.flip_rows {
             samples.flip_rows();
         }

@@ -9,6 +9,8 @@ pub const MOST_DEPTH: usize = 512;
 const MOST_NODES: f64 = 4e6;
 const MOST_TRIANGLES: f64 = 5e7;
 const MOST_PATH_BYTES: f64 = 1e9;
+/// Instances take no memory for their triangles, but a search for closed buildings reads them all.
+const MOST_TRIANGLES_OF_INSTANCES: f64 = 2e10;
 /// What a name in a path costs besides its text.
 pub const NAME_OVERHEAD: usize = 48;
 /// In the file's units. Areas and tile numbers stay far from overflow within it.
@@ -40,15 +42,26 @@ impl SceneSize {
             (format!("nodes nested more than {MOST_DEPTH} deep"), "flatten the hierarchy")
         } else if self.nodes.max(self.primitives) > MOST_NODES {
             (format!("more than {MOST_NODES} nodes and instances"), "export only what props stand on or keep clear of")
-        } else if self.triangles > MOST_TRIANGLES {
-            (format!("more than {MOST_TRIANGLES} triangles"), "export less of it, or terrain as a heightmap")
+        } else if self.triangles > MOST_TRIANGLES_OF_INSTANCES {
+            (format!("more than {MOST_TRIANGLES_OF_INSTANCES} triangles with its instances"), "export less of it")
         } else if self.path_bytes > MOST_PATH_BYTES {
             (format!("more than {MOST_PATH_BYTES} bytes of node paths"), "flatten the hierarchy or shorten its names")
         } else {
             return Ok(());
         };
-        Err(Code::PastLimit.error(format!("the scene claims {excess}, which is past strew's limit")).help(mend))
+        Err(past_limit(&excess, mend))
     }
+}
+
+fn past_limit(excess: &str, mend: &str) -> Diagnostic {
+    Code::PastLimit.error(format!("the scene claims {excess}, which is past strew's limit")).help(mend)
+}
+
+/// Refuses too many triangles to hold: those of the distinct meshes, or those of every use where they are to be baked.
+pub fn check_triangles(count: f64) -> Result<(), Diagnostic> {
+    let excess =
+        || past_limit(&format!("more than {MOST_TRIANGLES} triangles"), "export less of it, or terrain as a heightmap");
+    if count > MOST_TRIANGLES { Err(excess()) } else { Ok(()) }
 }
 
 /// How far `points` reach from the origin along each axis, once they are known to be finite.

@@ -16,6 +16,7 @@ mod usd;
 mod visible_parts;
 
 pub(crate) use gltf::parse_json as parse_gltf_json;
+pub use limits::check_triangles;
 pub use reader::{MeshUses, StatedTransform, StatedTransforms};
 pub(crate) use reader::{ModelReader, Select};
 pub use resolver::{Companions, referenced_paths, resolve_source};
@@ -44,7 +45,7 @@ pub fn read_scene_with_props(
     source: &Source,
     mut select: impl FnMut(MeshUses) -> Result<MeshUses, Diagnostic>,
 ) -> Result<(Scene, StatedTransforms), Diagnostic> {
-    with_reader(source, |reader| reader.read_scene_with_props(source, &mut select))
+    with_reader(source, |reader| reader.read_scene_with_props(source, &mut to_bake(&mut select)))
 }
 
 /// Bakes the nodes that `select` keeps into one mesh with its materials and textures.
@@ -54,8 +55,14 @@ pub fn read_appearance(
     source: &Source,
     mut select: impl FnMut(MeshUses) -> Result<MeshUses, Diagnostic>,
 ) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
-    let (appearance, warnings) = with_reader(source, |reader| reader.read_appearance(source, &mut select))?;
+    let (appearance, warnings) =
+        with_reader(source, |reader| reader.read_appearance(source, &mut to_bake(&mut select)))?;
     Ok((appearance, warnings.into_iter().map(|warning| inside(&source.name, warning)).collect()))
+}
+
+/// `select`, for a caller that will hold the triangles of every use.
+fn to_bake(select: Select) -> impl FnMut(MeshUses) -> Result<MeshUses, Diagnostic> {
+    |uses| check_triangles(uses.triangles).and_then(|()| select(uses))
 }
 
 /// Calls `read` with the reader of the file's format, and puts the file's name before any error.

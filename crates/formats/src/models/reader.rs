@@ -13,6 +13,8 @@ pub struct MeshUses {
     pub hidden: Vec<Node>,
     /// As `Scene::origins`.
     pub origins: BTreeMap<u32, DVec3>,
+    /// How many triangles the file claims, counting every use.
+    pub triangles: f64,
 }
 
 /// A node's transform as its file states it, in its parent's space.

@@ -104,8 +104,8 @@ impl<F: FnMut(Contact) -> ControlFlow<()>> Visitor for Search<F> {
 
     #[inline]
     fn visit(&mut self, pair: &Pair, moving: &Leaf, fixed: &Leaf) -> ControlFlow<()> {
-        let over = |own: &Leaf, other: &Leaf| own.corners.map(|corner| (corner - other.corners[0]).dot(other.normal));
-        let (moving_heights, fixed_heights, margin) = (over(moving, fixed), over(fixed, moving), self.limits.margin);
+        let (moving_heights, fixed_heights, margin) =
+            (moving.heights_over(fixed), fixed.heights_over(moving), self.limits.margin);
         let is_beyond =
             |heights: [f64; 3], by: f64| heights.iter().all(|&h| h > by) || heights.iter().all(|&h| h < -by);
         if is_beyond(moving_heights, margin) || is_beyond(fixed_heights, margin) {

@@ -31,6 +31,13 @@ pub(super) struct Leaf<'a> {
 }
 
 impl Leaf<'_> {
+    /// Of its corners, over another's plane.
+    #[inline(always)]
+    pub fn heights_over(&self, other: &Leaf) -> [f64; 3] {
+        let ([a, b, c], origin) = (self.corners, other.corners[0]);
+        [(a - origin).dot(other.normal), (b - origin).dot(other.normal), (c - origin).dot(other.normal)]
+    }
+
     /// The sides that it owns, each with its ends.
     #[inline]
     pub fn sides(&self) -> impl Iterator<Item = (super::features::Run, [DVec3; 2])> {
@@ -41,7 +48,8 @@ impl Leaf<'_> {
     #[inline]
     pub fn sides_near(&self, heights: [f64; 3], margin: f64) -> [Option<(super::features::Run, [DVec3; 2])>; 3] {
         let is_beyond = |a: f64, b: f64| (a > margin) & (b > margin) | (a < -margin) & (b < -margin);
-        [0, 1, 2].map(|side| if is_beyond(heights[side], heights[(side + 1) % 3]) { None } else { self.side(side) })
+        let near = |side: usize| if is_beyond(heights[side], heights[(side + 1) % 3]) { None } else { self.side(side) };
+        [near(0), near(1), near(2)]
     }
 
     #[inline]
@@ -91,6 +99,12 @@ pub(super) trait Visitor {
     /// The same for a box and a triangle's plane, along its unit normal.
     fn wants_plane(&self, normal: DVec3, apart: f64, half: f64) -> bool;
 
+    /// Whether to take the second of two nodes first. `apart` runs from the first's middle to the second's.
+    #[inline]
+    fn prefers_second(&self, _of: Space, _apart: DVec3) -> bool {
+        false
+    }
+
     fn visit(&mut self, pair: &Pair, moving: &Leaf, fixed: &Leaf) -> ControlFlow<()>;
 }
 
@@ -123,18 +137,27 @@ impl<'a> Pair<'a> {
     /// Breaks if the visitor does.
     pub fn descend(&self, visitor: &mut impl Visitor) -> ControlFlow<()> {
         match (self.moving.boxes.is_empty(), self.fixed.boxes.is_empty()) {
-            (false, false) => self.descend_from(&self.moving_node(0), &self.fixed.boxes[0], visitor),
+            (false, false) => {
+                self.descend_from(&self.moving_node(&self.moving.boxes[0]), &self.fixed.boxes[0], visitor)
+            }
             _ => ControlFlow::Continue(()),
         }
     }
 
-    #[inline]
-    fn moving_node(&self, number: u32) -> MovingNode<'a> {
-        let node = &self.moving.boxes[number as usize];
+    #[inline(always)]
+    fn children(index: &'a Index, node: &NodeBox, of: Space, visitor: &impl Visitor) -> [&'a NodeBox; 2] {
+        let (first, second) = (&index.boxes[node.first as usize], &index.boxes[node.first as usize + 1]);
+        if visitor.prefers_second(of, second.centre - first.centre) { [second, first] } else { [first, second] }
+    }
+
+    #[inline(always)]
+    fn moving_node(&self, node: &'a NodeBox) -> MovingNode<'a> {
         let half = node.half * self.scale;
         MovingNode { node, centre: self.carried(node.centre), half, turned_half: self.spread[0] * half }
     }
 
+    /// Most pairs of boxes end here, without a call.
+    #[inline(always)]
     fn descend_from(&self, moving: &MovingNode, fixed: &NodeBox, visitor: &mut impl Visitor) -> ControlFlow<()> {
         let apart = moving.centre - fixed.centre;
         if !visitor.wants_boxes(Space::Fixed, apart, fixed.half + moving.turned_half)
@@ -142,9 +165,14 @@ impl<'a> Pair<'a> {
         {
             return ControlFlow::Continue(());
         }
+        self.divide(moving, fixed, visitor)
+    }
+
+    fn divide(&self, moving: &MovingNode, fixed: &NodeBox, visitor: &mut impl Visitor) -> ControlFlow<()> {
         if moving.node.is_leaf {
-            let leaf = Self::leaf(self.moving, moving.node);
-            let (corners @ [a, b, c], normal) = (leaf.corners.map(|it| self.carried(it)), self.rotation * leaf.normal);
+            let leaf @ Leaf { corners: [a, b, c], .. } = Self::leaf(self.moving, moving.node);
+            let corners @ [a, b, c] = [self.carried(a), self.carried(b), self.carried(c)];
+            let normal = self.rotation * leaf.normal;
             let (low, high) = (a.min(b).min(c), a.max(b).max(c));
             let bounds = [(low + high) * 0.5, (high - low) * 0.5];
             return self.descend_fixed(&Leaf { corners, normal, ..leaf }, &bounds, fixed, visitor);
@@ -161,15 +189,18 @@ impl<'a> Pair<'a> {
             }
         }
         if fixed.is_leaf || moving.half.element_sum() > fixed.half.element_sum() {
-            self.descend_from(&self.moving_node(moving.node.first), fixed, visitor)?;
-            self.descend_from(&self.moving_node(moving.node.first + 1), fixed, visitor)
+            let [first, second] = Self::children(self.moving, moving.node, Space::Moving, visitor);
+            self.descend_from(&self.moving_node(first), fixed, visitor)?;
+            self.descend_from(&self.moving_node(second), fixed, visitor)
         } else {
-            self.descend_from(moving, &self.fixed.boxes[fixed.first as usize], visitor)?;
-            self.descend_from(moving, &self.fixed.boxes[fixed.first as usize + 1], visitor)
+            let [first, second] = Self::children(self.fixed, fixed, Space::Fixed, visitor);
+            self.descend_from(moving, first, visitor)?;
+            self.descend_from(moving, second, visitor)
         }
     }
 
     /// The rest of the descent for one moving triangle. `bounds` are the centre and the half of its box.
+    #[inline(always)]
     fn descend_fixed(
         &self,
         moving: &Leaf,
@@ -183,15 +214,26 @@ impl<'a> Pair<'a> {
         {
             return ControlFlow::Continue(());
         }
+        self.divide_fixed(moving, bounds, fixed, visitor)
+    }
+
+    fn divide_fixed(
+        &self,
+        moving: &Leaf,
+        bounds: &[DVec3; 2],
+        fixed: &NodeBox,
+        visitor: &mut impl Visitor,
+    ) -> ControlFlow<()> {
         if fixed.is_leaf {
             return visitor.visit(self, moving, &Self::leaf(self.fixed, fixed));
         }
-        self.descend_fixed(moving, bounds, &self.fixed.boxes[fixed.first as usize], visitor)?;
-        self.descend_fixed(moving, bounds, &self.fixed.boxes[fixed.first as usize + 1], visitor)
+        let [first, second] = Self::children(self.fixed, fixed, Space::Fixed, visitor);
+        self.descend_fixed(moving, bounds, first, visitor)?;
+        self.descend_fixed(moving, bounds, second, visitor)
     }
 }
 
-/// glam's own is a call to libm for each part, which only link-time optimisation removes.
+/// glam's own is a call to libm for each part, which only an optimised build removes.
 #[inline]
 pub(super) fn abs(vector: DVec3) -> DVec3 {
     DVec3::new(vector.x.abs(), vector.y.abs(), vector.z.abs())

@@ -15,11 +15,15 @@ const GRAZING: f64 = 1e-9;
 
 struct Sweep {
     direction: DVec3,
+    /// The same along the axes of the moving mesh.
+    own_direction: DVec3,
     /// The reciprocal of `direction`, along the axes of the fixed mesh and of the moving one.
     inverses: [DVec3; 2],
     /// Shrinks to the nearest touch so far.
     reach: f64,
     has_touched: bool,
+    /// A touch nearer than this ends the search.
+    enough: f64,
 }
 
 impl Sweep {
@@ -58,6 +62,15 @@ impl Visitor for Sweep {
         apart.min(at_end) <= half && apart.max(at_end) >= -half
     }
 
+    /// What leads the motion, and what it comes to first, since an early touch shortens the rest of the search.
+    #[inline]
+    fn prefers_second(&self, of: Space, apart: DVec3) -> bool {
+        match of {
+            Space::Fixed => apart.dot(self.direction) < 0.0,
+            Space::Moving => apart.dot(self.own_direction) > 0.0,
+        }
+    }
+
     #[inline]
     fn visit(&mut self, _: &Pair, moving: &Leaf, fixed: &Leaf) -> ControlFlow<()> {
         let direction = self.direction;
@@ -71,18 +84,24 @@ impl Visitor for Sweep {
                 self.offer(distance, || triangle::nearest_between_ends(moved, ends).is_some());
             }
         }
-        ControlFlow::Continue(())
+        if self.has_touched && self.reach < self.enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
 impl PosedCollider<'_> {
     /// How far it can move along the unit vector `direction` before it touches `fixed`, if that is under `reach`.
     pub fn sweep(&self, fixed: &Self, direction: DVec3, reach: f64) -> Option<f64> {
+        self.sweep_beyond(fixed, direction, 0.0, reach)
+    }
+
+    /// The same if the answer is at least `least`. Otherwise it is that of some touch nearer than `least`.
+    pub fn sweep_beyond(&self, fixed: &Self, direction: DVec3, least: f64, reach: f64) -> Option<f64> {
         let (pair, direction) = (Pair::new(self, fixed), fixed.rotation.transpose() * direction);
         // No part of the direction is quite zero, so that the slab test needs no case for it.
         let inverse = |direction: DVec3| direction.map(|part| 1.0 / part.abs().max(GRAZING).copysign(part));
-        let inverses = [inverse(direction), inverse(pair.back * direction)];
-        let mut sweep = Sweep { direction, inverses, reach: reach / fixed.scale, has_touched: false };
+        let (own_direction, reach, enough) = (pair.back * direction, reach / fixed.scale, least / fixed.scale);
+        let inverses = [inverse(direction), inverse(own_direction)];
+        let mut sweep = Sweep { direction, own_direction, inverses, reach, has_touched: false, enough };
         let _ = pair.descend(&mut sweep);
         sweep.has_touched.then_some(sweep.reach * fixed.scale)
     }

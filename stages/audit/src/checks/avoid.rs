@@ -47,9 +47,9 @@ fn measure(subject: &Subject, limit: f64) -> Option<Fault> {
         let mut inside = footprint.iter().map(|corner| corner.move_towards(body.centre(), limit));
         !landmark.is_covered_near(body.centre(), body) || inside.any(|point| landmark.shows_at(point, body))
     };
-    let faults = depths.filter(|&(depth, landmark)| depth > limit && shows(landmark));
+    let faults = depths.filter(|(depth, landmark)| *depth > limit && shows(landmark));
     if let Some((depth, landmark)) = faults.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        let name = landmarks.name(landmark);
+        let name = landmarks.name(&landmark);
         return Some(fault(
             depth,
             length_badness(depth),
@@ -74,13 +74,12 @@ fn depth_in(footprint: &[DVec2], outline: &[DVec2], limit: f64) -> f64 {
 /// The name of a wall, if walls fill the view all round a point but for its openings. It sweeps their exact angles.
 fn yard_around(landmarks: &Landmarks, point: DVec2) -> Option<&str> {
     let (mut arcs, mut name) = (Vec::new(), None);
-    let near = landmarks.near(Rect::around(point, Outline::ENCLOSURE_REACH), [f64::MIN, f64::MAX]);
-    for wall in near.filter(|landmark| landmark.is_wall) {
+    for wall in landmarks.walls_near(Rect::around(point, Outline::ENCLOSURE_REACH)) {
         for [a, b] in polygon::sides(&wall.outline).filter_map(|(a, b)| within_reach(a - point, b - point)) {
             let (first, last) = if a.perp_dot(b) >= 0.0 { (a, b) } else { (b, a) };
             let [start, end] = [first, last].map(|end| libm::atan2(end.y, end.x));
             arcs.push([start, if end < start - PI / 2.0 { end + TAU } else { end }]);
-            name = name.or(Some(landmarks.name(wall)));
+            name = name.or(Some(landmarks.name(&wall)));
         }
     }
     arcs.sort_by(|a, b| a[0].total_cmp(&b[0]));

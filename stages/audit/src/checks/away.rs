@@ -9,7 +9,7 @@ use crate::{
 };
 use glam::DVec2;
 use std::f64::consts::TAU;
-use strew_geometry::{Rect, heading, lift, plan, polygon};
+use strew_geometry::{heading, lift, plan, polygon};
 use strew_model::{Check, Pick, settings::Away};
 
 pub(super) const CHECK: Definition = Definition {
@@ -32,8 +32,8 @@ fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
     let too_near = |(away, landmarks): (&Away, &'_ Landmarks)| {
         let limit = away.distance - slack;
         let nearest = |point: DVec2| {
-            let near = landmarks.near(Rect::around(point, limit.max(0.0)), body.storey());
-            let distances = near.filter_map(|it| Some((to_landmark(body, it, point, limit)?, landmarks.name(it))));
+            let near = landmarks.within(point, limit.max(0.0), body.storey());
+            let distances = near.filter_map(|it| Some((to_landmark(body, &it, point, limit)?, landmarks.name(&it))));
             let edge = away.from.contains(&Pick::Edge).then(|| to_edge(body, point, limit)).flatten();
             let all = distances.chain(edge.map(|distance| (distance, "the edge of its ground")));
             all.filter(|found| found.0 < limit).min_by(|a, b| a.0.total_cmp(&b.0))

@@ -14,7 +14,7 @@ const BADNESS: f64 = 20.0;
 
 fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
     let (body, rules, ground) = (subject.body, subject.body.rules(), &subject.terrain.ground);
-    if ground.facets().is_empty() && ground.height_fields().len() < 2 {
+    if ground.has_no_mesh() && ground.height_fields().len() < 2 {
         return None;
     }
     let spot = GroundFinder::of(body).spot();

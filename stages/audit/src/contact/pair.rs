@@ -112,7 +112,7 @@ impl<'a> Pair<'a> {
                 let (origin, half_sweep) = (own.transform.translation + sweep / 2.0, inverse * sweep / 2.0);
                 let margin = margin * greatest_scale(inverse);
                 ground.visit_facets_between(swept.in_plan(), [swept.low.y, swept.high.y], |facet| {
-                    if !is_near(Bounds::of(facet.corners)) || !is_wanted(&facet) {
+                    if !is_near(Bounds::of(facet.corners)) || !facet.meets(swept.in_plan()) || !is_wanted(&facet) {
                         return;
                     }
                     let local @ [a, b, c] = facet.corners.map(|corner| inverse * (corner - origin));

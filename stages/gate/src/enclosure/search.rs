@@ -8,7 +8,7 @@ use super::{
 };
 use crate::column::{COINCIDENT, ceiling_over, underside};
 use std::collections::{BTreeMap, BTreeSet, VecDeque, btree_map::Entry};
-use strew_geometry::{Facet, Hit, polygon};
+use strew_geometry::{Facet, Ground, Hit, polygon};
 use strew_model::{Pick, Terrain, picked};
 
 /// Every sealed space has a face steeper than about 45 degrees, so searches start beside those.
@@ -29,7 +29,7 @@ pub fn enclosed(level: &Terrain, on: &[Pick]) -> Vec<Foothold> {
         return Vec::new();
     }
     let mut is_sheet = vec![true; level.surfaces.len()];
-    walls(level.ground.facets()).for_each(|wall| is_sheet[wall.surface as usize] = false);
+    walls(&level.ground).for_each(|wall| is_sheet[wall.surface as usize] = false);
     let mut search = Search {
         level,
         columns: Columns::new(&level.ground),
@@ -38,7 +38,7 @@ pub fn enclosed(level: &Terrain, on: &[Pick]) -> Vec<Foothold> {
         spaces: BTreeMap::new(),
         carried_on: BTreeMap::new(),
     };
-    for cell in cells_beside_walls(level.ground.facets()) {
+    for cell in cells_beside_walls(&level.ground) {
         let hits = search.columns.at(cell);
         for hit in hits.iter().filter(|hit| hit.cross.y > 0.0) {
             if search.is_ground[hit.surface as usize] && is_in_doubt(level, &hits, hit.y) {
@@ -56,13 +56,13 @@ fn is_in_doubt(level: &Terrain, hits: &[Hit], y: f64) -> bool {
     roof_over(hits, y).is_some_and(|roof| roof.cross.y < 0.0 || !is_inside(roof))
 }
 
-fn walls(facets: &[Facet]) -> impl Iterator<Item = &Facet> {
-    facets.iter().filter(|facet| facet.normal().y.abs() < MOST_WALL_NORMAL_Y)
+fn walls(ground: &Ground) -> impl Iterator<Item = Facet> {
+    ground.facets().filter(|facet| facet.normal().y.abs() < MOST_WALL_NORMAL_Y)
 }
 
-fn cells_beside_walls(facets: &[Facet]) -> BTreeSet<Cell> {
+fn cells_beside_walls(ground: &Ground) -> BTreeSet<Cell> {
     let mut cells = BTreeSet::new();
-    for facet in walls(facets) {
+    for facet in walls(ground) {
         let corners = facet.in_plan();
         let longest = polygon::sides(&corners).max_by(|a, b| a.0.distance(a.1).total_cmp(&b.0.distance(b.1)));
         let Some((from, to)) = longest else { continue };

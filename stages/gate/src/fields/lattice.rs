@@ -42,7 +42,7 @@ impl LatticePlan {
 
     pub fn bake(&self, terrain: &Terrain, on: &[Pick], window: Rect) -> Result<Lattice, Diagnostic> {
         let (ground, is_ground) = (&terrain.ground, picked(on, &terrain.surfaces));
-        let of_facets = ground.facets().iter().map(|facet| (facet.surface, facet.bounds()));
+        let of_facets = ground.boxes().map(|(surface, bounds)| (surface, bounds.in_plan()));
         let boxes = of_facets.chain(ground.height_fields().iter().map(|it| (it.surface, it.bounds())));
         let extent = boxes.filter(|it| is_ground[it.0 as usize]).fold(Rect::EMPTY, |all, it| all.union(it.1));
         let read = window.grown((self.steps + 1) as f64 * self.step).intersection(extent);

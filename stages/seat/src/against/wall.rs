@@ -28,7 +28,7 @@ pub(super) struct WallPoint {
 
 impl Walls {
     pub fn new(terrain: &Terrain, is_wall: &[bool]) -> Self {
-        Self::of(terrain.ground.facets().iter().filter(|it| is_wall[it.surface as usize]).copied().collect())
+        Self::of(terrain.ground.facets_of(|surface| is_wall[surface as usize]).collect())
     }
 
     fn of(facets: Vec<Facet>) -> Self {

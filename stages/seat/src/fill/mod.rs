@@ -82,7 +82,7 @@ impl Container {
     /// The one prop that is all of `terrain`.
     pub fn alone(terrain: &Terrain, group: u64) -> Self {
         let (name, home) = terrain.surfaces.first().map_or(("", 0), |surface| surface.home(&[]));
-        let bounds = terrain.ground.facets().iter().fold(Rect::EMPTY, |all, facet| all.union(facet.bounds()));
+        let bounds = terrain.ground.facets().fold(Rect::EMPTY, |all, facet| all.union(facet.bounds()));
         Self { name: name.into(), home, bounds, group, transform: None }
     }
 
@@ -223,13 +223,14 @@ impl<'a> Filler<'a> {
         let mut stream = if self.attempt == 0 { own } else { own.with(self.attempt) }.stream();
         let (mut drops, mut misfit) = (Vec::new(), Reason::Obstructed.into());
         for _ in 0..DROPS {
-            match self.dropped(newcomer, &mut stream) {
-                Ok(body) => drops.push(body),
+            let to_beat = drops.get(SETTLED - 1).map_or(f64::MAX, |body: &Body| body.centre.y);
+            match self.dropped(newcomer, &mut stream, to_beat) {
+                Ok(body) => drops.insert(drops.partition_point(|it| it.centre.y <= body.centre.y), body),
                 Err(cause) => misfit = cause,
             }
+            drops.truncate(SETTLED);
         }
-        drops.sort_by(|a, b| a.centre.y.total_cmp(&b.centre.y));
-        for body in drops.into_iter().take(SETTLED) {
+        for body in drops {
             // Settling lowers a centre by less than the body's radius.
             let is_too_high = body.centre.y - body.radius() > self.level;
             match if is_too_high { Err(Reason::TooLarge.into()) } else { self.rest(newcomer, body) } {
@@ -240,8 +241,8 @@ impl<'a> Filler<'a> {
         Err(misfit)
     }
 
-    /// A prop where it first meets something, after falling from over the rim.
-    fn dropped(&mut self, newcomer: &Newcomer<'a>, stream: &mut Stream) -> Result<Body<'a>, Misfit> {
+    /// A prop where it first meets something, after falling from over the rim, if its centre is then below `to_beat`.
+    fn dropped(&mut self, newcomer: &Newcomer<'a>, stream: &mut Stream, to_beat: f64) -> Result<Body<'a>, Misfit> {
         let Hollow { cells, cell_size, floor, rim, .. } = &self.hollow;
         let at = plan(cells[stream.below(cells.len())]) + (DVec2::new(stream.unit(), stream.unit()) - 0.5) * *cell_size;
         let mut body = self.builder.body(newcomer, newcomer.any_face(stream)?, heading(stream.angle()), at);
@@ -257,7 +258,7 @@ impl<'a> Filler<'a> {
         body.shift(DVec3::Y * (start - body.span(DVec3::Y)[0]));
         let lifts = [0.02, 0.5].map(|share| share * body.radius());
         let depth = start - floor + body.radius();
-        self.builder.fixed.lower(&mut body, &lifts, depth)?;
+        self.builder.fixed.lower_past(&mut body, &lifts, depth, to_beat)?;
         Ok(body)
     }
 

@@ -65,13 +65,15 @@ fn bare_height_field<'a>(local: &LocalGround<'a>, rect: Rect) -> Option<&'a Heig
     let mut height_fields = ground.height_fields().iter().filter(|it| it.bounds().overlaps(rect));
     let height_field = height_fields.next().filter(|it| rect.size().cmplt(it.cell_size).all())?;
     let mut is_bare = height_fields.next().is_none();
-    ground.visit_loose_facets(rect, |_| is_bare = false);
+    if !ground.has_no_mesh() {
+        ground.visit_loose_facets(rect, |_| is_bare = false);
+    }
     is_bare.then_some(height_field)
 }
 
 impl Planted {
     pub fn new(sink: Option<Sink>, local: &LocalGround) -> Self {
-        let has_obstacles = local.around.terrain.ground.facets().iter().any(|facet| is_obstacle(local, facet));
+        let has_obstacles = local.around.terrain.ground.facets().any(|facet| is_obstacle(local, &facet));
         Self { sink, has_obstacles, foot: Vec::new() }
     }
 }
@@ -169,6 +171,7 @@ fn foot_gaps(posed: &Posed, footprint: &Footprint, local: &mut LocalGround) -> R
             sole_gaps(posed, |point| Some(height_field.sample(plan(local.origin) + point)?.0 - local.origin.y))
         }
         None => {
+            footprint.check_ground_is_near(local)?;
             local.gather_under(footprint.bounds);
             let on_whole_ground = footprint.check_level(local).and_then(|()| sole_gaps(posed, |it| local.height(it)));
             on_whole_ground.or_else(|misfit| match footprint.check_over_cracks(local) {

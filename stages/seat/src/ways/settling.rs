@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Misfit,
     contacts::Contact,
+    footprint::Footprint,
     stability::{check_attitude, check_balance, normal_over_cracks},
 };
 use glam::{DVec2, DVec3};
@@ -26,6 +27,8 @@ const ON_MESH: f64 = 0.0025;
 
 /// The prop will be bedded in by at least `bed_in`.
 pub(super) fn set_down(descent: &mut Descent, bed_in: f64) -> Result<Touchdown, Misfit> {
+    Footprint { points: &descent.body.points, bounds: descent.body.bounds, top: 0.0 }
+        .check_ground_is_near(descent.local)?;
     let mut is_real = true;
     let on_hull = on_hull(descent, bed_in, &mut is_real);
     if is_real && !on_hull.as_ref().is_err_and(|misfit| may_be_the_floor(descent, misfit)) {

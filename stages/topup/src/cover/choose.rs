@@ -6,6 +6,7 @@ use super::{
 };
 use crate::survey::Piece;
 use glam::DVec2;
+use rayon::prelude::*;
 use std::collections::BinaryHeap;
 use strew_geometry::{PlanGrid, Rect, TriangleTree, heading, plan};
 use strew_model::{Address, Purpose, Seated, Tile};
@@ -83,7 +84,8 @@ impl<'a> Chooser<'a> {
             let Scored { score, .. } = self.score(index, &samples, is_crowded[index]);
             (score > 0.0).then(|| entry(index, score))
         };
-        let mut queue: BinaryHeap<QueueEntry> = (0..self.candidates.len()).filter_map(first_entry).collect();
+        let entries: Vec<QueueEntry> = (0..self.candidates.len()).into_par_iter().filter_map(first_entry).collect();
+        let mut queue = BinaryHeap::from(entries);
         let mut is_crowded_out = vec![false; self.candidates.len()];
         queue.iter().for_each(|&QueueEntry { index, .. }| is_crowded_out[index] = is_crowded[index]);
         let mut kept = Vec::new();

@@ -75,10 +75,10 @@ impl Samples {
     pub fn effect(&self, seated: &Seated, transform: DAffine3, triangles: &TriangleTree) -> Effect {
         let (centre, radius, to_asset) = (seated.prop.spot, f64::from(seated.radius), transform.inverse());
         let mut effect = Effect { hidden: Vec::new(), finishes: true, offset: DVec2::ZERO };
+        let mut last_blocker = 0;
         self.grid.visit(Rect::around(plan(centre), radius + self.neighbour_reach), |index| {
             let Sample { point, view } = self.points[index];
-            let apart = plan(point - centre).length();
-            if !self.is_showing[index] || apart > radius + self.neighbour_reach {
+            if !self.is_showing[index] || plan(point - centre).length() > radius + self.neighbour_reach {
                 return;
             }
             if view == View::Above && point.y > centre.y + f64::from(seated.height) {
@@ -87,7 +87,8 @@ impl Samples {
             }
             let point = point + (point - centre).normalize_or_zero() * self.margin;
             let (toward, reach) = view.from(point);
-            if triangles.is_blocked(to_asset.transform_point3(point), to_asset.transform_vector3(toward), reach) {
+            let (origin, direction) = (to_asset.transform_point3(point), to_asset.transform_vector3(toward));
+            if triangles.is_blocked_like(origin, direction, reach, &mut last_blocker) {
                 effect.hidden.push(index);
                 effect.offset += plan(centre - point);
             } else {

@@ -65,7 +65,7 @@ fn targets(terrain: &Terrain, is_hidden: &[bool]) -> Result<Vec<Facet>, Diagnost
     for height_field in ground.height_fields().iter().filter(|height_field| is_hidden[height_field.surface as usize]) {
         height_field.visit_facets(height_field.bounds(), &mut take);
     }
-    ground.facets().iter().copied().for_each(take);
+    ground.facets_of(|surface| is_hidden[surface as usize]).for_each(take);
     if let Some(surface) = too_large {
         let name = terrain.surfaces[surface as usize].name();
         let message = format!("`{name}` is too large to survey: over 4 square kilometres, or a triangle 10 km long");

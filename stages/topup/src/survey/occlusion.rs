@@ -96,7 +96,7 @@ pub(crate) struct Occluders<'a> {
 
 impl<'a> Occluders<'a> {
     pub fn new(ground: &'a Ground, is_transparent: &'a [bool]) -> Self {
-        let Bounds { low, high } = Bounds::of(ground.facets().iter().flat_map(|facet| facet.corners));
+        let Bounds { low, high } = ground.boxes().fold(Bounds::EMPTY, |all, (_, bounds)| all.union(bounds));
         let (mut bounds, mut heights) = (Rect { min: plan(low), max: plan(high) }, [low.y, high.y]);
         for height_field in ground.height_fields() {
             bounds = bounds.union(height_field.bounds());

@@ -90,8 +90,7 @@ struct Scanner {
 impl Scanner {
     fn new(terrain: &Terrain, meshes: &[Pick]) -> Self {
         let (ground, is_hidden) = (&terrain.ground, picked(meshes, &terrain.surfaces));
-        let (facets, other_facets): (Vec<Facet>, _) =
-            ground.facets().iter().partition(|it| is_hidden[it.surface as usize]);
+        let (facets, other_facets): (Vec<Facet>, _) = ground.facets().partition(|it| is_hidden[it.surface as usize]);
         let (height_fields, other_height_fields): (Vec<HeightField>, _) =
             ground.height_fields().iter().cloned().partition(|it| is_hidden[it.surface as usize]);
         let boxes = facets.iter().map(Facet::bounds).chain(height_fields.iter().map(HeightField::bounds));

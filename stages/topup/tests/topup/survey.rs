@@ -81,7 +81,7 @@ fn a_height_field_hides_what_is_under_it() {
     let field =
         HeightField { origin, cell_size, first: [0; 2], columns: 11, rows: 11, base: 0.0, heights, split, surface: 0 };
     let mut terrain = level(&Mesh::default(), &strip(8.0, 0.015));
-    terrain.ground = Ground::new(terrain.ground.facets().to_vec(), vec![field]);
+    terrain.ground = Ground::new(terrain.ground.facets().collect(), vec![field]);
     let found = from_above(&terrain);
     assert_near(found[0].length, 5.49, 0.01);
     assert_near(found[0].height, 0.055, 1e-4);

@@ -1,7 +1,7 @@
 //! Flattens the node tree into uses of meshes and curves.
 
 use crate::models::MeshUses;
-use crate::models::limits::{NAME_OVERHEAD, SceneSize};
+use crate::models::limits::{NAME_OVERHEAD, SceneSize, check_triangles};
 use crate::models::lines::PIECES_PER_SPAN;
 use glam::{DAffine3, DMat3, DVec3};
 use std::collections::BTreeMap;
@@ -18,7 +18,7 @@ const STEP_BOUNDARY_SHIFT: f64 = 1.1;
 /// `Node::mesh` is the number of the first node with the same geometry and materials.
 pub fn mesh_uses(scene: &ufbx::Scene) -> Result<MeshUses, Diagnostic> {
     let mut uses = MeshUses::default();
-    let (mut firsts, mut size) = (BTreeMap::new(), SceneSize::default());
+    let (mut firsts, mut size, mut distinct) = (BTreeMap::new(), SceneSize::default(), 0.0);
     let (mut path, mut lineage): (Vec<String>, Vec<u32>) = Default::default();
     let mut pending: Vec<_> = scene.root_node.children.iter().rev().map(|top| (&**top, 0, false)).collect();
     while let Some((node, depth, is_parent_hidden)) = pending.pop() {
@@ -44,18 +44,21 @@ pub fn mesh_uses(scene: &ufbx::Scene) -> Result<MeshUses, Diagnostic> {
             continue;
         };
         let primitives = mesh.map_or(1, |mesh| mesh.material_parts.len().max(1)) as f64;
+        let triangles =
+            mesh.map_or_else(|| curve_points(scene, geometry), |mesh| mesh.num_triangles + mesh.num_line_faces) as f64;
         size = size.plus(SceneSize {
             depth,
             nodes: 1.0,
             primitives,
-            triangles: mesh
-                .map_or_else(|| curve_points(scene, geometry), |mesh| mesh.num_triangles + mesh.num_line_faces)
-                as f64,
+            triangles,
             path_bytes: primitives * path.iter().map(|name| name.len() + NAME_OVERHEAD).sum::<usize>() as f64,
         });
         size.check()?;
         let materials: Vec<u32> = node.materials.iter().map(|material| material.element.typed_id).collect();
         let mesh = *firsts.entry((geometry.element_id, materials)).or_insert(number);
+        distinct += if mesh == number { triangles } else { 0.0 };
+        check_triangles(distinct)?;
+        uses.triangles = size.triangles;
         let transform = rounded(&node.geometry_to_world);
         let uses = if is_hidden { &mut uses.hidden } else { &mut uses.nodes };
         uses.push(Node { path: path.clone(), lineage: lineage.clone(), instance: None, mesh, transform });

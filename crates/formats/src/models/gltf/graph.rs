@@ -7,7 +7,7 @@ use super::transform::{claimed_instances, instance_transforms, local_transform};
 use super::triangles::claimed_shapes;
 use crate::errors::{damaged, inside};
 use crate::models::MeshUses;
-use crate::models::limits::{NAME_OVERHEAD, SceneSize};
+use crate::models::limits::{NAME_OVERHEAD, SceneSize, check_triangles};
 use glam::DAffine3;
 use std::collections::{BTreeMap, BTreeSet};
 use strew_model::{Code, Diagnostic, Node, composed, is_props_node};
@@ -25,8 +25,9 @@ pub fn mesh_uses(file: &File) -> Result<MeshUses, Diagnostic> {
     let detail_levels = root.nodes.iter().filter_map(|node| node.extensions.lod.as_ref());
     let lower_levels: BTreeSet<usize> = detail_levels.flat_map(|lod| &lod.ids).map(|id| id.0).collect();
     let mut lineage: Vec<u32> = Vec::new();
-    let mut pending: Vec<_> =
-        checked_roots(root)?.into_iter().rev().map(|index| (index, 0, DAffine3::IDENTITY)).collect();
+    let roots;
+    (roots, uses.triangles) = roots_and_triangles(root)?;
+    let mut pending: Vec<_> = roots.into_iter().rev().map(|index| (index, 0, DAffine3::IDENTITY)).collect();
     while let Some((index, depth, parent)) = pending.pop() {
         let node = &root.nodes[index];
         if holds_props(root, index) || lower_levels.contains(&index) {
@@ -92,6 +93,11 @@ enum Visit {
 
 /// The nodes to start from, once all below them are known to exist, to form no cycle and to be within the limits.
 pub fn checked_roots(root: &Root) -> Result<Vec<usize>, Diagnostic> {
+    Ok(roots_and_triangles(root)?.0)
+}
+
+/// The same, with the triangles of every use of a mesh.
+fn roots_and_triangles(root: &Root) -> Result<(Vec<usize>, f64), Diagnostic> {
     let mut roots: Vec<usize> = if root.scenes.is_empty() {
         (0..root.nodes.len()).collect()
     } else {
@@ -137,6 +143,14 @@ pub fn checked_roots(root: &Root) -> Result<Vec<usize>, Diagnostic> {
     // A parent that the scene does not use takes nothing away from it, as in Kenney's kits.
     roots.retain(|&index| !is_child[index]);
     let size = total(&visits, &mut roots.iter().copied());
+    let reached =
+        (0..visits.len()).filter(|&index| matches!(visits[index], Visit::Done(_)) && !holds_props(root, index));
+    let shapes = BTreeSet::from_iter(reached.filter_map(|index| {
+        let node = &root.nodes[index];
+        let is_deformed = skin_of(root, node).is_some() || !weighted_targets(root, node).is_empty();
+        Some((node.mesh?.0, is_deformed.then_some(index)))
+    }));
+    check_triangles(shapes.iter().map(|&(mesh, _)| mesh_triangles[mesh]).sum::<f64>().min(size.triangles))?;
     size.check()?;
     if size.nodes > (root.nodes.len() + MOST_REPEATS) as f64 {
         let message =
@@ -145,7 +159,7 @@ pub fn checked_roots(root: &Root) -> Result<Vec<usize>, Diagnostic> {
             .error(message)
             .help("give each node one parent, as glTF requires, and share meshes instead"));
     }
-    Ok(roots)
+    Ok((roots, size.triangles))
 }
 
 fn size(root: &Root, index: usize, below: SceneSize, mesh_triangles: &[f64]) -> Result<SceneSize, Diagnostic> {

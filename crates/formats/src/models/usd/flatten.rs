@@ -32,7 +32,8 @@ pub fn shape_uses(stage: &Stage, keeps_props: bool) -> Result<(MeshUses, Vec<Sha
     // A missing layer is the cause of whatever else went wrong.
     stage.check_composed()?;
     let ((tree, roots), to_world) = (read?, stage.to_world()?);
-    let (mut uses, mut shapes, mut stated) = (MeshUses::default(), Vec::new(), StatedTransforms::new());
+    let (mut uses, mut shapes, mut stated) =
+        (MeshUses { triangles: tree.triangles, ..MeshUses::default() }, Vec::new(), StatedTransforms::new());
     let mut numbers = BTreeMap::new();
     let (mut path, mut lineage): (Vec<String>, Vec<u32>) = Default::default();
     let top = Inherited {

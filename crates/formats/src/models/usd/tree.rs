@@ -3,7 +3,7 @@
 use super::transform::{Local, local};
 use super::values::Prim;
 use super::{curves, instancer, polygons};
-use crate::models::limits::{NAME_OVERHEAD, SceneSize};
+use crate::models::limits::{NAME_OVERHEAD, SceneSize, check_triangles};
 use glam::DAffine3;
 use openusd::sdf::Path;
 use std::collections::BTreeMap;
@@ -42,6 +42,9 @@ pub type Children = Rc<[(DAffine3, Rc<Branch>)]>;
 pub struct Tree {
     /// The meshes, solids and curves.
     pub shapes: Vec<Prim>,
+    /// The triangles that the shapes claim, once each and then with every use.
+    distinct_triangles: f64,
+    pub triangles: f64,
     keeps_props: bool,
     /// What is under the instances of each of USD's own prototypes.
     instanced: BTreeMap<Path, Children>,
@@ -71,7 +74,9 @@ impl Tree {
             existing.extend(root.exists()?.then_some(root));
         }
         let roots = tree.branches(&existing, 0)?;
+        check_triangles(tree.distinct_triangles)?;
         size_of(&roots).check()?;
+        tree.triangles = size_of(&roots).triangles;
         Ok((tree, roots))
     }
 
@@ -100,6 +105,7 @@ impl Tree {
             return Ok(None);
         }
         let (primitives, triangles) = triangles.map_or((0.0, 0.0), |count| (1.0, count));
+        self.distinct_triangles += triangles;
         let all = size_of(&children).plus(SceneSize { nodes: 1.0, primitives, triangles, ..SceneSize::default() });
         let path_bytes = all.path_bytes + all.primitives * (prim.name().len() + NAME_OVERHEAD) as f64;
         let shape = (primitives > 0.0).then_some(self.shapes.len() as u32);
