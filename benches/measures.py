@@ -9,6 +9,7 @@ from statistics import median
 
 import numpy as np
 import processes
+import small_scenes
 from processes import Build, Peer
 from scene import Scene, png
 from table import Row
@@ -71,7 +72,7 @@ def cold(bench: Bench) -> list[Row]:
             "Cold build: props per second, against Blender",
             measured,
             ratio,
-            3,
+            5,
             10,
             higher_is_better=True,
             is_clean=own.report["ok"],
@@ -82,6 +83,10 @@ def cold(bench: Bench) -> list[Row]:
 def memory(bench: Bench) -> list[Row]:
     own, peer = bench.cold.mib, bench.peer.mib
     return [Row("Peak memory, against Blender", f"{own:.0f} MiB; Blender {peer:.0f} MiB", own / peer, 0.5, 0.25)]
+
+
+def cache(bench: Bench) -> list[Row]:
+    return [Row("Its cache", "", bench.cold.cache_mb, 100, 50, unit=" MB")]
 
 
 def watch(bench: Bench) -> list[Row]:
@@ -98,8 +103,8 @@ def watch(bench: Bench) -> list[Row]:
             "Watch: a 10 m bump to outputs written, against Blender",
             measured,
             peer / own,
-            25,
-            100,
+            60,
+            200,
             higher_is_better=True,
             is_clean=is_clean,
         )
@@ -141,17 +146,17 @@ def threads(bench: Bench) -> list[Row]:
 def area(bench: Bench) -> list[Row]:
     # One run is as long as ten of the others, and as steady.
     large, small = bench.once(bench.scene.ten_times_the_area()), bench.cold
-    measured = f"{large.mib / small.mib:.2f}x that for one area"
+    measured = f"{large.mib:.0f} MiB; one area {small.mib:.0f} MiB"
     return [
         bench.cost("Ten times the area (one run)", large, 1.2, 1),
-        Row("Ten times the area: peak memory", measured, large.mib, 1024, round(small.mib), unit=" MiB"),
+        Row("Ten times the area: peak memory", measured, large.mib / small.mib, 1.5, 1),
     ]
 
 
 def mesh(bench: Bench) -> list[Row]:
     rows, columns = bench.scene.heights.shape
     measure = f"The terrain as a glTF of {2 * (rows - 1) * (columns - 1):,} triangles"
-    return [bench.cost(measure, bench.repeated(bench.scene.as_mesh()), 3)]
+    return [bench.cost(measure, bench.repeated(bench.scene.as_mesh()), 2, 1.3)]
 
 
 def rocks(bench: Bench) -> list[Row]:
@@ -167,6 +172,61 @@ def count(bench: Bench) -> list[Row]:
     return [bench.cost("Exact counts", bench.repeated(bench.scene.counted(counts)), 2)]
 
 
+def forest(bench: Bench) -> list[Row]:
+    build, measure = (
+        bench.repeated(small_scenes.forest(bench.scene.folder)),
+        "A forest of 10,000 instances, under `avoid`",
+    )
+    return [
+        Row(measure, f"{build.props:,} props", build.seconds, 5, 1, unit=" s", is_clean=build.report["ok"]),
+        Row(f"{measure}: peak memory", f"{build.cache_mb:.0f} MB of cache", build.mib, 300, unit=" MiB"),
+    ]
+
+
+def hopeless(bench: Bench) -> list[Row]:
+    rows = []
+    for cause, pipeline in small_scenes.hopeless(bench.scene.folder).items():
+        with processes.workspace(pipeline) as arguments:
+            build = processes.build(bench.strew, arguments, is_hopeless=True)
+        if build.report["ok"]:
+            raise processes.BenchError(f"the count was met, though {cause}")
+        tried = sum(layer["candidates"] for layer in build.report["layers"].values())
+        rows.append(Row(f"A count that cannot be met: {cause}", f"{tried:,} candidates", build.seconds, 1, unit=" s"))
+    return rows
+
+
+def layers(bench: Bench) -> list[Row]:
+    few, many = bench.repeated(bench.scene.in_layers(10)), bench.once(bench.scene.in_layers(100))
+    measured = f"{many.props:,} props in {many.seconds:.2f} s; {few.props:,} in {few.seconds:.2f} s"
+    return [Row("100 layers, against 10", measured, many.seconds / few.seconds, 10, is_clean=many.report["ok"])]
+
+
+def tufts(bench: Bench) -> list[Row]:
+    build = bench.once(bench.scene.with_tufts(10 * bench.cold.props))
+    return [bench.cost("Overlapping tufts with fields and tint (one run)", build, 1, 0.3)]
+
+
+def assets(bench: Bench) -> list[Row]:
+    few, many = (bench.once(small_scenes.family_of(count, bench.scene.folder)) for count in (50, 500))
+    measured = (
+        f"{many.seconds:.2f} s and {many.cache_mb:.0f} MB of cache; {few.seconds:.2f} s and {few.cache_mb:.0f} MB"
+    )
+    return [
+        Row("A family of 500 assets, against 50", measured, many.seconds / few.seconds, 10, is_clean=many.report["ok"])
+    ]
+
+
+def demo(bench: Bench) -> list[Row]:
+    pipeline = small_scenes.demo(bench.strew, bench.scene.folder)
+    saves = small_scenes.demo_saves(pipeline.read_text("utf-8"), bench.repeats)
+    with processes.workspace(pipeline) as arguments:
+        results = processes.watch(bench.strew, arguments, pipeline, [text.encode() for _, text in saves])
+    times = {
+        name: median(it[0] for (own, _), it in zip(saves, results, strict=True) if own == name) for name, _ in saves
+    }
+    return [Row(f"A save of the demo: {name}", "", 1e3 * time, 100, 30, unit=" ms") for name, time in times.items()]
+
+
 def stages(_: Bench) -> list[Row]:
     """No rows: the time by stage is always printed, and this asks for nothing else."""
     return []
@@ -174,6 +234,9 @@ def stages(_: Bench) -> list[Row]:
 
 MEASURES: dict[str, Callable[[Bench], list[Row]]] = {
     measure.__name__: measure
-    for measure in (cold, memory, watch, unchanged, threads, area, mesh, rocks, groups, count, stages)
+    for measure in (
+        *(cold, watch, cache, area, mesh, forest, hopeless, layers, tufts, demo),
+        *(assets, memory, unchanged, threads, rocks, groups, count, stages),
+    )
 }
 NEED_BLENDER = {"cold", "memory", "watch"}

@@ -60,14 +60,29 @@ def rock(seed: int, sides: int, rings: int) -> Mesh:
     return (points * (1 + 0.04 * lumps.sum(axis=1, keepdims=True)) * radii).astype(np.float32), triangles
 
 
-def write_glb(file: Path, name: str, mesh: Mesh) -> None:
+def ball(radius: float, sides: int, rings: int) -> Mesh:
+    """It stands on the origin, and has 2 * sides * rings triangles."""
+    return lathe([(radius * np.sin(a), radius * (1 - np.cos(a))) for a in np.linspace(0, np.pi, rings + 2)], sides)
+
+
+def tuft(height: float) -> Mesh:
+    """An upturned cone: 12 triangles."""
+    return lathe([(0, 0), (0.02, 0), (0.3 * height, height), (0, height)], 3)
+
+
+def write_glb(file: Path, name: str, mesh: Mesh, places: NDArray[np.float64] | None = None) -> None:
+    """With `places`, the mesh is used by a node at each."""
+    nodes = [
+        {"name": name, "mesh": 0, "translation": place}
+        for place in ([[0, 0, 0]] if places is None else places.tolist())
+    ]
     points, triangles = mesh
     bounds = {"min": points.min(axis=0).tolist(), "max": points.max(axis=0).tolist()}
     document = {
         "asset": {"version": "2.0"},
         "scene": 0,
-        "scenes": [{"nodes": [0]}],
-        "nodes": [{"name": name, "mesh": 0}],
+        "scenes": [{"nodes": list(range(len(nodes)))}],
+        "nodes": nodes,
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
         "accessors": [
             {"bufferView": 0, "componentType": 5126, "count": len(points), "type": "VEC3", **bounds},

@@ -8,6 +8,7 @@ Runs on Linux and macOS. Exits with 1 if a row misses what it must reach.
 import argparse
 import os
 import platform
+import re
 import subprocess
 import sys
 import tempfile
@@ -15,7 +16,7 @@ from pathlib import Path
 
 import hills
 from measures import MEASURES, NEED_BLENDER, Bench
-from processes import BenchError
+from processes import BenchError, compile_strew
 from scene import Scene
 from table import Row, stage_table, target_table
 
@@ -32,7 +33,9 @@ def arguments() -> argparse.Namespace:
     source.add_argument(
         "--scale", type=float, default=1.0, help="the area of the generated hills; 1 gives about a million props"
     )
-    parser.add_argument("--strew", metavar="PATH", help="default: build it with cargo --release")
+    parser.add_argument(
+        "--strew", metavar="PATH", help="default: compile the last commit in a new clone, and time that"
+    )
     parser.add_argument(
         "--blender-python", metavar="PATH", default=sys.executable, help="a Python with bpy; default: this one"
     )
@@ -52,10 +55,9 @@ def arguments() -> argparse.Namespace:
     return options
 
 
-def build_strew() -> str:
-    root = Path(__file__).resolve().parents[1]
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=root, check=True)
-    return str(root / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "strew")
+def processor() -> str:
+    names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()) if sys.platform == "linux" else []
+    return names[0] if names else platform.processor()
 
 
 def require_bpy(python: str) -> None:
@@ -67,7 +69,10 @@ def require_bpy(python: str) -> None:
 def run(options: argparse.Namespace, folder: Path) -> bool:
     if NEED_BLENDER.intersection(options.only):
         require_bpy(options.blender_python)
-    strew = options.strew or build_strew()
+    strew, last_rows = options.strew, []
+    if not strew:
+        strew, seconds = compile_strew(Path(__file__).resolve().parents[1], folder / "clone")
+        last_rows = [Row("The README's first command, from a new clone", "", seconds / 60, 6, 3, unit=" min")]
     scene = Scene.copy(options.scene, folder) if options.scene else hills.make(folder, options.scale)
     load = os.getloadavg()[0]
     bench = Bench(scene, strew, options.blender_python, options.repeats)
@@ -75,7 +80,8 @@ def run(options: argparse.Namespace, folder: Path) -> bool:
     for name in options.only:
         print(f"Measuring {name}", file=sys.stderr)
         rows += MEASURES[name](bench)
-    machine = f"{os.cpu_count()} cores ({platform.machine()}), load {load:.1f} at the start"
+    rows += last_rows
+    machine = f"{os.cpu_count()} cores ({processor()}), load {load:.1f} at the start"
     peer = f", Blender {bench.peer.version}" if NEED_BLENDER.intersection(options.only) else ""
     print(f"{bench.cold.props:,} props; {machine}{peer}; medians of {options.repeats}.\n")
     if rows:

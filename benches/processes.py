@@ -29,6 +29,7 @@ class Build:
     seconds: float
     mib: float
     report: dict[str, Any]
+    cache_mb: float
 
     @property
     def props(self) -> int:
@@ -60,24 +61,43 @@ def workspace(pipeline: Path) -> Iterator[list[str]]:
         shutil.rmtree(folder)
 
 
-def output_of(command: list[str]) -> tuple[list[str], str]:
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+def output_of(command: list[str], folder: Path | None = None) -> tuple[list[str], str]:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
         raise BenchError(f"{' '.join(command)} failed:\n{done.stderr}")
     return done.stdout.splitlines(), done.stderr
 
 
-def build(strew: str, arguments: list[str]) -> Build:
+def build(strew: str, arguments: list[str], is_hopeless: bool = False) -> Build:
     lines, messages = output_of([*METER, strew, "build", *arguments])
     cost = json.loads(lines[-1])
     if cost["code"] not in (0, 1):
         raise BenchError(f"strew build {arguments[0]} ended with {cost['code']}:\n{messages}")
-    result = Build(cost["seconds"], cost["mib"], json.loads(lines[-2]))
+    cache = Path(arguments[arguments.index("--cache") + 1])
+    cache_mb = sum(file.stat().st_size for file in cache.iterdir()) / 1e6
+    result = Build(cost["seconds"], cost["mib"], json.loads(lines[-2]), cache_mb)
+    if is_hopeless:
+        return result
     if not result.props:
         raise BenchError(f"strew build {arguments[0]} placed nothing:\n{messages}")
     if cost["code"]:
         print(f"{messages}{len(result.report['findings'])} audit findings", file=sys.stderr)
     return result
+
+
+def compile_strew(root: Path, folder: Path) -> tuple[str, float]:
+    """Run the README's first command in a new clone of `root`; give the binary and the seconds."""
+    output_of(["git", "clone", "--quiet", str(root), str(folder)])
+    # The download is not timed.
+    subprocess.run(["cargo", "fetch", "--locked"], cwd=folder, check=True)
+    started = time.perf_counter()
+    subprocess.run(
+        ["cargo", "run", "--release", "--target-dir", "target", "--", "build"],
+        cwd=folder,
+        check=True,
+        stdout=sys.stderr,
+    )
+    return str(folder / "target/release/strew"), time.perf_counter() - started
 
 
 def next_report(stream: IO[str] | None) -> dict[str, Any]:

@@ -22,6 +22,7 @@ BUMP_RADIUS = 5.0
 BUMP_HEIGHT = 2.0
 PROPS_PER_PATCH = 200
 STAND_SIZE = 40
+THIN_DENSITY = 0.002
 
 
 def png(heights: Heights, height_range: tuple[float, float]) -> bytes:
@@ -160,6 +161,27 @@ class Scene:
         first, *others = self.settings["layer"]
         patches = [layer | {"patches": {"density": layer["density"] / PROPS_PER_PATCH}} for layer in others]
         return self.variant("groups", layer=[first | {"stands": {"size": STAND_SIZE}}, *patches])
+
+    def in_layers(self, count: int) -> Path:
+        """So many thin layers, of each family after the first in turn."""
+        kinds = [{key: layer[key] for key in ("family", "on")} for layer in self.settings["layer"][1:]]
+        layers = [kinds[index % len(kinds)] | {"name": f"l{index}", "density": THIN_DENSITY} for index in range(count)]
+        return self.variant(f"layers-{count}", layer=layers)
+
+    def with_tufts(self, count: int) -> Path:
+        """About so many tufts that overlap, thinned by one field and tinted by another."""
+        for index, height in enumerate([0.3, 0.4, 0.5]):
+            meshes.write_glb(self.folder / f"bench-tufts/tuft_{index}.glb", "Tuft", meshes.tuft(height))
+        area = self.heights.size * self.cell_size**2
+        fields = {"lush": {"noise": {"size": 60}, "ramp": [-1, 0.5]}, "wet": {"wetness": {"reach": 40}}}
+        tint = {"field": "wet", "colors": ["#a09a45", "#4a7a30"], "jitter": 0.1}
+        layer = {"family": "tuft", "on": self.terrain_name(), "density": 1.05 * count / area, "max_slope": 60}
+        return self.variant(
+            "tufts",
+            family={"tuft": {"assets": "bench-tufts/*.glb", "rest": "planted"}},
+            field=fields,
+            layer=[layer | {"where": "lush", "overlap": "self", "tint": tint}],
+        )
 
     def counted(self, counts: dict[str, int]) -> Path:
         layers = copy.deepcopy(self.settings["layer"])

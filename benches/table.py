@@ -31,7 +31,7 @@ class Row:
             verdict = "**missed**" if self.is_clean else "**missed**: the build was not clean"
         else:
             verdict = "met, and the aim" if self.aim is not None and self.reaches(self.aim) else "met"
-        value = f"{self.value:.{2 if self.unit == 'x' else 0}f}{self.unit}"
+        value = f"{self.value:.{2 if self.unit in ('x', ' s', ' min') else 0}f}{self.unit}"
         aim = "" if self.aim is None else bound(self.aim)
         return [self.measure, self.measured, value, bound(self.must), aim, verdict]
 

@@ -80,3 +80,24 @@ fn a_table_stands_on_a_slope_of_boards() {
         assert_near(table.gap(rise), 0.0, 1e-3);
     }
 }
+
+#[test]
+fn a_prop_that_is_wider_than_its_ground_is_refused_as_off_its_edge() {
+    let stool = Node::of("Floor", Mesh::lathe(&[[0.0, 0.0], [0.15, 0.0], [0.15, 0.4], [0.0, 0.4]], 24));
+    for rest in ["rest = 'placed'", "rest = 'planted'"] {
+        let project = Project::with(&[stool.clone()], &[block("board", [1.0, 0.1, 1.0], [0.0; 3])]);
+        project.pipeline(&one_layer(&[rest], &["on = 'Floor'", "count = 1"])).build(&[]).exits(1).refused("off-edge");
+    }
+}
+
+#[test]
+fn a_plant_does_not_take_the_steps_of_a_hillside_for_cracks() {
+    // Each terrace rises at 30 degrees and then drops by 15 cm, so the ground comes back to the height of every edge.
+    let terrace = |number: i32| {
+        let from = f64::from(number) * 0.5;
+        Mesh::ground([from, -2.0], [from + 0.5, 2.0], 0.5, |x, _| 0.58 * x - 0.3 * from)
+    };
+    let hill = Node::of("Floor", (-4..4).map(terrace).collect());
+    let project = Project::with(&[hill], &[Node::of("tuft", Mesh::cone(0.2, 0.6, 8))]);
+    project.dress(&one_layer(&["rest = 'planted'", "align = 1"], &["on = 'Floor'", "max_slope = 40", "count = 20"]));
+}

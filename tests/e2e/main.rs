@@ -41,6 +41,7 @@ mod grids;
 mod groups;
 mod hollows;
 mod inputs;
+mod instances;
 mod interiors;
 mod interruptions;
 mod library;

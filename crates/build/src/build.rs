@@ -129,7 +129,7 @@ fn trim(context: &Context, BuiltLayer { placed, checked }: &mut BuiltLayer, regi
             if let Some(values) = &mut kept.values {
                 *values = context.runner.lend_value("the region", context.load(*values)?.of_rows(&rows));
             }
-            kept.count = inside.props.len() as u64;
+            (kept.count, kept.edge) = (inside.props.len() as u64, None);
             kept.placed = context.runner.lend_value("the region", inside);
         }
     }

@@ -43,8 +43,17 @@ pub struct KeptTile {
     /// Absent when nothing comes later to keep out of them.
     pub(crate) footprints: Option<Artifact<Vec<Seated>>>,
     pub placed: Artifact<Placed>,
+    /// For a tile with many props: those of `placed` outside this box.
+    pub(crate) edge: Option<(Rect, Artifact<Placed>)>,
     /// Absent when the layer has no tint and no attributes.
     pub values: Option<Artifact<PropValues>>,
+}
+
+impl KeptTile {
+    /// At least those of its finished props that are in `window`.
+    pub(crate) fn placed_in(&self, window: Rect) -> Artifact<Placed> {
+        self.edge.filter(|(inner, _)| !inner.overlaps(window)).map_or(self.placed, |(_, edge)| edge)
+    }
 }
 
 /// The spots that one pass of cover tried on a tile, and how they seated.

@@ -3,7 +3,6 @@
 use crate::{hemisphere, polygon::sides, quickhull::quickhull};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 /// Faces whose normals have a cosine this near to one are coplanar.
 const COPLANAR: f64 = 1e-10;
@@ -41,16 +40,15 @@ impl Hull {
     /// The convex hull of finite points, by Quickhull. Their order does not matter.
     pub fn of(points: &[DVec3]) -> Self {
         let (vertices, found) = quickhull(points);
-        let mut normals = BTreeMap::new();
-        let mut edges = Vec::new();
-        for (face, normal) in &found {
-            for (a, b) in sides(face) {
-                let edge = [a.min(b), a.max(b)];
-                if normals.insert(edge, *normal).is_some_and(|other| other.dot(*normal) < 1.0 - COPLANAR) {
-                    edges.push(edge);
-                }
-            }
-        }
+        // Each edge is a side of two faces, and is listed where the second has it.
+        let ends = found.iter().flat_map(|(face, _)| sides(face)).map(|(a, b)| [a.min(b), a.max(b)]);
+        let mut uses = Vec::from_iter(ends.zip(0_usize..));
+        uses.sort_unstable();
+        let is_bent = |a: usize, b: usize| found[a / 3].1.dot(found[b / 3].1) < 1.0 - COPLANAR;
+        let bent = uses.windows(2).filter(|pair| pair[0].0 == pair[1].0 && is_bent(pair[0].1, pair[1].1));
+        let mut edges = Vec::from_iter(bent.map(|pair| (pair[1].1, pair[1].0)));
+        edges.sort_unstable();
+        let edges = edges.into_iter().map(|(_, edge)| edge).collect();
         let plane =
             |&(face, normal): &([u32; 3], DVec3)| Plane { normal, offset: normal.dot(vertices[face[0] as usize]) };
         let (faces, planes) = (found.iter().map(|face| face.0).collect(), found.iter().map(plane).collect());

@@ -1,8 +1,14 @@
 //! Saved jobs with their inputs: a folder that replays on any machine, without the project or its cache.
 
-use crate::{Digest, Error, Inputs, Job, Label, codec, job::Origin, pack, write_whole};
+use crate::{
+    Digest, Error, Inputs, Job, Label, codec,
+    erased::{AnyJob, RunEncoded, run_encoded},
+    job::Origin,
+    memory::Shared,
+    pack, write_whole,
+};
 use serde::{Deserialize, Serialize};
-use std::{cell::Cell, collections::BTreeMap, fs, io, path::PathBuf};
+use std::{cell::Cell, collections::BTreeMap, fs, io, path::PathBuf, sync::Arc};
 
 /// How much of a job's label goes in its file's name, since file systems limit a name's length.
 const MOST_NAME_LETTERS: usize = 60;
@@ -73,12 +79,13 @@ impl Bundle {
         fs::read(path).ok().and_then(|bytes| codec::unseal(&bytes).map(<[u8]>::to_vec)).ok_or_else(|| damaged(path))
     }
 
-    pub(crate) fn add<J: Job>(
+    pub(crate) fn add(
         &self,
+        kind: &str,
         label: Label,
-        job: &J,
+        job: &dyn AnyJob,
         inputs: &BTreeMap<Digest, Vec<u8>>,
-        output: Option<&J::Output>,
+        output: Option<Digest>,
     ) -> io::Result<()> {
         for (digest, bytes) in inputs {
             let path = self.artifact_path(*digest);
@@ -86,11 +93,10 @@ impl Bundle {
                 write_whole(&path, &codec::seal(bytes))?;
             }
         }
-        let output = output.map(|output| Digest::of(&codec::encode(output)));
         let saved = Saved { description: label.to_string(), job: codec::encode(job), output };
         let plain = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
         let words: String = saved.description.chars().map(plain).take(MOST_NAME_LETTERS).collect();
-        let name = format!("{}.{words}.{:.8}.job", J::NAME, Digest::of(&saved.job).to_string());
+        let name = format!("{kind}.{words}.{:.8}.job", Digest::of(&saved.job).to_string());
         write_whole(&self.folder.join(name), &codec::seal(&codec::encode(&saved)))
     }
 
@@ -118,17 +124,23 @@ impl Bundle {
 
     /// Runs one of `jobs(J::NAME)`. This fails only if the bundle is damaged.
     pub fn replay<J: Job>(&self, name: &str) -> Result<Replay<J::Output>, Error> {
+        let own_type =
+            |output: Shared| output.downcast().ok().and_then(Arc::into_inner).expect("it is the job's new output");
+        Ok(self.replay_by(name, run_encoded::<J>)?.map(own_type))
+    }
+
+    #[inline(never)]
+    fn replay_by(&self, name: &str, run: RunEncoded) -> Result<Replay<Shared>, Error> {
         let path = self.folder.join(format!("{name}.job"));
         let saved: Saved = codec::decode(&Self::read(&path)?).ok_or_else(|| damaged(&path))?;
-        let job: J = codec::decode(&saved.job).ok_or_else(|| damaged(&path))?;
         let last_read = Cell::new(None);
         let read = |digest| {
             last_read.set(Some(digest));
             Self::read(&self.artifact_path(digest)).map_err(|_| Error::Damaged)
         };
-        let output = match job.run(&Inputs(Origin::Saved(&read))) {
+        let output = match run(&saved.job, &Inputs(Origin::Saved(&read))).ok_or_else(|| damaged(&path))? {
             Err(Error::Damaged) => return Err(damaged(&last_read.get().map_or(path, |last| self.artifact_path(last)))),
-            result => result.map(|output| (codec::encode(&output), output)),
+            result => result.map(|output| (codec::encode(&*output), output as Shared)),
         };
         let matches = saved.output == output.as_ref().ok().map(|(bytes, _)| Digest::of(bytes));
         let output = output.map(|(bytes, output)| (output, codec::seal(&bytes)));

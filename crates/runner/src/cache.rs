@@ -4,7 +4,7 @@ use crate::{
     Digest, codec,
     erased::{AnyValue, Decode},
     locked, maintenance,
-    memory::{Memory, Pool, Shared, Slot},
+    memory::{Evicted, Memory, Pool, Shared, Slot},
     store::Store,
     sweep,
     transient::is_worth_storing,
@@ -106,12 +106,13 @@ impl Cache {
         Some(value)
     }
 
-    pub(crate) fn keep_in_memory(&self, slot: Slot, value: Shared, encoded_size: usize, pool: Pool) {
-        // An estimate: padding and spare capacity add about half.
-        let size = encoded_size + encoded_size / 2 + ENTRY_OVERHEAD_BYTES;
+    pub(crate) fn keep_in_memory(&self, slot: Slot, value: Arc<dyn AnyValue>, encoded_size: usize, pool: Pool) {
+        // An estimate: padding and spare capacity add about a third.
+        let size = encoded_size + encoded_size / 3 + ENTRY_OVERHEAD_BYTES;
         let evicted = locked(&self.memory).put(slot, value, size, pool, self.memory_budget);
-        // Freed outside the lock.
-        drop(evicted);
+        for Evicted { digest, value, .. } in evicted.into_iter().filter(|it| it.pool == Pool::Unstored) {
+            codec::with_bytes(&[&*value], |bytes| self.store().put(digest, bytes));
+        }
     }
 
     pub(crate) fn release(&self, slot: Slot) {

@@ -3,7 +3,6 @@
 use crate::{
     Digest, Error, Inputs, Job, Value,
     codec::{self, Encode},
-    memory::Shared,
 };
 use std::{any::Any, sync::Arc};
 
@@ -12,9 +11,9 @@ pub(crate) trait AnyValue: Encode + Any + Send + Sync {}
 impl<T: Value> AnyValue for T {}
 
 pub(crate) type Output = Result<Arc<dyn AnyValue>, Error>;
-pub(crate) type Decode = fn(&[u8]) -> Option<Shared>;
+pub(crate) type Decode = fn(&[u8]) -> Option<Arc<dyn AnyValue>>;
 
-pub(crate) fn decode_shared<T: Value>(bytes: &[u8]) -> Option<Shared> {
+pub(crate) fn decode_shared<T: Value>(bytes: &[u8]) -> Option<Arc<dyn AnyValue>> {
     Some(Arc::new(codec::decode::<T>(bytes)?))
 }
 
@@ -37,15 +36,20 @@ impl<J: Job> AnyJob for J {
 #[derive(Clone, Copy)]
 pub(crate) struct Kind {
     pub name: &'static str,
-    /// Runs a job from its encoded fields. Only a transient kind has this.
-    pub rerun: Option<fn(&[u8], &Inputs) -> Output>,
+    /// Only a transient kind has this.
+    pub rerun: Option<RunEncoded>,
+}
+
+/// Runs a job from its encoded fields. It gives nothing if they are not those of such a job.
+pub(crate) type RunEncoded = fn(&[u8], &Inputs) -> Option<Output>;
+
+pub(crate) fn run_encoded<J: Job>(fields: &[u8], inputs: &Inputs) -> Option<Output> {
+    Some(AnyJob::run(&codec::decode::<J>(fields)?, inputs))
 }
 
 impl Kind {
     pub fn of<J: Job>() -> Self {
-        let rerun =
-            |fields: &[u8], inputs: &Inputs| AnyJob::run(&codec::decode::<J>(fields).ok_or(Error::Damaged)?, inputs);
-        Self { name: J::NAME, rerun: if J::IS_TRANSIENT { Some(rerun) } else { None } }
+        Self { name: J::NAME, rerun: if J::IS_TRANSIENT { Some(run_encoded::<J>) } else { None } }
     }
 
     /// A job is stored as a digest of the code's version and of its kind, and then its fields.

@@ -1,6 +1,6 @@
 //! Decoded artifacts within a budget, so that a world may be larger than memory. They leave by the second-chance rule.
 
-use crate::{Digest, digest::DigestMap};
+use crate::{Digest, digest::DigestMap, erased::AnyValue};
 use std::{
     any::{Any, TypeId},
     collections::VecDeque,
@@ -15,8 +15,8 @@ const LARGE_DIVISOR: usize = 4;
 const MOST_LARGE: usize = 2;
 /// Released values may take the budget divided by this. Using their memory again is quicker than asking for more.
 const RELEASED_DIVISOR: usize = 12;
-/// Values that would have to be made again evict stored ones, until they take the budget divided by this.
-const UNSTORED_DIVISOR: usize = 2;
+/// Values that are not stored evict those that are, until those have only the budget divided by this.
+const STORED_DIVISOR: usize = 4;
 
 /// The key of a decoded value. Values of different types can encode to the same bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,12 +48,19 @@ pub(crate) enum Pool {
     Released,
     /// A read from the disk.
     Stored,
-    /// Running its job again.
+    /// A write to the disk too, since this build may still need it and its inputs may be gone.
     Unstored,
 }
 
+/// A value that has left memory.
+pub(crate) struct Evicted {
+    pub digest: Digest,
+    pub value: Arc<dyn AnyValue>,
+    pub pool: Pool,
+}
+
 struct Entry {
-    value: Shared,
+    value: Arc<dyn AnyValue>,
     size: usize,
     pool: Pool,
     /// Tells its place in its pool's queue from any that it had before.
@@ -73,7 +80,7 @@ pub(crate) struct Memory {
     entries: DigestMap<Slot, Entry>,
     queues: [Queue; 3],
     /// The most recently used first.
-    large: Vec<(Slot, Shared)>,
+    large: Vec<(Slot, Arc<dyn AnyValue>)>,
     tickets: u64,
 }
 
@@ -81,23 +88,31 @@ impl Memory {
     pub fn get(&mut self, slot: Slot) -> Option<Shared> {
         if let Some(entry) = self.entries.get_mut(&slot) {
             entry.was_read = true;
-            return Some(entry.value.clone());
+            return Some(entry.value.clone() as Shared);
         }
         let place = self.large.iter().position(|entry| entry.0 == slot)?;
         self.large[..=place].rotate_right(1);
-        Some(self.large[0].1.clone())
+        Some(self.large[0].1.clone() as Shared)
     }
 
-    /// Returns what had to make room, so that the caller can free it outside its lock.
-    pub fn put(&mut self, slot: Slot, value: Shared, size: usize, pool: Pool, budget: usize) -> Vec<Shared> {
-        let mut dropped = Vec::from_iter(self.remove(slot).map(|entry| entry.value));
+    /// Returns what had to make room, so that the caller can deal with it outside its lock.
+    pub fn put(
+        &mut self,
+        slot: Slot,
+        value: Arc<dyn AnyValue>,
+        size: usize,
+        pool: Pool,
+        budget: usize,
+    ) -> Vec<Evicted> {
+        self.remove(slot);
         // A whole level may be larger than the budget and is read for every tile, so the largest are kept apart.
         if size > budget / LARGE_DIVISOR {
-            dropped.extend(self.large.extract_if(.., |entry| entry.0 == slot).map(|entry| entry.1));
+            self.large.retain(|entry| entry.0 != slot);
             self.large.insert(0, (slot, value));
-            dropped.extend(self.large.drain(self.large.len().min(MOST_LARGE)..).map(|entry| entry.1));
-            return dropped;
+            let dropped = self.large.drain(self.large.len().min(MOST_LARGE)..);
+            return dropped.map(|(slot, value)| Evicted { digest: slot.digest, value, pool: Pool::Released }).collect();
         }
+        let mut dropped = Vec::new();
         while let Some(pool) = self.pool_to_shrink(size, budget) {
             dropped.extend(self.evict(pool));
         }
@@ -111,24 +126,24 @@ impl Memory {
             () if released > budget / RELEASED_DIVISOR => Some(Pool::Released),
             () if released + stored + unstored + newcomer <= budget => None,
             () if released > 0 => Some(Pool::Released),
-            () if unstored > budget / UNSTORED_DIVISOR => Some(Pool::Unstored),
+            () if unstored > budget - budget / STORED_DIVISOR => Some(Pool::Unstored),
             () => (stored > 0).then_some(Pool::Stored),
         }
     }
 
     /// Takes the pool's oldest entry, unless that has been read since it was queued. Then it is queued again.
-    fn evict(&mut self, pool: Pool) -> Option<Shared> {
+    fn evict(&mut self, pool: Pool) -> Option<Evicted> {
         let (slot, ticket) = self.queues[pool as usize].tickets.pop_front()?;
         self.entries.get(&slot).filter(|entry| entry.ticket == ticket)?;
         let Entry { value, size, was_read, .. } = self.remove(slot)?;
         if !was_read {
-            return Some(value);
+            return Some(Evicted { digest: slot.digest, value, pool });
         }
         self.insert(slot, value, size, pool);
         None
     }
 
-    fn insert(&mut self, slot: Slot, value: Shared, size: usize, pool: Pool) {
+    fn insert(&mut self, slot: Slot, value: Arc<dyn AnyValue>, size: usize, pool: Pool) {
         self.tickets += 1;
         let (ticket, queue) = (self.tickets, &mut self.queues[pool as usize]);
         self.entries.insert(slot, Entry { value, size, pool, ticket, was_read: false });
@@ -141,7 +156,7 @@ impl Memory {
     }
 
     /// Makes an entry one of the first to go. A large one goes at once, and is returned.
-    pub fn release(&mut self, slot: Slot) -> Option<Shared> {
+    pub fn release(&mut self, slot: Slot) -> Option<Arc<dyn AnyValue>> {
         if let Some(Entry { value, size, .. }) = self.remove(slot) {
             self.insert(slot, value, size, Pool::Released);
         }

@@ -313,10 +313,14 @@ impl Runner {
 
     /// Runs `job` again and saves it, with everything that it reads, so that it can be replayed elsewhere.
     pub fn save<J: Job>(&self, label: Label, job: &J, bundle: &Bundle) -> Result<(), Error> {
+        self.save_any(J::NAME, label, job, bundle)
+    }
+
+    fn save_any(&self, name: &str, label: Label, job: &dyn AnyJob, bundle: &Bundle) -> Result<(), Error> {
         let inputs = Inputs(Origin::Recorded(self, RefCell::default()));
-        let output = Job::run(job, &inputs);
+        let output = job.run(&inputs).ok().map(|output| codec::measure(&*output).0);
         let Origin::Recorded(_, copies) = inputs.0 else { unreachable!("made just above") };
-        Ok(bundle.add(label, job, &copies.into_inner(), output.ok().as_ref())?)
+        Ok(bundle.add(name, label, job, &copies.into_inner(), output)?)
     }
 
     /// By job name.

@@ -71,6 +71,12 @@ pub(crate) struct Store {
     open: Mutex<Vec<(Arc<PathBuf>, Arc<File>)>>,
 }
 
+impl Tables {
+    fn has_news(&self) -> bool {
+        !self.new_jobs.is_empty() || !self.new_blobs.is_empty()
+    }
+}
+
 impl Store {
     /// With `verify`, every blob is read now and the bad ones are left out.
     pub fn open(folder: Option<PathBuf>, code_version: Digest, verify: bool) -> Self {
@@ -189,7 +195,7 @@ impl Store {
 
     /// Writes what is new as packs.
     pub fn commit(&mut self) -> io::Result<()> {
-        let Some(folder) = self.folder.clone().filter(|_| !self.tables().new_jobs.is_empty()) else { return Ok(()) };
+        let Some(folder) = self.folder.clone().filter(|_| self.tables().has_news()) else { return Ok(()) };
         let mut tables = self.tables();
         let (mut jobs, new_blobs) = (std::mem::take(&mut tables.new_jobs), std::mem::take(&mut tables.new_blobs));
         let mut outcome = Ok(());

@@ -2,7 +2,7 @@
 
 use crate::{
     Digest, Error, Inputs, Runner, codec,
-    erased::{Kind, Output},
+    erased::{Kind, RunEncoded},
     job::Origin,
     locked,
     memory::{Pool, Shared, Slot},
@@ -22,13 +22,13 @@ pub(crate) fn is_worth_storing(bytes: usize, took: Duration) -> bool {
 /// How to make an output again. It is lent to the build like a value, so it lasts as long as the build's results.
 pub(crate) struct Recipe {
     key: Digest,
-    rerun: fn(&[u8], &Inputs) -> Output,
+    rerun: RunEncoded,
     /// Held while it runs, since every thread may want the same level at once.
     running: Mutex<()>,
 }
 
 impl Recipe {
-    pub fn new(key: Digest, rerun: fn(&[u8], &Inputs) -> Output) -> Self {
+    pub fn new(key: Digest, rerun: RunEncoded) -> Self {
         Self { key, rerun, running: Mutex::default() }
     }
 
@@ -38,7 +38,7 @@ impl Recipe {
             return Ok(value);
         }
         let job = cache.store().get(self.key).ok_or(Error::Damaged)?;
-        let value = (self.rerun)(Kind::fields(&job), &Inputs(Origin::Cache(runner)))?;
+        let value = (self.rerun)(Kind::fields(&job), &Inputs(Origin::Cache(runner))).ok_or(Error::Damaged)??;
         let (digest, size) = codec::measure(&*value);
         if Slot::of_value(digest, &*value) != output {
             return Err(Error::Damaged);

@@ -1,7 +1,7 @@
 //! What is worked out once for all the props of a batch.
 
 use crate::{Batch, expectation::Expectation, landmarks::Landmarks};
-use std::cell::OnceCell;
+use std::{cell::OnceCell, collections::BTreeMap};
 use strew_geometry::Facet;
 use strew_model::{Terrain, picked};
 
@@ -26,17 +26,17 @@ pub(crate) struct BatchContext<'a> {
 impl<'a> BatchContext<'a> {
     pub fn all(
         terrain: &'a Terrain,
-        batches: impl Iterator<Item = &'a Batch<'a>> + Clone,
+        batches: impl Iterator<Item = &'a Batch<'a>>,
         named: &'a [BatchContext<'a>],
     ) -> Vec<Self> {
-        let layer = |name: &str| batches.clone().take_while(|batch| batch.layer != name).count();
-        let context = |&batch: &Batch<'a>| {
+        let mut first_of_layer = BTreeMap::new();
+        let context = |(number, &batch): (usize, &Batch<'a>)| {
             let gradient = libm::tan(batch.rules.siting.slope.map_or(0.0, |[_, high]| high.to_radians()));
             Self {
                 batch,
                 terrain,
                 expectation: Expectation::of(batch.rules),
-                layer: layer(batch.layer),
+                layer: *first_of_layer.entry(batch.layer).or_insert(number),
                 greatest_gradient_squared: gradient * gradient,
                 named,
                 own_ground: OnceCell::new(),
@@ -45,7 +45,7 @@ impl<'a> BatchContext<'a> {
                 kept_away: OnceCell::new(),
             }
         };
-        batches.clone().map(context).collect()
+        batches.enumerate().map(context).collect()
     }
 
     #[inline]

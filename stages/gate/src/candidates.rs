@@ -53,6 +53,9 @@ impl<F: FnMut(Candidate)> QuadtreeVisitor<'_, F> {
         if under.as_ref().is_some_and(Vec::is_empty) {
             return;
         }
+        // Smaller cells need not look again once one triangle holds the whole cell.
+        let under =
+            under.filter(|facets| !facets.iter().any(|it| rect.corners().iter().all(|&at| it.height_at(at).is_some())));
         let first = if depth == 0 { 0 } else { POINTS_IN_CELL - NEW_POINTS_IN_CELL };
         let address = self.address.with(depth).cell(cell.x, cell.z);
         let (mut stream, per_point) = (address.stream(), 1.0 / (size * size));

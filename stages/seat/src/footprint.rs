@@ -69,9 +69,8 @@ impl Footprint<'_> {
         }
         let Rect { min, max } = self.bounds;
         let juts = |&(axis, edge): &(usize, f64)| {
-            let nearest = |a: &DVec2, b: &DVec2| (a[axis] - edge).abs().total_cmp(&(b[axis] - edge).abs());
-            let corner = plan(local.origin) - self.bounds.centre()
-                + self.points.iter().copied().map(plan).min_by(nearest).unwrap_or_default();
+            let corner = self.points.iter().copied().map(plan).find(|corner| corner[axis] == edge);
+            let corner = plan(local.origin) + corner.map_or(DVec2::ZERO, |corner| corner - self.bounds.centre());
             let mut has_ground = false;
             ground.visit_column(corner, |hit| has_ground |= is_ground(hit.surface));
             if !has_ground {

@@ -151,14 +151,40 @@ pub fn still_wanted(gated: &GatedSpots, full: &RankLimits) -> GatedSpots {
 /// The props that a tile keeps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Selection {
-    /// Indexes the tile's seated props.
-    #[serde(with = "strew_geometry::packed")]
+    /// Indexes the tile's seated props, in order.
+    #[serde(with = "bits")]
     pub kept: Vec<u32>,
     /// What became of every seated prop.
     #[serde(rename = "account")]
     pub counts: CandidateCounts,
     /// Holds the centre of each that is kept.
     pub bounds: Rect,
+}
+
+/// Rising numbers as a bit for each number up to the last, since most of those are among them.
+mod bits {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(numbers: &[u32], out: S) -> Result<S::Ok, S::Error> {
+        if out.is_human_readable() {
+            return numbers.serialize(out);
+        }
+        let mut words = vec![0_u64; numbers.last().map_or(0, |last| *last as usize / 64 + 1)];
+        numbers.iter().for_each(|number| words[*number as usize / 64] |= 1 << (number % 64));
+        words.serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<u32>, D::Error> {
+        let words = Vec::<u64>::deserialize(input)?;
+        let mut numbers = Vec::with_capacity(words.iter().map(|word| word.count_ones() as usize).sum());
+        for (first, mut word) in (0..).step_by(64).zip(words) {
+            while word != 0 {
+                numbers.push(first + word.trailing_zeros());
+                word &= word - 1;
+            }
+        }
+        Ok(numbers)
+    }
 }
 
 /// Takes the survivors up to `limits`, or all of them. With no verdicts, nothing was thinned out.

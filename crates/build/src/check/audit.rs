@@ -7,7 +7,7 @@ use crate::{
         cover::Exposure,
     },
     place::layer_driver::{EarlierPart, LayerDriver},
-    placed::{PlacedLayer, PlacedPart},
+    placed::{KeptTile, PlacedLayer, PlacedPart},
     reuse,
 };
 use std::{
@@ -186,8 +186,9 @@ impl<'a> AuditJobs<'a> {
         let (part, tile_size) = (audited.part, self.layer.tile_size());
         let margin = reach::of_neighbours(spacing, reach, part.family.size.reach);
         let window = tile.rect(tile_size).intersection(self.bounds).grown(margin);
-        let is_elsewhere = |placed: &Artifact<Placed>| Some(placed.digest()) != audited.on(tile).map(Artifact::digest);
-        let placed: Vec<_> = part.kept_in(window, tile_size).map(|kept| kept.placed).filter(is_elsewhere).collect();
+        let is_elsewhere = |kept: &&KeptTile| Some(kept.placed.digest()) != audited.on(tile).map(Artifact::digest);
+        let placed: Vec<_> =
+            part.kept_in(window, tile_size).filter(is_elsewhere).map(|kept| kept.placed_in(window)).collect();
         if placed.is_empty() {
             return Ok(None);
         }

@@ -12,10 +12,15 @@ pub trait Output: Any {
 
 impl<T: strew_runner::Value> Output for T {
     fn json(&self) -> Result<Value> {
-        let mut json = serde_json::to_value(self)?;
-        spell_ids(&mut json);
-        Ok(json)
+        with_ids_spelt(serde_json::to_value(self))
     }
+}
+
+#[inline(never)]
+fn with_ids_spelt(json: serde_json::Result<Value>) -> Result<Value> {
+    let mut json = json?;
+    spell_ids(&mut json);
+    Ok(json)
 }
 
 /// Ids appear as they do in a prop's name. As numbers they would also be too long for most readers of JSON.

@@ -8,8 +8,8 @@ use crate::{
     },
     jobs::neighbours::{NeighbourKind, Neighbours, with_occupants},
 };
-use strew_geometry::Rect;
-use strew_model::{Catalogue, GatedSpots, KeepOut, Occupants, Seated, Seats, SizedTile, Spot, settings::Rest};
+use strew_geometry::{Rect, plan};
+use strew_model::{Catalogue, GatedSpots, KeepOut, Occupants, Placed, Seated, Seats, SizedTile, Spot, settings::Rest};
 use strew_runner::Artifact;
 use strew_topup::{Allocation, CandidateCounts, Halo, NodeCount, RankLimits, Selection, Survivors, Verdicts};
 
@@ -73,8 +73,15 @@ jobs! {
     |inputs| strew_topup::select(&*inputs.get(*seats)?, inputs.maybe(*verdicts)?.as_deref(), cut.as_ref());
 
     /// What later layers see of a tile. It leaves out bed-in, so that changing that does not disturb them.
-    "topup.footprints": Footprints { seats: Artifact<Seats>, selection: Artifact<Selection> } -> Vec<Seated>, transient,
+    "topup.footprints": Footprints { seats: Artifact<Seats>, selection: Artifact<Selection> } -> Vec<Seated>,
     |inputs| inputs.get(*selection)?.of(&*inputs.get(*seats)?).copied().collect();
+
+    /// The finished props outside `inner`, so that the audit of the tiles around need not read them all.
+    "topup.edge": Edge { placed: Artifact<Placed>, inner: Rect } -> Placed, transient,
+    |inputs| {
+        let props = Vec::from_iter(inputs.get(*placed)?.props.iter().filter(|prop| !inner.contains(plan(prop.spot))).copied());
+        Placed { props, ..Placed::default() }
+    };
 
     "topup.centres": Centres { spots: Vec<Artifact<GatedSpots>> => TILES, spacing: f64 } -> Vec<Spot>,
     |inputs| strew_topup::spaced_spots(inputs.all(spots)?.iter().flat_map(|tile| tile.spots.clone()).collect(), *spacing);

@@ -22,6 +22,9 @@ use strew_model::{
 use strew_runner::{Artifact, Digest, Job};
 use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts, conflict_reach};
 
+/// A tile with fewer props is read whole in less time than one more job takes.
+const FEWEST_FOR_AN_EDGE: u64 = 1000;
+
 /// Asks for the jobs of one family's props in one spawn area.
 #[derive(Clone)]
 pub struct TileJobs<'a> {
@@ -375,7 +378,16 @@ impl<'a> TileJobs<'a> {
             runner.load_or(selection, || Selection { kept: Vec::new(), counts: one(), bounds: Rect::EVERYWHERE })?;
         let (counts, bounds) = (Arc::new(selected.counts.clone()), selected.bounds);
         let values = if counts.kept > 0 { self.values(tile, placed)? } else { None };
-        let artifacts = KeptTile { count: counts.kept, bounds, seats, verdicts, selection, footprints, placed, values };
+        let reach = self.family.size.reach;
+        let inner = strew_topup::inner_rect(
+            self.layer.context.square(tile),
+            strew_audit::reach::of_neighbours(self.layer.layer.spacing, reach, reach),
+        );
+        let has_edge = counts.kept >= FEWEST_FOR_AN_EDGE && !inner.is_empty();
+        let edge =
+            has_edge.then(|| self.run(tile, &topup::Edge { placed, inner })).transpose()?.map(|edge| (inner, edge));
+        let artifacts =
+            KeptTile { edge, count: counts.kept, bounds, seats, verdicts, selection, footprints, placed, values };
         Ok(Kept { tile, artifacts, counts })
     }
 

@@ -28,6 +28,8 @@ fn a_sweep_ends_just_where_the_meshes_first_touch() {
         let (fixed, at) = (fixed.posed(1.0, other_turn, DVec3::ZERO), |gone: f64| way * (gone - 2.0));
         let gone = moving.posed(scale, turn, at(0.0)).sweep(&fixed, way, 4.0).expect("it is aimed at the bucket");
         let after = |gone: f64| moving.posed(scale, turn, at(gone));
+        let beyond = |least: f64| after(0.0).sweep_beyond(&fixed, way, least, 4.0).unwrap();
+        assert!(beyond(gone - 0.01) == gone && (gone..gone + 0.1).contains(&beyond(gone + 0.1)), "{seed}");
         assert!((0..20).all(|step| !after((gone - 1e-5) * f64::from(step) / 19.0).meets(&fixed, 0.0)), "{seed}");
         assert!(after(gone + 1e-5).meets(&fixed, 0.0) && contacts(&after(gone + 1e-5), &fixed, 0.0).is_none());
         let found = contacts(&after(gone - 1e-5), &fixed, 1e-3).unwrap();

@@ -2,6 +2,7 @@
 
 mod cache;
 mod shards;
+mod transient;
 mod watch;
 
 use serde::{Deserialize, Serialize};

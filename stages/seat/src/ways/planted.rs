@@ -3,7 +3,7 @@
 use super::Way;
 use crate::{
     Misfit,
-    cracks::HIGHEST_STEP,
+    cracks::{self, HIGHEST_STEP},
     footprint::Footprint,
     local_ground::LocalGround,
     seating::{Request, Seating},
@@ -38,7 +38,7 @@ const FLAT_WIDTH: f64 = 4.0;
 
 pub(super) struct Planted {
     sink: Option<Sink>,
-    /// Whether the tile has anything that a crown could run into.
+    /// Whether the tile may have anything that a crown could run into.
     has_obstacles: bool,
     /// A buffer for the outline of the foot.
     foot: Vec<DVec3>,
@@ -73,7 +73,9 @@ fn bare_height_field<'a>(local: &LocalGround<'a>, rect: Rect) -> Option<&'a Heig
 
 impl Planted {
     pub fn new(sink: Option<Sink>, local: &LocalGround) -> Self {
-        let has_obstacles = local.around.terrain.ground.facets().any(|facet| is_obstacle(local, &facet));
+        let ground = &local.around.terrain.ground;
+        let has_obstacles = !ground.instances().list().is_empty()
+            || ground.baked_facets().iter().any(|facet| is_obstacle(local, facet));
         Self { sink, has_obstacles, foot: Vec::new() }
     }
 }
@@ -178,7 +180,9 @@ fn foot_gaps(posed: &Posed, footprint: &Footprint, local: &mut LocalGround) -> R
                 // A crack shows no daylight, so over one the sole is held to the plane at its spot.
                 Ok(true) => sole_gaps(posed, |point| {
                     let on_plane = local.rise.dot(point);
-                    Some(local.height(point).filter(|height| *height > on_plane - HIGHEST_STEP).unwrap_or(on_plane))
+                    let height = local.height(point);
+                    let is_sunken = height.is_none_or(|height| height <= on_plane - HIGHEST_STEP);
+                    if is_sunken && cracks::is_between_sides(point, local) { Some(on_plane) } else { height }
                 }),
                 _ => Err(misfit),
             })
