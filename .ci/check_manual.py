@@ -1,6 +1,7 @@
 """Runs the manual's examples, follows its links, and looks in it for every command and flag.
 
-Usage: check_manual.py STREW. A block that cannot run here says why in a comment that begins `# Not run in CI:`.
+Usage: check_manual.py STREW [--pictures]. The flag only follows the tutorial and the guides, and saves their pictures.
+A block that cannot run here says why in a comment that begins `# Not run in CI:`.
 """
 
 import os
@@ -16,8 +17,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import golden
+import lessons
 
 PAGES = [golden.ROOT / "README.md", *sorted(golden.ROOT.glob("docs/**/*.md"))]
+LESSONS = [golden.ROOT / "docs/tutorial.md", *sorted(golden.ROOT.glob("docs/guides/*.md"))]
 BLOCK = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 CALLS_STREW = re.compile(r"""(^|[;&|"'(=])\s*(\$ )?strew [a-z-]""", re.MULTILINE)
 EXCUSE = re.compile(r"# Not run in CI: \w")
@@ -84,6 +87,21 @@ def failed_examples(strew: Path, demo: Path, page: Path) -> Iterator[str]:
                 yield f"{place}: the example {fault}"
 
 
+def failed_lesson(strew: Path, page: Path, saves_pictures: bool) -> Iterator[str]:
+    place = page.relative_to(golden.ROOT)
+    print(f"{'lesson':8}{place}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            lessons.follow(strew, read(page), Path(folder))
+            for link in re.findall(r"!\[.*?\]\((.+?)\)", read(page)):
+                if (picture := lessons.picture(Path(link).name, Path(folder))) is None:
+                    print(f"{'not run':8}{place}: {link}", flush=True)
+                elif saves_pictures:
+                    (page.parent / link).write_bytes(picture)
+        except lessons.LessonError as fault:
+            yield f"{place}: {fault}"
+
+
 def anchors(page: Path) -> set[str]:
     headings = re.findall(r"^#+ (.*)", BLOCK.sub("", read(page)), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
@@ -113,9 +131,8 @@ def undocumented(strew: Path, words: list[str]) -> Iterator[str]:
         yield from undocumented(strew, [*words, command])
 
 
-def main() -> None:
-    strew = Path(sys.argv[1]).resolve()
-    faults = list(undocumented(strew, []))
+def failed_reference(strew: Path) -> Iterator[str]:
+    yield from undocumented(strew, [])
     with tempfile.TemporaryDirectory() as folder:
         demo = Path(folder)
         golden.run(strew, ["init", "--demo"], demo)
@@ -123,7 +140,16 @@ def main() -> None:
         golden.run(strew, ["build"], demo)
         shutil.rmtree(demo / "out")
         for page in PAGES:
-            faults += [*broken_links(page), *failed_examples(strew, demo, page)]
+            yield from broken_links(page)
+            if page not in LESSONS:
+                yield from failed_examples(strew, demo, page)
+
+
+def main() -> None:
+    strew, saves_pictures = Path(sys.argv[1]).resolve(), sys.argv[2:] == ["--pictures"]
+    faults = [fault for page in LESSONS for fault in failed_lesson(strew, page, saves_pictures)]
+    if not saves_pictures:
+        faults += failed_reference(strew)
     if faults:
         sys.exit("\n".join(f"error: {fault}" for fault in faults))
 
