@@ -51,7 +51,9 @@ def run(strew: Path, command: str, exit_code: int, project: Path) -> str:
     )
     if result.returncode != exit_code or "warning:" in result.stderr:
         said = result.stdout + result.stderr
-        raise LessonError(f"`{command}` should exit {exit_code} with no warning, and exited {result.returncode}\n{said}")
+        raise LessonError(
+            f"`{command}` should exit {exit_code} with no warning, and exited {result.returncode}\n{said}"
+        )
     return result.stdout
 
 
