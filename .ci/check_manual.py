@@ -64,9 +64,11 @@ def as_commands(example: str, project: Path) -> str:
 
 
 def failure(strew: Path, demo: Path, language: str, example: str) -> str:
-    """What went wrong with an example in a fresh copy of the demo, or nothing."""
+    """What went wrong with an example in a fresh copy of the demo, or nothing. It may write the demo itself."""
     with tempfile.TemporaryDirectory() as scratch:
-        project = shutil.copytree(demo, Path(scratch, "demo"))
+        project = Path(scratch)
+        if not example.startswith("strew init --demo"):
+            shutil.copytree(demo, project, dirs_exist_ok=True)
         if language == "toml":
             example = as_commands(example, project)
         elif language == "console":
