@@ -85,7 +85,7 @@ fn a_table_stands_on_a_slope_of_boards() {
 fn a_prop_that_is_wider_than_its_ground_is_refused_as_off_its_edge() {
     let stool = Node::of("Floor", Mesh::lathe(&[[0.0, 0.0], [0.15, 0.0], [0.15, 0.4], [0.0, 0.4]], 24));
     for rest in ["rest = 'placed'", "rest = 'planted'"] {
-        let project = Project::with(&[stool.clone()], &[block("board", [1.0, 0.1, 1.0], [0.0; 3])]);
+        let project = Project::with(std::slice::from_ref(&stool), &[block("board", [1.0, 0.1, 1.0], [0.0; 3])]);
         project.pipeline(&one_layer(&[rest], &["on = 'Floor'", "count = 1"])).build(&[]).exits(1).refused("off-edge");
     }
 }

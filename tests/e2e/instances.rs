@@ -73,7 +73,7 @@ name = 'piled'
 family = 'pebble'
 on = 'Ground'
 count = 12
-piles = { around = 'Wall', size = [3, 4] }
+bands = { around = 'Wall', distance = [0.2, 1], pile_share = 1, pile = 'loose' }
 ";
 
 #[test]
