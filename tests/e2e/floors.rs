@@ -91,13 +91,12 @@ fn a_prop_that_is_wider_than_its_ground_is_refused_as_off_its_edge() {
 }
 
 #[test]
-fn a_plant_does_not_take_the_steps_of_a_hillside_for_cracks() {
-    // Each terrace rises at 30 degrees and then drops by 15 cm, so the ground comes back to the height of every edge.
-    let terrace = |number: i32| {
-        let from = f64::from(number) * 0.5;
-        Mesh::ground([from, -2.0], [from + 0.5, 2.0], 0.5, |x, _| 0.58 * x - 0.3 * from)
-    };
-    let hill = Node::of("Floor", (-4..4).map(terrace).collect());
-    let project = Project::with(&[hill], &[Node::of("tuft", Mesh::cone(0.2, 0.6, 8))]);
-    project.dress(&one_layer(&["rest = 'planted'", "align = 1"], &["on = 'Floor'", "max_slope = 40", "count = 20"]));
+fn a_plant_that_bridges_a_crack_still_reaches_the_ground_that_falls_away_beyond_it() {
+    let strip = |from: f64, fall: f64| Mesh::ground([from, -4.0], [from + 0.5, 4.0], 0.5, |x, _| fall * (from - x));
+    let floor = Node::of("Floor", strip(-0.505, 0.0).and(strip(0.005, 0.15)));
+    let project = Project::with(&[floor], &[Node::of("bush", Mesh::cone(0.3, 1.0, 8))]);
+    let layer = ["on = 'Floor'", "within = { min = [-0.4, -4], max = [0.3, 4] }", "count = 5"];
+    for bush in project.dress(&one_layer(&["rest = 'planted'", "bed_in = 0"], &layer)) {
+        assert!(bush.transform.translation.y < -0.02, "{bush:?} has daylight under its downhill side");
+    }
 }
