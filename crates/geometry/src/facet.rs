@@ -54,8 +54,8 @@ impl Facet {
     /// The heights of the lowest and highest corner.
     #[inline]
     pub fn span(&self) -> [f64; 2] {
-        let [a, b, c] = [self.corners[0].y, self.corners[1].y, self.corners[2].y];
-        [a.min(b).min(c), a.max(b).max(c)]
+        let [a, b, c] = self.corners;
+        [a.min(b).min(c).y, a.max(b).max(c).y]
     }
 
     /// The height of the triangle over `point`, by barycentric weights, if it holds it in plan.
@@ -71,7 +71,7 @@ impl Facet {
         if !inside || whole.abs() < UPRIGHT_AREA {
             return None;
         }
-        let [a, b, c] = self.corners.map(|corner| corner.y);
+        let [a, b, c] = [self.corners[0].y, self.corners[1].y, self.corners[2].y];
         Some(a + (at_b * (b - a) + at_c * (c - a)) / whole)
     }
 
@@ -86,7 +86,7 @@ impl Facet {
         if shared.is_empty() {
             return false;
         }
-        let corners = self.corners.map(plan);
+        let corners = self.in_plan();
         let sign = -self.cross().y.signum();
         let window = shared.grown(ROUNDING).corners();
         crate::polygon::sides(&corners).all(|(a, b)| window.iter().any(|&p| sign * (b - a).perp_dot(p - a) >= 0.0))

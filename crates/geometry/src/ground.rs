@@ -158,15 +158,12 @@ impl Ground {
             others.retain(|facet| is_between(facet.span()));
         }
         let mut others = others.into_iter().peekable();
-        self.index().visit_in(
-            &self.facets,
-            rect,
-            |facet| is_wanted(facet.surface) && is_between(facet.span()),
-            |facet| {
+        self.index().visit_in(&self.facets, rect, [low, high], |facet| {
+            if is_wanted(facet.surface) {
                 std::iter::from_fn(|| others.next_if(|other| other.surface < facet.surface)).for_each(&mut *visit);
                 visit(*facet);
-            },
-        );
+            }
+        });
         others.for_each(visit);
     }
 

@@ -112,10 +112,11 @@ impl<'a> Pair<'a> {
                 let (origin, half_sweep) = (own.transform.translation + sweep / 2.0, inverse * sweep / 2.0);
                 let margin = margin * greatest_scale(inverse);
                 ground.visit_facets_between(swept.in_plan(), [swept.low.y, swept.high.y], |facet| {
-                    if !is_near(Bounds::of(facet.corners)) || !facet.meets(swept.in_plan()) || !is_wanted(&facet) {
+                    if !is_near(Bounds::of(facet.corners)) || !is_wanted(&facet) || !facet.meets(swept.in_plan()) {
                         return;
                     }
-                    let local @ [a, b, c] = facet.corners.map(|corner| inverse * (corner - origin));
+                    let [a, b, c] = facet.corners;
+                    let local @ [a, b, c] = [inverse * (a - origin), inverse * (b - origin), inverse * (c - origin)];
                     let (bounds, normal) = (Bounds::of(local), (b - a).cross(c - a).normalize_or_zero());
                     let (middle, around) = (bounds.centre(), bounds.size() / 2.0 + half_sweep.abs() + margin);
                     let thickness = normal.dot(half_sweep).abs() + margin;

@@ -33,7 +33,9 @@ fn normal([a, b, c]: [DVec3; 3]) -> Option<DVec3> {
 #[inline]
 fn span([a, b, c]: [DVec3; 3], axis: DVec3) -> [f64; 2] {
     let (a, b, c) = (a.dot(axis), b.dot(axis), c.dot(axis));
-    [a.min(b).min(c), a.max(b).max(c)]
+    // `f64::min` also looks for NaN, which takes longer than all the rest.
+    let (low, high) = if a < b { (a, b) } else { (b, a) };
+    [if c < low { c } else { low }, if c > high { c } else { high }]
 }
 
 /// Whether their shadows on `axis`, which may be of any length, are more than `distance` apart.
@@ -55,7 +57,8 @@ pub(super) fn between([a, b, c]: [DVec3; 3], [d, e, f]: [DVec3; 3]) -> DVec3 {
 ///
 /// By the separating axis theorem, they cross just while their shadows overlap on every axis.
 pub(super) fn crossing(own: [DVec3; 3], other: [DVec3; 3], direction: DVec3, range: [f64; 2]) -> Option<[f64; 2]> {
-    let (own, other) = (own.map(|corner| corner - own[0]), other.map(|corner| corner - own[0]));
+    let from_own = |[a, b, c]: [DVec3; 3]| [a - own[0], b - own[0], c - own[0]];
+    let (own, other) = (from_own(own), from_own(other));
     let (mut enter, mut leave) = (f64::MIN, f64::MAX);
     let mut narrow = |axis: Option<DVec3>| {
         let Some(axis) = axis else { return Some(()) };
