@@ -259,3 +259,21 @@ fn animation_that_is_not_read_is_refused() {
     );
     assert!(refusal(&drifting).message.contains("velocities"));
 }
+
+/// Written by OpenUSD, with packed arrays, time samples, dictionaries, a variant set and a reference.
+const BINARY: &[u8] = include_bytes!("yard.usdc");
+
+#[test]
+fn a_binary_layer_with_any_damaged_byte_is_read_or_refused() {
+    assert_eq!(read_scene(&source("yard.usdc", BINARY)).unwrap().nodes.len(), 2);
+    let mut overruns = 0;
+    for at in 0..BINARY.len() {
+        let mut bytes = BINARY.to_vec();
+        bytes[at] ^= 0x7f;
+        if let Err(error) = read_scene(&source("yard.usdc", &bytes)) {
+            assert!(error.message.contains("yard.usdc") && error.help.is_some(), "{error}");
+            overruns += usize::from(error.message.contains("claims more than the file holds"));
+        }
+    }
+    assert!(overruns > 100, "{overruns}");
+}

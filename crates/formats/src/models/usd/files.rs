@@ -1,6 +1,6 @@
 //! A model's files as openusd sees them. It never touches the disk, and a package is a folder to it.
 
-use super::references::scan;
+use super::{binary, references::scan};
 use crate::errors::{check_present, damaged, inside};
 use crate::paths::{beside, extension, relative_path};
 use crate::text::decode_text;
@@ -49,7 +49,8 @@ pub struct Files(Rc<Contents>);
 impl Contents {
     fn add(&mut self, path: &str, bytes: &[u8], is_layer: bool, packages_around: usize) {
         let content = check_present("the file", bytes).and_then(|()| match () {
-            () if !is_layer || bytes.starts_with(MAGIC) => Ok(bytes.into()),
+            () if bytes.starts_with(MAGIC) => binary::check(bytes).map(|()| bytes.into()),
+            () if !is_layer => Ok(bytes.into()),
             () if is_package(bytes) => self.unpack(path, bytes, packages_around + 1).map(|()| Vec::new()),
             () => text_layer(bytes),
         });

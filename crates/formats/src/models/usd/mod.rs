@@ -1,11 +1,13 @@
 //! Reads USD through the openusd crate, which composes the stage. The geometry's rules are UsdGeom's.
 
 mod appearance;
+mod binary;
 mod curves;
 mod files;
 mod flatten;
 mod instancer;
 mod materials;
+mod panics;
 mod polygons;
 mod references;
 mod scene;
@@ -17,8 +19,7 @@ mod values;
 
 use super::resolver::{Companions, Reference};
 use super::{ModelReader, Select, StatedTransforms};
-use crate::errors::damaged;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use panics::guarded;
 use strew_model::{Appearance, Diagnostic, Scene, Source};
 
 pub use files::is_layer;
@@ -26,11 +27,6 @@ pub use files::is_layer;
 const EXTENSIONS: [&str; 4] = ["usd", "usdc", "usda", "usdz"];
 
 pub struct Usd;
-
-/// openusd trusts some of the indices in a binary layer, so a damaged one can make it panic.
-fn guarded<T>(read: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
-    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(damaged("a layer's tables do not agree")))
-}
 
 impl ModelReader for Usd {
     fn name(&self) -> &'static str {

@@ -1,7 +1,7 @@
 //! Lists the files that a layer names, in all of its variants, without composing anything.
 
 use super::files::{is_layer, is_package, normalised};
-use super::guarded;
+use super::{binary, panics::guarded};
 use crate::models::resolver::{Companions, Reference};
 use crate::paths::extension;
 use crate::text::decode_text;
@@ -82,7 +82,9 @@ fn in_binary(bytes: &[u8], wanted: Companions) -> Vec<String> {
 pub fn of_layer(holder: &str, bytes: &[u8], wanted: Companions) -> Vec<Reference> {
     let assets = match () {
         () if is_package(bytes) => Vec::new(),
-        () if bytes.starts_with(MAGIC) => guarded(|| Ok(in_binary(bytes, wanted))).unwrap_or_default(),
+        () if bytes.starts_with(MAGIC) => {
+            guarded(|| binary::check(bytes).map(|()| in_binary(bytes, wanted))).unwrap_or_default()
+        }
         () => scan(&decode_text(bytes)).assets.into_iter().map(String::from).collect(),
     };
     let outermost =
