@@ -5,12 +5,14 @@ Usage: python3 fuzz/seeds.py PATH_TO_STREW
 
 import base64
 import hashlib
+import io
 import json
 import re
 import struct
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -38,6 +40,9 @@ point3f[] points = [(0, 0, 0), (1, 0, 0)]\n}
 \x0c#usda 1.0\ndef Xform "Floor" {\ndef Mesh "Boards" {\nint[] faceVertexCounts = [4]
 int[] faceVertexIndices = [0, 1, 2, 3]\npoint3f[] points = [(0, 0, 0), (0, 0, 1), (0.2, 0, 0.2), (1, 0, 0)]
 texCoord2f[] primvars:st = [(0, 1)] (interpolation = "vertex")\n}\n}\n"""
+
+SCENE_SETTINGS = b"""unit = "cm"\nup = "z"\non = ["Floor*"]\nheadroom = 2\n[nodes]\nlevel = ["Wall"]\nfallen = ["Can*"]
+[audit]\nfloating = 0.01\n[[level.heightmap]]\nfile = "h.png"\nheight_range = [0, 9]\ncell_size = 1\n"""
 
 
 def glb(document: dict[str, Any], binary: bytes) -> bytes:
@@ -126,6 +131,45 @@ def heightmaps() -> Iterator[bytes]:
             yield bytes([kind, 0, 0, 0, 0, tiles - 1, 0, 2, 0]) + struct.pack(f"<{side * side}{form}", *samples) * tiles
 
 
+def images() -> Iterator[bytes]:
+    """GeoTIFFs of 16 x 16 floats in one strip or one tile, and a TGA. The first byte chooses the settings."""
+    heights = struct.pack("<256f", *(at % 16 + at // 16 for at in range(256)))
+    keys = (1, 1, 0, 3, 1024, 0, 1, 1, 3072, 0, 1, 32633, 4099, 0, 1, 9001)
+    scale = b'<GDALMetadata><Item name="SCALE" sample="0" role="scale">0.5</Item></GDALMetadata>\0'
+    long_values = [
+        (33550, 12, 3, struct.pack("<3d", 2, 2, 0)),
+        (33922, 12, 6, struct.pack("<6d", 0, 0, 0, 500_000, 6_000_000, 0)),
+        (34735, 3, 16, struct.pack("<16H", *keys)),
+        (42112, 2, len(scale), scale),
+        (42113, 2, 6, b"-9999\0"),
+    ]
+    for layout in {273: 8, 278: 16, 279: 1024}, {322: 16, 323: 16, 324: 8, 325: 1024}:
+        numbers = {256: 16, 257: 16, 258: 32, 259: 1, 262: 1, 277: 1, 339: 3, **layout}
+        entries, body = [(tag, 4 if tag in layout else 3, 1, numbers[tag]) for tag in sorted(numbers)], heights
+        for tag, kind, count, value in long_values:
+            entries.append((tag, kind, count, 8 + len(body)))
+            body += value
+        directory = struct.pack("<H", len(entries)) + b"".join(struct.pack("<HHII", *entry) for entry in entries)
+        yield b"\0II*\0" + struct.pack("<I", 8 + len(body)) + body + directory + bytes(4)
+    yield b"\3" + bytes([0, 0, 3, *[0] * 9, 4, 0, 4, 0, 8, 0, *range(16)])
+
+
+def binary_usd() -> Iterator[bytes]:
+    layer, package = (ROOT / "crates/formats/tests/yard.usdc").read_bytes(), io.BytesIO()
+    with zipfile.ZipFile(package, "w") as archive:
+        archive.writestr("yard.usdc", layer)
+    yield from (layer, package.getvalue())
+
+
+def godot() -> Iterator[bytes]:
+    settings = b'importer="scene"\nnodes/root_scale=2.0\nnodes/apply_root_scale=false\noffset_mesh=Vector3(0, 1, 0)\n'
+    document = json.loads(list(scenes())[2])
+    document["extensionsUsed"] = ["GODOT_single_root"]
+    document["extras"] = {"sources": {"res://a.tscn": ""}, "root": [1, 0, 0, 0, 0] * 3 + [1], "is_mesh": False}
+    yield settings + b"\x0c" + json.dumps(document).encode()
+    yield b'importer="wavefront_obj"\nscale_mesh=Vector3(1, 2, 1e30)\nimport_script/path=""\n'
+
+
 def examples(pages: str) -> list[bytes]:
     texts = (page.read_bytes() for page in sorted(ROOT.glob(pages)))
     return [block for text in texts for block in re.findall(rb"```toml\n(.*?)```", text, re.DOTALL)]
@@ -168,6 +212,10 @@ def seeds(strew: str) -> Iterator[tuple[str, bytes]]:
     yield from (("edits", edits) for edits in examples("docs/edits.md"))
     yield "edits", b"\xef\xbb\xbf'a b-1'.at = [1, 2]\r\n[a-2] # moved\r\nscale = 2\r\n"
     yield "gltf", draco()
+    yield from (("images", image) for image in images())
+    yield from (("usd_binary", layer) for layer in binary_usd())
+    yield from (("godot", files) for files in godot())
+    yield "scene_settings", SCENE_SETTINGS
     yield "obj", OBJ
     yield "usd", USD
     yield "heightmap", b"\4\0\0\0\0\0\0\0\1ncols 2\nnrows 2\ncellsize 1\nNODATA_value -1\n1 2\n3 -1\n"
