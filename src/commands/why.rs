@@ -59,6 +59,7 @@ fn fields(values: &[FieldValue]) -> String {
 
 fn layer(answer: &LayerAnswer) -> String {
     let mut table = Table::unheaded(2);
+    answer.shortfalls.iter().for_each(|words| table.row([answer.layer.clone(), format!("falls short: {words}")]));
     answer.trials.iter().for_each(|trial| table.row([trial.part.clone(), trial.says.clone()]));
     for (index, it) in answer.nearest.iter().enumerate() {
         let label = if index == 0 { "  nearest" } else { "" };

@@ -107,3 +107,23 @@ fn a_story_includes_its_edit() {
     assert_eq!([&moved["at"], &step(&moved, "edits")["line"]], [&json!([0.0, 0.0, 6.0]), &json!(2)]);
     assert_eq!(step(&pinned, "edits")["holds"], true);
 }
+
+#[test]
+fn a_refused_prop_is_given_the_reason_that_the_build_counted() {
+    // Crowded enough that most spots have both an earlier prop and one of their own layer in the way.
+    let project = Project::with(&[flat(1.5)], &[block("slab", [0.4, 0.04, 0.4], [0.0; 3])]);
+    let later = "[[layer]]\nname = 'later'\nfamily = 'thing'\non = 'Ground'\ncount = 40\nspacing = 0.35";
+    project.pipeline(&one_layer(&["rest = 'placed'"], &["on = 'Ground'", "count = 5", later]));
+    let mut fates = std::collections::BTreeSet::new();
+    for place in (0..16).map(|cell| format!("{},{}", 0.6 * f64::from(cell % 4) - 0.9, 0.6 * f64::from(cell / 4) - 0.9))
+    {
+        for near in why(&project, &place)["layers"][1]["nearest"].as_array().unwrap() {
+            let (story, fate) = (why(&project, near["id"].as_str().unwrap()), near["fate"].as_str().unwrap());
+            if fate != "placed" {
+                assert_eq!(story["steps"].as_array().unwrap().last().unwrap()["rule"], fate, "{story}");
+                fates.insert(fate.to_owned());
+            }
+        }
+    }
+    assert!(fates.contains("occupied") && fates.contains("overlap"), "{fates:?}");
+}

@@ -287,9 +287,18 @@ pub fn admit(proposals: &[Proposal], rules: &Rules, around: &Surroundings) -> Ga
     gate.gated
 }
 
-/// What the rules make of one point, with nothing left to chance.
-pub fn weigh(proposal: &Proposal, rules: &Rules, around: &Surroundings) -> Result<Passed, Refusal> {
-    Gate::new(rules, around).examine_proposal(proposal)
+/// What the rules make of one point, with nothing left to chance. If several refuse it, `first` goes before the others.
+pub fn weigh(
+    proposal: &Proposal,
+    rules: &Rules,
+    around: &Surroundings,
+    first: Option<Reason>,
+) -> Result<Passed, Refusal> {
+    let mut gate = Gate::new(rules, around);
+    gate.examine_proposal(proposal).map_err(|usual| {
+        gate.controls.retain(|control| Some(control.reason) == first);
+        gate.examine_proposal(proposal).err().filter(|refusal| Some(refusal.reason) == first).unwrap_or(usual)
+    })
 }
 
 /// Tests the ground nearest to any point. A rule refuses it only where it would allow no prop at all.

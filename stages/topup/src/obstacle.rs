@@ -1,5 +1,6 @@
 //! What stood in a prop's way.
 
+use crate::thin::reason_among_own;
 use serde::Serialize;
 use strew_geometry::{plan, polygon};
 use strew_model::{CLEARANCE, KeepOut, Occupants, Reason, ReasonText, Refusal, Seated};
@@ -14,27 +15,37 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
-    /// Why `other`, one of `others`, leaves no room for `seated`, one of `own`, if it does not.
+    /// Why `other`, one of `others`, leaves no room for `seated`, one of `own`, if it does not. The rule is thinning's.
     pub fn between(
         seated: &Seated,
         own: &Occupants,
         other: &Seated,
         others: &Occupants,
-        is_same_layer: bool,
+        is_same_part: bool,
     ) -> Option<Self> {
-        let at = plan(seated.prop.spot);
-        let (rule, by) = if seated.crowds(other, others.spacing) {
-            (Reason::Spacing, Some(others.spacing - plan(other.prop.spot).distance(at)))
-        } else if own.overlaps(seated, others, other) {
+        let (at, is_crowded) = (plan(seated.prop.spot), seated.crowds(other, others.spacing));
+        if !is_crowded && !own.overlaps(seated, others, other) {
+            return None;
+        }
+        let rule = match () {
+            () if is_same_part => reason_among_own(seated, others),
+            () if is_crowded => Reason::Spacing,
+            () => Reason::Occupied,
+        };
+        let by = if rule == Reason::Spacing {
+            is_crowded.then(|| others.spacing - plan(other.prop.spot).distance(at))
+        } else {
             let outline = seated.footprint(own.catalogue, own.rest, at);
             let depth = polygon::overlap(&outline, &other.footprint(others.catalogue, others.rest, at));
             // Shapes and crowns only cross, by no one distance.
-            let by = (others.keep_out == KeepOut::Footprint && depth > -CLEARANCE).then_some(depth + CLEARANCE);
-            (if is_same_layer { Reason::Overlap } else { Reason::Occupied }, by)
-        } else {
-            return None;
+            (others.keep_out == KeepOut::Footprint && depth > -CLEARANCE).then_some(depth + CLEARANCE)
         };
         Some(Self { rule, by, blocker: None })
+    }
+
+    /// Thinning gives the reason of the obstacle for which this is least: other parts come first, and then spacing.
+    pub fn turn(&self, is_same_part: bool) -> (bool, bool) {
+        (is_same_part, self.rule != Reason::Spacing)
     }
 }
 

@@ -40,13 +40,24 @@ fn main_cause(counts: &CandidateCounts, has_near: bool) -> Option<(Reason, u64)>
         Reason::OutsideRegion | Reason::OutsideBand | Reason::FarFromWall | Reason::Height => 0,
         _ => 1,
     };
-    counts.refused.iter().map(|(reason, count)| (*reason, *count)).max_by_key(|it| (precedence(it.0), it.1))
+    // A prop that is held by hand is still placed.
+    let causes = counts.refused.iter().filter(|(reason, _)| **reason != Reason::Edited);
+    causes.map(|(reason, count)| (*reason, *count)).max_by_key(|it| (precedence(it.0), it.1))
 }
 
-/// The mend for a refusal, where the layer's keys call for a better one than the reason's own.
-fn mend_for(layer: &Layer, reason: Reason) -> Option<&'static str> {
+fn refused_as(reason: Reason) -> String {
+    format!(" candidates were refused as `{}`", reason.name())
+}
+
+/// The refusal that a shortfall gives as its cause, if it gives one.
+pub fn blamed(shortfall: &Diagnostic) -> Option<Reason> {
+    Reason::ALL.into_iter().find(|&reason| shortfall.message.contains(&refused_as(reason)))
+}
+
+/// The mend for a refusal. The layer's keys may call for a better one than the reason's own.
+pub fn mend_for(layer: &Layer, reason: Reason) -> &'static str {
     use Reason::*;
-    Some(match (&layer.amount, reason) {
+    match (&layer.amount, reason) {
         (Amount::Grid(_), WrongGround | OffFace) if layer.site.any_face => {
             "a grid goes on ceilings and tops; for walls, use `stations` or `count`"
         }
@@ -65,9 +76,10 @@ fn mend_for(layer: &Layer, reason: Reason) -> Option<&'static str> {
         (Amount::Slots(_), Overlap | Spacing) => {
             "lower `per_side`, raise `distance`, or give their parents more `spacing`"
         }
+        (_, Occupied) if layer.mix.len() > 1 => "thin out the earlier layers, or the families before it in the mix",
         (_, UnderCover) if !layer.site.open_sky => "lower `headroom`; to dress the node's top, name it in `on`",
-        _ => return None,
-    })
+        _ => reason.words().mend,
+    }
 }
 
 fn with_mend(what: String, counts: &CandidateCounts, layer: Option<&Layer>) -> Diagnostic {
@@ -78,13 +90,11 @@ fn with_mend(what: String, counts: &CandidateCounts, layer: Option<&Layer>) -> D
         let message = format!("{what}: it has no ground, or too little for one prop at its density");
         return Code::Shortfall.error(message).help(help);
     };
-    let ReasonText { name, meaning, mend } = reason.words();
+    let ReasonText { meaning, mend, .. } = reason.words();
     let blocker = counts.blockers.get(&reason).and_then(|nodes| nodes.iter().max_by_key(|(_, count)| **count));
     let blocker = blocker.map(|(node, _)| format!(", most often `{node}`")).unwrap_or_default();
-    let cause = format!("{count} of {} candidates were refused as `{name}` ({meaning}{blocker})", counts.candidates());
-    Code::Shortfall
-        .error(format!("{what}: {cause}"))
-        .help(layer.and_then(|layer| mend_for(layer, reason)).unwrap_or(mend))
+    let cause = format!("{count} of {}{} ({meaning}{blocker})", counts.candidates(), refused_as(reason));
+    Code::Shortfall.error(format!("{what}: {cause}")).help(layer.map_or(mend, |layer| mend_for(layer, reason)))
 }
 
 /// Under `density` or an arrangement a number is only an expectation, so a miss is a warning unless nothing was placed.

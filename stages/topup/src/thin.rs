@@ -96,6 +96,15 @@ impl<'a> EarlierProps<'a> {
     }
 }
 
+/// What is blamed when a prop yields to another of its own part, whose props are `own`.
+pub(crate) fn reason_among_own(seated: &Seated, own: &Occupants) -> Reason {
+    if own.keep_out == KeepOut::Nothing || own.spacing >= SPACING_BLAME_RADII * f64::from(seated.radius) {
+        Reason::Spacing
+    } else {
+        Reason::Overlap
+    }
+}
+
 /// Thins the props `own` of one tile. `around` are those of the same part on the tiles within `thinning_reach`,
 /// `earlier` are props that keep their places, and `deleted` are sorted ids that take part but are not kept.
 pub fn thin(
@@ -123,18 +132,10 @@ pub fn thin(
         (a.crowds(b, own.spacing) || own.overlaps(behind, own, ahead)).then_some(is_a_ahead)
     });
     verdicts.truncate(own.seated.len());
-    let reason_for = |index: usize| {
-        let seated = &own.seated[index];
-        if may_overlap || own.spacing >= SPACING_BLAME_RADII * f64::from(seated.radius) {
-            Reason::Spacing
-        } else {
-            Reason::Overlap
-        }
-    };
     for (&index, _) in
         free.iter().zip(is_dropped).filter(|(index, is_dropped)| **index < own.seated.len() && *is_dropped)
     {
-        verdicts[index] = Some(reason_for(index));
+        verdicts[index] = Some(reason_among_own(&own.seated[index], own));
     }
     for (verdict, seated) in verdicts.iter_mut().zip(own.seated).filter(|_| !deleted.is_empty()) {
         *verdict = verdict.or(deleted.binary_search(&seated.prop.id).ok().map(|_| Reason::Deleted));

@@ -33,7 +33,8 @@ macro_rules! plain_settings {
 plain_settings! {
     bool, u16, u32, u64, usize, f64, String, settings::Range,
     glam::DAffine3, glam::DVec3, glam::Quat, strew_geometry::Rect,
-    strew_model::Address, strew_model::KeepOut, strew_model::Pick, strew_model::Proposal, strew_model::Spot, strew_model::SizedTile,
+    strew_model::Address, strew_model::KeepOut, strew_model::Pick, strew_model::Proposal, strew_model::Reason,
+    strew_model::Spot, strew_model::SizedTile,
     settings::Audit, settings::Away, settings::Axes, settings::Channel, settings::Collide, settings::Heightmap, settings::Hide,
     settings::LevelFile, settings::Mask, settings::Near, settings::Noise, settings::Region, settings::Rest,
     settings::Sink, settings::Stations, SoftBand,

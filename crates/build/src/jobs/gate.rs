@@ -13,7 +13,9 @@ use std::sync::Arc;
 use strew_gate::{Foothold, Passed, Rules, Surroundings};
 use strew_geometry::{Outline, Rect};
 use strew_import::Assembled;
-use strew_model::{CandidateRequest, GatedSpots, Pick, Proposal, Raster, Refusal, Seated, SizedTile, Surface, Terrain};
+use strew_model::{
+    CandidateRequest, GatedSpots, Pick, Proposal, Raster, Reason, Refusal, Seated, SizedTile, Surface, Terrain,
+};
 use strew_runner::{Artifact, Inputs};
 
 jobs! {
@@ -65,8 +67,13 @@ jobs! {
         around.with(inputs, |around| strew_gate::admit(&proposals, rules, around))?
     };
 
-    "gate.weigh": Weigh { proposal: Proposal, rules: Arc<Rules>, around: Around } -> std::result::Result<Passed, Refusal>,
-    |inputs| around.with(inputs, |around| strew_gate::weigh(proposal, rules, around))?;
+    "gate.weigh": Weigh {
+        proposal: Proposal,
+        first: Option<Reason>,
+        rules: Arc<Rules>,
+        around: Around,
+    } -> std::result::Result<Passed, Refusal>,
+    |inputs| around.with(inputs, |around| strew_gate::weigh(proposal, rules, around, *first))?;
 }
 
 job_struct! {

@@ -4,7 +4,7 @@ use crate::{
     failure::Result,
     jobs::{gate, orient, topup},
     place::{
-        layer_driver::LayerDriver, obstacle::nearest_obstacle, part_driver::HeldPart, spawn_area::SpawnArea,
+        layer_driver::LayerDriver, obstacle::obstacles, part_driver::HeldPart, spawn_area::SpawnArea,
         tile_jobs::TileJobs,
     },
     placed::{PlacedPart, TriedTile},
@@ -70,7 +70,8 @@ fn report_failures(layer: &LayerDriver, all: &[&PlacedPart], part: &PlacedPart, 
         let verdicts = part.kept[tile].verdicts.map(|verdicts| context.load(verdicts)).transpose()?.unwrap_or_default();
         for (seated, &verdict) in seats.seated.iter().zip(&*verdicts) {
             let Some(rule) = verdict else { continue };
-            let obstacle = nearest_obstacle(layer, all, &part.family, seated)?;
+            let obstacle =
+                obstacles(layer, all, &part.name, &part.family, seated)?.into_iter().find(|it| it.rule == rule);
             plan.refuse(seated.prop.id, obstacle.unwrap_or(Obstacle { rule, by: None, blocker: None }));
         }
     }

@@ -22,5 +22,5 @@ mod tile_jobs;
 pub use edits::find_kept;
 pub use fields::FieldJobs;
 pub use layer_driver::LayerDriver;
-pub use obstacle::nearest_obstacle;
+pub use obstacle::obstacles;
 pub use tile_jobs::TileJobs;

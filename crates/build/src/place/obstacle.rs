@@ -1,4 +1,4 @@
-//! Looks up the prop that left another no room.
+//! Looks up the props that leave another no room.
 
 use crate::{
     failure::Result,
@@ -10,19 +10,22 @@ use strew_geometry::{Rect, plan};
 use strew_model::{Seated, prop_name};
 use strew_topup::{Obstacle, conflict_reach};
 
-/// The nearest prop that leaves no room for `seated`, among `own` parts of its layer and the earlier layers.
-pub fn nearest_obstacle(
+/// The props that leave no room for `seated`, which is of the part `name`, among `own` parts of its layer and the
+/// earlier layers. They come in the order that thinning would blame them, and then the nearest first.
+pub fn obstacles(
     driver: &LayerDriver,
     own: &[&PlacedPart],
+    name: &str,
     family: &LoadedFamily,
     seated: &Seated,
-) -> Result<Option<Obstacle>> {
+) -> Result<Vec<Obstacle>> {
     let (context, at, newcomer) =
         (driver.context, plan(seated.prop.spot), family.occupants(0.0, driver.keep_out(driver.layer)));
     let own = own.iter().map(|&part| EarlierPart { layer: driver.layer, part });
-    let mut nearest: Option<(f64, Obstacle)> = None;
+    let mut found = Vec::new();
     for EarlierPart { layer, part } in own.chain(driver.obstacles()) {
         let is_same_layer = layer.id == driver.layer.id;
+        let is_same_part = is_same_layer && part.name == name;
         let others = part.family.occupants(if is_same_layer { layer.spacing } else { 0.0 }, driver.keep_out(layer));
         let radius = if newcomer.has_crown_among(&others) { family.size.reach } else { f64::from(seated.radius) };
         let reach = conflict_reach(others.spacing, radius, part.family.size.radius);
@@ -30,14 +33,13 @@ pub fn nearest_obstacle(
             let (seats, selection) = (context.load(kept.seats)?, context.load(kept.selection)?);
             for other in selection.of(&seats).filter(|other| other.prop.id != seated.prop.id) {
                 let distance = plan(other.prop.spot).distance(at);
-                if let Some(obstacle) = Obstacle::between(seated, &newcomer, other, &others, is_same_layer)
-                    && nearest.as_ref().is_none_or(|(least, _)| distance < *least)
-                {
+                if let Some(obstacle) = Obstacle::between(seated, &newcomer, other, &others, is_same_part) {
                     let blocker = Some(prop_name(&layer.id, other.prop.id));
-                    nearest = Some((distance, Obstacle { blocker, ..obstacle }));
+                    found.push((obstacle.turn(is_same_part), distance, Obstacle { blocker, ..obstacle }));
                 }
             }
         }
     }
-    Ok(nearest.map(|(_, obstacle)| obstacle))
+    found.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    Ok(found.into_iter().map(|(.., obstacle)| obstacle).collect())
 }

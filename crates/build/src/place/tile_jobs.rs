@@ -16,8 +16,8 @@ use strew_features::pattern::stands::{RankFront, StandMap, rank_front};
 use strew_gate::{Blend, Passed, Rules};
 use strew_geometry::{Outline, Rect};
 use strew_model::{
-    Address, Attitudes, Draws, FACE_REACH, GatedSpots, KeepOut, Placed, PropValues, Proposal, Refusal, Seats, Target,
-    Tile, settings::Variation,
+    Address, Attitudes, Draws, FACE_REACH, GatedSpots, KeepOut, Placed, PropValues, Proposal, Reason, Refusal, Seats,
+    Target, Tile, settings::Variation,
 };
 use strew_runner::{Artifact, Digest, Job};
 use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts, conflict_reach};
@@ -133,9 +133,17 @@ impl<'a> TileJobs<'a> {
         self.run(tile, &gate::Admit { proposals, rules: self.area.rules.clone(), around: self.area.around(tile, 0.0)? })
     }
 
-    /// What the gate makes of one point, with nothing left to chance.
-    pub fn weigh(&self, tile: Tile, proposal: Proposal) -> Result<Artifact<std::result::Result<Passed, Refusal>>> {
-        self.run(tile, &gate::Weigh { proposal, rules: self.area.rules.clone(), around: self.area.around(tile, 0.0)? })
+    /// What the gate makes of one point, with nothing left to chance, and with the rule `first` asked first.
+    pub fn weigh(
+        &self,
+        tile: Tile,
+        proposal: Proposal,
+        first: Option<Reason>,
+    ) -> Result<Artifact<std::result::Result<Passed, Refusal>>> {
+        self.run(
+            tile,
+            &gate::Weigh { proposal, first, rules: self.area.rules.clone(), around: self.area.around(tile, 0.0)? },
+        )
     }
 
     /// The spots with the headings that the layer's `facing` gives them.

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use strew_audit::Role;
 use strew_build::{
     PlacedLayer, PlacedPart, Result,
-    place::{LayerDriver, nearest_obstacle},
+    place::{LayerDriver, obstacles},
 };
 use strew_geometry::{Collider, Facet, Rect, angle_between, plan};
 use strew_model::{Pose, Reason, Seated, Tile, prop_name, settings::Amount};
-use strew_topup::{Obstacle, conflict_reach};
+use strew_topup::{Obstacle, conflict_reach, shortfall::mend_for};
 
 /// The ground is sought from this many metres over a spot, so that rounding cannot put the start beneath it.
 const PROBE_LIFT: f64 = 1e-3;
@@ -26,10 +26,6 @@ pub struct Step {
     /// The figures behind the words.
     #[serde(flatten)]
     pub facts: Value,
-}
-
-fn refusal(stage: &'static str, obstacle: &Obstacle) -> Step {
-    Step { stage, says: format!("refused as {obstacle}; {}", obstacle.rule.words().mend), facts: json!(obstacle) }
 }
 
 /// In degrees, from a unit normal.
@@ -49,6 +45,11 @@ impl StageExplainer<'_> {
         prop_name(&self.driver.layer.id, id)
     }
 
+    fn refusal(&self, stage: &'static str, obstacle: &Obstacle) -> Step {
+        let says = format!("refused as {obstacle}; {}", mend_for(self.driver.layer, obstacle.rule));
+        Step { stage, says, facts: json!(obstacle) }
+    }
+
     pub fn gate(&self) -> Result<Step> {
         let (context, at) = (self.driver.context, self.candidate.at);
         let terrain = context.load(self.driver.ground(Tile::of(plan(at), context.settings.tile_size), 0.0)?)?;
@@ -64,7 +65,7 @@ impl StageExplainer<'_> {
         says.extend(node.zip(slope).map(|(node, slope)| format!(" on `{node}`, which slopes {slope:.1}°")));
         let mut facts = json!({});
         if let Some(refused) = self.candidate.refusal.as_ref().filter(|_| self.candidate.spot.is_none()) {
-            let step = refusal("gate", &refused.into());
+            let step = self.refusal("gate", &refused.into());
             (says, facts) = (format!("{says}; {}", step.says), step.facts);
         }
         (facts["ground"], facts["slope"]) = (json!(node), json!(slope));
@@ -81,7 +82,7 @@ impl StageExplainer<'_> {
                 .refusal
                 .as_ref()
                 .filter(|_| spot.is_some())
-                .map(|it| refusal("features", &it.into())));
+                .map(|it| self.refusal("features", &it.into())));
         };
         let parent = self.layer.parts.iter().find_map(|part| part.parents.get(group?));
         let stretch = seated.map(|it| it.prop.stretch).or(draw.map(|it| it.stretch)).filter(|&stretch| stretch != 1.0);
@@ -118,7 +119,7 @@ impl StageExplainer<'_> {
         let Candidate { draw, attitude, seated, refusal: refused, .. } = self.candidate;
         let posed = seated.map(|it| (it.prop.pose, it.prop.rotation)).or(attitude.map(|it| (it.pose, it.rotation)));
         let Some((pose, rotation)) = posed else {
-            return refused.as_ref().filter(|_| draw.is_some()).map(|refused| refusal("orient", &refused.into()));
+            return refused.as_ref().filter(|_| draw.is_some()).map(|refused| self.refusal("orient", &refused.into()));
         };
         let tilt = slope(rotation.as_dquat() * DVec3::Y);
         let says = format!("{}, with its own up {tilt:.1}° from the vertical", pose.name());
@@ -128,7 +129,10 @@ impl StageExplainer<'_> {
     pub fn seat(&self) -> Option<Step> {
         let Candidate { attitude, seated, refusal: refused, .. } = self.candidate;
         let Some(seated) = seated else {
-            return refused.as_ref().filter(|_| attitude.is_some()).map(|refused| refusal("seat", &refused.into()));
+            return refused
+                .as_ref()
+                .filter(|_| attitude.is_some())
+                .map(|refused| self.refusal("seat", &refused.into()));
         };
         if seated.prop.pose == Pose::Attached {
             let says = "it touches its face, and all of it is over that".into();
@@ -173,14 +177,15 @@ impl StageExplainer<'_> {
                 step("won its place, which an edit then left empty", json!({"rank": rank}))
             }
             Some(rule) => {
-                let placed =
-                    nearest_obstacle(self.driver, &Vec::from_iter(&self.layer.parts), &self.part.family, seated)?;
+                let parts = Vec::from_iter(&self.layer.parts);
+                let in_the_way = obstacles(self.driver, &parts, &self.part.name, &self.part.family, seated)?;
+                let placed = in_the_way.into_iter().find(|obstacle| obstacle.rule == rule);
                 // It may have yielded to a candidate that was then dropped itself.
                 let other = ahead
                     .iter()
                     .min_by_key(|(_, it)| !matches!(it.verdict, None | Some(Reason::Deleted | Reason::Edited)));
                 let blocker = other.map(|(_, other)| self.name(other.id));
-                Ok(refusal("topup", &placed.unwrap_or(Obstacle { rule, by: None, blocker })))
+                Ok(self.refusal("topup", &placed.unwrap_or(Obstacle { rule, by: None, blocker })))
             }
             None if self.candidate.placed.is_none() => step(
                 &format!("not needed: at rank {rank:.5}, the count was met before its turn"),

@@ -9,11 +9,14 @@ use glam::{DVec2, DVec3};
 use serde::Serialize;
 use strew_build::{
     Context, PartSetup, PlacedLayer, Result, Snapshot,
-    place::{LayerDriver, TileJobs, nearest_obstacle},
+    place::{LayerDriver, TileJobs, obstacles},
 };
 use strew_geometry::{Rect, angle_between, plan as in_plan};
-use strew_model::{Address, GatedSpots, Proposal, Purpose, Tile, last_step, prop_name};
-use strew_topup::Obstacle;
+use strew_model::{Address, Code, Diagnostic, GatedSpots, Proposal, Purpose, Reason, Tile, last_step, prop_name};
+use strew_topup::{
+    Obstacle,
+    shortfall::{blamed, mend_for},
+};
 
 /// Enough to show what goes on near the point, in a short answer.
 const NEIGHBOURS_LISTED: usize = 3;
@@ -33,6 +36,9 @@ pub struct PlaceAnswer {
 #[derive(Clone, Debug, Serialize)]
 pub struct LayerAnswer {
     pub layer: String,
+    /// What the build said of the layer's falling short, which may have its cause elsewhere than at this point.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shortfalls: Vec<String>,
     /// One for each family and each of its groupings.
     pub trials: Vec<Trial>,
     pub nearest: Vec<Neighbour>,
@@ -68,8 +74,18 @@ pub fn why_place(snapshot: &Snapshot, context: &Context, point: Point) -> Result
     let proposal = Proposal { id, at, height, ..Proposal::default() };
     let answer = |layer: &PlacedLayer| {
         let driver = snapshot.driver(context, layer);
-        let trials = layer.planned.iter().map(|part| trial(&driver, layer, part, proposal)).collect::<Result<_>>()?;
-        Ok(LayerAnswer { layer: layer.settings.name.clone(), trials, nearest: nearest(context, layer, at, height)? })
+        let shortfalls = shortfalls_of(snapshot, layer);
+        let trials = layer.planned.iter().map(|part| {
+            let own = shortfalls.iter().find(|it| it.message.starts_with(&format!("`{}`", part.plan.name)));
+            trial(&driver, layer, part, proposal, own.or(shortfalls.first()).and_then(|it| blamed(it)))
+        });
+        let words = |it: &&Diagnostic| Diagnostic { place: None, ..(*it).clone() }.to_string();
+        Ok(LayerAnswer {
+            layer: layer.settings.name.clone(),
+            shortfalls: shortfalls.iter().map(words).collect(),
+            trials: trials.collect::<Result<_>>()?,
+            nearest: nearest(context, layer, at, height)?,
+        })
     };
     Ok(PlaceAnswer {
         at,
@@ -79,10 +95,21 @@ pub fn why_place(snapshot: &Snapshot, context: &Context, point: Point) -> Result
     })
 }
 
-fn refused_by_gate(setup: &PartSetup, obstacle: Obstacle) -> Trial {
+/// Those of the build's shortfalls that point at one of the layer's keys.
+fn shortfalls_of<'a>(snapshot: &'a Snapshot, layer: &PlacedLayer) -> Vec<&'a Diagnostic> {
+    let own = format!("layer.{}.", layer.index());
+    let places = || snapshot.settings.places.0.iter().filter(|(key, _)| format!("{key}.").starts_with(&own));
+    let is_own = |note: &Diagnostic| places().any(|(_, place)| note.place.as_deref() == Some(place));
+    snapshot.diagnostics.iter().filter(|note| note.code == Code::Shortfall && is_own(note)).collect()
+}
+
+/// `usual` is the rule that the gate comes to first, under which the build counted such points.
+fn refused_by_gate(layer: &PlacedLayer, setup: &PartSetup, obstacle: Obstacle, usual: Obstacle) -> Trial {
+    let mut says = format!("the gate refuses it as {obstacle}; {}", mend_for(&layer.settings, obstacle.rule));
+    says.extend((usual.rule != obstacle.rule).then(|| format!(". It is also refused as {usual}")));
     Trial {
         part: setup.plan.name.clone(),
-        says: format!("the gate refuses it as {obstacle}; {}", obstacle.rule.words().mend),
+        says,
         stage: Some("gate"),
         refusal: Some(obstacle),
         weight: 0.0,
@@ -91,21 +118,33 @@ fn refused_by_gate(setup: &PartSetup, obstacle: Obstacle) -> Trial {
     }
 }
 
-/// What the stages make of a prop of one part at the proposed point.
-fn trial(driver: &LayerDriver, layer: &PlacedLayer, setup: &PartSetup, proposal: Proposal) -> Result<Trial> {
+/// What the stages make of a prop of one part at the proposed point. Of several refusals, it gives `first`.
+fn trial(
+    driver: &LayerDriver,
+    layer: &PlacedLayer,
+    setup: &PartSetup,
+    proposal: Proposal,
+    first: Option<Reason>,
+) -> Result<Trial> {
     let (context, jobs) = (driver.context, TileJobs::for_part(driver, setup)?);
     let tile = Tile::of(proposal.at, context.settings.tile_size);
-    let passed = match &*context.load(jobs.weigh(tile, proposal)?)? {
+    let passed = match &*context.load(jobs.weigh(tile, proposal, None)?)? {
         Ok(passed) => *passed,
-        Err(refusal) => return Ok(refused_by_gate(setup, Obstacle::from(refusal))),
+        Err(usual) => {
+            let again = context.load(jobs.weigh(tile, proposal, first)?)?;
+            let leading = (*again).as_ref().err().unwrap_or(usual);
+            return Ok(refused_by_gate(layer, setup, leading.into(), usual.into()));
+        }
     };
     let gated = GatedSpots { spots: vec![passed.spot], ..GatedSpots::default() };
     let tried = jobs.try_spots(tile, context.runner.lend_value("the point", gated))?;
     let (draw, attitude, seats) =
         (context.load(tried.draws)?[0], context.load(tried.attitudes)?[0], context.load(tried.seats)?);
     let refused = match seats.seated.first() {
-        Some(seated) => nearest_obstacle(driver, &Vec::from_iter(&layer.parts), &setup.family, seated)?
-            .map(|obstacle| ("topup", obstacle)),
+        Some(seated) => {
+            let all = obstacles(driver, &Vec::from_iter(&layer.parts), &setup.plan.name, &setup.family, seated)?;
+            all.into_iter().min_by_key(|obstacle| Some(obstacle.rule) != first).map(|obstacle| ("topup", obstacle))
+        }
         None => {
             let name = if attitude.is_some() {
                 "seat"
@@ -129,7 +168,9 @@ fn trial(driver: &LayerDriver, layer: &PlacedLayer, setup: &PartSetup, proposal:
         Some((_, obstacle)) if layer.settings.amount.is_arranged() => {
             format!(", but {}, and here {prop} would be refused as {obstacle}", setup.plan.pattern.why_empty())
         }
-        Some((_, obstacle)) => format!(", but {prop} is refused as {obstacle}; {}", obstacle.rule.words().mend),
+        Some((_, obstacle)) => {
+            format!(", but {prop} is refused as {obstacle}; {}", mend_for(&layer.settings, obstacle.rule))
+        }
         None => format!(", and {prop} would fit; {}", setup.plan.pattern.why_empty()),
     };
     let (stage, refusal) = refused.unzip();

@@ -42,11 +42,20 @@ impl Way for Attached {
             normal: DVec3::Y,
             yaw: None,
         });
+        let reach = 2.0 * RELIEF / outward.dot(normal) + body.radius() * outward.cross(normal).length();
+        let height = local.site.height;
+        let check_height = |[bottom, top]: [f64; 2], slack: f64| {
+            let Some([least, most]) = height else { return Ok(()) };
+            let middle = frame.origin.y + bottom.midpoint(top) - floor.ok_or(Reason::Height)?;
+            let miss = (least - middle).max(middle - most);
+            if miss > slack { Err(Misfit::by(Reason::Height, miss)) } else { Ok(()) }
+        };
+        // A face that is far from `height` would be of no use however well the prop fitted, so that is blamed first.
+        check_height(body.span(DVec3::Y), reach + 2.0 * GAP)?;
         check_face(&body, frame, outward, across, local)?;
         let mut fixed = FixedShapes::new(terrain, frame.origin, 2.0 * body.radius() + 2.0 * RELIEF + CLEARANCE);
         let mut touches = Vec::new();
         fixed.touches(&body.bounded(), 0.0, 0.0, &mut touches)?;
-        let reach = 2.0 * RELIEF / outward.dot(normal) + body.radius() * outward.cross(normal).length();
         fixed.advance_to(&mut body, -outward, reach, GAP).map_err(|_| Reason::OffFace)?;
         fixed.touches(&body.bounded(), CLEARANCE / 3.0, 0.0, &mut touches)?;
         for touch in touches {
@@ -57,20 +66,13 @@ impl Way for Attached {
             }
         }
 
-        let [bottom, top] = body.span(DVec3::Y);
-        if let Some([least, most]) = local.site.height {
-            let height = frame.origin.y + bottom.midpoint(top) - floor.ok_or(Reason::Height)?;
-            // A range of one value is met to within rounding.
-            let miss = (least - height).max(height - most);
-            if miss > GAP {
-                return Err(Misfit::by(Reason::Height, miss));
-            }
-        }
+        // A range of one value is met to within rounding.
+        check_height(body.span(DVec3::Y), GAP)?;
         body.footprint().check_regions(local)?;
         let radius = body.points.iter().map(|point| point.length()).fold(0.0, f64::max);
         Ok(Seating {
             radius: radius as f32,
-            gap: bottom as f32,
+            gap: body.span(DVec3::Y)[0] as f32,
             ..body.seating(frame.origin, attitude.pose, DVec3::ZERO, outward)
         })
     }
