@@ -9,7 +9,7 @@ use strew_model::{Address, Draw, Draws, GatedSpots, Purpose, settings::Range};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AssetChoice {
     pub asset: u16,
-    /// From its path, so that other assets coming and going do not disturb it.
+    /// From its first path, so that other assets coming and going do not disturb it.
     pub address: Address,
     pub weight: f64,
     pub scale: Range,

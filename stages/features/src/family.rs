@@ -1,6 +1,6 @@
 //! A family once its assets are measured: which may be drawn, at what scales, and how far they reach.
 
-use crate::{AssetChoice, AssetPool, PropSize, pattern::run::LONGEST_FIT};
+use crate::{AssetChoice, AssetPool, PropSize, moves, pattern::run::LONGEST_FIT};
 use glam::{DQuat, DVec3};
 use std::{
     f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, SQRT_2},
@@ -22,7 +22,16 @@ const REACH_TOLERANCE: f64 = 1e-5;
 #[derive(Clone, Debug)]
 pub struct Asset {
     pub path: String,
+    /// Those that it had before it was moved, the latest first.
+    pub former_paths: Vec<String>,
     pub species: String,
+}
+
+impl Asset {
+    /// The path that it had when the world was made.
+    pub fn first_path(&self) -> &str {
+        self.former_paths.last().unwrap_or(&self.path)
+    }
 }
 
 /// A family's settings, with what measuring its assets found.
@@ -30,8 +39,9 @@ pub struct Asset {
 pub struct MeasuredFamily {
     pub name: String,
     pub settings: Family,
-    /// Sorted by path. `measures` runs parallel.
+    /// Sorted by their first paths. `addresses` and `measures` run parallel.
     pub assets: Vec<Asset>,
+    pub addresses: Vec<Address>,
     pub measures: Arc<Catalogue>,
     /// The assets that have a pose and a weight.
     pub pool: Arc<AssetPool>,
@@ -48,7 +58,7 @@ pub fn names_asset(pattern: &str, path: &str) -> bool {
 }
 
 /// The least and the greatest scale that the family gives an asset.
-fn scales(family: &Family, asset: &Measure) -> Range {
+pub(crate) fn scales(family: &Family, asset: &Measure) -> Range {
     match family.sizing {
         Sizing::Scale(range) => range,
         Sizing::Size(range) => range.map(|size| size / asset.size().max_element()),
@@ -101,6 +111,7 @@ impl MeasuredFamily {
         has_pose: impl Fn(&Measure) -> bool,
     ) -> Self {
         let (mut choices, mut without_pose, mut size) = (Vec::new(), Vec::new(), PropSize::default());
+        let addresses = moves::addresses(&assets);
         for (index, (asset, measure)) in assets.iter().zip(&measures.assets).enumerate() {
             let weighted = settings.weights.iter().rfind(|(pattern, _)| names_asset(pattern, &asset.path));
             let weight = weighted.map_or(1.0, |(_, weight)| *weight);
@@ -112,7 +123,7 @@ impl MeasuredFamily {
                 size.reach = size.reach.max(own.reach * high);
                 size.width += own.width * (low + high) / 2.0;
                 size.footprint += own.footprint * (low + high) / 2.0;
-                let (address, species) = (Address::of(&asset.path), Address::of(&asset.species));
+                let (address, species) = (addresses[index], Address::of(&asset.species));
                 choices.push(AssetChoice {
                     asset: index as u16,
                     address,
@@ -126,7 +137,7 @@ impl MeasuredFamily {
         size.width /= choices.len().max(1) as f64;
         size.footprint /= choices.len().max(1) as f64;
         let pool = Arc::new(AssetPool { choices });
-        Self { name: name.into(), settings: settings.clone(), assets, measures, pool, size, without_pose }
+        Self { name: name.into(), settings: settings.clone(), assets, addresses, measures, pool, size, without_pose }
     }
 
     pub fn measure(&self, asset: u16) -> &Measure {
@@ -171,11 +182,21 @@ impl MeasuredFamily {
         }
     }
 
-    /// The asset with this path, or else the only one that has this name.
+    /// The asset that has this path or once had it, or else the only one that has this name or once had it.
     pub fn asset_named(&self, name: &str) -> Option<u16> {
-        let mut named = (0..self.assets.len()).filter(|&index| names_asset(name, &self.assets[index].path));
-        let exact = self.assets.binary_search_by(|asset| composed(&asset.path).cmp(&composed(name))).ok();
-        exact.or_else(|| named.next().filter(|_| named.next().is_none())).map(|index| index as u16)
+        let name = composed(name);
+        let only = |fits: &dyn Fn(&Asset) -> bool| {
+            let mut found = (0..self.assets.len()).filter(|&index| fits(&self.assets[index]));
+            found.next().filter(|_| found.next().is_none()).map(|index| index as u16)
+        };
+        // This finds nearly every edit's asset at once, unless moves have changed the order.
+        let exact = self.assets.binary_search_by(|asset| composed(&asset.path).cmp(&name)).ok();
+        exact
+            .map(|index| index as u16)
+            .or_else(|| only(&|asset| composed(&asset.path) == name))
+            .or_else(|| only(&|asset| asset.former_paths.iter().any(|path| *path == name)))
+            .or_else(|| only(&|asset| names_asset(&name, &asset.path)))
+            .or_else(|| only(&|asset| asset.former_paths.iter().any(|path| names_asset(&name, path))))
     }
 
     /// The nearest to `scale` that the family gives this asset.

@@ -8,10 +8,11 @@ use crate::{
 };
 use std::ops::Deref;
 use strew_audit::AssetShape;
-use strew_features::{Asset, MeasuredFamily, names_asset};
+use strew_features::{Asset, MeasuredFamily, former_paths, names_asset, suspects};
 use strew_files::Match;
 use strew_model::{
-    Catalogue, Code, Diagnostic, KeepOut, Measure, Mesh, Occupants, asset_as_file, composed, settings::Family,
+    Catalogue, Code, Diagnostic, KeepOut, Measure, Mesh, Occupants, asset_as_file, composed,
+    settings::{Family, Move},
     split_asset,
 };
 use strew_runner::Artifact;
@@ -63,7 +64,7 @@ impl LoadedFamily {
             context.run(name, None, &audit::Collect { assets: read.iter().map(|asset| asset.for_audit).collect() })?;
         let &Family { rest, upright_share, settle, lean, align, .. } = family;
         let orient = strew_orient::Rules { rest, upright_share, settle, lean, align };
-        let assets = found.into_iter().map(|asset| with_species(asset, family)).collect();
+        let assets = found.into_iter().map(|asset| as_asset(asset, family, &context.settings.moved)).collect();
         let measured = MeasuredFamily::new(name, family, assets, context.load(catalogue)?, |asset| orient.suits(asset));
         if let Some(warning) = measured.poseless_warning() {
             context.note(warning.at(context.place(&format!("{key}.rest"))));
@@ -78,10 +79,13 @@ impl LoadedFamily {
         })
     }
 
-    /// As `load`, but fails if no layer could use the family.
+    /// As `load`, but fails if no layer could use the family, and warns of assets that look wrong.
     pub(crate) fn load_usable(context: &Context, name: &str) -> Result<Self> {
         let family = Self::load(context, name)?;
         family.check_usable().map_err(|mistake| mistake.at(context.place(&format!("family.{name}"))))?;
+        let found = suspects::of(&family, Some(family.settings.rest));
+        let place = context.place(&format!("family.{name}.assets"));
+        suspects::warnings(&family, &found).into_iter().for_each(|warning| context.note(warning.at(place)));
         Ok(family)
     }
 
@@ -98,12 +102,13 @@ fn model_files(context: &Context, key: &str, assets: &[Match]) -> Result<Vec<Mod
     Ok(files)
 }
 
-fn with_species(Match { path, open_from }: Match, family: &Family) -> Asset {
+fn as_asset(Match { path, open_from }: Match, family: &Family, moves: &[Move]) -> Asset {
     let tail = asset_as_file(&composed(&path[open_from..]));
-    Asset { species: strew_features::species(&composed(&path), &tail, family.species.as_deref()), path }
+    let species = strew_features::species(&composed(&path), &tail, family.species.as_deref());
+    Asset { species, former_paths: former_paths(&path, moves), path }
 }
 
-/// The family's assets, sorted by path.
+/// The family's assets, sorted by the paths that they had first.
 fn find(context: &Context, key: &str, family: &Family) -> Result<Vec<Match>> {
     let matches = |(index, pattern): (usize, &String)| {
         let (files, nodes) = split_asset(pattern);
@@ -118,11 +123,14 @@ fn find(context: &Context, key: &str, family: &Family) -> Result<Vec<Match>> {
         found.map_err(|error| blame(error, context.place(&format!("{key}.assets.{index}"))))
     };
     let mut found = gather(family.assets.iter().enumerate().map(matches))?.concat();
-    found.sort_by_cached_key(|asset| (composed(&asset.path).into_owned(), asset.clone()));
+    let first_path =
+        |path: &str| former_paths(path, &context.settings.moved).pop().unwrap_or_else(|| composed(path).into());
+    found.sort_by_cached_key(|asset| (first_path(&asset.path), asset.clone()));
     found.dedup_by(|a, b| a.path == b.path);
     let excludes = family.exclude.iter().enumerate().map(|(index, pattern)| (format!("exclude.{index}"), pattern));
     let weights = family.weights.iter().map(|(pattern, _)| (format!("weights.{pattern}"), pattern));
-    for (own_key, pattern) in excludes.chain(weights) {
+    let intended = family.intended.iter().enumerate().map(|(index, pattern)| (format!("intended.{index}"), pattern));
+    for (own_key, pattern) in excludes.chain(weights).chain(intended) {
         if !found.iter().any(|asset| names_asset(pattern, &asset.path)) {
             let idle = Code::NoMatch.warning(format!("`{pattern}` matches none of the family's assets"));
             context.note(idle.help("`strew assets` lists them").at(context.place(&format!("{key}.{own_key}"))));

@@ -15,7 +15,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
-use strew_features::MeasuredFamily;
+use strew_features::{MeasuredFamily, idle_moves};
 use strew_model::{Action, PropEdit, Severity, settings::Amount};
 
 pub struct LoadedProject {
@@ -48,6 +48,10 @@ impl LoadedProject {
             Some(bytes) => edits::parse(context, bytes)?,
             None => edits::parse(context, &edits::read(context)?)?,
         };
+        let assets = families.iter().flat_map(|family| &family.assets);
+        for (number, warning) in idle_moves(&context.settings.moved, assets) {
+            context.note(warning.at(context.place(&format!("moved.{number}.to"))));
+        }
         for family in &mut families {
             let mut runs =
                 layers.iter().filter(|layer| matches!(layer.amount, Amount::Run(_))).flat_map(|layer| &layer.mix);

@@ -30,6 +30,16 @@ pub struct Family {
     pub sink: Option<Sink>,
     /// A regular expression on an asset's path; its first group, or else its whole match, is the species.
     pub species: Option<String>,
+    /// Globs as in `exclude`, on the assets whose size and side are not to be doubted.
+    pub intended: Vec<String>,
+}
+
+/// Says that the assets in a folder or a file were at another path when the world was made.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Move {
+    /// From the folder that the pipeline was in then.
+    pub from: String,
+    pub to: String,
 }
 
 named_enum! {

@@ -42,6 +42,8 @@ pub struct Pipeline {
     pub coordinates: Coordinates,
     pub level: Level,
     pub families: BTreeMap<String, Family>,
+    /// The earliest first.
+    pub moved: Vec<Move>,
     /// In the order typed.
     pub fields: Vec<Field>,
     pub layers: Vec<Layer>,

@@ -1,21 +1,12 @@
 //! What looks wrong about a family's assets.
 
-use super::listing::{AssetEntry, FamilyListing, RankListing};
+use super::listing::{FamilyListing, RankListing};
 use strew_build::{
     Context,
     load::{family::LoadedFamily, looks},
 };
-use strew_model::{
-    Appearance, Code, VisiblePart, last_step,
-    settings::{Rest, Sizing},
-};
-
-/// In metres, the sizes that a prop is likely to have.
-const SMALLEST: f64 = 0.005;
-const LARGEST_LOOSE: f64 = 10.0;
-const LARGEST: f64 = 60.0;
-/// The commonest slip is a factor of 100, so one this far from its family's median is suspect at any size.
-const OUTLIER_RATIO: f64 = 50.0;
+use strew_features::suspects::{self, Fault};
+use strew_model::{Appearance, Code, VisiblePart, last_step};
 
 /// The first few of `names`.
 fn first_few(names: &[String]) -> String {
@@ -25,31 +16,16 @@ fn first_few(names: &[String]) -> String {
     names[..names.len().min(SHOWN)].join(", ") + &more
 }
 
-pub(super) fn units(context: &Context, family: &LoadedFamily, listing: &mut FamilyListing) {
-    // A target `size` makes the file's unit harmless.
-    let Sizing::Scale([low, high]) = family.settings.sizing else { return };
-    let size = |asset: &AssetEntry| asset.size.max_element() * (low + high) / 2.0;
-    let largest = match family.settings.rest {
-        Rest::Planted | Rest::Attached => LARGEST,
-        Rest::Fallen | Rest::Placed | Rest::Leaning => LARGEST_LOOSE,
-    };
-    let mut sizes: Vec<f64> = listing.assets.iter().map(size).collect();
-    sizes.sort_by(f64::total_cmp);
-    let median = sizes.get(sizes.len() / 2).copied().filter(|median| sizes.len() > 2 && *median <= largest);
-    let likely = median.filter(|median| *median >= SMALLEST).map_or(SMALLEST..=largest, |median| {
-        SMALLEST.max(median / OUTLIER_RATIO)..=largest.min(median * OUTLIER_RATIO)
-    });
-    let mut names = Vec::new();
-    for asset in listing.assets.iter_mut().filter(|asset| !likely.contains(&size(asset))) {
-        names.push(format!("{} ({:.3} m)", last_step(&asset.path), size(asset)));
-        asset.flags.push("units");
+pub(super) fn size_and_side(context: &Context, family: &LoadedFamily, listing: &mut FamilyListing) {
+    let found = suspects::of(family, listing.rest);
+    for suspect in &found {
+        listing.assets[suspect.asset].flags.push(match suspect.fault {
+            Fault::OutOfScale => "units",
+            Fault::OnItsSide => "on-its-side",
+        });
     }
-    if !names.is_empty() {
-        let warning = Code::SuspectAsset
-            .warning(format!("likely in the wrong unit: {}", first_few(&names)))
-            .help("give their family a `unit`, such as \"cm\", or a `size` in metres");
-        context.note(warning.at(context.place(&format!("family.{}.assets", family.name))));
-    }
+    let place = context.place(&format!("family.{}.assets", family.name));
+    suspects::warnings(family, &found).into_iter().for_each(|warning| context.note(warning.at(place)));
 }
 
 pub(super) fn poses(context: &Context, family: &LoadedFamily, listing: &mut FamilyListing) {

@@ -101,7 +101,7 @@ fn list_family(context: &Context, family: &LoadedFamily, rest: Option<Rest>) -> 
             }
         }
     }
-    flags::units(context, family, &mut listing);
+    flags::size_and_side(context, family, &mut listing);
     flags::poses(context, family, &mut listing);
     flags::vertex_colours(context, family, &mut listing);
     if has_stands || family.settings.species.is_some() {

@@ -67,6 +67,8 @@ declare_table! {
         SPECIES: Key<Text> = key("species", Text,
             "A regular expression on an asset's path; its first group, or else its whole match, is the species")
             .default_text("inferred");
+        INTENDED: Key<List<Text>> = key("intended", List(Text),
+            "Globs as in `exclude`, on assets that are meant to be [out of scale or on their sides](assets.md#size-and-side)");
     }
 }
 
@@ -76,5 +78,14 @@ declare_table! {
             .required("add `depth`, in metres");
         FROM: Key<Words<SinkFrom>> = key("from", SINK_ORIGINS, r#"`"pivot"` or `"lowest"`"#)
             .required(r#"add `from = "lowest"` or `from = "pivot"`; a pivot is seldom at a prop's lowest point"#);
+    }
+}
+
+declare_table! {
+    moved.inline_in_schema() {
+        FROM: Key<Path> = key("from", Path, "A folder or a file, as the `asset` column of `placements.csv` had it before the move")
+            .required("add `from`, the path that the assets had");
+        TO: Key<Path> = key("to", Path, "Its path after the move")
+            .required("add `to`, the path that the assets have now");
     }
 }

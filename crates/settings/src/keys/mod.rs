@@ -47,6 +47,8 @@ declare_table! {
         INCLUDE: Key<List<Path>> = key("include", List(Path), "Files of [shared families](#shared-families)");
         EDITS: Key<Path> = key("edits", Path, "The [hand-edits file](edits.md). If one that is named here is missing, builds warn")
             .default_text("`NAME.edits.toml`, for `NAME.toml`");
+        MOVED: Key<List<Subtable>> = key("moved", List(Subtable(&moved::TABLE)),
+            "Where assets used to be, so that [moving files](#moving-files) rerolls nothing");
         LEVEL: Key<Subtable> = key("level", Subtable(&level::TABLE), "The [ground](#level), and all that stands on it")
             .required(r#"add `[level]` with `files = ["level.glb"]`"#)
             .location(OWN_TABLE);

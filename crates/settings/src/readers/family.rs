@@ -7,12 +7,12 @@ use crate::{
         value_types::{Map, Range, Read},
     },
     document::{Span, Table, Value, normalise},
-    keys::{family, sink},
+    keys::{family, moved, sink},
 };
 use std::collections::BTreeMap;
 use strew_model::{
     Code,
-    settings::{Axes, Family, Rest, Sink, Sizing},
+    settings::{Axes, Family, Move, Rest, Sink, Sizing},
 };
 
 /// Far more than a shared library holds. It bounds the search for the family that a misspelt name meant.
@@ -79,9 +79,15 @@ fn read(table: &Table) -> Option<Family> {
         align: table.read(family::ALIGN).filter(|_| planted).unwrap_or(family::ALIGN.default),
         sink: table.read_with(family::SINK, sink).filter(|_| planted),
         species: table.read_with(family::SPECIES, species),
+        intended: table.read_items(family::INTENDED, |item| Some(asset_pattern(item.text()?, &item.node.span))),
         assets: assets?,
         rest: rest?,
     })
+}
+
+pub fn read_move(table: &Table) -> Option<Move> {
+    let [from, to] = [moved::FROM, moved::TO].map(|key| table.read(key));
+    Some(Move { from: from?, to: to? })
 }
 
 /// One number is that very angle, since nothing leans at none.

@@ -50,6 +50,7 @@ pub fn pipeline(table: &Table, name: &str, all_included: bool) -> Option<Pipelin
     let tile_size = table.read_or_default(top::TILE_SIZE);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let edits = table.read(top::EDITS).unwrap_or_else(|| format!("{stem}.edits.toml"));
+    let moved = table.read_tables(top::MOVED, family::read_move);
     let level = table.read_table(top::LEVEL, level::read);
     let output = table.read_table(top::OUTPUT, output::read);
     let audit = table.read_table(top::AUDIT, audit::read).unwrap_or_default();
@@ -81,6 +82,7 @@ pub fn pipeline(table: &Table, name: &str, all_included: bool) -> Option<Pipelin
         fields: std::mem::take(&mut scope.fields).into_iter().collect::<Option<_>>()?,
         level: level?,
         families: scope.into_families()?,
+        moved,
         layers: layers?,
         output: output.unwrap_or_else(output::default),
         audit,

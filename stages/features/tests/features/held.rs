@@ -30,12 +30,13 @@ fn logs() -> MeasuredFamily {
         align: 0.0,
         sink: None,
         species: None,
+        intended: vec![],
     };
     let measures = Arc::new(Catalogue { assets: vec![Measure { high: DVec3::ONE, ..Measure::default() }] });
     MeasuredFamily::new(
         "logs",
         &settings,
-        vec![Asset { path: "log.glb".into(), species: "oak".into() }],
+        vec![Asset { path: "log.glb".into(), former_paths: vec![], species: "oak".into() }],
         measures,
         |_| true,
     )

@@ -9,7 +9,7 @@ use crate::{
 use std::{collections::BTreeMap, sync::Arc};
 use strew_audit::Role;
 use strew_geometry::{Rect, plan};
-use strew_model::{Address, Proposal, Seats, Tile, settings::Hide};
+use strew_model::{Proposal, Seats, Tile, settings::Hide};
 use strew_topup::{
     CandidateCounts,
     cover::{CoverSize, Seam, check_trial, outcome, trial},
@@ -68,7 +68,7 @@ fn cover_seam(part: &PartDriver, subject: &str, bare: &Seam, sizes: CoverSize) -
             spots: tries.iter().map(|tile| tile.spots).collect(),
             seats: tries.iter().map(|tile| tile.seats).collect(),
             meshes: family.meshes.clone(),
-            assets: family.assets.iter().map(|asset| Address::of(&asset.path)).collect(),
+            assets: family.addresses.clone(),
             sizes,
             bed_in: family.settings.bed_in,
             spacing: part.conditions.spacing,
