@@ -22,18 +22,18 @@ fn init_picks_the_real_ground_and_writes_a_pipeline_that_builds() {
 #[test]
 fn init_reads_camel_case_takes_one_format_and_fills_large_ground() {
     let mut project = Project::with(&[flat(100.0)], &[]);
-    for name in ["GLTF format/pineCrooked", "GLTF format/ironFenceBorder", "GLTF format/slab"] {
+    for name in ["GLTF format/pineCrooked", "GLTF format/ironFenceBorder", "GLTF format/stoneSlab"] {
         project.prop(&format!("props/{name}.glb"), &block("prop", [0.6, 1.0, 0.3], [0.0; 3]));
     }
     project.write(
-        "props/OBJ format/slab.obj",
+        "props/OBJ format/stoneSlab.obj",
         "v 0 0 0\nv 1 0 0\nv 0 0 1\nv 0 0.2 0\nf 1 2 3\nf 1 3 4\nf 1 4 2\nf 2 4 3\n",
     );
     project.run(&["init", "level.glb", "props"]).exits(0);
-    assert!(!String::from_utf8(project.read("pipeline.toml")).unwrap().contains("slab.obj"));
+    assert!(!String::from_utf8(project.read("pipeline.toml")).unwrap().contains("Slab.obj"));
     project.build(&[]).clean();
     let rows = project.rows();
-    for (name, pose, count) in [("pine", "planted", 333), ("Fence", "placed", 166), ("slab", "resting", 1000)] {
+    for (name, pose, count) in [("pine", "planted", 333), ("Fence", "placed", 166), ("Slab", "resting", 1000)] {
         assert_eq!(rows.iter().filter(|row| row.asset.contains(name) && row.pose == pose).count(), count, "{name}");
     }
 }
@@ -91,8 +91,50 @@ fn init_says_what_is_on_its_side_or_in_another_unit_and_always_writes() {
     let props = [block("pine", [1.0, 1.0, 6.0], [0.0; 3]), block("crate", [100.0; 3], [0.0; 3])];
     let project = Project::with(&[ground(5.0, 10.0, incline(50.0))], &props);
     let said = project.run(&["init", "level.glb", "props"]).exits(0);
-    said.says("`props/pine.glb`: longer along Z").says("`props/crate.glb`: over 60 m").says("No ground was found");
+    said.says("on its side: pine.glb").says("wrong unit: crate.glb").says("No ground was found");
     assert!(project.path("pipeline.toml").exists());
+}
+
+#[test]
+fn init_goes_by_a_files_own_name_first_and_drops_nothing_large() {
+    let mut project = Project::with(&[flat(30.0)], &[]);
+    let props = [
+        ("Trees/dry_branch", [1.0, 0.1, 0.2], "resting"),
+        ("flower_pot", [0.3; 3], "placed"),
+        ("mountain_grass", [2.0, 1.5, 2.0], "placed"),
+        ("Lastwagen", [1.5, 1.3, 2.8], "placed"),
+    ];
+    props
+        .iter()
+        .for_each(|(name, size, _)| project.prop(&format!("props/{name}.glb"), &block("prop", *size, [0.0; 3])));
+    project.run(&["init", "level.glb", "props"]).exits(0);
+    project.build(&[]).clean();
+    let rows = project.rows();
+    for (name, _, pose) in props {
+        let poses = BTreeSet::from_iter(rows.iter().filter(|row| row.asset.contains(name)).map(|row| &*row.pose));
+        assert_eq!(poses, [pose].into(), "{name}");
+    }
+}
+
+#[test]
+fn init_keeps_true_sizes_in_a_room_and_a_pack_in_proportion_on_a_model() {
+    let props = [block("bottle", [0.08, 0.3, 0.08], [0.0; 3]), block("plate", [0.25, 0.02, 0.25], [0.0; 3])];
+    for (half, scales) in [(2.2, 0.9..=1.11), (0.6, 0.08..=0.12)] {
+        let project = Project::with(&[flat(half)], &props);
+        project.run(&["init", "level.glb", "props"]).exits(0);
+        project.build(&[]).clean();
+        assert_eq!(project.rows().iter().map(Row::scale).find(|scale| !scales.contains(scale)), None);
+    }
+}
+
+#[test]
+fn init_leaves_out_the_files_that_are_no_props() {
+    let project = Project::with(&[flat(20.0)], &[pebble(), stake(), flat(20.0)]);
+    project.write("props/pebble_look.usda", "#usda 1.0\ndef Scope \"Looks\" {\n}\n");
+    let said = project.run(&["init", "level.glb", "props"]).exits(0);
+    said.says("without a mesh: `props/pebble_look.usda`").says("too large for this level: `props/Ground.glb`");
+    project.build(&[]).clean();
+    assert!(project.rows().iter().all(|row| !row.asset.contains("Ground")));
 }
 
 #[test]

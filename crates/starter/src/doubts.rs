@@ -1,16 +1,18 @@
 //! Notices a level or a prop that is in the wrong unit, or on its side.
 
-use crate::{families::is_tall_by_name, values::rounded};
-use strew_features::MeasuredFamily;
+use crate::values::rounded;
+use strew_features::{MeasuredFamily, suspects};
 use strew_geometry::{Bounds, Facet};
 use strew_import::Inventory;
 use strew_model::Terrain;
 
-/// In metres. No one walks in a smaller level, and nothing larger is a prop.
+/// In metres. No one walks in a smaller level.
 const SMALLEST_LEVEL: f64 = 2.0;
-const LARGEST_PROP: f64 = 60.0;
 /// In metres. A level with walls this tall, and mostly walls, is a building in centimetres.
 const TALLEST_WALLS: f64 = 150.0;
+/// A model is scenery if it is over this share of the level's width, and this many times the median of its pack.
+const LONGEST_SHARE: f64 = 0.25;
+const LONGEST_RATIO: f64 = 8.0;
 /// So many props are named in one remark.
 const MOST_NAMED: usize = 3;
 
@@ -43,18 +45,33 @@ pub(super) fn of_level(level: &Terrain, inventory: &Inventory) -> Option<String>
     }
 }
 
-pub(super) fn of_props(pack: &MeasuredFamily) -> Vec<String> {
-    let remark = |is_odd: &dyn Fn(&str, glam::DVec3) -> bool, what: &str| {
-        let sizes = pack.assets.iter().zip(&pack.measures.assets).map(|(asset, measure)| (&asset.path, measure.size()));
-        let odd = Vec::from_iter(sizes.filter(|(path, size)| is_odd(path, *size)).map(|(path, _)| format!("`{path}`")));
-        let more = if odd.len() > MOST_NAMED { format!(" and {} more", odd.len() - MOST_NAMED) } else { String::new() };
-        (!odd.is_empty()).then(|| format!("{}{more}: {what}", odd[..odd.len().min(MOST_NAMED)].join(", ")))
-    };
-    let too_large = format!("over {LARGEST_PROP} m long. For props in centimetres, give their family `unit = \"cm\"`.");
-    let lying = "longer along Z than tall. For props that lie on their sides, give their family `up = \"z\"`.";
-    let is_lying = |path: &str, size: glam::DVec3| is_tall_by_name(path) && size.z > 1.5 * size.x.max(size.y);
-    [remark(&|_, size| size.max_element() > LARGEST_PROP, &too_large), remark(&is_lying, lying)]
-        .into_iter()
-        .flatten()
-        .collect()
+/// Triangles to the square metre, in plan.
+pub(super) fn detail(level: &Terrain, inventory: &Inventory) -> f64 {
+    let size = bounds(inventory).size();
+    level.ground.facets().len() as f64 / (size.x * size.z)
+}
+
+/// What looks wrong in a pack, and the paths of the props to leave out for it. If most look wrong, all stay.
+pub(super) fn of_props(pack: &MeasuredFamily, inventory: &Inventory) -> (Vec<String>, Vec<String>) {
+    let found = suspects::of(pack, None);
+    let mut doubts = Vec::from_iter(suspects::warnings(pack, &found).iter().map(|it| format!("A prop is {it}.")));
+    let (level, lengths) =
+        (bounds(inventory).size(), Vec::from_iter(pack.measures.assets.iter().map(|it| it.size().max_element())));
+    let mut sorted = lengths.clone();
+    sorted.sort_by(f64::total_cmp);
+    let longest = (LONGEST_SHARE * level.x.max(level.z))
+        .max(sorted.get(sorted.len() / 2).map_or(0.0, |median| LONGEST_RATIO * median));
+    let is_odd = |index: &usize| lengths[*index] > longest || found.iter().any(|suspect| suspect.asset == *index);
+    let mut odd = Vec::from_iter((0..lengths.len()).filter(is_odd).map(|index| pack.assets[index].path.clone()));
+    if 2 * odd.len() > lengths.len() {
+        odd.clear();
+    }
+    doubts.extend(left_out(&odd, "on its side, out of scale or too large for this level"));
+    (doubts, odd)
+}
+
+pub(super) fn left_out(paths: &[String], why: &str) -> Option<String> {
+    let names = Vec::from_iter(paths.iter().take(MOST_NAMED).map(|path| format!("`{path}`")));
+    let more = if paths.len() > MOST_NAMED { format!(" and {} more", paths.len() - MOST_NAMED) } else { String::new() };
+    (!paths.is_empty()).then(|| format!("Left out, as each is {why}: {}{more}.", names.join(", ")))
 }

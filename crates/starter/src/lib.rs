@@ -1,9 +1,11 @@
 //! `strew init`: a first pipeline for a level and some props. It is tried before it is offered.
 
+mod amounts;
 mod doubts;
 mod families;
 mod ground;
 mod pipeline_text;
+mod rests;
 mod survey;
 mod values;
 
@@ -16,21 +18,10 @@ use strew_build::{
     load::{family::LoadedFamily, level::Level},
 };
 use strew_model::{Code, Severity};
-use values::{list, rounded};
+use values::list;
 
 /// How many of the likeliest grounds are tried. Each try is a build.
 const MOST_GROUNDS_TRIED: usize = 3;
-/// Ground gets a loose prop for each so many square metres, but this many at the least and at the most.
-const AREA_PER_PROP: f64 = 40.0;
-const LOOSE_PROPS: [f64; 2] = [120.0, 6000.0];
-/// No family's boxes cover more than this share of the ground.
-const MOST_COVERED_SHARE: f64 = 0.15;
-/// There are this many tufts of grass for each loose prop.
-const TUFTS_PER_PROP: u64 = 8;
-/// A try asks for this many times a layer's count, or of this few, and the count may be this share of what it then places.
-const TRY_FACTOR: u64 = 2;
-const LEAST_TRIED: u64 = 10;
-const SURE_SHARE: f64 = 0.7;
 
 /// What a level and a pack were found to be.
 struct Found {
@@ -38,25 +29,42 @@ struct Found {
     ignore: Vec<String>,
     grounds: Vec<GroundCandidate>,
     families: Vec<ProposedFamily>,
+    /// The level's triangles to the square metre.
+    detail: f64,
     doubts: Vec<String>,
 }
 
-/// How many props each layer of the pipeline `text` places, and the first thing wrong with it.
-fn try_out(project: &Project, text: &str, progress: &dyn Progress) -> Result<(Vec<u64>, Option<String>), Failure> {
+/// What came of building a pipeline.
+struct Tried {
+    /// For each layer.
+    placed: Vec<u64>,
+    is_last_layer_thin: bool,
+    /// The first thing that makes the build unclean.
+    problem: Option<String>,
+}
+
+fn try_out(project: &Project, text: &str, progress: &dyn Progress) -> Result<Tried, Failure> {
     project.work(progress, Some(text), |context| {
         let snapshot = strew_build::snapshot(context, Scope::default())?;
         let finding = snapshot.layers.iter().flat_map(|built| &built.checked.findings).next();
         let error = snapshot.diagnostics.iter().find(|note| note.severity == Severity::Error);
-        let problem = error.map(|note| &note.message).or(finding.map(|finding| &finding.message)).cloned();
-        Ok((snapshot.layers.iter().map(|built| built.checked.report.placed).collect(), problem))
+        let last =
+            snapshot.layers.last().and_then(|built| context.place(&format!("layer.{}.density", built.placed.index())));
+        Ok(Tried {
+            placed: snapshot.layers.iter().map(|built| built.checked.report.placed).collect(),
+            is_last_layer_thin: snapshot
+                .diagnostics
+                .iter()
+                .any(|note| note.code == Code::Shortfall && note.place.as_deref() == last),
+            problem: error.map(|note| &note.message).or(finding.map(|finding| &finding.message)).cloned(),
+        })
     })
 }
 
-fn wanted(family: &ProposedFamily, ground: &GroundCandidate) -> u64 {
-    let loose = rounded((ground.area / AREA_PER_PROP).clamp(LOOSE_PROPS[0], LOOSE_PROPS[1])) as u64;
-    let size = family.size * family.scale(ground.area);
-    let most = (MOST_COVERED_SHARE * ground.area / (size * size)) as u64;
-    if family.is_cover { loose * TUFTS_PER_PROP } else { (loose / family.rarity).min(most).max(1) }
+/// The props that could not be loaded for want of triangles, such as a USD asset's layers of materials.
+fn without_geometry(failure: &Failure) -> Vec<String> {
+    let empty = failure.0.iter().filter(|error| error.code == Code::NoGeometry);
+    empty.filter_map(|error| Some(error.message.split_once(": the prop has no ")?.0.to_owned())).collect()
 }
 
 /// A folder stands for its models, or if it has none, for its Godot scenes.
@@ -73,10 +81,11 @@ fn look_at(
     project: &Project,
     level: &str,
     patterns: &[String],
+    empty: &[String],
     is_z_up: bool,
     progress: &dyn Progress,
 ) -> Result<Found, Failure> {
-    let pack = format!("[family.all]\nrest = 'planted'\nassets = {}\n", list(patterns));
+    let pack = format!("[family.all]\nrest = 'planted'\nassets = {}\nexclude = {}\n", list(patterns), list(empty));
     let text = format!("{}{pack}{}", level_table(level, is_z_up, &[]), output_table());
     let found = project.work(progress, Some(&text), |context| {
         let Level { whole, inventory, .. } = Level::load(context)?;
@@ -89,46 +98,73 @@ fn look_at(
             Vec::from_iter(is_z_up.then(|| "The level lay on its side, so it is read with Z up.".to_owned()));
         let of_files = context.notes().into_iter().filter(|note| note.code == Code::AmbiguousFile);
         doubts.extend(of_files.map(|note| format!("{}; {}.", note.message, note.help.unwrap_or_default())));
-        doubts.extend(doubts::of_level(terrain, &inventory).into_iter().chain(doubts::of_props(&all)));
+        let (of_props, odd) = doubts::of_props(&all, &inventory);
+        doubts.extend(doubts::of_level(terrain, &inventory).into_iter().chain(of_props));
+        doubts.extend(doubts::left_out(empty, "without a mesh"));
         let grounds = if ignore.is_empty() {
             ground::candidates(terrain, &inventory)
         } else {
             let rest = strew_import::without(terrain, &ground::are_stand_ins(&inventory));
             ground::candidates(&rest, &strew_import::inventory(&rest))
         };
-        Ok(Some(Found { is_z_up, ignore, grounds, families: families::propose(&all, patterns), doubts }))
-    })?;
-    found.map_or_else(|| look_at(project, level, patterns, true, progress), Ok)
+        let families = families::propose(&all, patterns, &[&odd, empty].concat());
+        Ok(Some(Found { is_z_up, ignore, grounds, families, detail: doubts::detail(terrain, &inventory), doubts }))
+    });
+    match found {
+        Ok(Some(found)) => Ok(found),
+        Ok(None) => look_at(project, level, patterns, empty, true, progress),
+        Err(failure) if empty.is_empty() && !without_geometry(&failure).is_empty() => {
+            let again = look_at(project, level, patterns, &without_geometry(&failure), is_z_up, progress)?;
+            if again.families.is_empty() { Err(failure) } else { Ok(again) }
+        }
+        Err(failure) => Err(failure),
+    }
 }
 
-/// The text of a pipeline, which builds clean unless one of its `guesses` says that it does not.
+/// The text of a pipeline, which builds clean unless one of its `guesses` says that it may not.
 ///
 /// `level` and `props` are paths from the current folder.
 pub fn starter(level: &str, props: &[String], progress: &dyn Progress) -> Result<String, Failure> {
     let project = Project::in_current_folder("pipeline.toml");
     let patterns: Vec<String> = props.iter().map(|path| pattern_for(path)).collect();
-    let Found { is_z_up, ignore, grounds, families, mut doubts } =
-        look_at(&project, level, &patterns, false, progress)?;
+    let Found { is_z_up, ignore, grounds, families, detail, mut doubts } =
+        look_at(&project, level, &patterns, &[], false, progress)?;
     let draft = Draft { level: &level_table(level, is_z_up, &ignore), families: &families, grounds: &grounds };
     for ground in grounds.iter().take(MOST_GROUNDS_TRIED) {
-        let ample = Vec::from_iter(
-            families.iter().map(|family| Amount::About(TRY_FACTOR * wanted(family, ground).max(LEAST_TRIED))),
-        );
-        let (placed, _) = try_out(&project, &draft.text(ground, &ample, &[]), progress)?;
+        let scale = families::scale(&families, ground.area);
+        let wanted = Vec::from_iter(families.iter().map(|family| amounts::wanted(family, scale, ground.area)));
+        let shrunk = (scale < 1.0).then(|| {
+            format!(
+                "The props are scaled by {scale} to suit the level. If you give a `unit`, set each `scale` back to 1."
+            )
+        });
+        if detail > amounts::MOST_DETAIL_TRIED {
+            let untried = "The level is so detailed that builds are slow, so this pipeline has not been tried.";
+            doubts.extend(shrunk.into_iter().chain([untried.into()]));
+            let few = Vec::from_iter(wanted.iter().map(|&wanted| Amount::Count(wanted.min(amounts::FEW))));
+            return Ok(draft.text(ground, &few, &doubts));
+        }
+        let samples = Vec::from_iter(wanted.iter().map(|&wanted| Amount::About(amounts::sample(wanted))));
+        let placed = try_out(&project, &draft.text(ground, &samples, &[]), progress)?.placed;
         if placed.iter().all(|&count| count == 0) {
             continue;
         }
-        let amount = |(family, &placed): (&ProposedFamily, &u64)| match wanted(family, ground) {
-            tufts if family.is_cover && placed > 0 => Amount::About(tufts),
-            count => Amount::Count(count.min((SURE_SHARE * placed as f64).ceil() as u64)),
-        };
-        let amounts = Vec::from_iter(families.iter().zip(&placed).map(amount));
+        let mut amounts =
+            Vec::from_iter((0..families.len()).map(|it| amounts::sure(&families[it], wanted[it], placed[it])));
+        doubts.extend(shrunk);
         let unplaced = families.iter().zip(&placed).filter(|(_, placed)| **placed == 0);
         doubts.extend(
             unplaced
                 .map(|(family, _)| format!("None of `{}` found room, so that layer is commented out.", family.name)),
         );
-        let (_, problem) = try_out(&project, &draft.text(ground, &amounts, &[]), progress)?;
+        let Tried { placed, is_last_layer_thin, problem } =
+            try_out(&project, &draft.text(ground, &amounts, &[]), progress)?;
+        // Grass is last. Where the ground cannot meet its density, a count of what did fit gives no warning.
+        if let (Some(amount @ Amount::About(_)), Some(&fitted), true) =
+            (amounts.last_mut(), placed.last(), is_last_layer_thin)
+        {
+            *amount = Amount::Count(fitted);
+        }
         doubts.extend(problem.map(|problem| format!("The first build will not be clean: {problem}.")));
         return Ok(draft.text(ground, &amounts, &doubts));
     }

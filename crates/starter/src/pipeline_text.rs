@@ -1,7 +1,7 @@
 //! The text of the pipeline file that is offered.
 
 use crate::{
-    families::ProposedFamily,
+    families::{ProposedFamily, scale},
     ground::GroundCandidate,
     values::{list, quoted, rounded},
 };
@@ -53,7 +53,7 @@ impl Draft<'_> {
              seed = 1 # another number gives another arrangement\n\n{}",
             self.level
         );
-        self.families.iter().for_each(|family| text += &family.table(ground.area));
+        self.families.iter().for_each(|family| text += &family.table(scale(self.families, ground.area)));
         text += "\n# Layers are placed in order, and each keeps out of the props before it.";
         for (family, &amount) in self.families.iter().zip(amounts) {
             let layer = self.layer(family, ground, amount);
@@ -87,14 +87,15 @@ impl Draft<'_> {
             Amount::About(_) => format!("density = {} # per square metre\n", rounded(count as f64 / ground.area)),
         };
         let spacing = rounded(
-            (family.size * family.scale(ground.area)).min(MOST_SPACING_SHARE * (ground.area / count as f64).sqrt()),
+            (family.size * scale(self.families, ground.area))
+                .min(MOST_SPACING_SHARE * (ground.area / count as f64).sqrt()),
         );
         text += &if family.is_cover {
             "overlap = \"self\" # tufts may grow through each other\n".into()
         } else {
             format!("spacing = {spacing} # metres between props\n")
         };
-        text + "max_slope = 30\n# patches = { count = 4 } # gathers them into groups\n"
+        text + &format!("max_slope = {}\n# patches = {{ count = 4 }} # gathers them into groups\n", family.max_slope())
     }
 }
 
