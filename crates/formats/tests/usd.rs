@@ -277,3 +277,13 @@ fn a_binary_layer_with_any_damaged_byte_is_read_or_refused() {
     }
     assert!(overruns > 100, "{overruns}");
 }
+
+#[test]
+fn a_stray_brace_in_a_name_is_refused() {
+    let order = "token[] xformOpOrder = [\"xformOp:translate}\"]";
+    for body in [floor("A}", ""), "def Cube \"B\" (references = </A}>) {\n}".into(), floor("C", order)] {
+        let error = read_scene(&with_files(&layer(METRES, &body), &[])).unwrap_err();
+        assert!(error.message.contains("model.usda") && error.message.contains("stray brace"), "{error}");
+    }
+    assert_eq!(scene(&floor("D", "string note = \"a } is < fine\"")).nodes.len(), 1);
+}

@@ -1,11 +1,14 @@
 //! Holds each count in a binary layer against the bytes that follow it.
 //!
 //! openusd allocates whatever a count asks for, and a failed allocation ends the process. So this walks the layer first,
-//! as USD's `crateFile.cpp` lays it out, and decodes nothing.
+//! as USD's `crateFile.cpp` lays it out.
 
-use super::panics::guarded;
+use super::{names, panics::guarded};
 use crate::errors::damaged;
-use openusd::usdc::{CrateFile, Version, version};
+use openusd::{
+    sdf::Value,
+    usdc::{CrateFile, Version, version},
+};
 use std::{collections::BTreeSet, io::Cursor};
 use strew_model::{Code, Diagnostic};
 
@@ -84,7 +87,21 @@ pub fn check(bytes: &[u8]) -> Result<(), Diagnostic> {
     let file = guarded(|| CrateFile::open(Cursor::new(bytes)).map_err(|error| damaged(format!("{error:#}"))))?;
     let fault = file.fields.iter().find(|field| walk.value(field.value_rep.0, 0).is_none());
     let name = |index: usize| file.tokens.get(index).map_or("", String::as_str);
-    fault.map_or(Ok(()), |field| Err(overrun(&format!("a value of `{}`", name(field.token_index)))))
+    if let Some(field) = fault {
+        return Err(overrun(&format!("a value of `{}`", name(field.token_index))));
+    }
+    guarded(|| check_names(file))
+}
+
+fn check_names(mut file: CrateFile<Cursor<&[u8]>>) -> Result<(), Diagnostic> {
+    file.paths.iter().try_for_each(|path| names::check(path.as_str()))?;
+    let children = file.tokens.iter().position(|token| token == "primChildren");
+    for field in file.fields.clone().into_iter().filter(|field| Some(field.token_index) == children) {
+        if let Ok(Value::TokenVec(children)) = file.value(field.value_rep) {
+            children.iter().try_for_each(|name| names::check(name.as_str()))?;
+        }
+    }
+    Ok(())
 }
 
 /// Each step gives nothing if it would pass the end of the file.

@@ -1,6 +1,6 @@
 //! A model's files as openusd sees them. It never touches the disk, and a package is a folder to it.
 
-use super::{binary, references::scan};
+use super::{binary, names, references::scan};
 use crate::errors::{check_present, damaged, inside};
 use crate::paths::{beside, extension, relative_path};
 use crate::text::decode_text;
@@ -87,7 +87,9 @@ fn text_layer(bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
     let edits = ["append inactiveIds", "prepend inactiveIds", "add inactiveIds"];
     let text =
         edits.iter().fold(decode_text(bytes).replace("\r\n", "\n"), |text, edit| text.replace(edit, "inactiveIds"));
-    if scan(&text).depth > MOST_NESTING {
+    let found = scan(&text);
+    found.names.into_iter().try_for_each(names::check)?;
+    if found.depth > MOST_NESTING {
         return Err(past_limit(&format!("its brackets nest over {MOST_NESTING} deep")).help("flatten the hierarchy"));
     }
     // Nor does it allow spaces after `#usda 1.0`.

@@ -7,6 +7,7 @@ mod files;
 mod flatten;
 mod instancer;
 mod materials;
+mod names;
 mod panics;
 mod polygons;
 mod references;

@@ -14,6 +14,8 @@ use std::io::Cursor;
 #[derive(Default)]
 pub struct Scan<'a> {
     assets: Vec<&'a str>,
+    /// The names of its prims, and the paths between angle brackets.
+    pub names: Vec<&'a str>,
     /// How deep its brackets nest.
     pub depth: usize,
 }
@@ -21,7 +23,9 @@ pub struct Scan<'a> {
 /// Far quicker than parsing, which matters since a watch lists a model's files at every save.
 pub fn scan(mut text: &str) -> Scan<'_> {
     let (mut found, mut depth) = (Scan::default(), 0usize);
-    while let Some(at) = text.find(['#', '@', '"', '\'', '(', ')', '[', ']', '{', '}']) {
+    while let Some(at) = text.find(['#', '@', '"', '\'', '(', ')', '[', ']', '{', '}', '<']) {
+        let is_prim_name =
+            text[..at].split_whitespace().rev().take(2).any(|word| ["def", "over", "class"].contains(&word));
         text = &text[at..];
         let mark = ["@@@", "\"\"\"", "'''"].into_iter().find(|mark| text.starts_with(mark)).unwrap_or(&text[..1]);
         text = &text[mark.len()..];
@@ -34,7 +38,17 @@ pub fn scan(mut text: &str) -> Scan<'_> {
                 (asset, text) = text.split_once(mark).unwrap_or_default();
                 found.assets.push(asset);
             }
-            quote => text = after_string(text, quote),
+            "<" => {
+                let path;
+                (path, text) = text.split_once('>').unwrap_or_default();
+                found.names.push(path);
+            }
+            quote => {
+                let rest = after_string(text, quote);
+                let quoted = &text[..text.len() - rest.len()];
+                found.names.extend(is_prim_name.then(|| quoted.strip_suffix(quote).unwrap_or(quoted)));
+                text = rest;
+            }
         }
         found.depth = found.depth.max(depth);
     }

@@ -127,6 +127,7 @@ impl Prim {
     }
 
     pub fn value(&self, name: &str) -> Result<Option<Value>, Diagnostic> {
+        super::names::check(name).map_err(|fault| self.here(fault))?;
         let attribute = self.composed.attribute(name);
         let opinions = attribute.property_stack().map_err(|error| self.fault(error))?;
         let kind_of = |(layer, path): &(String, Path)| {
