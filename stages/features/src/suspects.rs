@@ -15,7 +15,7 @@ const LARGEST: f64 = 60.0;
 /// The commonest slip is a factor of 100, so such a prop is suspect at any size if it is this far from the median.
 const OUTLIER_RATIO: f64 = 50.0;
 /// A kit of likely sizes may have pieces this many times its median.
-const USUAL_RATIO: f64 = 4.0;
+const USUAL_RATIO: f64 = 8.0;
 /// A tall thing lies if it is this many times as long as it is high or wide...
 const LYING_RATIO: f64 = 1.5;
 /// ...or if its pivot is within this share of one end of its box, and at least this share up the box's side.
