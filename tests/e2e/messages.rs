@@ -240,6 +240,14 @@ fn near_is_blamed_when_it_refuses_more_than_the_slope() {
     assert!(text.contains("also refused as `slope`"), "{text}");
 }
 
+#[test]
+fn a_floor_that_is_too_steep_everywhere_is_suspected_of_being_z_up() {
+    let project = stakes_on(&[ground(6.0, 1.0, |x, _| x * 3.0)]);
+    project.pipeline(&forty("", "")).build(&[]).exits(1).says("Is the level Z-up?");
+    let (project, text) = covered_terrace();
+    assert!(!diagnostics(&project.pipeline(&text).build(&[]).exits(1)).concat().contains("Z-up"));
+}
+
 /// Only the terrace is level, and slabs cover it.
 fn covered_terrace() -> (Project, String) {
     let mut project = stakes_on(&[ground(6.0, 1.0, |x, _| (x + 5.0).max(0.0) * 0.5)]);

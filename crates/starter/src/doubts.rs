@@ -48,7 +48,7 @@ pub(super) fn of_level(level: &Terrain, inventory: &Inventory) -> Option<String>
 /// Triangles to the square metre, in plan.
 pub(super) fn detail(level: &Terrain, inventory: &Inventory) -> f64 {
     let size = bounds(inventory).size();
-    level.ground.facets().len() as f64 / (size.x * size.z)
+    level.ground.facets().count() as f64 / (size.x * size.z)
 }
 
 /// What looks wrong in a pack, and the paths of the props to leave out for it. If most look wrong, all stay.

@@ -94,7 +94,11 @@ fn with_mend(what: String, counts: &CandidateCounts, layer: Option<&Layer>) -> D
     let blocker = counts.blockers.get(&reason).and_then(|nodes| nodes.iter().max_by_key(|(_, count)| **count));
     let blocker = blocker.map(|(node, _)| format!(", most often `{node}`")).unwrap_or_default();
     let cause = format!("{count} of {}{} ({meaning}{blocker})", counts.candidates(), refused_as(reason));
-    Code::Shortfall.error(format!("{what}: {cause}")).help(layer.map_or(mend, |layer| mend_for(layer, reason)))
+    let mend = layer.map_or(mend, |layer| mend_for(layer, reason));
+    // A floor that is read with the wrong axis up is a wall.
+    let is_all_steep = reason == Reason::Slope && count == counts.candidates();
+    let doubt = if is_all_steep { r#". Is the level Z-up? If so, give its file `up = "z"`"# } else { "" };
+    Code::Shortfall.error(format!("{what}: {cause}")).help(format!("{mend}{doubt}"))
 }
 
 /// Under `density` or an arrangement a number is only an expectation, so a miss is a warning unless nothing was placed.
