@@ -3,7 +3,9 @@
 use crate::support::dressed::{bottom, carton, changed, in_world, on_flat};
 use crate::support::scenes::{block, flat};
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, Run, assert_near};
+use std::io::Cursor;
 use strew_fixtures::{glb, image};
+use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
 
 fn text(project: &Project, name: &str) -> String {
     String::from_utf8(project.read(name)).unwrap()
@@ -113,6 +115,38 @@ fn a_heightmap_is_ground() {
     let run = project.run(&["audit", "--json", "--settings", "art/scene.toml"]).says("floats 40.0 cm above hill");
     assert_eq!(run.faults(), ["Box_2 floating"]);
     project.run(&["audit", "--level", "art/props.glb", "--level", "art/hill.png"]).exits(2).says("height_range");
+}
+
+#[test]
+fn a_tiff_or_an_exr_is_ground_in_metres() {
+    use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
+    // A terrace that is 2 m high as far as x = 4, and 3 m high from x = 5.
+    let height = |column: usize| if column < 5 { 2f32 } else { 3.0 };
+    let (mut as_tiff, mut as_exr) = (Cursor::new(Vec::new()), Cursor::new(Vec::new()));
+    let heights = Vec::from_iter((0..81).map(|at| height(at % 9)));
+    TiffEncoder::new(&mut as_tiff).unwrap().write_image::<Gray32Float>(9, 9, &heights).unwrap();
+    let pixels = SpecificChannels::rgb(|at: Vec2<usize>| (height(at.x()), 0f32, 0f32));
+    Image::from_channels((9, 9), pixels).write().to_buffered(&mut as_exr).unwrap();
+
+    for (file, bytes) in [("hill.tif", as_tiff), ("hill.EXR", as_exr)] {
+        let project = Project::with(&[carton("Box_1", [2.0, 2.0, 4.0]), carton("Box_2", [7.0, 3.4, 4.0])], &[]);
+        project.write(file, bytes.into_inner());
+        assert_eq!(project.audit(&["--level", file]).says("floats 40.0 cm above hill").faults(), ["Box_2 floating"]);
+        assert_eq!(changed(&project.reseat(&["--level", file]).clean()), ["Box_2"]);
+        assert_near(bottom(&in_world(&project.read("mended.glb"), "Box_2")), 3.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_heightmaps_tiles_are_found_in_a_folder_of_any_letter_case() {
+    let project = Project::with(&[carton("Box_1", [4.0, 2.0, 4.0]), carton("Box_2", [12.0, 2.4, 4.0])], &[]);
+    for x in 0..2 {
+        project.write(&format!("Land/hill_{x}_0.png"), image::heightmap(9, 9, |_, _| 1.0));
+    }
+    let level = "[[level.heightmap]]\nname = 'hill'\nfile = 'land/hill_{x}_{y}.png'\nheight_range = [0, 2]\n";
+    project.write("scene.toml", level);
+    let run = project.audit(&["--settings", "scene.toml"]).says("floats 40.0 cm above hill");
+    assert_eq!(run.faults(), ["Box_2 floating"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
     sync::Mutex,
 };
-use strew_files::{Match, expand_glob, in_any_case, may_refer, names_in};
+use strew_files::{Match, TileFiles, expand_glob, in_any_case, may_refer, names_in};
 use strew_formats::{Companions, godot::ImportFile};
 use strew_model::{Code, Diagnostic, Source, closest};
 use strew_runner::{Artifact, Digest, Runner, Tracker, locked};
@@ -77,17 +77,10 @@ impl Files {
 
     /// The files that fit a name with `{x}` and `{y}` in it, sorted.
     pub fn tiles(&self, pattern: &str) -> Vec<String> {
-        let parent = pattern[..pattern.rfind('/').map_or(0, |slash| slash + 1)].to_owned();
-        let folder = Some(self.folder.join(&parent)).filter(|folder| folder.is_dir());
-        let folder = folder.or_else(|| in_any_case(&self.folder, &parent)).unwrap_or_else(|| self.folder.join(&parent));
-        let (visited, text) = (vec![folder.clone()], pattern.to_owned());
-        let list = move || -> Vec<String> {
-            let paths = names_in(&folder).into_iter().map(|name| format!("{parent}{name}"));
-            paths.filter(|path| strew_formats::tile_numbers(&text, path).is_some()).collect()
-        };
-        let found = list();
+        let tiles = TileFiles::new(&self.folder, pattern);
+        let (found, visited) = (tiles.list(), vec![tiles.folder.clone()]);
         let seen = found.clone();
-        self.tracker.observe(&self.folder.join(pattern), visited, move |_| list() != seen);
+        self.tracker.observe(&self.folder.join(pattern), visited, move |_| tiles.list() != seen);
         found
     }
 

@@ -4,8 +4,8 @@ use std::{
     fs,
     path::{Component, Path, PathBuf},
 };
-use strew_files::{cannot_write, in_any_case, may_refer, names_in};
-use strew_formats::{Companions, referenced_paths, resolve_source, tile_numbers};
+use strew_files::{TileFiles, cannot_write, in_any_case, may_refer};
+use strew_formats::{Companions, referenced_paths, resolve_source};
 use strew_geometry::HeightField;
 use strew_model::{
     Code, Diagnostic, Source,
@@ -25,6 +25,8 @@ pub(super) fn read_level(path: &Path) -> Result<Source, Diagnostic> {
 
 /// The heights of a heightmap whose paths start from `folder`.
 pub(super) fn read_heightmap(folder: &Path, settings: &Heightmap) -> Result<HeightField, Diagnostic> {
+    // An empty path cannot be listed.
+    let folder = &Path::new(".").join(folder);
     let read = |name: &String| {
         let path = Some(folder.join(name)).filter(|path| path.exists()).or_else(|| in_any_case(folder, name));
         let bytes = strew_runner::read_file(&path.unwrap_or_else(|| folder.join(name))).map_err(|error| {
@@ -34,14 +36,11 @@ pub(super) fn read_heightmap(folder: &Path, settings: &Heightmap) -> Result<Heig
         })?;
         Ok::<_, Diagnostic>(Source { name: name.clone(), bytes, ..Source::default() })
     };
-    let parent = &settings.file[..settings.file.rfind('/').map_or(0, |slash| slash + 1)];
-    let mut names = Vec::new();
-    if is_tiled(&settings.file) {
-        names.extend(names_in(&Path::new(".").join(folder).join(parent)).iter().map(|name| format!("{parent}{name}")));
-        names.retain(|name| tile_numbers(&settings.file, name).is_some());
+    let names = if is_tiled(&settings.file) {
+        TileFiles::new(folder, &settings.file).list()
     } else {
-        names.push(settings.file.clone());
-    }
+        vec![settings.file.clone()]
+    };
     let files: Vec<Source> = names.iter().map(read).collect::<Result<_, _>>()?;
     let holes = settings.holes.as_ref().map(|holes| read(&holes.file)).transpose()?;
     strew_formats::read_heightmap(&Vec::from_iter(&files), holes.as_ref(), settings)
