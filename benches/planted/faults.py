@@ -39,9 +39,14 @@ def is_bedded(world: World, thing: Thing) -> bool:
     return depth is None or depth > TOUCHING + BEDDED * world.size(thing.parts)[1]
 
 
+def kind_of(world: World, thing: Thing) -> str:
+    """Its name without the number."""
+    return re.sub(r"[\W\d_]+", "", world.objects[min(thing.parts)].name)
+
+
 def of_unbedded_kinds(world: World, things: list[Thing]) -> list[Thing]:
-    """Those that are not bedded, and nor is a quarter of those with the same name but for its number."""
-    kinds = [re.sub(r"[\W\d_]+", "", world.objects[min(thing.parts)].name) for thing in things]
+    """Those that are not bedded, and nor is a quarter of their kind."""
+    kinds = [kind_of(world, thing) for thing in things]
     bedded = np.array([is_bedded(world, thing) for thing in things])
     shares = {kind: bedded[np.array(kinds) == kind].mean() for kind in kinds}
     return [thing for thing, kind, own in zip(things, kinds, bedded, strict=True) if not own and shares[kind] < 0.25]
@@ -77,10 +82,11 @@ def tipped(world: World, thing: Thing, random: Random) -> np.ndarray | None:
 
 
 def pushed(world: World, thing: Thing, random: Random) -> np.ndarray | None:
-    """It has slid over its floor into an upright face that is as tall as it is, and into nothing else."""
+    """It has slid over its floor into an upright face that is as tall and twice as broad, and into nothing else."""
     box, size, way = world.box(thing.parts), world.size(thing.parts), heading(random)
     origins = box.mean(axis=0) + np.outer([-0.25, 0.0, 0.45], UP * size[1])
-    walls = [it for it in world.all - thing.members if it in world.level or world.size({it}).max() > 2 * size.max()]
+    is_broad = (np.ptp(world.bounds, axis=1)[:, [0, 2]].max(axis=1) > 2 * size[[0, 2]].max()).tolist()
+    walls = [it for it in world.all - thing.members if it in world.level or is_broad[it]]
     wall = min(walls, key=lambda it: world.cast(origins[1:2], way, [it])[0])
     face = world.objects[wall].mesh.ray.intersects_first(origins[1:2], [way])[0]
     normal = world.objects[wall].mesh.face_normals[face]

@@ -16,7 +16,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from faults import PLAIN, PLANTERS, of_unbedded_kinds, why_unmended
+from faults import PLAIN, PLANTERS, kind_of, of_unbedded_kinds, why_unmended
 from gltf_scene import GltfScene, Json
 from things import STILL, Thing, World
 
@@ -53,6 +53,10 @@ def plant(world: World, things: list[Thing], unbedded: list[Thing], random: Rand
     planted: list[Planted] = []
     for fault in random.sample(list(PLANTERS) * OF_EACH, len(PLANTERS) * OF_EACH):
         among = things if fault == "lifted" else unbedded
+        if fault == "sunk":
+            # Each is sunk alone: two of a small kind would be a style.
+            taken = {kind_of(world, it.thing) for it in planted if it.fault == "sunk"}
+            among = [thing for thing in among if kind_of(world, thing) not in taken]
         for thing in random.sample(among, len(among)):
             if any(it.thing.members & (thing.members | thing.bearers) for it in planted):
                 continue
