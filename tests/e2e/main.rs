@@ -63,6 +63,7 @@ mod rims;
 mod runs;
 mod scene_audit;
 mod scene_judging;
+mod scene_parts;
 mod scene_setup;
 mod shards;
 mod shelves;

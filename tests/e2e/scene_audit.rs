@@ -3,6 +3,7 @@
 use crate::support::dressed::{broken_tree, carton, on_flat, tipped_carton};
 use crate::support::scenes::{block, flat, ground, yard};
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
+use std::collections::BTreeSet;
 use strew_fixtures::{GlbFile, glb};
 
 const LITTER: &[&str] = &["--fallen", "Litter*"];
@@ -150,6 +151,18 @@ fn strews_own_exports_audit_clean_on_their_level() {
             assert_eq!(run.clean().number("/props"), placed);
         }
     }
+}
+
+#[test]
+fn the_instances_of_a_builds_layer_are_one_kind_whatever_their_assets() {
+    let project = yard();
+    project.build(&["--format", "gltf-instanced"]).clean();
+    let mut file = GlbFile::open(&project.read("out/props-instanced.glb"));
+    file.add_mesh("Ground", &project.ground().clone().moved([0.0, -0.5, 0.0]));
+    project.write("level.glb", file.bytes());
+    let run = project.audit(&[]).exits(1).json();
+    let kinds = run["groups"].as_array().unwrap().iter().map(|group| group["kind"].as_str().unwrap());
+    assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from(["litter", "rocks"]));
 }
 
 #[test]

@@ -224,3 +224,10 @@ fn a_prop_in_the_air_over_a_slope_is_not_under_it() {
     let project = Project::with(&[ground(20.0, 40.0, incline(20.0)), plank], &[]);
     assert_eq!(project.audit(&["--fallen", "Plank"]).says("floats 30.0 cm").faults(), ["Plank floating"]);
 }
+
+#[test]
+fn a_plant_may_grow_a_little_way_into_a_bank() {
+    let fern = |depth: f64| Node::of("Fern", Mesh::cuboid([0.8, 0.6, 0.8])).at([0.0, 0.0, -2.6 - depth], 0.0);
+    on_flat([wall(), fern(0.07)]).audit(&[]).clean();
+    assert_eq!(on_flat([wall(), fern(0.25)]).audit(&[]).exits(1).faults(), ["Fern overlap"]);
+}

@@ -106,6 +106,16 @@ fn scene_prop(found: &FoundProp, id: u64) -> SceneProp {
         pose: Pose::Resting,
         group: None,
     };
-    let FoundProp { kind, rest, is_natural, is_unnamed, is_knocked_over, shape, .. } = *found;
-    SceneProp { name: found.name.clone(), kind, rest, is_natural, is_unnamed, is_knocked_over, shape, prop }
+    let FoundProp { kind, rest, is_natural, is_unnamed, is_from_a_build, is_knocked_over, shape, .. } = *found;
+    SceneProp {
+        name: found.name.clone(),
+        kind,
+        rest,
+        is_natural,
+        is_unnamed,
+        is_from_a_build,
+        is_knocked_over,
+        shape,
+        prop,
+    }
 }

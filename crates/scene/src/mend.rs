@@ -127,7 +127,14 @@ impl Mender<'_, '_> {
     fn best_trial(&mut self, prop: usize, errors: &[Fault]) -> Result<Trial, String> {
         let unsure = |fault: &Fault| if let Remedy::Unsure(reason) = fault.remedy { Some(reason) } else { None };
         errors.iter().find_map(unsure).map_or(Ok(()), |reason| Err(reason.to_owned()))?;
-        let (loads, motions) = (self.loads(prop, &errors[0]), self.first_motions(prop, errors[0].remedy)?);
+        let loads = self.loads(prop, &errors[0]);
+        let remedy = match errors[0].remedy {
+            Remedy::Move(by) if by.y == 0.0 => {
+                Remedy::Move(self.scene.way_out_for_all(&[&loads[0][..], &[prop]].concat(), by))
+            }
+            other => other,
+        };
+        let motions = self.first_motions(prop, remedy)?;
         let (mut best, mut refusal) = (None::<Trial>, None);
         for (motion, load) in motions.into_iter().flat_map(|motion| loads.iter().map(move |load| (motion, load))) {
             match self.trial(prop, load, motion) {
@@ -152,16 +159,21 @@ impl Mender<'_, '_> {
         }
         // What floats touches nothing firm, so all that it touches comes down with it, and nothing else.
         if matches!(error.remedy, Remedy::Move(by) if by.y < 0.0) {
-            parts = scene.group_in_the_air(prop).map_or(vec![prop], Vec::from_iter);
+            let group = scene.group_in_the_air(prop).or_else(|| scene.group_that_nothing_holds(prop));
+            parts = group.map_or(vec![prop], Vec::from_iter);
         }
-        let mut whole = [scene.carried_by(&parts), parts].concat();
-        whole.retain(|&other| other != prop);
-        whole.sort_unstable();
+        // What was tipped with it is never left behind.
+        let least = if error.remedy == Remedy::Stand { scene.tipped_with(prop) } else { vec![prop] };
+        parts.extend(&least);
+        let others =
+            |props: Vec<usize>| Vec::from_iter(BTreeSet::from_iter(props.into_iter().filter(|&it| it != prop)));
+        let with_load = |props: &[usize]| others([&scene.carried_by(props), props].concat());
+        let whole = with_load(&parts);
         if matches!(error.remedy, Remedy::Move(by) if by.y == 0.0) {
             return vec![whole];
         }
         // A prop that was moved from under its load, or up through it, is put back without it.
-        let mut loads = vec![whole, scene.carried_by(&[prop]), Vec::new()];
+        let mut loads = vec![whole, with_load(&least), others(least)];
         loads.dedup();
         loads
     }
@@ -184,7 +196,17 @@ impl Mender<'_, '_> {
             }
             Remedy::Move(by) => vec![DAffine3::from_translation(by)],
             Remedy::Lay => onto_faces(false),
-            Remedy::Stand if found.is_up_sure => turns::upright(&now, &dressing.mesh(found.shape), normal),
+            Remedy::Stand if found.is_up_sure => {
+                let (mesh, face) = (dressing.mesh(found.shape), onto_faces(true).first().copied());
+                let upright = turns::upright(&now, &mesh, normal);
+                // A mesh may be modelled at an angle, and turned by its node to stand level.
+                let is_base = |turn: &DAffine3| {
+                    found.rest == Rest::Placed
+                        && turns::sets_on_base(&now, &mesh, *turn)
+                        && !turns::sets_on_base(&now, &mesh, upright[0])
+                };
+                face.filter(is_base).map_or(upright, |turn| vec![turn])
+            }
             Remedy::Stand => return Err("it is not clear which way up it belongs".into()),
             Remedy::Unsure(reason) => return Err(reason.into()),
         })

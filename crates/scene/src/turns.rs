@@ -1,13 +1,16 @@
 //! The turns that could mend a prop, the least first. None changes its heading.
 
 use glam::{DAffine3, DQuat, DVec3};
-use strew_geometry::{Bounds, Hull};
+use strew_geometry::{Bounds, Hull, plan, polygon};
 use strew_model::{Measure, Mesh, Prop};
 
 /// Each face costs an audit, so only those nearest to the present pose are tried.
 const MOST_FACES: usize = 4;
 /// A prop's foot is its lowest part: this share of its height.
 const FOOT_SHARE: f64 = 0.05;
+/// A base is flat to within this share of a prop's height, and this share as wide as the prop.
+const BASE_FLATNESS: f64 = 0.01;
+const BASE_SHARE: f64 = 0.4;
 
 fn about(centre: DVec3, from: DVec3, to: DVec3) -> DAffine3 {
     let turn = DQuat::from_rotation_arc(from.normalize(), to.normalize());
@@ -20,6 +23,18 @@ pub(super) fn upright(prop: &Prop, mesh: &Mesh, normal: DVec3) -> Vec<DAffine3> 
     let foot = Bounds::of(mesh.vertices.iter().copied().filter(|at| at.y <= whole.low.y + FOOT_SHARE * whole.size().y));
     let foot = prop.transform().transform_point3(foot.centre().with_y(whole.low.y));
     [DVec3::Y, normal].map(|up| about(foot, prop.turn() * DVec3::Y, up)).into()
+}
+
+/// Whether a turn of under 45 degrees would leave a prop on a broad, level base.
+pub(super) fn sets_on_base(prop: &Prop, mesh: &Mesh, turn: DAffine3) -> bool {
+    let points = Vec::from_iter(mesh.vertices.iter().map(|&at| (turn * prop.transform()).transform_point3(at)));
+    let whole = Bounds::of(points.iter().copied());
+    let width_below = |height: f64| {
+        let outline = polygon::convex_hull(points.iter().copied().filter(|at| at.y <= height).map(plan));
+        if outline.len() > 2 { polygon::width(&outline, polygon::narrowest(&outline)) } else { 0.0 }
+    };
+    turn.matrix3.y_axis.y > std::f64::consts::FRAC_1_SQRT_2
+        && width_below(whole.low.y + BASE_FLATNESS * whole.size().y) > BASE_SHARE * width_below(whole.high.y)
 }
 
 /// Turns a prop about its middle, onto each of the nearest faces that it can lie on.

@@ -2,6 +2,7 @@
 
 use super::{
     FoundScene,
+    lean::LEANING_FROM,
     meeting::{Meeting, Other, Touch},
 };
 use crate::{contact::Contact, tolerance::BEARING};
@@ -9,8 +10,6 @@ use glam::{DVec2, DVec3};
 use strew_geometry::{plan, polygon};
 use strew_model::settings::Rest;
 
-/// A contact over this share of a prop's height is one that it leans on.
-const LEANING_FROM: f64 = 0.25;
 /// A contact bears weight if its gap is under this share of the one that shows.
 const FIRM_SHARE: f64 = 0.15;
 /// The sine of 45 degrees. A contact whose normal rises less is at the prop's side.
@@ -35,7 +34,8 @@ pub(super) enum Balance {
 }
 
 impl Balance {
-    pub fn of(scene: &FoundScene, index: usize) -> Self {
+    /// The props that have tipped with it do not hold it up.
+    pub fn of(scene: &FoundScene, index: usize, tipped_with: &[usize]) -> Self {
         let (found, size, seating) = (&scene.props[index], &scene.sizes[index], &scene.seatings[index]);
         let is_higher = |&other: &usize| scene.sizes[other].bounds.low.y > size.bounds.low.y + BEARING;
         let mut load = if seating.links.iter().all(|link| link.other == Other::Level) {
@@ -44,6 +44,7 @@ impl Balance {
             scene.moves_with(index)
         };
         load.retain(is_higher);
+        load.extend(tipped_with);
         // Nothing leans on something lighter.
         let bulk = |index: usize| scene.sizes[index].sides.iter().product::<f64>();
         let beside = seating.links.iter().filter(|link| link.gap().is_none()).map(|link| link.other);

@@ -1,9 +1,10 @@
-//! What is usual for each kind of prop in one scene. A prop is held against the others of its kind, never itself.
+//! What is usual for each kind of prop in one scene. A prop is held against the others of its kind, never itself or
+//! another part of the same thing.
 
-use super::{FoundScene, checks};
+use super::{FoundScene, checks, meeting::Other};
 use serde::Serialize;
-use std::collections::BTreeMap;
-use strew_geometry::floor;
+use std::collections::{BTreeMap, BTreeSet};
+use strew_geometry::{DisjointSets, floor};
 use strew_model::Prop;
 
 /// Fewer others than this show no habit.
@@ -12,6 +13,8 @@ const FEWEST_OTHERS: usize = 3;
 const HABIT_SHARE: f64 = 0.25;
 /// A kind that is sunk by this share of its height is bedded in on purpose.
 const BEDDED: f64 = 0.1;
+/// More props of one kind than this, all joined, are a heap and not the parts of one thing.
+const MOST_PARTS: usize = 12;
 /// Grounds nearer in height than this many metres are one level.
 const LEVEL: f64 = 0.005;
 /// A height that was typed and stored as f32 is off by less than this many metres, and this share of itself.
@@ -68,6 +71,8 @@ pub(super) struct Habits {
     own: Vec<[f64; TRAITS.len()]>,
     /// For each kind and trait, in rising order.
     kinds: Vec<[Vec<f64>; TRAITS.len()]>,
+    /// For each prop that is a part of something, all the parts that are of its kind.
+    parts: BTreeMap<usize, Vec<usize>>,
     /// By whole centimetres.
     heights: BTreeMap<i64, SharedHeight>,
 }
@@ -91,20 +96,31 @@ impl Habits {
             levels.dedup_by(|next, kept| *next - *kept < LEVEL);
             (height, SharedHeight { height: height as f64 / 100.0, props, levels: levels.len() })
         };
-        Self { own, kinds, heights: grounds.into_iter().map(shared).collect() }
+        Self { own, kinds, parts: parts_of_one_kind(scene), heights: grounds.into_iter().map(shared).collect() }
     }
 
     /// The value that `share` of the others of a prop's kind are under. None if there are too few to tell.
-    fn quantile(&self, scene: &FoundScene, index: usize, of: Trait, share: f64) -> Option<f64> {
-        let (all, own) = (&self.kinds[scene.props[index].kind][of as usize], self.own[index][of as usize]);
-        let others = Some(all.len() - 1).filter(|&others| others >= FEWEST_OTHERS)?;
+    fn quantile(&self, scene: &FoundScene, index: usize, apart: &[usize], of: Trait, share: f64) -> Option<f64> {
+        let kind = scene.props[index].kind;
+        let all = &self.kinds[kind][of as usize];
+        // That parts are in each other is a habit which they do show.
+        let parts = self.parts.get(&index).filter(|_| !matches!(of, Trait::InProp)).into_iter().flatten();
+        let left_out =
+            BTreeSet::from_iter(parts.chain(apart).chain([&index]).filter(|&&it| scene.props[it].kind == kind));
+        let mut own = Vec::from_iter(left_out.into_iter().map(|&it| self.own[it][of as usize]));
+        own.sort_by(f64::total_cmp);
+        let others = Some(all.len() - own.len()).filter(|&others| others >= FEWEST_OTHERS)?;
         let rank = floor(share * (others - 1) as f64 + 0.5) as usize;
-        Some(all[if all[rank] < own { rank } else { rank + 1 }])
+        Some(all[own.into_iter().fold(rank, |rank, own| if all[rank] < own { rank } else { rank + 1 })])
     }
 
     /// The upper quartile among the others of its kind.
     pub fn usual(&self, scene: &FoundScene, index: usize, of: Trait) -> Option<f64> {
-        self.quantile(scene, index, of, 1.0 - HABIT_SHARE)
+        self.usual_apart_from(scene, index, &[], of)
+    }
+
+    pub fn usual_apart_from(&self, scene: &FoundScene, index: usize, apart: &[usize], of: Trait) -> Option<f64> {
+        self.quantile(scene, index, apart, of, 1.0 - HABIT_SHARE)
     }
 
     pub fn is_habit(&self, scene: &FoundScene, index: usize, of: Trait) -> bool {
@@ -113,12 +129,12 @@ impl Habits {
 
     /// Whether the others of its kind are bedded in on purpose.
     pub fn is_bedded(&self, scene: &FoundScene, index: usize) -> bool {
-        self.quantile(scene, index, Trait::Sinking, 0.5).is_some_and(|usual| usual > BEDDED)
+        self.quantile(scene, index, &[], Trait::Sinking, 0.5).is_some_and(|usual| usual > BEDDED)
     }
 
     /// The lower quartile of the sinking of the others of its kind.
     pub fn least_sinking(&self, scene: &FoundScene, index: usize) -> f64 {
-        self.quantile(scene, index, Trait::Sinking, HABIT_SHARE).unwrap_or(0.0).min(0.5)
+        self.quantile(scene, index, &[], Trait::Sinking, HABIT_SHARE).unwrap_or(0.0).min(0.5)
     }
 
     pub fn shared_height(&self, prop: &Prop) -> Option<SharedHeight> {
@@ -137,10 +153,30 @@ impl Habits {
     }
 }
 
+/// `Chair.001` to `Chair.004` are one chair if they are different shapes that touch, and a stack is one thing too.
+/// A build's props are always whole.
+fn parts_of_one_kind(scene: &FoundScene) -> BTreeMap<usize, Vec<usize>> {
+    let mut sets = DisjointSets::new(scene.props.len());
+    for (index, found) in scene.props.iter().enumerate().filter(|(_, found)| !found.is_from_a_build) {
+        let is_stacked_on = |other: usize| scene.sizes[other].bounds.centre().y < scene.sizes[index].bounds.low.y;
+        for link in &scene.seatings[index].links {
+            if let Other::Prop(other) = link.other
+                && scene.props[other].kind == found.kind
+                && (scene.props[other].shape != found.shape || is_stacked_on(other))
+                && !(found.is_natural && scene.props[other].is_natural)
+            {
+                sets.join(index, other);
+            }
+        }
+    }
+    let things = sets.groups().into_iter().filter(|parts| (2..=MOST_PARTS).contains(&parts.len()));
+    things.flat_map(|parts| Vec::from_iter(parts.iter().map(|&part| (part, parts.to_vec())))).collect()
+}
+
 fn measure(scene: &FoundScene, index: usize, of: Trait) -> f64 {
     let (seating, height) = (&scene.seatings[index], scene.sizes[index].height().max(f64::MIN_POSITIVE));
     match of {
-        Trait::Sinking => (seating.sinking() / height).min(1.0),
+        Trait::Sinking => (scene.sinking(index) / height).min(1.0),
         Trait::Askew => seating.askew,
         Trait::Daylight => seating.daylight.map_or(0.0, |probe| probe.gap.max(0.0) / height),
         Trait::InWall => f64::from(checks::overlaps(scene, index, true)),

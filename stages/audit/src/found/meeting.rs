@@ -148,7 +148,42 @@ impl<'a> Meeting<'a> {
             .then(|| self.link(self.own.bounds.centre(), 0, Touch::Hidden))
     }
 
+    /// Whether the other is a narrow thing that surrounds it, as a pot does a stem, and so hides any gap under it.
+    pub fn is_potted(&self) -> bool {
+        let Other::Prop(index) = self.other else { return false };
+        let pot = self.scene.sizes[index].bounds;
+        let across = pot.in_plan().size().max_element();
+        across < self.own.bounds.size().max_element()
+            && (pot.low.y..pot.high.y).contains(&self.own.bounds.low.y)
+            && self.is_hemmed_in(across)
+    }
+
+    /// Whether it goes round the top of the other, as a shade does its lamp, and so hides any gap over that.
+    pub fn is_capping(&self) -> bool {
+        let Other::Prop(index) = self.other else { return false };
+        let (own, top) = (self.own.bounds, self.scene.sizes[index].bounds.high.y);
+        (own.low.y..own.high.y).contains(&top) && self.is_hemmed_in(own.in_plan().size().max_element())
+    }
+
+    /// Whether it would meet the other within `most`, whichever way it slid.
+    fn is_hemmed_in(&self, most: f64) -> bool {
+        let is_blocked = |way: DVec3| {
+            self.with(|_| true, |pair| pair.way_to(DVec3::ZERO, way, most)).is_some_and(|to| to.distance > 0.0)
+        };
+        [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].into_iter().all(is_blocked)
+    }
+
     pub fn way_up(&self, start: DVec3) -> Option<Parting> {
+        let way = self.way_up_from_floors(start)?;
+        // A slab may be modelled inside out. Its top then passes for a ceiling, until the prop is out of its underside.
+        let middle = self.own.bounds.centre().y;
+        let is_top = |facet: &Facet| !self.is_beneath(facet) && facet.span()[0] < middle + way.distance;
+        let rest = || self.with(is_top, |pair| pair.way_out(start + way.clear_move(), DVec3::Y, VISIBLE, f64::MAX));
+        let more = (way.distance > VISIBLE && way.distance < self.own.bounds.size().y / 2.0).then(rest).flatten();
+        Some(more.map_or(way, |more| Parting { distance: way.distance + more.distance, ..more }))
+    }
+
+    fn way_up_from_floors(&self, start: DVec3) -> Option<Parting> {
         self.with(
             |facet| self.is_beneath(facet),
             |pair| {

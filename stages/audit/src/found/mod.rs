@@ -7,6 +7,7 @@
 mod balance;
 mod checks;
 mod habit;
+mod lean;
 mod meeting;
 mod seating;
 mod size;
@@ -45,6 +46,8 @@ pub struct SceneProp {
     pub is_natural: bool,
     /// Whether it has only an editor's default name, as the parts of one thing often have.
     pub is_unnamed: bool,
+    /// Whether strew placed it.
+    pub is_from_a_build: bool,
     /// Whether most uses of its mesh stand another way up.
     pub is_knocked_over: bool,
     /// Indexes the scene's shapes, whose +Y is up.

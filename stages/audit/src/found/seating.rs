@@ -118,12 +118,6 @@ impl Seating {
         self.rest().is_some_and(is_covered)
     }
 
-    /// How deep all of its foot is in what bears it.
-    pub fn sinking(&self) -> f64 {
-        let depth = |(link, gap): (&Link, f64)| -gap - if link.other == Other::Level { self.relief } else { 0.0 };
-        self.rest().map_or(0.0, depth).max(0.0)
-    }
-
     pub fn reading(&self, found: &SceneProp) -> Reading {
         let pose = match found.rest {
             Rest::Planted => Pose::Planted,
@@ -183,6 +177,7 @@ fn links(scene: &FoundScene, index: usize, body: &Body, near: &[usize]) -> Vec<L
                 links.extend(meeting.rest_within(DVec3::ZERO, reach).or_else(|| bedded(&whole, body, 0.0)));
             } else {
                 let rest = meeting.hidden().or_else(|| meeting.rest_within(DVec3::ZERO, reach));
+                let rest = rest.or_else(|| meeting.is_potted().then(|| meeting.landing(DVec3::ZERO)).flatten());
                 // The level may both bear a prop and be the wall that it leans on, which `Balance` sees.
                 links.extend(rest.or_else(|| meeting.beside(reach)));
             }
@@ -199,8 +194,7 @@ fn links(scene: &FoundScene, index: usize, body: &Body, near: &[usize]) -> Vec<L
         for (meeting, ways) in crossed {
             links.extend(crossing_links(&meeting, ways, stands, size));
         }
-        if let Some(link) = underground(scene, own, found.rest, &links).or_else(|| trunk_underground(scene, own, index))
-        {
+        if let Some(link) = underground(scene, own, index, &links).or_else(|| trunk_underground(scene, own, index)) {
             links.retain(|link| link.other != Other::Level);
             links.push(link);
         }
@@ -255,18 +249,28 @@ fn crossing_links(meeting: &Meeting, WaysOut { up, aside }: WaysOut, stands: boo
 }
 
 /// The link of a prop that is wholly under the level: it sees the back of a floor, which is nearer than any floor below.
-fn underground(scene: &FoundScene, own: PosedMesh, rest: Rest, links: &[Link]) -> Option<Link> {
-    if links.iter().any(|link| matches!(link.touch, Touch::Rests { .. } | Touch::Cuts { .. })) {
+fn underground(scene: &FoundScene, own: PosedMesh, index: usize, links: &[Link]) -> Option<Link> {
+    // The rest of a stack, or of the same thing, has sunk with it.
+    let is_peer = |other: usize| {
+        let is_natural = scene.props[index].is_natural || scene.props[other].is_natural;
+        !is_natural && !scene.sizes[other].is_surface_for(&scene.sizes[index])
+    };
+    let is_part = |link: &Link| matches!(link.other, Other::Prop(other) if is_peer(other));
+    if links.iter().any(|link| matches!(link.touch, Touch::Rests { .. } | Touch::Cuts { .. }) && !is_part(link)) {
         return None;
     }
-    let (bounds, mut hits) = (own.bounds, Vec::new());
+    let (bounds, rest, mut hits) = (own.bounds, scene.props[index].rest, Vec::new());
     scene.terrain.ground.column(plan(bounds.centre()), &mut hits);
     hits.retain(|hit| !scene.is_water[hit.surface as usize]);
     let (over, under) = hits.split_at(hits.partition_point(|hit| hit.y > bounds.low.y));
     let over = over.last().filter(|over| over.cross.y > 0.0)?;
     let floor = under.first().filter(|under| under.cross.y > 0.0);
     // On a slope, the ground under the middle of a prop may be higher than its lowest point.
-    if over.y < if floor.is_some() { bounds.high.y - VISIBLE } else { bounds.centre().y } {
+    let is_deep = over.y >= if floor.is_some() { bounds.high.y - VISIBLE } else { bounds.centre().y };
+    // A floor may pass between its pieces and cross none, as between the base of a chair and the seat.
+    let (meeting, depth) = (Meeting { scene, own, other: Other::Level }, over.y - bounds.low.y);
+    let has_piece_under = || meeting.with(|_| true, |pair| pair.way_to(DVec3::ZERO, DVec3::Y, depth)).is_some();
+    if !(is_deep || (floor.is_none() && rest == Rest::Placed && has_piece_under())) {
         return None;
     }
     // Furniture with a floor under it is in a room, whichever way the ceiling faces.
@@ -338,6 +342,19 @@ fn cover(scene: &FoundScene, size: &Size, ground: Hit) -> Option<Hit> {
 }
 
 impl FoundScene<'_> {
+    /// What bears a prop, but for other parts of the same thing, and how deep all of its foot is in that.
+    pub(super) fn bedding(&self, index: usize) -> Option<(&Link, f64)> {
+        let seating = &self.seatings[index];
+        let is_part = |link: &Link| matches!(link.other, Other::Prop(other) if self.is_part_of(index, other));
+        let gaps = seating.links.iter().filter(|link| !is_part(link)).filter_map(|link| Some((link, link.gap()?)));
+        let (link, gap) = gaps.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some((link, (-gap - if link.other == Other::Level { seating.relief } else { 0.0 }).max(0.0)))
+    }
+
+    pub(super) fn sinking(&self, index: usize) -> f64 {
+        self.bedding(index).map_or(0.0, |(_, depth)| depth)
+    }
+
     /// Whether a prop is a plant that could not bear another.
     pub(super) fn is_only_leaves(&self, plant: usize, other: usize) -> bool {
         let is_plant = self.props[plant].rest == Rest::Planted && self.props[plant].is_natural;

@@ -75,8 +75,12 @@ impl Size {
         is_wider && own.max_element() > if is_flat { BROAD } else { 1.0 } * theirs.max_element()
     }
 
+    pub fn is_panel(&self) -> bool {
+        self.sides[0] < PANEL * self.sides[1]
+    }
+
     /// Whether it is a panel that is nearer to upright than to flat.
     pub fn is_upright_panel(&self) -> bool {
-        self.sides[0] < PANEL * self.sides[1] && self.thin_axis.y.abs() < std::f64::consts::FRAC_1_SQRT_2
+        self.is_panel() && self.thin_axis.y.abs() < std::f64::consts::FRAC_1_SQRT_2
     }
 }

@@ -5,8 +5,8 @@ use super::{
     meeting::{Link, Meeting, Other, Touch},
     seating::with_footing,
 };
-use crate::contact::PosedMesh;
-use glam::DVec3;
+use crate::{batch_context::is_steep, contact::PosedMesh, tolerance::VISIBLE};
+use glam::{DVec2, DVec3};
 use std::collections::BTreeSet;
 use strew_model::name_words;
 
@@ -14,12 +14,22 @@ use strew_model::name_words;
 const CONTAINER: f64 = 3.0;
 /// No part of a thing is this many times as long as the part that is at fault.
 const LARGEST_PART: f64 = 2.5;
+/// Nothing carries what is this many times as long as itself, as a desk is to a bin that touches its underside.
+const LARGEST_LOAD: f64 = 4.0;
 /// Two props are peers if neither is this many times as long as the other.
 const PEERS: f64 = 1.5;
+/// A prop is nested in another if this share of it is within the other in plan.
+const NESTED: f64 = 0.7;
+/// The cosine of 25 degrees. Ways out that are nearer than this lead out of one wall.
+const SAME_WAY: f64 = 0.9;
 
 impl FoundScene<'_> {
-    fn linked(&self, index: usize) -> impl Iterator<Item = Other> {
+    pub(super) fn linked(&self, index: usize) -> impl Iterator<Item = Other> {
         self.seatings[index].links.iter().map(|link| link.other)
+    }
+
+    pub(super) fn rests_on(&self, index: usize, other: usize) -> bool {
+        self.seatings[index].links.iter().any(|link| link.other == Other::Prop(other) && link.gap().is_some())
     }
 
     /// The props that a prop touches, and that they touch in turn, if none of them touches the level.
@@ -70,11 +80,81 @@ impl FoundScene<'_> {
         !one.is_natural && !other.is_natural && (one.is_unnamed || other.is_unnamed || is_sibling)
     }
 
+    /// Whether a prop that is in another may be a part of the same thing, and has not sunk into a surface.
+    pub(super) fn is_part_of(&self, index: usize, other: usize) -> bool {
+        let is_surface = self.sizes[other].is_surface_for(&self.sizes[index]) || self.is_shelved_in(index, other);
+        !is_surface && self.may_be_parts(index, other)
+    }
+
     pub(super) fn is_set_on(&self, index: usize, other: usize) -> bool {
         let [own, theirs] = [index, other].map(|index| &self.sizes[index]);
         // A bookcase is higher than its books.
         let is_within = own.bounds.low.y > theirs.bounds.low.y && theirs.sides[2] > CONTAINER * own.sides[2];
-        theirs.is_surface_for(own) && (is_within || own.bounds.high.y > theirs.bounds.high.y + own.visible_gap())
+        let is_on_top = own.bounds.high.y > theirs.bounds.high.y + own.visible_gap();
+        (theirs.is_surface_for(own) && (is_within || is_on_top)) || self.is_shelved_in(index, other)
+    }
+
+    /// Whether another prop is much taller than one, and goes all round it, as a narrow bookcase does its books.
+    pub(super) fn is_shelved_in(&self, index: usize, other: usize) -> bool {
+        let [own, theirs] = [index, other].map(|index| self.sizes[index].bounds);
+        let [inner, outer] = [own, theirs].map(|bounds| bounds.in_plan());
+        own.low.y > theirs.low.y
+            && own.high.y < theirs.high.y
+            && theirs.size().y > CONTAINER * own.size().max_element()
+            && outer.contains(inner.centre())
+            && outer.size().cmpgt(inner.size()).all()
+    }
+
+    /// Whether a prop's link to another is a contact to both. A gap that does not show beside a desk may beside a mug.
+    pub(super) fn is_contact(&self, index: usize, other: usize) -> bool {
+        self.sizes[index].sides[2] <= self.sizes[other].sides[2]
+            || self.linked(other).any(|it| it == Other::Prop(index))
+            || self.is_in_pot(index, other)
+    }
+
+    fn is_in_pot(&self, index: usize, other: usize) -> bool {
+        Meeting { scene: self, own: self.mesh(index), other: Other::Prop(other) }.is_potted()
+    }
+
+    /// Whether one of two props is mostly within the other in plan, as a straw is in its cup.
+    fn are_nested(&self, one: usize, other: usize) -> bool {
+        let [shared, a, b] = self.areas(one, other);
+        shared > NESTED * a.min(b)
+    }
+
+    /// Whether two props are mostly in one place, as the pages of a book and its cover are.
+    pub(super) fn are_in_one_place(&self, one: usize, other: usize) -> bool {
+        let ([shared, a, b], [own, theirs]) = (self.areas(one, other), [one, other].map(|it| self.sizes[it].bounds));
+        let is_level = (own.centre().y - theirs.centre().y).abs() < own.size().y.min(theirs.size().y) / 2.0;
+        is_level && shared > a.max(b) / 2.0
+    }
+
+    /// In plan: what the boxes of two props share, and the area of each.
+    fn areas(&self, one: usize, other: usize) -> [f64; 3] {
+        let [a, b] = [one, other].map(|index| self.sizes[index].bounds.in_plan());
+        [a.intersection(b), a, b].map(|it| it.size().max(DVec2::ZERO).element_product())
+    }
+
+    /// A move out of a wall, made long enough for the deepest of the props that go together.
+    pub fn way_out_for_all(&self, props: &[usize], by: DVec3) -> DVec3 {
+        let direction = by.normalize();
+        let depth = |index: usize, link: &Link| {
+            let Touch::Cuts { way_out, .. } = link.touch else { return None };
+            let is_own = matches!(link.other, Other::Prop(other) if props.contains(&other));
+            (!is_own && way_out.normalize().dot(direction).abs() > SAME_WAY).then_some(())?;
+            // The shorter way out for a thin part may be through the wall.
+            let (own, most) = (self.mesh(index), self.sizes[index].bounds.diagonal());
+            let meeting = Meeting { scene: self, own, other: link.other };
+            Some(
+                meeting
+                    .with(is_steep, |pair| pair.way_out(DVec3::ZERO, direction, VISIBLE, most))?
+                    .clear_move()
+                    .length(),
+            )
+        };
+        let links = props.iter().flat_map(|&index| self.seatings[index].links.iter().map(move |link| (index, link)));
+        let deepest = links.filter_map(|(index, link)| depth(index, link)).fold(0.0, f64::max);
+        if deepest > by.length() { direction * deepest } else { by }
     }
 
     /// A prop and the other parts of the same thing: those that are joined to it, and are not just set on it or under it.
@@ -90,11 +170,26 @@ impl FoundScene<'_> {
             let [own, theirs] = [index, other].map(|index| self.sizes[index].sides[2]);
             let (ratio, both_stand) = (own.max(theirs) / own.min(theirs), stands_alone(index) && stands_alone(other));
             let joins = |link: &Link| match link.touch {
+                _ if self.are_in_one_place(index, other) => true,
                 Touch::Beside { is_joined: false } => !both_stand && ratio < CONTAINER,
                 // Two bookcases that were pushed together are still two.
-                _ => !both_stand || ratio > PEERS,
+                _ => !both_stand || ratio > PEERS || self.are_nested(index, other),
             };
             self.seatings[index].links.iter().any(|link| link.other == Other::Prop(other) && joins(link))
+                && self.is_contact(index, other)
+        };
+        // Named alike and in each other, they are parts however their sizes differ.
+        let is_let_in = |index: usize, other: usize| {
+            let [own, theirs] = [index, other].map(|index| &self.props[index]);
+            let is_deep = |a: usize, b: usize| {
+                let is_in = |link: &Link| link.gap().is_none_or(|gap| gap < -VISIBLE);
+                let crosses = |link: &&Link| !matches!(link.touch, Touch::Beside { is_joined: false });
+                self.seatings[a].links.iter().filter(crosses).any(|link| link.other == Other::Prop(b) && is_in(link))
+            };
+            !own.is_unnamed
+                && !own.is_from_a_build
+                && own.kind == theirs.kind
+                && (is_deep(index, other) || is_deep(other, index))
         };
         let (mut parts, mut open) = (BTreeSet::from([first]), vec![first]);
         while let Some(index) = open.pop() {
@@ -102,8 +197,7 @@ impl FoundScene<'_> {
                 let is_part = (is_joined(index, other) || is_joined(other, index))
                     && self.may_be_parts(index, other)
                     && self.sizes[other].sides[2] < LARGEST_PART * self.sizes[first].sides[2]
-                    && !self.is_set_on(index, other)
-                    && !self.is_set_on(other, index);
+                    && (is_let_in(index, other) || !(self.is_set_on(index, other) || self.is_set_on(other, index)));
                 open.extend((is_part && parts.insert(other)).then_some(other));
             }
         }
@@ -121,8 +215,17 @@ impl FoundScene<'_> {
         // What bears a prop holds it. Only one that nothing bears hangs from what it touches, and not from a wall that it
         // has been pushed into.
         let holders = |index: usize| {
-            let (links, is_borne) = (&self.seatings[index].links, self.seatings[index].rest().is_some());
+            // A shelf is not held by a box that only comes near its underside.
+            let is_only_near = move |link: &Link| {
+                let is_apart = matches!(link.touch, Touch::Beside { is_joined: false })
+                    || link.gap().is_some_and(|gap| gap > VISIBLE / 2.0);
+                is_apart
+                    && matches!(link.other, Other::Prop(other) if self.sizes[index].is_surface_for(&self.sizes[other]) && !self.is_in_pot(index, other))
+            };
+            let links = &self.seatings[index].links;
+            let is_borne = links.iter().any(|link| link.gap().is_some() && !is_only_near(link));
             let holds = move |link: &&Link| match link.touch {
+                _ if is_only_near(link) => false,
                 Touch::Rests { .. } => true,
                 Touch::Cuts { .. } if link.other == Other::Level => false,
                 _ => !is_borne,
@@ -137,10 +240,14 @@ impl FoundScene<'_> {
             let is_lower = |&index: &usize| self.sizes[other].bounds.high.y < self.sizes[index].bounds.high.y;
             carriers.iter().any(|index| is_on(index) && is_lower(index))
         };
+        let longest = carriers.iter().map(|&index| self.sizes[index].sides[2]).fold(0.0, f64::max);
+        let is_too_large = |other: usize| self.sizes[other].sides[2] > LARGEST_LOAD * longest;
         let (mut carried, mut open) = (BTreeSet::from_iter(carriers.iter().copied()), carriers.to_vec());
         while let Some(index) = open.pop() {
             for other in self.in_column(index) {
-                let is_held = holders(other).any(|holder| holder == Other::Prop(index)) && !is_floor(other);
+                let is_held = holders(other).any(|holder| holder == Other::Prop(index))
+                    && !is_floor(other)
+                    && !is_too_large(other);
                 if is_held && holders(other).all(|holder| holder != Other::Level) && carried.insert(other) {
                     open.push(other);
                 }
@@ -169,10 +276,13 @@ impl FoundScene<'_> {
             };
             self.seatings[index].links.iter().any(|link| link.other == Other::Prop(other) && is_deep(link))
         };
+        // A table is deep in the lamp that it bears, if it must rise clear of it. The shorter way apart is the true one.
+        let is_lightly_on = |index: usize, other: usize| self.rests_on(index, other) && !is_in(index, other);
         let pairs = props.iter().flat_map(|&index| self.in_column(index).into_iter().map(move |other| [index, other]));
         let is_solid = |index: usize| !self.props[index].is_natural;
         pairs
-            .filter(|&[a, b]| !props.contains(&b) && is_solid(a) && is_solid(b) && (is_in(a, b) || is_in(b, a)))
+            .filter(|&[a, b]| !props.contains(&b) && is_solid(a) && is_solid(b))
+            .filter(|&[a, b]| (is_in(a, b) || is_in(b, a)) && !is_lightly_on(a, b) && !is_lightly_on(b, a))
             .collect()
     }
 

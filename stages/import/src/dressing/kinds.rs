@@ -27,13 +27,20 @@ impl Kinds {
     /// `meshes` has a number for each prop's first mesh.
     pub fn of(tree: &Tree, props: &[PropNodes], meshes: &[usize]) -> Self {
         let name = |prop: usize| tree.nodes[props[prop].slots[0].node].name.as_str();
+        // A build names each prop for its layer, and puts instanced ones in a node of that name.
+        let layer = |prop: usize| {
+            let node = &tree.nodes[props[prop].slots[0].node];
+            let folder = node.parent.filter(|_| node.is_from_a_build && node.is_instanced);
+            let folder = folder.map(|parent| tree.nodes[parent].name.as_str()).filter(|it| node.name.starts_with(it));
+            split_prop_name(&node.name).map(|(layer, _)| layer).or(folder)
+        };
         let (mut sets, mut first) = (DisjointSets::new(props.len()), BTreeMap::new());
         for (index, prop) in props.iter().enumerate() {
             let (words, matrix) = (words::telling(name(index)), prop.frame.matrix3);
             let steps =
                 |axis: usize| floor(SCALE_STEPS * libm::log2(matrix.col(axis).length().max(f64::MIN_POSITIVE)) + 0.5);
-            let likenesses = match split_prop_name(name(index)) {
-                Some((layer, _)) => vec![Likeness::Layer(layer.into())],
+            let likenesses = match layer(index) {
+                Some(layer) => vec![Likeness::Layer(layer.into())],
                 None if words.is_empty() => vec![Likeness::ScaledMesh(meshes[index], [0, 1, 2].map(steps))],
                 None => vec![Likeness::Words(words), Likeness::Mesh(meshes[index])],
             };
@@ -44,7 +51,7 @@ impl Kinds {
         let (mut of_props, mut names) = (vec![0; props.len()], Vec::new());
         for members in sets.groups() {
             members.iter().for_each(|&member| of_props[member] = names.len());
-            names.push(label(name(members[0])));
+            names.push(layer(members[0]).map_or_else(|| label(name(members[0])), String::from));
         }
         Self { of_props, names }
     }
@@ -52,9 +59,6 @@ impl Kinds {
 
 /// A name without the numbering at its end.
 fn label(name: &str) -> String {
-    match split_prop_name(name) {
-        Some((layer, _)) => layer.into(),
-        None if name_words(name).is_empty() => name.into(),
-        None => name.trim_end_matches(|letter: char| !letter.is_alphabetic()).into(),
-    }
+    if name_words(name).is_empty() { name } else { name.trim_end_matches(|letter: char| !letter.is_alphabetic()) }
+        .into()
 }

@@ -50,6 +50,8 @@ pub struct FoundProp {
     pub is_natural: bool,
     /// Whether it has only an editor's default name.
     pub is_unnamed: bool,
+    /// Whether strew placed it.
+    pub is_from_a_build: bool,
     /// Whether it alone of its kind stands on another side.
     pub is_knocked_over: bool,
     /// Whether the shape's +Y is surely the way up that its author meant.

@@ -9,7 +9,7 @@ use crate::{
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use std::collections::BTreeMap;
 use strew_geometry::floor;
-use strew_model::{Mesh, Scene};
+use strew_model::{Mesh, Scene, split_prop_name};
 
 /// Parts are placed to one part in this many, which swallows the noise of single-precision matrices.
 const TRANSFORM_STEPS: f64 = (1 << 20) as f64;
@@ -72,6 +72,7 @@ impl Shapes {
                 shapes.len() - 1
             });
             let is_unnamed = words::telling(node).is_empty();
+            let is_from_a_build = tree.nodes[slots[0].node].is_from_a_build || split_prop_name(node).is_some();
             let (is_knocked_over, is_up_sure) = (up.is_knocked_over, up.is_sure);
             props.push(FoundProp {
                 name,
@@ -79,6 +80,7 @@ impl Shapes {
                 kind,
                 is_natural,
                 is_unnamed,
+                is_from_a_build,
                 is_knocked_over,
                 is_up_sure,
                 shape,

@@ -10,10 +10,10 @@ use crate::{
         meeting::{Link, Other, Touch},
     },
 };
-use strew_model::{Check, settings::Rest, split_prop_name};
+use strew_model::{Check, settings::Rest};
 
 /// A placed prop that is tilted by this many degrees, on one edge, has daylight under the other.
-const PLACED_TILT: f64 = 8.0;
+pub(super) const PLACED_TILT: f64 = 8.0;
 /// The base that an arm is let into is less than this many times as long as the arm.
 const LONGEST_BASE: f64 = 4.0;
 /// A prop stands out from its kind at this many times the usual tilt.
@@ -62,8 +62,14 @@ fn is_mounted(subject: &Subject) -> bool {
 
 pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, size, seating, found, .. } = *subject;
-    let (chosen, usual) = (scene.threshold(Check::Propped), subject.usual(Trait::Askew));
-    let least = if found.rest == Rest::Placed { PLACED_TILT } else { GREATEST_TILT };
+    let chosen = scene.threshold(Check::Propped);
+    let is_tilted = found.rest == Rest::Placed && seating.askew > PLACED_TILT && !found.is_from_a_build;
+    let whole = is_tilted.then(|| scene.tipped_on(subject.index)).flatten().unwrap_or_default();
+    // The other legs of a tipped table do not make its tilt a habit.
+    let usual = scene.habits.usual_apart_from(scene, subject.index, &whole, Trait::Askew);
+    // A flat thing, such as a sheet of paper, has no other way to lie. A build has its own limit.
+    let is_flat_litter = found.rest == Rest::Fallen && size.is_panel() && !found.is_from_a_build;
+    let least = if found.rest == Rest::Placed || is_flat_litter { PLACED_TILT } else { GREATEST_TILT };
     let limit = chosen.unwrap_or(least.max(STANDS_OUT * usual.unwrap_or(0.0)));
     if seating.askew <= limit {
         return None;
@@ -71,8 +77,8 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let modelled = scene.shapes[found.shape].size;
     let is_tall = modelled.y > modelled.x.max(modelled.z);
     let is_adrift = seating.links.is_empty();
-    let would_fall = is_adrift
-        || (!is_mounted(subject) && matches!(Balance::of(scene, subject.index), Balance::Poised | Balance::Tips(_)));
+    let is_on_an_edge = || matches!(Balance::of(scene, subject.index, &whole), Balance::Poised | Balance::Tips(_));
+    let would_fall = is_adrift || ((!whole.is_empty() || !is_mounted(subject)) && is_on_an_edge());
     let is_fault = match found.rest {
         Rest::Fallen => !found.is_natural && !is_adrift && !touches_prop(subject) && (would_fall || chosen.is_some()),
         Rest::Placed => would_fall || (chosen.is_some() && !touches_prop(subject)),
@@ -109,7 +115,7 @@ pub(in crate::found) fn is_on_edge(scene: &FoundScene, index: usize) -> bool {
 pub(super) fn on_edge(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
     let chosen = scene.threshold(Check::OnEdge);
-    let is_bedded = found.is_natural || seating.sinking() > size.visible_sinking();
+    let is_bedded = found.is_natural || scene.sinking(index) > size.visible_sinking();
     let is_meant = chosen.is_none() && (is_bedded || subject.is_habit(Trait::OnEdge));
     let is_alone = !touches_prop(subject) && seating.rest().is_some();
     (is_on_edge(scene, index) && is_alone && !is_meant).then(|| Flaw {
@@ -150,9 +156,10 @@ pub(super) fn unbalanced(subject: &Subject) -> Option<Flaw> {
     let is_only_borne = seating.links.iter().all(|link| link.gap().is_some_and(|gap| gap > -size.visible_gap()));
     let limit = chosen.unwrap_or(size.visible_overlap());
     // A build has either checked this, or was told not to settle its props.
-    let is_waived = chosen.is_none() && split_prop_name(&found.name).is_some();
+    let is_waived = chosen.is_none() && found.is_from_a_build;
     let is_free = !is_waived && !seating.lies_well && is_only_borne && !is_mounted(subject);
-    let (Balance::Tips(beyond) | Balance::Juts(beyond)) = is_free.then(|| Balance::of(scene, subject.index))? else {
+    let (Balance::Tips(beyond) | Balance::Juts(beyond)) = is_free.then(|| Balance::of(scene, subject.index, &[]))?
+    else {
         return None;
     };
     (beyond > limit).then(|| Flaw {

@@ -1,6 +1,11 @@
 //! Daylight under a prop.
 
-use super::{Flaw, Remedy, Subject, sunk};
+use super::{
+    Flaw, Remedy, Subject,
+    attitude::PLACED_TILT,
+    hanging::{LOWEST_HANGING, meant_to_stand},
+    sunk,
+};
 use crate::{
     batch_context::is_steep,
     checks::{centimetres, length_badness},
@@ -18,13 +23,11 @@ use strew_model::{Check, settings::Rest};
 
 /// A gap of over this share of the one that shows is worth a warning.
 const WARNING_SHARE: f64 = 0.25;
-/// Nobody hangs a thing less than this share of its height over the floor, nor over this many metres.
-const LOWEST_HANGING_SHARE: f64 = 0.6;
-const LOWEST_HANGING: f64 = 0.4;
+/// Under furniture, a gap of up to this many metres and this share of its height passes for feet or a plinth.
+const PLINTH: f64 = 0.03;
+const PLINTH_SHARE: f64 = 0.07;
 /// A prop may be meant to hang from a surface that is within this many times the gap that shows.
 const HANGING_REACH: f64 = 3.0;
-/// Two props are unalike if one is this many times as long as the other.
-const UNALIKE: f64 = 1.8;
 /// A prop that is higher than this many metres, and than its own size, may belong on something that is missing.
 const FARTHEST_SURE_DROP: f64 = 1.0;
 /// It would be on another storey after a drop of this many metres, however large it is.
@@ -88,17 +91,6 @@ fn surface_to_hang_from(scene: &FoundScene, index: usize) -> Option<u32> {
     meeting.with(|facet| is_steep(facet) || !meeting.is_beneath(facet), |pair| pair.surface_within(reach))
 }
 
-/// Whether the thing under a prop also surrounds it, as a pot does a stem, and so hides the gap.
-fn is_gap_hidden(subject: &Subject, under: Other) -> bool {
-    let Other::Prop(other) = under else { return false };
-    let meeting = Meeting { scene: subject.scene, own: subject.scene.mesh(subject.index), other: under };
-    let across = subject.scene.sizes[other].bounds.in_plan().size().max_element();
-    let is_blocked = |way: DVec3| {
-        meeting.with(|_| true, |pair| pair.way_to(DVec3::ZERO, way, across)).is_some_and(|to| to.distance > 0.0)
-    };
-    across < subject.size.sides[2] && [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].into_iter().all(is_blocked)
-}
-
 pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
     let (link, others, visible_gap, near_surface) = match (groups.get(index), seating.rest()) {
@@ -106,16 +98,24 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
             (landing?, others, visible_gap, near_surface)
         }
         (Some(InTheAir::Carried), _) => return None,
-        (None, Some((&link, _))) => (link, 0, size.visible_gap(), None),
-        (None, None) => (meant_to_stand(subject)?, 0, size.visible_gap(), None),
+        (None, rest) => match meant_to_stand(subject) {
+            Some((landing, others)) => (landing, others, size.visible_gap(), None),
+            None => (*rest?.0, 0, size.visible_gap(), None),
+        },
     };
     let (gap, chosen) = (link.gap()?, scene.threshold(Check::Floating));
-    let limit = chosen.unwrap_or(visible_gap);
+    let plinth = if found.rest == Rest::Placed { PLINTH.min(PLINTH_SHARE * size.height()) } else { 0.0 };
+    let limit = chosen.unwrap_or(visible_gap.max(plinth));
     let is_held_too = |link: &Link| matches!(link.touch, Touch::Cuts { .. } | Touch::Beside { .. } | Touch::Hidden);
     let may_pass = gap <= limit
         && seating.links.iter().any(is_held_too)
         && seating.rest().is_some_and(|it| it.0.other != Other::Level);
-    if gap <= chosen.unwrap_or((WARNING_SHARE * limit).max(VISIBLE)) || may_pass {
+    if gap <= chosen.unwrap_or((WARNING_SHARE * visible_gap).max(VISIBLE)) || may_pass {
+        return None;
+    }
+    // Within a thing that is tipped, down is not the way to what bears a part.
+    let is_tipped_with = |under: usize| scene.leans_as(under, index) && scene.may_be_parts(under, index);
+    if seating.askew > PLACED_TILT && matches!(link.other, Other::Prop(under) if is_tipped_with(under)) {
         return None;
     }
     // What a prop has sunk away from would be right again once that is raised.
@@ -137,6 +137,8 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     let is_over_nothing_firm = matches!(link.other, Other::Prop(under) if scene.group_in_the_air(under).is_some());
     let may_hang =
         matches!(found.rest, Rest::Placed | Rest::Attached) && (gap > LOWEST_HANGING || is_over_nothing_firm);
+    let meeting = Meeting { scene, own: scene.mesh(index), other: link.other };
+    let is_hidden = || meeting.is_potted() || meeting.is_capping();
     let hangs_from = near_surface.filter(|_| may_hang && chosen.is_none());
     let (mend, remedy) = if let Some(surface) = hangs_from {
         (format!("move it up to {}, if it hangs there", scene.name(Other::Level, surface)), Remedy::MISPLACED)
@@ -148,7 +150,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     };
     Some(Flaw {
         check: Check::Floating,
-        is_visible: gap > limit && hangs_from.is_none() && (chosen.is_some() || !is_gap_hidden(subject, link.other)),
+        is_visible: gap > limit && hangs_from.is_none() && (chosen.is_some() || !is_hidden()),
         at: link.at,
         value: gap,
         limit,
@@ -163,55 +165,6 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
 fn foot_spread(subject: &Subject, link: &Link, gap: f64) -> f64 {
     let highest = subject.seating.daylight.filter(|_| link.other == Other::Level);
     highest.map_or(0.0, |probe| probe.gap - gap).clamp(0.0, subject.size.visible_sinking())
-}
-
-/// Whether it is a panel with its back to something larger, as a picture or a door is, and a book among books is not.
-fn is_flat_against_something(subject: &Subject) -> bool {
-    let Subject { scene, index, size, seating, .. } = *subject;
-    let is_behind = |link: &Link| {
-        let meeting = Meeting { scene, own: scene.mesh(index), other: link.other };
-        let is_larger = !matches!(link.other, Other::Prop(other) if scene.sizes[other].sides[2] < size.sides[2]);
-        let is_like_it = matches!(link.other, Other::Prop(other) if scene.sizes[other].is_upright_panel() && scene.sizes[other].sides[2] < UNALIKE * size.sides[2]);
-        let meets =
-            |way: DVec3| meeting.with(|_| true, |pair| pair.way_to(DVec3::ZERO, way, size.visible_gap())).is_some();
-        is_larger && !is_like_it && (meets(size.thin_axis) || meets(-size.thin_axis))
-    };
-    size.is_upright_panel() && seating.links.iter().any(is_behind)
-}
-
-/// The floor under a prop that only touches things beside it, if it cannot have been meant to hang from those.
-fn meant_to_stand(subject: &Subject) -> Option<Link> {
-    let Subject { scene, index, size, seating, found } = *subject;
-    let is_built_in = |link: &Link| match (link.touch, link.other) {
-        (Touch::Hidden | Touch::Copy, _) => true,
-        (Touch::Cuts { way_out, .. }, Other::Level) => way_out.length() > size.visible_overlap(),
-        (Touch::Cuts { .. } | Touch::Beside { is_joined: true }, Other::Prop(other)) => {
-            let is_on_this = |link: &Link| link.other == Other::Prop(index) && link.gap().is_some();
-            let is_stand = scene.may_be_parts(index, other) && scene.sizes[other].bounds.low.y < size.bounds.low.y;
-            let is_large = scene.sizes[other].sides[2] > size.sides[2] / 2.0;
-            // The next bookcase in a row does not hold this one up.
-            let is_peer = (scene.sizes[other].height() - size.height()).abs() < size.height() / 4.0
-                && scene.seatings[other].rest().is_some_and(|(link, _)| link.other == Other::Level);
-            !is_peer && (is_stand || (is_large && !scene.seatings[other].links.iter().any(is_on_this)))
-        }
-        // A leg or a post is a different size from what it is fixed to, and the next book is not.
-        (Touch::Beside { .. }, Other::Prop(other)) => {
-            let [own, theirs] = [size, &scene.sizes[other]].map(|size| size.sides[2]);
-            scene.may_be_parts(index, other)
-                && !scene.is_set_on(index, other)
-                && own.max(theirs) > UNALIKE * own.min(theirs)
-        }
-        _ => false,
-    };
-    let hangs = found.rest == Rest::Attached || is_flat_against_something(subject) || subject.is_habit(Trait::Hangs);
-    if hangs || seating.links.iter().any(is_built_in) {
-        return None;
-    }
-    let lowest = (LOWEST_HANGING_SHARE * size.height()).min(LOWEST_HANGING);
-    let must_stand = found.rest == Rest::Fallen || subject.usual(Trait::Hangs).is_some();
-    let landing = scene.landing(index, &scene.carried_by(&[index]).into_iter().collect())?;
-    Some(landing)
-        .filter(|link| link.gap().is_some_and(|gap| gap < if must_stand { size.sides[2].max(lowest) } else { lowest }))
 }
 
 /// Part of a planted foot, or a separate piece, is in the air.

@@ -2,6 +2,7 @@
 
 mod attitude;
 mod floating;
+mod hanging;
 mod overlap;
 mod siting;
 mod sunk;

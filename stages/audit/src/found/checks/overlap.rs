@@ -26,15 +26,17 @@ const SAME_FLOOR: f64 = 0.5;
 /// A prop is a mat to another if it has under this share of its height, and under this many metres.
 const MAT: f64 = 0.25;
 const THICKEST_MAT: f64 = 0.05;
+/// A prop that is taller than another, and this many times as long, is a wall to it.
+const FAR_LARGER: f64 = 3.0;
 /// A plant's trunk may be this many metres into something, since it could have grown there.
 const TRUNK_GIVE: f64 = 0.1;
 
-/// Whether it cuts visibly into the level, or else into another prop.
-pub(in crate::found) fn overlaps(scene: &FoundScene, index: usize, level: bool) -> bool {
+/// Whether it cuts visibly into a wall, or else into another prop.
+pub(in crate::found) fn overlaps(scene: &FoundScene, index: usize, wall: bool) -> bool {
     let subject = Subject::new(scene, index);
     let is_deep =
         |link: &Link| matches!(link.touch, Touch::Cuts { way_out, .. } if way_out.length() > visible(&subject, link));
-    subject.seating.links.iter().filter(|link| (link.other == Other::Level) == level).any(is_deep)
+    subject.seating.links.iter().filter(|link| is_wall(&subject, link) == wall).any(is_deep)
 }
 
 /// The least depth of a cut that shows.
@@ -74,15 +76,51 @@ fn stand_side_by_side(scene: &FoundScene, pair @ [one, other]: [usize; 2]) -> bo
     stands_alone([one, other]) && stands_alone([other, one]) && is_level && lower > (MAT * taller).min(THICKEST_MAT)
 }
 
+/// Whether a prop has been pushed a little way into the side of something far larger, such as a door or the bookcase
+/// that it stands in. Then it is neither a part of that nor held by it.
+fn is_in_side_of(subject: &Subject, other: usize, way_out: DVec3) -> bool {
+    let Subject { scene, index, size, seating, found } = *subject;
+    let (theirs, is_named_alike) = (&scene.sizes[other], !found.is_unnamed && found.kind == scene.props[other].kind);
+    let is_floor = |link: &Link| {
+        link.gap().is_some_and(|gap| gap.abs() <= size.visible_gap())
+            && !matches!(link.other, Other::Prop(under) if !scene.is_set_on(index, under))
+    };
+    // A foot or a neck is let into the thing that it holds up.
+    let is_foot = theirs.bounds.low.y > size.bounds.low.y + VISIBLE;
+    let is_mat = size.is_panel() && size.height() < THICKEST_MAT;
+    theirs.height() > size.height()
+        && theirs.sides[2] > FAR_LARGER * size.sides[2]
+        && !(is_named_alike || is_foot || is_mat || found.is_natural || scene.props[other].is_natural)
+        && way_out.y == 0.0
+        && way_out.length() <= DEEPEST_SURE * width_along(subject, way_out)
+        && seating.links.iter().any(is_floor)
+}
+
+fn width_along(subject: &Subject, way: DVec3) -> f64 {
+    let Subject { scene, found, .. } = *subject;
+    scene.shapes[found.shape].graph.width(found.prop.transform().matrix3.transpose() * way / way.length())
+}
+
+/// Whether it cuts a wall, or a prop that is as good as one.
+fn is_wall(subject: &Subject, link: &Link) -> bool {
+    match (link.other, link.touch) {
+        (Other::Level, _) => true,
+        (Other::Prop(other), Touch::Cuts { way_out, .. }) => is_in_side_of(subject, other, way_out),
+        _ => false,
+    }
+}
+
 fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) -> Option<Flaw> {
     let Subject { scene, size, seating, found, .. } = *subject;
     let (depth, chosen) = (way_out.length(), scene.threshold(Check::Overlap));
-    let width = scene.shapes[found.shape].graph.width(found.prop.transform().matrix3.transpose() * way_out / depth);
+    let width = width_along(subject, way_out);
     // A kind that is bedded in the ground is as deep in a bank.
     let bed = BED_ALLOWANCE * subject.usual(Trait::Sinking).unwrap_or(0.0) * size.height();
     let limit = chosen.unwrap_or_else(|| visible(subject, link).min(VISIBLE + MOST_OF_WIDTH * width) + bed);
-    let is_in_wall = link.other == Other::Level;
-    if depth <= chosen.unwrap_or(if is_in_wall { (WARNING_SHARE * (limit + bed)).max(VISIBLE) } else { limit }) {
+    let is_in_wall = is_wall(subject, link);
+    // A plant that is a little way into a steep bank has grown there.
+    let warns = link.other == Other::Level && !(found.is_natural && found.rest == Rest::Planted);
+    if depth <= chosen.unwrap_or(if warns { (WARNING_SHARE * (limit + bed)).max(VISIBLE) } else { limit }) {
         return None;
     }
     if let Other::Prop(other) = link.other {
@@ -102,7 +140,7 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         let is_in_nature = found.is_natural && matches!(link.other, Other::Prop(other) if is_open(&scene.props[other]));
         let is_held = matches!(link.other, Other::Prop(other) if !stand_side_by_side(scene, [subject.index, other]));
         let is_habit = subject.is_habit(if is_in_wall { Trait::InWall } else { Trait::InProp });
-        if is_built_in || is_in_nature || is_held || is_habit {
+        if is_built_in || is_in_nature || (is_held && !is_in_wall) || is_habit {
             return None;
         }
     }
@@ -111,7 +149,7 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     let is_sure = is_out_of_front && depth <= DEEPEST_SURE * width;
     Some(Flaw {
         check: Check::Overlap,
-        is_visible: depth > limit && !may_be_parts,
+        is_visible: depth > limit && (!may_be_parts || is_in_wall),
         at: link.at,
         value: depth,
         limit,

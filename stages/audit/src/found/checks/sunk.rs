@@ -28,8 +28,8 @@ const DEEPEST_SURE: f64 = 0.3;
 
 pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
-    let ((link, _), height) = (seating.rest().filter(|_| found.rest != Rest::Attached)?, size.height());
-    let (depth, is_planted) = (seating.sinking(), found.rest == Rest::Planted);
+    let ((link, depth), height) = (scene.bedding(index).filter(|_| found.rest != Rest::Attached)?, size.height());
+    let is_planted = found.rest == Rest::Planted;
     let is_natural = found.is_natural || is_planted || (found.rest == Rest::Fallen && size.sides[0] > BOULDER);
     let (usual, is_out_of_sight) = (subject.usual(Trait::Sinking), seating.is_underground(size));
     // A rock in a steep slope is deeper than it is tall, and still shows.
@@ -53,7 +53,7 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     };
     if let Other::Prop(other) = link.other {
         // One that is in anything narrower is a part of it, or is held in it.
-        let is_set_on = scene.sizes[other].is_surface_for(size);
+        let is_set_on = scene.sizes[other].is_surface_for(size) || scene.is_shelved_in(index, other);
         if !is_set_on || depth > PART_DEPTH * height || is_natural || scene.props[other].is_natural {
             return None;
         }

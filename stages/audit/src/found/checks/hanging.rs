@@ -1,0 +1,106 @@
+//! Tells a thing that hangs from a wall or a neighbour from one that has only been lifted beside it.
+
+use super::Subject;
+use crate::found::{
+    FoundScene,
+    habit::Trait,
+    meeting::{Link, Meeting, Other, Touch},
+};
+use glam::DVec3;
+use std::collections::BTreeSet;
+use strew_geometry::Bounds;
+use strew_model::settings::Rest;
+
+/// Nobody hangs a thing less than this share of its height over the floor, if that is under this many metres...
+const LOWEST_HANGING_SHARE: f64 = 0.6;
+pub(super) const LOWEST_HANGING: f64 = 0.4;
+/// ...nor a tall thing, such as a wardrobe, less than this share.
+const LOWEST_TALL_SHARE: f64 = 0.3;
+/// Two props are unalike if one is this many times as long as the other.
+const UNALIKE: f64 = 1.8;
+/// More props than this that hold each other are not looked into. It bounds the search that each of them makes.
+const MOST_HELD: usize = 128;
+
+/// Whether it is a panel with its back to something larger, as a picture or a door is, and a book among books is not.
+fn is_flat_against_something(subject: &Subject) -> bool {
+    let Subject { scene, index, size, seating, .. } = *subject;
+    let is_behind = |link: &Link| {
+        let meeting = Meeting { scene, own: scene.mesh(index), other: link.other };
+        let is_larger = !matches!(link.other, Other::Prop(other) if scene.sizes[other].sides[2] < size.sides[2]);
+        let is_like_it = matches!(link.other, Other::Prop(other) if scene.sizes[other].is_upright_panel() && scene.sizes[other].sides[2] < UNALIKE * size.sides[2]);
+        let meets =
+            |way: DVec3| meeting.with(|_| true, |pair| pair.way_to(DVec3::ZERO, way, size.visible_gap())).is_some();
+        is_larger && !is_like_it && (meets(size.thin_axis) || meets(-size.thin_axis))
+    };
+    size.is_upright_panel() && seating.links.iter().any(is_behind)
+}
+
+/// Whether a link bears a prop, or fixes it to the other. Otherwise they are only side by side.
+fn holds(scene: &FoundScene, index: usize, link: &Link) -> bool {
+    let size = &scene.sizes[index];
+    match (link.touch, link.other) {
+        (Touch::Rests { .. } | Touch::Hidden | Touch::Copy, _) => true,
+        (Touch::Cuts { way_out, .. }, Other::Level) => way_out.length() > size.visible_overlap(),
+        (Touch::Cuts { .. } | Touch::Beside { is_joined: true }, Other::Prop(other)) => {
+            let is_stand = scene.may_be_parts(index, other) && scene.sizes[other].bounds.low.y < size.bounds.low.y;
+            let is_large = scene.sizes[other].sides[2] > size.sides[2] / 2.0;
+            // The next bookcase in a row does not hold this one up.
+            let is_peer = (scene.sizes[other].height() - size.height()).abs() < size.height() / 4.0
+                && scene.seatings[other].rest().is_some_and(|(link, _)| link.other == Other::Level);
+            !is_peer && (is_stand || (is_large && !scene.rests_on(other, index)))
+        }
+        // A leg or a post is a different size from what it is fixed to, and the next book is not.
+        (Touch::Beside { .. }, Other::Prop(other)) => {
+            let [own, theirs] = [size, &scene.sizes[other]].map(|size| size.sides[2]);
+            // One tube of a column stands in the next, with no face between them.
+            let under = scene.sizes[other].bounds;
+            let is_under =
+                under.centre().y < size.bounds.low.y && under.in_plan().contains(size.bounds.in_plan().centre());
+            scene.is_contact(index, other)
+                && scene.is_part_of(index, other)
+                && (is_under || scene.are_in_one_place(index, other) || own.max(theirs) > UNALIKE * own.min(theirs))
+        }
+        (Touch::Beside { .. }, Other::Level) => false,
+    }
+}
+
+impl FoundScene<'_> {
+    /// A prop, those that hold it and those that hold them, if the level holds none of them.
+    pub fn group_that_nothing_holds(&self, first: usize) -> Option<BTreeSet<usize>> {
+        let (mut group, mut open) = (BTreeSet::from([first]), vec![first]);
+        while let Some(index) = open.pop() {
+            for link in self.seatings[index].links.iter().filter(|link| holds(self, index, link)) {
+                let Other::Prop(other) = link.other else { return None };
+                open.extend(group.insert(other).then_some(other));
+            }
+            (group.len() <= MOST_HELD).then_some(())?;
+        }
+        Some(group)
+    }
+}
+
+/// The floor under the lowest prop of a group that only touches things beside it, if the group cannot have been meant to
+/// hang from those. Also gives how many other props are in the group.
+pub(super) fn meant_to_stand(subject: &Subject) -> Option<(Link, usize)> {
+    let Subject { scene, index, size, found, .. } = *subject;
+    let mut group = scene.group_that_nothing_holds(index)?;
+    let low = |index: usize| scene.sizes[index].bounds.low.y;
+    let hangs = |&member: &usize| {
+        let member = Subject::new(scene, member);
+        // A poster on a cupboard does not hold the cupboard up.
+        let is_main = UNALIKE * member.size.sides[2] > size.sides[2];
+        member.found.rest == Rest::Attached || (is_main && is_flat_against_something(&member))
+    };
+    let is_lowest = group.iter().all(|&other| (low(index), index) <= (low(other), other));
+    if !is_lowest || subject.is_habit(Trait::Hangs) || group.iter().any(hangs) {
+        return None;
+    }
+    group.extend(scene.carried_by(&Vec::from_iter(group.iter().copied())));
+    let parts = scene.assembly(index).into_iter().filter(|part| group.contains(part));
+    let height = parts.fold(Bounds::EMPTY, |all, part| all.union(scene.sizes[part].bounds)).size().y;
+    let lowest = (LOWEST_HANGING_SHARE * height).min(LOWEST_HANGING).max(LOWEST_TALL_SHARE * height);
+    let must_stand = found.rest == Rest::Fallen || subject.usual(Trait::Hangs).is_some();
+    let landings = group.iter().filter_map(|&member| scene.landing(member, &group));
+    let (landing, gap) = landings.filter_map(|link| Some((link, link.gap()?))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (gap < if must_stand { size.sides[2].max(lowest) } else { lowest }).then_some((landing, group.len() - 1))
+}
