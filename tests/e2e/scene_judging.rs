@@ -231,3 +231,10 @@ fn a_plant_may_grow_a_little_way_into_a_bank() {
     on_flat([wall(), fern(0.07)]).audit(&[]).clean();
     assert_eq!(on_flat([wall(), fern(0.25)]).audit(&[]).exits(1).faults(), ["Fern overlap"]);
 }
+
+#[test]
+fn a_deep_rock_stays_if_a_quarter_of_its_kind_are_bedded() {
+    let depths = [0.0, 0.0, 0.0, 0.0, 0.0, 0.15, 0.15, 0.8].into_iter().zip(0..);
+    let rocks = depths.map(|(depth, at)| thing(&format!("Rock.{at}"), [1.0; 3], [2.0 * f64::from(at), -depth, 0.0]));
+    assert_untouched(&on_flat(rocks), &[]);
+}

@@ -227,3 +227,10 @@ fn a_bin_does_not_carry_the_desk_that_it_touches() {
     assert!(!changed(&project.reseat(&[])).contains(&"Desk".into()));
     assert_near(bottom(&mended(&project, "Desk")), 0.4, 1e-6);
 }
+
+#[test]
+fn keys_go_with_their_keyboard_though_the_floor_is_near() {
+    let keyboard = [("Keyboard", [0.8, 0.012, 0.4], [0.0; 3]), ("Keys", [0.2, 0.01, 0.1], [0.0, 0.012, 0.1])];
+    let project = on_flat(shifted(&keyboard, [0.0, 0.0, -2.9]).into_iter().chain([wall()]));
+    assert_eq!(changed(&project.reseat(&[]).clean()), ["Keyboard", "Keys"]);
+}

@@ -5,7 +5,7 @@ use super::{FoundScene, checks, meeting::Other};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use strew_geometry::{DisjointSets, floor};
-use strew_model::Prop;
+use strew_model::{Prop, settings::Rest};
 
 /// Fewer others than this show no habit.
 const FEWEST_OTHERS: usize = 3;
@@ -129,7 +129,10 @@ impl Habits {
 
     /// Whether the others of its kind are bedded in on purpose.
     pub fn is_bedded(&self, scene: &FoundScene, index: usize) -> bool {
-        self.quantile(scene, index, &[], Trait::Sinking, 0.5).is_some_and(|usual| usual > BEDDED)
+        // Of rocks, some lie on others or on the surface, and the rest are still meant to be deep.
+        let found = &scene.props[index];
+        let share = if found.is_natural && found.rest == Rest::Fallen { 1.0 - HABIT_SHARE } else { 0.5 };
+        self.quantile(scene, index, &[], Trait::Sinking, share).is_some_and(|usual| usual > BEDDED)
     }
 
     /// The lower quartile of the sinking of the others of its kind.

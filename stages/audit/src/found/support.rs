@@ -5,7 +5,11 @@ use super::{
     meeting::{Link, Meeting, Other, Touch},
     seating::with_footing,
 };
-use crate::{batch_context::is_steep, contact::PosedMesh, tolerance::VISIBLE};
+use crate::{
+    batch_context::is_steep,
+    contact::PosedMesh,
+    tolerance::{BEARING, VISIBLE},
+};
 use glam::{DVec2, DVec3};
 use std::collections::BTreeSet;
 use strew_model::name_words;
@@ -224,8 +228,12 @@ impl FoundScene<'_> {
             };
             let links = &self.seatings[index].links;
             let is_borne = links.iter().any(|link| link.gap().is_some() && !is_only_near(link));
+            // Keys are on their keyboard, though the desk is near enough to hide a gap.
+            let is_seat = |link: &Link| matches!(link.other, Other::Prop(other) if self.is_set_on(index, other));
+            let is_seated = links.iter().any(|link| link.gap().is_some_and(|gap| gap <= BEARING) && is_seat(link));
             let holds = move |link: &&Link| match link.touch {
                 _ if is_only_near(link) => false,
+                Touch::Rests { gap } if is_seated => gap <= VISIBLE / 2.0,
                 Touch::Rests { .. } => true,
                 Touch::Cuts { .. } if link.other == Other::Level => false,
                 _ => !is_borne,
