@@ -224,3 +224,17 @@ fn a_prop_in_the_air_over_a_slope_is_not_under_it() {
     let project = Project::with(&[ground(20.0, 40.0, incline(20.0)), plank], &[]);
     assert_eq!(project.audit(&["--fallen", "Plank"]).says("floats 30.0 cm").faults(), ["Plank floating"]);
 }
+
+#[test]
+fn a_plant_may_grow_a_little_way_into_a_bank() {
+    let fern = |depth: f64| Node::of("Fern", Mesh::cuboid([0.8, 0.6, 0.8])).at([0.0, 0.0, -2.6 - depth], 0.0);
+    on_flat([wall(), fern(0.07)]).audit(&[]).clean();
+    assert_eq!(on_flat([wall(), fern(0.25)]).audit(&[]).exits(1).faults(), ["Fern overlap"]);
+}
+
+#[test]
+fn a_deep_rock_stays_if_a_quarter_of_its_kind_are_bedded() {
+    let depths = [0.0, 0.0, 0.0, 0.0, 0.0, 0.15, 0.15, 0.8].into_iter().zip(0..);
+    let rocks = depths.map(|(depth, at)| thing(&format!("Rock.{at}"), [1.0; 3], [2.0 * f64::from(at), -depth, 0.0]));
+    assert_untouched(&on_flat(rocks), &[]);
+}
