@@ -1,18 +1,14 @@
 // Uses the live preview as an artist would.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { createInterface } from "node:readline";
-import { URL } from "node:url";
-import { withPage } from "./browser.js";
+import { press, search, settle, shows, view, withPreview } from "./preview-driver.js";
 
 /** @import { Page } from "playwright-core" */
 
 const NAME = "<script>alert(1)</script>";
-const PATIENCE_MS = 90_000;
 
 /** @type {(litter: string) => string} litter held to an angle that some of it must exceed, and rocks elsewhere */
 const pipeline = (litter) => `
@@ -49,17 +45,6 @@ ${litter}
 wetness = { reach = 20 }
 `;
 
-/** @type {(page: Page) => Promise<void>} waits until all that was asked for is answered and drawn */
-async function settle(page) {
-  await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
-}
-
-/** @type {(page: Page, selector: string, text: string) => Promise<void>} */
-async function shows(page, selector, text) {
-  await page.locator(selector, { hasText: text }).first().waitFor();
-  await settle(page);
-}
-
 /** @type {(page: Page) => Promise<string>} clicks the middle of the view, and gives the card that opens */
 async function askAboutTheMiddle(page) {
   await page.keyboard.press("Escape");
@@ -78,15 +63,6 @@ async function picture(page) {
   return (await page.screenshot({ clip })).toString("base64");
 }
 
-/** @type {(page: Page) => string[]} the gait, the eye, and so on */
-const view = (page) => new URL(page.url()).hash.slice(1).split(",");
-
-/** @type {(page: Page, label: string) => Promise<void>} */
-async function press(page, label) {
-  await page.getByRole("button", { name: label, exact: true }).click();
-  await settle(page);
-}
-
 /**
  * Goes to a finding, and clicks its prop.
  * @param {Page} page
@@ -95,7 +71,12 @@ async function press(page, label) {
  */
 async function checkAsking(page, table) {
   await press(page, "Next finding");
-  await shows(page, "#inspector dd", "propped");
+  await shows(page, "#inspector .finding", "propped");
+  const [mend, card] = [await page.locator(".mend").boundingBox(), await page.locator("#inspector").boundingBox()];
+  assert.ok(mend && card && mend.y + mend.height < Math.min(card.y + card.height, 700), "the mend is below the fold");
+  assert.match(await page.locator("#inspector pre").innerText(), /pipeline.toml:29\s+count = 30/);
+  const stages = await page.locator("#stages button").allInnerTexts();
+  assert.deepEqual(await page.locator("#inspector dt").allInnerTexts(), stages);
   const id = await page.locator("#inspector .id").innerText();
   const row = table.split("\n").find((line) => line.startsWith(`${id},`));
   assert.ok(row, `${id} is not in placements.csv`);
@@ -110,11 +91,11 @@ async function checkAsking(page, table) {
 async function checkChoices(page, id) {
   await page.keyboard.press("Escape");
   const usual = await picture(page);
-  await page.getByLabel(NAME).uncheck();
+  await page.getByRole("checkbox", { name: NAME }).uncheck();
   assert.notEqual(await picture(page), usual);
   assert.match(await askAboutTheMiddle(page), /Why is nothing here\?/);
   await page.keyboard.press("Escape");
-  await page.getByLabel(NAME).check();
+  await page.getByRole("checkbox", { name: NAME }).check();
   assert.equal(await picture(page), usual);
 
   await press(page, "Family");
@@ -126,8 +107,7 @@ async function checkChoices(page, id) {
 
   await press(page, "Candidates");
   await shows(page, "#fates li", "passed");
-  await page.getByRole("searchbox").fill(id);
-  await page.keyboard.press("Enter");
+  await search(page, id);
   await shows(page, "#inspector .id", id);
   assert.ok((await askAboutTheMiddle(page)).includes(id), "its candidate's dot cannot be clicked");
   await press(page, "Finished");
@@ -166,17 +146,40 @@ async function checkSaves(page, project) {
   assert.deepEqual(view(page), before);
 }
 
-/** @type {(page: Page, project: string, id: string) => Promise<void>} */
-async function checkEdits(page, project, id) {
-  const edits = () => readFile(path.join(project, "pipeline.edits.toml"), "utf8");
-  assert.ok((await askAboutTheMiddle(page)).includes(id));
-  await press(page, "Pin");
-  await shows(page, "#inspector dd", "held by hand");
-  assert.ok((await edits()).includes(`${id} = { at`));
-  await press(page, "Delete");
-  await shows(page, "#inspector dd", "deleted by hand");
-  assert.ok((await edits()).includes(`${id} = "delete"`));
-  assert.match(await askAboutTheMiddle(page), /Why is nothing here\?/);
+/** @type {(page: Page) => Promise<void>} */
+async function checkReload(page) {
+  const layer = page.getByRole("checkbox", { name: "rocks" });
+  const pressed = () => page.locator("#sidebar [aria-pressed=true]").allInnerTexts();
+  await layer.uncheck();
+  for (const label of ["Seated", "Species", "damp"]) await press(page, label);
+  await page.reload();
+  await shows(page, "#verdict", "70 props");
+  assert.deepEqual([await layer.isChecked(), await pressed()], [false, ["Seated", "Species", "damp"]]);
+  await layer.check();
+  for (const label of ["Finished", "Material", "None"]) await press(page, label);
+}
+
+/** @type {(page: Page) => [number, number, number]} the point that the camera looks at */
+function focus(page) {
+  const [, x, y, z, yaw, pitch, distance] = view(page).map(Number);
+  const level = Math.cos(pitch) * distance;
+  return [x - Math.sin(yaw) * level, y + Math.sin(pitch) * distance, z - Math.cos(yaw) * level];
+}
+
+/** @type {(page: Page, strew: string, project: string) => Promise<void>} */
+async function checkSearch(page, strew, project) {
+  /** @type {{ nodes: { name: string, low: number[], high: number[] }[] }} */
+  const { nodes } = JSON.parse(execFileSync(strew, ["level", "--json"], { cwd: project, encoding: "utf8" }));
+  const hut = nodes.find(({ name }) => name.split("/").includes("Hut"));
+  await search(page, "hut");
+  const isAtHut = [0, 2].every(
+    (axis) => hut && hut.low[axis] < focus(page)[axis] && focus(page)[axis] < hut.high[axis],
+  );
+  assert.ok(isAtHut, `the camera looks at ${focus(page)}`);
+  await search(page, "Rocks");
+  assert.ok(Number(view(page)[6]) > 60, "the whole layer is not in view");
+  await search(page, "Hutt");
+  await shows(page, "#inspector", "did you mean Hut?");
 }
 
 /** @type {(page: Page) => Promise<void>} with the ground in the middle of the view */
@@ -191,8 +194,13 @@ async function checkMoving(page) {
   await settle(page);
   assert.ok(Math.abs(Number(yaw) - 0.3 - Number(view(page)[4])) < 0.01, "a drag did not orbit");
 
+  const [x, y, z] = focus(page);
   await press(page, "Walk");
   const start = view(page);
+  const [, eyeX, eyeY, eyeZ, heading, gaze] = start.map(Number);
+  const turn = Math.atan2(eyeX - x, eyeZ - z) - heading;
+  const rise = Math.atan2(y - eyeY, Math.hypot(eyeX - x, eyeZ - z)) - gaze;
+  assert.ok(Math.cos(turn) > 0.99 && Math.abs(rise) < 0.3, "the walker has lost what was in view");
   await page.keyboard.press("KeyW", { delay: 500 });
   await settle(page);
   const end = view(page);
@@ -207,35 +215,49 @@ async function checkMoving(page) {
  */
 export async function checkPreview(strew, project) {
   await writeFile(path.join(project, "pipeline.toml"), pipeline("count = 30"));
-  const watch = spawn(strew, ["watch", "--serve", "--port", "0"], {
-    cwd: project,
-    stdio: ["ignore", "ignore", "pipe"],
+  await withPreview(strew, project, async (page) => {
+    await shows(page, "#verdict", "70 props");
+    assert.deepEqual(await page.locator("#layers span").allInnerTexts(), ["rocks", NAME]);
+    const id = await checkAsking(page, await readFile(path.join(project, "out/placements.csv"), "utf8"));
+    await checkChoices(page, id);
+    await checkFields(page);
+    await checkSaves(page, project);
+    await checkReload(page);
+    await checkMoving(page);
+    await checkSearch(page, strew, project);
+    assert.equal(await page.locator("script").count(), 1);
   });
-  const ended = once(watch, "exit");
-  try {
-    /** @type {URL} */
-    const url = await new Promise((resolve, reject) => {
-      let said = "";
-      createInterface(watch.stderr).on("line", (line) => {
-        said += `${line}\n`;
-        if (line.includes("Watching")) resolve(new URL(line.slice(line.indexOf("http"))));
-      });
-      ended.then(() => reject(new Error(said)));
-    });
-    await withPage(url, async (page) => {
-      page.setDefaultTimeout(PATIENCE_MS);
-      await shows(page, "#verdict", "70 props");
-      assert.deepEqual(await page.locator("#layers span").allInnerTexts(), ["rocks", NAME]);
-      const id = await checkAsking(page, await readFile(path.join(project, "out/placements.csv"), "utf8"));
-      await checkChoices(page, id);
-      await checkFields(page);
-      await checkSaves(page, project);
-      await checkEdits(page, project, id);
-      await checkMoving(page);
-      assert.equal(await page.locator("script").count(), 1);
-    });
-  } finally {
-    watch.kill();
-    await ended;
-  }
+}
+
+/** Litter in a thick wood, with warnings on some of it. */
+const WOOD = `
+level.files = ["fixtures/levels/hamlet.glb"]
+audit.propped = { threshold = 5, severity = "warning" }
+output.formats = ["csv", "report"]
+family.tree = { assets = ["fixtures/props/trees/**/*.glb"], rest = "planted" }
+family.litter = { assets = ["fixtures/props/litter/*.glb"], rest = "fallen", settle = false, scale = 4 }
+region.wood = { center = [-25, -30], radius = 9 }
+layer = [
+  { family = "tree", on = "Terrain", within = "region:wood", count = 18, spacing = 2 },
+  { family = "litter", on = "Terrain", within = "region:wood", count = 16 },
+]
+`;
+
+/**
+ * Goes to findings among trees, and sees each one.
+ * @type {typeof checkPreview}
+ */
+export async function checkFindingsInAWood(strew, project) {
+  await writeFile(path.join(project, "pipeline.toml"), WOOD);
+  await withPreview(strew, project, async (page) => {
+    await shows(page, "#verdict strong", "Passed, with warnings");
+    assert.ok((await readFile(path.join(project, "out/report.html"), "utf8")).includes("<h1>Passed, with warnings<"));
+    const count = await page.locator("#findings li").count();
+    assert.ok(count >= 5, `there are only ${count} findings`);
+    for (let step = 0; step < count; step++) {
+      await press(page, "Next finding");
+      const id = await page.locator("#inspector .id").innerText();
+      assert.ok((await askAboutTheMiddle(page)).includes(id), `${id} is hidden`);
+    }
+  });
 }

@@ -2,7 +2,7 @@ use super::{Outcome, Project};
 use crate::show::{Console, grouped};
 use std::path::PathBuf;
 use strew_model::{Code, Diagnostic};
-use strew_pipeline::{PNG_MARK, PictureRequest, Point, Session, check_replaceable, write_whole};
+use strew_pipeline::{Cutaway, PNG_MARK, PictureRequest, Point, Session, check_replaceable, write_whole};
 
 const LONGEST_SIDE: u32 = 4096;
 
@@ -34,6 +34,9 @@ pub struct Render {
     /// Paint this field on the ground, and leave out the props
     #[arg(long, value_name = "NAME", conflicts_with = "prop")]
     field: Option<String>,
+    /// Leave out all that is above this height, to see under a roof
+    #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true, value_parser = height)]
+    cut: Option<f64>,
     /// In pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
     size: [u32; 2],
@@ -54,6 +57,11 @@ enum View {
 
 fn distance(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|metres| (0.05..=1e6).contains(metres)).ok_or("write a length from 0.05 to 1000000")
+}
+
+fn height(text: &str) -> Result<f64, &'static str> {
+    let is_in_range = |height: &f64| height.abs() <= Point::LARGEST_COORDINATE;
+    text.parse().ok().filter(is_in_range).ok_or("write a height, such as 2.5")
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
@@ -91,12 +99,8 @@ impl Render {
         // A lone level has no project, so no cache belongs beside it.
         let is_lone = options.names_a_level() && options.cache.is_none();
         let mut session = if is_lone { Session::without_cache(options) } else { Session::open(options) };
-        let (picture, range) = match &self.field {
-            Some(field) => {
-                session.field_picture(console, &request, field).map(|(picture, range)| (picture, Some(range)))?
-            }
-            None => (session.picture(console, &request)?, None),
-        };
+        let cutaway = Cutaway { field: self.field.clone(), above: self.cut };
+        let (picture, range) = session.cutaway_picture(console, &request, &cutaway)?;
         let file = self.output.display().to_string();
         let png = if self.palette { picture.image.palette_png() } else { picture.image.png() };
         write_whole(&self.output, &png).map_err(|error| {

@@ -1,7 +1,7 @@
 use super::{Outcome, Project};
 use crate::show::{Console, Table};
 use strew_model::Code;
-use strew_pipeline::{FieldValue, LayerAnswer, Point, Session, Story};
+use strew_pipeline::{FieldValue, LayerAnswer, Opening, PlaceAnswer, Point, Session, Story};
 
 #[derive(clap::Args)]
 pub struct Why {
@@ -20,10 +20,7 @@ impl Why {
         match self.subject.parse::<Point>() {
             Ok(point) => {
                 let answer = session.why_place(point, console)?;
-                let of_fields = (!answer.fields.is_empty()).then(|| fields(&answer.fields));
-                console.result(&answer, || {
-                    Vec::from_iter(of_fields.iter().cloned().chain(answer.layers.iter().map(layer))).join("\n")
-                });
+                console.result(&answer, || place(&answer));
             }
             Err(help) if self.subject.contains(',') && !is_id => {
                 return Err(Code::BadArgument.error(format!("`{}` is not a place", self.subject)).help(help).into());
@@ -37,14 +34,31 @@ impl Why {
     }
 }
 
+fn opening(Opening { says, line }: &Opening) -> String {
+    let line = line.as_ref().map(|place| format!("  {}:{}: {}\n", place.file, place.line, place.text.trim()));
+    format!("{says}\n{}", line.unwrap_or_default())
+}
+
+/// The layers come in the order that they matter there.
+fn place(answer: &PlaceAnswer) -> String {
+    let mut parts = vec![opening(&answer.opening.opening)];
+    parts.extend(answer.opening.deleted.iter().map(|id| format!("`strew edit clear {id}` brings it back.\n")));
+    parts.extend((!answer.fields.is_empty()).then(|| fields(&answer.fields)));
+    let mut layers = Vec::from_iter(&answer.layers);
+    let rank = |name: &str| answer.opening.layers.iter().take_while(|gist| gist.layer != name).count();
+    layers.sort_by_key(|it| rank(&it.layer));
+    parts.extend(layers.into_iter().map(layer));
+    parts.join("\n")
+}
+
 fn story(story: &Story) -> String {
     let mut table = Table::unheaded(2);
     table.row([
-        "prop".into(),
+        "Prop".into(),
         format!("`{}` of family `{}` in `{}`: {}", story.id, story.family, story.layer, story.fate),
     ]);
-    story.steps.iter().for_each(|step| table.row([step.stage.into(), step.says.clone()]));
-    table.to_string()
+    story.steps.iter().for_each(|step| table.row([step.title().into(), step.says.clone()]));
+    format!("{}\n{table}", opening(&story.opening))
 }
 
 fn fields(values: &[FieldValue]) -> String {

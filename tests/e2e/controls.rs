@@ -173,3 +173,26 @@ fn stations_go_round_the_edge_of_a_surface_facing_into_it() {
         assert!(row.axis(DVec3::Z).xz().dot(-row.at().normalize()) > 0.99, "{row:?}");
     }
 }
+
+#[test]
+fn a_stroke_multiplies_the_density_under_it_and_covers_the_strokes_before_it() {
+    let project = Project::with(&[flat(20.0)], &[pebble()]);
+    let built = |strokes: &str| {
+        project
+            .pipeline(&one_layer(&["rest = 'placed'"], &["on = 'Ground'", "density = 1", "overlap = 'self'", strokes]));
+        project.build(&[]).clean();
+        Vec::from_iter(project.rows().iter().map(|row| (row.id.clone(), row.transform.translation)))
+    };
+    let along = |x: i32, times: f64| format!("{{ path = [[{x}, -20], [{x}, 20]], width = 8, times = {times} }}");
+    let strokes = [along(-15, 3.0), along(-15, 3.0), along(-5, 0.5), along(5, 0.0), along(15, 0.0), along(15, 1.0)];
+    let (plain, painted) = (built(""), built(&format!("strokes = [{}]", strokes.join(", "))));
+    let under = |props: &[(String, DVec3)], x: f64| {
+        Vec::from_iter(props.iter().filter(|(_, at)| (at.x - x).abs() < 3.5).map(|(id, _)| id.clone()))
+    };
+    // Each strip that is counted has 280 square metres.
+    assert_near(under(&painted, -15.0).len() as f64, 840.0, 90.0);
+    assert_near(under(&painted, -5.0).len() as f64, 140.0, 35.0);
+    assert_eq!(under(&painted, 5.0).len(), 0);
+    assert_eq!(under(&painted, 15.0), under(&plain, 15.0));
+    assert!(under(&plain, -15.0).iter().all(|id| under(&painted, -15.0).contains(id)));
+}

@@ -54,6 +54,7 @@ mod pictures;
 mod piles;
 mod poses;
 mod preview;
+mod preview_edits;
 mod releases;
 mod repeatability;
 mod report;

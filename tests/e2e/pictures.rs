@@ -232,3 +232,19 @@ fn a_tint_colours_its_prop_and_a_field_colours_the_ground() {
     assert!(low.z > low.y && middle.y > middle.x && high.y > high.z && low.y < middle.y && middle.y < high.y);
     project.run(&["render", "--output", "a.png", "--field", "hihg"]).exits(2).says("did you mean `high`");
 }
+
+#[test]
+fn a_cut_shows_the_room_under_a_roof_and_inks_its_walls() {
+    let house = [
+        painted("Roof", [16.0, 0.2, 16.0], [0.0, 3.0, 0.0], BLUE),
+        painted("Wall", [0.8, 3.0, 12.0], [6.0, 0.0, 0.0], GREY),
+    ];
+    let project = brickyard(&house, "", &["count = 5", "open_sky = false", "within = { center = [0, 0], radius = 3 }"]);
+    let whole = Picture::plan(&project);
+    assert!(is_blue(whole.over(6.0, 0.0)) && whole.red_pixels().is_empty());
+    let cut = Picture::of(&project, "--view plan --at 0,0 --distance 20 --size 100x100 --cut 2");
+    assert!(!cut.red_pixels().is_empty());
+    assert!(cut.over(6.0, 0.0).max_element() < 60.0, "the wall does not show");
+    assert_eq!(cut.over(-6.0, -6.0), cut.over(-9.5, 9.5), "the roof still casts its shadow");
+    project.run(&["render", "--output", "none.png", "--cut", "-1"]).exits(2).says("lowest point is at 0.00");
+}

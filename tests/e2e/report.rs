@@ -127,3 +127,15 @@ fn an_audited_scene_shows_each_finding_with_its_close_up_value_and_mend() {
         .says(".html");
     assert!(project.read("level.glb") == level);
 }
+
+#[test]
+fn a_report_names_its_project_seed_and_date() {
+    let project = yard();
+    project.build(&["--format", "report", "--set", "seed=41"]).clean();
+    let (html, pipeline) = (page(&project, "out/report.html"), project.path("pipeline.toml"));
+    let folder = pipeline.parent().unwrap().file_name().unwrap().to_str().unwrap();
+    assert_eq!(between(&html, "<p>strew report · ", " · <time>"), [format!("{folder}/pipeline.toml · seed 41")]);
+    let year: u64 = between(&html, "<time>", "</time>")[0].split(' ').nth(3).unwrap().parse().unwrap();
+    let mean_year_seconds = 31_556_952;
+    assert!(year.abs_diff(1970 + std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() / mean_year_seconds) <= 1);
+}

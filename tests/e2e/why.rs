@@ -107,3 +107,58 @@ fn a_story_includes_its_edit() {
     assert_eq!([&moved["at"], &step(&moved, "edits")["line"]], [&json!([0.0, 0.0, 6.0]), &json!(2)]);
     assert_eq!(step(&pinned, "edits")["holds"], true);
 }
+
+/// Logs at a hut, a row of posts and a thin scatter, all on the same ground.
+fn woodyard() -> Project {
+    let project = Project::with(&[flat(20.0), block("Hut", [4.0, 3.0, 4.0], [0.0; 3])], &[pebble()]);
+    project.pipeline(
+        "family.firewood = { assets = 'props/*.glb', rest = 'placed' }
+[[layer]]
+name = 'posts'
+family = 'firewood'
+on = 'Ground'
+stations = { along = [[-15, -15], [15, -15]], spacing = 3 }
+[[layer]]
+name = 'logs'
+family = 'firewood'
+on = 'Ground'
+count = 6
+bands = [{ around = 'Hut', distance = [0.2, 1.5], pile_share = 1, pile = 'stacked' }]
+[[layer]]
+name = 'twigs'
+family = 'firewood'
+on = 'Ground'
+count = 40
+without = { center = [-10, 10], radius = 3 }",
+    );
+    project.build(&[]).clean();
+    project
+}
+
+#[test]
+fn a_story_opens_with_its_cause_and_the_line_behind_it() {
+    let project = woodyard();
+    let pipeline = String::from_utf8(project.read("pipeline.toml")).unwrap();
+    for (layer, says, key) in [
+        ("posts", "Here because `posts` puts a prop every 3 m along its line.", "stations"),
+        ("logs", "Stacked here because `firewood` is piled 0.2 to 1.5 m from Hut.", "bands"),
+        ("twigs", "Scattered here because `twigs` asks for 40 props on Ground.", "count = 40"),
+    ] {
+        let id = project.rows().into_iter().find(|row| row.layer == layer).unwrap().id;
+        let (number, line) = (1..).zip(pipeline.lines()).find(|(_, line)| line.starts_with(key)).unwrap();
+        project.run(&["why", &id]).exits(0).says(&format!("{says}\n  pipeline.toml:{number}: {line}\n"));
+    }
+}
+
+#[test]
+fn bare_ground_opens_with_the_layer_that_matters_or_the_prop_that_was_deleted() {
+    let project = woodyard();
+    let opening = |place: &str| why(&project, place)["opening"].take();
+    assert_eq!(opening("10,10")["says"], "`twigs` could go here, but by chance none did.");
+    assert_eq!(opening("-10,10")["line"]["text"], "without = { center = [-10, 10], radius = 3 }");
+    let twig = project.rows().into_iter().find(|row| row.layer == "twigs").unwrap();
+    let DVec3 { x, z, .. } = twig.transform.translation;
+    project.run(&["edit", "delete", &twig.id]).exits(0);
+    assert_eq!(opening(&format!("{x},{z}"))["deleted"], json!(twig.id));
+    assert_eq!(opening(&format!("{},{z}", x * 0.9 - x.signum()))["deleted"], Value::Null);
+}

@@ -46,6 +46,7 @@ reasons! {
     OutsideBand = "outside-band": "it is outside the band", "widen the `distance` of `near`, or of the band";
     FarFromWall = "far-from-wall": "it is over a metre from what `against` names", "name walls that stand on the layer's ground";
     Height = "height": "it is outside `height`, or has no floor below it", "widen or remove `height`";
+    Painted = "painted": "the layer is painted thin or clear there", "paint over it, or shorten `strokes`";
     // From drawing, orienting and seating.
     NoAsset = "no-asset": "no asset suits the spot", "add assets, or widen `scale` or `size`";
     Unstable = "unstable": "the prop would tip, roll or slide", "use flatter ground or steadier props";
@@ -84,6 +85,7 @@ impl Reason {
                 | Mask
                 | Noise
                 | Field
+                | Painted
                 | Avoided
                 | KeptAway
                 | OutsideBand

@@ -7,8 +7,8 @@ use strew_build::{
     snapshot,
 };
 use strew_query::{
-    self as query, Change, Edited, Inspected, Inspection, LevelListing, Picture, PictureRequest, PlaceAnswer, Point,
-    Story, SurveyReport, SurveyRequest,
+    self as query, Change, Cutaway, Edited, Inspected, Inspection, LevelListing, Picture, PictureRequest, PlaceAnswer,
+    Point, Story, SurveyReport, SurveyRequest,
 };
 use strew_runner::Shard;
 
@@ -91,21 +91,19 @@ impl Session {
 
     /// Draws the dressed level, or the one model file that the options name in a pipeline's place.
     pub fn picture(&mut self, progress: &dyn Progress, request: &PictureRequest) -> Result<Picture, Failure> {
-        let text = self.project.level_pipeline().filter(|_| self.project.options().names_a_level());
-        self.project.work(progress, text.as_deref(), |context| {
-            query::picture(&snapshot(context, Scope::default())?, context, request)
-        })
+        self.cutaway_picture(progress, request, &Cutaway::default()).map(|(picture, _)| picture)
     }
 
-    /// Draws the level with a field painted on it. Also gives the values of its darkest and its lightest colour.
-    pub fn field_picture(
+    /// The same with a field or a cut. With a field, it also gives the values of its darkest and its lightest colour.
+    pub fn cutaway_picture(
         &mut self,
         progress: &dyn Progress,
         request: &PictureRequest,
-        field: &str,
-    ) -> Result<(Picture, [f64; 2]), Failure> {
-        self.project.work(progress, None, |context| {
-            query::field_picture(&snapshot(context, Scope::default())?, context, request, field)
+        cutaway: &Cutaway,
+    ) -> Result<(Picture, Option<[f64; 2]>), Failure> {
+        let text = self.project.level_pipeline().filter(|_| self.project.options().names_a_level());
+        self.project.work(progress, text.as_deref(), |context| {
+            query::picture(&snapshot(context, Scope::default())?, context, request, cutaway)
         })
     }
 

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 use strew_build::{Built, Context, Failure, Progress, Report, Snapshot};
-use strew_query::{Change, Edited};
+use strew_query::{Change, Edited, Editor, HandEdit};
 use strew_runner::{Cache, Error, Watcher, locked};
 
 /// Restoring reads the whole cache, and every question that finds something lost asks for it.
@@ -78,6 +78,17 @@ impl SharedSession {
     /// As `Session::edit`. It waits for any build to end.
     pub fn edit(&self, id: &str, change: &Change, progress: &dyn Progress) -> Result<Edited, Failure> {
         locked(&self.0.session).edit(id, change, progress)
+    }
+
+    /// Makes an edit that `editor` can undo. It too waits for any build to end.
+    pub fn edit_with(
+        &self,
+        editor: &mut Editor,
+        edit: &HandEdit,
+        gesture: Option<String>,
+        progress: &dyn Progress,
+    ) -> Result<Edited, Failure> {
+        editor.edit(&locked(&self.0.session).project, edit, gesture, progress)
     }
 
     /// Builds now and after every change, until `built` returns false or the watcher is stopped.

@@ -2,17 +2,23 @@
 
 import { Controls, isTaken } from "./camera/controls.js";
 import { home } from "./camera/framing.js";
+import { TURN_DEGREES } from "./edit/actions.js";
+import { carry } from "./edit/carry.js";
+import { Editor } from "./edit/editor.js";
+import { Tools } from "./edit/tools.js";
 import { choices, find } from "./panels/dom.js";
+import { EditList } from "./panels/edit-list.js";
 import { Findings } from "./panels/findings.js";
 import { Inspector } from "./panels/inspector.js";
 import { Settings } from "./panels/settings.js";
 import { showStatus, showTrouble } from "./panels/status.js";
+import { search } from "./search.js";
 import { follow } from "./server.js";
 import { Viewport } from "./viewport.js";
 import { paletteFor } from "./world/colours.js";
 
 const HINTS = {
-  orbit: "Drag to orbit · right-drag to pan · wheel to zoom · click to ask",
+  orbit: "Drag to orbit · right-drag to pan · click to ask",
   walk: "Drag to look · W A S D to walk · Shift to run · click to ask",
 };
 
@@ -26,14 +32,24 @@ function start(canvas, gl) {
     palette,
     ceiling: Infinity,
     selected: null,
+    carried: null,
   });
   const { camera, world } = viewport;
   const settings = new Settings(viewport);
-  const inspector = new Inspector(viewport, (at, id) => settings.reveal(at, id));
+  const editor = new Editor();
+  const inspector = new Inspector(viewport, editor, (at, id) => settings.reveal(at, id));
+  const tools = new Tools(viewport, editor, () => inspector.close());
   const findings = new Findings((finding) => inspector.visit(finding));
-  const controls = new Controls(viewport, (pixel) => {
-    const picked = viewport.pick(pixel, true);
-    if (picked?.id || !findings.visitRingAt(pixel)) inspector.point(picked);
+  const edits = new EditList(viewport, editor, (id) => inspector.goTo(id));
+  const controls = new Controls(viewport, {
+    grip: (pixel) => tools.grip(pixel) ?? (inspector.story && carry(viewport, editor, inspector.story, pixel)),
+    click(pixel) {
+      if (tools.click(pixel)) return;
+      const picked = viewport.pick(pixel, true);
+      if (picked?.id) tools.chooseLayer(world.layerOf(picked.id)?.id ?? "");
+      if (picked?.id || !findings.visitRingAt(pixel)) inspector.point(picked);
+    },
+    doubleClick: () => (tools.finish(), tools.hint !== null),
   });
   const showGait = choices(
     find("#gaits"),
@@ -49,29 +65,46 @@ function start(canvas, gl) {
   viewport.steer = (seconds) => controls.advance(seconds);
   viewport.onDrawn = (shown, isAtRest) => {
     findings.showRings(viewport, inspector.marked);
+    edits.showMarks();
+    tools.sketch.draw();
     showGait(camera.isWalking);
-    find("#hint").textContent = camera.isWalking ? HINTS.walk : HINTS.orbit;
+    find("#hint").textContent = tools.hint ?? (camera.isWalking ? HINTS.walk : HINTS.orbit);
     if (!isAtRest) return;
     settings.showHeld(shown);
-    if (isAimed) history.replaceState(null, "", `#${camera}`);
+    if (isAimed) history.replaceState(null, "", `${location.pathname}${settings}#${camera}`);
   };
 
-  /** @type {Record<string, (() => void) | undefined>} */
+  /** @type {(edit: { ask: string, degrees?: number }) => void} */
+  const editSelected = (edit) => void (inspector.story && editor.make({ ...edit, id: inspector.story.id }));
+  /** @type {Record<string, ((event: KeyboardEvent) => void) | undefined>} */
   const shortcuts = {
     "[": () => settings.stepStage(-1),
     "]": () => settings.stepStage(1),
     n: () => findings.step(1),
     p: () => findings.step(-1),
     h: goHome,
-    escape: () => inspector.close(),
+    r: ({ shiftKey, repeat }) => repeat || editSelected({ ask: "turn", degrees: (shiftKey ? -1 : 1) * TURN_DEGREES }),
+    delete: ({ repeat }) => repeat || editSelected({ ask: "delete" }),
+    enter: ({ target }) => target instanceof HTMLButtonElement || tools.finish(),
+    backspace: () => tools.dropLastPoint(),
+    escape: () => controls.cancelDrag() || (tools.escape(), editor.tell([]), inspector.close()),
   };
-  addEventListener("keydown", (event) => isTaken(event) || shortcuts[event.key.toLowerCase()]?.());
+  addEventListener("keydown", (event) => {
+    const [key, isCommand] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
+    if (isCommand && ["z", "y"].includes(key) && event.target !== find("#go-to input")) {
+      event.preventDefault();
+      editor.make({ ask: key === "y" || event.shiftKey ? "redo" : "undo" });
+    } else if (!isTaken(event)) {
+      shortcuts[key]?.(event);
+    }
+  });
   addEventListener("hashchange", () => camera.restore(location.hash.slice(1)) && viewport.replan());
   find("#home").addEventListener("click", goHome);
   find("#go-to").addEventListener("submit", (event) => {
     event.preventDefault();
     const field = /** @type {HTMLInputElement} */ (find("#go-to input"));
-    if (field.value.trim()) inspector.goTo(field.value.trim());
+    const choose = (/** @type {{ id: string }} */ { id }) => (settings.showLayer(id), tools.chooseLayer(id));
+    if (field.value.trim()) editor.during(search(field.value.trim(), viewport, inspector, choose));
     field.blur();
   });
 
@@ -81,11 +114,14 @@ function start(canvas, gl) {
     showStatus(news);
     // Another project has taken the port.
     if (news && news.title !== (title ??= news.title)) location.replace(location.pathname);
+    if (news && !news.isBuilding) editor.refresh();
     if (!news?.build) return;
     world.adopt(news.build.overview);
     if (!isAimed) camera.lookAt(...home(viewport));
     isAimed = true;
     settings.refresh();
+    tools.refresh();
+    edits.refresh();
     findings.refresh(news.build.summary);
     if (!news.mistakes?.length) inspector.refresh();
   });

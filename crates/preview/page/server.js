@@ -1,6 +1,6 @@
 // Every request that the page makes.
 
-/** @import { Diagnostic, News } from "./types.js" */
+/** @import { Diagnostic, News, Undoable } from "./types.js" */
 
 const RETRY_MS = 1000;
 const CANCELLED_RETRY_MS = 200;
@@ -59,7 +59,7 @@ export function unpack(bytes) {
 /**
  * @template T
  * @param {object} question
- * @returns {Promise<{ answer?: T, mistakes?: Diagnostic[] }>}
+ * @returns {Promise<{ answer?: T, mistakes?: Diagnostic[], history?: Undoable }>}
  */
 export async function ask(question) {
   const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(question) };

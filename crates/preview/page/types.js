@@ -2,11 +2,13 @@
 
 /** @typedef {[number, number, number]} Vec3 */
 
+/** @typedef {{ file: string, line: number, text: string, span: { start: number, end: number } }} Place */
+
 /**
  * @typedef {object} Diagnostic
  * @property {"warning" | "error"} severity
  * @property {string} message
- * @property {{ file: string, line: number, text: string, span: { start: number, end: number } } | null} place
+ * @property {Place | null} place
  * @property {string | null} help
  */
 
@@ -14,13 +16,15 @@
 
 /** @typedef {{ key: string, low: Vec3, high: Vec3 }} MeshEntry */
 /** @typedef {MeshEntry & { slot: string, step: number | null }} Scenery */
-/** @typedef {{ family: string, species: string, mesh: MeshEntry | null }} Kind */
+/** @typedef {{ family: string, species: string, asset: string, mesh: MeshEntry | null }} Kind */
 /** @typedef {{ x: number, z: number, count: number, candidates: number, finished: string, measured: string, stages: string }} Tile */
 
 /**
  * @typedef {object} Layer
  * @property {string} name
  * @property {string} id
+ * @property {string} amount the key that sets it
+ * @property {boolean} onProps whether its ground includes other props
  * @property {number} reach no part of a prop is farther from its spot
  * @property {[number, number, number, number] | null} bounds the least X and Z, then the greatest
  * @property {Kind[]} kinds
@@ -35,7 +39,8 @@
  * @property {Scenery[]} scenery the level in those colours
  */
 
-/** @typedef {{ tileSize: number, mostCandidates: number, scenery: Scenery[], fields: Field[], layers: Layer[] }} Overview */
+/** @typedef {{ id: string, line: number, isDeletion: boolean, at: Vec3 | null, stale: string | null }} ListedEdit */
+/** @typedef {{ tileSize: number, mostCandidates: number, scenery: Scenery[], fields: Field[], layers: Layer[], edits: ListedEdit[] }} Overview */
 
 /**
  * @typedef {object} Summary
@@ -43,6 +48,8 @@
  * @property {number} elapsed milliseconds
  * @property {Finding[]} findings the worst of them
  * @property {number} findingCount
+ * @property {number} faults
+ * @property {number} warnings
  * @property {Diagnostic[]} diagnostics
  */
 
@@ -86,8 +93,10 @@
  * @property {string[]} fates
  */
 
-/** @typedef {{ id: string, layer: string, family: string, fate: string, at: Vec3, editable: boolean, deletable: boolean, steps: Step[] }} Story */
-/** @typedef {{ stage: string, says: string }} Step */
+/** @typedef {{ id: string, layer: string, family: string, fate: string, at: Vec3, editable: boolean, deletable: boolean, turnable: boolean, opening: Opening, steps: Step[], findings: Finding[] }} Story */
+/** @typedef {{ stage: string, says: string, asset?: string }} Step */
+/** @typedef {{ says: string, line: Place | null }} Opening */
+/** @typedef {Opening & { deleted: string | null, layers: { layer: string, gist: string }[] }} PlaceOpening */
 
 /**
  * @typedef {object} LayerAnswer
@@ -97,6 +106,9 @@
  */
 
 /** @typedef {{ name: string, value: number | null }} FieldValue */
-/** @typedef {{ at: [number, number], height: number | null, fields?: FieldValue[], layers: LayerAnswer[] }} PlaceAnswer */
+/** @typedef {{ at: [number, number], height: number | null, fields?: FieldValue[], layers: LayerAnswer[], opening: PlaceOpening }} PlaceAnswer */
+
+/** @typedef {{ id: string, line: number | null }} Edited */
+/** @typedef {{ undo: string | null, redo: string | null }} Undoable what each would act on */
 
 export {};

@@ -7,10 +7,11 @@ import { Frame } from "./draw/frame.js";
 import { PROBE_SIDE } from "./draw/probe.js";
 import { Renderer } from "./draw/renderer.js";
 import { cascades } from "./draw/shadows.js";
-import { add, clamp, length, subtract } from "./vector.js";
+import { UP, add, clamp, length, subtract } from "./vector.js";
 import { World } from "./world/world.js";
 
 /** @import { Axes } from "./camera/lens.js" */
+/** @import { Felt } from "./draw/renderer.js" */
 /** @import { Vec3 } from "./types.js" */
 /** @import { Choices, Shown } from "./world/world.js" */
 
@@ -25,6 +26,8 @@ const REST_MS = 150;
 const REPLAN_MS = 250;
 /** While pieces stream in, each frame is followed by a pause this many times as long. */
 const STREAMING_PAUSE = 5;
+/** A search for a clear view casts many beams, so it looks at only the largest props. */
+const MOST_FELT_TRIANGLES = 2e5;
 const BEAM_RADIUS = 0.03;
 
 export class Viewport {
@@ -131,10 +134,11 @@ export class Viewport {
 
   /**
    * @param {Vec3} point
+   * @param {boolean} [isBoundless] whether it may be beyond the edge of the view
    * @returns {[number, number] | null} its pixel in the last frame, if it is in view
    */
-  pixelOf(point) {
-    const clip = this.#lens.project(subtract(point, this.#frame.eye));
+  pixelOf(point, isBoundless = false) {
+    const clip = this.#lens.project(subtract(point, this.#frame.eye), isBoundless);
     return clip && [((1 + clip[0]) * this.canvas.clientWidth) / 2, ((1 - clip[1]) * this.canvas.clientHeight) / 2];
   }
 
@@ -143,13 +147,23 @@ export class Viewport {
    * @param {boolean} withProps
    * @returns {{ at: Vec3, id: string | null } | null} with no id for the level, and null for the sky
    */
-  pick([x, y], withProps) {
+  pick(pixel, withProps) {
+    return this.#feel(pixel, withProps ? "all" : "level");
+  }
+
+  /** @type {(pixel: [number, number], onProps: boolean) => Vec3 | null} what the selected prop, or a new one, would rest on */
+  supportAt(pixel, onProps) {
+    return this.#feel(pixel, onProps ? "others" : "level")?.at ?? null;
+  }
+
+  /** @type {(pixel: [number, number], felt: Felt) => { at: Vec3, id: string | null } | null} */
+  #feel([x, y], felt) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const lens = this.#lens.narrowed(
       [(2 * x) / width - 1, 1 - (2 * y) / height],
       [width / PROBE_SIDE, height / PROBE_SIDE],
     );
-    return this.renderer.feel(lens, withProps);
+    return this.renderer.feel(lens, felt);
   }
 
   /**
@@ -176,10 +190,29 @@ export class Viewport {
    * @param {Vec3} start
    * @param {Axes} axes
    * @param {number} reach
-   * @returns {Vec3 | null} where a thin beam along `axes.forward` first meets the level
+   * @param {Felt} [felt]
+   * @param {number} [radius]
+   * @returns {Vec3 | null} where a beam along `axes.forward` meets something
    */
-  cast(start, axes, reach) {
+  cast(start, axes, reach, felt = "level", radius = BEAM_RADIUS) {
     const centre = subtract(add(start, axes.forward, reach / 2), this.#frame.eye);
-    return this.renderer.feel(Lens.parallel(axes, centre, BEAM_RADIUS, reach / 2), false)?.at ?? null;
+    return this.renderer.feel(Lens.parallel(axes, centre, radius, reach / 2), felt)?.at ?? null;
+  }
+
+  /**
+   * Until the next frame, lets `cast` meet the props round a point, where it would meet only those in view.
+   * @type {(point: Vec3, radius: number) => void}
+   */
+  feelAround(point, radius) {
+    const lens = Lens.parallel(DOWNWARD, [0, 0, 0], radius, radius);
+    const sight = { eye: add(point, UP, radius), lens, nearShadows: lens, focalLength: this.canvas.clientHeight };
+    this.#frame.compose(
+      this.world.shown(),
+      { ...sight, triangles: MOST_FELT_TRIANGLES, isCrowded: true },
+      this.choices,
+    );
+    this.renderer.ceiling = this.choices.ceiling;
+    this.renderer.upload();
+    this.redraw();
   }
 }

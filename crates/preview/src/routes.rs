@@ -12,8 +12,8 @@ use axum::{
 use std::sync::Arc;
 use tokio::task::spawn_blocking;
 
-/// In bytes. A question holds only an id or a place.
-const LONGEST_QUESTION: usize = 16 << 10;
+/// In bytes. The longest hold the points of a stroke, or the ids of stale edits.
+const LONGEST_QUESTION: usize = 256 << 10;
 
 pub(crate) fn router(state: Arc<PreviewState>) -> Router {
     Router::new()

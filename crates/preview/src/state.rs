@@ -2,9 +2,13 @@
 
 use axum::body::Bytes;
 use serde_json::{Value, json};
-use std::{path::Path, sync::Arc, time::UNIX_EPOCH};
-use strew_model::Diagnostic;
-use strew_pipeline::{Failure, Progress, Report, SharedSession, Snapshot, View};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex},
+    time::UNIX_EPOCH,
+};
+use strew_model::{Diagnostic, Severity};
+use strew_pipeline::{Editor, Failure, Progress, Report, SharedSession, Snapshot, View};
 use tokio::sync::watch;
 
 /// The page lists this many of the worst findings, which bounds the size of a status.
@@ -36,17 +40,25 @@ struct Status {
 
 pub(crate) struct PreviewState {
     pub session: SharedSession,
+    /// The history is the server's, so it outlasts a reload and every page shares it.
+    pub editor: Mutex<Editor>,
     title: String,
     status: watch::Sender<Status>,
 }
 
 fn summary(report: &Report, view: &View) -> Value {
     let view_warnings = view.warnings.iter().filter(|warning| !report.diagnostics.contains(warning));
+    // These are counted as the report counts them, so that the two give one verdict.
+    let severities =
+        report.findings.iter().map(|it| it.severity).chain(report.diagnostics.iter().map(|it| it.severity));
+    let count = |wanted: Severity| severities.clone().filter(|&found| found == wanted).count();
     json!({
         "ok": report.ok,
         "elapsed": report.elapsed_ms,
         "findings": report.findings[..report.findings.len().min(MOST_FINDINGS)],
         "findingCount": report.findings.len(),
+        "faults": count(Severity::Error),
+        "warnings": count(Severity::Warning),
         "diagnostics": report.diagnostics.iter().chain(view_warnings).collect::<Vec<_>>(),
     })
 }
@@ -55,7 +67,7 @@ impl PreviewState {
     pub fn new(session: SharedSession, pipeline: &Path) -> Self {
         let names = [pipeline.parent().and_then(Path::file_name), pipeline.file_name()].into_iter().flatten();
         let title = names.map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/");
-        let state = Self { session, title, status: watch::Sender::default() };
+        let state = Self { session, editor: Mutex::default(), title, status: watch::Sender::default() };
         state.publish_building();
         state
     }

@@ -8,7 +8,7 @@ use strew_build::{
     load::level::{Level, lines},
 };
 use strew_import::Extent;
-use strew_model::{Coordinates, Diagnostic, Surface};
+use strew_model::{Code, Coordinates, Diagnostic, Pick, Surface, closest};
 
 /// A node or a material.
 #[derive(Clone, Debug, Serialize)]
@@ -61,6 +61,20 @@ pub fn list_level(level: &Level, context: &Context) -> Result<LevelListing> {
         ignored,
         coordinates: context.settings.coordinates,
         diagnostics: context.notes_on_level(),
+    })
+}
+
+/// The box around the nodes that a pick names; failing that, around those whose names hold it.
+pub fn locate(level: &Level, name: &str) -> std::result::Result<[DVec3; 2], Diagnostic> {
+    let around = |pick: Pick| {
+        let boxes = level.picked(&[pick]).map(|(_, extent)| [extent.low, extent.high]);
+        boxes.reduce(|all, [low, high]| [all[0].min(low), all[1].max(high)])
+    };
+    around(Pick::parse(name)).or_else(|| around(Pick::Node(format!("*{name}*")))).ok_or_else(|| {
+        let names = level.inventory.surfaces.iter().flat_map(|surface| &surface.path).map(String::as_str);
+        let guess = closest(name, names).map(|other| format!("did you mean `{other}`? ")).unwrap_or_default();
+        let help = format!("{guess}Type the name of a node, a layer or a family, a prop's id, or X,Z");
+        Code::NoMatch.error(format!("nothing is called `{name}`")).help(help)
     })
 }
 

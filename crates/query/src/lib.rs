@@ -17,14 +17,14 @@ mod why;
 
 pub use assets::{AssetEntry, AssetListing, AssetSource, FamilyListing, list_assets};
 pub use diff::{Difference, Differences, Tallies, diff};
-pub use edit::{Change, Edited, edit};
+pub use edit::{Change, Edited, Editor, HandEdit, Undoable, edit, layer_numbers};
 pub use fields::FieldValue;
 pub use inspect::{Inspected, Inspection, inspect};
-pub use level_listing::{LevelEntry, LevelListing, list_level};
-pub use picture::{Picture, PictureRequest, field_picture, picture};
+pub use level_listing::{LevelEntry, LevelListing, list_level, locate};
+pub use picture::{Cutaway, Picture, PictureRequest, picture};
 pub use point::Point;
 pub use replay::{Replayed, ReplayedJob, replay};
 pub use steps::Steps;
 pub use survey::{Survey, SurveyReport, SurveyRequest, survey};
 pub use view::{Overview, View};
-pub use why::{LayerAnswer, PlaceAnswer, Story, why_place, why_prop};
+pub use why::{LayerAnswer, Opening, PlaceAnswer, Story, why_place, why_prop};

@@ -30,22 +30,45 @@ pub struct Picture {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn picture(snapshot: &Snapshot, context: &Context, request: &PictureRequest) -> Result<Picture> {
-    draw(snapshot, context, request, None)
+/// What a picture may show in place of the level as it is.
+#[derive(Clone, Debug, Default)]
+pub struct Cutaway {
+    /// A field to paint on the ground, with no props.
+    pub field: Option<String>,
+    /// All that is above this height, in the pipeline's `coordinates`, is left out.
+    pub above: Option<f64>,
 }
 
-/// The level with a field painted on it and no props, and the values that the darkest and the lightest colour stand for.
-pub fn field_picture(
+/// With a field, it also gives the values that the darkest and the lightest colour stand for.
+pub fn picture(
     snapshot: &Snapshot,
     context: &Context,
     request: &PictureRequest,
-    field: &str,
-) -> Result<(Picture, Range)> {
-    let map = FieldMap::of(snapshot, context, field)?;
-    Ok((draw(snapshot, context, request, Some(&map))?, map.range))
+    cutaway: &Cutaway,
+) -> Result<(Picture, Option<Range>)> {
+    let map = cutaway.field.as_ref().map(|field| FieldMap::of(snapshot, context, field)).transpose()?;
+    let ceiling = cutaway.above.map(|height| ceiling(snapshot, height)).transpose()?;
+    Ok((draw(snapshot, context, request, map.as_ref(), ceiling)?, map.map(|map| map.range)))
 }
 
-fn draw(snapshot: &Snapshot, context: &Context, request: &PictureRequest, field: Option<&FieldMap>) -> Result<Picture> {
+/// A typed height in the world. It must leave some of the level.
+fn ceiling(snapshot: &Snapshot, typed: f64) -> Result<f64> {
+    let coordinates = snapshot.settings.coordinates;
+    let lowest = snapshot.project.level.inventory.extents.iter().map(|extent| extent.low.y).fold(f64::MAX, f64::min);
+    if coordinates.height_to_world(typed) > lowest {
+        return Ok(coordinates.height_to_world(typed));
+    }
+    let help = format!("its lowest point is at {:.2}", lowest / coordinates.height_to_world(1.0));
+    Err(Code::BadArgument.error(format!("a cut at {typed} leaves none of the level")).help(help).into())
+}
+
+fn draw(
+    snapshot: &Snapshot,
+    context: &Context,
+    request: &PictureRequest,
+    field: Option<&FieldMap>,
+    ceiling: Option<f64>,
+) -> Result<Picture> {
     let level = &snapshot.project.level;
     let from = request.from.map(|point| place(context, level, point, false)).transpose()?;
     let at = request.at.map(|point| place(context, level, point, from.is_none())).transpose()?;
@@ -84,7 +107,8 @@ fn draw(snapshot: &Snapshot, context: &Context, request: &PictureRequest, field:
         scenery.push(Instance { model: models.len(), transform });
         models.push(model);
     }
-    let mut scene = Scene::new(models, &scenery, &items.iter().map(instance).collect::<Vec<_>>()).tinted(tints);
+    let mut scene =
+        Scene::new(models, &scenery, &items.iter().map(instance).collect::<Vec<_>>()).tinted(tints).cut_at(ceiling);
     if let Some(field) = field {
         scene = scene.painted(field.painter(context, context.load(level.whole)?)?);
     }

@@ -41,6 +41,8 @@ const OCCLUDED_DIRECT: f32 = 0.8;
 const OPEN_DIRECT: f32 = 0.2;
 const OCCLUDED_AMBIENT: f32 = 0.25;
 const OPEN_AMBIENT: f32 = 0.75;
+/// The ink that fills a wall where it is cut.
+const SECTION: Vec3 = Vec3::splat(0.02);
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -79,8 +81,11 @@ impl Tracer<'_> {
         let [right, down] = offset.unwrap_or([0.5; 2]);
         let at = DVec2::new((x as f64 + right) / self.width as f64, (y as f64 + down) / self.height as f64);
         let ray = self.camera.ray(DVec2::new(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y));
-        let Some(hit) = self.scene.first_seen(ray) else {
-            let direct = sky(ray.direction);
+        let half_pixel = (self.camera.spread.x / self.width as f64) as f32;
+        let is_section =
+            self.scene.meets_section(ray, |far| if self.camera.is_parallel { half_pixel } else { half_pixel * far });
+        let Some(hit) = self.scene.first_seen(ray).filter(|_| !is_section) else {
+            let direct = if is_section { SECTION } else { sky(ray.direction) };
             return Sample { direct, ambient: Vec3::ZERO, normal: Vec3::ZERO, distance: 0.0, is_open: true };
         };
         let (surface, distance, range) =

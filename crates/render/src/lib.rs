@@ -4,6 +4,7 @@ mod base_colour;
 mod bitmap;
 mod bvh;
 mod camera;
+mod cut;
 mod draw;
 mod framing;
 mod heightmap;

@@ -66,6 +66,8 @@ pub struct Scene {
     /// Empty, or one for each prop.
     tints: Vec<Option<u32>>,
     paint: Option<Box<Paint>>,
+    /// Nothing above this height is seen or casts a shadow.
+    pub(crate) ceiling: Option<f64>,
 }
 
 /// Gives the sRGB colour of a point of the level that has this normal.
@@ -81,8 +83,16 @@ impl Scene {
         let placements: Vec<Placement> = props.iter().chain(level).map(place).collect();
         let anchor = placements.first().map_or(DVec3::ZERO, |first| first.position);
         let tree = Bvh::new([].into_iter(), 1);
-        let mut scene =
-            Self { models, placements, props: 0..props.len(), anchor, tree, tints: Vec::new(), paint: None };
+        let mut scene = Self {
+            models,
+            placements,
+            props: 0..props.len(),
+            anchor,
+            tree,
+            tints: Vec::new(),
+            paint: None,
+            ceiling: None,
+        };
         let padded = |index| {
             let Bounds { low, high } = Bounds::of(scene.corners(index).map(|corner| (corner - anchor).as_vec3()));
             let slack = BOX_PADDING + RELATIVE_BOX_PADDING * low.abs().max(high.abs()).max_element();
@@ -101,6 +111,10 @@ impl Scene {
         Self { paint: Some(Box::new(paint)), ..self }
     }
 
+    pub fn cut_at(self, ceiling: Option<f64>) -> Self {
+        Self { ceiling, ..self }
+    }
+
     /// The corners of an instance's own box, in the world. An empty model has none.
     pub(crate) fn corners(&self, instance: usize) -> impl Iterator<Item = DVec3> + use<> {
         let Placement { position, to_model, model } = self.placements[instance];
@@ -115,6 +129,14 @@ impl Scene {
 
     #[inline]
     fn cast(&self, ray: Ray, reach: f32, kind: RayKind, counts: impl Fn(usize) -> bool) -> Option<Hit> {
+        let (start, end) = self.stretch_below_ceiling(ray, reach)?;
+        let mut hit = self.cast_uncut(Ray { origin: ray.at(start), ..ray }, end - start, kind, counts)?;
+        hit.on_model.distance += start;
+        Some(hit)
+    }
+
+    #[inline]
+    fn cast_uncut(&self, ray: Ray, reach: f32, kind: RayKind, counts: impl Fn(usize) -> bool) -> Option<Hit> {
         let mut best = None;
         self.tree.walk((ray.origin - self.anchor).as_vec3(), ray.direction, reach, |instance, reach| {
             let Placement { position, to_model, model } = &self.placements[instance];

@@ -5,7 +5,7 @@ use crate::{
     jobs::{CloseUp, DrawBackdrop, Nearby},
     layer, pictures,
 };
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::Path};
 use strew_build::{BuiltLayer, Context, PlacedLayer, PlacedPart, Report, Result, Snapshot, Stage, load::level::Level};
 use strew_geometry::{Rect, plan};
 use strew_model::{Finding, split_prop_name};
@@ -40,7 +40,8 @@ pub fn page(snapshot: &Snapshot, context: &Context, report: &Report) -> Result<V
         })
     });
     Ok(html(&Page {
-        title: &context.options.pipeline.file_name().unwrap_or_default().to_string_lossy(),
+        title: &title(&context.options.pipeline),
+        seed: Some(context.settings.seed),
         ok: report.ok,
         coordinates: report.coordinates,
         findings: &report.findings,
@@ -53,6 +54,13 @@ pub fn page(snapshot: &Snapshot, context: &Context, report: &Report) -> Result<V
         stages: stages.collect(),
         limits: limits(&context.settings.audit),
     }))
+}
+
+/// The pipeline's name after that of its folder, since nearly every project has a `pipeline.toml`.
+fn title(pipeline: &Path) -> String {
+    let folder = Path::new(".").join(pipeline).with_file_name("").canonicalize().unwrap_or_default();
+    let names = [folder.file_name(), pipeline.file_name()].into_iter().flatten();
+    Vec::from_iter(names.map(|name| name.to_string_lossy())).join("/")
 }
 
 /// What a layer's map shows.

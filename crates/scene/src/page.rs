@@ -65,6 +65,7 @@ impl Page<'_> {
         let level = &loaded.dressing.level;
         html::html(&html::Page {
             title: &loaded.setup.first_model().file_name().unwrap_or_default().to_string_lossy(),
+            seed: None,
             ok: findings.iter().all(|finding| finding.severity != Severity::Error),
             coordinates: Coordinates::Gltf,
             findings: &findings,

@@ -48,11 +48,16 @@ pub fn write_edit(
             return Err(vec![Code::UnknownProp.error(format!("{name} has no edit for `{id}`")).help(help)]);
         }
     }
-    let line_end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
-    Ok(format!("{}{}", utf8_mark(bytes), text.replace('\n', line_end)).into_bytes())
+    Ok(encoded_as(bytes, &text))
 }
 
-fn is_one_pair(text: &str, entry: &Entry) -> bool {
+/// `text` with the line ends and the byte order mark that the file had.
+pub(crate) fn encoded_as(old: &[u8], text: &str) -> Vec<u8> {
+    let line_end = if old.contains(&b'\r') { "\r\n" } else { "\n" };
+    format!("{}{}", utf8_mark(old), text.replace('\n', line_end)).into_bytes()
+}
+
+pub(crate) fn is_one_pair(text: &str, entry: &Entry) -> bool {
     text.get(entry.key_span.range().end..entry.node.span.range().start).is_some_and(|between| between.trim() == "=")
 }
 
@@ -86,7 +91,7 @@ fn value(action: &Action, coordinates: Coordinates) -> Value {
 }
 
 /// A whole number has no decimal point.
-fn number(number: f64) -> Value {
+pub(crate) fn number(number: f64) -> Value {
     let whole = number as i64;
     if whole as f64 == number { whole.into() } else { number.into() }
 }

@@ -11,11 +11,13 @@ mod edits;
 mod include;
 pub mod key_docs;
 mod keys;
+mod layer_writer;
 mod overrides;
 mod readers;
 
 pub use edit_writer::write_edit;
 pub use edits::read_edits;
+pub use layer_writer::{LayerChange, layer_numbers, write_layer};
 pub use readers::{check_setting, read_scene_settings, unit, up};
 
 use document::{Accepted, Log, Value};

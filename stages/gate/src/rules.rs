@@ -119,6 +119,7 @@ impl Rules {
         controls.masks.clear();
         controls.noise.clear();
         controls.fields.clear();
+        controls.strokes.clear();
         let regions = site.within.iter_mut().chain(&mut site.without).map(|region| &mut region.fade);
         let ranges = controls.altitude.iter_mut().chain([&mut controls.slope]).map(|range| &mut range.fade);
         regions.chain(ranges).chain(controls.away.iter_mut().map(|away| &mut away.fade)).for_each(|fade| *fade = 0.0);
@@ -148,7 +149,8 @@ impl Rules {
     /// The most that the controls can multiply the density by.
     pub fn greatest_weight(&self) -> f64 {
         let strengths = self.controls.near.iter().map(|near| near.strength.max(1.0));
-        strengths.chain(self.blend.as_ref().map(|blend| blend.greatest_weight)).product()
+        let thickest = self.controls.strokes.iter().map(|stroke| stroke.times).fold(1.0, f64::max);
+        strengths.chain(self.blend.as_ref().map(|blend| blend.greatest_weight)).product::<f64>() * thickest
     }
 
     /// Whether a point is inside `within` and outside `without`.

@@ -36,7 +36,7 @@ plain_settings! {
     strew_model::Address, strew_model::KeepOut, strew_model::Pick, strew_model::Proposal, strew_model::Spot, strew_model::SizedTile,
     settings::Audit, settings::Away, settings::Axes, settings::Channel, settings::Collide, settings::Heightmap, settings::Hide,
     settings::LevelFile, settings::Mask, settings::Near, settings::Noise, settings::Region, settings::Rest,
-    settings::Sink, settings::Stations, SoftBand,
+    settings::Sink, settings::Stations, settings::Stroke, SoftBand,
     settings::Grid, settings::Heading, settings::Rows, settings::Run, strew_features::pattern::slots::SlotPlan, strew_gate::Storeys,
     settings::FieldSource, settings::FieldUse, settings::MaskImage, settings::Tint, strew_gate::Blend, strew_model::Surface,
     strew_audit::Roofed, strew_audit::Rules, strew_orient::Rules, strew_seat::Container, strew_seat::Member, strew_seat::PileRules,
@@ -64,6 +64,7 @@ job_fields!(Controls {
     near => Table("near"),
     away => Table("away"),
     fields => Key("where"),
+    strokes => Key("strokes"),
 });
 
 job_fields!(strew_gate::fields::Term { source => FIELD_SOURCE, ramp => Key("ramp"), is_inverted => Key("where"), world => SEED });

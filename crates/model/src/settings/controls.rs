@@ -4,6 +4,7 @@ use super::{FieldUse, Range, RawLayout};
 use crate::Pick;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
+use strew_geometry::Shape;
 
 /// The rules that make a spot more or less likely. By default there are none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,17 @@ pub struct Controls {
     pub away: Vec<Away>,
     /// `where`.
     pub fields: Vec<FieldUse>,
+    pub strokes: Vec<Stroke>,
+}
+
+/// One stroke of a brush. It covers those before it, as paint does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stroke {
+    pub shape: Shape,
+    /// What the density is multiplied by.
+    pub times: f64,
+    /// It blends into what is under it over this much inside its rim.
+    pub fade: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,22 @@
 // Moves the camera by pointer and keys.
 
-import { UP, add, length, scale, subtract } from "../vector.js";
-import { EYE_HEIGHT, ZOOM } from "./camera.js";
+import { UP, add, clamp, length, scale, subtract } from "../vector.js";
+import { EYE_HEIGHT, ZOOM, axesOf } from "./camera.js";
 
 /** @import { Vec3 } from "../types.js" */
 /** @import { Viewport } from "../viewport.js" */
+
+/**
+ * A drag that belongs to a tool, and not to the camera.
+ * @typedef {{ move: (pixel: [number, number]) => void, end?: () => void, cancel: () => void }} Grip
+ */
+
+/**
+ * @typedef {object} Hand what the pointer does besides moving the camera
+ * @property {(pixel: [number, number]) => Grip | null} grip
+ * @property {(pixel: [number, number]) => void} click
+ * @property {() => boolean} doubleClick whether it took it
+ */
 
 /** A press that moves no more pixels is a click. */
 const SLOP = 4;
@@ -13,6 +25,10 @@ const RADIANS_PER_PIXEL = 0.005;
 const WALKING_SPEED = 3.5;
 /** A walker steps up onto anything lower, and passes through the rest. */
 const HIGHEST_STEP = 1.2;
+/** In metres: how far from what was in view a walk may start, and from a wall behind. */
+const [NEAREST_START, FARTHEST_START, ELBOW_ROOM] = [2.5, 12, 0.4];
+/** In radians. A walker looks this far above what was in view, so that its surroundings show. */
+const RAISED_GAZE = 0.15;
 
 /** @type {Record<string, [number, number] | undefined>} to the right, and ahead */
 const WAYS = {
@@ -29,31 +45,32 @@ const WAYS = {
 /** @type {(event: KeyboardEvent) => boolean} whether a key is meant for a field or the browser */
 export function isTaken({ ctrlKey, metaKey, altKey, target, key }) {
   const type = target instanceof HTMLInputElement && target.type;
-  return ctrlKey || metaKey || altKey || type === "search" || (type === "range" && key.startsWith("Arrow"));
+  const isTyped = type === "search" || type === "number" || target instanceof HTMLSelectElement;
+  return ctrlKey || metaKey || altKey || isTyped || (type === "range" && key.startsWith("Arrow"));
 }
 
 export class Controls {
   /** @type {Set<string>} */
   #held = new Set();
   #isHurrying = false;
-  /** @type {{ from: [number, number], last: [number, number], isPan: boolean, hasMoved: boolean } | null} */
+  /** @type {{ from: [number, number], last: [number, number], isPan: boolean, hasMoved: boolean, grip: Grip | null } | null} */
   #drag = null;
   /** @type {{ at: string, point: Vec3, time: number } | null} what the wheel last zoomed toward */
   #zoom = null;
 
   /**
    * @param {Viewport} viewport
-   * @param {(pixel: [number, number]) => void} onClick
+   * @param {Hand} hand
    */
-  constructor(viewport, onClick) {
+  constructor(viewport, hand) {
     this.viewport = viewport;
     this.camera = viewport.camera;
-    this.onClick = onClick;
+    this.hand = hand;
     const canvas = viewport.canvas;
     canvas.addEventListener("pointerdown", (event) => this.#press(event));
     canvas.addEventListener("pointermove", (event) => this.#move(event));
     canvas.addEventListener("pointerup", (event) => this.#release(event));
-    canvas.addEventListener("pointercancel", () => (this.#drag = null));
+    canvas.addEventListener("pointercancel", () => this.cancelDrag());
     canvas.addEventListener("dblclick", (event) => this.#approach(event));
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -66,7 +83,14 @@ export class Controls {
   #press(event) {
     /** @type {[number, number]} */
     const from = [event.offsetX, event.offsetY];
-    this.#drag = { from, last: from, isPan: event.button !== 0 || event.shiftKey, hasMoved: false };
+    const isPan = event.button !== 0 || event.shiftKey;
+    this.#drag = {
+      from,
+      last: from,
+      isPan,
+      hasMoved: false,
+      grip: isPan || event.altKey ? null : this.hand.grip(from),
+    };
     this.viewport.canvas.setPointerCapture(event.pointerId);
   }
 
@@ -74,6 +98,10 @@ export class Controls {
   #move({ offsetX: x, offsetY: y }) {
     const [drag, camera, canvas] = [this.#drag, this.camera, this.viewport.canvas];
     if (!drag || (!drag.hasMoved && Math.hypot(x - drag.from[0], y - drag.from[1]) <= SLOP)) return;
+    if (drag.grip) {
+      drag.hasMoved = true;
+      return drag.grip.move([x, y]);
+    }
     if (!drag.hasMoved && !camera.isWalking) {
       const ground = this.viewport.groundAt(drag.isPan ? drag.from : [canvas.clientWidth / 2, canvas.clientHeight / 2]);
       if (ground) camera.focusOn(ground);
@@ -91,12 +119,22 @@ export class Controls {
 
   /** @type {(event: PointerEvent) => void} */
   #release(event) {
-    if (this.#drag && !this.#drag.hasMoved && event.button === 0) this.onClick(this.#drag.from);
+    this.#drag?.grip?.end?.();
+    if (this.#drag && !this.#drag.hasMoved && event.button === 0) this.hand.click(this.#drag.from);
     this.#drag = null;
+  }
+
+  /** @returns {boolean} whether a tool's drag was called off */
+  cancelDrag() {
+    const grip = this.#drag?.grip;
+    this.#drag = null;
+    grip?.cancel();
+    return Boolean(grip);
   }
 
   /** @type {(event: MouseEvent) => void} */
   #approach(event) {
+    if (this.hand.doubleClick()) return;
     const [ground, camera] = [this.viewport.groundAt([event.offsetX, event.offsetY]), this.camera];
     if (!ground) return;
     if (camera.isWalking) camera.standAt(ground);
@@ -146,7 +184,7 @@ export class Controls {
   }
 
   /**
-   * Walks from the point in the middle of the view, or orbits the ground ahead.
+   * Stands a little way from what is in the middle of the view and looks at it, or orbits the ground ahead.
    * @param {boolean} isWalking
    * @returns {void}
    */
@@ -154,13 +192,25 @@ export class Controls {
     const { camera, viewport } = this;
     if (isWalking === camera.isWalking) return;
     if (isWalking) {
-      const middle = viewport.groundAt([viewport.canvas.clientWidth / 2, viewport.canvas.clientHeight / 2]);
-      camera.standAt(middle ?? camera.focus);
-      this.#step(scale(camera.heading, -2));
+      const middle = viewport.pick([viewport.canvas.clientWidth / 2, viewport.canvas.clientHeight / 2], true);
+      this.#standBefore(middle?.at ?? camera.focus);
     } else {
       camera.flyTo(add(add(camera.eye, camera.heading, 4), UP, -EYE_HEIGHT), 12);
     }
     viewport.redraw();
+  }
+
+  /** @type {(subject: Vec3) => void} */
+  #standBefore(subject) {
+    const { camera, viewport } = this;
+    const [back, chest] = [axesOf(camera.yaw + Math.PI, 0), add(subject, UP, HIGHEST_STEP)];
+    const wanted = clamp(length(subtract(subject, camera.eye)), NEAREST_START, FARTHEST_START);
+    const wall = viewport.cast(chest, back, wanted + ELBOW_ROOM);
+    const distance = wall ? Math.max(length(subtract(wall, chest)) - ELBOW_ROOM, ELBOW_ROOM) : wanted;
+    const place = add(chest, back.forward, distance);
+    camera.standAt(viewport.groundUnder(place) ?? viewport.groundUnder(place, true) ?? add(place, UP, -HIGHEST_STEP));
+    const pitch = Math.atan2(subject[1] - camera.eye[1], distance);
+    camera.turn(0, (pitch < 0 ? pitch + RAISED_GAZE : pitch) - camera.pitch);
   }
 
   /**

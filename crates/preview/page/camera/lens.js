@@ -78,10 +78,11 @@ export class Lens {
 
   /**
    * @param {Vec3} point
+   * @param {boolean} isBoundless whether all that is ahead counts as in view
    * @returns {[number, number] | null} its place in clip space, if it is in view
    */
-  project(point) {
+  project(point, isBoundless) {
     const [x, y, , w] = this.rows.map((row) => dot([row[0], row[1], row[2]], point) + row[3]);
-    return Math.max(Math.abs(x), Math.abs(y)) < w ? [x / w, y / w] : null;
+    return (isBoundless ? 0 : Math.max(Math.abs(x), Math.abs(y))) < w ? [x / w, y / w] : null;
   }
 }

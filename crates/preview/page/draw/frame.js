@@ -169,7 +169,7 @@ export class Frame {
    * @param {Choices} choices
    * @returns {void}
    */
-  #addProps(chunks, least, { eye, nearShadows, isCrowded }, { palette, selected }) {
+  #addProps(chunks, least, { eye, nearShadows, isCrowded }, { palette, selected, carried }) {
     const [seen, leastPixels] = [this.#seen.values, LEAST_MESH * 2 ** (least / STEPS_PER_DOUBLING)];
     const owners = chunks.map(({ chunk, meshes }, owner) => ({
       ...this.#numbered[owner],
@@ -221,9 +221,24 @@ export class Frame {
         for (let word = 3; word < TRANSFORM; word++)
           values[at + word] = chunk.data.transforms[TRANSFORM * index + word];
         values[at + 11] = first + index;
-        if (index === chosen) this.selected = { mesh, first: at / INSTANCE, count: 1, nearCount: 1 };
+        if (index !== chosen) continue;
+        this.selected = { mesh, first: at / INSTANCE, count: 1, nearCount: 1 };
+        if (carried) subtract(carried, chunk.pivot(index)).forEach((shift, axis) => (values[at + axis] += shift));
       }
     }
+  }
+
+  /** @returns {Batch[]} the props but for the selected one */
+  get others() {
+    const { selected } = this;
+    return this.props.flatMap((batch) => {
+      if (batch.mesh !== selected?.mesh) return batch;
+      const before = selected.first - batch.first;
+      return [
+        { ...batch, count: before },
+        { ...batch, first: selected.first + 1, count: batch.count - before - 1 },
+      ];
+    });
   }
 
   /**

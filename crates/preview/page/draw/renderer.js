@@ -21,6 +21,8 @@ import { ShadowMaps } from "./shadows.js";
  * @property {number} pixelScale pixels of the canvas to one of the page
  */
 
+/** @typedef {"level" | "others" | "all"} Felt "others" is the level and every prop but the selected one */
+
 const NO_CEILING = 1e30;
 const SHADOW_UNIT = 1;
 const WIDE_MAP = 1;
@@ -64,9 +66,9 @@ export class Renderer {
     gl.stencilOp(gl.KEEP, gl.KEEP, gl.REPLACE);
   }
 
-  /** @type {(look: Look) => void} */
-  draw({ lens, cascades, visibility, paleness, pixelScale }) {
-    const { gl, frame, programs } = this;
+  /** @returns {void} hands the frame's instances and dots to the GPU */
+  upload() {
+    const { gl, frame } = this;
     for (const [buffer, floats] of /** @type {const} */ ([
       [this.instances, frame.instances],
       [this.dots, frame.dots],
@@ -74,6 +76,12 @@ export class Renderer {
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
       gl.bufferData(gl.ARRAY_BUFFER, floats.values.subarray(0, floats.length), gl.STREAM_DRAW);
     }
+  }
+
+  /** @type {(look: Look) => void} */
+  draw({ lens, cascades, visibility, paleness, pixelScale }) {
+    const { gl, frame, programs } = this;
+    this.upload();
     this.#castShadows(cascades);
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
@@ -130,16 +138,16 @@ export class Renderer {
 
   /**
    * @param {Lens} lens one that sees a few pixels of the last frame
-   * @param {boolean} withProps
+   * @param {Felt} felt
    * @returns {{ at: Vec3, id: string | null } | null} with no id for the level, and null for the sky
    */
-  feel(lens, withProps) {
+  feel(lens, felt) {
     const { frame, programs } = this;
     const found = this.probe.take(() => {
       this.#drawLevel(programs.probe.use(lens), lens);
-      if (!withProps) return;
-      this.#drawProps(programs.probe, frame.props);
-      this.#drawDots(programs.probeDots.use(lens), 1);
+      if (felt === "level") return;
+      this.#drawProps(programs.probe, felt === "all" ? frame.props : frame.others);
+      if (felt === "all") this.#drawDots(programs.probeDots.use(lens), 1);
     });
     return found && { at: add(frame.eye, found.at), id: frame.name(found.number) };
   }

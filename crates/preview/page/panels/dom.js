@@ -2,7 +2,7 @@
 
 import { isPropId } from "../ids.js";
 
-/** @import { Diagnostic } from "../types.js" */
+/** @import { Diagnostic, Layer } from "../types.js" */
 /** @typedef {Node | string | null | undefined | false} Child */
 
 /** @type {(selector: string) => HTMLElement} */
@@ -78,4 +78,26 @@ export function choices(parent, options, choose) {
   const buttons = options.map(([value, label]) => element("button", { onclick: () => choose(value) }, label));
   fill(parent, buttons);
   return (value) => buttons.forEach((button, index) => (button.ariaPressed = String(options[index][0] === value)));
+}
+
+/**
+ * @param {string} label
+ * @param {[string, string][]} options each value with its words
+ * @param {string} value
+ * @param {(value: string) => void} choose
+ * @returns {HTMLElement}
+ */
+export function menu(label, options, value, choose) {
+  const items = options.map(([own, words]) => element("option", { value: own, selected: own === value }, words));
+  const select = element("select", { ariaLabel: label }, ...items);
+  // It lets go of the keyboard, so that the next key is a shortcut.
+  select.addEventListener("change", () => (select.blur(), choose(select.value)));
+  return element("label", { className: "menu" }, label, select);
+}
+
+/** @type {(label: string, layers: Layer[], value: string, choose: (asset: string) => void) => HTMLElement} */
+export function assetMenu(label, layers, value, choose) {
+  const kinds = layers.flatMap((layer) => layer.kinds);
+  const options = new Map(kinds.map(({ asset, family }) => [asset, `${family}: ${asset.split("/").at(-1)}`]));
+  return menu(label, [...options], value, choose);
 }

@@ -1,12 +1,15 @@
-// The card that tells a prop's story, or why a place is empty, and that pins and deletes.
+// The card: asks about what was clicked, keeps the answer up to date, and goes to what it names.
 
 import { approach } from "../camera/framing.js";
-import { isPropId, layerOf } from "../ids.js";
+import { actions, bringBack } from "../edit/actions.js";
+import { isPropId } from "../ids.js";
 import { ask } from "../server.js";
 import { clamp } from "../vector.js";
-import { diagnostic, element, fill, find, prose } from "./dom.js";
+import { aboutPlace, aboutProp, finding } from "./answers.js";
+import { diagnostic, element, fill, find } from "./dom.js";
 
-/** @import { Diagnostic, Finding, LayerAnswer, PlaceAnswer, Step, Story, Vec3 } from "../types.js" */
+/** @import { Editor } from "../edit/editor.js" */
+/** @import { Diagnostic, Finding, PlaceAnswer, Story, Vec3 } from "../types.js" */
 /** @import { Viewport } from "../viewport.js" */
 /** @import { Child } from "./dom.js" */
 /** @typedef {{ ask: string, id?: string, near?: Vec3, at?: Vec3, text?: string }} Question */
@@ -17,6 +20,8 @@ const PLACE_DISTANCE = 10;
 export class Inspector {
   /** @type {Vec3 | null} the point to ring, when there is no prop to light up */
   marked = null;
+  /** @type {Story | null} of the prop on the card */
+  story = null;
   /** @type {Question | null} */
   #question = null;
   /** @type {Child[]} what stays under the answer when it is asked again */
@@ -25,9 +30,11 @@ export class Inspector {
 
   /**
    * @param {Viewport} viewport
+   * @param {Editor} editor
    * @param {(at: Vec3, id: string) => void} reveal called before it goes somewhere
    */
-  constructor(viewport, reveal) {
+  constructor(viewport, editor, reveal) {
+    this.editor = editor;
     this.reveal = reveal;
     this.viewport = viewport;
   }
@@ -44,16 +51,16 @@ export class Inspector {
   }
 
   /** @type {(finding: Finding) => void} */
-  visit({ id, check, severity, at, message, mend }) {
+  visit(found) {
+    const { id, at } = found;
+    if (isPropId(id)) this.point({ id, at });
+    else this.#open({ ask: "place", at }, false, [finding(found, (other) => this.goTo(other))]);
     this.#approach(at, id);
-    if (isPropId(id)) return this.point({ id, at });
-    const words = [element("strong", {}, check), " ", ...prose(`${message}; ${mend}`)];
-    this.#open({ ask: "place", at }, false, [element("p", { className: `finding ${severity}` }, ...words)]);
   }
 
   /** @returns {void} */
   close() {
-    this.#question = null;
+    this.#question = this.story = null;
     this.#card.hidden = true;
     this.#card.ariaBusy = "false";
     this.#mark(null, null);
@@ -61,14 +68,15 @@ export class Inspector {
 
   /** @returns {void} after each good build */
   refresh() {
-    if (this.#question) this.#answer({ ...this.#question }, false);
+    if (this.#question) this.#answer({ ...this.#question }, false, true);
   }
 
   /** @type {(question: Question, isFar: boolean, footnotes?: Child[]) => void} */
   #open(question, isFar, footnotes = []) {
     this.#footnotes = footnotes;
+    this.story = null;
     this.#mark(question.id ?? null, question.at ?? null);
-    this.#show([element("p", { className: "note" }, "Asking…")]);
+    this.say([element("p", { className: "note" }, "Asking…")]);
     this.#answer(question, isFar);
   }
 
@@ -81,24 +89,27 @@ export class Inspector {
 
   /** @type {(at: Vec3, id: string) => void} */
   #approach(at, id) {
-    const layer = this.viewport.world.overview.layers.find((layer) => layer.id === layerOf(id));
+    const layer = this.viewport.world.layerOf(id);
     this.reveal(at, id);
     approach(this.viewport, at, layer ? clamp(6 * layer.reach, 1.5, 60) : PLACE_DISTANCE);
   }
 
-  /** @type {(question: Question, isFar: boolean) => Promise<void>} */
-  async #answer(question, isFar) {
+  /** @type {(question: Question, isFar: boolean, isAgain?: boolean) => Promise<void>} */
+  async #answer(question, isFar, isAgain = false) {
     this.#question = question;
     this.#card.ariaBusy = "true";
     /** @type {{ answer?: Story | PlaceAnswer, mistakes?: Diagnostic[] }} */
     const { answer, mistakes = [] } = await ask(question);
     if (this.#question !== question) return;
     this.#card.ariaBusy = "false";
-    if (!answer) return this.#show(mistakes.map(diagnostic));
+    // A prop that was added by hand has no story once it is gone.
+    if (!answer) return isAgain ? this.close() : this.say(mistakes.map(diagnostic));
+    const follow = (/** @type {string} */ id) => this.goTo(id);
     if ("steps" in answer) {
       question.near = answer.at;
       this.#mark(answer.id, answer.fate === "placed" ? null : answer.at);
-      this.#show(this.#story(answer));
+      this.story = answer;
+      this.say(aboutProp(answer, actions(this.editor, answer, this.viewport.world.overview.layers), follow));
       if (isFar) this.#approach(answer.at, answer.id);
     } else {
       const [x, z] = answer.at;
@@ -109,82 +120,17 @@ export class Inspector {
         this.viewport.groundUnder([x, 0, z], true)?.[1] ??
         this.viewport.camera.focus[1];
       this.#mark(null, [x, y, z]);
-      const values = (answer.fields ?? []).map(({ name, value }) => `${name} ${value?.toFixed(2) ?? "–"}`).join(" · ");
-      const fields = values !== "" && element("p", { className: "note" }, `Fields: ${values}`);
-      this.#show([element("h2", {}, "Why is nothing here?"), ...this.#footnotes, fields, ...this.#place(answer)]);
+      const { deleted } = answer.opening;
+      const offer = deleted && element("p", {}, bringBack(this.editor, deleted));
+      this.say(aboutPlace(answer, [...this.#footnotes, offer], follow));
       if (isFar) this.#approach([x, y, z], "");
     }
   }
 
   /** @type {(children: Child[]) => void} */
-  #show(children) {
+  say(children) {
     const close = element("button", { className: "close", ariaLabel: "Close", onclick: () => this.close() }, "×");
     fill(this.#card, [close, ...children]);
     this.#card.hidden = false;
-  }
-
-  /** @type {(text: string) => Child[]} */
-  #prose(text) {
-    return prose(text, (id) => this.goTo(id));
-  }
-
-  /** @type {(story: Story) => Child[]} */
-  #story({ id, layer, family, fate, editable, deletable, steps }) {
-    const [isPlaced, isEdited] = [fate === "placed", steps.some((step) => step.stage === "edits")];
-    const actions = element("div", { className: "actions" });
-    /** @type {(change: string, label: string, className?: string) => HTMLElement} */
-    const action = (change, label, className = "") =>
-      element("button", { className, onclick: () => this.#edit({ ask: change, id }, actions) }, label);
-    const limit = deletable ? "It can only be deleted, with anything that it holds up." : "Cover cannot be edited.";
-    fill(actions, [
-      isPlaced && editable && !isEdited && action("pin", "Pin"),
-      isPlaced && deletable && action("delete", "Delete", "error"),
-      isEdited && action("clear", "Undo the edit"),
-      !editable && element("p", { className: "note" }, limit),
-    ]);
-    // The id of a group looks like a prop's, but has no story.
-    const said = (/** @type {Step} */ step) => (step.stage === "features" ? prose(step.says) : this.#prose(step.says));
-    const rows = steps.flatMap((step) => [element("dt", {}, step.stage), element("dd", {}, ...said(step))]);
-    const title = element("h2", {}, family, " ", element("small", {}, `in ${layer} · ${fate}`));
-    return [
-      element("header", {}, title, element("code", { className: "id" }, id)),
-      actions,
-      element("dl", {}, ...rows),
-    ];
-  }
-
-  /**
-   * The rebuild that follows an edit asks for the story again.
-   * @type {(question: Question, actions: HTMLElement) => Promise<void>}
-   */
-  async #edit(question, actions) {
-    const buttons = [...actions.querySelectorAll("button")];
-    buttons.forEach((button) => (button.disabled = true));
-    const { mistakes } = await ask(question);
-    if (!mistakes) return;
-    buttons.forEach((button) => (button.disabled = false));
-    fill(actions, [...buttons, ...mistakes.map(diagnostic)]);
-  }
-
-  /** @type {(answer: PlaceAnswer) => Child[]} */
-  #place({ layers }) {
-    /** @type {(answer: LayerAnswer) => string} */
-    const gist = ({ trials }) =>
-      trials.every((it) => it.refusal)
-        ? [...new Set(trials.map((it) => it.refusal?.rule))].join(", ")
-        : "could go here";
-    const isElsewhere = (/** @type {LayerAnswer} */ answer) => /^(wrong-ground|outside-region)$/.test(gist(answer));
-    const sorted = layers.toSorted((a, b) => Number(isElsewhere(a)) - Number(isElsewhere(b)));
-    return sorted.map((answer, index) => {
-      const { layer, trials, nearest } = answer;
-      const said = trials.map(({ part, says }) =>
-        element("p", {}, ...this.#prose(trials.length > 1 ? `${part}: ${says}` : says)),
-      );
-      const near = nearest.map(({ id, distance, fate }) =>
-        element("p", { className: "note" }, ...this.#prose(`${distance.toFixed(2)} m away, \`${id}\`: ${fate}`)),
-      );
-      const summary = element("summary", {}, layer, element("small", {}, gist(answer)));
-      return element("details", { open: index === 0 }, summary, ...said, ...near);
-    });
   }
 }

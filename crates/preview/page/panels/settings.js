@@ -14,13 +14,17 @@ const HEADROOM = 1;
 
 /** @type {[string | null, string, string][]} */
 const STAGES = [
-  ["gate", "Candidates", "Gate: every spot that was tried, and whether it passed."],
-  ["features", "Drawn", "Features: an asset and a size for each spot that passed, as modelled."],
-  ["orient", "Oriented", "Orient: turned the right way up, with the pivot still on the spot."],
-  ["seat", "Seated", "Seat: in contact with the ground, before spacing."],
-  ["topup", "Kept", "Top-up: after spacing and the count. Dots are the props that were dropped."],
+  ["gate", "Candidates", "Every spot that was tried, and whether it passed."],
+  ["features", "Drawn", "An asset and a size for each spot that passed, as modelled."],
+  ["orient", "Oriented", "Turned the right way up, with the pivot still on the spot."],
+  ["seat", "Seated", "In contact with the ground, before spacing."],
+  ["topup", "Kept", "After spacing and the count. Dots are the props that were dropped."],
   [null, "Finished", "Bedded in and audited, as exported."],
 ];
+
+/** @type {(stage: string) => string} for a step of a prop's story */
+export const stageName = (stage) =>
+  stage === "edits" ? "By hand" : (STAGES.find(([own]) => own === stage)?.[1] ?? "Finished");
 
 /** @type {[Colouring, string][]} */
 const COLOURINGS = [
@@ -54,8 +58,27 @@ export class Settings {
     );
     this.#showColouring = choices(find("#colourings"), COLOURINGS, (colouring) => this.#setColouring(colouring));
     this.#cut.addEventListener("input", () => this.#setCut());
-    this.#setStage(null);
-    this.#setColouring("material");
+    this.#restore(new URLSearchParams(location.search));
+  }
+
+  /** @type {(saved: URLSearchParams) => void} */
+  #restore(saved) {
+    saved.getAll("hide").forEach((id) => this.choices.hidden.add(id));
+    this.choices.field = saved.get("field");
+    this.#cut.valueAsNumber = Number(saved.get("cut")) || 0;
+    this.#setStage(STAGES.find(([stage]) => stage === saved.get("stage"))?.[0] ?? null);
+    this.#setColouring(COLOURINGS.find(([colouring]) => colouring === saved.get("colour"))?.[0] ?? "material");
+  }
+
+  /** @returns {string} what is not as usual, as the query of the page's address */
+  toString() {
+    const [{ hidden, stage, field, palette }, cut] = [this.choices, this.#cut.valueAsNumber];
+    const saved = new URLSearchParams([...hidden].map((id) => ["hide", id]));
+    if (stage) saved.set("stage", stage);
+    if (palette.colouring !== "material") saved.set("colour", palette.colouring);
+    if (field) saved.set("field", field);
+    if (cut > 0) saved.set("cut", cut.toFixed(4));
+    return saved.size > 0 ? `?${saved}` : "";
   }
 
   /** @returns {void} after each good build */
@@ -88,8 +111,13 @@ export class Settings {
    */
   reveal(at, id) {
     const [low, high] = this.viewport.world.heights;
-    this.choices.hidden.delete(layerOf(id) ?? "");
     if (at[1] > this.choices.ceiling) this.#cut.valueAsNumber = Math.max(high - at[1] - HEADROOM, 0) / (high - low);
+    this.showLayer(layerOf(id) ?? "");
+  }
+
+  /** @type {(id: string) => void} */
+  showLayer(id) {
+    this.choices.hidden.delete(id);
     this.refresh();
   }
 

@@ -32,15 +32,22 @@ export function showStatus(news) {
   find("#title").textContent = title;
   if (isBuilding) return verdict("warning", "Building…", "");
   find("#mistakes").hidden = true;
-  const notes = build?.summary.diagnostics ?? [];
+  const isError = (/** @type {Diagnostic} */ note) => Number(note.severity === "error");
+  const notes = (build?.summary.diagnostics ?? []).toSorted((a, b) => isError(b) - isError(a));
   fill(find("#notes"), notes.map(diagnostic));
   find("#notes").hidden = notes.length === 0;
   if (mistakes.length > 0) {
     verdict("error", "Could not build", "");
     showTrouble("Could not build", build ? "The view is of the last good build." : "", mistakes);
   } else if (build) {
-    const { ok, elapsed } = build.summary;
+    const { ok, elapsed, faults, warnings } = build.summary;
     const props = build.overview.layers.flatMap((layer) => layer.tiles).reduce((sum, tile) => sum + tile.count, 0);
-    verdict(ok ? "clean" : "error", ok ? "Clean" : "Faulty", `${counted(props, "prop")} in ${elapsed} ms`);
+    const [tone, word] = !ok
+      ? ["error", "Faulty"]
+      : warnings
+        ? ["warning", "Passed, with warnings"]
+        : ["clean", "Clean"];
+    const tallies = [faults && counted(faults, "fault"), warnings && counted(warnings, "warning")].filter(Boolean);
+    verdict(tone, word, [...tallies, `${counted(props, "prop")} in ${elapsed} ms`].join(" · "));
   }
 }

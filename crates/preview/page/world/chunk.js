@@ -91,6 +91,11 @@ export class Chunk {
     return this.#tints.colours;
   }
 
+  /** @type {(index: number) => Vec3} of a prop, in the world */
+  pivot(index) {
+    return add(this.data.origin, read(this.data.transforms, TRANSFORM * index));
+  }
+
   /**
    * @param {number} index counts the props, then the marks
    * @returns {string} its id, as strew writes it

@@ -1,5 +1,7 @@
 // What colour stands for what. Colours are linear, as the shaders take them.
 
+import { distinctColours } from "./distinct.js";
+
 /** @import { Kind, Layer, Vec3 } from "../types.js" */
 /** @typedef {"material" | "family" | "species" | "group" | "gap"} Colouring */
 /** @typedef {{ colouring: Colouring, legend: Map<string, Vec3> }} Palette */
@@ -14,10 +16,7 @@ function linear(hex) {
 export const css = (colour) => `rgb(${colour.map((value) => Math.round(255 * value ** (1 / 2.2))).join(" ")})`;
 
 const NONE = linear(0x8d9290);
-const DISTINCT = [
-  0xe6552e, 0x2f7de1, 0xf2c12e, 0x2aa866, 0xb052d9, 0x25c2d1, 0xf07cb5, 0x8a5a2b, 0xa6d93b, 0x3d3fb0, 0x9c1f4b,
-  0xffa56b,
-].map(linear);
+const DISTINCT = distinctColours([0xe6552e, 0x2f7de1, 0xf2c12e, 0x2aa866].map(linear));
 
 /** @type {(number: number) => Vec3} a strong colour, far in hue from those of the numbers beside it */
 function hue(number) {
@@ -45,12 +44,12 @@ export function paletteFor(colouring, layers) {
   const legend = new Map();
   if (colouring === "family" || colouring === "species") {
     const names = new Set(layers.flatMap((layer) => layer.kinds.map((kind) => kind[colouring])));
-    for (const name of names) legend.set(name, DISTINCT[legend.size] ?? hue(legend.size));
+    for (const name of names) legend.set(name, DISTINCT(legend.size));
   } else if (colouring === "gap") {
     for (const [, words, colour] of GAPS) legend.set(words, colour);
     legend.set("piled, or not yet placed", NONE);
   } else if (colouring === "group") {
-    legend.set("a patch, pile or stand", DISTINCT[0]).set("another", DISTINCT[1]).set("in no group", NONE);
+    legend.set("a patch, pile or stand", DISTINCT(0)).set("another", DISTINCT(1)).set("in no group", NONE);
   }
   return { colouring, legend };
 }
@@ -68,27 +67,12 @@ export function tint({ colouring, legend }, kind, group, gap) {
   return GAPS.find(([most]) => gap <= most)?.[2] ?? NONE;
 }
 
-/** @type {Record<string, number | undefined>} the commonest fates, which must not be mistaken for each other */
-const FATES = {
-  passed: 0x1faa59,
-  "not-needed": 0xffffff,
-  spacing: 0xf2c12e,
-  overlap: 0xe6552e,
-  occupied: 0x25c2d1,
-  "off-edge": 0xf07cb5,
-  "under-cover": 0xb052d9,
-  "inside-solid": 0xd92626,
-  "wrong-ground": 0x55595c,
-  slope: 0xff8c1a,
-  unstable: 0x2f7de1,
-  uneven: 0x8a5a2b,
-  obstructed: 0x9c1f4b,
-  "too-deep": 0x3d3fb0,
-  "outside-band": 0x8fb8ed,
-};
+/** The commonest fates come first, so that theirs are the colours that differ most. Others join as they are met. */
+const FATES = ["passed", "not-needed", "spacing", "overlap", "wrong-ground", "occupied", "under-cover", "off-edge"];
+const FATE_COLOURS = distinctColours([0x1faa59, 0xffffff, 0xf2c12e, 0xe6552e, 0x55595c, 0x25c2d1].map(linear));
 
 /** @type {(fate: string) => Vec3} */
 export function fateColour(fate) {
-  const known = FATES[fate];
-  return known ? linear(known) : hue([...fate].reduce((sum, letter) => sum + letter.charCodeAt(0), 0));
+  if (!FATES.includes(fate)) FATES.push(fate);
+  return FATE_COLOURS(FATES.indexOf(fate));
 }

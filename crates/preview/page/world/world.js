@@ -2,6 +2,7 @@
 
 import { Mesh } from "../draw/mesh.js";
 import { Texture } from "../draw/texture.js";
+import { layerOf } from "../ids.js";
 import { unpack } from "../server.js";
 import { clamp, distanceToBox } from "../vector.js";
 import { Chunk } from "./chunk.js";
@@ -20,6 +21,7 @@ import { Store } from "./store.js";
  * @property {Palette} palette
  * @property {number} ceiling nothing above this height is drawn
  * @property {string | null} selected a prop's id
+ * @property {Vec3 | null} carried where the selected prop's pivot is drawn while it is dragged
  */
 
 /** @typedef {{ scenery: Mesh[], chunks: { chunk: Chunk, meshes: (Mesh | undefined)[] }[] }} Shown */
@@ -37,7 +39,7 @@ const MOST_FIELD_TILES = 100;
 
 export class World {
   /** @type {Overview} */
-  overview = { tileSize: 1, mostCandidates: 0, scenery: [], fields: [], layers: [] };
+  overview = { tileSize: 1, mostCandidates: 0, scenery: [], fields: [], layers: [], edits: [] };
   /** The least and greatest height of the level. */
   heights = [0, 0];
   /** Whether the plan leaves out anything that the user has chosen to see. */
@@ -65,6 +67,17 @@ export class World {
     this.store.retryAll();
     this.overview = overview;
     this.heights = low <= high ? [low, high] : [0, 0];
+  }
+
+  /** @type {(id: string) => Layer | undefined} of a prop */
+  layerOf(id) {
+    return this.overview.layers.find((layer) => layer.id === layerOf(id));
+  }
+
+  /** @type {(id: string) => Vec3 | undefined} if the prop is on a tile that is held */
+  pivotOf(id) {
+    const chunk = this.shown().chunks.find((it) => it.chunk.find(id) >= 0)?.chunk;
+    return chunk?.pivot(chunk.find(id));
   }
 
   /**

@@ -1,6 +1,7 @@
 //! A build as the live preview sees it: an overview that names every piece by its content, and the pieces on demand.
 
 mod chunk;
+mod edit_list;
 mod field_piece;
 mod height_blocks;
 pub(crate) mod jobs;

@@ -2,6 +2,7 @@
 
 use super::{
     chunk::{MOST_CANDIDATES, PartArtifacts},
+    edit_list::{ListedEdit, list_edits},
     field_piece::FieldPiece,
     jobs::{CutHeightmaps, CutPieces, ListPieces},
     pieces::{Listing, MeshEntry},
@@ -21,7 +22,7 @@ use strew_build::{
     load::{level::Level, looks},
 };
 use strew_geometry::{Rect, lift, plan};
-use strew_model::{Diagnostic, Tile, linear_colour, settings::Range};
+use strew_model::{Diagnostic, Pick, Tile, linear_colour, settings::Range};
 use strew_runner::{Artifact, Digest};
 
 /// A level's meshes are cut into squares of this many metres: few requests, yet a save resends little.
@@ -38,6 +39,7 @@ pub struct Overview {
     scenery: Vec<Scenery>,
     fields: Vec<Field>,
     layers: Vec<Layer>,
+    edits: Vec<ListedEdit>,
 }
 
 #[derive(Debug, Serialize)]
@@ -62,9 +64,14 @@ struct Scenery {
 }
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Layer {
     name: String,
     id: String,
+    /// The key that sets its amount.
+    amount: &'static str,
+    /// Whether its ground includes other props.
+    on_props: bool,
     /// No part of a prop is farther from its spot.
     reach: f64,
     /// The least and greatest X and Z of any spot.
@@ -77,6 +84,7 @@ struct Layer {
 struct Kind {
     family: String,
     species: String,
+    asset: String,
     /// Absent for an asset with nothing to draw.
     mesh: Option<MeshEntry>,
 }
@@ -106,10 +114,8 @@ pub(super) fn list<'a>(snapshot: &Snapshot, context: &'a Context<'a>) -> Result<
     let fields =
         snapshot.settings.fields.iter().map(|field| lister.field(snapshot, &field.name)).collect::<Result<_>>()?;
     let layers = snapshot.layers.iter().map(|built| lister.layer(built)).collect::<Result<_>>()?;
-    Ok((
-        Overview { tile_size: snapshot.settings.tile_size, most_candidates: MOST_CANDIDATES, scenery, fields, layers },
-        lister,
-    ))
+    let (tile_size, edits) = (snapshot.settings.tile_size, list_edits(snapshot, context)?);
+    Ok((Overview { tile_size, most_candidates: MOST_CANDIDATES, scenery, fields, layers, edits }, lister))
 }
 
 impl Lister<'_> {
@@ -179,7 +185,12 @@ impl Lister<'_> {
             for (asset, look) in family.assets.iter().zip(looks::of_family(self.context, family)?) {
                 let listing = self.pieces(&asset.path, look, strew_import::to_metres(family.settings.axes), None)?;
                 let mesh = listing.meshes.first().cloned();
-                kinds.push(Kind { family: family.name.clone(), species: asset.species.clone(), mesh });
+                kinds.push(Kind {
+                    family: family.name.clone(),
+                    species: asset.species.clone(),
+                    asset: asset.path.clone(),
+                    mesh,
+                });
             }
         }
         let visited: BTreeSet<Tile> =
@@ -196,6 +207,8 @@ impl Lister<'_> {
         Ok(Layer {
             name: built.placed.settings.name.clone(),
             id: built.placed.settings.id.clone(),
+            amount: built.placed.settings.amount.key(),
+            on_props: built.placed.settings.site.on.iter().any(|pick| matches!(pick, Pick::Layer(_))),
             reach: built.placed.parts.iter().map(|part| part.family.size.reach).fold(0.0, f64::max),
             bounds: (!bounds.is_empty()).then_some([bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y]),
             kinds,

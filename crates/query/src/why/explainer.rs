@@ -28,6 +28,21 @@ pub struct Step {
     pub facts: Value,
 }
 
+impl Step {
+    /// What people call it, which is the name of the preview's button for that stage.
+    pub fn title(&self) -> &'static str {
+        match self.stage {
+            "gate" => "Candidates",
+            "features" => "Drawn",
+            "orient" => "Oriented",
+            "seat" => "Seated",
+            "topup" => "Kept",
+            "edits" => "By hand",
+            _ => "Finished",
+        }
+    }
+}
+
 fn refusal(stage: &'static str, obstacle: &Obstacle) -> Step {
     Step { stage, says: format!("refused as {obstacle}; {}", obstacle.rule.words().mend), facts: json!(obstacle) }
 }

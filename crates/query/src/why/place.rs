@@ -1,5 +1,6 @@
 //! Why nothing is at a point: puts the point itself through the stages.
 
+use super::place_opening::{PlaceOpening, of_place};
 use crate::{
     candidate::candidates,
     fields::{FieldValue, values_at},
@@ -28,6 +29,7 @@ pub struct PlaceAnswer {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<FieldValue>,
     pub layers: Vec<LayerAnswer>,
+    pub opening: PlaceOpening,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -71,12 +73,9 @@ pub fn why_place(snapshot: &Snapshot, context: &Context, point: Point) -> Result
         let trials = layer.planned.iter().map(|part| trial(&driver, layer, part, proposal)).collect::<Result<_>>()?;
         Ok(LayerAnswer { layer: layer.settings.name.clone(), trials, nearest: nearest(context, layer, at, height)? })
     };
-    Ok(PlaceAnswer {
-        at,
-        height,
-        fields: values_at(snapshot, context, at, height)?,
-        layers: snapshot.layers.iter().map(|built| answer(&built.placed)).collect::<Result<_>>()?,
-    })
+    let layers: Vec<LayerAnswer> = snapshot.layers.iter().map(|built| answer(&built.placed)).collect::<Result<_>>()?;
+    let opening = of_place(snapshot, context, at, height, &layers)?;
+    Ok(PlaceAnswer { at, height, fields: values_at(snapshot, context, at, height)?, layers, opening })
 }
 
 fn refused_by_gate(setup: &PartSetup, obstacle: Obstacle) -> Trial {

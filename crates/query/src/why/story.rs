@@ -1,7 +1,13 @@
 //! One prop's way through the stages.
 
-use super::explainer::{StageExplainer, Step};
-use crate::candidate::{Candidate, candidates};
+use super::{
+    explainer::{StageExplainer, Step},
+    opening::{self, Opening},
+};
+use crate::{
+    candidate::{Candidate, candidates},
+    edit::can_turn,
+};
 use glam::DVec3;
 use serde::Serialize;
 use serde_json::json;
@@ -26,6 +32,9 @@ pub struct Story {
     pub editable: bool,
     /// Whether it can be deleted by hand, which only cover cannot.
     pub deletable: bool,
+    /// Whether it can be turned by hand, which one that takes its heading from a wall cannot.
+    pub turnable: bool,
+    pub opening: Opening,
     pub steps: Vec<Step>,
     pub findings: Vec<Finding>,
 }
@@ -89,9 +98,14 @@ pub fn why_prop(snapshot: &Snapshot, context: &Context, name: &str, near: Option
     if let Some(seated) = candidate.seated.as_ref().filter(|_| !is_held) {
         steps.push(explainer.topup(seated)?);
     }
-    if let Some(edit) = snapshot.project.edits_of(index).find(|edit| edit.id == id) {
-        steps.push(edit_step(edit, layer, is_held));
-    }
+    let edit = snapshot.project.edits_of(index).find(|edit| edit.id == id);
+    steps.extend(edit.map(|edit| edit_step(edit, layer, is_held)));
+    let opening = match edit.filter(|_| !layer.unmet_edits.contains_key(&id)) {
+        Some(edit) => opening::of_edit(&edit.edit),
+        None => opening::of_candidate(&snapshot.settings, layer, part, &candidate),
+    };
+    let editable = !matches!(part.role, Role::Pile | Role::Fill | Role::Cover | Role::Run { .. });
+    let turnable = editable && can_turn(&layer.settings, &part.family);
     let findings: Vec<Finding> = checked.findings.iter().filter(|finding| finding.id == name).cloned().collect();
     if candidate.placed.is_some() {
         steps.push(audit_step(&findings));
@@ -103,8 +117,10 @@ pub fn why_prop(snapshot: &Snapshot, context: &Context, name: &str, near: Option
         family,
         fate: candidate.fate(),
         at: candidate.at,
-        editable: !matches!(part.role, Role::Pile | Role::Fill | Role::Cover | Role::Run { .. }),
+        editable,
         deletable: part.role != Role::Cover,
+        turnable,
+        opening,
         steps,
         findings,
     })

@@ -46,6 +46,8 @@ impl Budget {
 pub struct Page<'a> {
     /// The file that was built or audited.
     pub title: &'a str,
+    /// An audited scene has none.
+    pub seed: Option<u64>,
     pub ok: bool,
     pub coordinates: Coordinates,
     /// Worst first, and a PNG for each of the first few.

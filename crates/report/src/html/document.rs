@@ -47,7 +47,10 @@ fn verdict(out: &mut String, page: &Page) {
         (true, _) => ("warning", "Passed, with warnings"),
         (false, _) => ("error", "Faulty"),
     };
-    put!(out, "<header class={class}><div><p>strew report · {}</p><h1>{word}</h1></div><ul>", Text(page.title));
+    let seed = page.seed.map(|seed| format!(" · seed {seed}")).unwrap_or_default();
+    let date = httpdate::fmt_http_date(std::time::SystemTime::now());
+    put!(out, "<header class={class}><div><p>strew report · {}{seed} · <time>{date}</time></p>", Text(page.title));
+    put!(out, "<h1>{word}</h1></div><ul>");
     let placed = page.layers.iter().map(Layer::placed).sum();
     for (count, noun) in
         [(placed, "prop"), (page.layers.len() as u64, "layer"), (errors, "fault"), (warnings, "warning")]

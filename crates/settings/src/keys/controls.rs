@@ -105,3 +105,16 @@ declare_table! {
             .default(0.0);
     }
 }
+
+declare_table! {
+    stroke {
+        PATH: Key<Points> = key("path", Points(1), "The points that the brush went through")
+            .required("add `path = [[x, z], [x, z]]`");
+        WIDTH: Key<Number> = key("width", Number(Bounds::POSITIVE_LENGTH), "The width of the brush")
+            .required("add `width`, in metres");
+        TIMES: Key<Number> = key("times", Number(Bounds::between(0.0, 20.0)),
+            "What the density is multiplied by, from 0 for clear to 20")
+            .required("add `times`: 0 for clear, 0.5 for half as dense, 2 for twice");
+        FADE: Key<Number, f64> = key("fade", Number(Bounds::LENGTH), "The width of its soft edge").default(0.0);
+    }
+}

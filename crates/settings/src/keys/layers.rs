@@ -101,6 +101,8 @@ declare_table! {
         NEAR: Key<List<Subtable>> = key("near", List(Subtable(&near::TABLE)), CONTROL);
         AWAY: Key<List<Subtable>> = key("away", List(Subtable(&away::TABLE)), CONTROL);
         WHERE: Key<List<Text>> = key("where", FIELDS, "[Fields](fields.md) that multiply the density");
+        STROKES: Key<List<Subtable>> = key("strokes", List(Subtable(&stroke::TABLE)),
+            "[Brush strokes](#strokes) that make the layer thicker, thinner or clear");
 
         SCALE_BY: Key<Subtable> = key("scale_by", Subtable(&scale_by::TABLE), "[Scales](#scale_by) each prop by a field");
         TINT: Key<Subtable> = key("tint", Subtable(&tint::TABLE), "Gives each prop a [colour](#tint)");

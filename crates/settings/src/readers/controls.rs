@@ -4,11 +4,12 @@ use super::scope::Scope;
 use crate::{
     declaration::Bounds,
     document::{Table, Value},
-    keys::{SoftRange, away, layer, mask, near, noise, soft_band},
+    keys::{SoftRange, away, layer, mask, near, noise, soft_band, stroke},
 };
+use strew_geometry::Shape;
 use strew_model::{
     Code,
-    settings::{Away, Controls, Near, Noise, Range, SoftBand},
+    settings::{Away, Controls, Near, Noise, Range, SoftBand, Stroke},
 };
 
 /// The `fade` of a `near` that has none, as a share of its `distance`.
@@ -26,6 +27,7 @@ pub fn read(table: &Table, is_attached: bool, scope: &Scope) -> Controls {
         near: table.read_tables(layer::NEAR, |table| near(table, scope)),
         away: table.read_tables(layer::AWAY, |table| away(table, scope)),
         fields: table.read_items(layer::WHERE, |item| scope.share_field(item)),
+        strokes: table.read_tables(layer::STROKES, stroke),
     }
 }
 
@@ -96,4 +98,14 @@ fn near(table: &Table, scope: &Scope) -> Option<Near> {
 fn away(table: &Table, scope: &Scope) -> Option<Away> {
     let from = table.read_with(away::FROM, |from| scope.picks(from));
     Some(Away { fade: table.read_or_default(away::FADE), distance: table.read(away::DISTANCE)?, from: from? })
+}
+
+fn stroke(table: &Table) -> Option<Stroke> {
+    let (points, width, times) = (table.read(stroke::PATH), table.read(stroke::WIDTH), table.read(stroke::TIMES));
+    let fade = table.read_or_default(stroke::FADE);
+    let shape = match (points?, width?) {
+        (points, width) if points.len() == 1 => Shape::Circle { center: points[0], radius: [0.0, width / 2.0] },
+        (points, width) => Shape::Path { points, width },
+    };
+    Some(Stroke { shape, times: times?, fade })
 }

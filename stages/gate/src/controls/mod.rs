@@ -5,6 +5,7 @@ mod field;
 pub(crate) mod mask;
 pub(crate) mod noise;
 mod region;
+mod strokes;
 mod terrain;
 
 use crate::{Rules, Surroundings};
@@ -86,6 +87,7 @@ pub(crate) fn active<'a>(rules: &'a Rules, around: &'a Surroundings) -> Vec<Cont
     controls.extend(mask::masks(rules, around));
     controls.extend(noise::noises(rules));
     controls.extend(field::fields(rules, around));
+    controls.extend(strokes::painted(&rules.controls.strokes));
     controls.extend(distance::away(rules, around));
     controls.extend(distance::near(rules, around));
     controls

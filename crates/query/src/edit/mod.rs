@@ -1,0 +1,33 @@
+//! Changes to the user's own files. Each is tried first, and written only if it holds.
+
+mod editor;
+mod heading;
+mod layer;
+mod prop;
+mod rewrite;
+
+pub use editor::{Editor, HandEdit, Undoable};
+pub(crate) use heading::can_turn;
+pub use layer::layer_numbers;
+pub use prop::Change;
+
+use prop::LineChange;
+use serde::Serialize;
+use std::path::PathBuf;
+use strew_build::{Failure, Progress, Project};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Edited {
+    pub id: String,
+    pub file: PathBuf,
+    /// The edit's line, counted from 1, unless it was cleared.
+    pub line: Option<usize>,
+}
+
+/// `strew edit`: changes the edit of one prop. One that would not hold, or would undo another, is refused.
+pub fn edit(project: &Project, id: &str, change: &Change, progress: &dyn Progress) -> Result<Edited, Failure> {
+    let change = LineChange::Typed(change.clone());
+    let proposed = project.work(progress, None, |context| prop::propose(context, id, &change))?;
+    proposed.rewrite.apply()?;
+    Ok(Edited { id: proposed.id, file: proposed.rewrite.file, line: proposed.line })
+}
