@@ -156,3 +156,15 @@ fn the_list_of_edits_has_those_of_a_layer_that_is_gone() {
     ask(&preview, json!({"ask": "clear-all", "ids": ids}));
     assert_eq!(project.read("pipeline.edits.toml"), b"# why\n");
 }
+
+#[test]
+fn a_prop_of_a_layer_that_falls_short_is_brought_back_to_where_it_was_put() {
+    let project = field(&format!("{HEAD}{}", LAYER.replace("density = 1", "count = 1")));
+    let preview = serve(&project);
+    let id = project.rows()[0].id.clone();
+    ask(&preview, json!({"ask": "move", "id": id, "to": [3, 0, 4]}));
+    ask(&preview, json!({"ask": "delete", "id": id}));
+    ask(&preview, json!({"ask": "restore", "id": id}));
+    let edits = String::from_utf8(project.read("pipeline.edits.toml")).unwrap();
+    assert!(edits.starts_with(&format!("{id} = {{ at = [3, 0, 4],")), "{edits}");
+}

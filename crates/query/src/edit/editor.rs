@@ -2,7 +2,7 @@
 
 use super::{
     Change, Edited, layer,
-    prop::{self, LineChange, ProposedLine},
+    prop::{self, LineChange, Proposal, ProposedLine},
     rewrite::Rewrite,
 };
 use crate::point::Point;
@@ -120,8 +120,8 @@ impl Editor {
         Ok(edited)
     }
 
-    fn propose(&self, project: &Project, edit: &HandEdit, progress: &dyn Progress) -> Result<ProposedLine, Failure> {
-        let line = |id: &str, change: LineChange| project.work(progress, None, |it| prop::propose(it, id, &change));
+    fn propose(&self, project: &Project, edit: &HandEdit, progress: &dyn Progress) -> Proposal {
+        let line = |id: &str, change: LineChange| prop::propose(project, id, &change, progress);
         // A failure with no mistakes is a cancellation, which the second choice must not take for a refusal.
         let either = |id: &str, first: LineChange, second: Change| match line(id, first) {
             Err(Failure(mistakes)) if !mistakes.is_empty() => line(id, LineChange::Typed(second)),
@@ -132,9 +132,7 @@ impl Editor {
             HandEdit::Prop { id, change } => line(id, LineChange::Typed(change.clone())),
             HandEdit::Drag { id, to } => either(id, LineChange::Carry(*to), Change::Move(Point::InWorld(*to))),
             HandEdit::Turn { id, degrees } => line(id, LineChange::Turn(*degrees)),
-            HandEdit::Add { layer, asset, at } => {
-                project.work(progress, None, |context| prop::propose_new(context, layer, asset, *at))
-            }
+            HandEdit::Add { layer, asset, at } => prop::propose_new(project, layer, asset, *at, progress),
             HandEdit::Restore { id } => match self.before_deletion.get(id) {
                 Some(action) => either(id, LineChange::Write(action.clone()), Change::Clear),
                 None => line(id, LineChange::Typed(Change::Clear)),

@@ -27,7 +27,7 @@ pub struct Edited {
 /// `strew edit`: changes the edit of one prop. One that would not hold, or would undo another, is refused.
 pub fn edit(project: &Project, id: &str, change: &Change, progress: &dyn Progress) -> Result<Edited, Failure> {
     let change = LineChange::Typed(change.clone());
-    let proposed = project.work(progress, None, |context| prop::propose(context, id, &change))?;
+    let proposed = prop::propose(project, id, &change, progress)?;
     proposed.rewrite.apply()?;
     Ok(Edited { id: proposed.id, file: proposed.rewrite.file, line: proposed.line })
 }

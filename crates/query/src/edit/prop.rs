@@ -8,7 +8,7 @@ use crate::point::Point;
 use glam::{DQuat, DVec3};
 use std::{collections::BTreeSet, path::Path};
 use strew_build::{
-    Context, Failure, PlacedLayer, Result, Scope, Snapshot,
+    Context, Failure, PlacedLayer, Progress, Project, Result, Scope, Snapshot,
     load::edits::{self, PropId},
     place::find_kept,
 };
@@ -50,6 +50,8 @@ pub(super) struct ProposedLine {
     pub replaced: Option<Action>,
 }
 
+pub(super) type Proposal = std::result::Result<ProposedLine, Failure>;
+
 /// The build as far as a prop's layer, with `edits_file` as the content of the edits file.
 fn build_through(context: &Context, prop: PropId, edits_file: &[u8]) -> Result<Snapshot> {
     strew_build::snapshot(
@@ -77,40 +79,63 @@ pub(super) fn with_line(context: &Context, rewrite: &Rewrite, id: &str, action: 
     Ok(Rewrite { after: Some(after.map_err(Failure)?), ..rewrite.clone() })
 }
 
-/// Builds once from the files as they are, and once with the change. One that would not hold is refused.
-pub(super) fn propose(context: &Context, name: &str, change: &LineChange) -> Result<ProposedLine> {
-    let now = edits_file(context)?;
-    if matches!(change, LineChange::Typed(Change::Clear)) {
-        let rewrite = with_line(context, &now, name.trim(), None)?;
-        return Ok(ProposedLine { id: name.trim().into(), rewrite, line: None, replaced: None });
-    }
-    let prop = edits::resolve(&context.settings, name)?;
+/// A change as it was worked out from the files as they are, before it is tried.
+struct Draft {
+    prop: PropId,
+    proposed: ProposedLine,
+    /// The layer's other edits that do not hold as things are.
+    unmet: BTreeSet<u64>,
+    /// For the deletion of a held prop: the file without its line.
+    cleared: Option<Rewrite>,
+}
+
+fn draft(context: &Context, name: &str, change: &LineChange) -> Result<Draft> {
+    let (now, prop) = (edits_file(context)?, edits::resolve(&context.settings, name)?);
     let snapshot = build_through(context, prop, now.bytes())?;
     let layer = &snapshot.layers[prop.layer].placed;
     let id = prop_name(&layer.settings.id, prop.id);
     let replaced = edit_of(&snapshot, prop).map(|edit| edit.edit.action.clone());
     let action = action(&snapshot, context, prop, change)?;
-    if action == Action::Delete && matches!(replaced, Some(Action::Keep(_))) {
+    let deletes_held = action == Action::Delete && matches!(replaced, Some(Action::Keep(_)));
+    Ok(Draft {
+        prop,
+        unmet: layer.unmet_edits.keys().copied().filter(|other| *other != prop.id).collect(),
+        cleared: deletes_held.then(|| with_line(context, &now, &id, None)).transpose()?,
+        proposed: ProposedLine { rewrite: with_line(context, &now, &id, Some(&action))?, id, line: None, replaced },
+    })
+}
+
+/// Builds once from the files as they are, and once with the change. One that would not hold is refused.
+///
+/// Each build has a context of its own, or it would take the shortfalls of the one before for mistakes in its input.
+pub(super) fn propose(project: &Project, name: &str, change: &LineChange, progress: &dyn Progress) -> Proposal {
+    if matches!(change, LineChange::Typed(Change::Clear)) {
+        let rewrite = project.work(progress, None, |it| with_line(it, &edits_file(it)?, name.trim(), None))?;
+        return Ok(ProposedLine { id: name.trim().into(), rewrite, line: None, replaced: None });
+    }
+    let Draft { prop, proposed, unmet, cleared } = project.work(progress, None, |it| draft(it, name, change))?;
+    if let Some(rewrite) = cleared {
         // A prop that only its edit holds here, as after a change of seed, goes when that does.
-        let rewrite = with_line(context, &now, &id, None)?;
-        let cleared = build_through(context, prop, rewrite.bytes())?;
-        if find(context, &cleared.layers[prop.layer].placed, prop.id)?.is_none() {
-            return Ok(ProposedLine { id, rewrite, line: None, replaced });
+        let is_gone = project.work(progress, None, |context| {
+            let snapshot = build_through(context, prop, rewrite.bytes())?;
+            Ok(find(context, &snapshot.layers[prop.layer].placed, prop.id)?.is_none())
+        })?;
+        if is_gone {
+            return Ok(ProposedLine { rewrite, ..proposed });
         }
     }
-    let rewrite = with_line(context, &now, &id, Some(&action))?;
-    let unmet = layer.unmet_edits.keys().copied().filter(|other| *other != prop.id).collect();
-    Ok(ProposedLine { line: verify(context, prop, &rewrite, &unmet)?, id, rewrite, replaced })
+    let line = project.work(progress, None, |context| verify(context, prop, &proposed.rewrite, &unmet))?;
+    Ok(ProposedLine { line, ..proposed })
 }
 
 /// A prop that was never one of the layer's candidates. Its id is a hash of the edits so far and of itself.
-pub(super) fn propose_new(context: &Context, layer: &str, asset: &str, at: DVec3) -> Result<ProposedLine> {
+pub(super) fn propose_new(project: &Project, layer: &str, asset: &str, at: DVec3, progress: &dyn Progress) -> Proposal {
     /// Millimetres, which keep the line short.
     const STEPS_PER_METRE: f64 = 1000.0;
-    let at = (at * STEPS_PER_METRE).round() / STEPS_PER_METRE;
-    let address = Address::of(&String::from_utf8_lossy(&edits::read(context)?)).named(&format!("{asset} {at}"));
+    let (at, so_far) = ((at * STEPS_PER_METRE).round() / STEPS_PER_METRE, project.work(progress, None, edits::read)?);
+    let address = Address::of(&String::from_utf8_lossy(&so_far)).named(&format!("{asset} {at}"));
     let keep = Keep { at: Some(plan(at)), height: Some(at.y), asset: Some(asset.into()), ..Keep::default() };
-    propose(context, &prop_name(layer, address.0), &LineChange::Write(Action::Keep(keep)))
+    propose(project, &prop_name(layer, address.0), &LineChange::Write(Action::Keep(keep)), progress)
 }
 
 /// One of a layer's props before bed-in, with its family.
