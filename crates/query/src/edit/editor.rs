@@ -1,8 +1,8 @@
 //! The edits that the preview makes, and the history that undoes them.
 
 use super::{
-    Change, Edited, layer,
-    prop::{self, LineChange, Proposal, ProposedLine},
+    layer,
+    prop::{self, Change, Edited, LineChange, Proposal, ProposedLine},
     rewrite::Rewrite,
 };
 use crate::point::Point;

@@ -9,20 +9,10 @@ mod rewrite;
 pub use editor::{Editor, HandEdit, Undoable};
 pub(crate) use heading::can_turn;
 pub use layer::layer_numbers;
-pub use prop::Change;
+pub use prop::{Change, Edited};
 
 use prop::LineChange;
-use serde::Serialize;
-use std::path::PathBuf;
 use strew_build::{Failure, Progress, Project};
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Edited {
-    pub id: String,
-    pub file: PathBuf,
-    /// The edit's line, counted from 1, unless it was cleared.
-    pub line: Option<usize>,
-}
 
 /// `strew edit`: changes the edit of one prop. One that would not hold, or would undo another, is refused.
 pub fn edit(project: &Project, id: &str, change: &Change, progress: &dyn Progress) -> Result<Edited, Failure> {

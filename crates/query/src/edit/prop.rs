@@ -6,7 +6,11 @@ use super::{
 };
 use crate::point::Point;
 use glam::{DQuat, DVec3};
-use std::{collections::BTreeSet, path::Path};
+use serde::Serialize;
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 use strew_build::{
     Context, Failure, PlacedLayer, Progress, Project, Result, Scope, Snapshot,
     load::edits::{self, PropId},
@@ -27,6 +31,14 @@ pub enum Change {
     Delete,
     /// Removes the prop's edit.
     Clear,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Edited {
+    pub id: String,
+    pub file: PathBuf,
+    /// The edit's line, counted from 1, unless it was cleared.
+    pub line: Option<usize>,
 }
 
 /// What is to become of one prop's line.

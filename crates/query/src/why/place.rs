@@ -74,7 +74,8 @@ pub fn why_place(snapshot: &Snapshot, context: &Context, point: Point) -> Result
         Ok(LayerAnswer { layer: layer.settings.name.clone(), trials, nearest: nearest(context, layer, at, height)? })
     };
     let layers: Vec<LayerAnswer> = snapshot.layers.iter().map(|built| answer(&built.placed)).collect::<Result<_>>()?;
-    let opening = of_place(snapshot, context, at, height, &layers)?;
+    let rules = |answer: &LayerAnswer| answer.trials.iter().map(|trial| Some(trial.refusal.as_ref()?.rule)).collect();
+    let opening = of_place(snapshot, context, at, height, &Vec::from_iter(layers.iter().map(rules)))?;
     Ok(PlaceAnswer { at, height, fields: values_at(snapshot, context, at, height)?, layers, opening })
 }
 

@@ -1,9 +1,6 @@
 //! What to say first about a bare place: that a prop was deleted there, or else what the layer that matters did.
 
-use super::{
-    opening::{Lines, Opening},
-    place::{LayerAnswer, Trial},
-};
+use super::opening::{Lines, Opening};
 use crate::candidate::candidates;
 use glam::{DVec2, DVec3};
 use serde::Serialize;
@@ -50,32 +47,34 @@ enum Bearing {
 struct Voice<'a> {
     layer: &'a PlacedLayer,
     setup: &'a PartSetup,
-    trial: &'a Trial,
+    /// What refused a prop of it there.
+    rule: Option<Reason>,
     bearing: Bearing,
     /// To the part's nearest prop.
     distance: f64,
 }
 
+/// `rules` has, for each part of each layer, what refused a prop of it there.
 pub(super) fn of_place(
     snapshot: &Snapshot,
     context: &Context,
     at: DVec2,
     height: Option<f64>,
-    answers: &[LayerAnswer],
+    rules: &[Vec<Option<Reason>>],
 ) -> Result<PlaceOpening> {
     let distance = |other: DVec3| (plan(other) - at).extend(height.map_or(0.0, |y| other.y - y)).length();
     let order =
         |a: &Voice, b: &Voice| (a.bearing as u8).cmp(&(b.bearing as u8)).then(a.distance.total_cmp(&b.distance));
     let mut voices: Vec<Voice> = Vec::new();
-    for (layer, answer) in snapshot.layers.iter().map(|built| &built.placed).zip(answers) {
+    for (layer, rules) in snapshot.layers.iter().map(|built| &built.placed).zip(rules) {
         let mut of_parts = Vec::new();
-        for ((setup, part), trial) in layer.planned.iter().zip(&layer.parts[layer.held_parts..]).zip(&answer.trials) {
+        for ((setup, part), &rule) in layer.planned.iter().zip(&layer.parts[layer.held_parts..]).zip(rules) {
             let mut nearest = SURROUNDINGS;
             for kept in part.kept_in(Rect::around(at, SURROUNDINGS), context.settings.tile_size) {
                 nearest =
                     context.load(kept.placed)?.props.iter().map(|prop| distance(prop.spot)).fold(nearest, f64::min);
             }
-            of_parts.push(Voice { layer, setup, trial, bearing: bearing(setup, trial, nearest), distance: nearest });
+            of_parts.push(Voice { layer, setup, rule, bearing: bearing(setup, rule, nearest), distance: nearest });
         }
         voices.extend(of_parts.into_iter().min_by(order));
     }
@@ -96,8 +95,8 @@ fn goes_anywhere(setup: &PartSetup) -> bool {
     matches!(setup.plan.pattern, Pattern::Even | Pattern::Band(_))
 }
 
-fn bearing(setup: &PartSetup, trial: &Trial, nearest: f64) -> Bearing {
-    match trial.refusal.as_ref().map(|obstacle| obstacle.rule) {
+fn bearing(setup: &PartSetup, rule: Option<Reason>, nearest: f64) -> Bearing {
+    match rule {
         Some(Reason::WrongGround | Reason::OutsideRegion) => Bearing::NotItsGround,
         Some(Reason::Painted) => Bearing::ClearedByHand,
         Some(Reason::Excluded) if nearest < SURROUNDINGS => Bearing::ClearedByHand,
@@ -109,8 +108,7 @@ fn bearing(setup: &PartSetup, trial: &Trial, nearest: f64) -> Bearing {
 impl Voice<'_> {
     /// A prop in the way is not the reason where the pattern would put none anyway.
     fn refusal(&self) -> Option<Reason> {
-        let rule = self.trial.refusal.as_ref().map(|obstacle| obstacle.rule);
-        rule.filter(|rule| rule.is_from_gate() || goes_anywhere(self.setup))
+        self.rule.filter(|rule| rule.is_from_gate() || goes_anywhere(self.setup))
     }
 
     fn gist(&self) -> &'static str {
