@@ -28,6 +28,21 @@ pub struct Step {
     pub facts: Value,
 }
 
+impl Step {
+    /// What people call it, which is the name of the preview's button for that stage.
+    pub fn title(&self) -> &'static str {
+        match self.stage {
+            "gate" => "Candidates",
+            "features" => "Drawn",
+            "orient" => "Oriented",
+            "seat" => "Seated",
+            "topup" => "Kept",
+            "edits" => "By hand",
+            _ => "Finished",
+        }
+    }
+}
+
 /// In degrees, from a unit normal.
 fn slope(normal: DVec3) -> f64 {
     angle_between(normal, DVec3::Y).to_degrees()

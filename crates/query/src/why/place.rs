@@ -1,5 +1,6 @@
 //! Why nothing is at a point: puts the point itself through the stages.
 
+use super::place_opening::{PlaceOpening, of_place};
 use crate::{
     candidate::candidates,
     fields::{FieldValue, values_at},
@@ -31,6 +32,7 @@ pub struct PlaceAnswer {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<FieldValue>,
     pub layers: Vec<LayerAnswer>,
+    pub opening: PlaceOpening,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -87,12 +89,10 @@ pub fn why_place(snapshot: &Snapshot, context: &Context, point: Point) -> Result
             nearest: nearest(context, layer, at, height)?,
         })
     };
-    Ok(PlaceAnswer {
-        at,
-        height,
-        fields: values_at(snapshot, context, at, height)?,
-        layers: snapshot.layers.iter().map(|built| answer(&built.placed)).collect::<Result<_>>()?,
-    })
+    let layers: Vec<LayerAnswer> = snapshot.layers.iter().map(|built| answer(&built.placed)).collect::<Result<_>>()?;
+    let rules = |answer: &LayerAnswer| answer.trials.iter().map(|trial| Some(trial.refusal.as_ref()?.rule)).collect();
+    let opening = of_place(snapshot, context, at, height, &Vec::from_iter(layers.iter().map(rules)))?;
+    Ok(PlaceAnswer { at, height, fields: values_at(snapshot, context, at, height)?, layers, opening })
 }
 
 /// Those of the build's shortfalls that point at one of the layer's keys.
