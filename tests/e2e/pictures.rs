@@ -248,3 +248,17 @@ fn a_cut_shows_the_room_under_a_roof_and_inks_its_walls() {
     assert_eq!(cut.over(-6.0, -6.0), cut.over(-9.5, 9.5), "the roof still casts its shadow");
     project.run(&["render", "--output", "none.png", "--cut", "-1"]).exits(2).says("lowest point is at 0.00");
 }
+
+#[test]
+fn a_level_that_is_drawn_alone_shows_an_earlier_builds_props() {
+    let props = Node::new("strew_props").child(painted("brick", [2.0; 3], [0.0; 3], RED));
+    let project = Project::with(&[flat(20.0), props], &[]);
+    assert!(is_red(Picture::of(&project, "level.glb --view plan --size 100x100").pixel(50, 50)));
+}
+
+#[test]
+fn a_close_up_of_a_place_under_the_ground_is_taken_from_over_it() {
+    let project = brickyard(&[], "", &["count = 1", "within = { center = [0, 0], radius = 0.4 }"]);
+    let red = Picture::of(&project, "--at 0,-0.5,0 --distance 3 --size 160x100").red_pixels();
+    assert_between(red.len() as f64, 200.0, 1500.0);
+}

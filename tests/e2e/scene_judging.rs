@@ -238,3 +238,15 @@ fn a_deep_rock_stays_if_a_quarter_of_its_kind_are_bedded() {
     let rocks = depths.map(|(depth, at)| thing(&format!("Rock.{at}"), [1.0; 3], [2.0 * f64::from(at), -depth, 0.0]));
     assert_untouched(&on_flat(rocks), &[]);
 }
+
+#[test]
+fn a_tree_that_grows_through_a_roof_is_an_error_and_is_not_raised_on_to_it() {
+    let tree = |x: f64| Node::of("Oak", Mesh::cylinder(0.2, 6.0, 8)).at([x, -0.05, 0.0], 0.0);
+    let roof = || block("Roof", [5.0, 0.2, 5.0], [0.0, 2.8, 0.0]);
+    for building in [block("House", [5.0, 3.0, 5.0], [0.0; 3]), roof()] {
+        let project = on_flat([building.clone(), tree(0.0)]);
+        assert_eq!(project.audit(&[]).exits(1).says("grows 2.95 m out of its top").faults(), ["Oak overlap"]);
+        assert!(changed(&project.reseat(&[]).exits(1)).is_empty());
+        on_flat([building, tree(4.0)]).audit(&[]).clean();
+    }
+}

@@ -59,7 +59,7 @@ impl Scene {
             Subject::Everything => {
                 (self.some_props(MOST_PROPS_FRAMED).flat_map(|prop| self.corners(prop)).collect(), None)
             }
-            Subject::Point(point) => (vec![self.resolve(point, 0.0)], None),
+            Subject::Point(point) => (vec![self.out_of_the_ground(self.resolve(point, 0.0))], None),
             Subject::Prop(prop) => (self.corners(prop).collect(), Some(prop)),
         };
         if points.is_empty() {

@@ -59,6 +59,13 @@ impl Scene {
         self.first_hit_among(ray, |instance| !self.props.contains(&instance)).map(|hit| ray.at(hit.on_model.distance).y)
     }
 
+    /// A point that is under all of the level is raised to it, since no camera could see it.
+    pub(crate) fn out_of_the_ground(&self, point: DVec3) -> DVec3 {
+        let ray = Ray { origin: point + DVec3::Y * LEAST_START_RISE, direction: Vec3::Y };
+        let over = self.first_hit_among(ray, |instance| !self.props.contains(&instance));
+        over.filter(|_| self.floor(ray.origin).is_none()).map_or(point, |hit| ray.at(hit.on_model.distance))
+    }
+
     /// Whether most of what surrounds a point is seen from behind, as within a wall or a tree's crown.
     fn is_enclosed(&self, origin: DVec3) -> bool {
         let rays = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|direction| Ray { origin, direction });

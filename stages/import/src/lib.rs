@@ -39,4 +39,6 @@ pub use node_frames::parents;
 pub use prop_mesh::prop_mesh;
 pub use prop_rims::rim_of_prop;
 pub use turned_heightmap::{HEIGHTMAP_COLOUR, heightmap_appearance, heightmap_scene, turned_placement};
-pub use visible::{drawn_only_by_godot, drop_ignored, read_appearance, read_asset_appearance, read_scene};
+pub use visible::{
+    drawn_only_by_godot, drop_ignored, read_appearance, read_asset_appearance, read_scene, read_whole_appearance,
+};

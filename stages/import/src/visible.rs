@@ -41,7 +41,12 @@ pub fn read_appearance(source: &Source, prop: Option<&str>) -> Result<(Appearanc
     read_asset_appearance(source, prop, &[], true)
 }
 
-/// The same under a family's `ignore` and `vertex_colors`.
+/// How a file looks when it is shown alone. An earlier build's props are then a part of what there is to see.
+pub fn read_whole_appearance(source: &Source) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
+    strew_formats::read_appearance_with_props(source, |uses| Ok(as_drawn(source, uses)))
+}
+
+/// A prop's appearance under a family's `ignore` and `vertex_colors`.
 pub fn read_asset_appearance(
     source: &Source,
     prop: Option<&str>,

@@ -172,6 +172,9 @@ jobs! {
 
     "import.level-appearance": ReadLevelAppearance { source: Artifact<Source>, ignore: Vec<Pick> => Key("ignore") } -> Look,
     |inputs| strew_import::read_level_appearance(&*inputs.get(*source)?, ignore)?;
+
+    "import.whole-appearance": ReadWholeAppearance { source: Artifact<Source> } -> Look,
+    |inputs| strew_import::read_whole_appearance(&*inputs.get(*source)?)?;
 }
 
 job_struct! {

@@ -3,7 +3,9 @@
 use crate::{
     context::Context,
     failure::{Result, blame},
-    jobs::import::{DrawTurned, LevelScene, Look, PlacedLook, ReadAppearance, ReadLevelAppearance},
+    jobs::import::{
+        DrawTurned, LevelScene, Look, PlacedLook, ReadAppearance, ReadLevelAppearance, ReadWholeAppearance,
+    },
     load::{family::LoadedFamily, godot::ModelFile, level::turned_heightmap},
 };
 use strew_formats::Companions;
@@ -36,7 +38,11 @@ pub fn of_level(context: &Context) -> Result<Vec<PlacedLook>> {
     let mut looks =
         context.each("appearance", &Vec::from_iter(level.files.iter().enumerate()), |&(index, entry)| {
             let source = ModelFile::of_level(context, entry)?.lend(context, Companions::All)?;
-            let look = context.run(&entry.file, None, &ReadLevelAppearance { source, ignore: level.ignore.clone() });
+            let look = if context.options.names_a_level() && level.ignore.is_empty() {
+                context.run(&entry.file, None, &ReadWholeAppearance { source })
+            } else {
+                context.run(&entry.file, None, &ReadLevelAppearance { source, ignore: level.ignore.clone() })
+            };
             Ok(placed(entry, look.map_err(|error| blame(error, context.place(&format!("level.files.{index}"))))?))
         })?;
     for (index, heightmap) in level.heightmaps.iter().enumerate().filter(|(_, heightmap)| heightmap.yaw != 0.0) {

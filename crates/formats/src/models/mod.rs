@@ -55,8 +55,22 @@ pub fn read_appearance(
     source: &Source,
     mut select: impl FnMut(MeshUses) -> Result<MeshUses, Diagnostic>,
 ) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
-    let (appearance, warnings) =
-        with_reader(source, |reader| reader.read_appearance(source, &mut to_bake(&mut select)))?;
+    appearance_from(source, |reader| reader.read_appearance(source, &mut to_bake(&mut select)))
+}
+
+/// As [`read_appearance`], with an earlier build's props.
+pub fn read_appearance_with_props(
+    source: &Source,
+    mut select: impl FnMut(MeshUses) -> Result<MeshUses, Diagnostic>,
+) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
+    appearance_from(source, |reader| reader.read_appearance_with_props(source, &mut to_bake(&mut select)))
+}
+
+fn appearance_from(
+    source: &Source,
+    read: impl FnOnce(&dyn ModelReader) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic>,
+) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
+    let (appearance, warnings) = with_reader(source, read)?;
     Ok((appearance, warnings.into_iter().map(|warning| inside(&source.name, warning)).collect()))
 }
 

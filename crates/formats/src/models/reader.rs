@@ -57,4 +57,13 @@ pub trait ModelReader {
 
     /// The mesh to draw, and a warning for each texture that is left out.
     fn read_appearance(&self, source: &Source, select: Select) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic>;
+
+    /// The same with an earlier build's props. Only a format that strew writes needs to provide this.
+    fn read_appearance_with_props(
+        &self,
+        source: &Source,
+        select: Select,
+    ) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
+        self.read_appearance(source, select)
+    }
 }

@@ -185,7 +185,7 @@ fn measure(scene: &FoundScene, index: usize, of: Trait) -> f64 {
         Trait::InWall => f64::from(checks::overlaps(scene, index, true)),
         Trait::InProp => f64::from(checks::overlaps(scene, index, false)),
         Trait::OnEdge => f64::from(checks::is_on_edge(scene, index)),
-        Trait::Covered => f64::from(seating.cover.is_some()),
+        Trait::Covered => f64::from(seating.cover.or(seating.roof).is_some()),
         Trait::Hangs => f64::from(seating.rest().is_none() && !seating.links.is_empty()),
     }
 }

@@ -43,6 +43,8 @@ pub(super) struct Seating {
     pub is_on_own_ground: bool,
     /// The lowest surface of the level over its centre. It is looked for only if the user has said where props belong.
     pub cover: Option<Hit>,
+    /// The roof that it grows through.
+    pub roof: Option<Hit>,
     pub normal: DVec3,
     /// In degrees, from where its up should be; or if it is fallen, from the ground's normal to its shortest axis.
     pub tilt: f64,
@@ -97,6 +99,7 @@ impl Seating {
             ground,
             is_on_own_ground: surfaces.any(|surface| body.context.belongs_on(surface)),
             cover: ground.filter(|_| is_sited).and_then(|ground| cover(scene, size, ground)),
+            roof: scene.roof_pierced_by(index),
             normal: if is_on_prop { DVec3::Y } else { stance.normal },
             tilt,
             askew,
@@ -287,7 +290,7 @@ fn underground(scene: &FoundScene, own: PosedMesh, index: usize, links: &[Link])
 /// The link of a plant whose footing is wholly under the ground that its crown comes out of.
 fn trunk_underground(scene: &FoundScene, footing: PosedMesh, index: usize) -> Option<Link> {
     let (found, bounds, mut hits) = (&scene.props[index], footing.bounds, Vec::new());
-    (found.rest == Rest::Planted && found.is_natural).then_some(())?;
+    (found.rest == Rest::Planted && found.is_natural && scene.roof_pierced_by(index).is_none()).then_some(())?;
     scene.terrain.ground.column(plan(bounds.centre()), &mut hits);
     let over = hits.iter().rfind(|hit| hit.y > bounds.high.y && !scene.is_water[hit.surface as usize])?;
     let meeting = Meeting { scene, own: footing, other: Other::Level };

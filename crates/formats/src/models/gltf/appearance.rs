@@ -12,8 +12,13 @@ use crate::models::visible_parts::{Attribute, Parts, bake};
 use glam::DVec3;
 use strew_model::{Appearance, Diagnostic, Source, mirrors};
 
-pub fn read_appearance(source: &Source, select: Select) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
-    let file = File::open(source)?;
+pub fn read_appearance(
+    source: &Source,
+    keeps_props: bool,
+    select: Select,
+) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
+    let mut file = File::open(source)?;
+    file.root.keeps_props = keeps_props;
     let scene = decode(&file, select(mesh_uses(&file)?)?.nodes)?;
     let (mut materials, mut parts) = (Materials::new(&file), Parts::default());
     for node in &scene.nodes {

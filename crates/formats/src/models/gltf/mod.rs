@@ -57,6 +57,14 @@ impl ModelReader for Gltf {
     }
 
     fn read_appearance(&self, source: &Source, select: Select) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
-        appearance::read_appearance(source, select)
+        appearance::read_appearance(source, false, select)
+    }
+
+    fn read_appearance_with_props(
+        &self,
+        source: &Source,
+        select: Select,
+    ) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
+        appearance::read_appearance(source, true, select)
     }
 }

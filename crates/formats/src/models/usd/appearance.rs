@@ -23,9 +23,13 @@ struct Piece {
     material: Option<Material>,
 }
 
-pub fn read_appearance(source: &Source, select: Select) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
+pub fn read_appearance(
+    source: &Source,
+    keeps_props: bool,
+    select: Select,
+) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
     let stage = Stage::open(source)?;
-    let (uses, shapes, _) = shape_uses(&stage, false)?;
+    let (uses, shapes, _) = shape_uses(&stage, keeps_props)?;
     let (mut nodes, mut materials, mut parts) = (select(uses)?.nodes, Materials::new(&stage), Parts::default());
     let used = renumber_meshes(&mut nodes).into_iter().map(|number| pieces(&shapes[number as usize], &mut materials));
     let pieces = used.collect::<Result<Vec<_>, _>>()?;

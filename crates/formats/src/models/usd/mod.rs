@@ -55,6 +55,14 @@ impl ModelReader for Usd {
     }
 
     fn read_appearance(&self, source: &Source, select: Select) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
-        guarded(|| appearance::read_appearance(source, select))
+        guarded(|| appearance::read_appearance(source, false, select))
+    }
+
+    fn read_appearance_with_props(
+        &self,
+        source: &Source,
+        select: Select,
+    ) -> Result<(Appearance, Vec<Diagnostic>), Diagnostic> {
+        guarded(|| appearance::read_appearance(source, true, select))
     }
 }

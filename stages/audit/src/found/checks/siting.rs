@@ -1,4 +1,4 @@
-//! A prop that is not where the user has said that props belong, or is over nothing.
+//! A prop that is not where the user has said that props belong, is over nothing, or grows through a roof.
 
 use super::{
     Flaw, Remedy, Subject,
@@ -15,8 +15,8 @@ use strew_model::{Check, settings::Rest};
 const WRONG_GROUND_BADNESS: f64 = 50.0;
 const UNDER_COVER_BADNESS: f64 = 20.0;
 
-pub(super) fn flaws(subject: &Subject, groups: &GroupsInTheAir) -> [Option<Flaw>; 2] {
-    [wrong_ground(subject, groups), under_cover(subject)]
+pub(super) fn flaws(subject: &Subject, groups: &GroupsInTheAir) -> [Option<Flaw>; 3] {
+    [wrong_ground(subject, groups), through_roof(subject), under_cover(subject)]
 }
 
 fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
@@ -41,6 +41,25 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
         badness: WRONG_GROUND_BADNESS,
         message,
         mend: format!("move it onto {}", if allowed.is_empty() { "the level".into() } else { allowed.join(" or ") }),
+        remedy: Remedy::MISPLACED,
+    })
+}
+
+fn through_roof(subject: &Subject) -> Option<Flaw> {
+    let Subject { scene, size, seating, .. } = *subject;
+    let roof = seating.roof?;
+    let (name, above) = (scene.name(Other::Level, roof.surface), size.bounds.high.y - roof.y);
+    let limit = scene.threshold(Check::Overlap).unwrap_or(size.visible_gap());
+    (above > limit).then(|| Flaw {
+        check: Check::Overlap,
+        // Trees that all come through something are under a canopy that was taken for level.
+        is_visible: !subject.is_habit(Trait::Covered),
+        at: size.bounds.centre().with_y(roof.y),
+        value: above,
+        limit,
+        badness: WRONG_GROUND_BADNESS,
+        message: format!("stands in {name}, and grows {} out of its top", centimetres(above)),
+        mend: format!("move it out of {name}"),
         remedy: Remedy::MISPLACED,
     })
 }
