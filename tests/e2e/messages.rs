@@ -143,6 +143,10 @@ mends! {
         let before = forty("field.far = { distance = { to = 'Post' }, ramp = [8, 9] }", "where = 'far'");
         follow_by(&project, reason, "`ramp`", &before, ["[8, 9]", "[1, 9]"]);
     };
+    the_mend_of_painted_works: "painted" => |reason| {
+        let before = forty("", "strokes = [{ times = 0, width = 20, path = [[-9, 0], [9, 0]] }]");
+        follow_by(&stakes_on(&[flat(4.0)]), reason, "`strokes`", &before, ["width = 20", "width = 2"]);
+    };
     the_mend_of_avoided_works: "avoided" => |reason| {
         let project = stakes_on(&[flat(4.0), block("Post", [0.2, 1.0, 0.2], [0.0; 3]), block("Rug", [9.0, 0.01, 9.0], [0.0; 3])]);
         let before = forty("", "avoid = ['Post', 'Rug']").replace("'Ground'", "['Ground', 'Rug']");
@@ -235,7 +239,8 @@ fn near_is_blamed_when_it_refuses_more_than_the_slope() {
     // This place is both too steep and too far.
     let project = stakes_on(&level);
     let (said, text, answer) = ask_after_shortfall(project.pipeline(&forty("", &near(0.5))), "7,6");
-    assert!(text.lines().next().unwrap().ends_with(&said), "{text}");
+    assert!(text.starts_with("No `things` here, because it is outside the band."), "{text}");
+    assert!(text.lines().find(|line| line.starts_with("things")).unwrap().ends_with(&said), "{text}");
     assert_eq!(answer["trials"][0]["refusal"]["rule"], "outside-band");
     assert!(text.contains("also refused as `slope`"), "{text}");
 }

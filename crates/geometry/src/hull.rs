@@ -130,21 +130,6 @@ impl Hull {
         }
     }
 
-    /// The part of the segment from `a` to `b` inside the hull with its faces pushed out by `margin` (Cyrus-Beck).
-    pub fn clip_segment(&self, a: DVec3, b: DVec3, margin: f64) -> Option<[DVec3; 2]> {
-        let (mut enter, mut leave) = (0.0f64, 1.0f64);
-        for plane in &self.planes {
-            let (at_a, at_b) = (plane.distance(a) - margin, plane.distance(b) - margin);
-            match (at_a > 0.0, at_b > 0.0) {
-                (true, true) => return None,
-                (true, false) => enter = enter.max(at_a / (at_a - at_b)),
-                (false, true) => leave = leave.min(at_a / (at_a - at_b)),
-                (false, false) => {}
-            }
-        }
-        (enter <= leave).then(|| [a + (b - a) * enter, a + (b - a) * leave])
-    }
-
     /// Each edge as its two ends.
     pub fn segments(&self) -> impl Iterator<Item = [DVec3; 2]> + '_ {
         self.edges.iter().map(|edge| edge.map(|end| self.vertices[end as usize]))

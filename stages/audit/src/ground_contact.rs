@@ -51,7 +51,7 @@ pub(crate) struct GroundContact {
     vertex_probes: usize,
     /// The probe with the least gap; none when there is no ground at all.
     pub lowest: Option<Probe>,
-    /// Whether some of a planted prop's soles have no ground under them.
+    /// Whether some of a planted prop's soles have no ground under them, other than over a crack.
     pub is_foot_over_nothing: bool,
     /// The ground under its centre, if that was found on the way.
     pub under_centre: Option<Hit>,
@@ -147,7 +147,7 @@ impl GroundContact {
                 let at = body.transform.transform_point3(point);
                 match finder.under(at) {
                     Some(hit) => self.probes.push(Probe { at, gap: at.y - hit.y, surface: hit.surface }),
-                    None => self.is_foot_over_nothing = true,
+                    None => self.is_foot_over_nothing |= !finder.is_crack(at),
                 }
             }
         }

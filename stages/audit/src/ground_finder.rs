@@ -2,8 +2,8 @@
 
 use crate::{body::Body, tolerance::VISIBLE};
 use glam::DVec3;
-use std::cell::RefCell;
-use strew_geometry::{Ground, Hit, lift, plan};
+use std::{cell::RefCell, f64::consts::PI};
+use strew_geometry::{Ground, Hit, heading, lift, plan};
 
 /// A surface this far over a planted prop's foot is overhead, however tall the prop.
 const FOOT_ROOM: f64 = 1.5;
@@ -11,6 +11,9 @@ const FOOT_ROOM: f64 = 1.5;
 const SHALLOW: f64 = 0.25;
 /// Surfaces nearer in height than this coincide.
 const COINCIDENT: f64 = 1e-4;
+/// The sides of a crack are looked for along this many lines, at this many steps of `VISIBLE` each way.
+const CRACK_LINES: u32 = 4;
+const CRACK_STEPS: u32 = 10;
 
 pub(crate) struct GroundFinder<'a> {
     body: &'a Body<'a>,
@@ -51,6 +54,15 @@ impl<'a> GroundFinder<'a> {
     pub fn one_plane(&self) -> Option<Hit> {
         let ([height_field], true) = (self.ground.height_fields(), self.ground.has_no_mesh()) else { return None };
         height_field.is_one_plane(self.body.bounds).then(|| self.under(lift(self.body.centre(), self.body.bottom)))?
+    }
+
+    /// Whether a point with no ground under it has ground close by on two opposite sides.
+    #[cold]
+    pub fn is_crack(&self, point: DVec3) -> bool {
+        let has_side =
+            |way: DVec3| (1..=CRACK_STEPS).any(|step| self.under(point + way * VISIBLE * f64::from(step)).is_some());
+        let mut ways = (0..CRACK_LINES).map(|line| lift(heading(PI * f64::from(line) / f64::from(CRACK_LINES)), 0.0));
+        ways.any(|way| has_side(way) && has_side(-way))
     }
 
     /// The centre of the footprint, on the ground.

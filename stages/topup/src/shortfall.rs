@@ -96,7 +96,9 @@ fn with_mend(what: String, counts: &CandidateCounts, layer: Option<&Layer>) -> D
     let cause = format!("{count} of {}{} ({meaning}{blocker})", counts.candidates(), refused_as(reason));
     let mend = layer.map_or(mend, |layer| mend_for(layer, reason));
     // A floor that is read with the wrong axis up is a wall.
-    let is_all_steep = reason == Reason::Slope && count == counts.candidates();
+    let is_all_steep = reason == Reason::Slope
+        && count == counts.candidates()
+        && layer.is_none_or(|layer| layer.controls.slope.range[0] <= 0.0);
     let doubt = if is_all_steep { r#". Is the level Z-up? If so, give its file `up = "z"`"# } else { "" };
     Code::Shortfall.error(format!("{what}: {cause}")).help(format!("{mend}{doubt}"))
 }
