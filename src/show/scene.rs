@@ -43,7 +43,9 @@ pub fn decisions(decisions: &[Decision], written: Option<&Path>) -> String {
 pub fn styles(styles: &[KindStyle]) -> String {
     let sunk = styles.iter().filter_map(|style| Some(format!("{} ({:.0}%)", style.kind, 100.0 * style.sunk?)));
     let overlapping = styles.iter().filter(|style| style.overlaps).map(|style| style.kind.clone());
-    let line = |(what, kinds): (&str, Vec<String>)| {
+    let line = |(what, mut kinds): (&str, Vec<String>)| {
+        let mut seen = std::collections::BTreeSet::new();
+        kinds.retain(|kind| seen.insert(kind.clone()));
         (!kinds.is_empty())
             .then(|| format!("{what} as a rule, so not faulted for it: {}.\n", printable(&some_of(kinds))))
     };

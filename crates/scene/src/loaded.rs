@@ -106,7 +106,8 @@ fn scene_prop(found: &FoundProp, id: u64) -> SceneProp {
         pose: Pose::Resting,
         group: None,
     };
-    let FoundProp { kind, rest, is_natural, is_unnamed, is_from_a_build, is_knocked_over, shape, .. } = *found;
+    let FoundProp { kind, rest, is_natural, is_unnamed, is_from_a_build, is_knocked_over, is_skinned, shape, .. } =
+        *found;
     SceneProp {
         name: found.name.clone(),
         kind,
@@ -115,6 +116,7 @@ fn scene_prop(found: &FoundProp, id: u64) -> SceneProp {
         is_unnamed,
         is_from_a_build,
         is_knocked_over,
+        is_skinned,
         shape,
         prop,
     }

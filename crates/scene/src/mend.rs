@@ -155,7 +155,8 @@ impl Mender<'_, '_> {
         let (scene, mut parts) = (&*self.scene, self.scene.assembly(prop));
         // What it has sunk into is no part of it.
         if matches!(error.remedy, Remedy::Move(by) if by.y > 0.0) {
-            parts.retain(|&part| scene.bounds(part).low.y >= scene.bounds(prop).low.y);
+            let is_above = |part: usize| scene.bounds(part).low.y >= scene.bounds(prop).low.y;
+            parts.retain(|&part| is_above(part) || scene.group_in_the_air(part).is_some());
         }
         // What floats touches nothing firm, so all that it touches comes down with it, and nothing else.
         if matches!(error.remedy, Remedy::Move(by) if by.y < 0.0) {
@@ -163,7 +164,8 @@ impl Mender<'_, '_> {
             parts = group.map_or(vec![prop], Vec::from_iter);
         }
         // What was tipped with it is never left behind.
-        let least = if error.remedy == Remedy::Stand { scene.tipped_with(prop) } else { vec![prop] };
+        let mut least = if error.remedy == Remedy::Stand { scene.tipped_with(prop) } else { vec![prop] };
+        least.extend(scene.copies_of(prop));
         parts.extend(&least);
         let others =
             |props: Vec<usize>| Vec::from_iter(BTreeSet::from_iter(props.into_iter().filter(|&it| it != prop)));
@@ -241,6 +243,12 @@ impl Mender<'_, '_> {
         }
         if let Some(Fault { finding, .. }) = errors().find(|fault| !self.faulty.contains(&fault.prop)) {
             return Err(format!("once it is moved, {} {}", finding.id, finding.message));
+        }
+        // A turn or a rise that leaves it with its weight over nothing was the wrong mend.
+        let would_tip = |fault: &&Fault| fault.prop == prop && fault.finding.check == Check::Unbalanced;
+        let is_only_let_down = motion.matrix3 == DAffine3::IDENTITY.matrix3 && motion.translation.y <= 0.0;
+        if let Some(Fault { finding, .. }) = faults.iter().find(would_tip).filter(|_| !is_only_let_down) {
+            return Err(format!("once it is moved, it {}", finding.message));
         }
         if let Some(pair) = newly_cut {
             let [one, other] = pair.map(|index| &self.scene.props()[index].name);

@@ -3,7 +3,7 @@
 use crate::loaded::Loaded;
 use glam::DVec3;
 use rayon::prelude::*;
-use std::time::Duration;
+use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 use strew_audit::found::{Fault, FoundScene};
 use strew_geometry::{Rect, plan};
 use strew_model::{Coordinates, Diagnostic, Finding, ReadingCounts, Severity, settings::Rest};
@@ -14,6 +14,7 @@ use strew_report::{
 
 /// Each close-up is ray traced and embedded, so only the worst findings and the first mends get one.
 pub(super) const MOST_CLOSE_UPS: usize = 24;
+const FIRST_OF_A_GROUP: usize = 3;
 /// A close-up holds the props within this many times its subject's diagonal, and the nearest so many of those.
 const SURROUNDINGS: f64 = 4.0;
 const MOST_NEIGHBOURS: usize = 120;
@@ -30,6 +31,7 @@ pub(super) struct Page<'a> {
 impl Page<'_> {
     pub fn html(&self, mends: Vec<Mend>) -> Vec<u8> {
         let Self { loaded, scene, faults, diagnostics, timings } = *self;
+        let faults = &varied(loaded, faults);
         let (props, budget) = (scene.props(), Budget::among(1));
         let count = |rest: Rest| props.iter().filter(|found| found.rest == rest).count() as u64;
         // A scene has no families, so its props go by the way that they rest.
@@ -85,6 +87,18 @@ impl Page<'_> {
                 .into(),
         })
     }
+}
+
+/// Of each severity, the worst few of each kind and check come first, so that one cause does not take every close-up.
+fn varied(loaded: &Loaded, faults: &[Fault]) -> Vec<Fault> {
+    let mut seen = BTreeMap::<_, usize>::new();
+    let mut with_order = Vec::from_iter(faults.iter().map(|fault| {
+        let alike = seen.entry((loaded.kind_of(fault.prop), fault.finding.check)).or_default();
+        *alike += 1;
+        ((Reverse(fault.finding.severity), *alike > FIRST_OF_A_GROUP), fault)
+    }));
+    with_order.sort_by_key(|(order, _)| *order);
+    with_order.into_iter().map(|(_, fault)| fault.clone()).collect()
 }
 
 /// A PNG of one prop among its neighbours.

@@ -22,6 +22,7 @@ pub struct StatedTransform {
     pub local: DAffine3,
     /// Whether the node, with all beneath it, is one instance of a USD `PointInstancer`.
     pub is_instance: bool,
+    pub is_skinned: bool,
     /// This and the next have an entry for each of the node's instances.
     pub translations: Vec<DVec3>,
     pub rotations: Vec<DQuat>,

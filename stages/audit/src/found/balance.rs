@@ -76,6 +76,9 @@ impl Balance {
                 let is_wall = normal.y.abs() < WALL && at.y > leaning_from;
                 if gap <= (FIRM_SHARE * reach).max(BEARING) || is_wall { firm.push(at) } else { loose.push(at) }
             }
+            // What it is less deep in still bears it.
+            let is_shallower = link.gap().is_some_and(|own| own < 0.0 && own > gap);
+            let meeting = if is_shallower { Meeting { own: scene.mesh(index), ..meeting } } else { meeting };
             firm.extend(meeting.with(|_| true, |pair| pair.seam()).iter().map(|point| point.at));
         }
         loose.extend(&firm);

@@ -4,7 +4,7 @@ use super::FoundScene;
 use crate::{
     batch_context::is_steep,
     contact::{Obstacle, Pair, Parting, PosedMesh, is_hidden_in},
-    tolerance::VISIBLE,
+    tolerance::{BEARING, VISIBLE},
 };
 use glam::DVec3;
 use strew_geometry::{Facet, plan};
@@ -76,6 +76,8 @@ pub(super) struct Meeting<'a> {
 /// The ways out of something whose triangles a prop crosses.
 pub(super) struct WaysOut {
     pub up: Parting,
+    /// The way up out of those of its faces that could bear the prop. Any more of `up` is a slide along a wall.
+    pub sinking: Option<Parting>,
     pub aside: Option<Aside>,
 }
 
@@ -155,26 +157,51 @@ impl<'a> Meeting<'a> {
         let across = pot.in_plan().size().max_element();
         across < self.own.bounds.size().max_element()
             && (pot.low.y..pot.high.y).contains(&self.own.bounds.low.y)
-            && self.is_hemmed_in(across)
+            && self.is_hemmed_in(DVec3::ZERO, across)
     }
 
-    /// Whether it goes round the top of the other, as a shade does its lamp, and so hides any gap over that.
-    pub fn is_capping(&self) -> bool {
+    /// Whether the other has a rim all round it, as a keyboard has round its keys, and so hides any gap under it.
+    pub fn is_in_tray(&self) -> bool {
+        let Other::Prop(index) = self.other else { return false };
+        let (tray, own) = (self.scene.sizes[index].bounds, self.own.bounds);
+        (own.low.y..own.high.y).contains(&tray.high.y) && self.is_hemmed_in(DVec3::ZERO, tray.in_plan().size().length())
+    }
+
+    /// Whether it goes round the top of the other, as a shade does its lamp, or would if it were `slack` lower.
+    pub fn is_capping(&self, slack: f64) -> bool {
         let Other::Prop(index) = self.other else { return false };
         let (own, top) = (self.own.bounds, self.scene.sizes[index].bounds.high.y);
-        (own.low.y..own.high.y).contains(&top) && self.is_hemmed_in(own.in_plan().size().max_element())
+        let down = DVec3::NEG_Y * if top > own.low.y { 0.0 } else { own.low.y - top + VISIBLE };
+        let is_clear = || self.with(|_| true, |pair| pair.way_to(DVec3::ZERO, DVec3::NEG_Y, -down.y)).is_none();
+        (own.low.y - slack..own.high.y).contains(&top)
+            && (top > own.low.y || is_clear())
+            && self.is_hemmed_in(down, own.in_plan().size().max_element())
     }
 
-    /// Whether it would meet the other within `most`, whichever way it slid.
-    fn is_hemmed_in(&self, most: f64) -> bool {
-        let is_blocked = |way: DVec3| {
-            self.with(|_| true, |pair| pair.way_to(DVec3::ZERO, way, most)).is_some_and(|to| to.distance > 0.0)
-        };
+    /// Whether it would meet the other within `most`, whichever way it slid after a move by `start`.
+    fn is_hemmed_in(&self, start: DVec3, most: f64) -> bool {
+        let is_blocked =
+            |way: DVec3| self.with(|_| true, |pair| pair.way_to(start, way, most)).is_some_and(|to| to.distance > 0.0);
         [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].into_iter().all(is_blocked)
     }
 
+    /// The way up out of all that is beneath it.
     pub fn way_up(&self, start: DVec3) -> Option<Parting> {
-        let way = self.way_up_from_floors(start)?;
+        self.way_up_among(start, |_| true)
+    }
+
+    /// The same out of the faces that could bear it.
+    fn sinking(&self, start: DVec3) -> Option<Parting> {
+        self.way_up_among(start, |facet| !is_steep(facet))
+    }
+
+    fn way_up_among(&self, start: DVec3, counts: impl Fn(&Facet) -> bool) -> Option<Parting> {
+        let way = self.way_up_from_floors(start, &counts)?;
+        // The search strides where the way is long, so it may have gone too far.
+        let is_floor = |facet: &Facet| self.is_beneath(facet) && counts(facet);
+        let back = || self.with(is_floor, |pair| pair.way_to(start + way.clear_move(), DVec3::NEG_Y, way.distance));
+        let too_far = (way.distance > VISIBLE).then(back).flatten().map_or(0.0, |back| back.distance);
+        let way = Parting { distance: way.distance - if too_far > BEARING { too_far } else { 0.0 }, ..way };
         // A slab may be modelled inside out. Its top then passes for a ceiling, until the prop is out of its underside.
         let middle = self.own.bounds.centre().y;
         let is_top = |facet: &Facet| !self.is_beneath(facet) && facet.span()[0] < middle + way.distance;
@@ -183,9 +210,9 @@ impl<'a> Meeting<'a> {
         Some(more.map_or(way, |more| Parting { distance: way.distance + more.distance, ..more }))
     }
 
-    fn way_up_from_floors(&self, start: DVec3) -> Option<Parting> {
+    fn way_up_from_floors(&self, start: DVec3, counts: &impl Fn(&Facet) -> bool) -> Option<Parting> {
         self.with(
-            |facet| self.is_beneath(facet),
+            |facet| self.is_beneath(facet) && counts(facet),
             |pair| {
                 let mut way = pair.way_out(start, DVec3::Y, VISIBLE, f64::MAX)?;
                 if self.other != Other::Level {
@@ -208,13 +235,18 @@ impl<'a> Meeting<'a> {
     /// None if it crosses nothing beneath it. `reach` is the gap that counts as touching.
     pub fn ways_out(&self, reach: f64) -> Option<WaysOut> {
         let up = self.way_up(DVec3::ZERO)?;
-        Some(WaysOut { up, aside: (up.distance > VISIBLE).then(|| self.way_aside(reach)).flatten() })
+        if up.distance <= VISIBLE {
+            return Some(WaysOut { up, sinking: Some(up), aside: None });
+        }
+        let sinking = self.sinking(DVec3::ZERO);
+        Some(WaysOut { up, sinking, aside: self.way_aside(reach, sinking.map_or(0.0, |way| way.distance)) })
     }
 
-    fn way_aside(&self, reach: f64) -> Option<Aside> {
+    fn way_aside(&self, reach: f64, sinking: f64) -> Option<Aside> {
         let bounds = self.own.bounds;
-        let is_wall =
-            |facet: &Facet| is_steep(facet) && self.is_beneath(facet) && facet.span()[1] > bounds.low.y + VISIBLE;
+        // The sides of the floorboards that it is a little way into are no walls.
+        let lowest_wall = bounds.low.y + VISIBLE + if sinking < reach { sinking } else { 0.0 };
+        let is_wall = |facet: &Facet| is_steep(facet) && self.is_beneath(facet) && facet.span()[1] > lowest_wall;
         let (parting, is_out_of_front) = self.with(is_wall, |walls| {
             let mut directions = walls.directions_out(DVec3::ZERO);
             directions.retain(|direction| direction.y.abs() < MOST_SIDEWAYS_RISE);
@@ -230,7 +262,7 @@ impl<'a> Meeting<'a> {
             Some((parting, faces_it))
         })?;
         let moved = parting.clear_move();
-        let rest = self.way_up(moved).map(|up| self.rest_after(up)).or_else(|| self.rest_within(moved, reach));
+        let rest = self.sinking(moved).map(|up| self.rest_after(up)).or_else(|| self.rest_within(moved, reach));
         // Walls are often modelled facing the wrong way. The back of a top face overhead shows a solid more surely.
         let (centre, mut hits) = (bounds.centre() + moved, Vec::new());
         self.scene.terrain.ground.column(plan(centre), &mut hits);

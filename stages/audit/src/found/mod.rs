@@ -51,6 +51,8 @@ pub struct SceneProp {
     pub is_from_a_build: bool,
     /// Whether most uses of its mesh stand another way up.
     pub is_knocked_over: bool,
+    /// Whether a skeleton poses it.
+    pub is_skinned: bool,
     /// Indexes the scene's shapes, whose +Y is up.
     pub shape: usize,
     /// Its transform. Its `id` is its place among the scene's props.

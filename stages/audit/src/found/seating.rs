@@ -191,10 +191,15 @@ fn links(scene: &FoundScene, index: usize, body: &Body, near: &[usize]) -> Vec<L
         };
         let mut stands = links.iter().any(|link| link.gap().is_some_and(|gap| is_floor(link.other, gap, link.at)));
         stands |= crossed.iter().any(|(meeting, ways)| is_floor(meeting.other, ways.up.distance, ways.up.at));
+        let mut has_floor_at_foot = false;
         scene.terrain.ground.visit_column(plan(own.bounds.centre()), |hit| {
-            stands |= hit.cross.y > 0.0 && (hit.y - own.bounds.low.y).abs() <= VISIBLE / 2.0;
+            let depth = hit.y - own.bounds.low.y;
+            stands |= hit.cross.y > 0.0 && depth.abs() <= VISIBLE / 2.0;
+            has_floor_at_foot |= hit.cross.y > 0.0 && (-reach..=size.visible_sinking()).contains(&depth);
         });
         for (meeting, ways) in crossed {
+            // A ladder that is a little way into its floor has not sunk into the one that it passes through.
+            let stands = stands || (has_floor_at_foot && ways.up.distance > size.height() / 2.0);
             links.extend(crossing_links(&meeting, ways, stands, size));
         }
         if let Some(link) = underground(scene, own, index, &links).or_else(|| trunk_underground(scene, own, index)) {
@@ -220,7 +225,7 @@ fn bedded(whole: &Meeting, body: &Body, reach: f64) -> Option<Link> {
 }
 
 /// Tells sinking into something from cutting into its side, by the shorter way out. What `stands` on a floor has not sunk.
-fn crossing_links(meeting: &Meeting, WaysOut { up, aside }: WaysOut, stands: bool, size: &Size) -> Vec<Link> {
+fn crossing_links(meeting: &Meeting, WaysOut { up, sinking, aside }: WaysOut, stands: bool, size: &Size) -> Vec<Link> {
     // No floor that it crosses can be higher than its top.
     let is_through = up.distance > if stands { size.visible_sinking() } else { size.height() + size.bounds.diagonal() };
     if let Some(aside) = aside {
@@ -232,6 +237,10 @@ fn crossing_links(meeting: &Meeting, WaysOut { up, aside }: WaysOut, stands: boo
                 .chain(aside.rest)
                 .collect();
         }
+    }
+    if !is_through && up.distance > sinking.map_or(0.0, |way| way.distance) + size.visible_sinking() {
+        let rest = sinking.map(|way| meeting.rest_after(way));
+        return [meeting.link(up.at, up.surface, Touch::Beside { is_joined: true })].into_iter().chain(rest).collect();
     }
     if !is_through {
         return vec![meeting.rest_after(up)];

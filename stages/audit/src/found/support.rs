@@ -26,6 +26,8 @@ const PEERS: f64 = 1.5;
 const NESTED: f64 = 0.7;
 /// The cosine of 25 degrees. Ways out that are nearer than this lead out of one wall.
 const SAME_WAY: f64 = 0.9;
+/// Fewer props than this in one surface may each have sunk by mistake.
+const FEWEST_LET_IN: usize = 3;
 
 impl FoundScene<'_> {
     pub(super) fn linked(&self, index: usize) -> impl Iterator<Item = Other> {
@@ -80,7 +82,8 @@ impl FoundScene<'_> {
     pub(super) fn may_be_parts(&self, one: usize, other: usize) -> bool {
         let [one, other] = [one, other].map(|index| &self.props[index]);
         let [a, b] = [one, other].map(|found| name_words(&found.name).into_iter().next());
-        let is_sibling = a == b && (one.kind != other.kind || one.shape != other.shape);
+        let is_sibling =
+            if one.kind == other.kind { one.shape != other.shape && (a == b || !one.is_from_a_build) } else { a == b };
         !one.is_natural && !other.is_natural && (one.is_unnamed || other.is_unnamed || is_sibling)
     }
 
@@ -208,6 +211,30 @@ impl FoundScene<'_> {
         parts.into_iter().collect()
     }
 
+    /// The props of the same shape in the same place.
+    pub fn copies_of(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.seatings[index].links.iter().filter_map(|link| match (link.other, link.touch) {
+            (Other::Prop(other), Touch::Copy) => Some(other),
+            _ => None,
+        })
+    }
+
+    /// Whether most of what touches a prop is let into it, as keys are into a keyboard, leaving `but` aside.
+    pub(super) fn has_parts_let_in(&self, bearer: usize, but: usize) -> bool {
+        let depth_shows = |index: usize| {
+            let mut links = self.seatings[index].links.iter().filter(|it| it.other == Other::Prop(bearer)).peekable();
+            links.peek()?;
+            let is_in = |link: &Link| match link.touch {
+                Touch::Rests { gap } => -gap > self.sizes[index].visible_sinking(),
+                other => matches!(other, Touch::Cuts { .. }),
+            };
+            Some(links.any(is_in))
+        };
+        let others = Vec::from_iter(self.in_column(bearer).into_iter().filter(|&it| it != but).filter_map(depth_shows));
+        let let_in = others.iter().filter(|&&is_in| is_in).count();
+        let_in >= FEWEST_LET_IN && 2 * let_in > others.len()
+    }
+
     /// The other parts of a prop's assembly, and all that the assembly carries.
     pub fn moves_with(&self, index: usize) -> Vec<usize> {
         let parts = self.assembly(index);
@@ -227,7 +254,9 @@ impl FoundScene<'_> {
                     && matches!(link.other, Other::Prop(other) if self.sizes[index].is_surface_for(&self.sizes[other]) && !self.is_in_pot(index, other))
             };
             let links = &self.seatings[index].links;
-            let is_borne = links.iter().any(|link| link.gap().is_some() && !is_only_near(link));
+            // A column that goes up into a seat is not borne by that.
+            let is_over = |link: &Link| matches!(link.other, Other::Prop(other) if self.sizes[other].bounds.low.y > self.sizes[index].bounds.centre().y);
+            let is_borne = links.iter().any(|link| link.gap().is_some() && !is_only_near(link) && !is_over(link));
             // Keys are on their keyboard, though the desk is near enough to hide a gap.
             let is_seat = |link: &Link| matches!(link.other, Other::Prop(other) if self.is_set_on(index, other));
             let is_seated = links.iter().any(|link| link.gap().is_some_and(|gap| gap <= BEARING) && is_seat(link));

@@ -22,6 +22,10 @@ const FLAT: f64 = 0.25;
 
 /// An object is split by material into no more meshes than this.
 const MOST_MATERIALS: usize = 8;
+/// The cosine of 5 degrees. An axis that is nearer than this to another is along it.
+const SQUARE: f64 = 0.996;
+/// Namesakes that each have this share of their parent's height are no parts of one thing.
+const WHOLE_HEIGHT: f64 = 0.5;
 
 /// What a node is to those beneath it.
 #[derive(Clone, Copy)]
@@ -155,6 +159,22 @@ fn is_mesh_of(node: &TreeNode, parent: &TreeNode) -> bool {
     is_unnamed && node.children.is_empty() && !node.is_instanced && node.world.abs_diff_eq(parent.world, 1e-9)
 }
 
+/// Whether a node was tipped on its own, so that its parent does not show how it stands.
+fn is_tilted_in(node: &TreeNode, parent: &TreeNode) -> bool {
+    let axes = |node: &TreeNode| [0, 1, 2].map(|axis| node.world.matrix3.col(axis).normalize_or_zero());
+    let up = axes(parent).into_iter().max_by(|a, b| a.y.abs().total_cmp(&b.y.abs())).unwrap_or_default();
+    axes(node).iter().all(|axis| axis.dot(up).abs() < SQUARE)
+}
+
+/// Whether some nodes are each a whole thing of one kind, as the trees of a grove are.
+fn are_namesakes_side_by_side(nodes: &[&TreeNode], all: Bounds) -> bool {
+    let [first, rest @ ..] = nodes else { return false };
+    let name = words::telling(&first.name);
+    let is_namesake = |other: &&TreeNode| words::telling(&other.name) == name && !shares_pivot(other, first);
+    let is_whole = |node: &&TreeNode| node.bounds.size().y > WHOLE_HEIGHT * all.size().y;
+    !name.is_empty() && rest.iter().all(is_namesake) && nodes.iter().all(is_whole)
+}
+
 /// Whether a node is only a folder of objects.
 fn holds_objects(tree: &Tree, node: &TreeNode, span: f64) -> bool {
     if node.is_instance || !node.uses.is_empty() || split_prop_name(&node.name).is_some() {
@@ -175,10 +195,13 @@ fn holds_objects(tree: &Tree, node: &TreeNode, span: f64) -> bool {
     match children[..] {
         _ if node.is_from_a_build || is_root => true,
         _ if !own.is_empty() => is_unmoved && !is_large(own) && is_group(tree, node, Rest::Placed),
-        [only] => is_unmoved || only.is_instanced || holds_objects(tree, only, span),
+        [only] => is_unmoved || only.is_instanced || is_tilted_in(only, node) || holds_objects(tree, only, span),
         _ => {
             let is_folder = is_unmoved && !children.iter().all(|child| shares_pivot(child, node));
-            is_folder || is_large(node.bounds) || is_group(tree, node, node.matched.unwrap_or(Rest::Placed))
+            is_folder
+                || is_large(node.bounds)
+                || are_namesakes_side_by_side(&children, node.bounds)
+                || is_group(tree, node, node.matched.unwrap_or(Rest::Placed))
         }
     }
 }

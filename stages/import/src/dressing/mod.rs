@@ -54,6 +54,8 @@ pub struct FoundProp {
     pub is_from_a_build: bool,
     /// Whether it alone of its kind stands on another side.
     pub is_knocked_over: bool,
+    /// Whether a skeleton poses it.
+    pub is_skinned: bool,
     /// Whether the shape's +Y is surely the way up that its author meant.
     pub is_up_sure: bool,
     pub shape: usize,

@@ -82,6 +82,7 @@ impl Shapes {
                 is_unnamed,
                 is_from_a_build,
                 is_knocked_over,
+                is_skinned: tree.nodes[slots[0].node].holds_skin,
                 is_up_sure,
                 shape,
                 frame,

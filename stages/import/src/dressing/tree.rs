@@ -29,6 +29,8 @@ pub(super) struct TreeNode {
     pub is_named_as_level: bool,
     /// Whether it or anything beneath it is `matched` or named as level.
     pub holds_match: bool,
+    /// Whether it or anything beneath it is a skinned mesh.
+    pub holds_skin: bool,
     /// This and the next two pass from a parent to its children.
     pub is_ignored: bool,
     pub is_named_as_ground: bool,
@@ -106,10 +108,11 @@ impl Tree {
             }
         }
         for index in (0..tree.nodes.len()).rev() {
-            let TreeNode { parent, bounds, holds_match, .. } = tree.nodes[index];
+            let TreeNode { parent, bounds, holds_match, holds_skin, .. } = tree.nodes[index];
             if let Some(parent) = parent.map(|parent| &mut tree.nodes[parent]) {
                 parent.bounds = parent.bounds.union(bounds);
                 parent.holds_match |= holds_match;
+                parent.holds_skin |= holds_skin;
             }
         }
         tree
@@ -145,6 +148,7 @@ impl Tree {
             matched: role.flatten(),
             is_named_as_level: role == Some(None),
             holds_match: role.is_some(),
+            holds_skin: joined.stated.get(&number).is_some_and(|stated| stated.is_skinned),
             is_ignored,
             is_named_as_ground: above.is_some_and(|above| above.is_named_as_ground) || any_matches(&globs.on),
             is_from_a_build,

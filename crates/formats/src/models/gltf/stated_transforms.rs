@@ -21,6 +21,7 @@ pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> 
             entry.insert(StatedTransform {
                 local: local_transform(node)?,
                 is_instance: false,
+                is_skinned: node.skin.is_some(),
                 translations,
                 rotations,
             });

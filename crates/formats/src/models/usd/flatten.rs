@@ -69,7 +69,13 @@ pub fn shape_uses(stage: &Stage, keeps_props: bool) -> Result<(MeshUses, Vec<Sha
             let is_instance = above.instance.is_some();
             stated.insert(
                 number,
-                StatedTransform { local, is_instance, translations: Vec::new(), rotations: Vec::new() },
+                StatedTransform {
+                    local,
+                    is_instance,
+                    is_skinned: false,
+                    translations: Vec::new(),
+                    rotations: Vec::new(),
+                },
             );
         }
         path.truncate(above.depth);

@@ -10,12 +10,15 @@ use crate::{
         meeting::{Link, Other, Touch},
     },
 };
+use strew_geometry::Bounds;
 use strew_model::{Check, settings::Rest};
 
 /// A placed prop that is tilted by this many degrees, on one edge, has daylight under the other.
 pub(super) const PLACED_TILT: f64 = 8.0;
 /// The base that an arm is let into is less than this many times as long as the arm.
 const LONGEST_BASE: f64 = 4.0;
+/// A prop's base is its lowest part: this share of its height.
+const BASE_SHARE: f64 = 0.05;
 /// A prop stands out from its kind at this many times the usual tilt.
 const STANDS_OUT: f64 = 2.0;
 /// This many degrees askew rank with a centimetre of any other fault.
@@ -54,10 +57,21 @@ fn is_mounted(subject: &Subject) -> bool {
         }
         _ => false,
     };
+    let is_own_part = |link: &Link| matches!(link.other, Other::Prop(other) if !subject.found.is_unnamed && subject.found.kind == subject.scene.props[other].kind && subject.scene.may_be_parts(subject.index, other));
     let is_on_level = bearers.clone().any(|link| link.other == Other::Level);
-    bearers.clone().all(is_narrow)
+    bearers.clone().all(|link| is_narrow(link) || is_own_part(link))
         || (!is_on_level && subject.seating.links.iter().any(is_on_tilted))
         || subject.seating.links.iter().any(is_joint)
+}
+
+/// Whether daylight shows under part of its base. There is none under a round thing, however it is turned.
+fn is_base_in_the_air(subject: &Subject) -> bool {
+    let Subject { scene, index, size, found, .. } = *subject;
+    let hull = &scene.shapes[found.shape].hull.vertices;
+    let own = Bounds::of(hull.iter().copied());
+    let base = hull.iter().filter(|at| at.y <= own.low.y + BASE_SHARE * own.size().y);
+    let highest = base.map(|&at| found.prop.transform().transform_point3(at).y).fold(f64::MIN, f64::max);
+    highest - size.bounds.low.y - scene.sinking(index) > size.visible_gap()
 }
 
 pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
@@ -71,7 +85,8 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let is_flat_litter = found.rest == Rest::Fallen && size.is_panel() && !found.is_from_a_build;
     let least = if found.rest == Rest::Placed || is_flat_litter { PLACED_TILT } else { GREATEST_TILT };
     let limit = chosen.unwrap_or(least.max(STANDS_OUT * usual.unwrap_or(0.0)));
-    if seating.askew <= limit {
+    // The node of a figure says nothing of how its skeleton poses it.
+    if seating.askew <= limit || found.is_skinned {
         return None;
     }
     let modelled = scene.shapes[found.shape].size;
@@ -81,7 +96,10 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let would_fall = is_adrift || ((!whole.is_empty() || !is_mounted(subject)) && is_on_an_edge());
     let is_fault = match found.rest {
         Rest::Fallen => !found.is_natural && !is_adrift && !touches_prop(subject) && (would_fall || chosen.is_some()),
-        Rest::Placed => would_fall || (chosen.is_some() && !touches_prop(subject)),
+        Rest::Placed => {
+            (would_fall && (is_tall || !whole.is_empty() || is_base_in_the_air(subject)))
+                || (chosen.is_some() && !touches_prop(subject))
+        }
         // A lone tree may have grown so, and a squat plant looks much the same at any angle.
         Rest::Planted => {
             (usual.is_some() && is_tall)

@@ -107,9 +107,10 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     let plinth = if found.rest == Rest::Placed { PLINTH.min(PLINTH_SHARE * size.height()) } else { 0.0 };
     let limit = chosen.unwrap_or(visible_gap.max(plinth));
     let is_held_too = |link: &Link| matches!(link.touch, Touch::Cuts { .. } | Touch::Beside { .. } | Touch::Hidden);
-    let may_pass = gap <= limit
-        && seating.links.iter().any(is_held_too)
-        && seating.rest().is_some_and(|it| it.0.other != Other::Level);
+    let is_in_prop = |link: &Link| link.other != Other::Level && matches!(link.touch, Touch::Cuts { .. });
+    let is_on_prop = seating.rest().is_some_and(|it| it.0.other != Other::Level);
+    let may_pass =
+        gap <= limit && seating.links.iter().any(|link| is_in_prop(link) || (is_on_prop && is_held_too(link)));
     if gap <= chosen.unwrap_or((WARNING_SHARE * visible_gap).max(VISIBLE)) || may_pass {
         return None;
     }
@@ -125,6 +126,15 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     {
         return None;
     }
+    // A pot that has gone right through a desk is still the foot of its plant, which is reported.
+    let is_sunken_part = |other: usize| {
+        scene.may_be_parts(index, other)
+            && scene.rests_on(other, index)
+            && sunk::sunk(&Subject::new(scene, other)).is_some_and(|sunk| sunk.is_visible)
+    };
+    if scene.in_column(index).into_iter().any(is_sunken_part) {
+        return None;
+    }
     let carrying = match others {
         0 => String::new(),
         1 => ", with 1 other prop".into(),
@@ -138,7 +148,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     let may_hang =
         matches!(found.rest, Rest::Placed | Rest::Attached) && (gap > LOWEST_HANGING || is_over_nothing_firm);
     let meeting = Meeting { scene, own: scene.mesh(index), other: link.other };
-    let is_hidden = || meeting.is_potted() || meeting.is_capping();
+    let is_hidden = || meeting.is_potted() || meeting.is_in_tray() || meeting.is_capping(HANGING_REACH * visible_gap);
     let hangs_from = near_surface.filter(|_| may_hang && chosen.is_none());
     let (mend, remedy) = if let Some(surface) = hangs_from {
         (format!("move it up to {}, if it hangs there", scene.name(Other::Level, surface)), Remedy::MISPLACED)
@@ -146,7 +156,8 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         let mend = format!("put it on what it belongs on, or lower it by {}", centimetres(drop));
         (mend, Remedy::Unsure("it may belong on something other than what is under it"))
     } else {
-        (format!("lower it by {}", centimetres(drop)), Remedy::Move(DVec3::NEG_Y * drop))
+        let bedded = if drop - gap > VISIBLE { ", to bed it in" } else { "" };
+        (format!("lower it by {}{bedded}", centimetres(drop)), Remedy::Move(DVec3::NEG_Y * drop))
     };
     Some(Flaw {
         check: Check::Floating,

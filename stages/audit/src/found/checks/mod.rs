@@ -119,7 +119,7 @@ pub(super) fn judge(scene: &FoundScene, props: &[usize]) -> Vec<Fault> {
             attitude::tipped(&subject),
             floating::floating(&subject, &groups).map(|miss| subject.typed_or(miss)),
             sunk::sunk(&subject).map(|miss| subject.typed_or(miss)),
-            overlap::overlap(&subject),
+            overlap::overlap(&subject).filter(|_| subject.seating.roof.is_none()),
             attitude::on_edge(&subject),
             floating::daylight(&subject),
             attitude::knocked_over(&subject),

@@ -134,7 +134,8 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     if chosen.is_none() {
         // What nothing bears is fixed to the thing that it cuts, and a panel is let into its wall.
         let is_let_in = size.is_upright_panel() && size.thin_axis.dot(way_out).abs() > depth / 2.0;
-        let is_built_in = seating.rest().is_none() || found.rest == Rest::Attached || is_let_in;
+        let is_unborne = || scene.assembly(subject.index).into_iter().all(|part| scene.bedding(part).is_none());
+        let is_built_in = seating.rest().is_none() || is_unborne() || found.rest == Rest::Attached || is_let_in;
         // A plant grows through anything but a solid.
         let is_open = |other: &SceneProp| other.is_natural || !scene.shapes[other.shape].fills_hull;
         let is_in_nature = found.is_natural && matches!(link.other, Other::Prop(other) if is_open(&scene.props[other]));

@@ -25,6 +25,10 @@ const PART_DEPTH: f64 = 0.9;
 const BED_IN_ALLOWANCE: f64 = 2.0;
 /// A prop whose top is more than this many metres under a surface may not have come from there.
 const DEEPEST_SURE: f64 = 0.3;
+/// What is narrower than this share of a prop's height is no surface for it, as a glazing bar is not for a pane.
+const NARROWEST_SURFACE: f64 = 0.15;
+/// The cosine of 30 degrees. A placed prop could not stay on a steeper pitch, so one that is in it is built in.
+const STEEPEST_PITCH: f64 = 0.866;
 
 pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
@@ -54,16 +58,22 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     if let Other::Prop(other) = link.other {
         // One that is in anything narrower is a part of it, or is held in it.
         let is_set_on = scene.sizes[other].is_surface_for(size) || scene.is_shelved_in(index, other);
-        if !is_set_on || depth > PART_DEPTH * height || is_natural || scene.props[other].is_natural {
+        let is_bar = scene.sizes[other].bounds.in_plan().size().min_element() < NARROWEST_SURFACE * height;
+        if !is_set_on || is_bar || depth > PART_DEPTH * height || is_natural || scene.props[other].is_natural {
+            return None;
+        }
+        if depth > limit && scene.threshold(Check::Buried).is_none() && scene.has_parts_let_in(other, index) {
             return None;
         }
     }
     let (rise, name) = (depth - scene.bed(index), scene.name(link.other, link.surface));
     let is_sure = depth - height <= DEEPEST_SURE;
+    let is_built_in = found.rest == Rest::Placed && !is_natural && seating.normal.y < STEEPEST_PITCH;
     (depth > limit).then(|| Flaw {
         check: Check::Buried,
         // Artists park their spare props under the ground.
-        is_visible: is_visible && (is_sure || !is_out_of_sight || scene.threshold(Check::Buried).is_some()),
+        is_visible: is_visible
+            && (((is_sure || !is_out_of_sight) && !is_built_in) || scene.threshold(Check::Buried).is_some()),
         at: link.at,
         value: depth,
         limit,
