@@ -127,6 +127,9 @@ fn verdict(report: &Report, out: &Path) -> String {
     let state = match faults {
         0 if report.ok && report.narrowed.is_some() => format!("Done: {props} props placed"),
         0 if !report.stale.is_empty() => format!("Stale: {props} props placed and audited"),
+        0 if report.ok && !(report.findings.is_empty() && report.diagnostics.is_empty()) => {
+            format!("Passed, with warnings: {props} props placed and audited")
+        }
         0 if report.ok => format!("Clean: {props} props placed and audited"),
         0 => format!("Fell short: {props} props placed and audited"),
         _ => format!("Faulty: {props} props placed, with {faults} audit finding{}", if faults == 1 { "" } else { "s" }),

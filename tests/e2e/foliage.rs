@@ -35,6 +35,9 @@ fn wind_weights_are_noticed_and_can_be_dropped() {
         project.build(&["--format", "gltf"]).clean();
         assert_eq!(project.read("out/props.glb").windows(7).any(|word| word == b"COLOR_0"), has_colours);
     }
+    std::fs::remove_file(project.path("pipeline.toml")).unwrap();
+    project.run(&["init", "level.glb", "tree.obj"]).exits(0);
+    assert!(String::from_utf8(project.read("pipeline.toml")).unwrap().contains("vertex_colors = false"));
 }
 
 #[test]

@@ -65,6 +65,7 @@ mod reseat_files;
 mod rims;
 mod runs;
 mod scene_audit;
+mod scene_built_in;
 mod scene_judging;
 mod scene_parts;
 mod scene_setup;

@@ -239,7 +239,7 @@ fn near_is_blamed_when_it_refuses_more_than_the_slope() {
     // This place is both too steep and too far.
     let project = stakes_on(&level);
     let (said, text, answer) = ask_after_shortfall(project.pipeline(&forty("", &near(0.5))), "7,6");
-    assert!(text.starts_with("No `things` here, because it is outside the band."), "{text}");
+    assert!(text.starts_with("No `things` here, because this spot is outside the band."), "{text}");
     assert!(text.lines().find(|line| line.starts_with("things")).unwrap().ends_with(&said), "{text}");
     assert_eq!(answer["trials"][0]["refusal"]["rule"], "outside-band");
     assert!(text.contains("also refused as `slope`"), "{text}");
@@ -334,4 +334,57 @@ fn level_counts_each_use_of_a_file() {
     assert_eq!(project.run(&["level", "--json"]).exits(0).number("/nodes/0/count"), 5);
     let listed = project.run(&["level"]).stdout;
     assert!(listed.lines().any(|line| line.split_whitespace().take(2).eq(["Hut", "5"])), "{listed}");
+}
+
+#[test]
+fn a_mistyped_number_is_known_in_a_list_a_table_and_an_override() {
+    let project = stakes_on(&[flat(4.0)]);
+    let cases = [
+        ("slope = [.5, 20]", "write `0.5`"),
+        ("slope = 10-20", "`[10, 20]`"),
+        ("noise = { size = 3, coverage=50% }", "write `0.5`"),
+        ("within = { center = [0,0], radius=2,5}", "write `2.5`"),
+    ];
+    cases.into_iter().for_each(|(line, help)| _ = project.pipeline(&forty("", line)).build(&[]).exits(2).says(help));
+    project.pipeline(&forty("", "")).build(&["--set", "layer.0.spacing=.5"]).exits(2).says("write `0.5`");
+}
+
+#[test]
+fn pins_that_outlast_a_seed_and_a_small_region_cause_no_warning() {
+    let project = stakes_on(&[flat(10.0)]);
+    let text = stakes_under("", &["density = 0.3", "spacing = 1.2"]);
+    let pin =
+        |row: &Row| format!("{} = {{ at = [{}, {}], asset = '{}' }}\n", row.id, row.at().x, row.at().y, row.asset);
+    project.write("pipeline.edits.toml", String::from_iter(project.dress(&text).iter().map(pin)));
+    assert_eq!(diagnostics(&project.build(&["--set", "seed=5"]).exits(0)), [""; 0]);
+    project.write("pipeline.edits.toml", "");
+    project.pipeline(&stakes_under("", &["count = 4", "without = { center = [1, 1], radius = 0.1 }"]));
+    assert_eq!(diagnostics(&project.build(&[]).exits(0)), [""; 0]);
+}
+
+#[test]
+fn a_mend_suits_the_layers_own_keys_and_the_node_in_the_way() {
+    let level = [flat(4.0), block("Post", [0.2, 1.0, 0.2], [0.0; 3])];
+    let project = stakes_on(&level);
+    follow_by(&project, "slope", "lower the first number", &forty("", "slope = [20, 40]"), ["[20,", "[0,"]);
+    let near = forty("", "near = { to = 'Post', distance = 0.1, fade = 0, only = true }");
+    follow_by(&project, "spacing", "`distance` of `near`", &near, ["= 0.1", "= 3"]);
+    let patch = forty("", "patches = { count = 1, spread = 0.03 }");
+    follow_by(&project, "spacing", "patches' `spread`", &patch, ["0.03", "1"]);
+    let far = forty("", "within = { center = [100, 100], radius = 3 }");
+    project.pipeline(&far).build(&[]).exits(1).says("no ground inside `within`");
+
+    let project = stakes_on(&[flat(4.0), block("Ground_HLOD_13", [9.0, 0.1, 9.0], [0.0, 1.0, 0.0])]);
+    follow_in(&project, "under-cover", "\"Ground_HLOD_*\" to `ignore`", &forty("", ""), || {
+        forty("level.ignore = ['Ground_HLOD_*']", "")
+    });
+}
+
+#[test]
+fn an_earlier_prop_is_blamed_when_it_has_the_few_spots_that_fit() {
+    let project = Project::with(&[flat(0.5)], &[block("crate", [0.65; 3], [0.0; 3])]);
+    let second = "[[layer]]\nname = 'second'\nfamily = 'thing'\non = 'Ground'\ncount = 1";
+    let run = project.pipeline(&one_layer(&["rest = 'placed'"], &["on = 'Ground'", "count = 1", second])).build(&[]);
+    assert!(run.number("/layers/second/rejected/off-edge") > run.number("/layers/second/rejected/occupied"));
+    run.exits(1).says("refused as `occupied`");
 }

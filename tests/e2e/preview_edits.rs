@@ -168,3 +168,52 @@ fn a_prop_of_a_layer_that_falls_short_is_brought_back_to_where_it_was_put() {
     let edits = String::from_utf8(project.read("pipeline.edits.toml")).unwrap();
     assert!(edits.starts_with(&format!("{id} = {{ at = [3, 0, 4],")), "{edits}");
 }
+
+#[test]
+fn a_deletion_keeps_a_place_that_was_set_by_hand_in_the_file() {
+    let project = field(&format!("{HEAD}{}", LAYER.replace("density = 1", "count = 2")));
+    project.build(&[]).clean();
+    let id = project.rows()[0].id.clone();
+    project.run(&["edit", "move", &id, "3,4"]).exits(0);
+    project.run(&["edit", "delete", &id]).exits(0);
+    assert_eq!(project.build(&[]).clean().number("/layers/things/placed"), 1);
+    assert_eq!(project.run(&["why", "3,4", "--json"]).json()["opening"]["deleted"], json!(id));
+    ask(&serve(&project), json!({"ask": "restore", "id": id}));
+    project.build(&[]).clean();
+    assert!(project.rows().iter().any(|row| row.id == id && row.at().distance([3.0, 4.0].into()) < 1e-3));
+}
+
+#[test]
+fn a_swap_keeps_the_heading() {
+    let mut project = field(&format!("{HEAD}{}", LAYER.replace("density = 1", "count = 1")));
+    project.prop("props/zslab.glb", &scenes::block("slab", [0.2, 0.1, 0.5], [0.0; 3]));
+    let preview = serve(&project);
+    let id = project.rows()[0].id.clone();
+    let after = |edit: Value| {
+        ask(&preview, edit);
+        project.build(&[]).clean();
+        project.rows().remove(0)
+    };
+    let turned = after(json!({"ask": "turn", "id": id, "degrees": 30}));
+    let other = if turned.asset.contains("slab") { "pebble.glb" } else { "zslab.glb" };
+    let swapped = after(json!({"ask": "swap", "id": id, "asset": other}));
+    assert!(swapped.asset.ends_with(other) && swapped.axis(DVec3::Z).distance(turned.axis(DVec3::Z)) < 1e-4);
+}
+
+#[test]
+fn a_drawing_follows_headings_and_keeps_the_comments_of_a_line() {
+    let (old, new) = ("center = [5, 5]\nradius = 1 # pond", "[[layer.without]]\nwidth = 1\npath = [[0, 1], [2, 3]]");
+    let project = field(&format!("{HEAD}{LAYER}"));
+    let preview = serve(&project);
+    for heading in ["[layer.without]", "[[layer.without]]"] {
+        project.write("pipeline.toml", format!("{HEAD}{LAYER}{heading}\n{old}\n"));
+        ask(&preview, strip());
+        assert_eq!(text(&project), format!("{HEAD}{LAYER}[[layer.without]]\n{old}\n\n{new}\n"));
+    }
+    let typed = |along: &str| {
+        HEAD.to_owned() + &LAYER.replace("density = 1", &format!("stations.spacing = 1\nstations.along = {along}"))
+    };
+    project.write("pipeline.toml", typed("[\n  [0, 0], # gate\n  [4, 0],\n]"));
+    ask(&preview, change(json!({"change": "course", "points": [[1, 1], [5, 1]]})));
+    assert_eq!(text(&project), typed("[\n  # gate\n  [1, 1], [5, 1],\n]"));
+}

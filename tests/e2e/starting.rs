@@ -196,3 +196,37 @@ fn the_schema_and_the_manual_name_every_format_check_and_reason() {
 fn completions_know_the_commands_and_flags() {
     Project::new().run(&["completions", "bash"]).exits(0).says("reseat").says("--explain");
 }
+
+#[test]
+fn init_takes_a_plane_or_a_slab_that_land_goes_under_for_water_and_says_so() {
+    let waves = Mesh::ground([-60.0; 2], [60.0; 2], 6.0, |x, z| 0.7 * rolling(5.0 * x, 5.0 * z).clamp(-1.0, 1.0));
+    for sea in [Node::of("Plane", waves), block("Cube", [120.0, 5.0, 120.0], [0.0, -5.0, 0.0])] {
+        let island = Mesh::ground([-30.0; 2], [30.0; 2], 3.0, |x, z| 4.0 - (x * x + z * z) / 150.0);
+        let (rows, said) = first_build(&[sea, Node::of("Island", island)]);
+        assert!(rows.len() > 50 && rows.iter().all(|row| row.at().length() < 26.6));
+        said.says("is taken for water");
+    }
+}
+
+#[test]
+fn init_reads_a_room_in_centimetres_and_finds_the_top_of_a_block_that_is_inside_out() {
+    let walls = [-400.0, 400.0].map(|at| [([820.0, 260.0, 20.0], 0.0, at), ([20.0, 260.0, 820.0], at, 0.0)]);
+    let walls = walls.into_iter().flatten().map(|(size, x, z)| block("Wall", size, [x, 0.0, z]));
+    let ceiling = block("Ceiling", [820.0, 20.0, 820.0], [0.0, 260.0, 0.0]);
+    let (rows, said) = first_build(&Vec::from_iter(walls.chain([flat(400.0), ceiling])));
+    assert!(rows.len() > 50 && rows.iter().all(|row| row.transform.translation.y < 0.1 && row.at().length() < 6.0));
+    said.says("read in centimetres");
+
+    let cell = |at: u8| Mesh::cuboid([2.0; 3]).flipped().moved([at % 5, 2, at / 5].map(|it| 2.0 * f64::from(it) - 4.0));
+    let bank = Node::of("Bank", (0..25).map(cell).collect());
+    let (rows, _) = first_build(&[bank, block("Step", [1.0; 3], [8.0, 0.0, 0.0])]);
+    assert!(rows.len() > 50 && rows.iter().all(|row| row.at().x < 5.0));
+}
+
+#[test]
+fn init_guesses_a_scale_that_a_heightmap_does_not_give() {
+    let project = Project::with(&[], &[pebble()]);
+    project.write("dem.asc", format!("ncols 9\nnrows 9\ncellsize 0.0003\n{}", "5 ".repeat(81)));
+    project.run(&["init", "dem.asc", "props"]).exits(0).says("scale is a guess").says("may be in degrees");
+    project.build(&[]).clean();
+}

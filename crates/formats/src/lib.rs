@@ -14,7 +14,7 @@ mod tables;
 mod text;
 
 pub use errors::inside;
-pub use heightmap::{heightmap_doubts, read_heightmap, read_mask, read_mask_tiles, tile_numbers};
+pub use heightmap::{heightmap_doubts, read_heightmap, read_mask, read_mask_tiles, side_file_doubts, tile_numbers};
 pub use models::{
     Companions, MeshUses, StatedTransform, StatedTransforms, check_triangles, is_usd_file, read_appearance,
     read_appearance_with_props, read_scene, read_scene_with_props, referenced_paths, resolve_source,

@@ -259,3 +259,25 @@ fn tiles_join_into_one_ground_whether_or_not_they_share_edges() {
     assert_eq!(tile_numbers("r{y}_{x}.exr", "r-2_10.exr"), Some([10, -2]));
     assert_eq!(tile_numbers("r{y}_{x}.exr", "r2_1 copy.exr"), None);
 }
+
+#[test]
+fn a_high_marker_is_a_hole_too_and_world_mercator_has_one_scale() {
+    let has_hole = |others: i32| {
+        let text = format!("ncols 2\nnrows 2\ncellsize 1\n9999 {others} {others} {others}");
+        read(&source("a.asc", text.as_bytes()), &Heightmap::default()).unwrap().heights[0].is_nan()
+    };
+    assert_eq!([200, 9000].map(has_hole), [true, false]);
+    // 8,000 km north on that map is 58.33 degrees north, where the map is 1.900 times too large.
+    let cells = read(&geotiff(&[3072, 0, 1, 3395]), &Heightmap::default()).unwrap().cell_size;
+    assert!((cells / DVec2::new(10.0, 20.0) * 1.900 - 1.0).abs().max_element() < 0.001, "{cells}");
+}
+
+#[test]
+fn a_side_file_that_would_change_the_heights_is_warned_of() {
+    let doubts = |file: &str, side: &str, text: &str| {
+        let settings = Heightmap { file: file.into(), ..Heightmap::default() };
+        strew_formats::side_file_doubts(&settings, |name| (name == side).then(|| text.into())).len()
+    };
+    assert_eq!([doubts("a.tif", "a.tif.msk", ""), doubts("a.tif", "b.tif.msk", "")], [1, 0]);
+    assert_eq!([r#"UNIT["Foot_US""#, r#"UNIT["Meter""#].map(|text| doubts("a.asc", "a.prj", text)), [1, 0]);
+}

@@ -25,7 +25,15 @@ pub struct PropEdit {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Delete,
+    /// Deletes a prop that was held by hand, and remembers how, so that it can be brought back.
+    DeleteHeld(Keep),
     Keep(Keep),
+}
+
+impl Action {
+    pub fn is_deletion(&self) -> bool {
+        !matches!(self, Self::Keep(_))
+    }
 }
 
 /// A prop that stays whatever else changes. What is unset is as the build made it, so a pin sets nothing.

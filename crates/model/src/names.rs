@@ -14,6 +14,13 @@ pub fn is_props_node(name: &str) -> bool {
     ending.is_some_and(|ending| !ending.replace("(Clone)", "").contains(char::is_alphabetic))
 }
 
+/// The names of distant copies and skies, which lie over the real ground.
+pub const STAND_INS: [&str; 5] = ["*HLOD*", "*sky*dome*", "*sky*box*", "*sky*sphere*", "*impostor*"];
+
+pub fn is_stand_in(name: &str) -> bool {
+    STAND_INS.iter().any(|pattern| Glob::new(pattern).matches(name))
+}
+
 /// A wildcard pattern (`*`, `?`, `[a-z]`) that ignores letter case. A name always matches itself, brackets and all.
 #[derive(Clone, Debug)]
 pub struct Glob {

@@ -39,7 +39,7 @@ reasons! {
     Slope = "slope": "the slope is out of range", "widen `max_slope` or `slope`; props on a wall need `rest = \"attached\"`";
     Altitude = "altitude": "the height is out of range", "widen `altitude`";
     Mask = "mask": "the mask is too dark there", "brighten or move the mask";
-    Noise = "noise": "the noise mask is closed there", "raise the noise's `coverage`";
+    Noise = "noise": "the layer's `noise` leaves it bare", "raise the noise's `coverage`";
     Field = "field": "a field in `where` is low there", "widen its `ramp`; `strew render --field NAME` shows it";
     Avoided = "avoided": "it is on something to avoid", "shorten `avoid`";
     KeptAway = "kept-away": "it is too near something to keep from", "lower the distance in `away`";
@@ -49,7 +49,7 @@ reasons! {
     Painted = "painted": "the layer is painted thin or clear there", "paint over it, or shorten `strokes`";
     // From drawing, orienting and seating.
     NoAsset = "no-asset": "no asset suits the spot", "add assets, or widen `scale` or `size`";
-    Unstable = "unstable": "the prop would tip, roll or slide", "use flatter ground or steadier props";
+    Unstable = "unstable": "the prop would tip, roll or slide", "use flatter ground or steadier props; over 32 degrees, only `rest = \"planted\"` stays";
     OffEdge = "off-edge": "the footprint would hang off the ground", "lower `scale` or `size`, or widen `on`";
     Uneven = "uneven": "the footprint would cross a step", "lower `scale` or `size`";
     Obstructed = "obstructed": "the prop would cut into the level", "lower `scale` or `size`";

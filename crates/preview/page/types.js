@@ -24,6 +24,8 @@
  * @property {string} name
  * @property {string} id
  * @property {string} amount the key that sets it
+ * @property {boolean} isScattered whether it has spots to spare, and so can be painted thicker
+ * @property {boolean} isLoop whether it is a run that returns to its start
  * @property {boolean} onProps whether its ground includes other props
  * @property {number} reach no part of a prop is farther from its spot
  * @property {[number, number, number, number] | null} bounds the least X and Z, then the greatest

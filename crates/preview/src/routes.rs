@@ -1,4 +1,4 @@
-//! Everything that is served. No route names a file on disk. They serve the page alone, and are not an interface.
+//! Everything that is served. No route names a file on disk. A route that has been released keeps working.
 
 use crate::{page, questions::Question, same_origin::require_same_origin, state::PreviewState};
 use axum::{

@@ -15,7 +15,7 @@ mod survey;
 mod view;
 mod why;
 
-pub use assets::{AssetEntry, AssetListing, AssetSource, FamilyListing, list_assets};
+pub use assets::{AssetEntry, AssetListing, AssetSource, FamilyListing, list_assets, stained_assets};
 pub use diff::{Difference, Differences, Tallies, diff};
 pub use edit::{Change, Edited, Editor, HandEdit, Undoable, edit, layer_numbers};
 pub use fields::FieldValue;

@@ -11,6 +11,8 @@ use strew_model::{Check, Measure, Prop, Severity, settings::Rest};
 const MOST_STEPS: usize = 3;
 /// One mend can make room for another, so the errors are gone through up to this many times.
 const MOST_PASSES: usize = 4;
+/// A prop that rises by less than this many metres stays on the same thing, however it was balanced there.
+const SLIGHT_RISE: f64 = 0.5;
 
 #[derive(Default)]
 pub(super) struct Mends {
@@ -227,7 +229,10 @@ impl Mender<'_, '_> {
                 let errors = self.scene.faults_of(&moving).into_iter().filter(is_error);
                 // Its load may be further into a wall than it was.
                 let is_aside = |fault: &Fault| fault.finding.check == Check::Overlap && first.translation.y == 0.0;
-                errors.filter(|fault| fault.prop == prop || is_aside(fault)).find_map(asked)
+                // Its lower parts may be deeper.
+                let low = |index: usize| self.scene.bounds(index).low.y;
+                let is_deeper = |fault: &Fault| fault.finding.check == Check::Buried && low(fault.prop) < low(prop);
+                errors.filter(|fault| fault.prop == prop || is_aside(fault) || is_deeper(fault)).find_map(asked)
             } else {
                 self.scene.rise_to_rest(prop, carried).map(|rise| DVec3::Y * rise)
             };
@@ -244,10 +249,10 @@ impl Mender<'_, '_> {
         if let Some(Fault { finding, .. }) = errors().find(|fault| !self.faulty.contains(&fault.prop)) {
             return Err(format!("once it is moved, {} {}", finding.id, finding.message));
         }
-        // A turn or a rise that leaves it with its weight over nothing was the wrong mend.
+        // A turn or a long rise that leaves it with its weight over nothing was the wrong mend.
         let would_tip = |fault: &&Fault| fault.prop == prop && fault.finding.check == Check::Unbalanced;
-        let is_only_let_down = motion.matrix3 == DAffine3::IDENTITY.matrix3 && motion.translation.y <= 0.0;
-        if let Some(Fault { finding, .. }) = faults.iter().find(would_tip).filter(|_| !is_only_let_down) {
+        let is_slight = motion.matrix3 == DAffine3::IDENTITY.matrix3 && motion.translation.y <= SLIGHT_RISE;
+        if let Some(Fault { finding, .. }) = faults.iter().find(would_tip).filter(|_| !is_slight) {
             return Err(format!("once it is moved, it {}", finding.message));
         }
         if let Some(pair) = newly_cut {

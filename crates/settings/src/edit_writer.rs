@@ -72,7 +72,8 @@ fn without_comment(text: &str, entry: &Entry) -> Range<usize> {
 }
 
 fn value(action: &Action, coordinates: Coordinates) -> Value {
-    let Action::Keep(Keep { at, height, asset, scale, rotation }) = action else { return DELETE.into() };
+    let (Action::Keep(keep) | Action::DeleteHeld(keep)) = action else { return DELETE.into() };
+    let Keep { at, height, asset, scale, rotation } = keep;
     // Adding zero turns -0 into 0.
     let coordinate = |exact: f64| number((exact * STEPS_PER_UNIT).round() / STEPS_PER_UNIT + 0.0);
     let at = at.map(|at| match height {
@@ -81,6 +82,7 @@ fn value(action: &Action, coordinates: Coordinates) -> Value {
     });
     let rotation = rotation.map(|rotation| Value::from_iter(rotation.to_array().map(|part| single(part as f32 + 0.0))));
     let fields = [
+        (keys::edit::DELETED.name(), action.is_deletion().then(|| true.into())),
         (keys::edit::AT.name(), at),
         (keys::edit::ASSET.name(), asset.as_deref().map(Value::from)),
         (keys::edit::SCALE.name(), scale.map(|scale| single(scale as f32))),

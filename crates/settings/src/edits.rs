@@ -39,7 +39,7 @@ pub fn read_edits(name: &str, bytes: &[u8], coordinates: Coordinates) -> Result<
 
 fn edit(entry: &Entry, value: &Value) -> Option<Edit> {
     let action = if value.is_table() {
-        Action::Keep(value.table(&keys::edit::TABLE, keep)?)
+        value.table(&keys::edit::TABLE, held)?
     } else if value.is_text() {
         let delete = value.word(&[(DELETE, true), (PIN, false)])?;
         if delete { Action::Delete } else { Action::Keep(Keep::default()) }
@@ -49,15 +49,16 @@ fn edit(entry: &Entry, value: &Value) -> Option<Edit> {
     Some(Edit { id: entry.key.clone(), action, place: entry.key_span.place() })
 }
 
-fn keep(table: &Table) -> Option<Keep> {
+fn held(table: &Table) -> Option<Action> {
     let destination = table.read_with(keys::edit::AT, destination);
-    Some(Keep {
+    let keep = Keep {
         at: destination.as_ref().map(|destination| destination.point),
         height: destination.and_then(|destination| destination.height),
         asset: table.read(keys::edit::ASSET),
         scale: table.read(keys::edit::SCALE),
         rotation: table.read_with(keys::edit::ROTATION, rotation),
-    })
+    };
+    Some(if table.read(keys::edit::DELETED) == Some(true) { Action::DeleteHeld(keep) } else { Action::Keep(keep) })
 }
 
 fn destination(value: &Value) -> Option<Destination> {

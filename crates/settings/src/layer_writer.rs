@@ -127,7 +127,13 @@ pub fn write_layer(
             let amount = table.get(layer::STATIONS.name()).or(table.get(layer::RUN.name()));
             let along = amount.and_then(|amount| amount.get(keys::stations::ALONG.name()));
             let along = along.ok_or_else(|| lacks("`stations` or `run` to follow a line"))?;
-            text.replace_range(along.span.range(), &line(points).to_string());
+            // Comments among the old points stay, above the new ones.
+            let old = along.span.typed();
+            let comments =
+                old.lines().filter(|_| !old.contains(['"', '\''])).filter_map(|it| Some(&it[it.find('#')?..]));
+            let (comments, new) = (String::from_iter(comments.map(|it| format!("  {it}\n"))), line(points).to_string());
+            let new = if comments.is_empty() { new } else { format!("[\n{comments}  {},\n]", &new[1..new.len() - 1]) };
+            text.replace_range(along.span.range(), &new);
         }
     }
     Ok(encoded_as(bytes, &text))
@@ -138,23 +144,42 @@ fn rounded(exact: f64) -> Value {
     number((exact * STEPS_PER_METRE).round() / STEPS_PER_METRE + 0.0)
 }
 
+fn has_heading(table: &Node) -> bool {
+    matches!(table.kind, Kind::Table(_)) && table.span.typed().starts_with('[')
+}
+
+fn end_of_pairs(text: &str, table: &Node) -> usize {
+    let pairs = table.entries().iter().filter(|entry| is_one_pair(text, entry));
+    pairs.map(|entry| entry.node.span.range().end).max().unwrap_or(table.span.range().end)
+}
+
+fn end_of_line(text: &str, from: usize) -> usize {
+    text[from..].find('\n').map_or(text.len(), |length| from + length)
+}
+
 /// Below the table's last plain pair, which keeps it above any `[[layer.mix]]`.
 fn add_pair(text: &mut String, table: &Node, key: &str, value: &str) {
-    let pairs = table.entries().iter().filter(|entry| is_one_pair(text, entry));
-    let end = pairs.map(|entry| entry.node.span.range().end).max().unwrap_or(table.span.range().end);
+    let end = end_of_pairs(text, table);
     if table.span.typed().starts_with('{') {
         text.insert_str(end, &format!(", {key} = {value}"));
     } else {
-        let line_end = text[end..].find('\n').map_or(text.len(), |length| end + length);
-        text.insert_str(line_end, &format!("\n{key} = {value}"));
+        text.insert_str(end_of_line(text, end), &format!("\n{key} = {value}"));
     }
 }
 
 /// Adds a table to the list under `key`, on a line of its own so that it is one line of a diff.
 fn add_item(text: &mut String, table: &Node, key: &str, pairs: Vec<(&str, Value)>) -> Result<(), Vec<Diagnostic>> {
+    let lines = String::from_iter(pairs.iter().map(|(key, value)| format!("\n{key} = {value}")));
     let item = Value::from(InlineTable::from_iter(pairs)).to_string();
     match table.entries().iter().find(|entry| entry.key == key) {
         None => add_pair(text, table, key, &format!("[\n  {item},\n]")),
+        Some(entry) if !is_one_pair(text, entry) && items(&entry.node).iter().all(has_heading) => {
+            // One more heading goes below the last. A lone `[layer.within]` becomes the first of a list.
+            let last = items(&entry.node).last().unwrap_or(&entry.node);
+            let heading = format!("[[{}]]", last.span.typed().trim_matches(['[', ']']));
+            text.insert_str(end_of_line(text, end_of_pairs(text, last)), &format!("\n\n{heading}{lines}"));
+            text.replace_range(last.span.range(), &heading);
+        }
         Some(entry) if !is_one_pair(text, entry) => {
             let (message, help) =
                 (format!("`{key}` is spread over several keys"), format!("write `{key} = [{{ ... }}]`"));

@@ -31,17 +31,27 @@ pub(super) fn is_z_up(level: &Terrain, inventory: &Inventory) -> bool {
         && area(level, |it| it.normal().z > 0.7) > 1.5 * area(level, |it| it.normal().y > 0.7)
 }
 
+fn is_wall(facet: &Facet) -> bool {
+    facet.normal().y.abs() < 0.02
+}
+
+/// Whether it is a building, and far too tall for one in metres.
+pub(super) fn is_in_centimetres(level: &Terrain, inventory: &Inventory) -> bool {
+    bounds(inventory).size().y > TALLEST_WALLS && area(level, is_wall) > 0.5 * area(level, |it| it.normal().y > 0.7)
+}
+
 pub(super) fn of_level(level: &Terrain, inventory: &Inventory) -> Option<String> {
     let size = bounds(inventory).size();
     let across = rounded(size.x.max(size.z));
-    let is_mostly_walls = || area(level, |it| it.normal().y.abs() < 0.02) > 0.5 * area(level, |it| it.normal().y > 0.7);
     if across < SMALLEST_LEVEL {
         Some(format!(
             "The level is only {across} m across. If it should be larger, give its file a `unit`, such as 100."
         ))
     } else {
-        (size.y > TALLEST_WALLS && is_mostly_walls())
-            .then(|| format!("The level is {across} m across, with walls {} m tall. If it is in centimetres, give its file `unit = \"cm\"`.", rounded(size.y)))
+        let walls = (size.y > TALLEST_WALLS).then(|| level.ground.facets().filter(is_wall)).into_iter().flatten();
+        let tallest = walls.map(|wall| wall.span()[1] - wall.span()[0]).fold(0.0, f64::max);
+        (tallest > TALLEST_WALLS)
+            .then(|| format!("The level is {across} m across, with walls {} m tall. If it is in centimetres, give its file `unit = \"cm\"`.", rounded(tallest)))
     }
 }
 

@@ -45,6 +45,8 @@ pub(super) struct ProposedFamily {
     /// It gets this many times fewer props than a family of loose things.
     pub rarity: u64,
     pub is_cover: bool,
+    /// Whether any of its assets has wind or blend weights for vertex colours.
+    is_stained: bool,
 }
 
 /// What a prop's copies in other formats share. Each format often has its own folder.
@@ -60,12 +62,20 @@ fn identity(path: &str) -> (PropIdentity, usize) {
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
     let mut folder = name_words(&folder.to_lowercase());
     folder.retain(|word| !MODEL_EXTENSIONS.contains(&word.as_str()) && word != "format");
-    let rank = MODEL_EXTENSIONS.iter().position(|format| format.eq_ignore_ascii_case(extension));
-    (PropIdentity { folder_words: folder, stem: stem.to_lowercase() }, rank.unwrap_or(0))
+    let rank = MODEL_EXTENSIONS.iter().position(|format| format.eq_ignore_ascii_case(extension)).unwrap_or(0);
+    // A USD asset is often put together from layers with these endings.
+    let whole = ["_geom", "_payload"].iter().find_map(|ending| stem.strip_suffix(ending));
+    let rank = rank + if whole.is_some() { MODEL_EXTENSIONS.len() } else { 0 };
+    (PropIdentity { folder_words: folder, stem: whole.unwrap_or(stem).to_lowercase() }, rank)
 }
 
 /// `patterns` found the pack's assets, and stand for them when all rest in one way. Those `left_out` are in none.
-pub(super) fn propose(pack: &MeasuredFamily, patterns: &[String], left_out: &[String]) -> Vec<ProposedFamily> {
+pub(super) fn propose(
+    pack: &MeasuredFamily,
+    patterns: &[String],
+    left_out: &[String],
+    stained: &[String],
+) -> Vec<ProposedFamily> {
     let mut best = BTreeMap::new();
     for (prop, rank) in pack.assets.iter().map(|asset| identity(&asset.path)) {
         best.entry(prop).and_modify(|best: &mut usize| *best = rank.min(*best)).or_insert(rank);
@@ -82,7 +92,8 @@ pub(super) fn propose(pack: &MeasuredFamily, patterns: &[String], left_out: &[St
         sizes.sort_by(f64::total_cmp);
         let paths = own.iter().map(|(asset, _)| asset.path.clone()).collect();
         let assets = if own.len() == pack.assets.len() && left_out.is_empty() { patterns.to_vec() } else { paths };
-        Some(ProposedFamily { name, rest, assets, size: *sizes.get(sizes.len() / 2)?, rarity, is_cover })
+        let is_stained = own.iter().any(|(asset, _)| stained.contains(&asset.path));
+        Some(ProposedFamily { name, rest, assets, size: *sizes.get(sizes.len() / 2)?, rarity, is_cover, is_stained })
     };
     TEMPLATES.into_iter().filter_map(family).collect()
 }
@@ -104,9 +115,10 @@ impl ProposedFamily {
     pub fn table(&self, scale: f64) -> String {
         let Self { name, rest, assets, size, .. } = self;
         let align = if self.is_cover { "align = 1 # tufts follow the slope\n" } else { "" };
+        let colours = if self.is_stained { "vertex_colors = false # theirs look like wind weights\n" } else { "" };
         format!(
             "\n[family.{name}]\nrest = \"{}\" # fallen lies as if dropped, placed is set down, planted grows\n\
-             scale = [{}, {}] # at 1 they are about {} m long\n{align}assets = {}\n",
+             scale = [{}, {}] # at 1 they are about {} m long\n{align}{colours}assets = {}\n",
             rest.name(),
             rounded(SCALE_RANGE[0] * scale),
             rounded(SCALE_RANGE[1] * scale),

@@ -2,8 +2,9 @@
 
 use crate::survey::{Setting, Survey};
 use std::collections::BTreeMap;
+use strew_geometry::Bounds;
 use strew_import::Inventory;
-use strew_model::{Glob, Pick, Terrain, picked, without_numbers};
+use strew_model::{Glob, Pick, STAND_INS, Terrain, picked, without_numbers};
 
 /// A node that is named like ground counts as this many times its area, so that it beats a larger roof.
 const GROUND_NAME_WEIGHT: f64 = 5.0;
@@ -18,10 +19,12 @@ const FULL_SIZE_LEVEL: f64 = 8.0;
 const LEAST_SHORE_SHARE: f64 = 0.1;
 /// Ground is kept from what is out of reach by a height this many metres over its own highest point.
 const HEIGHT_TO_SPARE: f64 = 0.3;
-/// Distant copies and skies, which lie over the real ground.
-const STAND_INS: [&str; 5] = ["*HLOD*", "*sky*dome*", "*sky*box*", "*sky*sphere*", "*impostor*"];
-const GROUND_WORDS: [&str; 11] =
-    ["ground", "terrain", "landscape", "grass", "floor", "footway", "sidewalk", "pavement", "road", "street", "plane"];
+/// Water is level to within this share of its width, waves and all.
+const MOST_SWELL: f64 = 0.03;
+/// Editors call a sea this as readily as a floor.
+const PLANE: &str = "plane";
+const GROUND_WORDS: [&str; 10] =
+    ["ground", "terrain", "landscape", "grass", "floor", "footway", "sidewalk", "pavement", "road", "street"];
 
 #[derive(Default)]
 pub(super) struct GroundCandidate {
@@ -35,7 +38,15 @@ pub(super) struct GroundCandidate {
     surfaces: Vec<u32>,
     triangles: u64,
     has_ground_name: bool,
+    is_plane: bool,
     is_sheet: bool,
+}
+
+pub(super) struct Grounds {
+    /// The likeliest first.
+    pub candidates: Vec<GroundCandidate>,
+    /// What would have been the likeliest, but was taken for water by its shape alone.
+    pub water: Option<String>,
 }
 
 impl GroundCandidate {
@@ -45,14 +56,18 @@ impl GroundCandidate {
     }
 
     fn score(&self, area: f64) -> f64 {
-        area * if self.has_ground_name { GROUND_NAME_WEIGHT } else { 1.0 }
+        area * if self.has_ground_name || self.is_plane { GROUND_NAME_WEIGHT } else { 1.0 }
     }
 
     /// Finds where on it props can go. Gives the surfaces that it has a shore with.
     fn survey(&mut self, survey: &Survey) -> Vec<u32> {
-        let (points, gentle_area) = survey.points_on(|surface| self.surfaces.binary_search(&surface).is_ok());
+        let is_own = |surface: u32| self.surfaces.binary_search(&surface).is_ok();
+        let (points, gentle_area) = survey.points_on(is_own);
         let scale = (self.whole_area.sqrt() / FULL_SIZE_LEVEL).min(1.0);
+        let points = Vec::from_iter(points.into_iter().map(|point| survey.on_top(point, is_own)));
         let settings = Vec::from_iter(points.iter().map(|&point| (survey.setting(point, scale), point.y)));
+        let swell = Bounds::of(points.iter().copied()).size().y;
+        self.is_sheet |= (0.0..MOST_SWELL * gentle_area.sqrt()).contains(&swell);
         let heights = |wanted: Setting| settings.iter().filter(move |it| it.0 == wanted).map(|it| it.1);
         let share = |setting| heights(setting).count() as f64 / points.len().max(1) as f64;
         self.is_indoors = share(Setting::Indoors) > share(Setting::Outdoors);
@@ -85,8 +100,8 @@ pub(super) fn are_stand_ins(inventory: &Inventory) -> Vec<bool> {
     picked(&STAND_INS.map(Pick::parse), &inventory.surfaces)
 }
 
-/// The likeliest first. Nodes that differ only by a number count as one.
-pub(super) fn candidates(level: &Terrain, inventory: &Inventory) -> Vec<GroundCandidate> {
+/// Nodes that differ only by a number count as one.
+pub(super) fn candidates(level: &Terrain, inventory: &Inventory) -> Grounds {
     let mut groups = BTreeMap::<String, GroundCandidate>::new();
     for ((surface, extent), number) in inventory.surfaces.iter().zip(&inventory.extents).zip(0..) {
         if surface.is_named_as_water() {
@@ -103,6 +118,7 @@ pub(super) fn candidates(level: &Terrain, inventory: &Inventory) -> Vec<GroundCa
         }
         let words = format!("{} {}", surface.path.join(" "), surface.material).to_lowercase();
         group.has_ground_name |= GROUND_WORDS.iter().any(|word| words.contains(word));
+        group.is_plane |= words.contains(PLANE);
         group.whole_area += extent.ground_area;
         group.surfaces.push(number);
         group.is_sheet &= extent.is_sheet(surface);
@@ -113,19 +129,21 @@ pub(super) fn candidates(level: &Terrain, inventory: &Inventory) -> Vec<GroundCa
     grounds.truncate(MOST_SURVEYED);
     let mut shores = Vec::new();
     for ground in &mut grounds {
-        shores.extend(ground.survey(&survey).into_iter().filter(|_| !ground.is_sheet));
+        let is_land = !ground.is_sheet;
+        shores.extend(ground.survey(&survey).into_iter().filter(|_| is_land));
     }
     let is_water =
         |it: &GroundCandidate| it.is_sheet && !it.has_ground_name && it.surfaces.iter().any(|own| shores.contains(own));
-    grounds.retain(|ground| ground.area > 0.0 && !is_water(ground));
     grounds.sort_by(|a, b| b.score(b.area).total_cmp(&a.score(a.area)));
+    let water = grounds.first().filter(|first| is_water(first)).map(|first| first.pick.clone());
+    grounds.retain(|ground| ground.area > 0.0 && !is_water(ground));
     // A vast plain of a few triangles around the real ground is a backdrop.
     if let [first, second, ..] = &grounds[..]
         && first.triangles < BACKDROP_TRIANGLES
-        && second.has_ground_name
+        && (second.has_ground_name || second.is_plane)
         && first.area > BACKDROP_AREA_RATIO * second.area
     {
         grounds.swap(0, 1);
     }
-    grounds
+    Grounds { candidates: grounds, water }
 }

@@ -10,8 +10,8 @@ mod survey;
 mod values;
 
 use families::ProposedFamily;
-use ground::GroundCandidate;
-use pipeline_text::{Amount, CHECK, Draft, level_table, output_table};
+use ground::{GroundCandidate, Grounds};
+use pipeline_text::{Amount, CHECK, Draft, Reading, level_table, output_table};
 use std::path::Path;
 use strew_build::{
     Failure, Progress, Project, Scope,
@@ -22,10 +22,12 @@ use values::list;
 
 /// How many of the likeliest grounds are tried. Each try is a build.
 const MOST_GROUNDS_TRIED: usize = 3;
+/// A level that centimetres would leave with fewer square metres of floor than this is in some other unit.
+const SMALLEST_FLOOR: f64 = 4.0;
 
 /// What a level and a pack were found to be.
 struct Found {
-    is_z_up: bool,
+    reading: Reading,
     ignore: Vec<String>,
     grounds: Vec<GroundCandidate>,
     families: Vec<ProposedFamily>,
@@ -82,43 +84,86 @@ fn look_at(
     level: &str,
     patterns: &[String],
     empty: &[String],
-    is_z_up: bool,
+    reading: Reading,
     progress: &dyn Progress,
 ) -> Result<Found, Failure> {
     let pack = format!("[family.all]\nrest = 'planted'\nassets = {}\nexclude = {}\n", list(patterns), list(empty));
-    let text = format!("{}{pack}{}", level_table(level, is_z_up, &[]), output_table());
+    let text = format!("{}{pack}{}", level_table(level, reading, &[]), output_table());
     let found = project.work(progress, Some(&text), |context| {
         let Level { whole, inventory, .. } = Level::load(context)?;
         let terrain = &context.load(whole)?.terrain;
-        if !is_z_up && doubts::is_z_up(terrain, &inventory) {
-            return Ok(None);
+        if !reading.is_z_up && doubts::is_z_up(terrain, &inventory) {
+            return Ok(Err(Reading { is_z_up: true, ..reading }));
+        }
+        if reading.is_in_centimetres.is_none() && doubts::is_in_centimetres(terrain, &inventory) {
+            return Ok(Err(Reading { is_in_centimetres: Some(true), ..reading }));
         }
         let (all, ignore) = (LoadedFamily::load(context, "all")?, ground::stand_ins(&inventory));
-        let mut doubts =
-            Vec::from_iter(is_z_up.then(|| "The level lay on its side, so it is read with Z up.".to_owned()));
+        let changes = [
+            (reading.is_z_up, "The level lay on its side, so it is read with Z up."),
+            (
+                reading.is_in_centimetres == Some(true),
+                "The level's walls were far too tall for metres, so it is read in centimetres.",
+            ),
+        ];
+        let mut doubts = Vec::from_iter(changes.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()));
         let of_files = context.notes().into_iter().filter(|note| note.code == Code::AmbiguousFile);
         doubts.extend(of_files.map(|note| format!("{}; {}.", note.message, note.help.unwrap_or_default())));
         let (of_props, odd) = doubts::of_props(&all, &inventory);
         doubts.extend(doubts::of_level(terrain, &inventory).into_iter().chain(of_props));
         doubts.extend(doubts::left_out(empty, "without a mesh"));
-        let grounds = if ignore.is_empty() {
+        let Grounds { candidates: grounds, water } = if ignore.is_empty() {
             ground::candidates(terrain, &inventory)
         } else {
             let rest = strew_import::without(terrain, &ground::are_stand_ins(&inventory));
             ground::candidates(&rest, &strew_import::inventory(&rest))
         };
-        let families = families::propose(&all, patterns, &[&odd, empty].concat());
-        Ok(Some(Found { is_z_up, ignore, grounds, families, detail: doubts::detail(terrain, &inventory), doubts }))
+        if reading.is_in_centimetres == Some(true) && grounds.first().is_none_or(|best| best.area < SMALLEST_FLOOR) {
+            return Ok(Err(Reading { is_in_centimetres: Some(false), ..reading }));
+        }
+        doubts.extend(water.map(|it| {
+            format!("`{it}` is taken for water, since other ground goes under it. If it is land, add it to `on`.")
+        }));
+        let stained = strew_query::stained_assets(context, &all);
+        let families = families::propose(&all, patterns, &[&odd, empty].concat(), &stained);
+        Ok(Ok(Found { reading, ignore, grounds, families, detail: doubts::detail(terrain, &inventory), doubts }))
     });
     match found {
-        Ok(Some(found)) => Ok(found),
-        Ok(None) => look_at(project, level, patterns, empty, true, progress),
+        Ok(Ok(found)) => Ok(found),
+        Ok(Err(better)) => look_at(project, level, patterns, empty, better, progress),
         Err(failure) if empty.is_empty() && !without_geometry(&failure).is_empty() => {
-            let again = look_at(project, level, patterns, &without_geometry(&failure), is_z_up, progress)?;
+            let again = look_at(project, level, patterns, &without_geometry(&failure), reading, progress)?;
             if again.families.is_empty() { Err(failure) } else { Ok(again) }
         }
         Err(failure) => Err(failure),
     }
+}
+
+/// As `look_at`. A heightmap whose scale cannot be worked out gets a guessed one, so that there is a file to correct.
+fn look_or_guess(
+    project: &Project,
+    level: &str,
+    patterns: &[String],
+    progress: &dyn Progress,
+) -> Result<Found, Failure> {
+    const GUESSES: [&str; 3] = [
+        "cell_size = 1 # metres between samples: a guess\n",
+        "height_range = [0, 50] # metres at the lowest and the highest value: a guess\n",
+        "cell_size = 1 # a guess\nheight_range = [0, 50] # a guess\n",
+    ];
+    let look = |guessed_scale| {
+        look_at(project, level, patterns, &[], Reading { guessed_scale, ..Reading::default() }, progress)
+    };
+    look("").or_else(|failure| {
+        let mut guesses = GUESSES.into_iter().filter(|_| strew_build::heightmap_table(level).is_some());
+        let Some(mut found) = guesses.find_map(|guess| look(guess).ok()) else { return Err(failure) };
+        let said = failure
+            .0
+            .into_iter()
+            .map(|it| format!("The heightmap's scale is a guess. {}; {}.", it.message, it.help.unwrap_or_default()));
+        found.doubts.extend(said);
+        Ok(found)
+    })
 }
 
 /// The text of a pipeline, which builds clean unless one of its `guesses` says that it may not.
@@ -127,9 +172,9 @@ fn look_at(
 pub fn starter(level: &str, props: &[String], progress: &dyn Progress) -> Result<String, Failure> {
     let project = Project::in_current_folder("pipeline.toml");
     let patterns: Vec<String> = props.iter().map(|path| pattern_for(path)).collect();
-    let Found { is_z_up, ignore, grounds, families, detail, mut doubts } =
-        look_at(&project, level, &patterns, &[], false, progress)?;
-    let draft = Draft { level: &level_table(level, is_z_up, &ignore), families: &families, grounds: &grounds };
+    let Found { reading, ignore, grounds, families, detail, mut doubts } =
+        look_or_guess(&project, level, &patterns, progress)?;
+    let draft = Draft { level: &level_table(level, reading, &ignore), families: &families, grounds: &grounds };
     for ground in grounds.iter().take(MOST_GROUNDS_TRIED) {
         let scale = families::scale(&families, ground.area);
         let wanted = Vec::from_iter(families.iter().map(|family| amounts::wanted(family, scale, ground.area)));

@@ -17,12 +17,24 @@ const MOST_SPACING_SHARE: f64 = 0.3;
 /// Begins each comment that tells of a guess.
 pub(super) const CHECK: &str = "# Check: ";
 
-pub(super) fn level_table(file: &str, is_z_up: bool, ignore: &[String]) -> String {
-    heightmap_table(file).unwrap_or_else(|| {
+/// How a level's file is to be read, where it does not say or is wrong.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Reading {
+    pub is_z_up: bool,
+    /// None until that has been tried.
+    pub is_in_centimetres: Option<bool>,
+    /// Lines for a heightmap's table.
+    pub guessed_scale: &'static str,
+}
+
+pub(super) fn level_table(file: &str, reading: Reading, ignore: &[String]) -> String {
+    heightmap_table(file).map(|table| table + reading.guessed_scale).unwrap_or_else(|| {
+        let keys = [(reading.is_in_centimetres == Some(true), ", unit = \"cm\""), (reading.is_z_up, ", up = \"z\"")];
+        let keys = String::from_iter(keys.into_iter().filter(|it| it.0).map(|it| it.1));
         let stand_ins = format!("ignore = {} # stand-ins and skies, which would cover the ground\n", list(ignore));
         format!(
             "[level]\n# If it is not in metres with Y up: {{ file = \"...\", unit = \"cm\", up = \"z\" }}\nfiles = [{}]\n{}",
-            if is_z_up { format!("{{ file = {}, up = \"z\" }}", quoted(file)) } else { quoted(file) },
+            if keys.is_empty() { quoted(file) } else { format!("{{ file = {}{keys} }}", quoted(file)) },
             if ignore.is_empty() { "" } else { &stand_ins }
         )
     })

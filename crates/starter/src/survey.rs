@@ -13,6 +13,8 @@ const LEAST_NORMAL_Y: f64 = 0.866;
 const ROOM_HEIGHTS: [f64; 2] = [1.8, 8.0];
 const FARTHEST_WALL: f64 = 15.0;
 const WALL_HEIGHT: f64 = 1.2;
+/// Walls within this many metres on every side are those of a block that is modelled inside out.
+const WIDEST_BLOCK: f64 = 2.1;
 /// Ground that ends within this many metres on two sides is the top of a wall, or a ledge.
 const NARROWEST: f64 = 0.6;
 /// Surfaces nearer in height than this many metres are one.
@@ -65,6 +67,14 @@ impl<'a> Survey<'a> {
         (points, area)
     }
 
+    /// The top of a block, for a point on its underside. That faces up if the block is modelled inside out.
+    pub fn on_top(&self, point: DVec3, is_own: impl Fn(u32) -> bool) -> DVec3 {
+        let hits = self.column(plan(point));
+        let overhead = hits.iter().rfind(|hit| hit.y > point.y + FLUSH && is_own(hit.surface));
+        let top = overhead.filter(|hit| hit.cross.y < 0.0 && !self.is_indoors(point, hit.y));
+        top.map_or(point, |hit| point.with_y(hit.y))
+    }
+
     /// `scale` shrinks what counts as narrow, for a level that is a model of a place.
     pub fn setting(&self, point: DVec3, scale: f64) -> Setting {
         let hits = self.column(plan(point));
@@ -96,9 +106,15 @@ impl<'a> Survey<'a> {
     fn is_indoors(&self, floor: DVec3, ceiling: f64) -> bool {
         let upright = || self.level.ground.facets().filter(|facet| facet.normal().y.abs() < 0.1);
         let walls = || self.walls.get_or_init(|| TriangleTree::new(upright().map(|facet| facet.corners)));
-        let has_wall =
-            |side: &&DVec2| walls().is_blocked(floor + DVec3::Y * WALL_HEIGHT, lift(**side, 0.0), FARTHEST_WALL);
-        (ROOM_HEIGHTS[0]..=ROOM_HEIGHTS[1]).contains(&(ceiling - floor.y)) && SIDES.iter().filter(has_wall).count() >= 3
+        let walls_within = |most: f64| {
+            SIDES
+                .iter()
+                .filter(|side| walls().is_blocked(floor + DVec3::Y * WALL_HEIGHT, lift(**side, 0.0), most))
+                .count()
+        };
+        (ROOM_HEIGHTS[0]..=ROOM_HEIGHTS[1]).contains(&(ceiling - floor.y))
+            && walls_within(FARTHEST_WALL) >= 3
+            && walls_within(WIDEST_BLOCK) < SIDES.len()
     }
 }
 

@@ -153,7 +153,9 @@ impl MeasuredFamily {
         let names: Vec<&str> = self.without_pose.iter().map(|&index| last_step(&self.assets[index].path)).collect();
         let (why, help) = match self.settings.rest {
             _ if names.is_empty() => return None,
-            Rest::Placed => ("would fall over as modelled", "check `up`, or use `rest = \"fallen\"`"),
+            Rest::Placed => {
+                ("would fall over as modelled", "check `up`, or put just these in a family with `rest = \"fallen\"`")
+            }
             Rest::Fallen | Rest::Planted | Rest::Leaning | Rest::Attached if self.settings.keep_up => (
                 "cannot lie with both its shortest axis and its modelled up upward",
                 "use `rest = \"placed\"`, or add it to `exclude`",

@@ -77,6 +77,11 @@ impl Pattern {
         }
     }
 
+    /// Whether its props may land on any spot, and not only in places that it lays out.
+    pub fn goes_anywhere(&self) -> bool {
+        matches!(self, Self::Even | Self::Band(_))
+    }
+
     /// Whether its props rest on each other, so that none can be moved alone.
     pub fn is_piled(&self) -> bool {
         matches!(self, Self::Piles(_) | Self::Fill(_))

@@ -192,21 +192,31 @@ impl Rules {
         keys.into_iter().flatten()
     }
 
-    /// Warns of each key that refused no spot, and of a `near` that reaches none of `ground`, the layer's box.
+    /// Warns of each key that refused no spot, and of a `near` that reaches none of `ground`, the box that holds its
+    /// `candidates`.
     pub fn without_effect(
         &self,
         layer: &Layer,
         has_refused: impl Fn(Reason) -> bool,
-        ground: Rect,
+        (ground, candidates): (Rect, u64),
         bounds_of: impl Fn(&[Pick]) -> Rect,
     ) -> Vec<LayerDiagnostic> {
+        /// Chance alone may keep every candidate out of a region where fewer than this would be expected.
+        const FEWEST_TELLING: f64 = 20.0;
         // A pile is gated by its middle, and middles that are refused are not counted.
         let has_piles = layer.mix.iter().any(|entry| match &entry.grouping {
             Grouping::Bands(bands) => bands.iter().any(|band| band.pile_share > 0.0),
             other => matches!(other, Grouping::Piles(_)),
         });
-        let is_any_region_on_ground = self.site.without.iter().any(|region| region.shape.bounds().overlaps(ground));
-        let may_have_refused = |reason| has_piles && (reason != Reason::Excluded || is_any_region_on_ground);
+        let area = |rect: Rect| rect.size().element_product();
+        let may_be_missed = |region: Rect| {
+            let is_small = candidates as f64 * area(region.intersection(ground)) < FEWEST_TELLING * area(ground);
+            region.overlaps(ground) && (has_piles || is_small)
+        };
+        let may_have_refused = |reason| match reason {
+            Reason::Excluded => self.site.without.iter().any(|region| may_be_missed(region.shape.bounds())),
+            _ => has_piles,
+        };
         let is_idle = |&(_, reason): &(&str, Reason)| !has_refused(reason) && !may_have_refused(reason);
         let ineffective = self.refusing_keys().filter(is_idle).map(|(key, _)| key);
         let mut attractions = self.controls.near.iter().zip(reach::of_near(&self.controls));

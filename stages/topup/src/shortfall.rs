@@ -2,8 +2,9 @@
 
 use crate::{CandidateCounts, NodeCount};
 use strew_model::{
-    Code, Diagnostic, Expected, LayerDiagnostic, Reason, ReasonText, Severity, Target,
-    settings::{Amount, Layer},
+    Code, Diagnostic, Expected, LayerDiagnostic, Reason, ReasonText, Severity, Target, is_stand_in,
+    settings::{Amount, Grouping, Layer},
+    without_numbers,
 };
 
 /// Under `density`, delivering less than this share of what the ground should give is worth a warning...
@@ -12,6 +13,10 @@ const LEAST_DELIVERED_SHARE: f64 = 0.8;
 const DEVIATIONS: f64 = 2.0;
 /// Past this many spots lost for each prop seated, the allowed ground is to blame and not the gate.
 const LOST_FOR_EACH_SEATED: u64 = 9;
+/// Past this many spots lost for each that an earlier prop has, too few would be freed by removing those.
+const LOST_FOR_EACH_TAKEN: u64 = 50;
+/// In degrees. Loose props slide on steeper ground.
+const STEEPEST_FOR_LOOSE: f64 = 32.0;
 /// Keeps a message to about one line.
 const MOST_NODES_NAMED: usize = 5;
 const MILLION: u64 = 1_000_000;
@@ -33,7 +38,12 @@ fn main_cause(counts: &CandidateCounts, has_near: bool) -> Option<(Reason, u64)>
     let lost: u64 = counts.refused.iter().filter(|(reason, _)| reason.is_loss()).map(|(_, count)| count).sum();
     // If next to no allowed spot got a prop, more spots like them would not help, however many the gate refused.
     let is_allowed_ground_at_fault = lost > LOST_FOR_EACH_SEATED * (counts.kept + counts.spare);
+    // Where a prop fits only in a few spots and earlier props have them all, those props are the cause.
+    let count = |reason: Reason| counts.refused.get(&reason).copied().unwrap_or_default();
+    let had_room = counts.kept + counts.spare + count(Reason::Spacing) + count(Reason::Overlap);
+    let is_taken = count(Reason::Occupied) > (LOST_FOR_EACH_SEATED * had_room).max(lost / LOST_FOR_EACH_TAKEN);
     let precedence = |reason: Reason| match reason {
+        Reason::Occupied if is_taken && is_allowed_ground_at_fault => 3,
         _ if reason.is_loss() && is_allowed_ground_at_fault => 2,
         Reason::OutsideBand if has_near => 1,
         // A region's box always holds candidates outside it, which says nothing while any other gate refuses.
@@ -57,6 +67,9 @@ pub fn blamed(shortfall: &Diagnostic) -> Option<Reason> {
 /// The mend for a refusal. The layer's keys may call for a better one than the reason's own.
 pub fn mend_for(layer: &Layer, reason: Reason) -> &'static str {
     use Reason::*;
+    let [least_slope, most_slope] = layer.controls.slope.range;
+    let has_patches = layer.mix.iter().all(|entry| matches!(entry.grouping, Grouping::Patches(_)));
+    let is_confined = layer.controls.near.iter().any(|near| near.only);
     match (&layer.amount, reason) {
         (Amount::Grid(_), WrongGround | OffFace) if layer.site.any_face => {
             "a grid goes on ceilings and tops; for walls, use `stations` or `count`"
@@ -78,6 +91,18 @@ pub fn mend_for(layer: &Layer, reason: Reason) -> &'static str {
         }
         (_, Occupied) if layer.mix.len() > 1 => "thin out the earlier layers, or the families before it in the mix",
         (_, UnderCover) if !layer.site.open_sky => "lower `headroom`; to dress the node's top, name it in `on`",
+        (_, Slope) if least_slope > 0.0 => {
+            r#"lower the first number of `slope`, or raise the second; props on a wall need `rest = "attached"` instead"#
+        }
+        (_, Slope) if most_slope > STEEPEST_FOR_LOOSE => {
+            r#"raise `max_slope`, with `rest = "planted"` since loose props would slide; props on a wall need `rest = "attached"`"#
+        }
+        (_, Overlap) if has_patches => {
+            "raise the patches' `spread` or `count`, lower `scale` or `size`, or ask for fewer"
+        }
+        (_, Spacing) if has_patches => "raise the patches' `spread` or `count`, lower `spacing`, or ask for fewer",
+        (_, Overlap) if is_confined => "widen the `distance` of `near`, lower `scale` or `size`, or ask for fewer",
+        (_, Spacing) if is_confined => "widen the `distance` of `near`, lower `spacing`, or ask for fewer",
         _ => reason.words().mend,
     }
 }
@@ -85,6 +110,10 @@ pub fn mend_for(layer: &Layer, reason: Reason) -> &'static str {
 fn with_mend(what: String, counts: &CandidateCounts, layer: Option<&Layer>) -> Diagnostic {
     let has_near = layer.is_some_and(|layer| !layer.controls.near.is_empty());
     let Some((reason, count)) = main_cause(counts, has_near) else {
+        if layer.is_some_and(|layer| !layer.site.within.is_empty() && matches!(layer.amount, Amount::Count(_))) {
+            let help = "move `within` on to what `on` names, which must face up; `strew level` shows where that is";
+            return Code::Shortfall.error(format!("{what}: it has no ground inside `within`")).help(help);
+        }
         let help = "check that `on` names upward faces and that its regions, bands, `slope` and `altitude` leave some; \
                     `strew level` shows where they are. Props on a wall need `rest = \"attached\"`";
         let message = format!("{what}: it has no ground, or too little for one prop at its density");
@@ -92,8 +121,16 @@ fn with_mend(what: String, counts: &CandidateCounts, layer: Option<&Layer>) -> D
     };
     let ReasonText { meaning, mend, .. } = reason.words();
     let blocker = counts.blockers.get(&reason).and_then(|nodes| nodes.iter().max_by_key(|(_, count)| **count));
+    let stand_in = blocker.map(|(node, _)| node).filter(|node| is_stand_in(node));
     let blocker = blocker.map(|(node, _)| format!(", most often `{node}`")).unwrap_or_default();
     let cause = format!("{count} of {}{} ({meaning}{blocker})", counts.candidates(), refused_as(reason));
+    if let Some(node) = stand_in {
+        let help = format!(
+            "`{node}` is named as a distant copy or a sky; if it is, add \"{}\" to `ignore` under `[level]`",
+            without_numbers(node)
+        );
+        return Code::Shortfall.error(format!("{what}: {cause}")).help(help);
+    }
     let mend = layer.map_or(mend, |layer| mend_for(layer, reason));
     // A floor that is read with the wrong axis up is a wall.
     let is_all_steep = reason == Reason::Slope
@@ -118,6 +155,8 @@ pub struct Delivery<'a> {
     pub layer: &'a Layer,
     pub name: &'a str,
     pub counts: &'a CandidateCounts,
+    /// How many props that are held by hand count toward it.
+    pub held: u64,
 }
 
 impl Delivery<'_> {
@@ -220,7 +259,7 @@ impl Delivery<'_> {
 
     /// Warns if far fewer props were placed than the `requested` that a density should give.
     fn density_warning(&self, requested: u64) -> Option<LayerDiagnostic> {
-        let (placed, expected) = (self.counts.kept as f64, requested.saturating_sub(self.counts.edited()) as f64);
+        let (placed, expected) = (self.counts.kept as f64, less_held(requested, self.counts, self.held) as f64);
         if placed == 0.0 || placed >= LEAST_DELIVERED_SHARE * expected - DEVIATIONS * expected.sqrt() {
             return None;
         }
@@ -249,12 +288,21 @@ fn listed(mut names: Vec<String>) -> String {
 }
 
 /// `requested` without the props that hand edits took from a part. A count has allowed for held props already.
-pub fn less_edited(requested: u64, target: &Target, counts: &CandidateCounts) -> u64 {
-    requested.saturating_sub(match target {
-        Target::All => 0,
-        Target::Density { .. } => counts.edited(),
-        Target::Count(_) | Target::Each(_) => counts.refused.get(&Reason::Deleted).copied().unwrap_or_default(),
-    })
+pub fn less_edited(requested: u64, target: &Target, counts: &CandidateCounts, held: u64) -> u64 {
+    match target {
+        Target::All => requested,
+        Target::Density { .. } => less_held(requested, counts, held),
+        Target::Count(_) | Target::Each(_) => {
+            requested.saturating_sub(counts.refused.get(&Reason::Deleted).copied().unwrap_or_default())
+        }
+    }
+}
+
+/// The same under a density. A held prop whose id no longer comes up may still have taken another's room.
+fn less_held(requested: u64, counts: &CandidateCounts, held: u64) -> u64 {
+    let left = requested.saturating_sub(counts.edited());
+    let without_original = held.saturating_sub(counts.refused.get(&Reason::Edited).copied().unwrap_or_default());
+    left - without_original.min(left.saturating_sub(counts.kept))
 }
 
 /// Warns of the shelves that `rows` left bare, unless a rule or the shares of a mix may have done so.

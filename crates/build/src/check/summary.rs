@@ -76,7 +76,8 @@ pub fn idle_rules(layer: &LayerDriver, placed: &PlacedLayer, earlier_notes: &[Di
     if counts.kept > 0 {
         let (rules, has_refused) = (&layer.setup.rules, |reason| counts.refused.contains_key(&reason));
         let bounds_of = |picks: &_| layer.bounds_of(picks);
-        let idle = rules.without_effect(layer.layer, has_refused, layer.setup.ground.bounds, bounds_of);
+        let idle =
+            rules.without_effect(layer.layer, has_refused, (layer.setup.ground.bounds, counts.candidates()), bounds_of);
         return idle.into_iter().map(|rule| layer.locate(rule)).collect();
     }
     let empty = shortfall::of_empty_layer(layer.layer, &counts).map(|empty| layer.locate(empty));

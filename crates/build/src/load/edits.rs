@@ -38,7 +38,7 @@ pub fn read(context: &Context) -> Result<Vec<u8>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             if let Some(place) = context.place("edits") {
                 let message = format!("cannot find `{}`, so no hand edit is applied", context.settings.edits);
-                let help = match context.files.namesake(&context.settings.edits) {
+                let help = match context.files.namesake(&context.settings.edits).filter(|it| it.contains("edit")) {
                     Some(other) => format!("did you mean `{other}`? If there are no edits yet, create the file empty"),
                     None => "correct the path; if there are no edits yet, create the file empty".into(),
                 };

@@ -12,7 +12,8 @@ use strew_model::{Code, Diagnostic, Source, is_godot_file, settings::LevelFile, 
 use strew_runner::Artifact;
 
 const EXPORT_HELP: &str = "press Build in Godot's strew panel, or run \
-                           `godot --headless --script addons/strew/build.gd -- PIPELINE` in the project";
+                           `godot --headless --script addons/strew/build.gd -- PIPELINE` in the project. \
+                           With no pipeline yet, export the scene with `addons/strew/export_level.gd`";
 
 /// The file to read for a level or an asset.
 pub(crate) struct ModelFile {

@@ -60,7 +60,8 @@ fn note_doubts(context: &Context, index: usize) -> Result<()> {
         let doubts =
             context.get(&heightmap.name, None, &import::HeightmapDoubts { file, heightmap: heightmap.clone() })?;
         let place = context.place(&format!("level.heightmap.{index}.file"));
-        doubts.iter().for_each(|doubt| context.note(doubt.clone().at(place)));
+        let of_side_files = strew_formats::side_file_doubts(heightmap, |name| context.files.read(name).ok());
+        doubts.iter().cloned().chain(of_side_files).for_each(|doubt| context.note(doubt.at(place)));
     }
     Ok(())
 }

@@ -54,8 +54,8 @@ pub(crate) fn place_with_edits(
         planned = place(&applied)?;
     }
     edits.iter().filter_map(|edit| unmet.get(&edit.id)).for_each(|warning| context.note(warning.clone()));
-    for (part, plan) in planned.iter_mut().zip(plans) {
-        part.requested = less_edited(part.requested, &plan.target, &part.counts);
+    for (number, (part, plan)) in planned.iter_mut().zip(plans).enumerate() {
+        part.requested = less_edited(part.requested, &plan.target, &part.counts, applied.effects.counted(number, None));
     }
     Ok(EditedParts { held: applied.held.into_iter().map(|held| held.placed).collect(), planned, unmet })
 }

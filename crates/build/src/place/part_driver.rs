@@ -110,7 +110,12 @@ impl<'a> PartDriver<'a> {
 
     /// Has `judge` hold the placed part against what was asked of it, and notes any shortfall.
     pub fn conclude(&self, placed: PlacedPart, judge: impl FnOnce(Delivery) -> Outcome) -> PlacedPart {
-        let outcome = judge(Delivery { layer: self.layer.layer, name: &placed.name, counts: &placed.counts });
+        let outcome = judge(Delivery {
+            layer: self.layer.layer,
+            name: &placed.name,
+            counts: &placed.counts,
+            held: self.held_on(None),
+        });
         self.layer.note(outcome.shortfall);
         PlacedPart { requested: outcome.requested, ..placed }
     }

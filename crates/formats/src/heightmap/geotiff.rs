@@ -1,6 +1,6 @@
 //! Reads the size of a heightmap's cells and the unit of its heights from GeoTIFF's and GDAL's tags.
 
-use super::globe::{metres_per_degree, metres_per_mercator_metre};
+use super::globe::{metres_per_degree, metres_per_mercator_metre, metres_per_world_mercator_metre};
 use super::samples::HeightScale;
 use glam::DVec2;
 use std::io::{Read, Seek};
@@ -33,11 +33,12 @@ const NO_SYSTEM: [u16; 2] = [0, 32767];
 
 /// The codes that Web Mercator has gone by.
 const WEB_MERCATOR: [u16; 2] = [3857, 3785];
+const WORLD_MERCATOR: u16 = 3395;
 
 const FOOT: f64 = 0.3048;
 const US_FOOT: f64 = 1200.0 / 3937.0;
 /// GeoTIFF 1.1 leaves a system's unit to its EPSG code. These are in metres: UTM zones, then widely used grids.
-const PLANS_IN_METRES: [RangeInclusive<u16>; 20] = [
+const PLANS_IN_METRES: [RangeInclusive<u16>; 21] = [
     32601..=32660,
     32701..=32760,
     26901..=26923,
@@ -54,6 +55,7 @@ const PLANS_IN_METRES: [RangeInclusive<u16>; 20] = [
     3006..=3006,
     3035..=3035,
     3067..=3067,
+    3395..=3395,
     3857..=3857,
     5070..=5070,
     27700..=27700,
@@ -163,6 +165,7 @@ impl Tags {
             Some(north) if self.key(PLAN_SYSTEM).is_some_and(|code| WEB_MERCATOR.contains(&code)) => {
                 metres_per_mercator_metre(north)
             }
+            Some(north) if self.key(PLAN_SYSTEM) == Some(WORLD_MERCATOR) => metres_per_world_mercator_metre(north),
             _ => DVec2::ONE,
         };
         // Nothing is known of a grid that lies off the globe.

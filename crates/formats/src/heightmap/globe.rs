@@ -20,3 +20,11 @@ pub fn metres_per_mercator_metre(northing: f64) -> DVec2 {
     metres_per_degree(latitude.to_degrees())
         / (RADIUS * 1f64.to_radians() * DVec2::new(1.0, libm::cos(latitude).recip()))
 }
+
+/// The same in World Mercator, which maps the ellipsoid and so has one scale each way.
+pub fn metres_per_world_mercator_metre(northing: f64) -> DVec2 {
+    // The first term of the series from conformal latitude to geodetic is good to a few parts in a million.
+    let conformal = libm::atan(libm::sinh(northing / RADIUS));
+    let latitude = conformal + ECCENTRICITY_SQUARED / 2.0 * libm::sin(2.0 * conformal);
+    DVec2::splat(metres_per_degree(latitude.to_degrees()).x / (RADIUS * 1f64.to_radians()))
+}

@@ -8,11 +8,13 @@ mod mask;
 mod raw;
 mod regions;
 mod samples;
+mod side_files;
 mod tiff;
 mod tiff_blocks;
 mod tiles;
 
 pub use mask::{read_mask, read_mask_tiles};
+pub use side_files::side_file_doubts;
 pub use tiles::tile_numbers;
 
 use crate::errors::inside;

@@ -69,8 +69,10 @@ impl Samples {
                 .error(format!("{columns} x {rows} samples enclose no ground"))
                 .help("a heightmap needs at least 2 x 2"));
         }
-        // Whole numbers from zero hold none of the customary markers.
-        let undeclared = samples.greatest.is_none().then(|| undeclared_marker(&samples.values)).flatten();
+        // A picture of heights uses every value, so it has no marker.
+        let is_survey = samples.greatest.is_none() || samples.height_scale.is_some();
+        let marker = || low_marker(&samples.values).or_else(|| high_marker(&samples.values));
+        let undeclared = is_survey.then(marker).flatten();
         let [a, b, c] =
             [samples.no_data, settings.no_data.map(|value| value as f32), undeclared].map(|it| it.unwrap_or(f32::NAN));
         // With no branch, so that it is vectorised.
@@ -90,13 +92,24 @@ impl Samples {
 }
 
 /// One of the values that customarily mark a hole, if the file holds it far below all of its heights.
-fn undeclared_marker(values: &[f32]) -> Option<f32> {
+fn low_marker(values: &[f32]) -> Option<f32> {
     const CUSTOMARY: [f32; 6] = [-999.0, -9999.0, -32767.0, -32768.0, -99999.0, -999_999.0];
     /// A sea bed that is really so deep has other samples within this of it.
     const LEAST_DROP: f32 = 500.0;
     let least_over = |floor: f32| values.iter().copied().filter(|&value| value > floor).fold(f32::INFINITY, f32::min);
     Some(least_over(LOWEST_FLOAT_MARKER))
         .filter(|least| CUSTOMARY.contains(least) && least_over(*least) - least > LEAST_DROP)
+}
+
+/// The same far above them.
+fn high_marker(values: &[f32]) -> Option<f32> {
+    const CUSTOMARY: [f32; 4] = [9999.0, 32767.0, 65535.0, 99999.0];
+    /// A peak that is really so high has other samples over this share of it.
+    const NEXT_HIGHEST: f32 = 0.75;
+    let most_under = |top: f32| values.iter().copied().filter(|&value| value < top).fold(f32::MIN, f32::max);
+    Some(most_under(f32::MAX)).filter(|most| {
+        CUSTOMARY.contains(most) && (LOWEST_FLOAT_MARKER..NEXT_HIGHEST * most).contains(&most_under(*most))
+    })
 }
 
 /// The error for a picture of terrain given in place of its heights.

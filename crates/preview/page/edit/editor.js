@@ -48,24 +48,26 @@ export class Editor {
 
   /**
    * @param {{ ask: string } & Record<string, unknown>} edit
+   * @param {boolean} isUnderWay whether an earlier step of the same drag was written
    * @returns {Promise<Edited | undefined>} nothing if it was refused
    */
-  make(edit) {
+  make(edit, isUnderWay = false) {
     const made = this.#queue.then(async () => {
       /** @type {{ answer?: Edited, mistakes?: Diagnostic[], history?: Undoable }} */
       const { answer, mistakes, history } = await ask(edit);
       this.#showHistory(history);
-      this.tell(mistakes?.map(diagnostic) ?? []);
+      if (isUnderWay) this.tell(mistakes?.map((it) => diagnostic({ ...it, help: null })) ?? [], "It stopped short");
+      else this.tell(mistakes?.map(diagnostic) ?? []);
       return answer;
     });
     this.#queue = made;
     return this.during(made);
   }
 
-  /** @type {(words: HTMLElement[]) => void} with none, it takes the notice down */
-  tell(words) {
+  /** @type {(words: HTMLElement[], heading?: string) => void} with no words, it takes the notice down */
+  tell(words, heading = "That was not done") {
     const close = element("button", { className: "close", ariaLabel: "Dismiss", onclick: () => this.tell([]) }, "×");
-    fill(this.#notice, [close, element("h2", {}, "That was not done"), ...words]);
+    fill(this.#notice, [close, element("h2", {}, heading), ...words]);
     this.#notice.hidden = words.length === 0;
   }
 

@@ -30,7 +30,7 @@ export class Gesture {
   async #catchUp() {
     for (let edit; (edit = this.#latest);) {
       this.#latest = null;
-      if (!(await this.editor.make({ ...edit, gesture: this.#name }))) continue;
+      if (!(await this.editor.make({ ...edit, gesture: this.#name }, this.#hasWritten))) continue;
       this.#hasWritten = true;
       // Another save would cancel the build of this one, and the view would never move.
       await this.editor.nextBuild();

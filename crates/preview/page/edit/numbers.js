@@ -9,8 +9,12 @@ import { Gesture } from "./gesture.js";
 
 /** The keys that take only whole numbers. */
 const WHOLE = /(^|\.)(count|count_each|seed|per_side|pile_size|piles\.size|rows\.run|rows\.depth)(\.\d+)?$/;
-/** The keys that take a share, from 0 to 1. */
-const SHARE = /(chance|coverage|share|stagger|tint\.jitter|noise(\.\d+)?\.fade)$/;
+/** @type {[RegExp, number][]} the greatest value of shares, headings and slopes */
+const LIMITS = [
+  [/(chance|coverage|share|stagger|tint\.jitter|noise(\.\d+)?\.fade)$/, 1],
+  [/angle$/, 360],
+  [/slope(\.\d+)?$|facing\.jitter$/, 90],
+];
 /** A slider reaches this many times the number that it began with. */
 const REACH = 3;
 
@@ -44,7 +48,8 @@ export class Numbers {
 
   /** @type {(layer: string, key: string, first: number) => HTMLElement} */
   #row(layer, key, first) {
-    const most = SHARE.test(key) ? 1 : REACH * Math.abs(first) || (WHOLE.test(key) ? 20 : REACH);
+    const limit = LIMITS.find(([keys]) => keys.test(key))?.[1];
+    const most = limit ?? (REACH * Math.abs(first) || (WHOLE.test(key) ? 20 : REACH));
     const step = String(WHOLE.test(key) ? 1 : 10 ** Math.floor(Math.log10(most / 50)));
     const [min, max] = [first < 0 ? -most : 0, most].map(String);
     const slider = element("input", { type: "range", min, max, step, ariaLabel: `${key} slider` });

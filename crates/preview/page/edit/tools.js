@@ -39,8 +39,8 @@ const DRAWINGS = {
   "Follow a path": {},
 };
 
-/** @type {(layer: Layer) => boolean} whether it has spots to spare, and so can be made thicker */
-const isScattered = ({ amount }) => ["count", "density", "count_each"].includes(amount);
+/** @type {(layer: Layer) => boolean} */
+const isScattered = (layer) => layer.isScattered;
 /** @type {(layer: Layer) => boolean} */
 const followsLine = ({ amount }) => ["stations", "run"].includes(amount);
 
@@ -116,12 +116,12 @@ export class Tools {
     if (this.#times > 1 && !isScattered(layer)) this.#times = 0;
     const { within, isStrip } = DRAWINGS[this.#drawing];
     sketch.width = tool === "Paint" || isStrip ? this.#width.valueAsNumber || 0 : 0;
-    sketch.isClosed = within !== undefined && !isStrip;
+    sketch.isClosed = within === undefined ? layer.isLoop : !isStrip;
     sketch.hasHandles = tool === "Draw";
     if (tool === "Numbers") this.numbers.show(layer.name);
     const names = layers.map(({ id, name }) => /** @type {[string, string]} */ ([id, name]));
     const assets = layer.kinds.map(({ asset }) => asset);
-    const shown = JSON.stringify([tool, layer.id, layer.amount, names, assets, this.#drawing, this.#times]);
+    const shown = JSON.stringify([tool, layer.id, layer.amount, layer.isScattered, names, assets, this.#drawing, this.#times]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     const layerMenu = menu("Layer", names, layer.id, (id) => this.chooseLayer(id));
@@ -150,6 +150,7 @@ export class Tools {
       menu("Shape", names, this.#drawing, (name) => ((this.#drawing = name), this.refresh())),
       DRAWINGS[this.#drawing].isStrip && width,
       element("button", { onclick: () => this.finish() }, "Finish"),
+      DRAWINGS[this.#drawing].within && element("p", { className: "note" }, "If the layer has such a shape already, props go in both."),
     ];
   }
 

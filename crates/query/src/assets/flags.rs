@@ -1,6 +1,7 @@
 //! What looks wrong about a family's assets.
 
 use super::listing::{FamilyListing, RankListing};
+use std::collections::BTreeSet;
 use strew_build::{
     Context,
     load::{family::LoadedFamily, looks},
@@ -55,14 +56,20 @@ fn has_weights_for_colours(appearance: &Appearance, part: &VisiblePart) -> bool 
     has_texture && weakest < LEAST_PALE * part.colours.len() as f32
 }
 
-pub(super) fn vertex_colours(context: &Context, family: &LoadedFamily, listing: &mut FamilyListing) {
-    let mut names = Vec::new();
+/// The paths of the assets whose vertex colours are likely wind or blend weights.
+pub fn stained_assets(context: &Context, family: &LoadedFamily) -> Vec<String> {
     // A look that cannot be read is for a build to report, and only one that exports it.
-    for (asset, look) in listing.assets.iter_mut().zip(looks::of_family(context, family).unwrap_or_default()) {
-        if context.load(look).is_ok_and(|look| look.0.parts.iter().any(|part| has_weights_for_colours(&look.0, part))) {
-            names.push(last_step(&asset.path).to_owned());
-            asset.flags.push("vertex-colors");
-        }
+    let looks = family.assets.iter().zip(looks::of_family(context, family).unwrap_or_default());
+    let is_stained = |look: &Appearance| look.parts.iter().any(|part| has_weights_for_colours(look, part));
+    let stained = looks.filter(|&(_, look)| context.load(look).is_ok_and(|look| is_stained(&look.0)));
+    stained.map(|(asset, _)| asset.path.clone()).collect()
+}
+
+pub(super) fn vertex_colours(context: &Context, family: &LoadedFamily, listing: &mut FamilyListing) {
+    let (stained, mut names) = (BTreeSet::from_iter(stained_assets(context, family)), Vec::new());
+    for asset in listing.assets.iter_mut().filter(|asset| stained.contains(&asset.path)) {
+        names.push(last_step(&asset.path).to_owned());
+        asset.flags.push("vertex-colors");
     }
     if !names.is_empty() {
         let warning = Code::SuspectAsset

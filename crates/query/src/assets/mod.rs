@@ -3,6 +3,7 @@
 mod flags;
 mod listing;
 
+pub use flags::stained_assets;
 pub use listing::{AssetEntry, AssetListing, FamilyListing};
 
 use glam::DVec3;

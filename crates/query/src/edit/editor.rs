@@ -8,9 +8,9 @@ use super::{
 use crate::point::Point;
 use glam::DVec3;
 use serde::Serialize;
-use std::{collections::BTreeMap, path::Path};
+use std::path::Path;
 use strew_build::{Failure, Progress, Project};
-use strew_model::{Action, Code, Diagnostic};
+use strew_model::{Code, Diagnostic};
 use strew_settings::LayerChange;
 
 /// Each step keeps its file twice over, so the oldest are forgotten.
@@ -39,7 +39,7 @@ pub enum HandEdit {
         asset: String,
         at: DVec3,
     },
-    /// Brings back a deleted prop, with any edit that deleting it here replaced.
+    /// Brings back a deleted prop, with any edit that deleting it replaced.
     Restore {
         id: String,
     },
@@ -87,8 +87,6 @@ struct Step {
 pub struct Editor {
     done: Vec<Step>,
     undone: Vec<Step>,
-    /// By id, where each prop that was deleted here had been put by hand.
-    before_deletion: BTreeMap<String, Action>,
 }
 
 impl Editor {
@@ -105,38 +103,34 @@ impl Editor {
         gesture: Option<String>,
         progress: &dyn Progress,
     ) -> Result<Edited, Failure> {
-        let ProposedLine { id, rewrite, line, replaced } = self.propose(project, edit, progress)?;
+        let ProposedLine { id, rewrite, line } = Self::propose(project, edit, progress)?;
         check_own(&project.options().pipeline, &rewrite.file)?;
-        let edited = Edited { id: id.clone(), file: rewrite.file.clone(), line };
+        let edited = Edited { id, file: rewrite.file.clone(), line };
         if rewrite.before == rewrite.after {
             return Ok(edited);
         }
         rewrite.apply()?;
-        if let HandEdit::Prop { change: Change::Delete, .. } = edit {
-            self.before_deletion.remove(&id);
-            self.before_deletion.extend(replaced.filter(|old| *old != Action::Delete).map(|old| (id, old)));
-        }
         self.record(Step { label: edit.label(), gesture, rewrite });
         Ok(edited)
     }
 
-    fn propose(&self, project: &Project, edit: &HandEdit, progress: &dyn Progress) -> Proposal {
+    fn propose(project: &Project, edit: &HandEdit, progress: &dyn Progress) -> Proposal {
         let line = |id: &str, change: LineChange| prop::propose(project, id, &change, progress);
         // A failure with no mistakes is a cancellation, which the second choice must not take for a refusal.
         let either = |id: &str, first: LineChange, second: Change| match line(id, first) {
             Err(Failure(mistakes)) if !mistakes.is_empty() => line(id, LineChange::Typed(second)),
             result => result,
         };
-        let whole = |rewrite| ProposedLine { id: String::new(), rewrite, line: None, replaced: None };
+        let whole = |rewrite| ProposedLine { id: String::new(), rewrite, line: None };
         match edit {
+            HandEdit::Prop { id, change: change @ Change::Swap(asset) } => {
+                either(id, LineChange::Exchange(asset.clone()), change.clone())
+            }
             HandEdit::Prop { id, change } => line(id, LineChange::Typed(change.clone())),
             HandEdit::Drag { id, to } => either(id, LineChange::Carry(*to), Change::Move(Point::InWorld(*to))),
             HandEdit::Turn { id, degrees } => line(id, LineChange::Turn(*degrees)),
             HandEdit::Add { layer, asset, at } => prop::propose_new(project, layer, asset, *at, progress),
-            HandEdit::Restore { id } => match self.before_deletion.get(id) {
-                Some(action) => either(id, LineChange::Write(action.clone()), Change::Clear),
-                None => line(id, LineChange::Typed(Change::Clear)),
-            },
+            HandEdit::Restore { id } => either(id, LineChange::Restore, Change::Clear),
             HandEdit::ClearAll { ids } => project.work(progress, None, |context| {
                 let now = prop::edits_file(context)?;
                 ids.iter().try_fold(now, |file, id| prop::with_line(context, &file, id, None)).map(whole)

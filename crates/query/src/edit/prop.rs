@@ -49,6 +49,10 @@ pub(super) enum LineChange {
     Carry(DVec3),
     /// In degrees, anticlockwise from above.
     Turn(f64),
+    /// Swaps its asset, and keeps its heading.
+    Exchange(String),
+    /// Holds it as it was held before it was deleted.
+    Restore,
     Write(Action),
 }
 
@@ -58,8 +62,6 @@ pub(super) struct ProposedLine {
     pub rewrite: Rewrite,
     /// Counted from 1, unless it is cleared.
     pub line: Option<usize>,
-    /// What the line said before, where that was looked at.
-    pub replaced: Option<Action>,
 }
 
 pub(super) type Proposal = std::result::Result<ProposedLine, Failure>;
@@ -106,14 +108,13 @@ fn draft(context: &Context, name: &str, change: &LineChange) -> Result<Draft> {
     let snapshot = build_through(context, prop, now.bytes())?;
     let layer = &snapshot.layers[prop.layer].placed;
     let id = prop_name(&layer.settings.id, prop.id);
-    let replaced = edit_of(&snapshot, prop).map(|edit| edit.edit.action.clone());
     let action = action(&snapshot, context, prop, change)?;
-    let deletes_held = action == Action::Delete && matches!(replaced, Some(Action::Keep(_)));
+    let deletes_held = matches!(action, Action::DeleteHeld(_));
     Ok(Draft {
         prop,
         unmet: layer.unmet_edits.keys().copied().filter(|other| *other != prop.id).collect(),
         cleared: deletes_held.then(|| with_line(context, &now, &id, None)).transpose()?,
-        proposed: ProposedLine { rewrite: with_line(context, &now, &id, Some(&action))?, id, line: None, replaced },
+        proposed: ProposedLine { rewrite: with_line(context, &now, &id, Some(&action))?, id, line: None },
     })
 }
 
@@ -123,7 +124,7 @@ fn draft(context: &Context, name: &str, change: &LineChange) -> Result<Draft> {
 pub(super) fn propose(project: &Project, name: &str, change: &LineChange, progress: &dyn Progress) -> Proposal {
     if matches!(change, LineChange::Typed(Change::Clear)) {
         let rewrite = project.work(progress, None, |it| with_line(it, &edits_file(it)?, name.trim(), None))?;
-        return Ok(ProposedLine { id: name.trim().into(), rewrite, line: None, replaced: None });
+        return Ok(ProposedLine { id: name.trim().into(), rewrite, line: None });
     }
     let Draft { prop, proposed, unmet, cleared } = project.work(progress, None, |it| draft(it, name, change))?;
     if let Some(rewrite) = cleared {
@@ -170,7 +171,13 @@ fn action(snapshot: &Snapshot, context: &Context, prop_id: PropId, change: &Line
     let name = prop_name(&layer.settings.id, prop_id.id);
     let (family, prop) = match (change, find(context, layer, prop_id.id)?, old) {
         (LineChange::Write(action), _, _) => return Ok(action.clone()),
+        (LineChange::Typed(Change::Delete), _, Some(Action::Keep(keep) | Action::DeleteHeld(keep)))
+            if *keep != Keep::default() =>
+        {
+            return Ok(Action::DeleteHeld(keep.clone()));
+        }
         (LineChange::Typed(Change::Delete), _, _) => return Ok(Action::Delete),
+        (LineChange::Restore, _, Some(Action::DeleteHeld(keep))) => return Ok(Action::Keep(keep.clone())),
         (_, Some(found), _) => found,
         // A prop that has lost its ground can still be given another place.
         (LineChange::Typed(Change::Move(to)), None, Some(Action::Keep(keep))) => {
@@ -187,11 +194,16 @@ fn action(snapshot: &Snapshot, context: &Context, prop_id: PropId, change: &Line
     let turned = |turn: DQuat| pin.rotation.map(|rotation| turn * rotation);
     Ok(Action::Keep(match change {
         LineChange::Typed(Change::Move(to)) => moved(to, Keep { rotation, ..pin }),
-        LineChange::Typed(Change::Swap(name)) => {
+        LineChange::Typed(Change::Swap(name)) | LineChange::Exchange(name) => {
             let families = snapshot.project.measured_families();
             let (other, asset) = find_asset(&name.replace('\\', "/"), Some(family), &layer.settings, &families)?;
             let scale = other.scale_near(asset, prop.scale) * other.settings.axes.unit;
-            let rotation = rotation.filter(|_| other.name == family.name);
+            // A fallen prop's rotation picks a face of its own shape.
+            let stands =
+                |family: &MeasuredFamily| family.settings.rest != Rest::Fallen && can_turn(&layer.settings, family);
+            let keeps_heading = matches!(change, LineChange::Exchange(_)) && stands(family) && stands(other);
+            let heading = keeps_heading.then(|| prop.rotation.as_dquat() * other.settings.axes.rotation());
+            let rotation = heading.or(rotation.filter(|_| other.name == family.name));
             Keep { asset: Some(other.asset(asset).path.clone()), scale: Some(scale), rotation, ..pin }
         }
         LineChange::Carry(to) => {

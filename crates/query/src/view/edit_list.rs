@@ -4,7 +4,7 @@ use glam::DVec3;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use strew_build::{Context, Result, Snapshot};
-use strew_model::{Action, Code, PropEdit, prop_name};
+use strew_model::{Code, PropEdit, prop_name};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,7 +28,7 @@ pub(super) fn list_edits(snapshot: &Snapshot, context: &Context) -> Result<Vec<L
         listed.extend(snapshot.project.edits_of(layer.index()).map(|PropEdit { id, edit, .. }| ListedEdit {
             id: prop_name(&layer.settings.id, *id),
             line: edit.place.line,
-            is_deletion: edit.action == Action::Delete,
+            is_deletion: edit.action.is_deletion(),
             at: spots.get(id).copied(),
             stale: layer.unmet_edits.get(id).map(|warning| warning.message.clone()),
         }));

@@ -22,7 +22,10 @@ use strew_build::{
     load::{level::Level, looks},
 };
 use strew_geometry::{Rect, lift, plan};
-use strew_model::{Diagnostic, Pick, Tile, linear_colour, settings::Range};
+use strew_model::{
+    Diagnostic, Pick, Tile, linear_colour,
+    settings::{Amount, Range},
+};
 use strew_runner::{Artifact, Digest};
 
 /// A level's meshes are cut into squares of this many metres: few requests, yet a save resends little.
@@ -70,6 +73,10 @@ struct Layer {
     id: String,
     /// The key that sets its amount.
     amount: &'static str,
+    /// Whether it has spots to spare, and so can be painted thicker.
+    is_scattered: bool,
+    /// Whether it is a run that returns to its start.
+    is_loop: bool,
     /// Whether its ground includes other props.
     on_props: bool,
     /// No part of a prop is farther from its spot.
@@ -208,6 +215,8 @@ impl Lister<'_> {
             name: built.placed.settings.name.clone(),
             id: built.placed.settings.id.clone(),
             amount: built.placed.settings.amount.key(),
+            is_scattered: built.placed.planned.iter().any(|part| part.plan.pattern.goes_anywhere()),
+            is_loop: matches!(&built.placed.settings.amount, Amount::Run(run) if run.closed),
             on_props: built.placed.settings.site.on.iter().any(|pick| matches!(pick, Pick::Layer(_))),
             reach: built.placed.parts.iter().map(|part| part.family.size.reach).fold(0.0, f64::max),
             bounds: (!bounds.is_empty()).then_some([bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y]),

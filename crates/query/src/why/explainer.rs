@@ -202,10 +202,9 @@ impl StageExplainer<'_> {
                 let blocker = other.map(|(_, other)| self.name(other.id));
                 Ok(self.refusal("topup", &placed.unwrap_or(Obstacle { rule, by: None, blocker })))
             }
-            None if self.candidate.placed.is_none() => step(
-                &format!("not needed: at rank {rank:.5}, the count was met before its turn"),
-                json!({"rank": rank}),
-            ),
+            None if self.candidate.placed.is_none() => {
+                step("not needed: the count was met before its turn", json!({"rank": rank}))
+            }
             None => {
                 let beat: Vec<String> = behind.iter().map(|(_, other)| self.name(other.id)).collect();
                 let why = match self.driver.layer.amount {
@@ -215,17 +214,14 @@ impl StageExplainer<'_> {
                     Amount::Slots(_) => "is in a slot",
                     Amount::Rows(_) => "is in a row",
                     Amount::Run(_) => "is in the run",
-                    _ => "is early enough for the count",
+                    _ => "came up before the count was met",
                 };
                 let contest = match &beat[..] {
                     [] => "shut out no other candidate".into(),
                     [only] => format!("beat `{only}`"),
                     [first, rest @ ..] => format!("beat `{first}` and {} more", rest.len()),
                 };
-                step(
-                    &format!("kept: at rank {rank:.5} it {why}, and it {contest}"),
-                    json!({"rank": rank, "beat": beat}),
-                )
+                step(&format!("kept: it {why}, and it {contest}"), json!({"rank": rank, "beat": beat}))
             }
         }
     }

@@ -17,8 +17,8 @@ pub struct Opening {
 
 pub(super) fn of_edit(edit: &Edit) -> Opening {
     let says = match edit.action {
-        Action::Delete => "Not here, because it was deleted by hand.",
-        Action::Keep(_) => "Here because it was pinned or put here by hand.",
+        Action::Delete | Action::DeleteHeld(_) => "Not here, because it was deleted by hand.",
+        Action::Keep(_) => "Here because it was pinned, moved or added by hand.",
     };
     Opening { says: says.into(), line: Some(edit.place.clone()) }
 }
@@ -51,7 +51,7 @@ fn cause(layer: &Layer, plan: &PartPlan) -> String {
     match &plan.pattern {
         Pattern::Even => {
             let verb = if layer.stands.is_some() { "Planted" } else { "Scattered" };
-            let near = layer.controls.near.first().map(|near| format!(", drawn to {}", names(&near.to)));
+            let near = layer.controls.near.first().map(|near| format!(", thickest near {}", names(&near.to)));
             let walls = (!layer.site.against.is_empty()).then(|| format!(", against {}", names(&layer.site.against)));
             let amount = amount(&layer.amount);
             format!("{verb} here because `{name}` asks for {amount} {on}{}", walls.or(near).unwrap_or_default())
@@ -80,7 +80,7 @@ fn cause(layer: &Layer, plan: &PartPlan) -> String {
         Pattern::Grid(_) => format!("Here because `{name}` puts a prop at each point of a grid on {on}"),
         Pattern::Slots(slots) => format!("Set here because `{name}` has a place at each of {}", names(&slots.of)),
         Pattern::Rows(_) => format!("Set here because `{name}` stocks {on} in rows"),
-        Pattern::Run(run) => format!("Here because `{name}` runs end to end along {}", course(&run.along)),
+        Pattern::Run(run) => format!("Here because `{name}` is a run of pieces along {}", course(&run.along)),
     }
 }
 

@@ -6,9 +6,8 @@ use glam::{DVec2, DVec3};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use strew_build::{Context, PartSetup, PlacedLayer, Result, Snapshot};
-use strew_features::Pattern;
-use strew_geometry::{Rect, plan};
-use strew_model::{Action, Edit, Reason, prop_name};
+use strew_geometry::{Rect, lift, plan};
+use strew_model::{Action, Edit, Keep, Reason, prop_name};
 
 /// In metres. A layer with no prop this near is taken to have none near.
 const SURROUNDINGS: f64 = 16.0;
@@ -82,7 +81,7 @@ pub(super) fn of_place(
     let deleted = deleted_at(snapshot, context, at, &distance)?;
     let opening = match (&deleted, voices.first().filter(|voice| voice.bearing != Bearing::NotItsGround)) {
         (Some((_, family, edit)), _) => {
-            Opening { says: format!("A prop of `{family}` was deleted here by hand."), line: Some(edit.place.clone()) }
+            Opening { says: format!("A `{family}` prop was deleted here by hand."), line: Some(edit.place.clone()) }
         }
         (None, Some(voice)) => voice.opening(snapshot),
         (None, None) => Opening { says: "No layer's `on` and `within` take in this place.".into(), line: None },
@@ -91,16 +90,12 @@ pub(super) fn of_place(
     Ok(PlaceOpening { opening, deleted: deleted.map(|(id, ..)| id), layers: layers.collect() })
 }
 
-fn goes_anywhere(setup: &PartSetup) -> bool {
-    matches!(setup.plan.pattern, Pattern::Even | Pattern::Band(_))
-}
-
 fn bearing(setup: &PartSetup, rule: Option<Reason>, nearest: f64) -> Bearing {
     match rule {
         Some(Reason::WrongGround | Reason::OutsideRegion) => Bearing::NotItsGround,
         Some(Reason::Painted) => Bearing::ClearedByHand,
         Some(Reason::Excluded) if nearest < SURROUNDINGS => Bearing::ClearedByHand,
-        _ if goes_anywhere(setup) || nearest < BESIDE => Bearing::Present,
+        _ if setup.plan.pattern.goes_anywhere() || nearest < BESIDE => Bearing::Present,
         _ => Bearing::Elsewhere,
     }
 }
@@ -108,11 +103,14 @@ fn bearing(setup: &PartSetup, rule: Option<Reason>, nearest: f64) -> Bearing {
 impl Voice<'_> {
     /// A prop in the way is not the reason where the pattern would put none anyway.
     fn refusal(&self) -> Option<Reason> {
-        self.rule.filter(|rule| rule.is_from_gate() || goes_anywhere(self.setup))
+        self.rule.filter(|rule| rule.is_from_gate() || self.setup.plan.pattern.goes_anywhere())
     }
 
     fn gist(&self) -> &'static str {
-        self.refusal().map_or(if goes_anywhere(self.setup) { "could go here" } else { "goes elsewhere" }, Reason::name)
+        self.refusal().map_or(
+            if self.setup.plan.pattern.goes_anywhere() { "could go here" } else { "goes elsewhere" },
+            Reason::name,
+        )
     }
 
     fn opening(&self, snapshot: &Snapshot) -> Opening {
@@ -120,12 +118,19 @@ impl Voice<'_> {
         let name = &self.layer.settings.name;
         match self.refusal() {
             Some(rule) => {
-                let says = format!("No `{name}` here, because {}.", rule.words().meaning);
+                // The words are about a candidate, which the reader has not met.
+                let meaning = rule.words().meaning;
+                let cause =
+                    meaning.strip_prefix("it is ").map_or(meaning.into(), |rest| format!("this spot is {rest}"));
+                let says = format!("No `{name}` here, because {cause}.");
                 Opening { says, line: lines.of_refusal(rule) }
             }
             None => {
-                let lead =
-                    if goes_anywhere(self.setup) { "could go here, but" } else { "has nothing here, because its" };
+                let lead = if self.setup.plan.pattern.goes_anywhere() {
+                    "could go here, but"
+                } else {
+                    "has nothing here, because its"
+                };
                 Opening { says: format!("`{name}` {lead} {}.", self.why_empty()), line: lines.of_pattern() }
             }
         }
@@ -133,7 +138,7 @@ impl Voice<'_> {
 
     fn why_empty(&self) -> &'static str {
         match &self.setup.plan.pattern {
-            _ if goes_anywhere(self.setup) => "by chance none did",
+            _ if self.setup.plan.pattern.goes_anywhere() => "by chance none did",
             pattern => pattern.why_empty(),
         }
     }
@@ -148,10 +153,20 @@ fn deleted_at<'a>(
 ) -> Result<Option<(String, &'a str, &'a Edit)>> {
     let mut found = Vec::new();
     for layer in snapshot.layers.iter().map(|built| &built.placed) {
-        let deletions = snapshot.project.edits_of(layer.index()).filter(|it| it.edit.action == Action::Delete);
+        let deletions = snapshot.project.edits_of(layer.index()).filter(|it| it.edit.action.is_deletion());
         let held = deletions.filter(|it| !layer.unmet_edits.contains_key(&it.id));
         let edits: BTreeMap<u64, &Edit> = held.map(|it| (it.id, &it.edit)).collect();
         for part in layer.parts.iter().filter(|_| !edits.is_empty()) {
+            // One that had been moved by hand stood where its edit says.
+            for (&id, &edit) in &edits {
+                let Action::DeleteHeld(Keep { at: Some(was), height, asset: Some(asset), .. }) = &edit.action else {
+                    continue;
+                };
+                let away = height.map_or(was.distance(at), |y| distance(lift(*was, y)));
+                if part.family.asset_named(asset).is_some() && away <= part.family.size.radius + AIM {
+                    found.push((away, (prop_name(&layer.settings.id, id), part.family.name.as_str(), edit)));
+                }
+            }
             let window = Rect::around(at, part.family.size.reach + AIM);
             for it in candidates(context, part, window, &|id, _| edits.contains_key(&id))? {
                 if it.seated.is_some_and(|seated| distance(it.at) <= f64::from(seated.radius) + AIM) {

@@ -27,9 +27,25 @@ impl Subject {
     }
 }
 
-/// What is wrong with a line such as `spacing = .5`, `spacing = 0,5` or `spacing = 0.5m`, and what to write.
-fn mistyped_number(line: &str) -> Option<(String, String)> {
-    let typed = line.split('#').next()?.split_once('=')?.1.trim();
+/// The first value of a line that is a mistyped number, and what to write. It may be in a list or a table.
+fn mistyped_number_in(line: &str) -> Option<(String, String)> {
+    let after_keys = line.split('#').next()?.split('=').skip(1);
+    let values = after_keys.flat_map(|text| {
+        // Outside a list, a comma before a digit can only be a decimal one.
+        let parts_values = |&(at, _): &(usize, &str)| !text[at + 1..].starts_with(|next: char| next.is_ascii_digit());
+        let first = &text[..text.match_indices([',', '}']).find(parts_values).map_or(text.len(), |(at, _)| at)];
+        [first].into_iter().chain(text.split(['[', ']', ',', '}']).filter(|_| text.contains('[')))
+    });
+    values.map(str::trim).find_map(|it| Some((format!("`{it}` is not written as a number"), number_help(it)?)))
+}
+
+/// What to write for `.5`, `0,5`, `0.5m` or `10-20`.
+pub(super) fn number_help(typed: &str) -> Option<String> {
+    if let Some((Ok(from), Ok(to))) =
+        typed.split_once('-').map(|(a, b)| (a.trim().parse::<f64>(), b.trim().parse::<f64>()))
+    {
+        return Some(format!("write a range as `[{from}, {to}]`"));
+    }
     let digits = typed.trim_end_matches(|it: char| it.is_alphabetic() || "°% ".contains(it));
     let number: f64 = digits.replacen(',', ".", 1).parse().ok()?;
     let is_thousands = digits.split_once(',').is_some_and(|(_, after)| after.len() == 3);
@@ -45,13 +61,13 @@ fn mistyped_number(line: &str) -> Option<(String, String)> {
         "mm" => format!("write `{}`; lengths are in metres", number / 1000.0),
         _ => "write a number with no unit, in metres or degrees, or put text in quotes".into(),
     };
-    Some((format!("`{typed}` is not written as a number"), help))
+    Some(help)
 }
 
 pub(super) fn syntax_error(error: &toml::de::Error, span: &Span) -> Diagnostic {
     let (subject, line) = (Subject::of(error), span.place().text);
     let not_toml = format!("this is not valid TOML: {}", error.message());
-    if let Some((message, help)) = mistyped_number(&line) {
+    if let Some((message, help)) = mistyped_number_in(&line) {
         return span.error(Code::Syntax, message, help);
     }
     let (message, help) = if subject.string && line.contains('\\') {

@@ -189,7 +189,11 @@ impl<'a> Value<'a> {
         let number = match self.node.kind {
             Kind::Integer(whole) => whole as f64,
             Kind::Float(number) => number,
-            _ => return self.expected("a number", "write one number, without quotes or a unit"),
+            _ => {
+                let help = super::syntax_error::number_help(self.node.span.typed());
+                return self
+                    .expected("a number", help.as_deref().unwrap_or("write one number, without quotes or a unit"));
+            }
         };
         // Adding zero turns -0 into 0, so that both hash alike.
         if bounds.holds(number) { Some(number + 0.0) } else { self.out_of_range(bounds.help(number)) }

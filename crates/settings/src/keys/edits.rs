@@ -9,5 +9,6 @@ declare_table! {
         SCALE: Key<Number> = key("scale", Number(Bounds::SCALE), "Its scale");
         ROTATION: Key<Numbers<4>> = key("rotation", Numbers { pattern: "[x, y, z, w]", bounds: Bounds::COORDINATE },
             "Its rotation, as a unit quaternion");
+        DELETED: Key<Flag> = key("deleted", Flag, "Delete it, and keep the rest in case it is brought back");
     }
 }

@@ -24,7 +24,7 @@ declare_table! {
             "The name in reports and picks; required with a mix. Names must differ by more than letter case")
             .default_text("its `family`");
         ID: Key<Text> = key("id", Text,
-            "Addresses the layer's randomness and begins its props' ids; set it to the old name to rename a layer \
+            "Seeds the layer's random choices, and is the first part of each prop's id; set it to the old name to rename a layer \
              without moving anything")
             .default_text("its `name`");
         SEED: Key<Whole, u64> = key("seed", Whole::ANY, "Rerolls this layer alone").default(0);
@@ -41,7 +41,7 @@ declare_table! {
             "Props delivered per square metre of allowed ground, in plan; at most 10000")
             .one_of(Group::Amount).required_text(AN_AMOUNT);
         COUNT_EACH: Key<WholeRange> = key("count_each", WholeRange(Whole::between(0, MOST_PROPS)),
-            "A range of props for each deepest node that `on` names")
+            "How many props go on each innermost node that `on` names, as a number or a range")
             .one_of(Group::Amount).required_text(AN_AMOUNT);
         STATIONS: Key<Subtable> = key("stations", Subtable(&stations::TABLE),
             "One prop at each [station](#stations) along a path or an edge")

@@ -59,15 +59,19 @@ impl<'a> EditPlan<'a> {
                     "it is in a pile or a fill, whose members hold each other up",
                     "delete it instead, or move the pile with the layer's `without` or `seed`",
                 ),
+                (Action::Keep(_), None) if matches!(layer.amount, Amount::Fill(_)) => refusal(
+                    "its layer is a fill, whose members hold each other up",
+                    "raise `fill`, or use another layer",
+                ),
                 (Action::Keep(_), _) if matches!(layer.amount, Amount::Run(_)) => refusal(
                     "it is in a run, whose pieces are fitted to each other",
                     "delete it instead, or change the run's `along` or `gaps`",
                 ),
-                (Action::Delete, Some(original)) => {
+                (Action::Delete | Action::DeleteHeld(_), Some(original)) => {
                     effects.delete(edit.id, original);
                     None
                 }
-                (Action::Delete, None) => Some(prop_is_gone()),
+                (Action::Delete | Action::DeleteHeld(_), None) => Some(prop_is_gone()),
                 (Action::Keep(keep), _) => {
                     let family_of = |original: &Original| {
                         families.iter().copied().find(|family| family.name == parts[original.part].family)
@@ -119,10 +123,11 @@ impl<'a> EditPlan<'a> {
     }
 }
 
-/// The part that a held prop with no original counts toward: the last with a count, of its own family if any is.
+/// The part that a held prop with no original counts toward: the last with a count or a density, of its own family if any is.
 fn counted_part(parts: &[PartPlan], prop: &HeldProp) -> Option<usize> {
-    let has_count = |part: &PartPlan| matches!(part.target, Target::Count(_)) && !part.pattern.is_piled();
+    let has_count =
+        |part: &PartPlan| matches!(part.target, Target::Count(_) | Target::Density { .. }) && !part.pattern.is_piled();
     (0..parts.len())
         .filter(|&number| has_count(&parts[number]))
-        .max_by_key(|&number| parts[number].family == prop.family)
+        .max_by_key(|&number| (matches!(parts[number].target, Target::Count(_)), parts[number].family == prop.family))
 }

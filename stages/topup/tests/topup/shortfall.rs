@@ -28,7 +28,7 @@ fn outcome(kept: u64, expected: Expected) -> Outcome {
     };
     let refused = [(Reason::Slope, 600), (Reason::Unstable, 400 - kept)].into();
     let counts = CandidateCounts { kept, refused, ..CandidateCounts::default() };
-    Delivery { layer: &layer, name: "yard", counts: &counts }.of_expected(expected)
+    Delivery { layer: &layer, name: "yard", counts: &counts, held: 0 }.of_expected(expected)
 }
 
 #[test]

@@ -45,7 +45,10 @@ fn is_mounted(subject: &Subject) -> bool {
         (_, Touch::Hidden) => true,
         (Other::Prop(other), Touch::Rests { gap }) if gap < 0.0 => {
             let is_base = subject.scene.sizes[other].sides[2] < LONGEST_BASE * subject.size.sides[2];
-            is_base && !is_tilted(other) && subject.scene.may_be_parts(subject.index, other)
+            is_base
+                && !is_tilted(other)
+                && !subject.scene.leans_as(other, subject.index)
+                && subject.scene.may_be_parts(subject.index, other)
         }
         (Other::Prop(other), Touch::Cuts { .. } | Touch::Beside { is_joined: true }) => {
             let is_own_floor =

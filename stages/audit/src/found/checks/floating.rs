@@ -30,8 +30,8 @@ const PLINTH_SHARE: f64 = 0.07;
 const HANGING_REACH: f64 = 3.0;
 /// A prop that is higher than this many metres, and than its own size, may belong on something that is missing.
 const FARTHEST_SURE_DROP: f64 = 1.0;
-/// It would be on another storey after a drop of this many metres, however large it is.
-const STOREY: f64 = 2.0;
+/// It would be on another storey after a drop or a rise of this many metres, however large it is.
+pub(super) const STOREY: f64 = 2.0;
 /// Daylight under part of a foot shows at this many times the gap that shows under all of it.
 const PART_OF_FOOT: f64 = 2.0;
 /// A prop stands out from its kind at this many times what is usual.

@@ -1,6 +1,6 @@
 //! A prop that is deeper in what bears it than its kind is.
 
-use super::{Flaw, Remedy, Subject};
+use super::{Flaw, Remedy, Subject, floating::STOREY};
 use crate::{
     checks::{centimetres, length_badness},
     found::{habit::Trait, meeting::Other},
@@ -68,7 +68,18 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     }
     let (rise, name) = (depth - scene.bed(index), scene.name(link.other, link.surface));
     let is_sure = depth - height <= DEEPEST_SURE;
-    let is_built_in = found.rest == Rest::Placed && !is_natural && seating.normal.y < STEEPEST_PITCH;
+    let is_built_in = found.rest == Rest::Placed && !is_natural && link.other == Other::Level && {
+        let mut is_pitched = false;
+        scene.terrain.ground.visit_column(strew_geometry::plan(size.bounds.centre()), |hit| {
+            is_pitched |= hit.surface == link.surface && hit.y > size.bounds.low.y && hit.up().y < STEEPEST_PITCH;
+        });
+        is_pitched
+    };
+    let remedy = match () {
+        () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),
+        () if rise > STOREY && !is_natural => Remedy::Unsure("it would rise by a storey, so it may be built in"),
+        () => Remedy::Move(DVec3::Y * rise),
+    };
     (depth > limit).then(|| Flaw {
         check: Check::Buried,
         // Artists park their spare props under the ground.
@@ -84,6 +95,6 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
             format!("is sunk {} into {name}", centimetres(depth))
         },
         mend: format!("raise it by {}{}", centimetres(rise), if is_sure { "" } else { ", or delete it" }),
-        remedy: if is_sure { Remedy::Move(DVec3::Y * rise) } else { Remedy::Unsure("it may be hidden on purpose") },
+        remedy,
     })
 }

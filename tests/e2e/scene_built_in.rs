@@ -1,0 +1,88 @@
+//! What only touches, passes through or is let into another thing has not sunk into it, and `reseat` leaves it.
+
+use crate::support::dressed::{bottom, changed, in_world, on_flat};
+use crate::support::scenes::block;
+use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
+
+fn thing(name: &str, size: [f64; 3], at: [f64; 3]) -> Node {
+    block(name, size, [0.0; 3]).at(at, 0.0)
+}
+
+fn tilted(node: Node, degrees: f64, at: [f64; 3]) -> Node {
+    node.posed(DVec3::ONE, DQuat::from_rotation_z(degrees.to_radians()), at)
+}
+
+#[track_caller]
+fn assert_left_alone(project: &Project) {
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), [""; 0]);
+}
+
+#[test]
+fn a_ladder_through_a_floor_is_not_raised_on_to_it() {
+    let upper = block("UpperFloor", [20.0, 0.2, 20.0], [0.0, 2.5, 0.0]);
+    let project = on_flat([upper, thing("Ladder", [0.5, 3.5, 0.1], [0.0, -0.05, 0.0])]);
+    assert_eq!(project.audit(&[]).faults(), ["Ladder overlap"]);
+    assert!(changed(&project.reseat(&[])).is_empty());
+}
+
+#[test]
+fn a_dormer_in_a_pitched_roof_stays() {
+    let roof = tilted(block("Roof", [8.0, 0.1, 8.0], [0.0; 3]), 40.0, [0.0, 2.5, 0.0]);
+    assert_left_alone(&on_flat([roof, thing("Lookout", [1.0, 1.6, 1.0], [0.0, 1.7, 0.0])]));
+}
+
+#[test]
+fn a_pane_in_its_glazing_bars_has_not_sunk() {
+    let bar = |y: f64| Mesh::cuboid([1.2, 0.04, 0.04]).moved([0.0, y, 0.0]);
+    let frame = Node::of("Frame", bar(0.0).and(bar(0.7)));
+    assert_left_alone(&on_flat([frame, thing("Pane", [1.0, 1.0, 0.002], [0.0, 0.02, 0.0])]));
+}
+
+#[test]
+fn a_shade_just_over_its_pole_is_not_dropped_to_the_foot() {
+    let lamp = Node::of("Stand", Mesh::cylinder(0.2, 0.03, 12).and(Mesh::cylinder(0.01, 0.75, 8)));
+    let shade = Node::of("Pantalla", Mesh::lathe(&[[0.18, 0.0], [0.1, 0.23]], 12)).at([0.0, 0.761, 0.0], 0.0);
+    assert_left_alone(&on_flat([lamp, shade]));
+}
+
+#[test]
+fn keys_may_be_pressed_into_their_keyboard_but_one_can_may_not_sink() {
+    let key = |at: u8| {
+        thing(&format!("Cube.{at}"), [0.04 + 0.01 * f64::from(at), 0.04, 0.04], [0.12 * f64::from(at), 0.03, 0.0])
+    };
+    let board = || thing("Keyboard", [1.2, 0.05, 0.4], [0.0; 3]);
+    assert_left_alone(&on_flat((0..4).map(key).chain([board()])));
+    assert_eq!(on_flat([board(), key(0)]).audit(&[]).faults(), ["Cube.0 buried"]);
+}
+
+#[test]
+fn a_round_thing_is_not_tipped_however_it_is_turned() {
+    let egg = Node::of("Egg", Mesh::lathe(&[[0.0, 0.0], [0.06, 0.012], [0.1, 0.05], [0.11, 0.1], [0.0, 0.1]], 16));
+    assert_left_alone(&on_flat([tilted(egg, 22.0, [0.0, 0.005, 0.0])]));
+}
+
+#[test]
+fn a_cupboard_that_is_bedded_in_floorboards_still_comes_out_of_a_wall() {
+    let boards = (-9..9).map(|at| Mesh::cuboid([0.29, 0.1, 20.0]).moved([0.3 * f64::from(at), 0.0, 0.0]));
+    let room = Node::of("Floor", boards.chain([Mesh::cuboid([0.2, 3.0, 20.0]).moved([-2.1, 0.0, 0.0])]).collect());
+    let project = on_flat([room, thing("Freezer", [1.0, 2.0, 1.0], [-1.8, 0.08, 0.0])]);
+    project.audit(&[]).exits(1).says("cuts 30.0 cm into Floor");
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Freezer"]);
+}
+
+#[test]
+fn a_copy_comes_down_with_its_original() {
+    let project = on_flat(["Skip", "Skip.001"].map(|name| thing(name, [1.0; 3], [0.0, 0.4, 0.0])));
+    assert_eq!(changed(&project.reseat(&[])), ["Skip", "Skip.001"]);
+    assert_near(bottom(&in_world(&project.read("mended.glb"), "Skip.001")), 0.0, 1e-3);
+}
+
+#[test]
+fn each_tree_of_a_grove_is_judged_and_so_is_a_chest_that_is_tipped_in_its_parent() {
+    let tree = |at: u8| thing(&format!("tree.{at}"), [1.0, 4.0, 1.0], [f64::from(at), 0.3 * f64::from(at / 2), 0.0]);
+    let grove = (0..3).map(tree).fold(Node::new("Holder"), Node::child).at([5.0, 0.0, 5.0], 0.0);
+    assert_eq!(on_flat([grove]).audit(&[]).faults(), ["tree.2 floating"]);
+    let chest = tilted(block("chest", [1.0, 0.6, 0.6], [0.0; 3]), 20.0, [0.0, 0.171, 0.0]);
+    let holder = Node::new("Holder").child(chest).at([5.0, 0.0, 5.0], 0.0);
+    assert_eq!(on_flat([holder]).audit(&[]).faults(), ["chest propped"]);
+}
