@@ -121,7 +121,16 @@ export class Tools {
     if (tool === "Numbers") this.numbers.show(layer.name);
     const names = layers.map(({ id, name }) => /** @type {[string, string]} */ ([id, name]));
     const assets = layer.kinds.map(({ asset }) => asset);
-    const shown = JSON.stringify([tool, layer.id, layer.amount, layer.isScattered, names, assets, this.#drawing, this.#times]);
+    const shown = JSON.stringify([
+      tool,
+      layer.id,
+      layer.amount,
+      layer.isScattered,
+      names,
+      assets,
+      this.#drawing,
+      this.#times,
+    ]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     const layerMenu = menu("Layer", names, layer.id, (id) => this.chooseLayer(id));
@@ -150,7 +159,8 @@ export class Tools {
       menu("Shape", names, this.#drawing, (name) => ((this.#drawing = name), this.refresh())),
       DRAWINGS[this.#drawing].isStrip && width,
       element("button", { onclick: () => this.finish() }, "Finish"),
-      DRAWINGS[this.#drawing].within && element("p", { className: "note" }, "If the layer has such a shape already, props go in both."),
+      DRAWINGS[this.#drawing].within &&
+        element("p", { className: "note" }, "If the layer has such a shape already, props go in both."),
     ];
   }
 
