@@ -388,3 +388,12 @@ fn an_earlier_prop_is_blamed_when_it_has_the_few_spots_that_fit() {
     assert!(run.number("/layers/second/rejected/off-edge") > run.number("/layers/second/rejected/occupied"));
     run.exits(1).says("refused as `occupied`");
 }
+
+#[test]
+fn the_density_that_a_spacing_is_said_to_allow_can_be_asked_for() {
+    let project = stakes_on(&[flat(20.0)]);
+    let text = |density: &str| stakes_under("", &["spacing = 2.5", &format!("density = {density}")]);
+    let said = diagnostics(&project.pipeline(&text("0.3")).build(&[]).exits(1)).concat();
+    let most = said.split("about ").nth(1).unwrap().split(' ').next().unwrap();
+    project.pipeline(&text(most)).build(&[]).exits(0);
+}

@@ -12,6 +12,12 @@ fn tilted(node: Node, degrees: f64, at: [f64; 3]) -> Node {
     node.posed(DVec3::ONE, DQuat::from_rotation_z(degrees.to_radians()), at)
 }
 
+/// Four sides, with no top or bottom.
+fn open_shade(height: f64) -> Mesh {
+    let side = Mesh::cuboid([0.3, height, 0.002]).moved([0.0, 0.0, 0.15]);
+    (0..4).map(|turn| side.clone().turned(DVec3::Y, 90.0 * f64::from(turn))).collect()
+}
+
 #[track_caller]
 fn assert_left_alone(project: &Project) {
     assert_eq!(changed(&project.reseat(&[]).exits(0)), [""; 0]);
@@ -41,7 +47,7 @@ fn a_pane_in_its_glazing_bars_has_not_sunk() {
 #[test]
 fn a_shade_just_over_its_pole_is_not_dropped_to_the_foot() {
     let lamp = Node::of("Stand", Mesh::cylinder(0.2, 0.03, 12).and(Mesh::cylinder(0.01, 0.75, 8)));
-    let shade = Node::of("Pantalla", Mesh::lathe(&[[0.18, 0.0], [0.1, 0.23]], 12)).at([0.0, 0.761, 0.0], 0.0);
+    let shade = Node::of("Pantalla", open_shade(0.23)).at([0.0, 0.761, 0.0], 0.0);
     assert_left_alone(&on_flat([lamp, shade]));
 }
 
@@ -85,4 +91,28 @@ fn each_tree_of_a_grove_is_judged_and_so_is_a_chest_that_is_tipped_in_its_parent
     let chest = tilted(block("chest", [1.0, 0.6, 0.6], [0.0; 3]), 20.0, [0.0, 0.171, 0.0]);
     let holder = Node::new("Holder").child(chest).at([5.0, 0.0, 5.0], 0.0);
     assert_eq!(on_flat([holder]).audit(&[]).faults(), ["chest propped"]);
+}
+
+#[test]
+fn a_stilt_is_neither_raised_through_its_deck_nor_pulled_out_of_it() {
+    let deck = || block("Floor", [19.0, 0.2, 19.0], [0.0, 1.0, 0.0]);
+    assert_left_alone(&on_flat([deck(), thing("Cube.008", [0.12, 1.4, 0.12], [0.0, -0.3, 0.0])]));
+    let short = on_flat([deck(), thing("Cube.008", [0.12, 1.0, 0.12], [0.0, 0.1, 0.0])]);
+    assert!(changed(&short.reseat(&[])).is_empty());
+}
+
+#[test]
+fn a_wall_shelf_is_not_lowered_on_to_the_furniture_under_it() {
+    for off_wall in [0.0, 0.03] {
+        let wall = block("Wall", [12.0, 3.0, 0.2], [0.0, 0.0, -3.1]);
+        let shelf = thing("Shelf", [0.7, 0.7, 0.25], [0.0, 1.3, off_wall - 2.875]);
+        assert_left_alone(&on_flat([wall, shelf, thing("Chair", [0.5, 1.0, 0.5], [0.0, 0.0, -2.7])]));
+    }
+}
+
+#[test]
+fn a_shade_round_a_stem_stays_though_it_would_land_on_the_desk() {
+    let stem = Node::of("Cylinder.001", Mesh::cylinder(0.02, 0.4, 8));
+    let shade = Node::of("Cylinder", open_shade(0.35)).at([0.0, 0.22, 0.0], 0.0);
+    assert_left_alone(&on_flat([stem, shade]));
 }

@@ -174,7 +174,16 @@ impl Mender<'_, '_> {
         let with_load = |props: &[usize]| others([&scene.carried_by(props), props].concat());
         let whole = with_load(&parts);
         if matches!(error.remedy, Remedy::Move(by) if by.y == 0.0) {
-            return vec![whole];
+            // Parts that are in the same wall may seem to be held by it, and must come out too.
+            let mut all = [&whole[..], &[prop]].concat();
+            loop {
+                let more = Vec::from_iter(scene.parts_in_contact(&all).into_iter().filter(|&it| scene.is_in_wall(it)));
+                if more.is_empty() {
+                    return vec![others(all)];
+                }
+                all.extend(more);
+                all.extend(scene.carried_by(&all));
+            }
         }
         // A prop that was moved from under its load, or up through it, is put back without it.
         let mut loads = vec![whole, with_load(&least), others(least)];

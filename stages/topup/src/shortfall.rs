@@ -75,11 +75,17 @@ pub fn mend_for(layer: &Layer, reason: Reason) -> &'static str {
             "a grid goes on ceilings and tops; for walls, use `stations` or `count`"
         }
         (Amount::Run(_), TooDeep) => r#"set `slopes = "tilt"`, or use shorter pieces"#,
+        (Amount::Run(_), UnderCover) if layer.site.open_sky => {
+            "add what it crosses to `on`, or leave an opening there with `gaps`; under a roof, set `open_sky = false`"
+        }
         (Amount::Run(_), InsideSolid | Obstructed | Occupied | WrongGround | OffEdge | Uneven) => {
             "move the line or its `offset`, add to `on`, or leave an opening there with `gaps`"
         }
         (Amount::Run(_), Overlap) => "keep the line from crossing or doubling back on itself, or use shorter pieces",
         (Amount::Stations(_), OffEdge) => "move them in from the edge with `offset`, or lower `scale` or `size`",
+        (Amount::Stations(_), Obstructed | Uneven) => {
+            "move them on to clear ground with `offset`, or lower `scale` or `size`"
+        }
         (Amount::Slots(_), WrongGround) => {
             "name what the children rest on in `on`, or change the slots' `distance` or `at`"
         }
@@ -189,7 +195,11 @@ impl Delivery<'_> {
         let requested = (self.counts.expected_millionths + MILLION / 2) / MILLION;
         let Some(limit) = limit else { return Outcome { requested, shortfall: self.density_warning(requested) } };
         let (name, spacing) = (self.name, self.layer.spacing);
-        let message = format!("`{name}` falls short: a `spacing` of {spacing} m allows a density of about {limit:.3}");
+        // Rounded down to two figures, so that it can be typed in as it is.
+        let steps =
+            std::iter::successors(Some(1.0), |steps| Some(10.0 * steps)).take(12).find(|steps| limit * steps >= 10.0);
+        let most = steps.map_or(limit, |steps| (limit * steps).floor() / steps);
+        let message = format!("`{name}` falls short: a `spacing` of {spacing} m allows a density of about {most}");
         let shortfall = Code::Shortfall.error(message).help("lower `density` or `spacing`").about("density");
         Outcome { requested, shortfall: Some(shortfall) }
     }

@@ -116,11 +116,13 @@ impl Habits {
 
     /// The upper quartile among the others of its kind.
     pub fn usual(&self, scene: &FoundScene, index: usize, of: Trait) -> Option<f64> {
-        self.usual_apart_from(scene, index, &[], of)
+        self.quantile(scene, index, &[], of, 1.0 - HABIT_SHARE)
     }
 
-    pub fn usual_apart_from(&self, scene: &FoundScene, index: usize, apart: &[usize], of: Trait) -> Option<f64> {
-        self.quantile(scene, index, apart, of, 1.0 - HABIT_SHARE)
+    /// The same of how far they are askew. Things that are set down lean as a style only if most of them do.
+    pub fn usual_tilt(&self, scene: &FoundScene, index: usize, apart: &[usize]) -> Option<f64> {
+        let share = if scene.props[index].rest == Rest::Placed { 0.5 } else { 1.0 - HABIT_SHARE };
+        self.quantile(scene, index, apart, Trait::Askew, share)
     }
 
     pub fn is_habit(&self, scene: &FoundScene, index: usize, of: Trait) -> bool {

@@ -150,6 +150,11 @@ impl<'a> Meeting<'a> {
             .then(|| self.link(self.own.bounds.centre(), 0, Touch::Hidden))
     }
 
+    /// Whether its upper half goes into the underside of the other, as a stilt does into its deck.
+    pub fn has_head_in(&self) -> bool {
+        self.with(|facet| !self.is_beneath(facet) && facet.cross().y < 0.0, |pair| !pair.seam().is_empty())
+    }
+
     /// Whether the other is a narrow thing that surrounds it, as a pot does a stem, and so hides any gap under it.
     pub fn is_potted(&self) -> bool {
         let Other::Prop(index) = self.other else { return false };
@@ -173,7 +178,10 @@ impl<'a> Meeting<'a> {
         let (own, top) = (self.own.bounds, self.scene.sizes[index].bounds.high.y);
         let down = DVec3::NEG_Y * if top > own.low.y { 0.0 } else { own.low.y - top + VISIBLE };
         let is_clear = || self.with(|_| true, |pair| pair.way_to(DVec3::ZERO, DVec3::NEG_Y, -down.y)).is_none();
+        let theirs = self.scene.sizes[index].bounds;
+        // What it carries, such as a book on a shelf, does not come up into it from below.
         (own.low.y - slack..own.high.y).contains(&top)
+            && theirs.low.y < own.low.y
             && (top > own.low.y || is_clear())
             && self.is_hemmed_in(down, own.in_plan().size().max_element())
     }
@@ -262,7 +270,11 @@ impl<'a> Meeting<'a> {
             Some((parting, faces_it))
         })?;
         let moved = parting.clear_move();
-        let rest = self.sinking(moved).map(|up| self.rest_after(up)).or_else(|| self.rest_within(moved, reach));
+        // It now touches the wall, which bears nothing however it is slanted, unless they were made to fit.
+        let is_floor = |facet: &Facet| self.is_beneath(facet) && (!is_steep(facet) || parting.distance <= VISIBLE);
+        let floor_within =
+            || Some(self.rest_after(self.with(is_floor, |pair| pair.way_to(moved, DVec3::NEG_Y, reach))?));
+        let rest = self.sinking(moved).map(|up| self.rest_after(up)).or_else(floor_within);
         // Walls are often modelled facing the wrong way. The back of a top face overhead shows a solid more surely.
         let (centre, mut hits) = (bounds.centre() + moved, Vec::new());
         self.scene.terrain.ground.column(plan(centre), &mut hits);

@@ -211,6 +211,10 @@ impl FoundScene<'_> {
         parts.into_iter().collect()
     }
 
+    pub fn is_in_wall(&self, index: usize) -> bool {
+        self.seatings[index].links.iter().any(|it| it.other == Other::Level && matches!(it.touch, Touch::Cuts { .. }))
+    }
+
     /// The props of the same shape in the same place.
     pub fn copies_of(&self, index: usize) -> impl Iterator<Item = usize> {
         self.seatings[index].links.iter().filter_map(|link| match (link.other, link.touch) {
@@ -299,6 +303,18 @@ impl FoundScene<'_> {
             }
             carried.retain(|index| !held.contains(index));
         }
+    }
+
+    /// The other props that are parts of the same thing as one of `props`, and rest on it or bear it.
+    pub fn parts_in_contact(&self, props: &[usize]) -> BTreeSet<usize> {
+        let bears = |under: usize, over: usize| {
+            self.rests_on(over, under) && self.is_part_of(over, under) && self.is_contact(over, under)
+        };
+        let pairs = props.iter().flat_map(|&index| self.in_column(index).into_iter().map(move |other| [index, other]));
+        pairs
+            .filter(|&[own, other]| !props.contains(&other) && (bears(own, other) || bears(other, own)))
+            .map(|it| it[1])
+            .collect()
     }
 
     /// The pairs of a prop among `props` and one that is not, of which one is visibly in the other.

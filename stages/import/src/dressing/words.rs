@@ -10,9 +10,8 @@ const DEFAULT: &str = "cube plane sphere icosphere uvsphere cylinder cone circle
 const HELPER: &str =
     "sky skybox skydome skysphere cloud hlod impostor proxy collider collision trigger navmesh occluder";
 /// These name the level only if the node is flat, unlike `Lamp_Floor`.
-const FLOOR: &str =
-    "floor ceiling road street footway sidewalk pavement kerb curb verge water sea ocean lake river grass";
-const STRUCTURE: &str = "ground terrain landscape island wall roof stair staircase chimney rafter dormer";
+const FLOOR: &str = "floor ceiling road street footway sidewalk pavement verge water sea ocean lake river grass";
+const STRUCTURE: &str = "ground terrain landscape island wall roof stair staircase chimney rafter dormer kerb curb";
 /// These name the level wherever they come in the name, if the node is large enough to walk into.
 const BUILDING: &str = "house building shop cottage hut inn church castle ruin bridge";
 const PLANT: &str = "tree pine oak palm birch fir spruce bush shrub hedge flower mushroom grass fern cactus stump crop \

@@ -9,6 +9,7 @@ use crate::{
         habit::Trait,
         meeting::{Link, Other, Touch},
     },
+    tolerance::VISIBLE,
 };
 use strew_geometry::Bounds;
 use strew_model::{Check, settings::Rest};
@@ -41,9 +42,10 @@ fn is_mounted(subject: &Subject) -> bool {
     let is_tilted = |other: usize| subject.scene.seatings[other].askew > PLACED_TILT;
     let is_on_tilted = |link: &Link| matches!(link.other, Other::Prop(other) if is_tilted(other) && subject.scene.sizes[other].bounds.low.y < subject.size.bounds.low.y);
     // An arm is joined to something upright that has nothing else to stand on.
+    let is_between = subject.seating.links.iter().filter(|link| link.other != Other::Level).count() > 1;
     let is_joint = |link: &Link| match (link.other, link.touch) {
         (_, Touch::Hidden) => true,
-        (Other::Prop(other), Touch::Rests { gap }) if gap < 0.0 => {
+        (Other::Prop(other), Touch::Rests { gap }) if gap < if is_between { 0.0 } else { -VISIBLE / 2.0 } => {
             let is_base = subject.scene.sizes[other].sides[2] < LONGEST_BASE * subject.size.sides[2];
             is_base
                 && !is_tilted(other)
@@ -83,7 +85,7 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let is_tilted = found.rest == Rest::Placed && seating.askew > PLACED_TILT && !found.is_from_a_build;
     let whole = is_tilted.then(|| scene.tipped_on(subject.index)).flatten().unwrap_or_default();
     // The other legs of a tipped table do not make its tilt a habit.
-    let usual = scene.habits.usual_apart_from(scene, subject.index, &whole, Trait::Askew);
+    let usual = scene.habits.usual_tilt(scene, subject.index, &whole);
     // A flat thing, such as a sheet of paper, has no other way to lie. A build has its own limit.
     let is_flat_litter = found.rest == Rest::Fallen && size.is_panel() && !found.is_from_a_build;
     let least = if found.rest == Rest::Placed || is_flat_litter { PLACED_TILT } else { GREATEST_TILT };

@@ -3,7 +3,7 @@
 use super::{
     Flaw, Remedy, Subject,
     attitude::PLACED_TILT,
-    hanging::{LOWEST_HANGING, meant_to_stand},
+    hanging::{is_high_enough_to_hang, meant_to_stand},
     sunk,
 };
 use crate::{
@@ -24,7 +24,7 @@ use strew_model::{Check, settings::Rest};
 /// A gap of over this share of the one that shows is worth a warning.
 const WARNING_SHARE: f64 = 0.25;
 /// Under furniture, a gap of up to this many metres and this share of its height passes for feet or a plinth.
-const PLINTH: f64 = 0.03;
+pub(super) const PLINTH: f64 = 0.03;
 const PLINTH_SHARE: f64 = 0.07;
 /// A prop may be meant to hang from a surface that is within this many times the gap that shows.
 const HANGING_REACH: f64 = 3.0;
@@ -145,16 +145,23 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     let farthest = if found.rest == Rest::Fallen { STOREY } else { size.sides[2].clamp(FARTHEST_SURE_DROP, STOREY) };
     let is_outdoors = found.is_natural && !matches!(link.other, Other::Prop(other) if !scene.props[other].is_natural);
     let is_over_nothing_firm = matches!(link.other, Other::Prop(under) if scene.group_in_the_air(under).is_some());
-    let may_hang =
-        matches!(found.rest, Rest::Placed | Rest::Attached) && (gap > LOWEST_HANGING || is_over_nothing_firm);
-    let meeting = Meeting { scene, own: scene.mesh(index), other: link.other };
-    let is_hidden = || meeting.is_potted() || meeting.is_in_tray() || meeting.is_capping(HANGING_REACH * visible_gap);
+    let is_off_the_ground =
+        |under: usize| scene.group_in_the_air(under).is_some_and(|it| scene.landing(under, &it).is_none());
+    let may_hang = matches!(found.rest, Rest::Placed | Rest::Attached)
+        && (is_high_enough_to_hang(subject, gap) || is_over_nothing_firm);
+    let meeting = subject.meeting(link.other);
+    let caps = |other: usize| subject.meeting(Other::Prop(other)).is_capping(HANGING_REACH * visible_gap);
+    let is_hidden = || meeting.is_potted() || meeting.is_in_tray() || scene.in_column(index).into_iter().any(caps);
     let hangs_from = near_surface.filter(|_| may_hang && chosen.is_none());
     let (mend, remedy) = if let Some(surface) = hangs_from {
         (format!("move it up to {}, if it hangs there", scene.name(Other::Level, surface)), Remedy::MISPLACED)
     } else if found.rest == Rest::Attached || (gap > farthest && !(is_outdoors && gap <= size.sides[2])) {
         let mend = format!("put it on what it belongs on, or lower it by {}", centimetres(drop));
         (mend, Remedy::Unsure("it may belong on something other than what is under it"))
+    } else if subject.meeting(Other::Level).has_head_in() {
+        (format!("lengthen it by {}", centimetres(gap)), Remedy::Unsure("its top is in something that it may hold up"))
+    } else if matches!(link.other, Other::Prop(under) if is_off_the_ground(under)) {
+        (format!("lower it by {}", centimetres(drop)), Remedy::Unsure("what is under it has no ground"))
     } else {
         let bedded = if drop - gap > VISIBLE { ", to bed it in" } else { "" };
         (format!("lower it by {}{bedded}", centimetres(drop)), Remedy::Move(DVec3::NEG_Y * drop))

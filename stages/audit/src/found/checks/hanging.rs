@@ -4,28 +4,44 @@ use super::Subject;
 use crate::found::{
     FoundScene,
     habit::Trait,
-    meeting::{Link, Meeting, Other, Touch},
+    meeting::{Link, Other, Touch},
 };
 use glam::DVec3;
-use std::collections::BTreeSet;
-use strew_geometry::Bounds;
+use std::{collections::BTreeSet, ops::Range};
+use strew_geometry::{Bounds, plan};
 use strew_model::settings::Rest;
 
 /// Nobody hangs a thing less than this share of its height over the floor, if that is under this many metres...
 const LOWEST_HANGING_SHARE: f64 = 0.6;
-pub(super) const LOWEST_HANGING: f64 = 0.4;
+const LOWEST_HANGING: f64 = 0.4;
 /// ...nor a tall thing, such as a wardrobe, less than this share.
 const LOWEST_TALL_SHARE: f64 = 0.3;
+/// A shelf is this many metres over the floor of its room, and clears the furniture under it by this many.
+const SHELF_HEIGHTS: Range<f64> = 1.0..2.5;
+const SHELF_CLEARANCE: f64 = 0.25;
 /// Two props are unalike if one is this many times as long as the other.
 const UNALIKE: f64 = 1.8;
 /// More props than this that hold each other are not looked into. It bounds the search that each of them makes.
 const MOST_HELD: usize = 128;
 
+/// Whether a prop that is by a wall, with this gap under it, is high enough to have been hung there.
+pub(super) fn is_high_enough_to_hang(subject: &Subject, gap: f64) -> bool {
+    gap > LOWEST_HANGING || is_at_shelf_height(subject, gap)
+}
+
+fn is_at_shelf_height(subject: &Subject, gap: f64) -> bool {
+    let (bounds, mut is_over_floor) = (subject.size.bounds, false);
+    subject.scene.terrain.ground.visit_column(plan(bounds.centre()), |hit| {
+        is_over_floor |= hit.cross.y > 0.0 && SHELF_HEIGHTS.contains(&(bounds.low.y - hit.y));
+    });
+    is_over_floor && gap > SHELF_CLEARANCE
+}
+
 /// Whether it is a panel with its back to something larger, as a picture or a door is, and a book among books is not.
 fn is_flat_against_something(subject: &Subject) -> bool {
-    let Subject { scene, index, size, seating, .. } = *subject;
+    let Subject { scene, size, seating, .. } = *subject;
     let is_behind = |link: &Link| {
-        let meeting = Meeting { scene, own: scene.mesh(index), other: link.other };
+        let meeting = subject.meeting(link.other);
         let is_larger = !matches!(link.other, Other::Prop(other) if scene.sizes[other].sides[2] < size.sides[2]);
         let is_like_it = matches!(link.other, Other::Prop(other) if scene.sizes[other].is_upright_panel() && scene.sizes[other].sides[2] < UNALIKE * size.sides[2]);
         let meets =
@@ -102,5 +118,7 @@ pub(super) fn meant_to_stand(subject: &Subject) -> Option<(Link, usize)> {
     let must_stand = found.rest == Rest::Fallen || subject.usual(Trait::Hangs).is_some();
     let landings = group.iter().filter_map(|&member| scene.landing(member, &group));
     let (landing, gap) = landings.filter_map(|link| Some((link, link.gap()?))).min_by(|a, b| a.1.total_cmp(&b.1))?;
-    (gap < if must_stand { size.sides[2].max(lowest) } else { lowest }).then_some((landing, group.len() - 1))
+    let is_shelf = !must_stand && scene.linked(index).any(|it| it == Other::Level) && is_at_shelf_height(subject, gap);
+    (!is_shelf && gap < if must_stand { size.sides[2].max(lowest) } else { lowest })
+        .then_some((landing, group.len() - 1))
 }

@@ -9,7 +9,13 @@ mod sunk;
 
 pub(super) use {attitude::is_on_edge, overlap::overlaps};
 
-use super::{FoundScene, SceneProp, habit::Trait, seating::Seating, size::Size};
+use super::{
+    FoundScene, SceneProp,
+    habit::Trait,
+    meeting::{Meeting, Other},
+    seating::Seating,
+    size::Size,
+};
 use glam::DVec3;
 use rayon::prelude::*;
 use strew_model::{Check, Finding, Severity};
@@ -74,6 +80,10 @@ impl<'a> Subject<'a> {
 
     fn usual(&self, of: Trait) -> Option<f64> {
         self.scene.habits.usual(self.scene, self.index, of)
+    }
+
+    fn meeting(&self, other: Other) -> Meeting<'a> {
+        Meeting { scene: self.scene, own: self.scene.mesh(self.index), other }
     }
 
     fn is_habit(&self, of: Trait) -> bool {

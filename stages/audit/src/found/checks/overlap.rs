@@ -1,6 +1,6 @@
 //! A prop in a wall, or through another prop.
 
-use super::{Flaw, Remedy, Subject};
+use super::{Flaw, Remedy, Subject, floating::PLINTH};
 use crate::{
     checks::{centimetres, length_badness},
     found::{
@@ -11,6 +11,7 @@ use crate::{
     tolerance::VISIBLE,
 };
 use glam::DVec3;
+use std::collections::BTreeSet;
 use strew_model::{Check, settings::Rest};
 
 /// A depth in a wall of over this share of the one that shows is worth a warning.
@@ -135,10 +136,20 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         // What nothing bears is fixed to the thing that it cuts, and a panel is let into its wall.
         let is_let_in = size.is_upright_panel() && size.thin_axis.dot(way_out).abs() > depth / 2.0;
         let is_unborne = || scene.assembly(subject.index).into_iter().all(|part| scene.bedding(part).is_none());
-        let is_built_in = seating.rest().is_none() || is_unborne() || found.rest == Rest::Attached || is_let_in;
-        // A plant grows through anything but a solid.
+        let is_on_plinth = || {
+            scene
+                .landing(subject.index, &BTreeSet::new())
+                .is_some_and(|it| it.other == Other::Level && it.gap() <= Some(PLINTH))
+        };
+        let is_built_in = ((seating.rest().is_none() || is_unborne()) && !is_on_plinth())
+            || found.rest == Rest::Attached
+            || is_let_in;
+        // A plant grows through anything but a solid, and a patch of grass round a small one too.
         let is_open = |other: &SceneProp| other.is_natural || !scene.shapes[other.shape].fills_hull;
-        let is_in_nature = found.is_natural && matches!(link.other, Other::Prop(other) if is_open(&scene.props[other]));
+        let lies_in_it =
+            |other: usize| found.rest == Rest::Planted && !is_to_blame(subject, other) && size.height() < size.sides[1];
+        let is_in_nature = found.is_natural
+            && matches!(link.other, Other::Prop(other) if is_open(&scene.props[other]) || lies_in_it(other));
         let is_held = matches!(link.other, Other::Prop(other) if !stand_side_by_side(scene, [subject.index, other]));
         let is_habit = subject.is_habit(if is_in_wall { Trait::InWall } else { Trait::InProp });
         if is_built_in || is_in_nature || (is_held && !is_in_wall) || is_habit {
@@ -155,7 +166,12 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         value: depth,
         limit,
         badness: length_badness(depth),
-        message: format!("cuts {} into {name}", centimetres(depth)),
+        // A long way up or down is no measure of how deep it is.
+        message: if way_out.y.abs() > size.height() / 2.0 {
+            format!("passes through {name}")
+        } else {
+            format!("cuts {} into {name}", centimetres(depth))
+        },
         mend: if is_sure {
             format!(
                 "move it {} along {:.2}, {:.2} in X and Z",

@@ -11,7 +11,7 @@ use strew_model::{Check, settings::Rest};
 /// A prop stands out from its kind when it is this many times as deep as is usual, on top of what would show.
 const STANDS_OUT: f64 = 1.5;
 /// A rock or a plant may be this share of its height deeper than the others of its kind...
-const NATURAL_AMONG_OTHERS: f64 = 0.25;
+const NATURAL_AMONG_OTHERS: f64 = 0.2;
 /// ...and a plant this share if there are no others to go by.
 const LONE_PLANT: f64 = 0.5;
 /// A prop that is this many metres across each way, and half as tall, is a building with foundations. So is one that
@@ -29,6 +29,8 @@ const DEEPEST_SURE: f64 = 0.3;
 const NARROWEST_SURFACE: f64 = 0.15;
 /// The cosine of 30 degrees. A placed prop could not stay on a steeper pitch, so one that is in it is built in.
 const STEEPEST_PITCH: f64 = 0.866;
+/// A stilt is in the ground by less than this share of its height.
+const PILE_DEPTH: f64 = 0.5;
 
 pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
@@ -66,21 +68,32 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
             return None;
         }
     }
+    if depth <= limit {
+        return None;
+    }
     let (rise, name) = (depth - scene.bed(index), scene.name(link.other, link.surface));
     let is_sure = depth - height <= DEEPEST_SURE;
-    let is_built_in = found.rest == Rest::Placed && !is_natural && link.other == Other::Level && {
-        let mut is_pitched = false;
-        scene.terrain.ground.visit_column(strew_geometry::plan(size.bounds.centre()), |hit| {
-            is_pitched |= hit.surface == link.surface && hit.y > size.bounds.low.y && hit.up().y < STEEPEST_PITCH;
-        });
-        is_pitched
+    let mut column = Vec::new();
+    scene.terrain.ground.column(strew_geometry::plan(size.bounds.centre()), &mut column);
+    let (low, floors) = (size.bounds.low.y, || column.iter().filter(|hit| hit.cross.y > 0.0));
+    let is_pitched = column.iter().any(|hit| hit.surface == link.surface && hit.y > low && hit.up().y < STEEPEST_PITCH);
+    let has_floor_below = floors().any(|hit| hit.y < size.bounds.centre().y.min(low + depth - STOREY));
+    // What runs from the ground into something overhead holds that up.
+    let is_structure = || {
+        floors().any(|hit| (low - size.visible_gap()..low + PILE_DEPTH * height).contains(&hit.y))
+            && floors().any(|hit| hit.y > size.bounds.high.y)
+            && subject.meeting(Other::Level).has_head_in()
     };
+    let is_built_in =
+        found.rest == Rest::Placed && !is_natural && link.other == Other::Level && (is_pitched || is_structure());
     let remedy = match () {
         () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),
-        () if rise > STOREY && !is_natural => Remedy::Unsure("it would rise by a storey, so it may be built in"),
+        () if rise > STOREY && has_floor_below && !is_natural => {
+            Remedy::Unsure("it would rise by a storey, so it may be built in")
+        }
         () => Remedy::Move(DVec3::Y * rise),
     };
-    (depth > limit).then(|| Flaw {
+    Some(Flaw {
         check: Check::Buried,
         // Artists park their spare props under the ground.
         is_visible: is_visible
