@@ -116,3 +116,18 @@ fn a_shade_round_a_stem_stays_though_it_would_land_on_the_desk() {
     let shade = Node::of("Cylinder", open_shade(0.35)).at([0.0, 0.22, 0.0], 0.0);
     assert_left_alone(&on_flat([stem, shade]));
 }
+
+#[test]
+fn a_thing_is_not_lowered_on_to_its_branch() {
+    let fir = Mesh::cuboid([0.2, 2.5, 0.2]).and(Mesh::cuboid([2.0, 0.1, 0.2]).moved([0.0, 0.9, 0.0]));
+    let deck = block("Floor", [19.0, 0.1, 19.0], [10.0, 1.0, 0.0]);
+    let project = on_flat([deck, Node::of("sapin", fir).at([0.0, 0.55, 0.0], 0.0)]);
+    assert!(changed(&project.reseat(&[]).exits(1).says("not on its foot")).is_empty());
+}
+
+#[test]
+fn a_low_piece_of_wall_among_taller_things_is_a_prop() {
+    let barrels = (0..4).map(|at| thing(&format!("Barrel.{at}"), [0.6, 1.2, 0.6], [f64::from(at), 0.0, 3.0]));
+    let project = on_flat(barrels.chain([thing("BrickWall", [2.2, 0.7, 0.2], [0.0, 0.3, 0.0])]));
+    assert_eq!(project.audit(&[]).faults(), ["BrickWall floating"]);
+}

@@ -20,6 +20,9 @@ const ROOMY: f64 = 2.5;
 /// A flat object is lower than this share of its shorter side.
 const FLAT: f64 = 0.25;
 
+/// A wall is low if it has under this share of the median height of a scene's objects.
+const LOW_WALL: f64 = 0.75;
+
 /// An object is split by material into no more meshes than this.
 const MOST_MATERIALS: usize = 8;
 /// The cosine of 5 degrees. An axis that is nearer than this to another is along it.
@@ -60,14 +63,19 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
     };
     // Whatever else is in a scene that strew has dressed was the level of that build.
     let is_dressed = tree.nodes.iter().any(|node| node.is_from_a_build && !node.is_ignored);
+    let mut heights = Vec::from_iter(objects.iter().map(|object| object.bounds.size().y));
+    heights.sort_by(f64::total_cmp);
+    let usual_height = heights.get(heights.len() / 2).copied().unwrap_or_default();
     let looks_like_level = |index: usize| {
         let (node, bounds) = (&tree.nodes[objects[index].node], objects[index].bounds);
         let (side, is_flat) = (in_plan(bounds).size().max_element(), is_flat(bounds));
         let is_sized_so = side >= LEVEL_SPAN * span || ((is_flat || side >= BASE_SPAN * span) && is_base(index));
+        // A short stretch of wall that is lower than most things was set down among them.
+        let is_loose_wall = words::is_wall(&node.name) && side <= ROOMY && bounds.size().y < LOW_WALL * usual_height;
         !node.is_from_a_build
             && (is_dressed
                 || node.is_named_as_ground
-                || words::is_level(&node.name, is_flat, side > ROOMY)
+                || (words::is_level(&node.name, is_flat, side > ROOMY) && !is_loose_wall)
                 || is_sized_so)
     };
     let guesses = Vec::from_iter((0..objects.len()).map(|index| looks_like_level(index).then_some(NodeRole::Level)));

@@ -52,6 +52,10 @@ pub(super) fn is_level(name: &str, is_flat: bool, is_roomy: bool) -> bool {
     ends_in(name, STRUCTURE) || (is_flat && ends_in(name, FLOOR)) || (is_roomy && has(name, BUILDING))
 }
 
+pub(super) fn is_wall(name: &str) -> bool {
+    ends_in(name, "wall")
+}
+
 /// The node's own name, or if that tells nothing, its parent's.
 fn telling_name(tree: &Tree, node: usize) -> &str {
     let node = &tree.nodes[node];

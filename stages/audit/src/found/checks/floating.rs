@@ -12,6 +12,7 @@ use crate::{
     found::{
         FoundScene,
         habit::Trait,
+        lean::LEANING_FROM,
         meeting::{Link, Meeting, Other, Touch},
     },
     tolerance::VISIBLE,
@@ -160,6 +161,10 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         (mend, Remedy::Unsure("it may belong on something other than what is under it"))
     } else if subject.meeting(Other::Level).has_head_in() {
         (format!("lengthen it by {}", centimetres(gap)), Remedy::Unsure("its top is in something that it may hold up"))
+    } else if found.rest == Rest::Placed && others == 0 && link.at.y > size.bounds.low.y + LEANING_FROM * size.height()
+    {
+        let mend = format!("move it clear of {}, and lower it", scene.name(link.other, link.surface));
+        (mend, Remedy::Unsure("it would come down on its side or a branch, and not on its foot"))
     } else if matches!(link.other, Other::Prop(under) if is_off_the_ground(under)) {
         (format!("lower it by {}", centimetres(drop)), Remedy::Unsure("what is under it has no ground"))
     } else {
