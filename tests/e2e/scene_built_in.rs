@@ -3,6 +3,8 @@
 use crate::support::dressed::{bottom, changed, in_world, on_flat};
 use crate::support::scenes::block;
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
+use serde_json::json;
+use strew_fixtures::GlbFile;
 
 fn thing(name: &str, size: [f64; 3], at: [f64; 3]) -> Node {
     block(name, size, [0.0; 3]).at(at, 0.0)
@@ -130,4 +132,42 @@ fn a_low_piece_of_wall_among_taller_things_is_a_prop() {
     let barrels = (0..4).map(|at| thing(&format!("Barrel.{at}"), [0.6, 1.2, 0.6], [f64::from(at), 0.0, 3.0]));
     let project = on_flat(barrels.chain([thing("BrickWall", [2.2, 0.7, 0.2], [0.0, 0.3, 0.0])]));
     assert_eq!(project.audit(&[]).faults(), ["BrickWall floating"]);
+}
+
+#[test]
+fn nothing_moves_when_so_many_props_have_errors_that_the_guess_is_in_doubt() {
+    let project = on_flat((0..15).map(|at| thing(&format!("Crate.{at}"), [0.5; 3], [f64::from(at), 0.2, 0.0])));
+    project.audit(&["--write-settings", "scene.toml"]).exits(1).says("15 of 15 props have errors");
+    assert!(changed(&project.reseat(&[]).exits(1)).is_empty());
+    assert_eq!(changed(&project.reseat(&["--settings", "scene.toml"]).exits(0)).len(), 15);
+}
+
+#[test]
+fn an_unnamed_boulder_a_thin_sign_and_a_grass_block_are_known_for_what_they_are() {
+    assert_left_alone(&on_flat([Node::of("Icosphere.008", Mesh::blob(3, [2.0; 3])).at([0.0, -1.0, 0.0], 0.0)]));
+    let sign = on_flat([thing("Mancave", [0.8, 0.26, 0.006], [0.0, 0.3, 0.0])]);
+    assert!(changed(&sign.reseat(&[]).says("too thin to stand")).is_empty());
+    assert_left_alone(&on_flat([
+        thing("block-grass-large", [4.0; 3], [0.0, -2.0, 0.0]),
+        thing("fence", [1.0, 0.5, 0.2], [0.0, 2.0, 0.0]),
+    ]));
+}
+
+#[test]
+fn an_animated_prop_is_listed_and_left() {
+    let project = on_flat([thing("Crate", [0.5; 3], [0.0, 0.2, 0.0])]);
+    let mut file = GlbFile::open(&project.read("level.glb"));
+    let node = file.json["nodes"].as_array().unwrap().iter().position(|node| node["name"] == "Crate");
+    file.json["animations"] = json!([{"channels": [{"target": {"node": node, "path": "translation"}}]}]);
+    project.write("level.glb", file.bytes());
+    assert!(changed(&project.reseat(&[]).exits(1).says("an animation sets its place")).is_empty());
+}
+
+#[test]
+fn unnamed_things_that_are_nearly_all_sunk_are_a_style() {
+    let tuft = |at: u8| {
+        thing(&format!("Cube.{at}"), [0.1 + 0.01 * f64::from(at), 0.3, 0.2], [f64::from(at) - 12.0, -0.1, 0.0])
+    };
+    on_flat((0..24).map(tuft)).audit(&[]).clean();
+    assert_eq!(on_flat((0..3).map(tuft)).audit(&[]).exits(1).faults().len(), 3);
 }

@@ -234,3 +234,19 @@ fn keys_go_with_their_keyboard_though_the_floor_is_near() {
     let project = on_flat(shifted(&keyboard, [0.0, 0.0, -2.9]).into_iter().chain([wall()]));
     assert_eq!(changed(&project.reseat(&[]).clean()), ["Keyboard", "Keys"]);
 }
+
+#[test]
+fn a_screen_that_touches_a_wall_goes_with_its_stand() {
+    let stand = [("Cube.001", [0.5, 0.06, 0.4], [0.0; 3]), ("Cube.002", [0.06, 0.3, 0.06], [0.0, 0.05, -0.07])];
+    let screen = ("Cube.003", [0.9, 0.5, 0.02], [0.0, 0.25, -0.095]);
+    let project = on_flat(shifted(&[stand[0], stand[1], screen], [0.0, 0.0, -2.893]).into_iter().chain([wall()]));
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Cube.001", "Cube.002", "Cube.003"]);
+}
+
+#[test]
+fn a_mug_and_its_handle_come_up_together() {
+    let mug = [("Cylinder.001", [0.1, 0.16, 0.1], [0.0; 3]), ("Cylinder.002", [0.06, 0.14, 0.02], [0.075, 0.012, 0.0])];
+    let project = on_flat(shifted(&mug, [0.0, -0.09, 0.0]));
+    project.reseat(&[]).exits(0);
+    assert_near(bottom(&mended(&project, "Cylinder.002")), 0.012, 1e-3);
+}

@@ -3,19 +3,22 @@
 use crate::{files, setup::Setup};
 use glam::Vec3;
 use rayon::prelude::*;
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 use strew_audit::{
     AssetShape, examine,
     found::{Demands, Fault, FoundScene, SceneProp},
 };
 use strew_geometry::HeightField;
 use strew_import::{Dressing, FoundProp, SceneFiles, read_dressing_of};
-use strew_model::{Code, Diagnostic, Pose, Prop, Source, settings::Heightmap};
+use strew_model::{Code, Diagnostic, Pose, Prop, Severity, Source, settings::Heightmap};
 
 /// Few scenes have props of which half are longer than this many metres, if trees and rocks are left aside...
 const LARGEST_USUAL_PROP: f64 = 15.0;
 /// ...and those may be this many times as long.
 const NATURE_IS_LARGER: f64 = 3.0;
+/// People do not leave this share of a scene's props faulty, unless that is only a few.
+const MOST_FAULTY_SHARE: f64 = 0.3;
+const FEW_FAULTS: usize = 12;
 
 /// The contents of a setup's files.
 pub(super) struct Sources {
@@ -67,8 +70,22 @@ impl<'a> Loaded<'a> {
         &self.dressing.kinds[self.dressing.props[prop].kind]
     }
 
-    pub fn warnings(&self, scene: &FoundScene) -> Vec<Diagnostic> {
-        [&self.setup.warnings[..], &self.dressing.warnings, self.odd_unit(scene).as_slice()].concat()
+    pub fn warnings(&self, scene: &FoundScene, faults: &[Fault]) -> Vec<Diagnostic> {
+        let doubts = [self.odd_unit(scene), self.doubt_of_guess(faults)].into_iter().flatten();
+        self.setup.warnings.iter().chain(&self.dressing.warnings).cloned().chain(doubts).collect()
+    }
+
+    /// Says so if so many props have errors that the guess at which nodes are props is likelier to be wrong.
+    pub fn doubt_of_guess(&self, faults: &[Fault]) -> Option<Diagnostic> {
+        let props = &self.dressing.props;
+        let errors =
+            faults.iter().filter(|it| it.finding.severity == Severity::Error && !props[it.prop].is_from_a_build);
+        let faulty = BTreeSet::from_iter(errors.map(|fault| fault.prop)).len();
+        let message =
+            format!("{faulty} of {} props have errors, so some nodes may be taken for the wrong thing", props.len());
+        let help = "check the file from `strew audit --write-settings FILE`, then give it to `--settings`";
+        (self.setup.is_all_guessed && faulty > FEW_FAULTS && faulty as f64 > MOST_FAULTY_SHARE * props.len() as f64)
+            .then(|| Code::AmbiguousFile.warning(message).help(help))
     }
 
     /// Warns of props so large that the file cannot be in the unit that it was read in.

@@ -57,8 +57,12 @@ pub(super) fn mend<'a>(
 ) -> Mends {
     let mut mends = Mends { unmended: left_alone.clone(), ..Mends::default() };
     let mut mender = Mender { loaded, scene, measures: BTreeMap::new(), faulty: BTreeSet::new() };
-    for _ in 0..MOST_PASSES {
+    for pass in 0..MOST_PASSES {
         let errors = Vec::from_iter(mender.scene.faults().into_iter().filter(is_error));
+        if pass == 0 && loaded.doubt_of_guess(&errors).is_some() {
+            let reason = "so many props have errors that nothing is moved without `--settings`";
+            return Mends { unmended: errors.iter().map(|fault| (fault.prop, reason.into())).collect(), ..mends };
+        }
         mender.faulty = errors.iter().map(|fault| fault.prop).collect();
         let mut waiting = Vec::from_iter(mender.faulty.iter().copied().filter(|prop| !left_alone.contains_key(prop)));
         // Not every check is run again on a part of the scene, so those that only a person can mend are noted now.
@@ -97,6 +101,17 @@ impl Mends {
         for moved in carried.into_iter().chain([prop]) {
             self.motions.entry(moved).and_modify(|so_far| *so_far = motion * *so_far).or_insert(motion);
         }
+    }
+}
+
+/// `props`, with what `more` gives for them until it gives none.
+fn with_all(mut props: Vec<usize>, more: impl Fn(&[usize]) -> Vec<usize>) -> Vec<usize> {
+    loop {
+        let added = more(&props);
+        if added.is_empty() {
+            return props;
+        }
+        props.extend(added);
     }
 }
 
@@ -159,6 +174,7 @@ impl Mender<'_, '_> {
         if matches!(error.remedy, Remedy::Move(by) if by.y > 0.0) {
             let is_above = |part: usize| scene.bounds(part).low.y >= scene.bounds(prop).low.y;
             parts.retain(|&part| is_above(part) || scene.group_in_the_air(part).is_some());
+            parts = with_all(parts, |parts| Vec::from_iter(scene.parts_sunk_with(parts)));
         }
         // What floats touches nothing firm, so all that it touches comes down with it, and nothing else.
         if matches!(error.remedy, Remedy::Move(by) if by.y < 0.0) {
@@ -175,15 +191,9 @@ impl Mender<'_, '_> {
         let whole = with_load(&parts);
         if matches!(error.remedy, Remedy::Move(by) if by.y == 0.0) {
             // Parts that are in the same wall may seem to be held by it, and must come out too.
-            let mut all = [&whole[..], &[prop]].concat();
-            loop {
-                let more = Vec::from_iter(scene.parts_in_contact(&all).into_iter().filter(|&it| scene.is_in_wall(it)));
-                if more.is_empty() {
-                    return vec![others(all)];
-                }
-                all.extend(more);
-                all.extend(scene.carried_by(&all));
-            }
+            let in_wall = |all: &[usize]| scene.parts_in_contact(all).into_iter().filter(|&it| scene.is_in_wall(it));
+            let more = |all: &[usize]| Vec::from_iter(in_wall(all).chain(scene.carried_by(all)));
+            return vec![others(with_all([&whole[..], &[prop]].concat(), more))];
         }
         // A prop that was moved from under its load, or up through it, is put back without it.
         let mut loads = vec![whole, with_load(&least), others(least)];

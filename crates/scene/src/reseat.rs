@@ -77,7 +77,7 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
     };
     let mut changes: Vec<(usize, Change)> = mends.motions.iter().map(change).collect();
     changes.sort_by(|a, b| a.1.id.cmp(&b.1.id));
-    let (mut diagnostics, mut written) = (loaded.warnings(&scene), [String::new(), String::new()]);
+    let (mut diagnostics, mut written) = (loaded.warnings(&scene, &left), [String::new(), String::new()]);
     if let Some(path) = &outputs.report {
         let timings = [("import", reading_time), ("reseat", started.elapsed() - reading_time)];
         let page = Page { loaded: &loaded, scene: &scene, faults: &left, diagnostics: &diagnostics, timings };

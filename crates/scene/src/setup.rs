@@ -36,6 +36,8 @@ pub struct Setup {
     pub(crate) choice: Choice,
     /// Set if the props are to be worked out. It has the globs of the nodes that are level.
     pub(crate) level_nodes: Option<Vec<String>>,
+    /// Whether the user has said nothing of what any node is, or of how it is judged.
+    pub(crate) is_all_guessed: bool,
     pub(crate) headroom: Option<f64>,
     pub(crate) checks: Audit,
     /// The one that the settings file names.
@@ -76,6 +78,7 @@ impl Setup {
             has_unit: flags.unit.is_some() || has_unit || models[0].1.axes.unit != 1.0,
             models,
             heightmaps,
+            is_all_guessed: settings_file.is_none() && flags.choice.props.is_empty() && flags.checks.is_empty(),
             level_nodes: (settings_file.is_some() || flags.choice.props.is_empty()).then_some(level_nodes),
             choice: Choice {
                 props: [flags.choice.props, props].concat(),
@@ -97,6 +100,7 @@ impl Setup {
 impl From<&Request> for Setup {
     fn from(request: &Request) -> Self {
         Self {
+            is_all_guessed: false,
             models: vec![(request.level.clone(), LevelFile::default())],
             heightmaps: Vec::new(),
             has_unit: false,

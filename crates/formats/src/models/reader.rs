@@ -23,6 +23,8 @@ pub struct StatedTransform {
     /// Whether the node, with all beneath it, is one instance of a USD `PointInstancer`.
     pub is_instance: bool,
     pub is_skinned: bool,
+    /// Whether an animation would override a change to it.
+    pub is_animated: bool,
     /// This and the next have an entry for each of the node's instances.
     pub translations: Vec<DVec3>,
     pub rotations: Vec<DQuat>,

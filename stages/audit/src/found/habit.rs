@@ -2,9 +2,10 @@
 //! another part of the same thing.
 
 use super::{FoundScene, checks, meeting::Other};
+use glam::DVec2;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
-use strew_geometry::{DisjointSets, floor};
+use strew_geometry::{DisjointSets, floor, plan};
 use strew_model::{Prop, settings::Rest};
 
 /// Fewer others than this show no habit.
@@ -13,6 +14,8 @@ const FEWEST_OTHERS: usize = 3;
 const HABIT_SHARE: f64 = 0.25;
 /// A kind that is sunk by this share of its height is bedded in on purpose.
 const BEDDED: f64 = 0.1;
+/// Fewer unnamed props than this may be the legs of a few things that have sunk.
+const FEWEST_UNNAMED: usize = 20;
 /// More props of one kind than this, all joined, are a heap and not the parts of one thing.
 const MOST_PARTS: usize = 12;
 /// Grounds nearer in height than this many metres are one level.
@@ -73,6 +76,8 @@ pub(super) struct Habits {
     kinds: Vec<[Vec<f64>; TRAITS.len()]>,
     /// For each prop that is a part of something, all the parts that are of its kind.
     parts: BTreeMap<usize, Vec<usize>>,
+    /// Whether most props on the level that have no name, and so no kind to go by, are bedded in.
+    pub are_unnamed_bedded: bool,
     /// By whole centimetres.
     heights: BTreeMap<i64, SharedHeight>,
 }
@@ -85,7 +90,10 @@ impl Habits {
         let mut grounds = BTreeMap::<i64, Vec<f64>>::new();
         for ((found, values), seating) in scene.props.iter().zip(&own).zip(&scene.seatings) {
             kinds[found.kind].iter_mut().zip(values).for_each(|(all, &value)| all.push(value));
-            if let Some((height, ground)) = whole_centimetres(&found.prop).zip(seating.ground) {
+            // Where transforms have been applied, every pivot is at the origin, and nobody typed that.
+            let has_own_pivot = plan(found.prop.position()) != DVec2::ZERO;
+            if let Some((height, ground)) = whole_centimetres(&found.prop).zip(seating.ground).filter(|_| has_own_pivot)
+            {
                 grounds.entry(height).or_default().push(ground.y);
             }
         }
@@ -96,7 +104,18 @@ impl Habits {
             levels.dedup_by(|next, kept| *next - *kept < LEVEL);
             (height, SharedHeight { height: height as f64 / 100.0, props, levels: levels.len() })
         };
-        Self { own, kinds, parts: parts_of_one_kind(scene), heights: grounds.into_iter().map(shared).collect() }
+        let is_on_level = |index: usize| scene.bedding(index).is_some_and(|(link, _)| link.other == Other::Level);
+        let unnamed = (0..own.len()).filter(|&index| scene.props[index].is_unnamed && is_on_level(index));
+        let (bedded, others): (Vec<_>, Vec<_>) =
+            unnamed.partition(|&index| own[index][Trait::Sinking as usize] > BEDDED);
+        let are_unnamed_bedded = bedded.len() > others.len().max(FEWEST_UNNAMED);
+        Self {
+            own,
+            kinds,
+            are_unnamed_bedded,
+            parts: parts_of_one_kind(scene),
+            heights: grounds.into_iter().map(shared).collect(),
+        }
     }
 
     /// The value that `share` of the others of a prop's kind are under. None if there are too few to tell.

@@ -27,7 +27,14 @@ impl FoundScene<'_> {
         let (mut group, mut open) = (BTreeSet::from([first]), vec![first]);
         while let Some(index) = open.pop() {
             for other in self.in_column(index) {
-                let is_with = (is_linked(index, other) || is_linked(other, index)) && self.leans_as(other, first);
+                // A plant may be in its pot without touching it.
+                let [own, theirs] = [index, other].map(|it| self.sizes[it].bounds);
+                let is_in = self.may_be_parts(index, other)
+                    && self.linked(other).next().is_none()
+                    && theirs.low.y < own.high.y
+                    && own.low.y < theirs.high.y;
+                let is_with =
+                    (is_linked(index, other) || is_linked(other, index) || is_in) && self.leans_as(other, first);
                 open.extend((is_with && group.insert(other)).then_some(other));
             }
         }

@@ -264,11 +264,15 @@ impl FoundScene<'_> {
             // Keys are on their keyboard, though the desk is near enough to hide a gap.
             let is_seat = |link: &Link| matches!(link.other, Other::Prop(other) if self.is_set_on(index, other));
             let is_seated = links.iter().any(|link| link.gap().is_some_and(|gap| gap <= BEARING) && is_seat(link));
+            // A screen is fixed to its stand, though it may touch the wall behind.
+            let is_joint = |link: &Link| matches!((link.other, link.touch), (Other::Prop(other), Touch::Cuts { .. }) if self.may_be_parts(index, other));
+            let is_fixed = links.iter().any(is_joint);
             let holds = move |link: &&Link| match link.touch {
                 _ if is_only_near(link) => false,
                 Touch::Rests { gap } if is_seated => gap <= VISIBLE / 2.0,
                 Touch::Rests { .. } => true,
                 Touch::Cuts { .. } if link.other == Other::Level => false,
+                Touch::Beside { is_joined: false } if link.other == Other::Level => !is_borne && !is_fixed,
                 _ => !is_borne,
             };
             links.iter().filter(holds).map(|link| link.other)
@@ -310,11 +314,31 @@ impl FoundScene<'_> {
         let bears = |under: usize, over: usize| {
             self.rests_on(over, under) && self.is_part_of(over, under) && self.is_contact(over, under)
         };
-        let pairs = props.iter().flat_map(|&index| self.in_column(index).into_iter().map(move |other| [index, other]));
-        pairs
-            .filter(|&[own, other]| !props.contains(&other) && (bears(own, other) || bears(other, own)))
-            .map(|it| it[1])
+        self.pairs_with_others(props)
+            .filter(|&[own, other]| bears(own, other) || bears(other, own))
+            .map(|[_, other]| other)
             .collect()
+    }
+
+    /// The other props that are parts of the same thing as one of `props`, and are in the same surface too.
+    pub fn parts_sunk_with(&self, props: &[usize]) -> BTreeSet<usize> {
+        let is_in = |index: usize| {
+            self.bedding(index).filter(|it| it.1 > self.sizes[index].visible_sinking()).map(|it| it.0.other)
+        };
+        let touch = |a: usize, b: usize| self.linked(a).any(|it| it == Other::Prop(b));
+        let is_with = |&[own, other]: &[usize; 2]| {
+            (touch(own, other) || touch(other, own))
+                && self.may_be_parts(own, other)
+                && is_in(own).is_some()
+                && is_in(own) == is_in(other)
+        };
+        self.pairs_with_others(props).filter(is_with).map(|[_, other]| other).collect()
+    }
+
+    /// Each of `props` with each other prop that is over, under or beside it.
+    fn pairs_with_others(&self, props: &[usize]) -> impl Iterator<Item = [usize; 2]> {
+        let pairs = props.iter().flat_map(|&index| self.in_column(index).into_iter().map(move |other| [index, other]));
+        pairs.filter(|[_, other]| !props.contains(other))
     }
 
     /// The pairs of a prop among `props` and one that is not, of which one is visibly in the other.
@@ -331,10 +355,9 @@ impl FoundScene<'_> {
         };
         // A table is deep in the lamp that it bears, if it must rise clear of it. The shorter way apart is the true one.
         let is_lightly_on = |index: usize, other: usize| self.rests_on(index, other) && !is_in(index, other);
-        let pairs = props.iter().flat_map(|&index| self.in_column(index).into_iter().map(move |other| [index, other]));
         let is_solid = |index: usize| !self.props[index].is_natural;
-        pairs
-            .filter(|&[a, b]| !props.contains(&b) && is_solid(a) && is_solid(b))
+        self.pairs_with_others(props)
+            .filter(|&[a, b]| is_solid(a) && is_solid(b))
             .filter(|&[a, b]| (is_in(a, b) || is_in(b, a)) && !is_lightly_on(a, b) && !is_lightly_on(b, a))
             .collect()
     }

@@ -22,6 +22,8 @@ const ROCK: &str = "rock rockface stone boulder pebble cliff crag rubble scree g
 const LITTER: &str = "litter debris branch twig leaf leaves bone";
 /// A stone wall is no stone, nor is a tree house a tree.
 const MADE: &str = "pot vase box bench table chair wall house fence bridge bed";
+/// A kit names its pieces of ground for what is on them, as in `block-grass-large`.
+const TILE: &str = "block tile platform hex";
 
 fn is_among(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|known| word == known || word.strip_suffix('s') == Some(known))
@@ -43,13 +45,18 @@ fn ends_in(name: &str, words: &str) -> bool {
     telling(name).iter().rfind(|word| !is_among(word, DEFAULT)).is_some_and(|word| is_among(word, words))
 }
 
+fn is_made(name: &str) -> bool {
+    ends_in(name, MADE) || has(name, TILE)
+}
+
 /// Whether it is in the file for the engine's sake, or is too far off to touch.
 pub(super) fn is_helper(name: &str) -> bool {
     ends_in(name, HELPER) || (has(name, "sky") && ends_in(name, "dome"))
 }
 
 pub(super) fn is_level(name: &str, is_flat: bool, is_roomy: bool) -> bool {
-    ends_in(name, STRUCTURE) || (is_flat && ends_in(name, FLOOR)) || (is_roomy && has(name, BUILDING))
+    let is_ground_tile = has(name, TILE) && (has(name, FLOOR) || has(name, STRUCTURE));
+    ends_in(name, STRUCTURE) || is_ground_tile || (is_flat && ends_in(name, FLOOR)) || (is_roomy && has(name, BUILDING))
 }
 
 pub(super) fn is_wall(name: &str) -> bool {
@@ -64,13 +71,13 @@ fn telling_name(tree: &Tree, node: usize) -> &str {
 
 pub(super) fn is_natural(tree: &Tree, node: usize) -> bool {
     let name = telling_name(tree, node);
-    (has(name, PLANT) || has(name, ROCK)) && !ends_in(name, MADE)
+    (has(name, PLANT) || has(name, ROCK)) && !is_made(name)
 }
 
 pub(super) fn rest(tree: &Tree, node: usize) -> Option<Rest> {
     let name = telling_name(tree, node);
     match () {
-        () if ends_in(name, MADE) => None,
+        () if is_made(name) => None,
         () if has(name, ROCK) || has(name, LITTER) => Some(Rest::Fallen),
         () if has(name, PLANT) || ends_in(name, POST) => Some(Rest::Planted),
         () => None,

@@ -49,6 +49,8 @@ pub struct Root {
     pub textures: Vec<Texture>,
     pub images: Vec<Image>,
     pub samplers: Vec<Map<String, Value>>,
+    /// Only asked which nodes they move, so any form will do.
+    pub animations: Value,
     /// Not from the file: set to read an earlier build's props as well.
     #[serde(skip)]
     pub keeps_props: bool,

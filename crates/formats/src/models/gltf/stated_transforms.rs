@@ -6,12 +6,13 @@ use super::schema::Instancing;
 use super::transform::{claimed_instances, local_transform};
 use crate::models::{StatedTransform, StatedTransforms};
 use glam::{DQuat, DVec3};
-use std::collections::btree_map::Entry;
+use serde_json::Value;
+use std::collections::{BTreeSet, btree_map::Entry};
 use strew_model::{Diagnostic, Scene};
 
 /// The transform of each node that leads to a mesh of `scene`.
 pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> {
-    let mut transforms = StatedTransforms::new();
+    let (mut transforms, animated) = (StatedTransforms::new(), animated_nodes(&file.root.animations));
     for &index in scene.nodes.iter().flat_map(|node| &node.lineage) {
         if let Entry::Vacant(entry) = transforms.entry(index) {
             let node = &file.root.nodes[index as usize];
@@ -22,12 +23,20 @@ pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> 
                 local: local_transform(node)?,
                 is_instance: false,
                 is_skinned: node.skin.is_some(),
+                is_animated: animated.contains(&index.into()),
                 translations,
                 rotations,
             });
         }
     }
     Ok(transforms)
+}
+
+/// The nodes whose place or turn some animation sets.
+fn animated_nodes(animations: &Value) -> BTreeSet<u64> {
+    let channels = animations.as_array().into_iter().flatten().filter_map(|it| it["channels"].as_array()).flatten();
+    let moves = |target: &&Value| target["path"] == "translation" || target["path"] == "rotation";
+    channels.map(|channel| &channel["target"]).filter(moves).filter_map(|target| target["node"].as_u64()).collect()
 }
 
 /// The values as stored, so that those written back unchanged keep every bit. Reading the scene has checked the counts.

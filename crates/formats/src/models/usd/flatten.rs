@@ -73,6 +73,7 @@ pub fn shape_uses(stage: &Stage, keeps_props: bool) -> Result<(MeshUses, Vec<Sha
                     local,
                     is_instance,
                     is_skinned: false,
+                    is_animated: false,
                     translations: Vec::new(),
                     rotations: Vec::new(),
                 },

@@ -11,7 +11,6 @@ use crate::{
     },
     tolerance::VISIBLE,
 };
-use strew_geometry::Bounds;
 use strew_model::{Check, settings::Rest};
 
 /// A placed prop that is tilted by this many degrees, on one edge, has daylight under the other.
@@ -72,10 +71,8 @@ fn is_mounted(subject: &Subject) -> bool {
 /// Whether daylight shows under part of its base. There is none under a round thing, however it is turned.
 fn is_base_in_the_air(subject: &Subject) -> bool {
     let Subject { scene, index, size, found, .. } = *subject;
-    let hull = &scene.shapes[found.shape].hull.vertices;
-    let own = Bounds::of(hull.iter().copied());
-    let base = hull.iter().filter(|at| at.y <= own.low.y + BASE_SHARE * own.size().y);
-    let highest = base.map(|&at| found.prop.transform().transform_point3(at).y).fold(f64::MIN, f64::max);
+    let highest =
+        subject.base(BASE_SHARE).map(|at| found.prop.transform().transform_point3(at).y).fold(f64::MIN, f64::max);
     highest - size.bounds.low.y - scene.sinking(index) > size.visible_gap()
 }
 
@@ -90,8 +87,11 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let is_flat_litter = found.rest == Rest::Fallen && size.is_panel() && !found.is_from_a_build;
     let least = if found.rest == Rest::Placed || is_flat_litter { PLACED_TILT } else { GREATEST_TILT };
     let limit = chosen.unwrap_or(least.max(STANDS_OUT * usual.unwrap_or(0.0)));
-    // The node of a figure says nothing of how its skeleton poses it.
-    if seating.askew <= limit || found.is_skinned {
+    // The node of a figure says nothing of how its skeleton poses it, and a boulder has no way up.
+    if seating.askew <= limit
+        || found.is_skinned
+        || (found.rest == Rest::Placed && chosen.is_none() && subject.is_boulder())
+    {
         return None;
     }
     let modelled = scene.shapes[found.shape].size;

@@ -35,6 +35,8 @@ const FARTHEST_SURE_DROP: f64 = 1.0;
 pub(super) const STOREY: f64 = 2.0;
 /// Daylight under part of a foot shows at this many times the gap that shows under all of it.
 const PART_OF_FOOT: f64 = 2.0;
+/// An upright prop that is thinner than this share of its height is a sign or a poster.
+const SHEET: f64 = 0.03;
 /// A prop stands out from its kind at this many times what is usual.
 const STANDS_OUT: f64 = 2.0;
 
@@ -161,10 +163,15 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         (mend, Remedy::Unsure("it may belong on something other than what is under it"))
     } else if subject.meeting(Other::Level).has_head_in() {
         (format!("lengthen it by {}", centimetres(gap)), Remedy::Unsure("its top is in something that it may hold up"))
-    } else if found.rest == Rest::Placed && others == 0 && link.at.y > size.bounds.low.y + LEANING_FROM * size.height()
+    } else if found.rest == Rest::Placed && others == 0 && link.at.y > size.bounds.low.y + LEANING_FROM * size.sides[2]
     {
         let mend = format!("move it clear of {}, and lower it", scene.name(link.other, link.surface));
         (mend, Remedy::Unsure("it would come down on its side or a branch, and not on its foot"))
+    } else if found.rest == Rest::Placed && size.is_upright_panel() && size.sides[0] < SHEET * size.height() {
+        (
+            format!("fix it to something, or lower it by {}", centimetres(drop)),
+            Remedy::Unsure("it is too thin to stand"),
+        )
     } else if matches!(link.other, Other::Prop(under) if is_off_the_ground(under)) {
         (format!("lower it by {}", centimetres(drop)), Remedy::Unsure("what is under it has no ground"))
     } else {

@@ -18,12 +18,18 @@ use super::{
 };
 use glam::DVec3;
 use rayon::prelude::*;
-use strew_model::{Check, Finding, Severity};
+use strew_geometry::Bounds;
+use strew_model::{Check, Finding, Severity, settings::Rest};
 
 /// Props over two levels of ground may share a height by chance. Over three, it was typed.
 const LEAST_LEVELS: f64 = 3.0;
 /// Whatever the threshold, props over one level of ground have good reason to share a height.
 const FEWEST_LEVELS: f64 = 2.0;
+/// In metres, the thinnest side of a boulder.
+const BOULDER: f64 = 0.5;
+/// A base is flat to within this share of a prop's height, and has this share of its width.
+const FLAT_BASE: f64 = 0.01;
+const NARROWEST_BASE: f64 = 0.4;
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -84,6 +90,21 @@ impl<'a> Subject<'a> {
 
     fn meeting(&self, other: Other) -> Meeting<'a> {
         Meeting { scene: self.scene, own: self.scene.mesh(self.index), other }
+    }
+
+    /// The corners of its hull in its own space that are within this share of its height of the lowest.
+    fn base(&self, share: f64) -> impl Iterator<Item = DVec3> {
+        let hull = &self.scene.shapes[self.found.shape].hull.vertices;
+        let own = Bounds::of(hull.iter().copied());
+        hull.iter().copied().filter(move |at| at.y <= own.low.y + share * own.size().y)
+    }
+
+    /// Whether it is taken for a rock by its shape: it is large, and either lies as it fell or has no base to stand on.
+    fn is_boulder(&self) -> bool {
+        let width = |share: f64| Bounds::of(self.base(share)).in_plan().size().min_element();
+        let is_round = || self.found.is_unnamed && width(FLAT_BASE) < NARROWEST_BASE * width(1.0);
+        self.size.sides[0] > BOULDER
+            && (self.found.rest == Rest::Fallen || (self.found.rest == Rest::Placed && is_round()))
     }
 
     fn is_habit(&self, of: Trait) -> bool {

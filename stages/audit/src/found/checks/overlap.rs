@@ -152,7 +152,12 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
             && matches!(link.other, Other::Prop(other) if is_open(&scene.props[other]) || lies_in_it(other));
         let is_held = matches!(link.other, Other::Prop(other) if !stand_side_by_side(scene, [subject.index, other]));
         let is_habit = subject.is_habit(if is_in_wall { Trait::InWall } else { Trait::InProp });
-        if is_built_in || is_in_nature || (is_held && !is_in_wall) || is_habit {
+        if is_built_in
+            || is_in_nature
+            || (found.is_unnamed && subject.is_boulder())
+            || (is_held && !is_in_wall)
+            || is_habit
+        {
             return None;
         }
     }

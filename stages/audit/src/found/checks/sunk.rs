@@ -17,8 +17,6 @@ const LONE_PLANT: f64 = 0.5;
 /// A prop that is this many metres across each way, and half as tall, is a building with foundations. So is one that
 /// is twice as long.
 const BUILDING: f64 = 4.0;
-/// A fallen prop whose thinnest side is over this many metres is a boulder, whatever its name.
-const BOULDER: f64 = 0.5;
 /// A prop that is in another by this share of its height is a part of it, as a leg is in a seat.
 const PART_DEPTH: f64 = 0.9;
 /// An explicit threshold is beyond this many times the usual bed-in, as it is in a build.
@@ -36,12 +34,13 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
     let ((link, depth), height) = (scene.bedding(index).filter(|_| found.rest != Rest::Attached)?, size.height());
     let is_planted = found.rest == Rest::Planted;
-    let is_natural = found.is_natural || is_planted || (found.rest == Rest::Fallen && size.sides[0] > BOULDER);
+    let is_as_the_rest = found.is_unnamed && scene.habits.are_unnamed_bedded;
+    let is_natural = found.is_natural || is_planted || is_as_the_rest || subject.is_boulder();
     let (usual, is_out_of_sight) = (subject.usual(Trait::Sinking), seating.is_underground(size));
     // A rock in a steep slope is deeper than it is tall, and still shows.
     let unless_hidden = (if is_out_of_sight { height } else { f64::MAX }, false);
     let plan = size.bounds.in_plan().size();
-    let is_building = (plan.min_element() > BUILDING && height > BUILDING / 2.0) || plan.max_element() > 2.0 * BUILDING;
+    let is_building = (plan.min_element() > BUILDING && height > BUILDING / 2.0) || size.sides[2] > 2.0 * BUILDING;
     let is_bedded = scene.habits.is_bedded(scene, index);
     let (limit, is_visible) = match (scene.threshold(Check::Buried), usual) {
         (Some(chosen), _) if is_planted => (chosen.max(LONE_PLANT * height), true),
@@ -77,7 +76,6 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     scene.terrain.ground.column(strew_geometry::plan(size.bounds.centre()), &mut column);
     let (low, floors) = (size.bounds.low.y, || column.iter().filter(|hit| hit.cross.y > 0.0));
     let is_pitched = column.iter().any(|hit| hit.surface == link.surface && hit.y > low && hit.up().y < STEEPEST_PITCH);
-    let has_floor_below = floors().any(|hit| hit.y < size.bounds.centre().y.min(low + depth - STOREY));
     // What runs from the ground into something overhead holds that up.
     let is_structure = || {
         floors().any(|hit| (low - size.visible_gap()..low + PILE_DEPTH * height).contains(&hit.y))
@@ -88,9 +86,7 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         found.rest == Rest::Placed && !is_natural && link.other == Other::Level && (is_pitched || is_structure());
     let remedy = match () {
         () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),
-        () if rise > STOREY && has_floor_below && !is_natural => {
-            Remedy::Unsure("it would rise by a storey, so it may be built in")
-        }
+        () if rise > STOREY && !is_natural => Remedy::Unsure("it would rise by a storey, so it may be built in"),
         () => Remedy::Move(DVec3::Y * rise),
     };
     Some(Flaw {
