@@ -171,3 +171,12 @@ fn unnamed_things_that_are_nearly_all_sunk_are_a_style() {
     on_flat((0..24).map(tuft)).audit(&[]).clean();
     assert_eq!(on_flat((0..3).map(tuft)).audit(&[]).exits(1).faults().len(), 3);
 }
+
+#[test]
+fn the_demo_is_clean_as_a_scene_though_its_crowns_meet_and_are_not_named_as_trees() {
+    let project = Project::new();
+    project.run(&["init", "--demo"]).exits(0);
+    project.run(&["build", "--format", "gltf", "--set", "seed=2"]).exits(0);
+    let [hamlet, parlour] = ["hamlet", "parlour"].map(|name| format!("fixtures/levels/{name}.glb"));
+    project.run(&["audit", "--level", "out/props.glb", "--level", &hamlet, "--level", &parlour]).exits(0).says("Clean");
+}

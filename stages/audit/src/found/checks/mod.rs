@@ -99,12 +99,16 @@ impl<'a> Subject<'a> {
         hull.iter().copied().filter(move |at| at.y <= own.low.y + share * own.size().y)
     }
 
+    /// Whether it is much narrower where it meets the ground than higher up.
+    fn has_narrow_base(&self) -> bool {
+        let width = |share: f64| Bounds::of(self.base(share)).in_plan().size().min_element();
+        width(FLAT_BASE) < NARROWEST_BASE * width(1.0)
+    }
+
     /// Whether it is taken for a rock by its shape: it is large, and either lies as it fell or has no base to stand on.
     fn is_boulder(&self) -> bool {
-        let width = |share: f64| Bounds::of(self.base(share)).in_plan().size().min_element();
-        let is_round = || self.found.is_unnamed && width(FLAT_BASE) < NARROWEST_BASE * width(1.0);
-        self.size.sides[0] > BOULDER
-            && (self.found.rest == Rest::Fallen || (self.found.rest == Rest::Placed && is_round()))
+        let is_round = || self.found.rest == Rest::Placed && self.found.is_unnamed && self.has_narrow_base();
+        self.size.sides[0] > BOULDER && (self.found.rest == Rest::Fallen || is_round())
     }
 
     fn is_habit(&self, of: Trait) -> bool {

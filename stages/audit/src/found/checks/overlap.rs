@@ -31,6 +31,9 @@ const THICKEST_MAT: f64 = 0.05;
 const FAR_LARGER: f64 = 3.0;
 /// A plant's trunk may be this many metres into something, since it could have grown there.
 const TRUNK_GIVE: f64 = 0.1;
+/// A tree is this many metres tall, and this share of it is bare trunk.
+const LOWEST_TREE: f64 = 2.0;
+const TRUNK_SHARE: f64 = 0.1;
 
 /// Whether it cuts visibly into a wall, or else into another prop.
 pub(in crate::found) fn overlaps(scene: &FoundScene, index: usize, wall: bool) -> bool {
@@ -97,6 +100,21 @@ fn is_in_side_of(subject: &Subject, other: usize, way_out: DVec3) -> bool {
         && seating.links.iter().any(is_floor)
 }
 
+/// Whether two props meet only in a crown. A name need not tell, so a crown is whatever stands on a narrow base.
+fn meet_in_a_crown(subject: &Subject, other: usize) -> bool {
+    let pair = [*subject, Subject::new(subject.scene, other)];
+    let seam = subject.meeting(Other::Prop(other)).with(|_| true, |pair| pair.seam());
+    let is_met_in_crown = |it: &Subject| {
+        it.has_narrow_base()
+            && seam.iter().all(|point| point.at.y > it.size.bounds.low.y + TRUNK_SHARE * it.size.height())
+    };
+    // A build lets any later prop stand in a crown. By hand, that is sure only of two trees.
+    if pair.iter().all(|it| it.found.is_from_a_build) {
+        return pair.iter().any(is_met_in_crown);
+    }
+    pair.iter().all(|it| it.size.height() > LOWEST_TREE && is_met_in_crown(it))
+}
+
 fn width_along(subject: &Subject, way: DVec3) -> f64 {
     let Subject { scene, found, .. } = *subject;
     scene.shapes[found.shape].graph.width(found.prop.transform().matrix3.transpose() * way / way.length())
@@ -151,6 +169,7 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         let is_in_nature = found.is_natural
             && matches!(link.other, Other::Prop(other) if is_open(&scene.props[other]) || lies_in_it(other));
         let is_held = matches!(link.other, Other::Prop(other) if !stand_side_by_side(scene, [subject.index, other]));
+        let is_in_nature = is_in_nature || matches!(link.other, Other::Prop(other) if meet_in_a_crown(subject, other));
         let is_habit = subject.is_habit(if is_in_wall { Trait::InWall } else { Trait::InProp });
         if is_built_in
             || is_in_nature
