@@ -128,7 +128,13 @@ impl Scene {
         let near = start + self.clear_way(start, way, |instance| Some(instance) != prop);
         let nearness = move |eye: DVec3| eye.distance(target) / away.length();
         let eyes = std::iter::once(far).chain((near != far && nearness(near) >= LEAST_NEARNESS).then_some(near));
-        eyes.map(move |eye| self.close_up(eye, target, prop, nearness(eye), spread))
+        // A prop that fills its room, as a tree through a roof does, can only be seen from outside.
+        let eyes = eyes.chain((far.distance(target) < radius).then_some(start + way));
+        eyes.map(move |eye| {
+            let view = self.close_up(eye, target, prop, nearness(eye), spread);
+            // From among its own branches, a prop fills the picture and shows nothing.
+            Viewpoint { score: view.score * if eye.distance(target) < radius { ENCLOSED_PENALTY } else { 1.0 }, ..view }
+        })
     }
 
     /// A camera at this share of the distance that was wanted, and how well it would show the subject.
