@@ -100,3 +100,12 @@ fn a_plant_that_bridges_a_crack_still_reaches_the_ground_that_falls_away_beyond_
         assert!(bush.transform.translation.y < -0.02, "{bush:?} has daylight under its downhill side");
     }
 }
+
+#[test]
+fn a_plant_passes_its_audit_with_part_of_its_foot_over_a_joint() {
+    let slabs = (-8..8).map(|at| Mesh::cuboid([0.45, 0.1, 8.0]).moved([0.5 * f64::from(at), 0.0, 0.0]));
+    let floor = Node::of("Floor", slabs.chain([Mesh::ground([-4.2, -4.0], [3.7, 4.0], 8.0, |_, _| 0.0)]).collect());
+    let project = Project::with(&[floor], &[Node::of("bush", Mesh::cone(0.15, 0.4, 8))]);
+    let bushes = project.dress(&one_layer(&["rest = 'planted'", "bed_in = 0"], &["on = 'Floor'", "count = 80"]));
+    assert!(bushes.iter().any(|bush| ((bush.at().x + 4.0) % 0.5 - 0.25).abs() < 0.1));
+}

@@ -104,7 +104,8 @@ pub(super) fn are_stand_ins(inventory: &Inventory) -> Vec<bool> {
 pub(super) fn candidates(level: &Terrain, inventory: &Inventory) -> Grounds {
     let mut groups = BTreeMap::<String, GroundCandidate>::new();
     for ((surface, extent), number) in inventory.surfaces.iter().zip(&inventory.extents).zip(0..) {
-        if surface.is_named_as_water() {
+        // A cartoon outline is a shell round the real surfaces.
+        if surface.is_named_as_water() || surface.name().to_lowercase().contains("outline") {
             continue;
         }
         // A bare name such as Object_12 says nothing of its namesakes.

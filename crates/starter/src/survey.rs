@@ -15,6 +15,8 @@ const FARTHEST_WALL: f64 = 15.0;
 const WALL_HEIGHT: f64 = 1.2;
 /// Walls within this many metres on every side are those of a block that is modelled inside out.
 const WIDEST_BLOCK: f64 = 2.1;
+/// An outline stands off its model by less than this share of its height.
+const SHELL_SHARE: f64 = 0.2;
 /// Ground that ends within this many metres on two sides is the top of a wall, or a ledge.
 const NARROWEST: f64 = 0.6;
 /// Surfaces nearer in height than this many metres are one.
@@ -72,7 +74,11 @@ impl<'a> Survey<'a> {
         let hits = self.column(plan(point));
         let overhead = hits.iter().rfind(|hit| hit.y > point.y + FLUSH && is_own(hit.surface));
         let top = overhead.filter(|hit| hit.cross.y < 0.0 && !self.is_indoors(point, hit.y));
-        top.map_or(point, |hit| point.with_y(hit.y))
+        // An outline shell is inside out too, but has the real surface just within it.
+        let is_shell = |top: &Hit| {
+            hits.iter().any(|it| it.cross.y > 0.0 && (0.0..SHELL_SHARE * (top.y - point.y)).contains(&(top.y - it.y)))
+        };
+        top.filter(|top| !is_shell(top)).map_or(point, |hit| point.with_y(hit.y))
     }
 
     /// `scale` shrinks what counts as narrow, for a level that is a model of a place.

@@ -12,7 +12,7 @@ use crate::{
     checks::Limits,
     ground_finder::GroundFinder,
     segment::{clip_to, crossing},
-    tolerance::{BEARING, FRICTION},
+    tolerance::{BEARING, FRICTION, VISIBLE},
 };
 use glam::{DMat2, DVec2, DVec3};
 use strew_geometry::{Hit, lift, plan, polygon::sides};
@@ -146,8 +146,10 @@ impl GroundContact {
             for &point in &body.shape.foot {
                 let at = body.transform.transform_point3(point);
                 match finder.under(at) {
+                    // A foot bridges a crack if it is on the ground at both sides of that.
+                    Some(hit) if at.y - hit.y > VISIBLE && finder.is_crack(at, VISIBLE) => {}
                     Some(hit) => self.probes.push(Probe { at, gap: at.y - hit.y, surface: hit.surface }),
-                    None => self.is_foot_over_nothing |= !finder.is_crack(at),
+                    None => self.is_foot_over_nothing |= !finder.is_crack(at, f64::MAX),
                 }
             }
         }

@@ -56,11 +56,14 @@ impl<'a> GroundFinder<'a> {
         height_field.is_one_plane(self.body.bounds).then(|| self.under(lift(self.body.centre(), self.body.bottom)))?
     }
 
-    /// Whether a point with no ground under it has ground close by on two opposite sides.
+    /// Whether there is ground close by on two opposite sides of a point, at most `drop` below it.
     #[cold]
-    pub fn is_crack(&self, point: DVec3) -> bool {
-        let has_side =
-            |way: DVec3| (1..=CRACK_STEPS).any(|step| self.under(point + way * VISIBLE * f64::from(step)).is_some());
+    pub fn is_crack(&self, point: DVec3, drop: f64) -> bool {
+        let has_side = |way: DVec3| {
+            (1..=CRACK_STEPS).any(|step| {
+                self.under(point + way * VISIBLE * f64::from(step)).is_some_and(|hit| point.y - hit.y <= drop)
+            })
+        };
         let mut ways = (0..CRACK_LINES).map(|line| lift(heading(PI * f64::from(line) / f64::from(CRACK_LINES)), 0.0));
         ways.any(|way| has_side(way) && has_side(-way))
     }
