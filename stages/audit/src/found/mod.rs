@@ -9,6 +9,7 @@ mod checks;
 mod habit;
 mod lean;
 mod meeting;
+mod parts;
 mod roof;
 mod seating;
 mod size;

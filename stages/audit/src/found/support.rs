@@ -10,24 +10,13 @@ use crate::{
     contact::PosedMesh,
     tolerance::{BEARING, VISIBLE},
 };
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use std::collections::BTreeSet;
-use strew_model::name_words;
 
-/// What is this many times as long as a prop may hold it on a shelf or in a drawer.
-const CONTAINER: f64 = 3.0;
-/// No part of a thing is this many times as long as the part that is at fault.
-const LARGEST_PART: f64 = 2.5;
 /// Nothing carries what is this many times as long as itself, as a desk is to a bin that touches its underside.
 const LARGEST_LOAD: f64 = 4.0;
-/// Two props are peers if neither is this many times as long as the other.
-const PEERS: f64 = 1.5;
-/// A prop is nested in another if this share of it is within the other in plan.
-const NESTED: f64 = 0.7;
 /// The cosine of 25 degrees. Ways out that are nearer than this lead out of one wall.
 const SAME_WAY: f64 = 0.9;
-/// Fewer props than this in one surface may each have sunk by mistake.
-const FEWEST_LET_IN: usize = 3;
 
 impl FoundScene<'_> {
     pub(super) fn linked(&self, index: usize) -> impl Iterator<Item = Other> {
@@ -78,70 +67,6 @@ impl FoundScene<'_> {
         gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(link, _)| link)
     }
 
-    /// Whether their names allow that two props are parts of one thing, as `Lamp` and `Lamp_arm` or two cubes may be.
-    pub(super) fn may_be_parts(&self, one: usize, other: usize) -> bool {
-        let [one, other] = [one, other].map(|index| &self.props[index]);
-        let [a, b] = [one, other].map(|found| name_words(&found.name).into_iter().next());
-        let is_sibling =
-            if one.kind == other.kind { one.shape != other.shape && (a == b || !one.is_from_a_build) } else { a == b };
-        !one.is_natural && !other.is_natural && (one.is_unnamed || other.is_unnamed || is_sibling)
-    }
-
-    /// Whether a prop that is in another may be a part of the same thing, and has not sunk into a surface.
-    pub(super) fn is_part_of(&self, index: usize, other: usize) -> bool {
-        let is_surface = self.sizes[other].is_surface_for(&self.sizes[index]) || self.is_shelved_in(index, other);
-        !is_surface && self.may_be_parts(index, other)
-    }
-
-    pub(super) fn is_set_on(&self, index: usize, other: usize) -> bool {
-        let [own, theirs] = [index, other].map(|index| &self.sizes[index]);
-        // A bookcase is higher than its books.
-        let is_within = own.bounds.low.y > theirs.bounds.low.y && theirs.sides[2] > CONTAINER * own.sides[2];
-        let is_on_top = own.bounds.high.y > theirs.bounds.high.y + own.visible_gap();
-        (theirs.is_surface_for(own) && (is_within || is_on_top)) || self.is_shelved_in(index, other)
-    }
-
-    /// Whether another prop is much taller than one, and goes all round it, as a narrow bookcase does its books.
-    pub(super) fn is_shelved_in(&self, index: usize, other: usize) -> bool {
-        let [own, theirs] = [index, other].map(|index| self.sizes[index].bounds);
-        let [inner, outer] = [own, theirs].map(|bounds| bounds.in_plan());
-        own.low.y > theirs.low.y
-            && own.high.y < theirs.high.y
-            && theirs.size().y > CONTAINER * own.size().max_element()
-            && outer.contains(inner.centre())
-            && outer.size().cmpgt(inner.size()).all()
-    }
-
-    /// Whether a prop's link to another is a contact to both. A gap that does not show beside a desk may beside a mug.
-    pub(super) fn is_contact(&self, index: usize, other: usize) -> bool {
-        self.sizes[index].sides[2] <= self.sizes[other].sides[2]
-            || self.linked(other).any(|it| it == Other::Prop(index))
-            || self.is_in_pot(index, other)
-    }
-
-    fn is_in_pot(&self, index: usize, other: usize) -> bool {
-        Meeting { scene: self, own: self.mesh(index), other: Other::Prop(other) }.is_potted()
-    }
-
-    /// Whether one of two props is mostly within the other in plan, as a straw is in its cup.
-    fn are_nested(&self, one: usize, other: usize) -> bool {
-        let [shared, a, b] = self.areas(one, other);
-        shared > NESTED * a.min(b)
-    }
-
-    /// Whether two props are mostly in one place, as the pages of a book and its cover are.
-    pub(super) fn are_in_one_place(&self, one: usize, other: usize) -> bool {
-        let ([shared, a, b], [own, theirs]) = (self.areas(one, other), [one, other].map(|it| self.sizes[it].bounds));
-        let is_level = (own.centre().y - theirs.centre().y).abs() < own.size().y.min(theirs.size().y) / 2.0;
-        is_level && shared > a.max(b) / 2.0
-    }
-
-    /// In plan: what the boxes of two props share, and the area of each.
-    fn areas(&self, one: usize, other: usize) -> [f64; 3] {
-        let [a, b] = [one, other].map(|index| self.sizes[index].bounds.in_plan());
-        [a.intersection(b), a, b].map(|it| it.size().max(DVec2::ZERO).element_product())
-    }
-
     /// A move out of a wall, made long enough for the deepest of the props that go together.
     pub fn way_out_for_all(&self, props: &[usize], by: DVec3) -> DVec3 {
         let direction = by.normalize();
@@ -164,79 +89,8 @@ impl FoundScene<'_> {
         if deepest > by.length() { direction * deepest } else { by }
     }
 
-    /// A prop and the other parts of the same thing: those that are joined to it, and are not just set on it or under it.
-    pub fn assembly(&self, first: usize) -> Vec<usize> {
-        let stands_alone = |index: usize| {
-            let is_firm = |link: &Link| match link.other {
-                Other::Level => !matches!(link.touch, Touch::Cuts { .. }),
-                Other::Prop(other) => link.gap().is_some() && self.is_set_on(index, other),
-            };
-            self.seatings[index].links.iter().any(is_firm)
-        };
-        let is_joined = |index: usize, other: usize| {
-            let [own, theirs] = [index, other].map(|index| self.sizes[index].sides[2]);
-            let (ratio, both_stand) = (own.max(theirs) / own.min(theirs), stands_alone(index) && stands_alone(other));
-            let joins = |link: &Link| match link.touch {
-                _ if self.are_in_one_place(index, other) => true,
-                Touch::Beside { is_joined: false } => !both_stand && ratio < CONTAINER,
-                // Two bookcases that were pushed together are still two.
-                _ => !both_stand || ratio > PEERS || self.are_nested(index, other),
-            };
-            self.seatings[index].links.iter().any(|link| link.other == Other::Prop(other) && joins(link))
-                && self.is_contact(index, other)
-        };
-        // Named alike and in each other, they are parts however their sizes differ.
-        let is_let_in = |index: usize, other: usize| {
-            let [own, theirs] = [index, other].map(|index| &self.props[index]);
-            let is_deep = |a: usize, b: usize| {
-                let is_in = |link: &Link| link.gap().is_none_or(|gap| gap < -VISIBLE);
-                let crosses = |link: &&Link| !matches!(link.touch, Touch::Beside { is_joined: false });
-                self.seatings[a].links.iter().filter(crosses).any(|link| link.other == Other::Prop(b) && is_in(link))
-            };
-            !own.is_unnamed
-                && !own.is_from_a_build
-                && own.kind == theirs.kind
-                && (is_deep(index, other) || is_deep(other, index))
-        };
-        let (mut parts, mut open) = (BTreeSet::from([first]), vec![first]);
-        while let Some(index) = open.pop() {
-            for other in self.in_column(index) {
-                let is_part = (is_joined(index, other) || is_joined(other, index))
-                    && self.may_be_parts(index, other)
-                    && self.sizes[other].sides[2] < LARGEST_PART * self.sizes[first].sides[2]
-                    && (is_let_in(index, other) || !(self.is_set_on(index, other) || self.is_set_on(other, index)));
-                open.extend((is_part && parts.insert(other)).then_some(other));
-            }
-        }
-        parts.into_iter().collect()
-    }
-
     pub fn is_in_wall(&self, index: usize) -> bool {
         self.seatings[index].links.iter().any(|it| it.other == Other::Level && matches!(it.touch, Touch::Cuts { .. }))
-    }
-
-    /// The props of the same shape in the same place.
-    pub fn copies_of(&self, index: usize) -> impl Iterator<Item = usize> {
-        self.seatings[index].links.iter().filter_map(|link| match (link.other, link.touch) {
-            (Other::Prop(other), Touch::Copy) => Some(other),
-            _ => None,
-        })
-    }
-
-    /// Whether most of what touches a prop is let into it, as keys are into a keyboard, leaving `but` aside.
-    pub(super) fn has_parts_let_in(&self, bearer: usize, but: usize) -> bool {
-        let depth_shows = |index: usize| {
-            let mut links = self.seatings[index].links.iter().filter(|it| it.other == Other::Prop(bearer)).peekable();
-            links.peek()?;
-            let is_in = |link: &Link| match link.touch {
-                Touch::Rests { gap } => -gap > self.sizes[index].visible_sinking(),
-                other => matches!(other, Touch::Cuts { .. }),
-            };
-            Some(links.any(is_in))
-        };
-        let others = Vec::from_iter(self.in_column(bearer).into_iter().filter(|&it| it != but).filter_map(depth_shows));
-        let let_in = others.iter().filter(|&&is_in| is_in).count();
-        let_in >= FEWEST_LET_IN && 2 * let_in > others.len()
     }
 
     /// The other parts of a prop's assembly, and all that the assembly carries.
@@ -309,34 +163,8 @@ impl FoundScene<'_> {
         }
     }
 
-    /// The other props that are parts of the same thing as one of `props`, and rest on it or bear it.
-    pub fn parts_in_contact(&self, props: &[usize]) -> BTreeSet<usize> {
-        let bears = |under: usize, over: usize| {
-            self.rests_on(over, under) && self.is_part_of(over, under) && self.is_contact(over, under)
-        };
-        self.pairs_with_others(props)
-            .filter(|&[own, other]| bears(own, other) || bears(other, own))
-            .map(|[_, other]| other)
-            .collect()
-    }
-
-    /// The other props that are parts of the same thing as one of `props`, and are in the same surface too.
-    pub fn parts_sunk_with(&self, props: &[usize]) -> BTreeSet<usize> {
-        let is_in = |index: usize| {
-            self.bedding(index).filter(|it| it.1 > self.sizes[index].visible_sinking()).map(|it| it.0.other)
-        };
-        let touch = |a: usize, b: usize| self.linked(a).any(|it| it == Other::Prop(b));
-        let is_with = |&[own, other]: &[usize; 2]| {
-            (touch(own, other) || touch(other, own))
-                && self.may_be_parts(own, other)
-                && is_in(own).is_some()
-                && is_in(own) == is_in(other)
-        };
-        self.pairs_with_others(props).filter(is_with).map(|[_, other]| other).collect()
-    }
-
     /// Each of `props` with each other prop that is over, under or beside it.
-    fn pairs_with_others(&self, props: &[usize]) -> impl Iterator<Item = [usize; 2]> {
+    pub(super) fn pairs_with_others(&self, props: &[usize]) -> impl Iterator<Item = [usize; 2]> {
         let pairs = props.iter().flat_map(|&index| self.in_column(index).into_iter().map(move |other| [index, other]));
         pairs.filter(|[_, other]| !props.contains(other))
     }
