@@ -201,7 +201,7 @@ async function checkProps(green) {
     assert.ok(Math.abs(moved.y - GRADIENT * moved.x) < 0.005, "it is not on the ground");
     assert.ok(chairs.length === 2 && chairs.every((chair) => apart(chair, moved) < 1.2), "its chairs stayed behind");
   };
-  const move = async () => {
+  const startDrag = async () => {
     await green.select(table, TOP);
     await green.drag(
       [
@@ -211,6 +211,9 @@ async function checkProps(green) {
       TOP,
     );
     await green.builds((props) => isSeatedAt(props, { x: -2, z: -6 }));
+  };
+  const move = async () => {
+    await startDrag();
     await page.mouse.move(...(await green.pixel([0, -9], TOP)));
     await page.mouse.up();
   };
@@ -236,15 +239,7 @@ async function checkProps(green) {
 
   // Escape calls a drag off.
   const untouched = await green.files();
-  await green.select(table, TOP);
-  await green.drag(
-    [
-      [table.x, table.z],
-      [-2, -6],
-    ],
-    TOP,
-  );
-  await green.builds((props) => isSeatedAt(props, { x: -2, z: -6 }));
+  await startDrag();
   await green.restores("Escape", untouched);
   await page.mouse.up();
   await green.builds((props) => assert.deepEqual(props, usual));
