@@ -66,6 +66,7 @@ mod rims;
 mod runs;
 mod scene_audit;
 mod scene_built_in;
+mod scene_doubts;
 mod scene_judging;
 mod scene_parts;
 mod scene_setup;

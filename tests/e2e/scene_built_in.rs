@@ -123,7 +123,7 @@ fn a_shade_round_a_stem_stays_though_it_would_land_on_the_desk() {
 fn a_thing_is_not_lowered_on_to_its_branch() {
     let fir = Mesh::cuboid([0.2, 2.5, 0.2]).and(Mesh::cuboid([2.0, 0.1, 0.2]).moved([0.0, 0.9, 0.0]));
     let deck = block("Floor", [19.0, 0.1, 19.0], [10.0, 1.0, 0.0]);
-    let project = on_flat([deck, Node::of("sapin", fir).at([0.0, 0.55, 0.0], 0.0)]);
+    let project = on_flat([deck, Node::of("Coatstand", fir).at([0.0, 0.55, 0.0], 0.0)]);
     assert!(changed(&project.reseat(&[]).exits(1).says("not on its foot")).is_empty());
 }
 
@@ -137,7 +137,7 @@ fn a_low_piece_of_wall_among_taller_things_is_a_prop() {
 #[test]
 fn nothing_moves_when_so_many_props_have_errors_that_the_guess_is_in_doubt() {
     let project = on_flat((0..15).map(|at| thing(&format!("Crate.{at}"), [0.5; 3], [f64::from(at), 0.2, 0.0])));
-    project.audit(&["--write-settings", "scene.toml"]).exits(1).says("15 of 15 props have errors");
+    project.audit(&["--write-settings", "scene.toml"]).exits(1).says("15 of 15 props seem misplaced");
     assert!(changed(&project.reseat(&[]).exits(1)).is_empty());
     assert_eq!(changed(&project.reseat(&["--settings", "scene.toml"]).exits(0)).len(), 15);
 }
@@ -169,7 +169,7 @@ fn unnamed_things_that_are_nearly_all_sunk_are_a_style() {
         thing(&format!("Cube.{at}"), [0.1 + 0.01 * f64::from(at), 0.3, 0.2], [f64::from(at) - 12.0, -0.1, 0.0])
     };
     on_flat((0..24).map(tuft)).audit(&[]).clean();
-    assert_eq!(on_flat((0..3).map(tuft)).audit(&[]).exits(1).faults().len(), 3);
+    assert_eq!(on_flat((0..2).map(tuft)).audit(&[]).exits(1).faults().len(), 2);
 }
 
 #[test]

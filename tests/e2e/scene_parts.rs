@@ -250,3 +250,40 @@ fn a_mug_and_its_handle_come_up_together() {
     project.reseat(&[]).exits(0);
     assert_near(bottom(&mended(&project, "Cylinder.002")), 0.012, 1e-3);
 }
+
+#[test]
+fn a_pile_of_boxes_that_is_sunk_whole_rises_whole() {
+    let pile = [
+        ("Carton.1", [1.0; 3], [-0.55, 0.0, 0.0]),
+        ("Carton.2", [1.0; 3], [0.55, 0.0, 0.0]),
+        ("Carton.3", [1.0; 3], [0.0, 0.98, 0.0]),
+    ];
+    for depth in [0.97, 1.15] {
+        let project = on_flat(shifted(&pile, [0.0, -depth, 0.0]));
+        assert_eq!(changed(&project.reseat(&[]).exits(0)).len(), 3);
+        pile.iter().for_each(|(name, _, at)| assert_near(bottom(&mended(&project, name)), at[1], 2e-3));
+    }
+}
+
+#[test]
+fn a_pot_plant_that_is_sunk_to_its_leaves_rises_with_its_pot() {
+    let plant = [
+        ("HousePlant.1", [0.5, 0.35, 0.5], [0.0; 3]),
+        ("HousePlant.2", [0.1, 1.2, 0.1], [0.0, 0.3, 0.0]),
+        ("HousePlant.3", [0.9, 0.7, 0.9], [0.0, 0.8, 0.0]),
+    ];
+    let project = on_flat(shifted(&plant, [0.0, -0.9, 0.0]));
+    assert_eq!(changed(&project.reseat(&[]).exits(0)).len(), 3);
+    plant.iter().for_each(|(name, _, at)| assert_near(bottom(&mended(&project, name)), at[1], 2e-3));
+}
+
+#[test]
+fn a_box_comes_out_of_a_wall_and_of_the_rim_in_front_of_it() {
+    let rim = Mesh::cuboid([2.0, 0.1, 0.04]).moved([0.0, 0.8, -0.48]);
+    let desk = Node::of("Desk", Mesh::cuboid([2.0, 0.8, 1.0]).and(rim)).at([0.0, 0.0, -2.5], 0.0);
+    let project = on_flat([wall(), desk, block("Parcel", [0.4; 3], [0.0; 3]).at([0.0, 0.8, -2.92], 0.0)]);
+    assert_eq!(changed(&project.reseat(&[]).clean()), ["Parcel"]);
+    let parcel = mended(&project, "Parcel");
+    assert_near(bottom(&parcel), 0.8, 2e-3);
+    assert_near(least(&parcel, 2), -2.96, 5e-3);
+}

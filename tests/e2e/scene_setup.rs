@@ -173,3 +173,35 @@ fn a_dry_run_writes_only_its_report_which_has_pictures_of_before_and_after() {
         |when: &str| page.split(&format!("alt='Box {when}' src='")).nth(1).unwrap().split('\'').next().unwrap();
     assert_ne!(picture("before"), picture("after"));
 }
+
+#[test]
+fn a_scene_on_its_side_is_noticed_and_nothing_is_moved_until_its_up_is_named() {
+    let crates = (0..8).map(|at| block(&format!("Crate.{at}"), [0.5; 3], [0.0, 0.0, f64::from(at)]));
+    let nodes = Vec::from_iter(crates.chain([flat(20.0), block("Keg", [0.5; 3], [3.0, 0.2, 0.0])]));
+    let stood = |node: &Node| Node::of(&node.name, node.baked().turned(DVec3::X, 90.0));
+    let project = Project::with(&Vec::from_iter(nodes.iter().map(stood)), &[]);
+    project.audit(&[]).says("add `--up z`");
+    assert_eq!(project.reseat(&[]).json()["changes"], serde_json::json!([]));
+    assert_eq!(project.audit(&["--up", "z"]).faults(), ["Keg floating"]);
+    for run in [project.audit(&["--up", "y"]), Project::with(&nodes, &[]).audit(&[])] {
+        assert!(!run.json()["diagnostics"].to_string().contains("on its side"));
+    }
+}
+
+#[test]
+fn a_written_settings_file_does_not_take_a_thing_apart_for_the_names_of_its_parts() {
+    let part = |name, y| block(name, [0.3; 3], [0.0; 3]).at([0.0, y, 0.0], 0.0);
+    let thing = |name, [low, high]: [&'static str; 2], x| {
+        Node::new(name).child(part(low, 0.0)).child(part(high, 0.3)).at([x, 0.0, 0.0], 0.0)
+    };
+    let project = on_flat([
+        thing("Robot", ["Cube.1", "Cube.2"], 2.0),
+        thing("Rock", ["Cylinder.1", "Cylinder.2"], 4.0),
+        block("Cube.3", [0.3; 3], [6.0, 0.0, 0.0]),
+        block("Cube.4", [0.3; 3], [7.0, 0.0, 0.0]),
+        block("Cylinder.3", [0.3; 3], [8.0, 0.0, 0.0]),
+        block("Cylinder.4", [0.3; 3], [9.0, 0.0, 0.0]),
+    ]);
+    assert_eq!(project.audit(&["--write-settings", "scene.toml"]).number("/props"), 6);
+    assert_eq!(project.audit(&["--settings", "scene.toml"]).number("/props"), 6);
+}

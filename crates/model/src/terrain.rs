@@ -33,6 +33,13 @@ impl Surface {
         })
     }
 
+    /// Whether its node's or its material's name has a word for ground that is soft, as `Grass_01` has.
+    pub fn is_named_as_soil(&self) -> bool {
+        const SOIL: [&str; 9] = ["grass", "sand", "dirt", "soil", "mud", "snow", "terrain", "landscape", "beach"];
+        let words = [self.name(), &self.material].into_iter().flat_map(crate::name_words);
+        words.into_iter().any(|word| SOIL.contains(&word.as_str()))
+    }
+
     /// The node that `count_each` counts this surface under, as a name and an address: the deepest that `on` names.
     pub fn home(&self, on: &[Pick]) -> (&str, u64) {
         let globs: Vec<Glob> = on.iter().filter_map(Pick::node_glob).collect();

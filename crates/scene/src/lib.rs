@@ -3,6 +3,7 @@
 mod audit;
 mod audited;
 mod changes;
+mod doubts;
 mod files;
 mod loaded;
 mod mend;

@@ -3,22 +3,14 @@
 use crate::{files, setup::Setup};
 use glam::Vec3;
 use rayon::prelude::*;
-use std::{collections::BTreeSet, path::PathBuf};
+use std::path::PathBuf;
 use strew_audit::{
     AssetShape, examine,
     found::{Demands, Fault, FoundScene, SceneProp},
 };
 use strew_geometry::HeightField;
 use strew_import::{Dressing, FoundProp, SceneFiles, read_dressing_of};
-use strew_model::{Code, Diagnostic, Pose, Prop, Severity, Source, settings::Heightmap};
-
-/// Few scenes have props of which half are longer than this many metres, if trees and rocks are left aside...
-const LARGEST_USUAL_PROP: f64 = 15.0;
-/// ...and those may be this many times as long.
-const NATURE_IS_LARGER: f64 = 3.0;
-/// People do not leave this share of a scene's props faulty, unless that is only a few.
-const MOST_FAULTY_SHARE: f64 = 0.3;
-const FEW_FAULTS: usize = 12;
+use strew_model::{Diagnostic, Pose, Prop, Source, settings::Heightmap};
 
 /// The contents of a setup's files.
 pub(super) struct Sources {
@@ -71,35 +63,8 @@ impl<'a> Loaded<'a> {
     }
 
     pub fn warnings(&self, scene: &FoundScene, faults: &[Fault]) -> Vec<Diagnostic> {
-        let doubts = [self.odd_unit(scene), self.doubt_of_guess(faults)].into_iter().flatten();
+        let doubts = [self.odd_unit(scene), self.misreading(scene, faults)].into_iter().flatten();
         self.setup.warnings.iter().chain(&self.dressing.warnings).cloned().chain(doubts).collect()
-    }
-
-    /// Says so if so many props have errors that the guess at which nodes are props is likelier to be wrong.
-    pub fn doubt_of_guess(&self, faults: &[Fault]) -> Option<Diagnostic> {
-        let props = &self.dressing.props;
-        let errors =
-            faults.iter().filter(|it| it.finding.severity == Severity::Error && !props[it.prop].is_from_a_build);
-        let faulty = BTreeSet::from_iter(errors.map(|fault| fault.prop)).len();
-        let message =
-            format!("{faulty} of {} props have errors, so some nodes may be taken for the wrong thing", props.len());
-        let help = "check the file from `strew audit --write-settings FILE`, then give it to `--settings`";
-        (self.setup.is_all_guessed && faulty > FEW_FAULTS && faulty as f64 > MOST_FAULTY_SHARE * props.len() as f64)
-            .then(|| Code::AmbiguousFile.warning(message).help(help))
-    }
-
-    /// Warns of props so large that the file cannot be in the unit that it was read in.
-    fn odd_unit(&self, scene: &FoundScene) -> Option<Diagnostic> {
-        let size = |(index, found): (usize, &SceneProp)| {
-            scene.bounds(index).size().max_element() / if found.is_natural { NATURE_IS_LARGER } else { 1.0 }
-        };
-        let large = scene.props().iter().enumerate().map(size).filter(|&size| size > LARGEST_USUAL_PROP).count();
-        let path = self.setup.first_model();
-        let message =
-            format!("{}: most props are over {LARGEST_USUAL_PROP} m long, so it may not be in metres", path.display());
-        let help = "if it is in centimetres, add `--unit cm`; `--unit 1` says that it is in metres";
-        (!self.setup.has_unit && 2 * large > scene.props().len())
-            .then(|| Code::SuspectAsset.warning(message).help(help))
     }
 }
 
@@ -133,6 +98,7 @@ fn scene_prop(found: &FoundProp, id: u64) -> SceneProp {
         is_unnamed,
         is_from_a_build,
         is_knocked_over,
+        is_up_sure: found.is_up_sure,
         is_skinned,
         shape,
         prop,

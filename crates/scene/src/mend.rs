@@ -58,9 +58,10 @@ pub(super) fn mend<'a>(
     let mut mends = Mends { unmended: left_alone.clone(), ..Mends::default() };
     let mut mender = Mender { loaded, scene, measures: BTreeMap::new(), faulty: BTreeSet::new() };
     for pass in 0..MOST_PASSES {
-        let errors = Vec::from_iter(mender.scene.faults().into_iter().filter(is_error));
-        if pass == 0 && loaded.doubt_of_guess(&errors).is_some() {
-            let reason = "so many props have errors that nothing is moved without `--settings`";
+        let faults = mender.scene.faults();
+        let errors = Vec::from_iter(faults.iter().filter(|fault| is_error(fault)));
+        if pass == 0 && loaded.misreading(mender.scene, &faults).is_some() {
+            let reason = "the scene may have been misread, as the warning says, so nothing is moved";
             return Mends { unmended: errors.iter().map(|fault| (fault.prop, reason.into())).collect(), ..mends };
         }
         mender.faulty = errors.iter().map(|fault| fault.prop).collect();
@@ -144,17 +145,30 @@ impl Mender<'_, '_> {
     fn best_trial(&mut self, prop: usize, errors: &[Fault]) -> Result<Trial, String> {
         let unsure = |fault: &Fault| if let Remedy::Unsure(reason) = fault.remedy { Some(reason) } else { None };
         errors.iter().find_map(unsure).map_or(Ok(()), |reason| Err(reason.to_owned()))?;
+        let is_lowered = matches!(errors[0].remedy, Remedy::Move(by) if by.y < 0.0);
+        if is_lowered && self.loaded.setup.is_all_guessed && self.scene.kind_hovers(prop) {
+            return Err(
+                "most of its kind float, as pickups are meant to; name them with `--placed` to lower them".into()
+            );
+        }
         let loads = self.loads(prop, &errors[0]);
-        let remedy = match errors[0].remedy {
+        let remedy = errors[0].remedy;
+        let motions = match remedy {
             Remedy::Move(by) if by.y == 0.0 => {
-                Remedy::Move(self.scene.way_out_for_all(&[&loads[0][..], &[prop]].concat(), by))
+                let moving = [&loads[0][..], &[prop]].concat();
+                let by = self.scene.way_out_for_all(&moving, by);
+                let further = self.scene.further_way_out(&moving, by).map(|more| DAffine3::from_translation(by + more));
+                further.into_iter().chain(self.first_motions(prop, Remedy::Move(by))?).collect()
             }
-            other => other,
+            other => self.first_motions(prop, other)?,
         };
-        let motions = self.first_motions(prop, remedy)?;
         let (mut best, mut refusal) = (None::<Trial>, None);
         for (motion, load) in motions.into_iter().flat_map(|motion| loads.iter().map(move |load| (motion, load))) {
-            match self.trial(prop, load, motion) {
+            let lift = match remedy {
+                Remedy::Move(by) if by.y > 0.0 => self.further_rise(prop, load),
+                _ => 0.0,
+            };
+            match self.trial(prop, load, DAffine3::from_translation(DVec3::Y * lift) * motion) {
                 Ok(trial) if best.as_ref().is_none_or(|best| trial.cost < best.cost) => best = Some(trial),
                 Ok(_) => {}
                 Err(reason) if *load == loads[0] => refusal = Some(reason),
@@ -167,11 +181,19 @@ impl Mender<'_, '_> {
         best.ok_or_else(|| refusal.unwrap_or_else(|| "it has no face to lie on".into()))
     }
 
+    /// How much deeper than a sunk prop the deepest of its load is.
+    fn further_rise(&self, prop: usize, load: &[usize]) -> f64 {
+        let lower = load.iter().copied().filter(|&it| self.scene.bounds(it).low.y < self.scene.bounds(prop).low.y);
+        let own = self.scene.deepest_sinking(&[prop]);
+        (self.scene.deepest_sinking(&Vec::from_iter(lower.chain([prop]))) - own).max(0.0)
+    }
+
     /// The sets of props that could move with one, the likeliest first.
     fn loads(&self, prop: usize, error: &Fault) -> Vec<Vec<usize>> {
         let (scene, mut parts) = (&*self.scene, self.scene.assembly(prop));
+        let rises = matches!(error.remedy, Remedy::Move(by) if by.y > 0.0);
         // What it has sunk into is no part of it.
-        if matches!(error.remedy, Remedy::Move(by) if by.y > 0.0) {
+        if rises {
             let is_above = |part: usize| scene.bounds(part).low.y >= scene.bounds(prop).low.y;
             parts.retain(|&part| is_above(part) || scene.group_in_the_air(part).is_some());
             parts = with_all(parts, |parts| Vec::from_iter(scene.parts_sunk_with(parts)));
@@ -181,8 +203,12 @@ impl Mender<'_, '_> {
             let group = scene.group_in_the_air(prop).or_else(|| scene.group_that_nothing_holds(prop));
             parts = group.map_or(vec![prop], Vec::from_iter);
         }
-        // What was tipped with it is never left behind.
-        let mut least = if error.remedy == Remedy::Stand { scene.tipped_with(prop) } else { vec![prop] };
+        // What was tipped or sunk with it is never left behind.
+        let mut least = match error.remedy {
+            Remedy::Stand => scene.tipped_with(prop),
+            _ if rises => with_all(vec![prop], |parts| Vec::from_iter(scene.parts_sunk_with(parts))),
+            _ => vec![prop],
+        };
         least.extend(scene.copies_of(prop));
         parts.extend(&least);
         let others =
@@ -191,12 +217,18 @@ impl Mender<'_, '_> {
         let whole = with_load(&parts);
         if matches!(error.remedy, Remedy::Move(by) if by.y == 0.0) {
             // Parts that are in the same wall may seem to be held by it, and must come out too.
-            let in_wall = |all: &[usize]| scene.parts_in_contact(all).into_iter().filter(|&it| scene.is_in_wall(it));
-            let more = |all: &[usize]| Vec::from_iter(in_wall(all).chain(scene.carried_by(all)));
+            let more = |all: &[usize]| Vec::from_iter(scene.in_wall_with(all).into_iter().chain(scene.carried_by(all)));
             return vec![others(with_all([&whole[..], &[prop]].concat(), more))];
         }
         // A prop that was moved from under its load, or up through it, is put back without it.
         let mut loads = vec![whole, with_load(&least), others(least)];
+        if rises {
+            let more = |all: &[usize]| {
+                let sunk = scene.stack_sunk_with(all).into_iter().chain(scene.parts_sunk_with(all));
+                Vec::from_iter(sunk.chain(scene.carried_by(all)))
+            };
+            loads.insert(0, others(with_all([&loads[0][..], &[prop]].concat(), more)));
+        }
         loads.dedup();
         loads
     }
@@ -219,7 +251,7 @@ impl Mender<'_, '_> {
             }
             Remedy::Move(by) => vec![DAffine3::from_translation(by)],
             Remedy::Lay => onto_faces(false),
-            Remedy::Stand if found.is_up_sure => {
+            Remedy::Stand => {
                 let (mesh, face) = (dressing.mesh(found.shape), onto_faces(true).first().copied());
                 let upright = turns::upright(&now, &mesh, normal);
                 // A mesh may be modelled at an angle, and turned by its node to stand level.
@@ -230,7 +262,6 @@ impl Mender<'_, '_> {
                 };
                 face.filter(is_base).map_or(upright, |turn| vec![turn])
             }
-            Remedy::Stand => return Err("it is not clear which way up it belongs".into()),
             Remedy::Unsure(reason) => return Err(reason.into()),
         })
     }
@@ -265,7 +296,10 @@ impl Mender<'_, '_> {
         if let Some(Fault { finding, .. }) = errors().find(|fault| fault.prop == prop) {
             return Err(format!("once it is moved, it {}", finding.message));
         }
-        if let Some(Fault { finding, .. }) = errors().find(|fault| !self.faulty.contains(&fault.prop)) {
+        // A copy was one before, though a graver fault may have been reported.
+        let is_new =
+            |fault: &&Fault| !self.faulty.contains(&fault.prop) && self.scene.copies_of(fault.prop).next().is_none();
+        if let Some(Fault { finding, .. }) = errors().find(is_new) {
             return Err(format!("once it is moved, {} {}", finding.id, finding.message));
         }
         // A turn or a long rise that leaves it with its weight over nothing was the wrong mend.

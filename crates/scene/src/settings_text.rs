@@ -34,7 +34,10 @@ pub(super) fn of(setup: &Setup, decisions: &[Decision]) -> String {
     let is_clear = |one: &&Decision| decisions.iter().all(|other| other.nodes != one.nodes || other.role == one.role);
     for (role, meaning) in ROLES {
         text += &format!("# {meaning}\n{} = [\n", role.name());
-        let own = decisions.iter().filter(|it| it.role == role && !it.nodes.trim().is_empty()).filter(is_clear);
+        let own = decisions
+            .iter()
+            .filter(|it| it.role == role && !it.is_ambiguous && !it.nodes.trim().is_empty())
+            .filter(is_clear);
         let mut names = Vec::from_iter(own.map(|decision| decision.nodes.clone()));
         names.extend(setup.choice.ignore.iter().filter(|_| role == NodeRole::Ignored).map(ToString::to_string));
         names.sort();

@@ -36,6 +36,8 @@ pub struct Setup {
     pub(crate) choice: Choice,
     /// Set if the props are to be worked out. It has the globs of the nodes that are level.
     pub(crate) level_nodes: Option<Vec<String>>,
+    /// Whether the user has said which way is up, or has a settings file that could.
+    pub(crate) has_up: bool,
     /// Whether the user has said nothing of what any node is, or of how it is judged.
     pub(crate) is_all_guessed: bool,
     pub(crate) headroom: Option<f64>,
@@ -75,6 +77,7 @@ impl Setup {
         }
         checks.adjust(&flags.checks);
         Ok(Self {
+            has_up: flags.up.is_some() || settings_file.is_some(),
             has_unit: flags.unit.is_some() || has_unit || models[0].1.axes.unit != 1.0,
             models,
             heightmaps,
@@ -101,6 +104,7 @@ impl From<&Request> for Setup {
     fn from(request: &Request) -> Self {
         Self {
             is_all_guessed: false,
+            has_up: true,
             models: vec![(request.level.clone(), LevelFile::default())],
             heightmaps: Vec::new(),
             has_unit: false,

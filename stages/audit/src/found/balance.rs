@@ -113,7 +113,7 @@ impl Balance {
 }
 
 /// The distance from a convex outline to a point, which is negative inside it.
-fn beyond(outline: &[DVec2], point: DVec2) -> f64 {
+pub(super) fn beyond(outline: &[DVec2], point: DVec2) -> f64 {
     let to_side = |(a, b): (DVec2, DVec2)| {
         let share = (point - a).dot(b - a) / a.distance_squared(b).max(f64::MIN_POSITIVE);
         point.distance(a.lerp(b, share.clamp(0.0, 1.0)))

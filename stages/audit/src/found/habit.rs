@@ -47,9 +47,10 @@ pub(super) enum Trait {
     OnEdge,
     Covered,
     Hangs,
+    Hovers,
 }
 
-const TRAITS: [Trait; 8] = [
+const TRAITS: [Trait; 9] = [
     Trait::Sinking,
     Trait::Askew,
     Trait::Daylight,
@@ -58,6 +59,7 @@ const TRAITS: [Trait; 8] = [
     Trait::OnEdge,
     Trait::Covered,
     Trait::Hangs,
+    Trait::Hovers,
 ];
 
 /// How many props share a pivot height, and over how many levels of ground.
@@ -76,8 +78,8 @@ pub(super) struct Habits {
     kinds: Vec<[Vec<f64>; TRAITS.len()]>,
     /// For each prop that is a part of something, all the parts that are of its kind.
     parts: BTreeMap<usize, Vec<usize>>,
-    /// Whether most props on the level that have no name, and so no kind to go by, are bedded in.
-    pub are_unnamed_bedded: bool,
+    /// The props that have no name, and so no kind to go by, and whose like are mostly bedded in.
+    bedded_unnamed: BTreeSet<usize>,
     /// By whole centimetres.
     heights: BTreeMap<i64, SharedHeight>,
 }
@@ -104,15 +106,10 @@ impl Habits {
             levels.dedup_by(|next, kept| *next - *kept < LEVEL);
             (height, SharedHeight { height: height as f64 / 100.0, props, levels: levels.len() })
         };
-        let is_on_level = |index: usize| scene.bedding(index).is_some_and(|(link, _)| link.other == Other::Level);
-        let unnamed = (0..own.len()).filter(|&index| scene.props[index].is_unnamed && is_on_level(index));
-        let (bedded, others): (Vec<_>, Vec<_>) =
-            unnamed.partition(|&index| own[index][Trait::Sinking as usize] > BEDDED);
-        let are_unnamed_bedded = bedded.len() > others.len().max(FEWEST_UNNAMED);
         Self {
+            bedded_unnamed: bedded_unnamed(scene, &own),
             own,
             kinds,
-            are_unnamed_bedded,
             parts: parts_of_one_kind(scene),
             heights: grounds.into_iter().map(shared).collect(),
         }
@@ -156,6 +153,22 @@ impl Habits {
         self.quantile(scene, index, &[], Trait::Sinking, share).is_some_and(|usual| usual > BEDDED)
     }
 
+    pub fn is_bedded_as_other_unnamed(&self, index: usize) -> bool {
+        self.bedded_unnamed.contains(&index)
+    }
+
+    /// Whether a kind has just two or three props, none a part of another, and each is bedded in.
+    pub fn are_few_and_all_bedded(&self, scene: &FoundScene, index: usize) -> bool {
+        let all = &self.kinds[scene.props[index].kind][Trait::Sinking as usize];
+        let is_alone = scene.linked(index).all(|other| other == Other::Level);
+        (2..=FEWEST_OTHERS).contains(&all.len()) && all[0] > BEDDED && is_alone && !self.parts.contains_key(&index)
+    }
+
+    /// Whether most of the others of its kind touch nothing.
+    pub fn hovers(&self, scene: &FoundScene, index: usize) -> bool {
+        self.quantile(scene, index, &[], Trait::Hovers, 0.5) == Some(1.0)
+    }
+
     /// The lower quartile of the sinking of the others of its kind.
     pub fn least_sinking(&self, scene: &FoundScene, index: usize) -> f64 {
         self.quantile(scene, index, &[], Trait::Sinking, HABIT_SHARE).unwrap_or(0.0).min(0.5)
@@ -175,6 +188,30 @@ impl Habits {
             overlaps: [Trait::InWall, Trait::InProp].into_iter().any(|of| at(of, 1.0 - HABIT_SHARE) == Some(1.0)),
         }
     }
+}
+
+/// Unnamed props on the level are held against all the rest. Those that touch nothing else, such as stepping stones, are
+/// also held against the others of about their size.
+fn bedded_unnamed(scene: &FoundScene, traits: &[[f64; TRAITS.len()]]) -> BTreeSet<usize> {
+    let is_on_level = |index: usize| scene.bedding(index).is_some_and(|(link, _)| link.other == Other::Level);
+    let is_bedded = |index: usize| traits[index][Trait::Sinking as usize] > BEDDED;
+    let unnamed = || (0..traits.len()).filter(|&index| scene.props[index].is_unnamed);
+    let (bedded, others): (Vec<_>, Vec<_>) = unnamed().filter(|&it| is_on_level(it)).partition(|&it| is_bedded(it));
+    if bedded.len() > others.len().max(FEWEST_UNNAMED) {
+        return unnamed().collect();
+    }
+    let is_alone = |index: &usize| scene.linked(*index).all(|other| other == Other::Level);
+    let octave = |index: usize| floor(libm::log2(scene.sizes[index].sides[2]));
+    let mut counts = BTreeMap::<i64, [usize; 2]>::new();
+    for index in bedded.iter().chain(&others).copied().filter(is_alone) {
+        counts.entry(octave(index)).or_default()[usize::from(is_bedded(index))] += 1;
+    }
+    let is_like_most = |&index: &usize| {
+        let near = counts.range(octave(index) - 1..=octave(index) + 1);
+        let [standing, bedded] = near.fold([0; 2], |[a, b], (_, [standing, bedded])| [a + standing, b + bedded]);
+        bedded > standing.max(FEWEST_OTHERS - 1)
+    };
+    bedded.into_iter().filter(is_alone).filter(is_like_most).collect()
 }
 
 /// `Chair.001` to `Chair.004` are one chair if they are different shapes that touch, and a stack is one thing too.
@@ -208,6 +245,7 @@ fn measure(scene: &FoundScene, index: usize, of: Trait) -> f64 {
         Trait::OnEdge => f64::from(checks::is_on_edge(scene, index)),
         Trait::Covered => f64::from(seating.cover.or(seating.roof).is_some()),
         Trait::Hangs => f64::from(seating.rest().is_none() && !seating.links.is_empty()),
+        Trait::Hovers => f64::from(seating.links.is_empty()),
     }
 }
 

@@ -12,6 +12,7 @@ mod meeting;
 mod parts;
 mod roof;
 mod seating;
+mod shared_fault;
 mod size;
 mod support;
 
@@ -52,6 +53,8 @@ pub struct SceneProp {
     pub is_from_a_build: bool,
     /// Whether most uses of its mesh stand another way up.
     pub is_knocked_over: bool,
+    /// Whether the shape's +Y is surely the way up that its author meant.
+    pub is_up_sure: bool,
     /// Whether a skeleton poses it.
     pub is_skinned: bool,
     /// Indexes the scene's shapes, whose +Y is up.
@@ -164,6 +167,11 @@ impl<'a> FoundScene<'a> {
     /// What is usual for a kind, and so is no fault.
     pub fn style(&self, kind: usize) -> Style {
         self.habits.style(kind)
+    }
+
+    /// Whether a placed prop is of a kind that mostly touches nothing, and so may be meant to hover.
+    pub fn kind_hovers(&self, index: usize) -> bool {
+        self.props[index].rest == Rest::Placed && self.habits.hovers(self, index)
     }
 
     /// Gives some props new transforms, and measures them and their neighbours again.

@@ -67,7 +67,7 @@ impl FoundScene<'_> {
     }
 
     /// Whether one of two props is mostly within the other in plan, as a straw is in its cup.
-    fn are_nested(&self, one: usize, other: usize) -> bool {
+    pub(super) fn are_nested(&self, one: usize, other: usize) -> bool {
         let [shared, a, b] = self.areas(one, other);
         shared > NESTED * a.min(b)
     }
@@ -154,31 +154,5 @@ impl FoundScene<'_> {
         let others = Vec::from_iter(self.in_column(bearer).into_iter().filter(|&it| it != but).filter_map(depth_shows));
         let let_in = others.iter().filter(|&&is_in| is_in).count();
         let_in >= FEWEST_LET_IN && 2 * let_in > others.len()
-    }
-
-    /// The other props that are parts of the same thing as one of `props`, and rest on it or bear it.
-    pub fn parts_in_contact(&self, props: &[usize]) -> BTreeSet<usize> {
-        let bears = |under: usize, over: usize| {
-            self.rests_on(over, under) && self.is_part_of(over, under) && self.is_contact(over, under)
-        };
-        self.pairs_with_others(props)
-            .filter(|&[own, other]| bears(own, other) || bears(other, own))
-            .map(|[_, other]| other)
-            .collect()
-    }
-
-    /// The other props that are parts of the same thing as one of `props`, and are in the same surface too.
-    pub fn parts_sunk_with(&self, props: &[usize]) -> BTreeSet<usize> {
-        let is_in = |index: usize| {
-            self.bedding(index).filter(|it| it.1 > self.sizes[index].visible_sinking()).map(|it| it.0.other)
-        };
-        let touch = |a: usize, b: usize| self.linked(a).any(|it| it == Other::Prop(b));
-        let is_with = |&[own, other]: &[usize; 2]| {
-            (touch(own, other) || touch(other, own))
-                && self.may_be_parts(own, other)
-                && is_in(own).is_some()
-                && is_in(own) == is_in(other)
-        };
-        self.pairs_with_others(props).filter(is_with).map(|[_, other]| other).collect()
     }
 }

@@ -18,6 +18,8 @@ const PANEL: f64 = 0.25;
 /// A surface is this many times as wide as what is set on it. A board need only be so one way, and nearly as wide the other.
 const BROAD: f64 = 1.5;
 const NEARLY: f64 = 0.7;
+/// A prop that is this many times as long as another is furniture or a wall to it, and no peer.
+const FAR_LARGER: f64 = 3.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {
@@ -73,6 +75,10 @@ impl Size {
             own.min_element() > BROAD * theirs.min_element()
         };
         is_wider && own.max_element() > if is_flat { BROAD } else { 1.0 } * theirs.max_element()
+    }
+
+    pub fn is_far_larger_than(&self, other: &Self) -> bool {
+        self.sides[2] > FAR_LARGER * other.sides[2]
     }
 
     pub fn is_panel(&self) -> bool {

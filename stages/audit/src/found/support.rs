@@ -89,10 +89,6 @@ impl FoundScene<'_> {
         if deepest > by.length() { direction * deepest } else { by }
     }
 
-    pub fn is_in_wall(&self, index: usize) -> bool {
-        self.seatings[index].links.iter().any(|it| it.other == Other::Level && matches!(it.touch, Touch::Cuts { .. }))
-    }
-
     /// The other parts of a prop's assembly, and all that the assembly carries.
     pub fn moves_with(&self, index: usize) -> Vec<usize> {
         let parts = self.assembly(index);

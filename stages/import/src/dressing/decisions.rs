@@ -3,7 +3,7 @@
 use super::{FoundProp, tree::Tree};
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
-use strew_model::{settings::Rest, split_prop_name, without_numbers};
+use strew_model::{Glob, settings::Rest, split_prop_name, without_numbers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeRole {
@@ -35,6 +35,9 @@ pub struct Decision {
     /// A name or a glob.
     pub nodes: String,
     pub count: usize,
+    /// Whether it also names a folder or a part that has another role, and so cannot stand in a settings file.
+    #[serde(skip)]
+    pub is_ambiguous: bool,
 }
 
 /// `level` has the nodes that were taken for level. The commonest come first.
@@ -43,7 +46,17 @@ pub(super) fn of(tree: &Tree, props: &[FoundProp], level: &[usize]) -> Vec<Decis
         (0..tree.nodes.len()).filter(|&node| tree.nodes[node].is_helper).map(|node| (node, NodeRole::Ignored));
     let props = props.iter().map(|prop| (prop.slots[0].node, NodeRole::Prop(prop.rest)));
     let mut by_glob = BTreeMap::<String, BTreeMap<&str, Vec<(NodeRole, &str)>>>::new();
-    for (node, role) in level.iter().map(|&node| (node, NodeRole::Level)).chain(helpers).chain(props) {
+    let decided = Vec::from_iter(level.iter().map(|&node| (node, NodeRole::Level)).chain(helpers).chain(props));
+    let undecided = undecided(tree, &decided);
+    let is_ambiguous = |text: &str, role: NodeRole| {
+        let is_other = |roles: &Vec<Option<NodeRole>>| roles.iter().any(|&it| it != Some(role));
+        if !text.contains('*') {
+            return undecided.get(&text.to_lowercase()).is_some_and(is_other);
+        }
+        let glob = Glob::new(text);
+        undecided.iter().any(|(name, roles)| is_other(roles) && glob.matches(name))
+    };
+    for (node, role) in decided {
         let name = tree.nodes[node].name.as_str();
         let glob = split_prop_name(name).map_or_else(|| without_numbers(name), |(layer, _)| format!("{layer}-*"));
         // A glob of nothing but numbers, or one with brackets, would match other nodes than these.
@@ -62,13 +75,19 @@ pub(super) fn of(tree: &Tree, props: &[FoundProp], level: &[usize]) -> Vec<Decis
         for (role_name, mut nodes) in by_role {
             nodes.sort_by_key(|(_, name)| *name);
             let by_name = Vec::from_iter(nodes.chunk_by(|a, b| a.1 == b.1));
-            if Some(role_name) == commonest && by_name.len() > 1 {
-                decisions.push(Decision { role: nodes[0].0, nodes: glob.clone(), count: nodes.len() });
+            if Some(role_name) == commonest && by_name.len() > 1 && !is_ambiguous(&glob, nodes[0].0) {
+                decisions.push(Decision {
+                    role: nodes[0].0,
+                    nodes: glob.clone(),
+                    count: nodes.len(),
+                    is_ambiguous: false,
+                });
             } else {
                 let decision = |same: &&[(NodeRole, &str)]| Decision {
                     role: same[0].0,
                     nodes: same[0].1.into(),
                     count: same.len(),
+                    is_ambiguous: is_ambiguous(same[0].1, same[0].0),
                 };
                 decisions.extend(by_name.iter().map(decision));
             }
@@ -76,4 +95,18 @@ pub(super) fn of(tree: &Tree, props: &[FoundProp], level: &[usize]) -> Vec<Decis
     }
     decisions.sort_by_key(|decision| std::cmp::Reverse(decision.count));
     decisions
+}
+
+/// The names of the other nodes in lower case, with the roles of the objects that they are parts of. A folder has none.
+fn undecided(tree: &Tree, decided: &[(usize, NodeRole)]) -> BTreeMap<String, Vec<Option<NodeRole>>> {
+    let (mut roles, mut names) = (vec![None; tree.nodes.len()], BTreeMap::<String, Vec<_>>::new());
+    decided.iter().for_each(|&(node, role)| roles[node] = Some(role));
+    for (index, node) in tree.nodes.iter().enumerate() {
+        if roles[index].is_none() {
+            roles[index] = node.parent.and_then(|parent| roles[parent]);
+            let known = names.entry(node.name.to_lowercase()).or_default();
+            known.extend(Some(roles[index]).filter(|role| !known.contains(role)));
+        }
+    }
+    names
 }

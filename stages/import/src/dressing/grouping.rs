@@ -38,7 +38,7 @@ pub(super) fn is_group(tree: &Tree, node: &TreeNode, rest: Rest) -> bool {
     let pieces = count_pieces(parts.iter().map(|part| part.bounds).collect());
     let largest = parts.iter().map(|part| part.bounds.diagonal()).fold(0.0, f64::max);
     let is_scattered = pieces > MOST_PIECES || (pieces > 1 && node.bounds.diagonal() > MOST_SPREAD * largest);
-    if is_scattered || !parts.iter().any(|part| part.holds_match) {
+    if is_scattered || node.is_listed || !parts.iter().any(|part| part.holds_match) {
         return is_scattered;
     }
     // `Tree*` matches `Tree_01_trunk` and `Tree_01_leaves` as well as `Tree_01`.

@@ -8,6 +8,7 @@ use super::{
     tree::{Tree, TreeNode},
     words,
 };
+use glam::DVec3;
 use strew_geometry::{Bounds, PlanGrid, Rect, plan};
 use strew_model::{Scene, settings::Rest, split_prop_name};
 
@@ -17,6 +18,10 @@ const LEVEL_SPAN: f64 = 0.45;
 const BASE_SPAN: f64 = 0.15;
 /// An object that is over this many metres long could be walked into.
 const ROOMY: f64 = 2.5;
+/// One that is twice as long, with this many others on it, is their ground.
+const FEWEST_ON_GROUND: usize = 8;
+/// One that is over this many metres tall reaches from a floor to its ceiling.
+const STOREY: f64 = 2.2;
 /// A flat object is lower than this share of its shorter side.
 const FLAT: f64 = 0.25;
 
@@ -61,6 +66,12 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
         let is_under = |other: Bounds| in_plan(other).contains(centre) && is_lower(other);
         !heightmaps.contains(centre) && !grid.at(centre).iter().any(|&other| is_under(objects[other as usize].bounds))
     };
+    let mut loads = vec![0; objects.len()];
+    for object in objects.iter().filter(|object| !object.bounds.is_empty()) {
+        let (at, own) = (plan(object.bounds.centre()), object.bounds);
+        let is_under = |other: Bounds| in_plan(other).contains(at) && other.centre().y < own.low.y;
+        grid.at(at).iter().filter(|&&it| is_under(objects[it as usize].bounds)).for_each(|&it| loads[it as usize] += 1);
+    }
     // Whatever else is in a scene that strew has dressed was the level of that build.
     let is_dressed = tree.nodes.iter().any(|node| node.is_from_a_build && !node.is_ignored);
     let mut heights = Vec::from_iter(objects.iter().map(|object| object.bounds.size().y));
@@ -69,13 +80,17 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
     let looks_like_level = |index: usize| {
         let (node, bounds) = (&tree.nodes[objects[index].node], objects[index].bounds);
         let (side, is_flat) = (in_plan(bounds).size().max_element(), is_flat(bounds));
-        let is_sized_so = side >= LEVEL_SPAN * span || ((is_flat || side >= BASE_SPAN * span) && is_base(index));
-        // A short stretch of wall that is lower than most things was set down among them.
-        let is_loose_wall = words::is_wall(&node.name) && side <= ROOMY && bounds.size().y < LOW_WALL * usual_height;
+        let is_sized_so = side >= LEVEL_SPAN * span
+            || ((is_flat || side >= BASE_SPAN * span) && is_base(index))
+            || (side > 2.0 * ROOMY && loads[index] >= FEWEST_ON_GROUND);
+        // A short stretch of wall that is tilted, or lower than most things, was set down among them.
+        let is_low = bounds.size().y < LOW_WALL * usual_height;
+        let is_loose_wall = words::is_wall(&node.name) && side <= ROOMY && (is_low || is_tilted(node, DVec3::Y));
         !node.is_from_a_build
             && (is_dressed
                 || node.is_named_as_ground
                 || (words::is_level(&node.name, is_flat, side > ROOMY) && !is_loose_wall)
+                || (words::begins_with_wall(&node.name) && bounds.size().y > STOREY)
                 || is_sized_so)
     };
     let guesses = Vec::from_iter((0..objects.len()).map(|index| looks_like_level(index).then_some(NodeRole::Level)));
@@ -169,9 +184,15 @@ fn is_mesh_of(node: &TreeNode, parent: &TreeNode) -> bool {
 
 /// Whether a node was tipped on its own, so that its parent does not show how it stands.
 fn is_tilted_in(node: &TreeNode, parent: &TreeNode) -> bool {
-    let axes = |node: &TreeNode| [0, 1, 2].map(|axis| node.world.matrix3.col(axis).normalize_or_zero());
-    let up = axes(parent).into_iter().max_by(|a, b| a.y.abs().total_cmp(&b.y.abs())).unwrap_or_default();
+    is_tilted(node, axes(parent).into_iter().max_by(|a, b| a.y.abs().total_cmp(&b.y.abs())).unwrap_or_default())
+}
+
+fn is_tilted(node: &TreeNode, up: DVec3) -> bool {
     axes(node).iter().all(|axis| axis.dot(up).abs() < SQUARE)
+}
+
+fn axes(node: &TreeNode) -> [DVec3; 3] {
+    [0, 1, 2].map(|axis| node.world.matrix3.col(axis).normalize_or_zero())
 }
 
 /// Whether some nodes are each a whole thing of one kind, as the trees of a grove are.

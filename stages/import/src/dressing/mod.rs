@@ -10,6 +10,7 @@ mod kinds;
 mod messages;
 mod moves;
 mod shapes;
+mod translations;
 mod tree;
 mod upright;
 mod words;

@@ -1,21 +1,26 @@
-//! What the English words in a node's name say of it.
+//! What the words in a node's name say of it.
 
-use super::tree::Tree;
+use super::{translations::in_english, tree::Tree};
 use strew_model::{name_words, settings::Rest, split_prop_name};
 
 /// What editors call a new object, and words that only say that it is one.
 const DEFAULT: &str = "cube plane sphere icosphere uvsphere cylinder cone circle torus box quad capsule tube object mesh \
     node group empty unnamed poly surface shape geo geometry model primitive instance static sm prop copy clone lod \
     bezier curve nurbs path text vert line default material mat";
-const HELPER: &str =
-    "sky skybox skydome skysphere cloud hlod impostor proxy collider collision trigger navmesh occluder";
+/// These tell one piece of a kit from the next, and not what it is.
+const VARIANT: &str = "small medium large big tall short long wide narrow half corner end straight left right front back \
+    inner outer upper lower";
+const HELPER: &str = "sky skybox skydome skysphere cloud hlod impostor proxy collider collision hitbox trigger navmesh occluder \
+    fog mist smoke steam flame particle vfx";
 /// These name the level only if the node is flat, unlike `Lamp_Floor`.
 const FLOOR: &str = "floor ceiling road street footway sidewalk pavement verge water sea ocean lake river grass";
-const STRUCTURE: &str = "ground terrain landscape island wall roof stair staircase chimney rafter dormer kerb curb";
+const STRUCTURE: &str =
+    "ground terrain landscape hill island wall roof stair staircase chimney rafter dormer kerb curb";
 /// These name the level wherever they come in the name, if the node is large enough to walk into.
 const BUILDING: &str = "house building shop cottage hut inn church castle ruin bridge";
 const PLANT: &str = "tree pine oak palm birch fir spruce bush shrub hedge flower mushroom grass fern cactus stump crop \
-    weed reed wheat corn vine foliage vegetation";
+    weed reed cattail wheat corn vine foliage vegetation";
+const HUNG: &str = "mirror poster curtain chandelier sconce banner";
 const POST: &str = "post lamppost lightpost signpost pole";
 /// Logs lie among rocks, and as deep in them.
 const ROCK: &str = "rock rockface stone boulder pebble cliff crag rubble scree gravel mountain log";
@@ -31,7 +36,8 @@ fn is_among(word: &str, words: &str) -> bool {
 
 /// The words of a name that tell something. A build's prop goes by its layer.
 pub(super) fn telling(name: &str) -> Vec<String> {
-    let mut words = name_words(split_prop_name(name).map_or(name, |(layer, _)| layer));
+    let words = name_words(split_prop_name(name).map_or(name, |(layer, _)| layer));
+    let mut words = Vec::from_iter(words.into_iter().map(in_english));
     words.retain(|word| word.chars().count() > 1 || !word.is_ascii());
     if words.iter().all(|word| is_among(word, DEFAULT)) { Vec::new() } else { words }
 }
@@ -42,7 +48,8 @@ fn has(name: &str, words: &str) -> bool {
 
 /// The last word says what a thing is, as in `WallClock` and `StoneWall`.
 fn ends_in(name: &str, words: &str) -> bool {
-    telling(name).iter().rfind(|word| !is_among(word, DEFAULT)).is_some_and(|word| is_among(word, words))
+    let says_what = |word: &&String| !is_among(word, DEFAULT) && !is_among(word, VARIANT);
+    telling(name).iter().rfind(says_what).is_some_and(|word| is_among(word, words))
 }
 
 fn is_made(name: &str) -> bool {
@@ -55,8 +62,15 @@ pub(super) fn is_helper(name: &str) -> bool {
 }
 
 pub(super) fn is_level(name: &str, is_flat: bool, is_roomy: bool) -> bool {
-    let is_ground_tile = has(name, TILE) && (has(name, FLOOR) || has(name, STRUCTURE));
+    let is_tile_of =
+        |tile: &str, ground: &str| is_among(tile, TILE) && [FLOOR, STRUCTURE].iter().any(|it| is_among(ground, it));
+    let is_ground_tile = telling(name).array_windows().any(|[a, b]| is_tile_of(a, b) || is_tile_of(b, a));
     ends_in(name, STRUCTURE) || is_ground_tile || (is_flat && ends_in(name, FLOOR)) || (is_roomy && has(name, BUILDING))
+}
+
+/// Whether it may be a piece of a kit's wall, as `wall_doorway` is, and `WallClock` is not.
+pub(super) fn begins_with_wall(name: &str) -> bool {
+    telling(name).iter().find(|word| !is_among(word, DEFAULT)).is_some_and(|word| word == "wall")
 }
 
 pub(super) fn is_wall(name: &str) -> bool {
@@ -78,6 +92,7 @@ pub(super) fn rest(tree: &Tree, node: usize) -> Option<Rest> {
     let name = telling_name(tree, node);
     match () {
         () if is_made(name) => None,
+        () if ends_in(name, HUNG) => Some(Rest::Attached),
         () if has(name, ROCK) || has(name, LITTER) => Some(Rest::Fallen),
         () if has(name, PLANT) || ends_in(name, POST) => Some(Rest::Planted),
         () => None,

@@ -1,6 +1,9 @@
 //! A prop that is turned in a way that it could not stay in.
 
-use super::{Flaw, Remedy, Subject};
+use super::{
+    Flaw, Remedy, Subject,
+    doubt::{is_ball, is_stuck_in},
+};
 use crate::{
     checks::{GREATEST_TILT, LEAST_ROUNDNESS, centimetres, length_badness},
     found::{
@@ -41,7 +44,8 @@ fn is_mounted(subject: &Subject) -> bool {
     let is_tilted = |other: usize| subject.scene.seatings[other].askew > PLACED_TILT;
     let is_on_tilted = |link: &Link| matches!(link.other, Other::Prop(other) if is_tilted(other) && subject.scene.sizes[other].bounds.low.y < subject.size.bounds.low.y);
     // An arm is joined to something upright that has nothing else to stand on.
-    let is_between = subject.seating.links.iter().filter(|link| link.other != Other::Level).count() > 1;
+    let is_between = subject.seating.links.iter().filter(|link| link.other != Other::Level).count() > 1
+        && subject.size.sides[0] < subject.size.sides[2] / 2.0;
     let is_joint = |link: &Link| match (link.other, link.touch) {
         (_, Touch::Hidden) => true,
         (Other::Prop(other), Touch::Rests { gap }) if gap < if is_between { 0.0 } else { -VISIBLE / 2.0 } => {
@@ -87,10 +91,10 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let is_flat_litter = found.rest == Rest::Fallen && size.is_panel() && !found.is_from_a_build;
     let least = if found.rest == Rest::Placed || is_flat_litter { PLACED_TILT } else { GREATEST_TILT };
     let limit = chosen.unwrap_or(least.max(STANDS_OUT * usual.unwrap_or(0.0)));
-    // The node of a figure says nothing of how its skeleton poses it, and a boulder has no way up.
+    // The node of a figure says nothing of how its skeleton poses it, and a boulder or a ball has no way up.
     if seating.askew <= limit
         || found.is_skinned
-        || (found.rest == Rest::Placed && chosen.is_none() && subject.is_boulder())
+        || (found.rest == Rest::Placed && chosen.is_none() && (subject.is_boulder() || is_ball(subject)))
     {
         return None;
     }
@@ -114,11 +118,14 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     };
     let (what, mend, remedy) = match found.rest {
         Rest::Fallen => ("is propped up, with its shortest axis at", "lay it flat", Remedy::Lay),
+        _ if !found.is_up_sure => {
+            ("is tipped over by", "set it upright", Remedy::Unsure("it is not clear which way up it belongs"))
+        }
         _ => ("is tipped over by", "set it upright", Remedy::Stand),
     };
     is_fault.then(|| Flaw {
         check: Check::Propped,
-        is_visible: true,
+        is_visible: chosen.is_some() || found.rest != Rest::Placed || !is_stuck_in(subject),
         at: size.bounds.centre(),
         value: seating.tilt,
         limit,

@@ -3,6 +3,7 @@
 use super::{
     Flaw, Remedy, Subject,
     attitude::PLACED_TILT,
+    doubt::{hangs_by_a_cord, is_fixed_among_others, is_on_its_stem},
     hanging::{is_high_enough_to_hang, meant_to_stand},
     sunk,
 };
@@ -117,6 +118,9 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     if gap <= chosen.unwrap_or((WARNING_SHARE * visible_gap).max(VISIBLE)) || may_pass {
         return None;
     }
+    if is_on_its_stem(subject) {
+        return None;
+    }
     // Within a thing that is tipped, down is not the way to what bears a part.
     let is_tipped_with = |under: usize| scene.leans_as(under, index) && scene.may_be_parts(under, index);
     if seating.askew > PLACED_TILT && matches!(link.other, Other::Prop(under) if is_tipped_with(under)) {
@@ -178,9 +182,14 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         let bedded = if drop - gap > VISIBLE { ", to bed it in" } else { "" };
         (format!("lower it by {}{bedded}", centimetres(drop)), Remedy::Move(DVec3::NEG_Y * drop))
     };
+    let is_fixed = || {
+        let group = scene.group_in_the_air(index).or_else(|| scene.group_that_nothing_holds(index));
+        let group = group.map_or(vec![index], Vec::from_iter);
+        is_fixed_among_others(subject, &group, gap) || hangs_by_a_cord(subject, &group, gap)
+    };
     Some(Flaw {
         check: Check::Floating,
-        is_visible: gap > limit && hangs_from.is_none() && (chosen.is_some() || !is_hidden()),
+        is_visible: gap > limit && hangs_from.is_none() && (chosen.is_some() || !(is_hidden() || is_fixed())),
         at: link.at,
         value: gap,
         limit,

@@ -1,10 +1,14 @@
 //! Tells a thing that hangs from a wall or a neighbour from one that has only been lifted beside it.
 
 use super::Subject;
-use crate::found::{
-    FoundScene,
-    habit::Trait,
-    meeting::{Link, Other, Touch},
+use crate::{
+    batch_context::is_steep,
+    found::{
+        FoundScene,
+        habit::Trait,
+        meeting::{Link, Other, Touch},
+    },
+    tolerance::BEARING,
 };
 use glam::DVec3;
 use std::{collections::BTreeSet, ops::Range};
@@ -34,7 +38,9 @@ fn is_at_shelf_height(subject: &Subject, gap: f64) -> bool {
     subject.scene.terrain.ground.visit_column(plan(bounds.centre()), |hit| {
         is_over_floor |= hit.cross.y > 0.0 && SHELF_HEIGHTS.contains(&(bounds.low.y - hit.y));
     });
-    is_over_floor && gap > SHELF_CLEARANCE
+    // A mirror may hang just over its basin, if it is right against the wall.
+    let is_on_wall = || subject.meeting(Other::Level).with(is_steep, |pair| pair.surface_within(BEARING)).is_some();
+    is_over_floor && (gap > SHELF_CLEARANCE || is_on_wall())
 }
 
 /// Whether it is a panel with its back to something larger, as a picture or a door is, and a book among books is not.

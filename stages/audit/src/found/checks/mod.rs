@@ -1,6 +1,7 @@
 //! Judges a scene's props. Each gets at most one finding of how it rests, which is the cause of any others.
 
 mod attitude;
+mod doubt;
 mod floating;
 mod hanging;
 mod overlap;
@@ -160,7 +161,8 @@ pub(super) fn judge(scene: &FoundScene, props: &[usize]) -> Vec<Fault> {
             attitude::knocked_over(&subject),
             attitude::unbalanced(&subject).filter(|_| misplaced.is_none()),
         ];
-        let faults = flaws.into_iter().flatten().filter_map(|flaw| subject.fault(flaw));
+        let faults =
+            flaws.into_iter().flatten().filter_map(|flaw| subject.fault(doubt::unless_structure(&subject, flaw)));
         misplaced.into_iter().chain(faults.min_by_key(|fault| std::cmp::Reverse(fault.finding.severity)))
     };
     props.par_iter().flat_map_iter(judge_one).collect()

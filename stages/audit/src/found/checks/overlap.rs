@@ -1,12 +1,13 @@
 //! A prop in a wall, or through another prop.
 
-use super::{Flaw, Remedy, Subject, floating::PLINTH};
+use super::{Flaw, Remedy, Subject, doubt::are_joined_lengths, floating::PLINTH};
 use crate::{
     checks::{centimetres, length_badness},
     found::{
         FoundScene, SceneProp,
         habit::Trait,
         meeting::{Link, Other, Touch},
+        size::Size,
     },
     tolerance::VISIBLE,
 };
@@ -20,6 +21,11 @@ const WARNING_SHARE: f64 = 0.5;
 const BED_ALLOWANCE: f64 = 2.0;
 /// However large a prop is, it shows when this share of its width is in something.
 const MOST_OF_WIDTH: f64 = 0.15;
+/// Furniture may be in a wall by this share of its width, up to this many metres.
+const FURNITURE_IN_WALL: f64 = 0.2;
+const MOST_IN_WALL: f64 = 0.15;
+/// Furniture is over this many metres long.
+const SHORTEST_FURNITURE: f64 = 0.5;
 /// A prop that is over this share of its width into something may have come from the other side.
 const DEEPEST_SURE: f64 = 0.5;
 /// Two props that may be parts stand side by side only if their lowest points are within this share of the lower one's height.
@@ -27,8 +33,6 @@ const SAME_FLOOR: f64 = 0.5;
 /// A prop is a mat to another if it has under this share of its height, and under this many metres.
 const MAT: f64 = 0.25;
 const THICKEST_MAT: f64 = 0.05;
-/// A prop that is taller than another, and this many times as long, is a wall to it.
-const FAR_LARGER: f64 = 3.0;
 /// A plant's trunk may be this many metres into something, since it could have grown there.
 const TRUNK_GIVE: f64 = 0.1;
 /// A tree is this many metres tall, and this share of it is bare trunk.
@@ -91,13 +95,16 @@ fn is_in_side_of(subject: &Subject, other: usize, way_out: DVec3) -> bool {
     };
     // A foot or a neck is let into the thing that it holds up.
     let is_foot = theirs.bounds.low.y > size.bounds.low.y + VISIBLE;
-    let is_mat = size.is_panel() && size.height() < THICKEST_MAT;
     theirs.height() > size.height()
-        && theirs.sides[2] > FAR_LARGER * size.sides[2]
-        && !(is_named_alike || is_foot || is_mat || found.is_natural || scene.props[other].is_natural)
+        && theirs.is_far_larger_than(size)
+        && !(is_named_alike || is_foot || is_mat(size) || found.is_natural || scene.props[other].is_natural)
         && way_out.y == 0.0
         && way_out.length() <= DEEPEST_SURE * width_along(subject, way_out)
         && seating.links.iter().any(is_floor)
+}
+
+fn is_mat(size: &Size) -> bool {
+    size.is_panel() && size.height() < THICKEST_MAT
 }
 
 /// Whether two props meet only in a crown. A name need not tell, so a crown is whatever stands on a narrow base.
@@ -183,9 +190,22 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     let may_be_parts = matches!(link.other, Other::Prop(other) if chosen.is_none() && scene.may_be_parts(subject.index, other) && (found.is_unnamed || found.kind != scene.props[other].kind));
     let (name, direction) = (scene.name(link.other, link.surface), way_out / depth);
     let is_sure = is_out_of_front && depth <= DEEPEST_SURE * width;
+    let is_meant = match link.other {
+        Other::Prop(other) if !is_in_wall => {
+            may_be_parts || are_joined_lengths(subject, other, depth) || (is_mat(size) && is_mat(&scene.sizes[other]))
+        }
+        _ if is_mat(size) && !is_sure => true,
+        // Furniture with its back in a wall only looks shallower.
+        _ if found.rest == Rest::Placed && depth < PLINTH && size.sides[2] > SHORTEST_FURNITURE => true,
+        _ => {
+            found.rest == Rest::Placed
+                && depth < (FURNITURE_IN_WALL * width).min(MOST_IN_WALL)
+                && scene.assembly(subject.index).len() == 1
+        }
+    };
     Some(Flaw {
         check: Check::Overlap,
-        is_visible: depth > limit && (!may_be_parts || is_in_wall),
+        is_visible: depth > limit && (chosen.is_some() || !is_meant),
         at: link.at,
         value: depth,
         limit,

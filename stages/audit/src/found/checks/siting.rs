@@ -9,11 +9,14 @@ use crate::{
     found::{habit::Trait, meeting::Other},
     tolerance::VISIBLE,
 };
+use strew_geometry::plan;
 use strew_model::{Check, settings::Rest};
 
 /// They rank with gaps of this many centimetres: worse than a poor contact.
 const WRONG_GROUND_BADNESS: f64 = 50.0;
 const UNDER_COVER_BADNESS: f64 = 20.0;
+/// A prop over nothing that is in touch with this many others is likelier to be their ground.
+const FEWEST_ON_ISLAND: usize = 20;
 
 pub(super) fn flaws(subject: &Subject, groups: &GroupsInTheAir) -> [Option<Flaw>; 3] {
     [wrong_ground(subject, groups), through_roof(subject), under_cover(subject)]
@@ -21,7 +24,12 @@ pub(super) fn flaws(subject: &Subject, groups: &GroupsInTheAir) -> [Option<Flaw>
 
 fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
-    let message = if let Some(InTheAir::Lowest { landing: None, .. }) = groups.get(index) {
+    let mut is_visible = true;
+    let message = if let Some(InTheAir::Lowest { landing: None, others, .. }) = groups.get(index) {
+        // It may be parked under the level or the sea, or be an island with all that is on it.
+        let mut is_covered = false;
+        scene.terrain.ground.visit_column(plan(size.bounds.centre()), |_| is_covered = true);
+        is_visible = !scene.demands.on.is_empty() || !(is_covered || *others >= FEWEST_ON_ISLAND);
         "has no ground beneath it".into()
     } else {
         // One that hangs, or is on another prop, is not on the level at all.
@@ -34,7 +42,7 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
     let allowed: Vec<String> = scene.demands.on.iter().map(ToString::to_string).collect();
     Some(Flaw {
         check: Check::WrongGround,
-        is_visible: true,
+        is_visible,
         at: size.bounds.centre().with_y(size.bounds.low.y),
         value: 0.0,
         limit: 0.0,

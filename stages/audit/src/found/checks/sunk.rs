@@ -1,6 +1,10 @@
 //! A prop that is deeper in what bears it than its kind is.
 
-use super::{Flaw, Remedy, Subject, floating::STOREY};
+use super::{
+    Flaw, Remedy, Subject,
+    doubt::{is_driven_in, is_fitting, is_in_something_soft},
+    floating::{PLINTH, STOREY},
+};
 use crate::{
     checks::{centimetres, length_badness},
     found::{habit::Trait, meeting::Other},
@@ -34,7 +38,7 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
     let ((link, depth), height) = (scene.bedding(index).filter(|_| found.rest != Rest::Attached)?, size.height());
     let is_planted = found.rest == Rest::Planted;
-    let is_as_the_rest = found.is_unnamed && scene.habits.are_unnamed_bedded;
+    let is_as_the_rest = scene.habits.is_bedded_as_other_unnamed(index);
     let is_natural = found.is_natural || is_planted || is_as_the_rest || subject.is_boulder();
     let (usual, is_out_of_sight) = (subject.usual(Trait::Sinking), seating.is_underground(size));
     // A rock in a steep slope is deeper than it is tall, and still shows.
@@ -84,16 +88,25 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     };
     let is_built_in =
         found.rest == Rest::Placed && !is_natural && link.other == Other::Level && (is_pitched || is_structure());
+    // A flat thing only looks thinner, and one thing that is half in the soil is usually meant to be.
+    let is_thinner = size.is_panel() && !size.is_upright_panel() && depth < PLINTH.min(PART_DEPTH * height);
+    let is_half_buried = usual.is_none()
+        && !is_planted
+        && (is_in_something_soft(subject, link, depth) || scene.habits.are_few_and_all_bedded(scene, index));
+    let is_meant =
+        is_built_in || is_thinner || is_half_buried || is_fitting(subject, link) || is_driven_in(subject, link, depth);
     let remedy = match () {
         () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),
-        () if rise > STOREY && !is_natural => Remedy::Unsure("it would rise by a storey, so it may be built in"),
+        () if rise > STOREY && !is_natural && (is_building || found.is_unnamed || depth > PART_DEPTH * height) => {
+            Remedy::Unsure("it would rise by a storey, so it may be built in")
+        }
         () => Remedy::Move(DVec3::Y * rise),
     };
     Some(Flaw {
         check: Check::Buried,
         // Artists park their spare props under the ground.
         is_visible: is_visible
-            && (((is_sure || !is_out_of_sight) && !is_built_in) || scene.threshold(Check::Buried).is_some()),
+            && (((is_sure || !is_out_of_sight) && !is_meant) || scene.threshold(Check::Buried).is_some()),
         at: link.at,
         value: depth,
         limit,

@@ -1,0 +1,81 @@
+//! Notices a scene that has been misread: in the wrong unit, on its side, or with the wrong nodes taken for props.
+
+use crate::loaded::Loaded;
+use glam::DVec3;
+use std::collections::BTreeSet;
+use strew_audit::found::{Fault, FoundScene, SceneProp};
+use strew_model::{Check, Code, Diagnostic, Severity};
+
+/// Few scenes have props of which half are longer than this many metres, if trees and rocks are left aside...
+const LARGEST_USUAL_PROP: f64 = 15.0;
+/// ...and those may be this many times as long.
+const NATURE_IS_LARGER: f64 = 3.0;
+/// People do not leave this share of a scene's props faulty, unless that is only a few.
+const MOST_FAULTY_SHARE: f64 = 0.3;
+const FEW_FAULTS: usize = 12;
+/// Fewer props than this say nothing of which way is up.
+const FEWEST_FOR_UP: usize = 6;
+/// The cosine of 30 degrees. A face that is nearer than this to an axis faces along it.
+const FACING: f64 = 0.866;
+/// Props stand on one floor if their lowest points are within this share of the median prop's length.
+const SAME_FLOOR: f64 = 0.25;
+
+impl Loaded<'_> {
+    /// A reason to move nothing: the findings are likelier to come from a misreading than from the scene.
+    pub(super) fn misreading(&self, scene: &FoundScene, faults: &[Fault]) -> Option<Diagnostic> {
+        self.odd_up(scene).or_else(|| self.odd_guess(faults))
+    }
+
+    /// Says so if so many props have errors that the guess at which nodes are props is likelier to be wrong.
+    fn odd_guess(&self, faults: &[Fault]) -> Option<Diagnostic> {
+        let props = &self.dressing.props;
+        let is_grave = |it: &&Fault| it.finding.severity == Severity::Error || it.finding.check == Check::WrongGround;
+        let errors = faults.iter().filter(is_grave).filter(|it| !props[it.prop].is_from_a_build);
+        let faulty = BTreeSet::from_iter(errors.map(|fault| fault.prop)).len();
+        let message =
+            format!("{faulty} of {} props seem misplaced, so some nodes may be taken for the wrong thing", props.len());
+        let help = "check the file from `strew audit --write-settings FILE`, then give it to `--settings`";
+        (self.setup.is_all_guessed && faulty > FEW_FAULTS && faulty as f64 > MOST_FAULTY_SHARE * props.len() as f64)
+            .then(|| Code::AmbiguousFile.warning(message).help(help))
+    }
+
+    /// Says so if much of the level faces along Z, and far more props begin at one Z than at one height.
+    fn odd_up(&self, scene: &FoundScene) -> Option<Diagnostic> {
+        let boxes = Vec::from_iter((0..scene.props().len()).map(|prop| scene.bounds(prop)));
+        (!self.setup.has_up && boxes.len() >= FEWEST_FOR_UP).then_some(())?;
+        let sorted = |mut values: Vec<f64>| {
+            values.sort_by(f64::total_cmp);
+            values
+        };
+        let band = SAME_FLOOR * sorted(boxes.iter().map(|it| it.size().max_element()).collect())[boxes.len() / 2];
+        let most_on_one_floor = |axis: usize| {
+            let lows = sorted(boxes.iter().map(|it| it.low[axis]).collect());
+            let in_band = |(first, low): (usize, &f64)| lows[first..].partition_point(|&it| it <= low + band);
+            lows.iter().enumerate().map(in_band).max().unwrap_or(0)
+        };
+        let area_facing = |way: DVec3| {
+            let facets = self.dressing.level.ground.facets().filter(|facet| facet.normal().dot(way) > FACING);
+            facets.map(|facet| facet.cross().length()).sum::<f64>()
+        };
+        let message = format!("{}: it seems to lie on its side", self.setup.first_model().display());
+        let help = "if Z is up in the file, add `--up z`; `--up y` says that Y is";
+        (2 * most_on_one_floor(2) > 3 * most_on_one_floor(1)
+            && self.dressing.level.ground.height_fields().is_empty()
+            && area_facing(DVec3::Z) > area_facing(DVec3::Y))
+        .then(|| Code::SuspectAsset.warning(message).help(help))
+    }
+
+    /// Warns of props so large that the file cannot be in the unit that it was read in.
+    pub(super) fn odd_unit(&self, scene: &FoundScene) -> Option<Diagnostic> {
+        let size = |(index, found): (usize, &SceneProp)| {
+            scene.bounds(index).size().max_element() / if found.is_natural { NATURE_IS_LARGER } else { 1.0 }
+        };
+        let large = scene.props().iter().enumerate().map(size).filter(|&size| size > LARGEST_USUAL_PROP).count();
+        let path = self.setup.first_model();
+        let message =
+            format!("{}: most props are over {LARGEST_USUAL_PROP} m long, so it may not be in metres", path.display());
+        let help = "if it is in centimetres, add `--unit cm`; `--unit 1` says that it is in metres";
+        (!self.setup.has_unit && 2 * large > scene.props().len())
+            .then(|| Code::SuspectAsset.warning(message).help(help))
+    }
+}

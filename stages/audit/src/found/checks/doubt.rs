@@ -1,0 +1,152 @@
+//! Signs that what looks like a fault was modelled so. A finding with one of these is a warning, and nothing is moved.
+
+use super::{Flaw, Remedy, Subject};
+use crate::{
+    batch_context::is_steep,
+    found::{
+        balance::beyond,
+        meeting::{Link, Other},
+    },
+    tolerance::VISIBLE,
+};
+use glam::DVec3;
+use strew_geometry::{Bounds, plan, polygon};
+use strew_model::{Check, settings::Rest};
+
+/// A thing stands on its lowest part: this share of its height.
+const FOOT_SHARE: f64 = 0.15;
+/// It would topple with its middle this share of its width beyond that.
+const OVERHANG: f64 = 0.1;
+/// The cosine of 15 degrees. A face that is nearer than this to level is a top or an underside.
+const LEVEL: f64 = 0.966;
+/// A prop that has sunk into a table or a shelf meets level faces at this share of the places where they cross.
+const LEVEL_SHARE: f64 = 0.6;
+/// A ball is as wide every way, to within this share.
+const ROUNDNESS: f64 = 0.12;
+/// A rod or a panel is narrower than this share of its length.
+const SLENDER: f64 = 0.2;
+/// In metres. Few loose things are as long as a beam, or as tall as a pole.
+const BEAM: f64 = 2.4;
+const LOWEST_POLE: f64 = 1.0;
+/// A pole is driven in by under this share of its height.
+const DRIVEN_SHARE: f64 = 0.25;
+/// A stem has over this share of the height of its crown.
+const SHORTEST_STEM: f64 = 0.3;
+/// The cosine of half a degree. Floors and tables are nearer than this to level.
+const DEAD_FLAT: f64 = 0.999_96;
+/// A thing that was buried for show has under this share of its height out of sight.
+const HALF_BURIED: f64 = 0.7;
+/// In metres.
+const OVER_HEAD: f64 = 1.5;
+
+/// A node with an editor's default name may be a part of the building. That is likelier than a fault if it is as long as
+/// a beam, or if there is no clear mend.
+pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
+    let is_unclear = matches!(flaw.remedy, Remedy::Unsure(_));
+    let is_in_doubt = subject.found.is_unnamed
+        && (is_unclear || subject.size.sides[2] > BEAM)
+        && flaw.remedy != Remedy::MISPLACED
+        && matches!(flaw.check, Check::Overlap | Check::Buried | Check::Propped)
+        && subject.scene.threshold(flaw.check).is_none();
+    Flaw { is_visible: flaw.is_visible && !is_in_doubt, ..flaw }
+}
+
+/// Whether a tilted prop has all its base well in what it stands on. Nobody both tilts and sinks a thing by mistake.
+pub(super) fn is_stuck_in(subject: &Subject) -> bool {
+    subject.scene.sinking(subject.index) > (VISIBLE + subject.size.visible_sinking()) / 2.0
+}
+
+/// Whether a prop is partly in soil, a blanket or anything else that is not dead flat, and so may give.
+pub(super) fn is_in_something_soft(subject: &Subject, link: &Link, depth: f64) -> bool {
+    let is_uneven = || {
+        let seam = subject.meeting(Other::Level).with(|it| !is_steep(it), |pair| pair.seam());
+        2 * seam.iter().filter(|point| point.normal.y.abs() < DEAD_FLAT).count() > seam.len()
+    };
+    link.other == Other::Level
+        && depth < HALF_BURIED * subject.size.height()
+        && (subject.scene.terrain.surfaces[link.surface as usize].is_named_as_soil() || is_uneven())
+}
+
+/// Whether the highest of some props that are over head height is a cord, as under a ceiling that was never modelled.
+pub(super) fn hangs_by_a_cord(subject: &Subject, group: &[usize], gap: f64) -> bool {
+    let boxes = group.iter().map(|&index| subject.scene.sizes[index].bounds);
+    let is_cord = |top: Bounds| top.in_plan().size().max_element() < SLENDER * top.size().y;
+    group.len() > 1 && gap > OVER_HEAD && boxes.max_by(|a, b| a.high.y.total_cmp(&b.high.y)).is_some_and(is_cord)
+}
+
+/// Whether it is a pole with only its end in the level, as a road sign is.
+pub(super) fn is_driven_in(subject: &Subject, link: &Link, depth: f64) -> bool {
+    let scale = f64::from(subject.found.prop.scale);
+    let (foot, height) =
+        (Bounds::of(subject.base(FOOT_SHARE)).in_plan().size().max_element() * scale, subject.size.height());
+    link.other == Other::Level && height > LOWEST_POLE && foot < SLENDER * height && depth < DRIVEN_SHARE * height
+}
+
+/// Whether a plant in the air is the crown or the cap of another, which comes up into its middle from below.
+pub(super) fn is_on_its_stem(subject: &Subject) -> bool {
+    let Subject { scene, index, size, found, .. } = *subject;
+    let is_stem = |other: usize| {
+        let [own, theirs] = [size.bounds, scene.sizes[other].bounds];
+        let width = own.in_plan().size().max_element();
+        scene.props[other].is_natural
+            && theirs.low.y < own.low.y
+            && theirs.size().y > SHORTEST_STEM * own.size().y
+            && theirs.in_plan().size().max_element() < width
+            && plan(theirs.centre()).distance(plan(own.centre())) < width / 4.0
+            && subject.meeting(Other::Prop(other)).beside(size.visible_gap()).is_some()
+    };
+    found.is_natural
+        && found.rest == Rest::Planted
+        && !found.is_from_a_build
+        && scene.in_column(index).into_iter().any(is_stem)
+}
+
+/// Whether some props in the air have others close beside them and could not stand alone, as the tiles of a roof.
+pub(super) fn is_fixed_among_others(subject: &Subject, group: &[usize], gap: f64) -> bool {
+    let Subject { scene, index, size, found, .. } = *subject;
+    let is_beside = |other: usize| {
+        let [own, theirs] = [size.bounds, scene.sizes[other].bounds];
+        own.low.y < theirs.centre().y
+            && theirs.low.y < own.high.y
+            && own.in_plan().grown(gap).overlaps(theirs.in_plan())
+    };
+    found.rest == Rest::Placed && scene.in_column(index).into_iter().any(is_beside) && would_topple(subject, group)
+}
+
+fn would_topple(subject: &Subject, group: &[usize]) -> bool {
+    let corners = |&index: &usize| {
+        let found = &subject.scene.props[index];
+        let transform = found.prop.transform();
+        subject.scene.shapes[found.shape].hull.vertices.iter().map(move |&at| transform.transform_point3(at))
+    };
+    let whole = Bounds::of(group.iter().flat_map(corners));
+    let foot = group.iter().flat_map(corners).filter(|at| at.y <= whole.low.y + FOOT_SHARE * whole.size().y);
+    beyond(&polygon::convex_hull(foot.map(plan)), plan(whole.centre())) > OVERHANG * plan(whole.size()).max_element()
+}
+
+/// Whether it is in a curved or upright part of another prop, as a hook is in its rail and a hasp in its chest.
+pub(super) fn is_fitting(subject: &Subject, link: &Link) -> bool {
+    let seam = subject.meeting(link.other).with(|_| true, |pair| pair.seam());
+    let level = seam.iter().filter(|point| point.normal.y.abs() > LEVEL).count();
+    link.other != Other::Level && (level as f64) < LEVEL_SHARE * seam.len() as f64
+}
+
+/// Whether two props are lengths of one fence, rail or screen, which are run into each other at their joints.
+pub(super) fn are_joined_lengths(subject: &Subject, other: usize, depth: f64) -> bool {
+    let Subject { scene, size, found, .. } = *subject;
+    let is_slender = |index: usize| scene.sizes[index].sides[0] < SLENDER * scene.sizes[index].sides[2];
+    found.kind == scene.props[other].kind
+        && !found.is_from_a_build
+        && [subject.index, other].into_iter().all(is_slender)
+        && depth < SLENDER * size.sides[2]
+        && !scene.are_nested(subject.index, other)
+}
+
+/// Whether it looks the same however it is turned.
+pub(super) fn is_ball(subject: &Subject) -> bool {
+    let graph = &subject.scene.shapes[subject.found.shape].graph;
+    let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, z]| DVec3::new(x, 1.0, z).normalize());
+    let widths = DVec3::AXES.into_iter().chain(corners).map(|way| graph.width(way));
+    let (least, most) = widths.fold((f64::MAX, 0.0_f64), |(least, most), it| (least.min(it), most.max(it)));
+    least > (1.0 - ROUNDNESS) * most
+}

@@ -1,0 +1,122 @@
+//! Props that are in touch and have one fault between them, as a stack has that is sunk or pushed into a wall whole.
+
+use super::{
+    FoundScene,
+    meeting::{Link, Meeting, Other, Touch},
+};
+use crate::{batch_context::is_steep, tolerance::VISIBLE};
+use glam::DVec3;
+use std::collections::BTreeSet;
+use strew_geometry::Facet;
+
+/// The cosine of 25 degrees. A face that is nearer than this to square with a move is in its way.
+const FACING: f64 = 0.9;
+
+impl FoundScene<'_> {
+    fn touch(&self, one: usize, other: usize) -> bool {
+        let is_linked = |a: usize, b: usize| self.linked(a).any(|it| it == Other::Prop(b));
+        is_linked(one, other) || is_linked(other, one)
+    }
+
+    /// What a prop is visibly sunk in.
+    fn sunk_in(&self, index: usize) -> Option<Other> {
+        self.bedding(index).filter(|it| it.1 > self.sizes[index].visible_sinking()).map(|it| it.0.other)
+    }
+
+    /// The pairs of one of `props` and another prop that touches it, and is in something that one of them is sunk in.
+    fn pairs_sunk_together(&self, props: &[usize]) -> impl Iterator<Item = [usize; 2]> {
+        let mut beds = Vec::from_iter(props.iter().filter_map(|&index| self.sunk_in(index)));
+        beds.retain(|bed| !matches!(bed, Other::Prop(bed) if props.contains(bed)));
+        let top = props.iter().map(|&index| self.sizes[index].bounds.low.y).fold(f64::MIN, f64::max);
+        self.pairs_with_others(props).filter(move |&[own, other]| {
+            let size = &self.sizes[other];
+            let stands = self.seatings[other].links.iter().any(|it| it.other == Other::Level && it.gap().is_some());
+            let is_deep = |link: &Link| match link.touch {
+                Touch::Rests { gap } => -gap > size.visible_sinking(),
+                // A stem may go right through the floor that its leaves are only a little way into.
+                Touch::Cuts { .. } | Touch::Beside { is_joined: true } => {
+                    link.other == Other::Level && size.bounds.low.y <= top && !stands
+                }
+                _ => false,
+            };
+            self.touch(own, other)
+                && self.seatings[other].links.iter().any(|it| beds.contains(&it.other) && is_deep(it))
+        })
+    }
+
+    /// The other props that are parts of the same thing as one of `props`, and are in the same surface too.
+    pub fn parts_sunk_with(&self, props: &[usize]) -> BTreeSet<usize> {
+        self.pairs_sunk_together(props).filter(|&[own, other]| self.may_be_parts(own, other)).map(|it| it[1]).collect()
+    }
+
+    /// The other props of a stack that has sunk: those in the same surface, and those that lie right on one of `props`.
+    pub fn stack_sunk_with(&self, props: &[usize]) -> BTreeSet<usize> {
+        let lies_on = |over: usize, under: usize| {
+            let is_seat = |link: &Link| {
+                link.other == Other::Prop(under)
+                    && link.gap().is_some_and(|gap| (-self.sizes[over].visible_sinking()..VISIBLE).contains(&gap))
+            };
+            self.seatings[over].links.iter().any(is_seat) && self.sunk_in(under) != Some(Other::Prop(over))
+        };
+        let sunk = self.pairs_sunk_together(props).filter(|&[a, b]| lies_on(a, b) || lies_on(b, a));
+        // A plank that has only its end on a crate is borne by something else.
+        let is_over = |over: usize, under: usize| {
+            let [over, under] = [over, under].map(|index| self.sizes[index].bounds.in_plan());
+            under.grown(over.size().min_element() / 4.0).contains(over.centre())
+        };
+        let borne = self.pairs_with_others(props).filter(|&[own, other]| lies_on(other, own) && is_over(other, own));
+        sunk.chain(borne).map(|[_, other]| other).filter(|&other| !self.props[other].is_natural).collect()
+    }
+
+    /// The other props that are in a wall with one of `props`, and bear it, rest on it or are in one place with it.
+    pub fn in_wall_with(&self, props: &[usize]) -> BTreeSet<usize> {
+        let is_in_wall = |index: usize| {
+            self.seatings[index]
+                .links
+                .iter()
+                .any(|it| it.other == Other::Level && matches!(it.touch, Touch::Cuts { .. }))
+        };
+        let bears = |under: usize, over: usize| {
+            let is_stack = !self.sizes[under].is_far_larger_than(&self.sizes[over]) && is_in_wall(over);
+            self.rests_on(over, under) && self.is_contact(over, under) && (is_stack || self.is_part_of(over, under))
+        };
+        let is_skin = |own: usize, other: usize| {
+            self.touch(own, other) && self.may_be_parts(own, other) && self.are_nested(own, other) && {
+                let [own, theirs] = [own, other].map(|it| &self.sizes[it]);
+                !theirs.is_far_larger_than(own)
+            }
+        };
+        self.pairs_with_others(props)
+            .filter(|&[own, other]| {
+                is_in_wall(other) && (bears(own, other) || bears(other, own) || is_skin(own, other))
+            })
+            .map(|[_, other]| other)
+            .collect()
+    }
+
+    /// How much further than `by` some props must go to be clear of a skirting or a rim that is in front of the wall.
+    pub fn further_way_out(&self, props: &[usize], by: DVec3) -> Option<DVec3> {
+        let direction = by.normalize();
+        let depth = |index: usize, link: &Link| {
+            let (meeting, size) =
+                (Meeting { scene: self, own: self.mesh(index), other: link.other }, &self.sizes[index]);
+            let is_side = |facet: &Facet| {
+                is_steep(facet)
+                    && facet.span()[1] > size.bounds.low.y + VISIBLE
+                    && facet.normal().dot(direction).abs() > FACING
+            };
+            let way = meeting.with(is_side, |pair| pair.way_out(by, direction, VISIBLE, by.length()))?;
+            Some(way.clear_move().length()).filter(|&depth| depth < by.length())
+        };
+        let links = props.iter().flat_map(|&index| self.seatings[index].links.iter().map(move |link| (index, link)));
+        let outside = links.filter(|(_, link)| !matches!(link.other, Other::Prop(other) if props.contains(&other)));
+        Some(direction * outside.filter_map(|(index, link)| depth(index, link)).reduce(f64::max)?)
+    }
+
+    /// How deep the deepest of some props is in anything else.
+    pub fn deepest_sinking(&self, props: &[usize]) -> f64 {
+        let is_outside = |link: &Link| !matches!(link.other, Other::Prop(other) if props.contains(&other));
+        let depth = |&index: &usize| self.bedding(index).filter(|(link, _)| is_outside(link)).map(|(_, depth)| depth);
+        props.iter().filter_map(depth).fold(0.0, f64::max)
+    }
+}
