@@ -287,3 +287,20 @@ fn a_box_comes_out_of_a_wall_and_of_the_rim_in_front_of_it() {
     assert_near(bottom(&parcel), 0.8, 2e-3);
     assert_near(least(&parcel, 2), -2.96, 5e-3);
 }
+
+#[test]
+fn a_sunk_fridge_rises_without_the_sink_beside_it_but_an_easel_with_its_canvas() {
+    let fridge = ("kitchenFridge", [0.6, 1.4, 0.6], [0.0, -0.5, 0.0]);
+    let kitchen = on_flat(shifted(&[fridge, ("kitchenSink", [0.6, 0.7, 0.6], [0.595, 0.0, 0.0])], [0.0; 3]));
+    assert_eq!(changed(&kitchen.reseat(&[]).exits(0)), ["kitchenFridge"]);
+    let easel = [("Easel", [0.7, 1.2, 0.7], [0.0; 3]), ("Canvas", [0.5, 0.5, 0.05], [0.0, 0.4, 0.36])];
+    let studio = on_flat(shifted(&easel, [0.0, -0.6, 0.0]));
+    assert_eq!(changed(&studio.reseat(&[]).exits(0)), ["Canvas", "Easel"]);
+    assert_near(bottom(&mended(&studio, "Canvas")), 0.4, 2e-3);
+}
+
+#[test]
+fn a_bed_does_not_hang_from_the_wall_at_its_head() {
+    let bed = [("Bed", [1.7, 0.7, 2.0], [0.0, 0.0, -1.995])];
+    assert_mended_whole(&on_flat(shifted(&bed, [0.0, 0.6, 0.0]).into_iter().chain([wall()])), "floating", &bed, 0.0);
+}

@@ -97,11 +97,13 @@ impl FoundScene<'_> {
         let is_joined = |index: usize, other: usize| {
             let [own, theirs] = [index, other].map(|index| self.sizes[index].sides[2]);
             let (ratio, both_stand) = (own.max(theirs) / own.min(theirs), stands_alone(index) && stands_alone(other));
+            let [a, b] = [index, other].map(|index| &self.props[index]);
+            let are_named_apart = !a.is_unnamed && !b.is_unnamed && a.kind != b.kind;
             let joins = |link: &Link| match link.touch {
                 _ if self.are_in_one_place(index, other) => true,
                 Touch::Beside { is_joined: false } => !both_stand && ratio < CONTAINER,
-                // Two bookcases that were pushed together are still two.
-                _ => !both_stand || ratio > PEERS || self.are_nested(index, other),
+                // Two bookcases that were pushed together are still two, as are `kitchenSink` and `kitchenFridge`.
+                _ => !both_stand || (ratio > PEERS && !are_named_apart) || self.are_nested(index, other),
             };
             self.seatings[index].links.iter().any(|link| link.other == Other::Prop(other) && joins(link))
                 && self.is_contact(index, other)

@@ -18,6 +18,13 @@ impl FoundScene<'_> {
         is_linked(one, other) || is_linked(other, one)
     }
 
+    /// Whether a prop begins higher than another and is mostly over it, as a canvas is on its easel.
+    fn is_upon(&self, over: usize, under: usize) -> bool {
+        let [over, under] = [over, under].map(|index| self.sizes[index].bounds);
+        over.low.y > under.low.y
+            && under.in_plan().grown(over.in_plan().size().min_element() / 4.0).contains(over.in_plan().centre())
+    }
+
     /// What a prop is visibly sunk in.
     fn sunk_in(&self, index: usize) -> Option<Other> {
         self.bedding(index).filter(|it| it.1 > self.sizes[index].visible_sinking()).map(|it| it.0.other)
@@ -58,13 +65,11 @@ impl FoundScene<'_> {
             };
             self.seatings[over].links.iter().any(is_seat) && self.sunk_in(under) != Some(Other::Prop(over))
         };
-        let sunk = self.pairs_sunk_together(props).filter(|&[a, b]| lies_on(a, b) || lies_on(b, a));
+        let sunk =
+            self.pairs_sunk_together(props).filter(|&[own, other]| lies_on(own, other) || self.is_upon(other, own));
         // A plank that has only its end on a crate is borne by something else.
-        let is_over = |over: usize, under: usize| {
-            let [over, under] = [over, under].map(|index| self.sizes[index].bounds.in_plan());
-            under.grown(over.size().min_element() / 4.0).contains(over.centre())
-        };
-        let borne = self.pairs_with_others(props).filter(|&[own, other]| lies_on(other, own) && is_over(other, own));
+        let borne =
+            self.pairs_with_others(props).filter(|&[own, other]| lies_on(other, own) && self.is_upon(other, own));
         sunk.chain(borne).map(|[_, other]| other).filter(|&other| !self.props[other].is_natural).collect()
     }
 

@@ -9,6 +9,7 @@ use super::{
     words,
 };
 use glam::DVec3;
+use std::collections::BTreeMap;
 use strew_geometry::{Bounds, PlanGrid, Rect, plan};
 use strew_model::{Scene, settings::Rest, split_prop_name};
 
@@ -93,7 +94,9 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
                 || (words::begins_with_wall(&node.name) && bounds.size().y > STOREY)
                 || is_sized_so)
     };
-    let guesses = Vec::from_iter((0..objects.len()).map(|index| looks_like_level(index).then_some(NodeRole::Level)));
+    let names = objects.iter().map(|object| words::telling(&tree.nodes[object.node].name));
+    let guesses = with_namesakes(names.zip((0..objects.len()).map(looks_like_level)).collect());
+    let guesses = guesses.into_iter().map(|is_level| is_level.then_some(NodeRole::Level));
     objects.iter_mut().zip(guesses).for_each(|(object, guess)| object.role = object.role.or(guess));
 
     let (mut props, mut is_level, mut level, mut repeated) =
@@ -118,6 +121,15 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
     }
     props.extend(instances::props(tree, scene, &repeated));
     (Assignment { props, is_level }, level)
+}
+
+/// Takes an object for level too if most of its namesakes are, as with the tiles of one floor.
+fn with_namesakes(guesses: Vec<(Vec<String>, bool)>) -> Vec<bool> {
+    let mut votes = BTreeMap::<&[String], isize>::new();
+    for (name, is_level) in guesses.iter().filter(|(name, _)| !name.is_empty()) {
+        *votes.entry(name).or_default() += if *is_level { 1 } else { -1 };
+    }
+    guesses.iter().map(|(name, is_level)| *is_level || votes.get(&name[..]).is_some_and(|&lead| lead > 1)).collect()
 }
 
 fn in_plan(bounds: Bounds) -> Rect {

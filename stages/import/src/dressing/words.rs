@@ -9,7 +9,7 @@ const DEFAULT: &str = "cube plane sphere icosphere uvsphere cylinder cone circle
     bezier curve nurbs path text vert line default material mat";
 /// These tell one piece of a kit from the next, and not what it is.
 const VARIANT: &str = "small medium large big tall short long wide narrow half corner end straight left right front back \
-    inner outer upper lower";
+    inner outer upper lower center centre middle edge";
 const HELPER: &str = "sky skybox skydome skysphere cloud hlod impostor proxy collider collision hitbox trigger navmesh occluder \
     fog mist smoke steam flame particle vfx";
 /// These name the level only if the node is flat, unlike `Lamp_Floor`.

@@ -32,8 +32,8 @@ const LOWEST_POLE: f64 = 1.0;
 const DRIVEN_SHARE: f64 = 0.25;
 /// A stem has over this share of the height of its crown.
 const SHORTEST_STEM: f64 = 0.3;
-/// The cosine of half a degree. Floors and tables are nearer than this to level.
-const DEAD_FLAT: f64 = 0.999_96;
+/// The cosine of 2 degrees. Floors and tables are nearer than this to level.
+const DEAD_FLAT: f64 = 0.9994;
 /// A thing that was buried for show has under this share of its height out of sight.
 const HALF_BURIED: f64 = 0.7;
 /// In metres.

@@ -23,6 +23,8 @@ const LOWEST_TALL_SHARE: f64 = 0.3;
 /// A shelf is this many metres over the floor of its room, and clears the furniture under it by this many.
 const SHELF_HEIGHTS: Range<f64> = 1.0..2.5;
 const SHELF_CLEARANCE: f64 = 0.25;
+/// Nothing that hangs low on a wall stands this many metres out from it.
+const DEEPEST_HUNG: f64 = 0.6;
 /// Two props are unalike if one is this many times as long as the other.
 const UNALIKE: f64 = 1.8;
 /// More props than this that hold each other are not looked into. It bounds the search that each of them makes.
@@ -30,7 +32,18 @@ const MOST_HELD: usize = 128;
 
 /// Whether a prop that is by a wall, with this gap under it, is high enough to have been hung there.
 pub(super) fn is_high_enough_to_hang(subject: &Subject, gap: f64) -> bool {
-    gap > LOWEST_HANGING || is_at_shelf_height(subject, gap)
+    (gap > LOWEST_HANGING && !is_too_deep_to_hang(subject)) || is_at_shelf_height(subject, gap)
+}
+
+/// Whether it is a bed, a table or the like. An unnamed node may be only the top of one.
+fn is_too_deep_to_hang(subject: &Subject) -> bool {
+    let Subject { size, found, .. } = *subject;
+    let is_low = subject.seating.ground.is_some_and(|floor| size.bounds.low.y - floor.y < SHELF_HEIGHTS.start);
+    !found.is_unnamed
+        && !size.is_panel()
+        && size.sides[1] > DEEPEST_HUNG
+        && size.bounds.in_plan().size().min_element() > DEEPEST_HUNG
+        && is_low
 }
 
 fn is_at_shelf_height(subject: &Subject, gap: f64) -> bool {
@@ -121,7 +134,8 @@ pub(super) fn meant_to_stand(subject: &Subject) -> Option<(Link, usize)> {
     let parts = scene.assembly(index).into_iter().filter(|part| group.contains(part));
     let height = parts.fold(Bounds::EMPTY, |all, part| all.union(scene.sizes[part].bounds)).size().y;
     let lowest = (LOWEST_HANGING_SHARE * height).min(LOWEST_HANGING).max(LOWEST_TALL_SHARE * height);
-    let must_stand = found.rest == Rest::Fallen || subject.usual(Trait::Hangs).is_some();
+    let must_stand =
+        found.rest == Rest::Fallen || is_too_deep_to_hang(subject) || subject.usual(Trait::Hangs).is_some();
     let landings = group.iter().filter_map(|&member| scene.landing(member, &group));
     let (landing, gap) = landings.filter_map(|link| Some((link, link.gap()?))).min_by(|a, b| a.1.total_cmp(&b.1))?;
     let is_shelf = !must_stand && scene.linked(index).any(|it| it == Other::Level) && is_at_shelf_height(subject, gap);
