@@ -154,3 +154,41 @@ fn a_mirror_stays_just_over_its_basin() {
     assert_left_alone(&project);
     assert_near(bottom(&in_world(&project.read("mended.glb"), "bathroomMirror")), 0.86, 1e-6);
 }
+
+#[test]
+fn the_things_in_a_room_of_kit_pieces_are_checked() {
+    let shell = Node::new("GridMap").child(thing("floor_wood_dark", [4.0, 0.1, 4.0], [0.0; 3])).child(thing(
+        "wall_cracked",
+        [4.0, 3.0, 0.2],
+        [0.0, 0.0, -2.1],
+    ));
+    let hall = Node::new("Hall").child(shell).child(thing("Keg", [0.5; 3], [0.0, 0.3, 0.0])).at([5.0, 0.0, 0.0], 0.0);
+    let project = on_flat([hall]);
+    assert_eq!(project.audit(&["--write-settings", "scene.toml"]).faults(), ["Keg floating"]);
+    assert_eq!(project.audit(&["--settings", "scene.toml"]).number("/props"), 1);
+}
+
+#[test]
+fn a_large_thing_may_have_foundations_and_a_cushion_may_be_pressed_in() {
+    let shed = |at: u8, y| thing(&format!("Structure.{at}"), [5.0, 4.0, 5.0], [7.0 * f64::from(at) - 12.0, y, 0.0]);
+    assert_left_alone(&on_flat([shed(0, -0.8), shed(1, 0.0), shed(2, 0.0), shed(3, 0.0)]));
+    let on_sofa =
+        |name| on_flat([thing("Sofa", [2.0, 0.5, 1.0], [0.0; 3]), thing(name, [0.4, 0.2, 0.4], [0.0, 0.44, 0.0])]);
+    assert_left_alone(&on_sofa("Cushion"));
+    assert_mended(&on_sofa("Radio"), "Radio buried");
+}
+
+#[test]
+fn a_tree_that_has_gone_through_a_slab_is_sunk() {
+    let tree = Mesh::cylinder(0.2, 1.5, 8).and(Mesh::cuboid([2.0, 2.5, 2.0]).moved([0.0, 1.5, 0.0]));
+    let slab = block("Ground", [40.0, 0.2, 40.0], [0.0, -0.2, 0.0]);
+    assert_mended(&Project::with(&[slab, Node::of("Tree", tree).at([0.0, -2.3, 0.0], 0.0)], &[]), "Tree buried");
+}
+
+#[test]
+fn a_pinboard_stays_on_its_wall_when_the_plant_under_it_is_moved() {
+    let plant = Mesh::cuboid([0.3, 1.0, 0.3]).and(Mesh::cuboid([0.6, 0.02, 0.6]).moved([0.0, 1.0, 0.0]));
+    let board = thing("Board", [0.9, 0.6, 0.02], [0.0, 1.02, -2.99]);
+    let project = on_flat([wall(), board, Node::of("Ficus", plant).at([0.0, 0.0, -2.9], 0.0)]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Ficus"]);
+}

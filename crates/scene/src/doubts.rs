@@ -4,7 +4,7 @@ use crate::loaded::Loaded;
 use glam::DVec3;
 use std::collections::BTreeSet;
 use strew_audit::found::{Fault, FoundScene, SceneProp};
-use strew_model::{Check, Code, Diagnostic, Severity};
+use strew_model::{Check, Code, Diagnostic, Severity, Surface, name_words};
 
 /// Few scenes have props of which half are longer than this many metres, if trees and rocks are left aside...
 const LARGEST_USUAL_PROP: f64 = 15.0;
@@ -19,6 +19,7 @@ const FEWEST_FOR_UP: usize = 6;
 const FACING: f64 = 0.866;
 /// Props stand on one floor if their lowest points are within this share of the median prop's length.
 const SAME_FLOOR: f64 = 0.25;
+const FLOORS: [&str; 3] = ["floor", "ground", "terrain"];
 
 impl Loaded<'_> {
     /// A reason to move nothing: the findings are likelier to come from a misreading than from the scene.
@@ -39,7 +40,8 @@ impl Loaded<'_> {
             .then(|| Code::AmbiguousFile.warning(message).help(help))
     }
 
-    /// Says so if much of the level faces along Z, and far more props begin at one Z than at one height.
+    /// Says so if what is named as a floor faces along Z. With no such name, the level must face that way, and far more
+    /// props begin at one Z than at one height.
     fn odd_up(&self, scene: &FoundScene) -> Option<Diagnostic> {
         let boxes = Vec::from_iter((0..scene.props().len()).map(|prop| scene.bounds(prop)));
         (!self.setup.has_up && boxes.len() >= FEWEST_FOR_UP).then_some(())?;
@@ -53,16 +55,25 @@ impl Loaded<'_> {
             let in_band = |(first, low): (usize, &f64)| lows[first..].partition_point(|&it| it <= low + band);
             lows.iter().enumerate().map(in_band).max().unwrap_or(0)
         };
-        let area_facing = |way: DVec3| {
-            let facets = self.dressing.level.ground.facets().filter(|facet| facet.normal().dot(way) > FACING);
-            facets.map(|facet| facet.cross().length()).sum::<f64>()
+        let level = &self.dressing.level;
+        let is_floor =
+            |surface: &Surface| name_words(surface.name()).last().is_some_and(|it| FLOORS.contains(&it.as_str()));
+        let floors = Vec::from_iter(level.surfaces.iter().map(is_floor));
+        let faces_along_z = |counts: &dyn Fn(u32) -> bool| {
+            let [along_z, up] = [DVec3::Z, DVec3::Y].map(|way| {
+                let facets = level.ground.facets_of(counts).filter(|facet| facet.normal().dot(way) > FACING);
+                facets.map(|facet| facet.cross().length()).sum::<f64>()
+            });
+            along_z > up
         };
+        let do_props_agree = 2 * most_on_one_floor(2) > 3 * most_on_one_floor(1);
+        let has_floors = floors.contains(&true);
+        let is_on_its_side = level.ground.height_fields().is_empty()
+            && (do_props_agree || has_floors)
+            && faces_along_z(&|surface| floors[surface as usize] || !has_floors);
         let message = format!("{}: it seems to lie on its side", self.setup.first_model().display());
         let help = "if Z is up in the file, add `--up z`; `--up y` says that Y is";
-        (2 * most_on_one_floor(2) > 3 * most_on_one_floor(1)
-            && self.dressing.level.ground.height_fields().is_empty()
-            && area_facing(DVec3::Z) > area_facing(DVec3::Y))
-        .then(|| Code::SuspectAsset.warning(message).help(help))
+        is_on_its_side.then(|| Code::SuspectAsset.warning(message).help(help))
     }
 
     /// Warns of props so large that the file cannot be in the unit that it was read in.

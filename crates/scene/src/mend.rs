@@ -24,6 +24,8 @@ pub(super) struct Mends {
     pub carried: BTreeMap<usize, usize>,
     /// Why each of the other faulty props stays as it is.
     pub unmended: BTreeMap<usize, String>,
+    /// The props that had an error before any was moved.
+    pub faulty: BTreeSet<usize>,
 }
 
 struct Mender<'a, 'b> {
@@ -65,6 +67,9 @@ pub(super) fn mend<'a>(
             return Mends { unmended: errors.iter().map(|fault| (fault.prop, reason.into())).collect(), ..mends };
         }
         mender.faulty = errors.iter().map(|fault| fault.prop).collect();
+        if pass == 0 {
+            mends.faulty = mender.faulty.clone();
+        }
         let mut waiting = Vec::from_iter(mender.faulty.iter().copied().filter(|prop| !left_alone.contains_key(prop)));
         // Not every check is run again on a part of the scene, so those that only a person can mend are noted now.
         for fault in errors.iter().filter(|fault| fault.finding.check == Check::Enclosed) {

@@ -94,6 +94,9 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
         let reason = match mends.unmended.get(&prop) {
             _ if finding.severity != Severity::Error => "it is only a warning",
             Some(reason) => reason,
+            None if !mends.faulty.contains(&prop) => {
+                "it stands out only now that others are mended, so reseat the new scene"
+            }
             None => "it depends on a prop that could not be mended",
         };
         Unmended { finding, reason: reason.into() }

@@ -45,7 +45,7 @@ pub struct SceneProp {
     /// Props of one kind are judged against each other.
     pub kind: usize,
     pub rest: Rest,
-    /// Whether it is named as a rock or a plant, which may be bedded in anything.
+    /// Whether it is named as a rock, a plant or a soft thing, which may be bedded in anything.
     pub is_natural: bool,
     /// Whether it has only an editor's default name, as the parts of one thing often have.
     pub is_unnamed: bool,

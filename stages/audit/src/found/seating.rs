@@ -301,7 +301,10 @@ fn trunk_underground(scene: &FoundScene, footing: PosedMesh, index: usize) -> Op
     let (found, bounds, mut hits) = (&scene.props[index], footing.bounds, Vec::new());
     (found.rest == Rest::Planted && found.is_natural && scene.roof_pierced_by(index).is_none()).then_some(())?;
     scene.terrain.ground.column(plan(bounds.centre()), &mut hits);
-    let over = hits.iter().rfind(|hit| hit.y > bounds.high.y && !scene.is_water[hit.surface as usize])?;
+    hits.retain(|hit| !scene.is_water[hit.surface as usize]);
+    // With no floor under it, it has gone right through a slab, whose underside is no ceiling.
+    let has_floor = hits.last().is_some_and(|hit| hit.y <= bounds.high.y);
+    let over = hits.iter().rfind(|hit| hit.y > bounds.high.y && (has_floor || hit.cross.y > 0.0))?;
     let meeting = Meeting { scene, own: footing, other: Other::Level };
     (over.cross.y > 0.0 && over.y < scene.sizes[index].bounds.high.y).then(|| {
         meeting.link(bounds.centre().with_y(bounds.low.y), over.surface, Touch::Rests { gap: bounds.low.y - over.y })

@@ -117,10 +117,16 @@ impl FoundScene<'_> {
             // A screen is fixed to its stand, though it may touch the wall behind.
             let is_joint = |link: &Link| matches!((link.other, link.touch), (Other::Prop(other), Touch::Cuts { .. }) if self.may_be_parts(index, other));
             let is_fixed = links.iter().any(is_joint);
+            let is_firm = |link: &Link| matches!(link.other, Other::Prop(other) if self.is_set_on(index, other) || self.may_be_parts(index, other));
+            let is_on_top = links.iter().any(|link| link.gap().is_some() && is_firm(link));
             let holds = move |link: &&Link| match link.touch {
                 _ if is_only_near(link) => false,
                 Touch::Rests { gap } if is_seated => gap <= VISIBLE / 2.0,
                 Touch::Rests { .. } => true,
+                // A pinboard stays on its wall, though a leaf is under it.
+                _ if link.other == Other::Level && self.sizes[index].is_upright_panel() && !is_on_top && !is_fixed => {
+                    true
+                }
                 Touch::Cuts { .. } if link.other == Other::Level => false,
                 Touch::Beside { is_joined: false } if link.other == Other::Level => !is_borne && !is_fixed,
                 _ => !is_borne,

@@ -59,6 +59,7 @@ impl Kinds {
 
 /// A name without the numbering at its end.
 fn label(name: &str) -> String {
-    if name_words(name).is_empty() { name } else { name.trim_end_matches(|letter: char| !letter.is_alphabetic()) }
-        .into()
+    let kept = name.trim_end_matches(|letter: char| !letter.is_alphabetic());
+    let is_bracketed = name[kept.len()..].starts_with(')');
+    if name_words(name).is_empty() { name } else { &name[..kept.len() + usize::from(is_bracketed)] }.into()
 }

@@ -9,6 +9,7 @@ mod instances;
 mod kinds;
 mod messages;
 mod moves;
+mod objects;
 mod shapes;
 mod translations;
 mod tree;
@@ -47,7 +48,7 @@ pub struct FoundProp {
     pub rest: Rest,
     /// Indexes the dressing's `kinds`.
     pub kind: usize,
-    /// Whether it is named as a rock or a plant.
+    /// Whether it is named as a rock, a plant or a soft thing such as a cushion.
     pub is_natural: bool,
     /// Whether it has only an editor's default name.
     pub is_unnamed: bool,

@@ -2,7 +2,7 @@
 
 use super::{Choice, files::Joined, words};
 use glam::DAffine3;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use strew_geometry::Bounds;
 use strew_model::{Glob, Node, Pick, is_props_node, settings::Rest};
 
@@ -27,7 +27,7 @@ pub(super) struct TreeNode {
     /// What its own name makes it.
     pub matched: Option<Rest>,
     pub is_named_as_level: bool,
-    /// Whether a settings file has its whole name, and so says that it is one thing.
+    /// Whether a settings file names it. That says how it rests, and does not take it apart.
     pub is_listed: bool,
     /// Whether it or anything beneath it is `matched` or named as level.
     pub holds_match: bool,
@@ -56,7 +56,6 @@ struct Globs {
     /// The first that matches decides. One with no way of resting names a part of the level.
     roles: Vec<(Option<Rest>, Glob)>,
     is_guessing: bool,
-    listed: BTreeSet<String>,
     on: Vec<Glob>,
     ignore: Vec<Glob>,
 }
@@ -73,8 +72,7 @@ impl Globs {
         let mut roles = Vec::from_iter(props.chain(level.into_iter().flatten().map(|text| (None, text))));
         roles.sort_by_key(|(_, text)| (text.contains(['*', '?']), std::cmp::Reverse(text.len())));
         let roles = roles.into_iter().map(|(rest, text)| (rest, Glob::new(text))).collect();
-        let listed = choice.props.iter().filter(|_| level.is_some()).map(|(_, text)| text.clone()).collect();
-        Self { roles, listed, is_guessing: level.is_some(), on: on_names(&choice.on), ignore: on_names(&choice.ignore) }
+        Self { roles, is_guessing: level.is_some(), on: on_names(&choice.on), ignore: on_names(&choice.ignore) }
     }
 }
 
@@ -151,7 +149,7 @@ impl Tree {
             bounds: Bounds::EMPTY,
             matched: role.flatten(),
             is_named_as_level: role == Some(None),
-            is_listed: globs.listed.contains(name),
+            is_listed: globs.is_guessing && role.is_some(),
             holds_match: role.is_some(),
             holds_skin: joined.stated.get(&number).is_some_and(|stated| stated.is_skinned),
             is_ignored,

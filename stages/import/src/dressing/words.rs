@@ -17,10 +17,14 @@ const FLOOR: &str = "floor ceiling road street footway sidewalk pavement verge w
 const STRUCTURE: &str =
     "ground terrain landscape hill island wall roof stair staircase chimney rafter dormer kerb curb";
 /// These name the level wherever they come in the name, if the node is large enough to walk into.
-const BUILDING: &str = "house building shop cottage hut inn church castle ruin bridge";
+const BUILDING: &str = "house building bld apartment shop cottage hut inn church castle ruin bridge";
 const PLANT: &str = "tree pine oak palm birch fir spruce bush shrub hedge flower mushroom grass fern cactus stump crop \
     weed reed cattail wheat corn vine foliage vegetation";
 const HUNG: &str = "mirror poster curtain chandelier sconce banner";
+const WEB: &str = "web cobweb spiderweb";
+/// These are let into a wall, if the name begins with one.
+const OPENING: &str = "door doorway window";
+const SOFT: &str = "pillow cushion blanket duvet towel";
 const POST: &str = "post lamppost lightpost signpost pole";
 /// Logs lie among rocks, and as deep in them.
 const ROCK: &str = "rock rockface stone boulder pebble cliff crag rubble scree gravel mountain log";
@@ -29,6 +33,8 @@ const LITTER: &str = "litter debris branch twig leaf leaves bone";
 const MADE: &str = "pot vase box bench table chair wall house fence bridge bed";
 /// A kit names its pieces of ground for what is on them, as in `block-grass-large`.
 const TILE: &str = "block tile platform hex";
+/// In metres. A `post_lantern` is taller, and a `PostIt` is not.
+const LOWEST_POST: f64 = 1.5;
 
 fn is_among(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|known| word == known || word.strip_suffix('s') == Some(known))
@@ -52,6 +58,10 @@ fn ends_in(name: &str, words: &str) -> bool {
     telling(name).iter().rfind(says_what).is_some_and(|word| is_among(word, words))
 }
 
+fn begins_with(name: &str, words: &str) -> bool {
+    telling(name).iter().find(|word| !is_among(word, DEFAULT)).is_some_and(|word| is_among(word, words))
+}
+
 fn is_made(name: &str) -> bool {
     ends_in(name, MADE) || has(name, TILE)
 }
@@ -68,9 +78,9 @@ pub(super) fn is_level(name: &str, is_flat: bool, is_roomy: bool) -> bool {
     ends_in(name, STRUCTURE) || is_ground_tile || (is_flat && ends_in(name, FLOOR)) || (is_roomy && has(name, BUILDING))
 }
 
-/// Whether it may be a piece of a kit's wall, as `wall_doorway` is, and `WallClock` is not.
-pub(super) fn begins_with_wall(name: &str) -> bool {
-    telling(name).iter().find(|word| !is_among(word, DEFAULT)).is_some_and(|word| word == "wall")
+/// Whether it is a piece of a kit, whose names begin with what they are: `wall_doorway` is, and `WallClock` is not.
+pub(super) fn is_kit_piece(name: &str, is_flat: bool, is_storey_high: bool) -> bool {
+    (is_storey_high && begins_with(name, "wall")) || (is_flat && begins_with(name, "floor ceiling roof road"))
 }
 
 pub(super) fn is_wall(name: &str) -> bool {
@@ -85,16 +95,17 @@ fn telling_name(tree: &Tree, node: usize) -> &str {
 
 pub(super) fn is_natural(tree: &Tree, node: usize) -> bool {
     let name = telling_name(tree, node);
-    (has(name, PLANT) || has(name, ROCK)) && !is_made(name)
+    ((has(name, PLANT) || has(name, ROCK)) && !is_made(name)) || ends_in(name, SOFT)
 }
 
 pub(super) fn rest(tree: &Tree, node: usize) -> Option<Rest> {
     let name = telling_name(tree, node);
+    let is_tall = tree.nodes[node].bounds.size().y > LOWEST_POST;
     match () {
         () if is_made(name) => None,
-        () if ends_in(name, HUNG) => Some(Rest::Attached),
+        () if ends_in(name, HUNG) || has(name, WEB) || begins_with(name, OPENING) => Some(Rest::Attached),
         () if has(name, ROCK) || has(name, LITTER) => Some(Rest::Fallen),
-        () if has(name, PLANT) || ends_in(name, POST) => Some(Rest::Planted),
+        () if has(name, PLANT) || ends_in(name, POST) || (is_tall && begins_with(name, POST)) => Some(Rest::Planted),
         () => None,
     }
 }

@@ -34,8 +34,9 @@ const DRIVEN_SHARE: f64 = 0.25;
 const SHORTEST_STEM: f64 = 0.3;
 /// The cosine of 2 degrees. Floors and tables are nearer than this to level.
 const DEAD_FLAT: f64 = 0.9994;
-/// A thing that was buried for show has under this share of its height out of sight.
+/// A thing that was buried for show has under this share of its height out of sight, and under this many metres.
 const HALF_BURIED: f64 = 0.7;
+const DEEPEST_BURIAL: f64 = 1.0;
 /// In metres.
 const OVER_HEAD: f64 = 1.5;
 
@@ -63,7 +64,7 @@ pub(super) fn is_in_something_soft(subject: &Subject, link: &Link, depth: f64) -
         2 * seam.iter().filter(|point| point.normal.y.abs() < DEAD_FLAT).count() > seam.len()
     };
     link.other == Other::Level
-        && depth < HALF_BURIED * subject.size.height()
+        && depth < (HALF_BURIED * subject.size.height()).min(DEEPEST_BURIAL)
         && (subject.scene.terrain.surfaces[link.surface as usize].is_named_as_soil() || is_uneven())
 }
 

@@ -38,6 +38,8 @@ pub(super) const STOREY: f64 = 2.0;
 const PART_OF_FOOT: f64 = 2.0;
 /// An upright prop that is thinner than this share of its height is a sign or a poster.
 const SHEET: f64 = 0.03;
+/// A sheet is left this many metres over what it lies on, so that the two are not drawn through each other.
+const SHEET_CLEARANCE: f64 = 0.001;
 /// A prop stands out from its kind at this many times what is usual.
 const STANDS_OUT: f64 = 2.0;
 
@@ -149,6 +151,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     };
     let drop =
         gap + scene.bed(index) + if found.rest == Rest::Planted { foot_spread(subject, &link, gap) } else { 0.0 };
+    let drop = drop - if size.height() < VISIBLE && drop == gap { SHEET_CLEARANCE } else { 0.0 };
     let farthest = if found.rest == Rest::Fallen { STOREY } else { size.sides[2].clamp(FARTHEST_SURE_DROP, STOREY) };
     let is_outdoors = found.is_natural && !matches!(link.other, Other::Prop(other) if !scene.props[other].is_natural);
     let is_over_nothing_firm = matches!(link.other, Other::Prop(under) if scene.group_in_the_air(under).is_some());

@@ -19,8 +19,9 @@ const NATURAL_AMONG_OTHERS: f64 = 0.2;
 /// ...and a plant this share if there are no others to go by.
 const LONE_PLANT: f64 = 0.5;
 /// A prop that is this many metres across each way, and half as tall, is a building with foundations. So is one that
-/// is twice as long.
+/// is twice as long. Those may be this share of its height.
 const BUILDING: f64 = 4.0;
+const FOUNDATIONS: f64 = 0.25;
 /// A prop that is in another by this share of its height is a part of it, as a leg is in a seat.
 const PART_DEPTH: f64 = 0.9;
 /// An explicit threshold is beyond this many times the usual bed-in, as it is in a build.
@@ -79,6 +80,14 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let mut column = Vec::new();
     scene.terrain.ground.column(strew_geometry::plan(size.bounds.centre()), &mut column);
     let (low, floors) = (size.bounds.low.y, || column.iter().filter(|hit| hit.cross.y > 0.0));
+    // Rubble that lies on a floor and runs into a wall is not as deep as the wall is high.
+    if is_natural
+        && depth > height / 2.0
+        && !is_out_of_sight
+        && floors().any(|hit| (hit.y - low).abs() < size.visible_sinking())
+    {
+        return None;
+    }
     let is_pitched = column.iter().any(|hit| hit.surface == link.surface && hit.y > low && hit.up().y < STEEPEST_PITCH);
     // What runs from the ground into something overhead holds that up.
     let is_structure = || {
@@ -93,8 +102,13 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let is_half_buried = usual.is_none()
         && !is_planted
         && (is_in_something_soft(subject, link, depth) || scene.habits.are_few_and_all_bedded(scene, index));
-    let is_meant =
-        is_built_in || is_thinner || is_half_buried || is_fitting(subject, link) || is_driven_in(subject, link, depth);
+    let has_foundations = is_building && !is_natural && depth < FOUNDATIONS * height;
+    let is_meant = has_foundations
+        || is_built_in
+        || is_thinner
+        || is_half_buried
+        || is_fitting(subject, link)
+        || is_driven_in(subject, link, depth);
     let remedy = match () {
         () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),
         () if rise > STOREY && !is_natural && (is_building || found.is_unnamed || depth > PART_DEPTH * height) => {
