@@ -304,3 +304,21 @@ fn a_bed_does_not_hang_from_the_wall_at_its_head() {
     let bed = [("Bed", [1.7, 0.7, 2.0], [0.0, 0.0, -1.995])];
     assert_mended_whole(&on_flat(shifted(&bed, [0.0, 0.6, 0.0]).into_iter().chain([wall()])), "floating", &bed, 0.0);
 }
+
+/// Two uprights, with three shelves let into them.
+const RACK: [Part; 5] = [
+    ("Cube.001", [0.05, 1.6, 0.05], [-0.45, 0.0, 0.0]),
+    ("Cube.002", [0.05, 1.6, 0.05], [0.45, 0.0, 0.0]),
+    ("Cube.003", [0.89, 0.04, 0.5], [0.0, 0.3, 0.0]),
+    ("Cube.004", [0.89, 0.041, 0.5], [0.0, 0.9, 0.0]),
+    ("Cube.005", [0.89, 0.042, 0.5], [0.0, 1.5, 0.0]),
+];
+
+#[test]
+fn a_rack_comes_out_of_a_wall_or_the_floor_with_all_its_shelves() {
+    for by in [[0.0, 0.0, -2.9], [0.0, -0.6, 0.0]] {
+        let project = on_flat(shifted(&RACK, by).into_iter().chain([wall()]));
+        assert_eq!(changed(&project.reseat(&[]).exits(0)).len(), RACK.len());
+        RACK.iter().for_each(|(name, _, at)| assert_near(bottom(&mended(&project, name)), at[1], 2e-3));
+    }
+}

@@ -13,6 +13,10 @@ const MOST_STEPS: usize = 3;
 const MOST_PASSES: usize = 4;
 /// A prop that rises by less than this many metres stays on the same thing, however it was balanced there.
 const SLIGHT_RISE: f64 = 0.5;
+/// In metres. A lower thing that would tip when upright may be a blanket or a letter that lay as it should.
+const TALL: f64 = 1.5;
+/// The cosine of a tenth of a degree.
+const UPRIGHT: f64 = 0.999_998;
 
 #[derive(Default)]
 pub(super) struct Mends {
@@ -77,6 +81,13 @@ pub(super) fn mend<'a>(
             waiting.retain(|&prop| prop != fault.prop);
         }
         waiting.sort_by(|&a, &b| mender.scene.bounds(a).low.y.total_cmp(&mender.scene.bounds(b).low.y));
+        // What is deepest in a wall comes out first, and brings with it whatever was pushed in with it.
+        let depth_aside = |fault: &&Fault| match fault.remedy {
+            Remedy::Move(by) if by.y == 0.0 => Some((fault.prop, by.length())),
+            _ => None,
+        };
+        let depths = BTreeMap::from_iter(errors.iter().filter_map(depth_aside));
+        waiting.sort_by(|a, b| depths.get(b).unwrap_or(&0.0).total_cmp(depths.get(a).unwrap_or(&0.0)));
         let mut has_mended = false;
         for prop in waiting {
             let errors = mender.errors_of(prop);
@@ -211,18 +222,23 @@ impl Mender<'_, '_> {
         // What was tipped or sunk with it is never left behind.
         let mut least = match error.remedy {
             Remedy::Stand => scene.tipped_with(prop),
-            _ if rises => with_all(vec![prop], |parts| Vec::from_iter(scene.parts_sunk_with(parts))),
+            _ if rises => scene.sunk_whole_with(prop),
             _ => vec![prop],
         };
         least.extend(scene.copies_of(prop));
         parts.extend(&least);
         let others =
             |props: Vec<usize>| Vec::from_iter(BTreeSet::from_iter(props.into_iter().filter(|&it| it != prop)));
-        let with_load = |props: &[usize]| others([&scene.carried_by(props), props].concat());
+        let is_lowered = matches!(error.remedy, Remedy::Move(by) if by.y < 0.0);
+        let load_of = |all: &[usize]| {
+            let fixed = if is_lowered { BTreeSet::new() } else { scene.fixed_to(all) };
+            Vec::from_iter(fixed.into_iter().chain(scene.carried_by(all)))
+        };
+        let with_load = |props: &[usize]| others(with_all(props.to_vec(), load_of));
         let whole = with_load(&parts);
         if matches!(error.remedy, Remedy::Move(by) if by.y == 0.0) {
             // Parts that are in the same wall may seem to be held by it, and must come out too.
-            let more = |all: &[usize]| Vec::from_iter(scene.in_wall_with(all).into_iter().chain(scene.carried_by(all)));
+            let more = |all: &[usize]| Vec::from_iter(scene.in_wall_with(all).into_iter().chain(load_of(all)));
             return vec![others(with_all([&whole[..], &[prop]].concat(), more))];
         }
         // A prop that was moved from under its load, or up through it, is put back without it.
@@ -230,7 +246,7 @@ impl Mender<'_, '_> {
         if rises {
             let more = |all: &[usize]| {
                 let sunk = scene.stack_sunk_with(all).into_iter().chain(scene.parts_sunk_with(all));
-                Vec::from_iter(sunk.chain(scene.carried_by(all)))
+                Vec::from_iter(sunk.chain(load_of(all)))
             };
             loads.insert(0, others(with_all([&loads[0][..], &[prop]].concat(), more)));
         }
@@ -310,7 +326,13 @@ impl Mender<'_, '_> {
         // A turn or a long rise that leaves it with its weight over nothing was the wrong mend.
         let would_tip = |fault: &&Fault| fault.prop == prop && fault.finding.check == Check::Unbalanced;
         let is_slight = motion.matrix3 == DAffine3::IDENTITY.matrix3 && motion.translation.y <= SLIGHT_RISE;
-        if let Some(Fault { finding, .. }) = faults.iter().find(would_tip).filter(|_| !is_slight) {
+        // A lamp with a long arm is no better balanced for being upright, but that is how it was modelled.
+        let found = &self.scene.props()[prop];
+        let is_righted = found.rest != Rest::Fallen
+            && self.scene.bounds(prop).size().y > TALL
+            && (moved(found.prop, motion).turn() * DVec3::Y).y > UPRIGHT
+            && motion.matrix3 != DAffine3::IDENTITY.matrix3;
+        if let Some(Fault { finding, .. }) = faults.iter().find(would_tip).filter(|_| !is_slight && !is_righted) {
             return Err(format!("once it is moved, it {}", finding.message));
         }
         if let Some(pair) = newly_cut {

@@ -1,7 +1,10 @@
 //! What is usual for each kind of prop in one scene. A prop is held against the others of its kind, never itself or
 //! another part of the same thing.
 
-use super::{FoundScene, checks, meeting::Other};
+use super::{
+    FoundScene, checks,
+    meeting::{Other, Touch},
+};
 use glam::DVec2;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -142,7 +145,10 @@ impl Habits {
     }
 
     pub fn is_habit(&self, scene: &FoundScene, index: usize, of: Trait) -> bool {
-        self.usual(scene, index, of).is_some_and(|usual| usual > 0.0)
+        // Things that are set down are in something as a style only if most of them are.
+        let is_set_in = scene.props[index].rest == Rest::Placed && matches!(of, Trait::InWall);
+        let share = if is_set_in { 0.5 } else { 1.0 - HABIT_SHARE };
+        self.quantile(scene, index, &[], of, share).is_some_and(|usual| usual > 0.0)
     }
 
     /// Whether the others of its kind are bedded in on purpose.
@@ -217,10 +223,20 @@ fn bedded_unnamed(scene: &FoundScene, traits: &[[f64; TRAITS.len()]]) -> BTreeSe
 /// `Chair.001` to `Chair.004` are one chair if they are different shapes that touch, and a stack is one thing too.
 /// A build's props are always whole.
 fn parts_of_one_kind(scene: &FoundScene) -> BTreeMap<usize, Vec<usize>> {
-    let mut sets = DisjointSets::new(scene.props.len());
+    let (mut sets, mut frames) = (DisjointSets::new(scene.props.len()), Vec::new());
     for (index, found) in scene.props.iter().enumerate().filter(|(_, found)| !found.is_from_a_build) {
         let is_stacked_on = |other: usize| scene.sizes[other].bounds.centre().y < scene.sizes[index].bounds.low.y;
         for link in &scene.seatings[index].links {
+            // The uprights of a bookcase are joined by its shelves.
+            if let (Other::Prop(other), Touch::Cuts { .. } | Touch::Beside { is_joined: true }) =
+                (link.other, link.touch)
+                && found.is_unnamed
+                && scene.props[other].is_unnamed
+                && scene.props[other].kind != found.kind
+            {
+                frames.push([other, index]);
+                frames.push([index, other]);
+            }
             if let Other::Prop(other) = link.other
                 && scene.props[other].kind == found.kind
                 && (scene.props[other].shape != found.shape || is_stacked_on(other))
@@ -229,6 +245,10 @@ fn parts_of_one_kind(scene: &FoundScene) -> BTreeMap<usize, Vec<usize>> {
                 sets.join(index, other);
             }
         }
+    }
+    let mut first_on_frame = BTreeMap::new();
+    for [frame, part] in frames {
+        sets.join(*first_on_frame.entry((frame, scene.props[part].kind)).or_insert(part), part);
     }
     let things = sets.groups().into_iter().filter(|parts| (2..=MOST_PARTS).contains(&parts.len()));
     things.flat_map(|parts| Vec::from_iter(parts.iter().map(|&part| (part, parts.to_vec())))).collect()

@@ -2,6 +2,7 @@
 
 use super::{
     FoundScene,
+    checks::PLACED_TILT,
     meeting::{Link, Meeting, Other},
 };
 use crate::{batch_context::is_steep, tolerance::VISIBLE};
@@ -21,9 +22,18 @@ impl FoundScene<'_> {
         (self.props[index].prop.turn().conjugate() * up).abs().max_element() > SAME_LEAN
     }
 
-    /// A tilted prop, and those that are in touch with it and lean the same way.
+    /// A tilted prop, and all that must be righted with it. A screen may have a tilt of its own on its stand.
     pub fn tipped_with(&self, first: usize) -> Vec<usize> {
-        let is_linked = |a: usize, b: usize| self.linked(a).any(|it| it == Other::Prop(b));
+        self.leaning_with(first, |under, over| {
+            self.may_be_parts(under, over)
+                && self.seatings[over].askew > PLACED_TILT
+                && self.sizes[over].bounds.low.y > self.sizes[under].bounds.low.y
+                && !self.linked(over).any(|it| it == Other::Level)
+        })
+    }
+
+    /// A tilted prop, and those that are in touch with it and lean the same way or pass `is_part`.
+    fn leaning_with(&self, first: usize, is_part: impl Fn(usize, usize) -> bool) -> Vec<usize> {
         let (mut group, mut open) = (BTreeSet::from([first]), vec![first]);
         while let Some(index) = open.pop() {
             for other in self.in_column(index) {
@@ -34,7 +44,7 @@ impl FoundScene<'_> {
                     && theirs.low.y < own.high.y
                     && own.low.y < theirs.high.y;
                 let is_with =
-                    (is_linked(index, other) || is_linked(other, index) || is_in) && self.leans_as(other, first);
+                    (self.touch(index, other) || is_in) && (self.leans_as(other, first) || is_part(index, other));
                 open.extend((is_with && group.insert(other)).then_some(other));
             }
         }
@@ -43,7 +53,7 @@ impl FoundScene<'_> {
 
     /// The props that lean as one with a tilted prop, if it is their foot, and nothing holds them up but what they stand on.
     pub(super) fn tipped_on(&self, foot: usize) -> Option<Vec<usize>> {
-        let (group, bounds) = (self.tipped_with(foot), |index: usize| self.sizes[index].bounds);
+        let (group, bounds) = (self.leaning_with(foot, |_, _| false), |index: usize| self.sizes[index].bounds);
         let is_lowest = group.iter().all(|&other| (bounds(foot).low.y, foot) <= (bounds(other).low.y, other));
         (group.len() > 1 && is_lowest).then_some(())?;
         let (low, high) = (bounds(foot).low.y, group.iter().map(|&it| bounds(it).high.y).fold(f64::MIN, f64::max));

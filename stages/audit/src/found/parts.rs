@@ -134,6 +134,29 @@ impl FoundScene<'_> {
         parts.into_iter().collect()
     }
 
+    /// The other props that cannot be left behind, though nothing shows that one of `props` bears them: the pages in a
+    /// cover, and shelves with the uprights that they are let into.
+    pub fn fixed_to(&self, props: &[usize]) -> BTreeSet<usize> {
+        let is_let_into = |shelf: usize, upright: usize| {
+            let (links, low) = (&self.seatings[shelf].links, self.sizes[shelf].bounds.low.y);
+            let is_under = |other: usize| self.sizes[other].bounds.low.y < low;
+            let bears = |link: &Link| link.gap().is_some() && matches!(link.other, Other::Prop(it) if is_under(it));
+            let is_joint = |link: &Link| link.other == Other::Prop(upright) && matches!(link.touch, Touch::Cuts { .. });
+            let is_on_level = links.iter().any(|it| {
+                it.other == Other::Level && !it.is_wholly_under && it.gap().is_some_and(|gap| gap > -VISIBLE)
+            });
+            links.iter().any(is_joint)
+                && !is_on_level
+                && !links.iter().any(bears)
+                && !self.sizes[upright].is_far_larger_than(&self.sizes[shelf])
+        };
+        let is_fixed = |&[own, other]: &[usize; 2]| {
+            let is_skin = self.touch(own, other) && self.are_in_one_place(own, other);
+            self.may_be_parts(own, other) && (is_skin || is_let_into(own, other) || is_let_into(other, own))
+        };
+        self.pairs_with_others(props).filter(is_fixed).map(|[_, other]| other).collect()
+    }
+
     /// The props of the same shape in the same place.
     pub fn copies_of(&self, index: usize) -> impl Iterator<Item = usize> {
         self.seatings[index].links.iter().filter_map(|link| match (link.other, link.touch) {

@@ -13,7 +13,7 @@ use strew_geometry::Facet;
 const FACING: f64 = 0.9;
 
 impl FoundScene<'_> {
-    fn touch(&self, one: usize, other: usize) -> bool {
+    pub(super) fn touch(&self, one: usize, other: usize) -> bool {
         let is_linked = |a: usize, b: usize| self.linked(a).any(|it| it == Other::Prop(b));
         is_linked(one, other) || is_linked(other, one)
     }
@@ -54,6 +54,18 @@ impl FoundScene<'_> {
     /// The other props that are parts of the same thing as one of `props`, and are in the same surface too.
     pub fn parts_sunk_with(&self, props: &[usize]) -> BTreeSet<usize> {
         self.pairs_sunk_together(props).filter(|&[own, other]| self.may_be_parts(own, other)).map(|it| it[1]).collect()
+    }
+
+    /// A prop, and all the parts of the same thing that are sunk with it.
+    pub fn sunk_whole_with(&self, first: usize) -> Vec<usize> {
+        let mut parts = vec![first];
+        loop {
+            let more = BTreeSet::from_iter(self.parts_sunk_with(&parts).into_iter().chain(self.fixed_to(&parts)));
+            if more.is_empty() {
+                return parts;
+            }
+            parts.extend(more);
+        }
     }
 
     /// The other props of a stack that has sunk: those in the same surface, and those that lie right on one of `props`.
@@ -102,9 +114,8 @@ impl FoundScene<'_> {
     /// How much further than `by` some props must go to be clear of a skirting or a rim that is in front of the wall.
     pub fn further_way_out(&self, props: &[usize], by: DVec3) -> Option<DVec3> {
         let direction = by.normalize();
-        let depth = |index: usize, link: &Link| {
-            let (meeting, size) =
-                (Meeting { scene: self, own: self.mesh(index), other: link.other }, &self.sizes[index]);
+        let depth = |index: usize, other: Other| {
+            let (meeting, size) = (Meeting { scene: self, own: self.mesh(index), other }, &self.sizes[index]);
             let is_side = |facet: &Facet| {
                 is_steep(facet)
                     && facet.span()[1] > size.bounds.low.y + VISIBLE
@@ -113,9 +124,12 @@ impl FoundScene<'_> {
             let way = meeting.with(is_side, |pair| pair.way_out(by, direction, VISIBLE, by.length()))?;
             Some(way.clear_move().length()).filter(|&depth| depth < by.length())
         };
-        let links = props.iter().flat_map(|&index| self.seatings[index].links.iter().map(move |link| (index, link)));
-        let outside = links.filter(|(_, link)| !matches!(link.other, Other::Prop(other) if props.contains(&other)));
-        Some(direction * outside.filter_map(|(index, link)| depth(index, link)).reduce(f64::max)?)
+        let is_outside = |other: &Other| !matches!(other, Other::Prop(other) if props.contains(other));
+        // A part that is right through the wall does not touch it yet.
+        let around =
+            |index: usize| self.linked(index).filter(is_outside).chain([Other::Level]).map(move |it| (index, it));
+        let depths = props.iter().flat_map(|&index| around(index)).filter_map(|(index, other)| depth(index, other));
+        Some(direction * depths.reduce(f64::max)?)
     }
 
     /// How deep the deepest of some props is in anything else.

@@ -138,7 +138,11 @@ impl FoundScene<'_> {
                 self.linked(index).any(|it| it == Other::Prop(other))
                     && self.sizes[other].is_surface_for(&self.sizes[index])
             };
-            let is_lower = |&index: &usize| self.sizes[other].bounds.high.y < self.sizes[index].bounds.high.y;
+            // A shorter book beside it is no floor.
+            let is_lower = |&index: &usize| {
+                let [own, theirs] = [index, other].map(|it| self.sizes[it].bounds);
+                theirs.high.y < own.high.y && (self.rests_on(index, other) || theirs.high.y < own.centre().y)
+            };
             carriers.iter().any(|index| is_on(index) && is_lower(index))
         };
         let longest = carriers.iter().map(|&index| self.sizes[index].sides[2]).fold(0.0, f64::max);

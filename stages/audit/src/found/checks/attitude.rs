@@ -17,7 +17,7 @@ use crate::{
 use strew_model::{Check, settings::Rest};
 
 /// A placed prop that is tilted by this many degrees, on one edge, has daylight under the other.
-pub(super) const PLACED_TILT: f64 = 8.0;
+pub(in crate::found) const PLACED_TILT: f64 = 8.0;
 /// The base that an arm is let into is less than this many times as long as the arm.
 const LONGEST_BASE: f64 = 4.0;
 /// A prop's base is its lowest part: this share of its height.

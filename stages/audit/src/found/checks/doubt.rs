@@ -5,6 +5,7 @@ use crate::{
     batch_context::is_steep,
     found::{
         balance::beyond,
+        habit::Trait,
         meeting::{Link, Other},
     },
     tolerance::VISIBLE,
@@ -40,12 +41,13 @@ const DEEPEST_BURIAL: f64 = 1.0;
 /// In metres.
 const OVER_HEAD: f64 = 1.5;
 
-/// A node with an editor's default name may be a part of the building. That is likelier than a fault if it is as long as
-/// a beam, or if there is no clear mend.
+/// A node with an editor's default name may be a part of the building. That is likelier than a fault if it is a beam or a
+/// slab, or if there is no clear mend.
 pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
     let is_unclear = matches!(flaw.remedy, Remedy::Unsure(_));
+    let is_beam = subject.size.sides[2] > BEAM && subject.scene.shapes[subject.found.shape].fills_hull;
     let is_in_doubt = subject.found.is_unnamed
-        && (is_unclear || subject.size.sides[2] > BEAM)
+        && (is_unclear || is_beam)
         && flaw.remedy != Remedy::MISPLACED
         && matches!(flaw.check, Check::Overlap | Check::Buried | Check::Propped)
         && subject.scene.threshold(flaw.check).is_none();
@@ -57,15 +59,21 @@ pub(super) fn is_stuck_in(subject: &Subject) -> bool {
     subject.scene.sinking(subject.index) > (VISIBLE + subject.size.visible_sinking()) / 2.0
 }
 
-/// Whether a prop is partly in soil, a blanket or anything else that is not dead flat, and so may give.
-pub(super) fn is_in_something_soft(subject: &Subject, link: &Link, depth: f64) -> bool {
+/// Whether a prop is in soil, a blanket or anything else that is not dead flat, and so may give.
+fn is_in_something_soft(subject: &Subject, link: &Link) -> bool {
     let is_uneven = || {
         let seam = subject.meeting(Other::Level).with(|it| !is_steep(it), |pair| pair.seam());
         2 * seam.iter().filter(|point| point.normal.y.abs() < DEAD_FLAT).count() > seam.len()
     };
     link.other == Other::Level
-        && depth < (HALF_BURIED * subject.size.height()).min(DEEPEST_BURIAL)
         && (subject.scene.terrain.surfaces[link.surface as usize].is_named_as_soil() || is_uneven())
+}
+
+/// Whether it is the only one of its kind and partly in something soft, or is large and unnamed, as a tree may be.
+pub(super) fn is_buried_for_show(subject: &Subject, link: &Link, depth: f64) -> bool {
+    let Subject { size, found, .. } = *subject;
+    let is_lone = subject.usual(Trait::Sinking).is_none() && depth < (HALF_BURIED * size.height()).min(DEEPEST_BURIAL);
+    (is_lone || (found.is_unnamed && size.sides[2] > BEAM)) && is_in_something_soft(subject, link)
 }
 
 /// Whether the highest of some props that are over head height is a cord, as under a ceiling that was never modelled.

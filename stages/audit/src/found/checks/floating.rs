@@ -139,7 +139,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     let is_sunken_part = |other: usize| {
         scene.may_be_parts(index, other)
             && scene.rests_on(other, index)
-            && sunk::sunk(&Subject::new(scene, other)).is_some_and(|sunk| sunk.is_visible)
+            && sunk::sunk(&Subject::new(scene, other)).is_some()
     };
     if scene.in_column(index).into_iter().any(is_sunken_part) {
         return None;

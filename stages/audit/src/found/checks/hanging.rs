@@ -70,6 +70,18 @@ fn is_flat_against_something(subject: &Subject) -> bool {
     size.is_upright_panel() && seating.links.iter().any(is_behind)
 }
 
+/// Whether a prop has sunk right into a shelf or a table top, and so is not under that.
+fn is_in_a_board(scene: &FoundScene, index: usize) -> bool {
+    let own = &scene.sizes[index];
+    let is_around = |link: &Link| {
+        let Other::Prop(other) = link.other else { return false };
+        let (board, centre) = (&scene.sizes[other], own.bounds.centre());
+        let is_within = board.bounds.low.cmple(centre).all() && centre.cmple(board.bounds.high).all();
+        board.is_surface_for(own) && (matches!(link.touch, Touch::Hidden) || (board.is_panel() && is_within))
+    };
+    scene.seatings[index].links.iter().any(is_around)
+}
+
 /// Whether a link bears a prop, or fixes it to the other. Otherwise they are only side by side.
 fn holds(scene: &FoundScene, index: usize, link: &Link) -> bool {
     let size = &scene.sizes[index];
@@ -128,6 +140,9 @@ pub(super) fn meant_to_stand(subject: &Subject) -> Option<(Link, usize)> {
     };
     let is_lowest = group.iter().all(|&other| (low(index), index) <= (low(other), other));
     if !is_lowest || subject.is_habit(Trait::Hangs) || group.iter().any(hangs) {
+        return None;
+    }
+    if scene.moves_with(index).into_iter().chain([index]).any(|part| is_in_a_board(scene, part)) {
         return None;
     }
     group.extend(scene.carried_by(&Vec::from_iter(group.iter().copied())));

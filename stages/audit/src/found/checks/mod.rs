@@ -8,7 +8,10 @@ mod overlap;
 mod siting;
 mod sunk;
 
-pub(super) use {attitude::is_on_edge, overlap::overlaps};
+pub(super) use {
+    attitude::{PLACED_TILT, is_on_edge},
+    overlap::overlaps,
+};
 
 use super::{
     FoundScene, SceneProp,
@@ -106,10 +109,12 @@ impl<'a> Subject<'a> {
         width(FLAT_BASE) < NARROWEST_BASE * width(1.0)
     }
 
-    /// Whether it is taken for a rock by its shape: it is large, and either lies as it fell or has no base to stand on.
+    /// Whether it is taken for a rock by its shape: it is large, and either is a lump that lies as it fell or has no base to stand on.
     fn is_boulder(&self) -> bool {
+        let is_solid = self.found.is_natural || self.scene.shapes[self.found.shape].fills_hull;
+        let is_lump = || self.found.rest == Rest::Fallen && is_solid;
         let is_round = || self.found.rest == Rest::Placed && self.found.is_unnamed && self.has_narrow_base();
-        self.size.sides[0] > BOULDER && (self.found.rest == Rest::Fallen || is_round())
+        self.size.sides[0] > BOULDER && (is_lump() || is_round())
     }
 
     fn is_habit(&self, of: Trait) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{
     Flaw, Remedy, Subject,
-    doubt::{is_driven_in, is_fitting, is_in_something_soft},
+    doubt::{is_buried_for_show, is_driven_in, is_fitting},
     floating::{PLINTH, STOREY},
 };
 use crate::{
@@ -76,7 +76,9 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         return None;
     }
     let (rise, name) = (depth - scene.bed(index), scene.name(link.other, link.surface));
-    let is_sure = depth - height <= DEEPEST_SURE;
+    // A pot is not parked out of sight while its plant shows.
+    let shows = |part: usize| scene.sizes[part].bounds.high.y > size.bounds.low.y + depth + size.visible_gap();
+    let is_sure = depth - height <= DEEPEST_SURE || scene.sunk_whole_with(index).into_iter().any(shows);
     let mut column = Vec::new();
     scene.terrain.ground.column(strew_geometry::plan(size.bounds.centre()), &mut column);
     let (low, floors) = (size.bounds.low.y, || column.iter().filter(|hit| hit.cross.y > 0.0));
@@ -99,9 +101,8 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         found.rest == Rest::Placed && !is_natural && link.other == Other::Level && (is_pitched || is_structure());
     // A flat thing only looks thinner, and one thing that is half in the soil is usually meant to be.
     let is_thinner = size.is_panel() && !size.is_upright_panel() && depth < PLINTH.min(PART_DEPTH * height);
-    let is_half_buried = usual.is_none()
-        && !is_planted
-        && (is_in_something_soft(subject, link, depth) || scene.habits.are_few_and_all_bedded(scene, index));
+    let is_half_buried =
+        !is_planted && (is_buried_for_show(subject, link, depth) || scene.habits.are_few_and_all_bedded(scene, index));
     let has_foundations = is_building && !is_natural && depth < FOUNDATIONS * height;
     let is_meant = has_foundations
         || is_built_in
@@ -111,7 +112,10 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         || is_driven_in(subject, link, depth);
     let remedy = match () {
         () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),
-        () if rise > STOREY && !is_natural && (is_building || found.is_unnamed || depth > PART_DEPTH * height) => {
+        () if rise > STOREY
+            && !is_natural
+            && ((is_building && usual.is_none()) || found.is_unnamed || depth > PART_DEPTH * height) =>
+        {
             Remedy::Unsure("it would rise by a storey, so it may be built in")
         }
         () => Remedy::Move(DVec3::Y * rise),
