@@ -12,6 +12,7 @@
 #[macro_use]
 pub mod job;
 
+mod block;
 mod build;
 mod bundle;
 mod check;

@@ -1,6 +1,7 @@
 //! What placing leaves: for each layer, part and tile, the artifacts that hold its props.
 
 use crate::{
+    block::Block,
     jobs::neighbours::{NeighbourKind, Neighbours},
     load::family::LoadedFamily,
     parent_names::ParentNames,
@@ -8,7 +9,7 @@ use crate::{
     tiles::on_tiles,
 };
 use std::{collections::BTreeMap, sync::Arc};
-use strew_audit::Role;
+use strew_audit::{Role, Siting};
 use strew_features::{PartPlan, pattern::stands::StandMap};
 use strew_geometry::{Outline, Rect, plan};
 use strew_import::GroundTiles;
@@ -84,6 +85,26 @@ pub struct PlacedPart {
 }
 
 impl PlacedPart {
+    /// What the audit holds its props to as neighbours, which is not their layer's siting again.
+    pub(crate) fn audit_rules(&self, layer: &Layer) -> strew_audit::Rules {
+        let (site, family) = (&layer.site, &self.family.settings);
+        strew_audit::Rules {
+            rest: family.rest,
+            on: site.on.clone(),
+            open_sky: site.open_sky,
+            headroom: site.headroom,
+            spacing: layer.spacing,
+            settle: family.settle,
+            bed_in: family.bed_in,
+            sink: family.sink,
+            role: self.role,
+            may_overlap: layer.overlap.own,
+            lean: family.lean,
+            against: Vec::new(),
+            siting: Siting::default(),
+        }
+    }
+
     /// The tiles where it has props.
     pub fn occupied(&self) -> impl Iterator<Item = (Tile, &KeptTile)> {
         self.kept.iter().filter(|(_, kept)| kept.count > 0).map(|(&tile, kept)| (tile, kept))
@@ -126,6 +147,8 @@ pub struct LayerSetup {
     pub faced: Option<Artifact<Outline>>,
     /// The ground that is shut in. A layer under open sky has no need of it.
     pub enclosed: Option<Artifact<Vec<strew_gate::Foothold>>>,
+    /// The sparse layers before it, merged. Only a layer that is sparse itself has these, though they may be none.
+    pub(crate) blocks: Option<Vec<Arc<Block>>>,
 }
 
 /// A part's plan, with what its jobs read.

@@ -1,8 +1,8 @@
 //! How far around a prop the audit must be able to see, in metres.
 
-use crate::Siting;
+use crate::{Batch, Siting, checks::Checks};
 use strew_geometry::{Outline, Rect, plan};
-use strew_model::Prop;
+use strew_model::{Prop, settings};
 
 /// More than any gap that counts as touching, or any doubt about where a ground's edge is.
 const SPARE: f64 = 0.25;
@@ -31,6 +31,12 @@ pub fn of_groups(extents: impl Iterator<Item = (u64, Rect)>) -> f64 {
 pub fn of_landmarks(siting: &Siting, prop_reach: f64) -> f64 {
     let yards = if siting.avoid.is_empty() { 0.0 } else { Outline::ENCLOSURE_REACH };
     siting.away.iter().map(|away| away.distance + SPARE).fold(yards, f64::max) + prop_reach
+}
+
+/// The box of each of a layer's props, which reach `prop_reach`. An earlier prop matters only if it reaches into one.
+pub fn boxes_of<'a>(layer: impl Iterator<Item = &'a Batch<'a>>, prop_reach: f64, audit: &settings::Audit) -> Vec<Rect> {
+    let reach = prop_reach + SPARE + Checks::new(audit).limits().floating;
+    layer.flat_map(|batch| batch.props).map(|prop| Rect::around(plan(prop.spot), reach)).collect()
 }
 
 /// The spots of other props, which reach `other_reach`, that could touch one or break its `spacing`.

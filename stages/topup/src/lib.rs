@@ -17,6 +17,6 @@ pub use select::{
     Allocation, NodeCount, Rank, RankLimits, Selection, Survivors, allocate, select, still_wanted, survivors,
 };
 pub use thin::{
-    Halo, Verdicts, arrived, border, conflict_reach, inner_rect, make_room, owned_by, removed, spaced_spots, thin,
-    thinning_reach, vacant,
+    Halo, Verdicts, arrived, border, conflict_reach, inner_rect, make_room, merge, owned_by, removed, spaced_spots,
+    tested_boxes, thin, thinning_reach, vacant,
 };

@@ -5,7 +5,9 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
 use strew_geometry::{PlanGrid, Rect, packed, plan};
-use strew_model::{CLEARANCE, KeepOut, Occupants, Reason, Refusal, Seated, Seats, SizedTile, Spot};
+use strew_model::{
+    CLEARANCE, KeepOut, MergedProps, Occupants, Reason, Refusal, Seated, Seats, SizedTile, Spot, settings::Rest,
+};
 
 /// A drop is blamed on `spacing` if that is this many of the prop's radii or more, and otherwise on overlap. The rule
 /// that excludes more ground is the one to loosen.
@@ -69,6 +71,20 @@ impl Halo {
     pub fn earlier(&self) -> impl Iterator<Item = &[Seated]> {
         self.ends.iter().scan(0, |start, &end| Some(&self.earlier[std::mem::replace(start, end)..end]))
     }
+}
+
+/// The footprints of several earlier parts on one tile, each list with a number to know it by.
+pub fn merge<'a>(parts: impl Iterator<Item = (usize, &'a [Seated])> + Clone) -> MergedProps<Seated> {
+    MergedProps::new(parts.map(|(number, seated)| (number, widest(seated.iter()), seated)))
+}
+
+/// The box of each prop that `thin` tests. A merged prop of an earlier layer matters only if it reaches into one.
+pub fn tested_boxes(own: &Occupants, around: &[Seated]) -> Vec<Rect> {
+    let tested = || own.seated.iter().chain(around);
+    let crown = if own.rest == Rest::Planted { widest_crown(tested(), own) } else { 0.0 };
+    // Twice the clearance, so that rounding loses none.
+    let reach = widest(tested()).max(crown) + 2.0 * CLEARANCE;
+    tested().map(|seated| Rect::around(plan(seated.prop.spot), reach)).collect()
 }
 
 /// One tile's share of props that were seated in groups, such as piles.

@@ -3,7 +3,7 @@
 use crate::{
     failure::Result,
     jobs::{
-        audit::{Check, Enclosed, Extents, Named, Nearby, Props, Spread},
+        audit::{Check, Enclosed, Extents, Merged, Named, Nearby, Props, Spread},
         cover::Exposure,
     },
     place::layer_driver::{EarlierPart, LayerDriver},
@@ -17,7 +17,7 @@ use std::{
 use strew_audit::{Role, Roofed, Rules, Siting, compare_censuses, reach};
 use strew_geometry::Rect;
 use strew_model::{
-    Census, Diagnostic, Finding, MOST_ITEMISED, Pick, Placed, Reading, ReadingCounts, Tile,
+    Census, Diagnostic, Finding, MOST_ITEMISED, Placed, Reading, ReadingCounts, Tile,
     settings::{Amount, Audit, Layer, Rest},
 };
 use strew_runner::{Artifact, Digest};
@@ -41,9 +41,9 @@ struct AuditedPart<'a> {
 }
 
 impl<'a> AuditedPart<'a> {
-    /// As a neighbour, which is not held to its layer's siting again.
+    /// As a neighbour.
     fn new(EarlierPart { layer, part }: EarlierPart<'a>) -> Self {
-        Self::with(layer, part, part.role, Siting::default(), Vec::new())
+        Self { layer, part, rules: Arc::new(part.audit_rules(layer)) }
     }
 
     /// A prop that is held by hand may be anywhere, though one that leans still needs something to lean on.
@@ -55,26 +55,7 @@ impl<'a> AuditedPart<'a> {
         };
         let against = if needs_wall { layer.site.against.clone() } else { Vec::new() };
         let siting = if is_held { Siting::default() } else { Siting::of(layer) };
-        Self::with(layer, part, part.role.after_losses(has_lost_any), siting, against)
-    }
-
-    fn with(layer: &'a Layer, part: &'a PlacedPart, role: Role, siting: Siting, against: Vec<Pick>) -> Self {
-        let (site, family) = (&layer.site, &part.family.settings);
-        let rules = Rules {
-            rest: family.rest,
-            on: site.on.clone(),
-            open_sky: site.open_sky,
-            headroom: site.headroom,
-            spacing: layer.spacing,
-            settle: family.settle,
-            bed_in: family.bed_in,
-            sink: family.sink,
-            role,
-            may_overlap: layer.overlap.own,
-            lean: family.lean,
-            against,
-            siting,
-        };
+        let rules = Rules { role: part.role.after_losses(has_lost_any), siting, against, ..part.audit_rules(layer) };
         Self { layer, part, rules: Arc::new(rules) }
     }
 
@@ -93,6 +74,7 @@ impl<'a> AuditedPart<'a> {
 struct AuditJobs<'a> {
     layer: &'a LayerDriver<'a>,
     own: Vec<AuditedPart<'a>>,
+    /// Those that are in none of the layer's blocks.
     earlier: Vec<AuditedPart<'a>>,
     /// The earlier parts that `avoid` and `away` name.
     named: Vec<AuditedPart<'a>>,
@@ -136,7 +118,7 @@ impl<'a> AuditJobs<'a> {
         Ok(Self {
             layer,
             own: parts.iter().enumerate().map(subject).collect(),
-            earlier: layer.obstacles().map(AuditedPart::new).collect(),
+            earlier: layer.unmerged.iter().map(|&(earlier, _)| AuditedPart::new(earlier)).collect(),
             named: layer.parts_named(&siting.picks()).map(AuditedPart::new).collect(),
             reach: prop_reach + spread,
             landmark_reach: reach::of_landmarks(&siting, prop_reach),
@@ -171,10 +153,16 @@ impl<'a> AuditJobs<'a> {
                 around(audited, self.landmark_reach)?.map(|props| Named { name: audited.layer.name.clone(), props }),
             );
         }
+        let (tile_size, reach) = (self.layer.tile_size(), self.reach);
+        let blocks = Vec::from_iter(self.layer.blocks.iter().filter_map(|block| {
+            let margin = reach::of_neighbours(0.0, reach, block.reach);
+            block.neighbours(tile.rect(tile_size).intersection(self.bounds).grown(margin), tile_size)
+        }));
         Ok(Check {
             ground: self.layer.ground(tile, self.reach.max(self.landmark_reach))?,
             props: self.own.iter().filter_map(|audited| audited.props(audited.on(tile))).collect(),
             neighbours,
+            merged: (!blocks.is_empty()).then_some(Merged { blocks, reach }),
             named,
             audit: self.settings.clone(),
             itemised: self.itemised,

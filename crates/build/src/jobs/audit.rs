@@ -7,6 +7,7 @@ use crate::{
         kind::Output,
         settings::{ASSETS, NEARBY_PROPS, WINDOW},
     },
+    jobs::merged::{FoundProps, MergedNeighbours},
 };
 use serde::{Deserialize, Serialize};
 use std::{any::Any, slice::from_ref, sync::Arc};
@@ -53,6 +54,7 @@ jobs! {
         ground: Artifact<Terrain>,
         props: Vec<Props> => NEARBY_PROPS,
         neighbours: Vec<Props> => NEARBY_PROPS,
+        merged: Option<Merged> => NEARBY_PROPS,
         named: Vec<Named> => NEARBY_PROPS,
         audit: Arc<Audit> => Key("audit"),
         itemised: bool,
@@ -65,7 +67,9 @@ jobs! {
         let named = named.iter().zip(&loaded).flat_map(|(Named { name, props }, loaded)| {
             batches(from_ref(props), loaded).into_iter().map(|batch| Batch { layer: name, ..batch })
         });
-        let (subjects, neighbours) = (batches(props, &own), batches(neighbours, &others));
+        let (subjects, mut neighbours) = (batches(props, &own), batches(neighbours, &others));
+        let found = merged.as_ref().map(|merged| merged.near(inputs, &subjects, &neighbours, audit)).transpose()?;
+        neighbours.extend(found.iter().flatten().map(FoundProps::batch));
         let mut verdict = strew_audit::audit_among(&ground, &subjects, &neighbours, &Vec::from_iter(named), audit);
         let reading_counts = ReadingCounts::of(&verdict.readings);
         if !itemised {
@@ -88,6 +92,27 @@ job_struct! {
 job_struct! {
     /// Earlier props that `avoid` or `away` names, with their layer's name.
     Named { name: String, props: Props }
+}
+
+job_struct! {
+    /// The blocks of earlier layers, and how far from its spot a prop under audit reaches.
+    Merged { blocks: Vec<MergedNeighbours> => NEARBY_PROPS, reach: f64 => WINDOW }
+}
+
+impl Merged {
+    /// The props near the subjects, or near the others of their layer, which may bear them.
+    fn near(
+        &self,
+        inputs: &Inputs,
+        subjects: &[Batch],
+        neighbours: &[Batch],
+        audit: &Audit,
+    ) -> Result<Vec<FoundProps>> {
+        let is_own = |batch: &&Batch| subjects.iter().any(|subject| subject.layer == batch.layer);
+        let boxes = strew_audit::reach::boxes_of(subjects.iter().chain(neighbours).filter(is_own), self.reach, audit);
+        let found: Vec<_> = self.blocks.iter().map(|block| block.reaching(inputs, &boxes)).collect::<Result<_>>()?;
+        Ok(found.into_iter().flatten().collect())
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -7,6 +7,7 @@ pub mod fields;
 pub mod fill;
 pub mod gate;
 pub mod import;
+pub(crate) mod merged;
 pub(crate) mod mix;
 pub(crate) mod neighbours;
 pub mod orient;
@@ -25,6 +26,7 @@ pub fn kinds() -> impl Iterator<Item = &'static JobKind> {
         fields::KINDS,
         gate::KINDS,
         import::KINDS,
+        merged::KINDS,
         orient::KINDS,
         seat::KINDS,
         fill::KINDS,

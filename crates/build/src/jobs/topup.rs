@@ -6,8 +6,12 @@ use crate::{
         field::borrowed,
         settings::{NEARBY_PROPS, TILE_SIZE, TILES, WINDOW},
     },
-    jobs::neighbours::{NeighbourKind, Neighbours, with_occupants},
+    jobs::{
+        merged::MergedFootprints,
+        neighbours::{NeighbourKind, Neighbours, with_occupants},
+    },
 };
+use std::cell::LazyCell;
 use strew_geometry::{Rect, plan};
 use strew_model::{Catalogue, GatedSpots, KeepOut, Occupants, Placed, Seated, Seats, SizedTile, Spot, settings::Rest};
 use strew_runner::Artifact;
@@ -48,6 +52,7 @@ jobs! {
         keep_out: KeepOut => Key("collide"),
         radius: f64 => Says("the size of the props changed"),
         earlier: Vec<NeighbourKind> => NEARBY_PROPS,
+        merged: Vec<MergedFootprints> => NEARBY_PROPS,
         deleted: Vec<u64> => Says("the hand edits changed"),
     } -> Verdicts,
     |inputs| {
@@ -55,7 +60,10 @@ jobs! {
         let own = Occupants { seated: &seats.seated, catalogue: &catalogue, rest: *rest, spacing: *spacing, keep_out: *keep_out };
         let catalogues = inputs.all(&Vec::from_iter(earlier.iter().map(|kind| kind.catalogue)))?;
         let earlier = earlier.iter().zip(&catalogues).zip(halo.earlier());
-        let earlier = Vec::from_iter(earlier.map(|((kind, catalogue), seated)| kind.occupants(catalogue, seated)));
+        let mut earlier = Vec::from_iter(earlier.map(|((kind, catalogue), seated)| kind.occupants(catalogue, seated)));
+        let boxes = LazyCell::new(|| strew_topup::tested_boxes(&own, &halo.around));
+        let found: Vec<_> = merged.iter().map(|block| block.reaching(inputs, &boxes)).collect::<Result<_, _>>()?;
+        earlier.extend(found.iter().flatten().map(|found| found.occupants()));
         strew_topup::thin(*square, &own, &[&halo.around], &earlier, *radius, deleted)
     };
 

@@ -1,11 +1,12 @@
 //! Asks for what a layer's jobs read around each tile: its ground, and the outlines that its rules refer to.
 
 use crate::{
+    block::Block,
     context::Context,
     failure::{Result, blame},
     jobs::{cover, gate, import, mix::MixFamily},
     load::{masks, project::LoadedProject},
-    place::fields::FieldJobs,
+    place::{fields::FieldJobs, merging},
     placed::{LayerSetup, PlacedLayer, PlacedPart},
 };
 use std::{collections::BTreeSet, sync::Arc};
@@ -24,6 +25,11 @@ pub struct LayerDriver<'a> {
     pub layer: &'a Layer,
     pub(crate) setup: LayerSetup,
     earlier: Vec<&'a PlacedLayer>,
+    /// The earlier parts that it stands on or goes against.
+    platforms: Vec<EarlierPart<'a>>,
+    /// Between them, these two hold its `obstacles`. It keeps out of all of a block by its own `collide`.
+    pub(crate) blocks: Vec<Arc<Block>>,
+    pub(crate) unmerged: Vec<(EarlierPart<'a>, KeepOut)>,
 }
 
 /// A part of an earlier layer.
@@ -71,11 +77,43 @@ impl<'a> LayerDriver<'a> {
             enclosed: (!layer.site.open_sky && !layer.site.any_face)
                 .then(|| context.run(&layer.id, None, &search))
                 .transpose()?,
+            blocks: None,
         };
-        let mut driver = Self { context, project, layer, setup, earlier };
+        let mut driver = Self::with(context, project, layer, setup, earlier);
         driver.setup.rules = Arc::new(rules.at_walls(driver.bounds_of(&layer.site.against)));
         driver.setup.ground = driver.ground_tiles(&layer.id, driver.setup.rules.window)?;
-        Ok(driver)
+        driver.setup.blocks = merging::blocks_before(context, &driver.earlier, index, &driver.setup.ground)?;
+        Ok(driver.with_obstacles())
+    }
+
+    fn with(
+        context: &'a Context<'a>,
+        project: &'a LoadedProject,
+        layer: &'a Layer,
+        setup: LayerSetup,
+        earlier: Vec<&'a PlacedLayer>,
+    ) -> Self {
+        let (platforms, blocks, unmerged) = Default::default();
+        let driver = Self { context, project, layer, setup, earlier, platforms, blocks, unmerged };
+        Self { platforms: driver.earlier_parts(|earlier| rests_on(layer, earlier)).collect(), ..driver }
+    }
+
+    /// Lists `blocks` and `unmerged` once, since every tile asks for them.
+    fn with_obstacles(self) -> Self {
+        let obstacles = self.earlier.iter().filter(|placed| self.is_obstacle(&placed.settings));
+        let obstacles = Vec::from_iter(obstacles.map(|&placed| (placed, self.keep_out(&placed.settings))));
+        let is_plain = |&layer: &usize| {
+            let found = obstacles.binary_search_by_key(&layer, |(placed, _)| placed.index());
+            found.is_ok_and(|place| obstacles[place].1 == self.layer.site.collide.into())
+        };
+        let blocks = self.setup.blocks.iter().flatten().filter(|block| block.layers.iter().all(is_plain));
+        let (blocks, mut unmerged) = (Vec::from_iter(blocks.cloned()), Vec::new());
+        for &(placed, keep_out) in &obstacles {
+            let is_merged = blocks.iter().any(|block| block.layers.contains(&placed.index()));
+            let parts = if is_merged { &placed.parts[..placed.held_parts] } else { &placed.parts[..] };
+            unmerged.extend(parts.iter().map(|part| (EarlierPart { layer: &placed.settings, part }, keep_out)));
+        }
+        Self { blocks, unmerged, ..self }
     }
 
     /// The driver that `placed` had, to ask for further jobs with.
@@ -85,7 +123,7 @@ impl<'a> LayerDriver<'a> {
         earlier: Vec<&'a PlacedLayer>,
         placed: &'a PlacedLayer,
     ) -> Self {
-        Self { context, project, layer: &placed.settings, setup: placed.setup.clone(), earlier }
+        Self::with(context, project, &placed.settings, placed.setup.clone(), earlier).with_obstacles()
     }
 
     /// Covers all that a tile's jobs read of it, but for the settings, the files, and the props of earlier layers.
@@ -94,7 +132,8 @@ impl<'a> LayerDriver<'a> {
     pub(crate) fn digest(&self) -> Digest {
         let LayerSetup { index, rules, faced, enclosed, .. } = &self.setup;
         let families = BTreeSet::from_iter(self.earlier_parts(|_| true).map(|it| (&it.layer.id, &it.part.family.name)));
-        Digest::of_value(&(index, rules, faced, enclosed, families))
+        let blocks = Vec::from_iter(self.blocks.iter().map(|block| block.parts));
+        Digest::of_value(&(index, rules, faced, enclosed, families, blocks))
     }
 
     pub(crate) fn fields(&self) -> FieldJobs<'a> {
@@ -145,9 +184,11 @@ impl<'a> LayerDriver<'a> {
 
     /// The parts of earlier layers that this one keeps out of: all but those that it meets as it does the level, or overlaps.
     pub(crate) fn obstacles(&self) -> impl Iterator<Item = EarlierPart<'a>> {
-        self.earlier_parts(|layer| {
-            !rests_on(self.layer, layer) && !names_layer(&self.layer.overlap.layers, &layer.name)
-        })
+        self.earlier_parts(|layer| self.is_obstacle(layer))
+    }
+
+    fn is_obstacle(&self, earlier: &Layer) -> bool {
+        !rests_on(self.layer, earlier) && !names_layer(&self.layer.overlap.layers, &earlier.name)
     }
 
     /// What this layer's props keep out of, of the props of `other`, which may be itself.
@@ -220,7 +261,7 @@ impl<'a> LayerDriver<'a> {
         if let Amount::Hide(hide) = &self.layer.amount {
             ground = self.context.run(&subject(), Some(tile), &cover::Without { ground, hide: hide.meshes.clone() })?;
         }
-        let platforms = self.earlier_parts(|layer| rests_on(self.layer, layer)).map(|earlier| {
+        let platforms = self.platforms.iter().map(|earlier| {
             earlier.as_platforms(tile.rect(tile_size).grown(margin + earlier.part.family.size.reach), tile_size)
         });
         let platforms: Vec<_> = platforms.filter(|group| !group.placed.is_empty()).collect();

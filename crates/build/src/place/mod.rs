@@ -12,6 +12,7 @@ mod held;
 pub(crate) mod landmarks;
 pub(crate) mod layer;
 pub(crate) mod layer_driver;
+mod merging;
 mod nodes;
 mod obstacle;
 mod part_driver;

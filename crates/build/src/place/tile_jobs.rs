@@ -3,7 +3,7 @@
 use crate::{
     failure::Result,
     job::field::JobField,
-    jobs::{features, fields, gate, neighbours::Neighbours, orient, seat, topup},
+    jobs::{features, fields, gate, merged::MergedFootprints, neighbours::Neighbours, orient, seat, topup},
     load::family::LoadedFamily,
     place::{layer_driver::LayerDriver, spawn_area::SpawnArea},
     placed::{KeptTile, PartSetup, PlacedPart, TriedTile},
@@ -281,11 +281,19 @@ impl<'a> TileJobs<'a> {
         Ok(BTreeMap::from_iter(handed))
     }
 
-    /// The props already in place that could matter to one of these in `rect`.
-    pub(crate) fn neighbours(&self, rect: Rect) -> Vec<Neighbours> {
-        let earlier =
-            self.layer.obstacles().filter_map(|it| self.near(it.part, rect, 0.0, self.layer.keep_out(it.layer)));
-        earlier.chain(self.siblings_near(self.siblings.iter().copied(), rect)).collect()
+    /// The props already in place that could matter to one of these in `rect`: those in blocks, and the others.
+    pub(crate) fn neighbours(&self, rect: Rect) -> (Vec<MergedFootprints>, Vec<Neighbours>) {
+        let (layer, size) = (self.layer, self.family.size);
+        let merged = layer.blocks.iter().filter_map(|block| {
+            let reach = conflict_reach(0.0, size.reach.max(size.radius), block.reach);
+            block.footprints(
+                rect.intersection(self.bounds).grown(reach),
+                layer.layer.site.collide.into(),
+                layer.tile_size(),
+            )
+        });
+        let earlier = layer.unmerged.iter().filter_map(|&(it, keep_out)| self.near(it.part, rect, 0.0, keep_out));
+        (merged.collect(), earlier.chain(self.siblings_near(self.siblings.iter().copied(), rect)).collect())
     }
 
     /// The same among some parts of its own layer.
@@ -344,7 +352,8 @@ impl<'a> TileJobs<'a> {
         let square = self.layer.context.square(tile);
         let window = square.rect().grown(self.thinning_reach());
         let around = on_tiles(tried, window, square.size).filter(|(other, _)| **other != tile);
-        let (earlier, kinds) = self.neighbours(window).into_iter().map(|it| (it.footprints, it.kind)).unzip();
+        let (merged, unmerged) = self.neighbours(window);
+        let (earlier, kinds) = unmerged.into_iter().map(|it| (it.footprints, it.kind)).unzip();
         let (size, spacing) = (self.family.size, self.layer.layer.spacing);
         let around = around.map(|(_, tried)| tried.border).collect();
         let halo =
@@ -359,6 +368,7 @@ impl<'a> TileJobs<'a> {
             keep_out: self.layer.layer.keep_out(),
             radius: self.thinning_radius(),
             earlier: kinds,
+            merged,
             deleted,
         };
         let verdicts = self.run(tile, &job)?;

@@ -85,7 +85,8 @@ fn cover_seam(part: &PartDriver, subject: &str, bare: &Seam, sizes: CoverSize) -
 /// Seats one pass's proposals on a tile, and adds those that fail to `counts`.
 fn try_tile(jobs: &TileJobs, tile: Tile, proposals: Vec<Proposal>, counts: &mut CandidateCounts) -> Result<CoverTry> {
     let (context, assets, rest) = (jobs.layer.context, jobs.family.catalogue, jobs.family.settings.rest);
-    let earlier = jobs.neighbours(Rect::of(proposals.iter().map(|proposal| proposal.at)));
+    // Cover asks for no number of props, so it is not among the sparse layers, which search blocks.
+    let (_, earlier) = jobs.neighbours(Rect::of(proposals.iter().map(|proposal| proposal.at)));
     let spots = jobs.admit(tile, context.runner.lend_value("the spots to try", proposals))?;
     let seats = jobs.run(tile, &cover::Vacant { seats: jobs.try_spots(tile, spots)?.seats, assets, rest, earlier })?;
     counts.absorb(&*context.get(&format!("{} vacant", jobs.name), Some(tile), &topup::Refusals { spots, seats })?);
