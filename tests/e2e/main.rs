@@ -83,6 +83,7 @@ mod usd;
 mod variety;
 mod waking;
 mod watched_edits;
+mod watched_heights;
 mod watching;
 mod water;
 mod why;

@@ -99,6 +99,11 @@ impl<'a> Context<'a> {
         self.files.lend(&self.runner, name, companions)
     }
 
+    /// The same for a file of a heightmap.
+    pub(crate) fn lend_heights(&self, name: &str) -> Result<Artifact<Source>> {
+        self.files.lend_heights(&self.runner, name)
+    }
+
     /// The runner's tallies, summed by stage. Every stage has an entry, whether or not it had work.
     pub(crate) fn tallies(&self, export: Option<Tally>) -> BTreeMap<&'static str, Tally> {
         let mut stages: BTreeMap<&str, Tally> = Stage::ALL.map(|stage| (stage.name(), Tally::default())).into();
@@ -194,19 +199,17 @@ pub struct Phase<'a> {
 impl Phase<'_> {
     /// Does `work` on every item in parallel. Results and errors come back in the items' order.
     pub fn each<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> Result<T> + Sync) -> Result<Vec<T>> {
-        let results: Vec<Mutex<Option<Result<T>>>> = items.iter().map(|_| Mutex::default()).collect();
-        in_parallel(items.len(), &|index| {
-            let result = work(&items[index]);
-            *locked(&results[index]) = Some(result);
+        side_by_side(items, |item| {
+            let result = work(item);
             self.progress.step();
-        });
-        gather(results.into_iter().filter_map(|slot| slot.into_inner().ok().flatten()))
+            result
+        })
     }
 
-    /// As `each`, but after a hand edit a watch skips the items that it cannot have reached. See [`Reuse`].
+    /// As `each`, but after an edit of props or heights a watch skips the items that it cannot have reached. See [`Reuse`].
     ///
     /// `key` names the work, and `about` gives an item's tile and inputs. Between them they must cover all that `work`
-    /// reads, but for the settings, the files, and the props of earlier layers.
+    /// reads, but for the settings, the files, the ground on tiles and the props of earlier layers.
     pub(crate) fn steps<I: Sync, T: Clone + Send + 'static>(
         &self,
         key: Digest,
@@ -224,6 +227,16 @@ impl Drop for Phase<'_> {
     fn drop(&mut self) {
         tracing::debug!("{} took {:.1?}", self.name, self.started.elapsed());
     }
+}
+
+/// As [`Phase::each`], but it tells nobody how far it has got.
+pub(crate) fn side_by_side<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> Result<T> + Sync) -> Result<Vec<T>> {
+    let results: Vec<Mutex<Option<Result<T>>>> = items.iter().map(|_| Mutex::default()).collect();
+    in_parallel(items.len(), &|index| {
+        let result = work(&items[index]);
+        *locked(&results[index]) = Some(result);
+    });
+    gather(results.into_iter().filter_map(|slot| slot.into_inner().ok().flatten()))
 }
 
 /// Hands out indices in order, so that threads work on neighbouring tiles and share what is in memory.

@@ -23,6 +23,8 @@ pub(crate) struct Files {
     tracker: Tracker,
     /// A file that holds many props is asked for once for each.
     lent: Mutex<BTreeMap<(String, Companions, bool), Artifact<Source>>>,
+    /// The files of heightmaps, by name.
+    lent_heights: Mutex<BTreeMap<String, Artifact<Source>>>,
     /// Whether the pipeline or the command line asks for a Godot format.
     pub is_for_godot: bool,
 }
@@ -37,6 +39,7 @@ impl Files {
             own_folders: [absolute(&options.out()), absolute(&options.cache())],
             tracker,
             lent: Mutex::default(),
+            lent_heights: Mutex::default(),
             is_for_godot: false,
         }
     }
@@ -128,6 +131,24 @@ impl Files {
         if let Some(&artifact) = lent().get(&key) {
             return Ok(artifact);
         }
+        let (digest, source) = self.read_source(name, companions, import_file)?;
+        let artifact = runner.lend_file(&format!("`{name}`"), digest, source);
+        lent().insert(key, artifact);
+        Ok(artifact)
+    }
+
+    /// Lends a file of a heightmap. It outlasts the build, so the heights need not be stored.
+    pub fn lend_heights(&self, runner: &Runner, name: &str) -> Result<Artifact<Source>> {
+        if let Some(&artifact) = locked(&self.lent_heights).get(name) {
+            return Ok(artifact);
+        }
+        let (digest, source) = self.read_source(name, Companions::None, None)?;
+        let artifact = runner.lend_lasting_file(&format!("`{name}`"), digest, source);
+        locked(&self.lent_heights).insert(name.into(), artifact);
+        Ok(artifact)
+    }
+
+    fn read_source(&self, name: &str, companions: Companions, import_file: Option<&[u8]>) -> Result<(Digest, Source)> {
         let bytes = self.read(name).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => self.missing(name),
             _ => Code::UnreadableFile
@@ -145,12 +166,10 @@ impl Files {
             digest = digest.and(ImportFile::COMPANION.as_bytes()).and(text);
             source.companions.insert(ImportFile::COMPANION.into(), text.into());
         }
-        let artifact = runner.lend_file(&format!("`{name}`"), digest, source);
-        lent().insert(key, artifact);
-        Ok(artifact)
+        Ok((digest, source))
     }
 
-    /// Covers the name and content of every file that has been lent.
+    /// Covers the name and content of every file that has been lent, unless only as heights.
     pub fn digest(&self) -> Digest {
         Digest::of_value(&Vec::from_iter(locked(&self.lent).values()))
     }

@@ -7,23 +7,32 @@ use crate::{
     load::project::LoadedProject,
     place::{layer, layer_driver::LayerDriver},
     placed::PlacedLayer,
+    reuse::{Reuse, Start},
     snapshot::BuiltLayer,
 };
 use std::sync::OnceLock;
-use strew_model::Diagnostic;
+use strew_model::{Diagnostic, Tile};
 use strew_runner::{Digest, Error};
 
 /// Up to the layer at `last`. By default, the last that the options ask for.
 pub(crate) fn build_layers(context: &Context, project: &LoadedProject, last: Option<usize>) -> Result<Vec<BuiltLayer>> {
     let count = last.map_or(context.options.narrowing.layer_count(&context.settings.layers), |last| last + 1);
-    let is_hand_edit = context.reuse.is_some_and(|reuse| {
-        // An edit can widen a family's size, which decides how far jobs look.
-        let sizes = project.measured_families().into_iter().map(|family| [family.size.radius, family.size.reach]);
-        reuse.begin(&context.settings, Digest::of_value(&(context.files.digest(), Vec::from_iter(sizes))))
-    });
-    let layers = if is_hand_edit { overlapped(context, project, count) } else { in_turn(context, project, count) }?;
+    let layers = match context.reuse.map(|reuse| begin(context, project, reuse)).transpose()? {
+        None | Some(Start::First) => in_turn(context, project, count),
+        Some(Start::Afresh | Start::Skipping) => overlapped(context, project, count),
+    }?;
     context.journal.turn_to(None);
     Ok(layers)
+}
+
+/// Has `reuse` find where the ground has changed, by cutting again all that the last builds read.
+fn begin(context: &Context, project: &LoadedProject, reuse: &Reuse) -> Result<Start> {
+    let start = reuse.begin(&context.settings, context.files.digest().then(project.basis_of_steps()));
+    let (level, key) = (&project.level, Digest::of(b"ground"));
+    let about = |&(tile, margin): &(Tile, f64)| (tile, level.whole.digest().and(&margin.to_le_bytes()));
+    context
+        .steps("ground", key, &reuse.grounds_read(), about, |&(tile, margin)| level.ground(context, tile, margin))?;
+    Ok(start)
 }
 
 fn place<'a>(

@@ -8,6 +8,8 @@ use std::{
 
 /// Each job's key, by a hash of its name and label.
 pub(crate) type Keys = DigestMap<Digest, Digest>;
+/// The same in the order asked for, which is far quicker to add to. Of two with one name and label, the later counts.
+pub(crate) type KeyList = Vec<(Digest, Digest)>;
 
 pub(crate) struct History {
     /// The jobs of the last build that asked for all of them.
@@ -16,15 +18,14 @@ pub(crate) struct History {
     since: PathBuf,
 }
 
-fn read(path: &Path) -> Keys {
+fn read(path: &Path) -> KeyList {
     codec::unseal(&fs::read(path).unwrap_or_default()).and_then(codec::decode).unwrap_or_default()
 }
 
-#[expect(clippy::disallowed_methods, reason = "they are sorted here")]
-fn write(path: &Path, keys: &Keys) -> io::Result<()> {
-    // A list of pairs has the same bytes as a table.
-    let mut pairs = Vec::from_iter(keys.iter().map(|(identity, key)| (*identity, *key)));
-    pairs.sort_unstable();
+fn write(path: &Path, mut pairs: KeyList) -> io::Result<()> {
+    pairs.reverse();
+    pairs.sort_by_key(|&(identity, _)| identity);
+    pairs.dedup_by_key(|&mut (identity, _)| identity);
     let bytes = codec::seal(&codec::encode(&pairs));
     if fs::read(path).is_ok_and(|old| old == bytes) { Ok(()) } else { write_whole(path, &bytes) }
 }
@@ -36,19 +37,17 @@ impl History {
     }
 
     pub fn read(&self) -> Keys {
-        let mut keys = read(&self.whole);
-        keys.extend(read(&self.since));
-        keys
+        read(&self.whole).into_iter().chain(read(&self.since)).collect()
     }
 
-    pub fn replace(&self, keys: &Keys) -> io::Result<()> {
+    pub fn replace(&self, keys: KeyList) -> io::Result<()> {
         write(&self.whole, keys)?;
         fs::remove_file(&self.since).or_else(|error| if self.since.exists() { Err(error) } else { Ok(()) })
     }
 
-    pub fn add(&self, keys: &Keys) -> io::Result<()> {
+    pub fn add(&self, keys: KeyList) -> io::Result<()> {
         let mut since = read(&self.since);
         since.extend(keys);
-        write(&self.since, &since)
+        write(&self.since, since)
     }
 }

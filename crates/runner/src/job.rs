@@ -48,7 +48,7 @@ pub trait Job: Serialize + DeserializeOwned {
     /// `stage.step`
     const NAME: &'static str;
     /// Whether a large output that was quick to make may be left out of the cache, and be made again when it is read.
-    /// Such a job must read no lent file, since those are gone after the build.
+    /// Any file that such a job reads must be lent with `lend_lasting_file`, since the others are gone after the build.
     const IS_TRANSIENT: bool = false;
     type Output: Value;
 

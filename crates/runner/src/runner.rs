@@ -6,7 +6,7 @@ use crate::{
     codec,
     digest::DigestMap,
     erased::{AnyJob, Decode, Kind, decode_shared},
-    history::{History, Keys},
+    history::{History, KeyList, Keys},
     job::Origin,
     locked,
     memory::{Shared, Slot},
@@ -53,7 +53,7 @@ pub struct Rerun {
 struct Requests {
     /// Each job's output, by its key.
     outputs: DigestMap<Digest, Digest>,
-    keys: Keys,
+    keys: KeyList,
     tallies: BTreeMap<&'static str, Tally>,
     lent_files: DigestMap<Slot, Shared>,
     lent_values: DigestMap<Slot, Shared>,
@@ -144,12 +144,17 @@ impl Runner {
         artifact
     }
 
+    /// As `lend_file`, but the file stays in the build's `Results`, so that a transient job may read it.
+    pub fn lend_lasting_file<T: Value>(&self, name: &str, digest: Digest, value: T) -> Artifact<T> {
+        let artifact = Artifact::new(digest);
+        self.lend(artifact.slot(), Arc::new(value));
+        locked(&self.requests).origins.insert(digest, name.into());
+        artifact
+    }
+
     /// Lends a small value that no job made. Unlike a file, it stays in the build's `Results`.
     pub fn lend_value<T: Value>(&self, name: &str, value: T) -> Artifact<T> {
-        let artifact = Artifact::new(Digest::of_value(&value));
-        self.lend(artifact.slot(), Arc::new(value));
-        locked(&self.requests).origins.insert(artifact.digest(), name.into());
-        artifact
+        self.lend_lasting_file(name, Digest::of_value(&value), value)
     }
 
     /// The first stays. Of two recipes for one output, only the first is sure not to need that output itself.
@@ -209,7 +214,7 @@ impl Runner {
             requests.origins.insert(output, format!("the result of {name} for {label}"));
         }
         let is_first = requests.outputs.insert(key, output).is_none();
-        requests.keys.insert(identity, key);
+        requests.keys.push((identity, key));
         asked::record(|asked| {
             asked.digests.extend([key, output]);
             asked.names.extend(is_first.then_some(name));
@@ -341,21 +346,22 @@ impl Runner {
         Results { cache: self.cache.clone(), lent_values: Arc::new(requests.lent_values.clone()), _pinned: used }
     }
 
-    /// Ends a build: writes its new entries, and records it as the one to explain the next against.
+    /// Ends a build, once: writes its new entries, and records it as the one to explain the next against.
     pub fn finish(&self) -> io::Result<()> {
         self.finish_keeping(&[], &|_| {})
     }
 
     /// The same for a build that could skip work. `retired` is what could be skipped before it, and no longer can.
     pub fn finish_keeping(&self, retired: &[Asked], skippable: Skippable) -> io::Result<()> {
-        let requests = locked(&self.requests);
+        let mut requests = locked(&self.requests);
         let mut used = requests.used();
         used.digests.extend(retired.iter().flat_map(|asked| &asked.digests));
         self.cache.finish_build(used, skippable)?;
         self.spare_bytes.map_or(Ok(()), |spare| self.cache.trim(spare, skippable))?;
         // A part of a build is nothing to explain the next one against.
         let Some(history) = self.history.as_ref().filter(|_| self.put_off_jobs.is_none()) else { return Ok(()) };
-        if requests.has_skipped { history.add(&requests.keys) } else { history.replace(&requests.keys) }
+        let keys = std::mem::take(&mut requests.keys);
+        if requests.has_skipped { history.add(keys) } else { history.replace(keys) }
     }
 }
 

@@ -52,6 +52,8 @@ pub(crate) struct Recorded {
 struct Tables {
     jobs: DigestMap<Digest, Digest>,
     blobs: DigestMap<Digest, Location>,
+    /// No fewer than the finished packs that `blobs` refers to.
+    packs: usize,
     new_jobs: Vec<(Digest, Digest)>,
     new_blobs: Vec<Digest>,
     /// The new blobs that are only in memory, and their size.
@@ -92,6 +94,7 @@ impl Store {
                 let _ = std::fs::remove_file(&*path);
                 continue;
             }
+            tables.packs += 1;
             tables.jobs.extend(index.jobs);
             tables.blobs.extend(index.blobs.into_iter().map(|(digest, at)| (digest, Location::Pack(path.clone(), at))));
         }
@@ -237,6 +240,7 @@ impl Store {
         match writer.finish(folder, &index) {
             Ok(path) => {
                 let path = Arc::new(path);
+                tables.packs += 1;
                 tables.blobs.extend(index.blobs.iter().map(|&(digest, at)| (digest, Location::Pack(path.clone(), at))));
                 Ok(())
             }
@@ -252,6 +256,9 @@ impl Store {
         let tables = self.tables();
         let mut seen = HashSet::new();
         for digest in used {
+            if seen.len() == tables.packs {
+                break;
+            }
             if let Some(Location::Pack(path, _)) = tables.blobs.get(&digest)
                 && seen.insert(Arc::as_ptr(path))
             {

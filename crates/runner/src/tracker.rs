@@ -78,7 +78,7 @@ impl Tracker {
         let content =
             bytes.as_ref().ok().filter(|_| stamp.as_ref().is_some_and(Stamp::is_recent)).map(|b| Digest::of(b));
         // A link is watched at both ends.
-        let target = fs::canonicalize(path).ok();
+        let target = path.is_symlink().then(|| fs::canonicalize(path).ok()).flatten();
         let folders = [Some(path), target.as_deref()].into_iter().filter_map(|file| Some(file?.parent()?.to_owned()));
         let (file, is_stamp_enough) = (path.to_owned(), AtomicBool::new(content.is_none()));
         self.observe(path, folders.collect(), move |_| {

@@ -35,7 +35,7 @@ jobs! {
         files: Vec<Artifact<Source>>,
         holes: Option<Artifact<Source>>,
         heightmap: Heightmap,
-    } -> HeightField,
+    } -> HeightField, transient,
     |inputs| strew_formats::read_heightmap(&borrowed(&inputs.all(files)?), inputs.maybe(*holes)?.as_deref(), heightmap)?;
 
     "import.heightmap-doubts": HeightmapDoubts { file: Artifact<Source>, heightmap: Heightmap } -> Vec<Diagnostic>,

@@ -14,7 +14,7 @@ use strew_model::{
     Code, Diagnostic, Line, Pick, Source, Surface, Terrain, Tile, closest, picked,
     settings::{Hide, LevelFile, is_tiled},
 };
-use strew_runner::Artifact;
+use strew_runner::{Artifact, Digest};
 
 pub struct Level {
     pub whole: Artifact<Assembled>,
@@ -36,18 +36,21 @@ fn scenes(context: &Context) -> Result<Vec<LevelScene>> {
     })
 }
 
-/// The one file of a heightmap or a mask, or its tiles.
-pub(crate) fn image_files(context: &Context, file: &str) -> Result<Vec<Artifact<Source>>> {
+/// The one file of a heightmap or a mask, or its tiles, each lent by `lend`.
+pub(crate) fn image_files(
+    context: &Context,
+    file: &str,
+    lend: impl Fn(&str) -> Result<Artifact<Source>>,
+) -> Result<Vec<Artifact<Source>>> {
     let names = if is_tiled(file) { context.files.tiles(file) } else { vec![file.into()] };
-    gather(names.iter().map(|name| context.lend_file(name, Companions::None)))
+    gather(names.iter().map(|name| lend(name)))
 }
 
 /// The heights of one of the level's heightmaps, before its `yaw`.
 pub(crate) fn height_field(context: &Context, index: usize) -> Result<Artifact<HeightField>> {
     let heightmap = &context.settings.level.heightmaps[index];
-    let samples = image_files(context, &heightmap.file).and_then(|files| {
-        let holes =
-            heightmap.holes.as_ref().map(|holes| context.lend_file(&holes.file, Companions::None)).transpose()?;
+    let samples = image_files(context, &heightmap.file, |name| context.lend_heights(name)).and_then(|files| {
+        let holes = heightmap.holes.as_ref().map(|holes| context.lend_heights(&holes.file)).transpose()?;
         context.run(&heightmap.name, None, &import::ReadHeightmap { files, holes, heightmap: heightmap.clone() })
     });
     samples.map_err(|error| blame(error, context.place(&format!("level.heightmap.{index}.file"))))
@@ -56,7 +59,7 @@ pub(crate) fn height_field(context: &Context, index: usize) -> Result<Artifact<H
 /// Warns of what had to be guessed in reading a heightmap. Its tiles are all alike, so the first is asked.
 fn note_doubts(context: &Context, index: usize) -> Result<()> {
     let heightmap = &context.settings.level.heightmaps[index];
-    for &file in image_files(context, &heightmap.file)?.iter().take(1) {
+    for &file in image_files(context, &heightmap.file, |name| context.lend_heights(name))?.iter().take(1) {
         let doubts =
             context.get(&heightmap.name, None, &import::HeightmapDoubts { file, heightmap: heightmap.clone() })?;
         let place = context.place(&format!("level.heightmap.{index}.file"));
@@ -129,11 +132,17 @@ impl Level {
         } else {
             format!("the level with a {margin} m margin")
         };
-        context.run(
-            &subject,
-            Some(tile),
-            &import::Cut { level: self.whole, window: context.square(tile).rect().grown(margin) },
-        )
+        let window = context.square(tile).rect().grown(margin);
+        let ground = context.run(&subject, Some(tile), &import::Cut { level: self.whole, window })?;
+        context.reuse.iter().for_each(|reuse| reuse.read_ground(context.square(tile), margin, ground.digest()));
+        Ok(ground)
+    }
+
+    /// Covers all that a tile's jobs can learn of it but from `ground`.
+    pub(crate) fn digest_beyond_ground(&self) -> Digest {
+        let Inventory { surfaces, extents } = &*self.inventory;
+        let sheet = |&index: &usize| (&surfaces[index], [extents[index].low, extents[index].high].map(plan));
+        Digest::of_value(&Vec::from_iter(self.sheets.iter().map(sheet)))
     }
 
     /// The meshes to hide, with all of the level that could lie between them and a viewer.

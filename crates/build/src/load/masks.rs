@@ -6,6 +6,7 @@ use crate::{
     jobs::import::{LayMask, ReadMask},
     load::level::{height_field, image_files},
 };
+use strew_formats::Companions;
 use strew_model::{Code, Glob, Raster, closest, settings::Mask};
 use strew_runner::Artifact;
 
@@ -26,7 +27,8 @@ pub(crate) fn load(context: &Context, key: &str, mask: &Mask) -> Result<LaidMask
     let (heightmaps, file) = (&context.settings.level.heightmaps, &mask.image.file);
     let terrain = mask.heightmap.as_deref().map(|name| terrain_named(context, key, name)).transpose()?;
     let image = terrain.map_or(mask.image.clone(), |it| strew_import::mask_image_over(&mask.image, &heightmaps[it]));
-    let raster = image_files(context, file).and_then(|files| context.run(file, None, &ReadMask { files, image }));
+    let raster = image_files(context, file, |name| context.lend_file(name, Companions::None))
+        .and_then(|files| context.run(file, None, &ReadMask { files, image }));
     let raster = raster.map_err(|error| blame(error, context.place(&format!("{key}.file"))))?;
     let Some(index) = terrain else { return Ok(LaidMask { settings: mask.clone(), raster }) };
     let (heightmap, samples) = (heightmaps[index].clone(), height_field(context, index)?);

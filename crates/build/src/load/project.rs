@@ -17,6 +17,7 @@ use std::{
 };
 use strew_features::{MeasuredFamily, idle_moves};
 use strew_model::{Action, PropEdit, Severity, settings::Amount};
+use strew_runner::Digest;
 
 pub struct LoadedProject {
     pub level: Level,
@@ -69,6 +70,14 @@ impl LoadedProject {
             }
         }
         Ok(Self { level, families: families.into_iter().map(Arc::new).collect(), field_files, edits })
+    }
+
+    /// Covers what steps take for granted of it beside its files. Heights may change, and so may what was made of them.
+    pub(crate) fn basis_of_steps(&self) -> Digest {
+        // An edit can widen a family's size, which decides how far jobs look.
+        let sizes = Vec::from_iter(self.families.iter().map(|family| [family.size.radius, family.size.reach]));
+        let fields = self.field_files.values().map(|files| (files.paint, files.mask.as_ref().map(|it| &it.settings)));
+        Digest::of_value(&(sizes, Vec::from_iter(fields), self.level.digest_beyond_ground()))
     }
 
     /// A family that some layer uses.

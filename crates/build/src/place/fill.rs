@@ -1,10 +1,12 @@
 //! Takes a part's spots through the stages on all of its tiles: once, or pass by pass until its count is met.
 
 use crate::{
+    context::side_by_side,
     failure::Result,
     jobs::topup,
     place::part_driver::PartDriver,
     placed::{PlacedPart, TriedTile},
+    reuse::Reuse,
     stage::Stage,
 };
 use std::collections::BTreeMap;
@@ -23,7 +25,7 @@ const BATCH: usize = 32;
 pub struct Spots<'s> {
     pub ask: &'s (dyn Fn(Tile) -> Result<Artifact<GatedSpots>> + Sync),
     /// Covers all that `ask` reads on a tile beside the part's `jobs`. With this, a watch can skip the tile after an edit.
-    pub inputs: Option<&'s dyn Fn(Tile) -> Digest>,
+    pub inputs: Option<&'s (dyn Fn(Tile) -> Digest + Sync)>,
 }
 
 /// The same at some effort.
@@ -40,6 +42,13 @@ struct Pass<T> {
     where_tried: BTreeMap<Tile, TriedTile>,
     tried: BTreeMap<Tile, TriedTile>,
     results: Vec<T>,
+}
+
+/// Some tiles to seat, and those that can be thinned once they are.
+struct Batch<'t> {
+    number: usize,
+    to_try: &'t [Tile],
+    to_thin: &'t [Tile],
 }
 
 /// Meets the part's count or density from the points that `propose` gives for a tile at some effort.
@@ -167,18 +176,32 @@ fn pass<T: Clone + Send + 'static>(
         });
     }
     let (mut tried, mut borders, mut results) = (BTreeMap::new(), Vec::new(), Vec::new());
-    // Tiles go row by row, so a tile can be thinned once seating is this many rows and columns past it.
-    let lag = (jobs.thinning_reach() / part.conditions.tile_size) as i64 + 1;
-    for (number, batch) in tiles.chunks(BATCH * rayon::current_num_threads().div_ceil(2)).enumerate() {
-        let just_tried = try_tiles(number, batch)?;
+    let batches = batches(tiles, (jobs.thinning_reach() / part.conditions.tile_size) as i64 + 1);
+    // After a small edit most batches have nothing to do, and the others too little to keep the threads busy.
+    let is_small_edit = context.reuse.and_then(Reuse::changed_tiles).is_some_and(|changed| changed <= BATCH);
+    for together in batches.chunks(if is_small_edit { batches.len().max(1) } else { 1 }) {
+        let just_tried = side_by_side(together, |batch| try_tiles(batch.number, batch.to_try))?.concat();
         borders.extend(just_tried.iter().map(|(tile, tried)| border((tile, tried))));
         tried.extend(just_tried);
-        let is_ready =
-            |tile: &Tile| tiles.get(tried.len()).is_none_or(|next| Tile { z: tile.z + lag, x: tile.x + lag } < *next);
-        let waiting = &tiles[results.len()..tried.len()];
-        results.extend(thin_tiles(number, &waiting[..waiting.partition_point(is_ready)], &tried, &borders)?);
+        let thinned = side_by_side(together, |batch| thin_tiles(batch.number, batch.to_thin, &tried, &borders))?;
+        results.extend(thinned.into_iter().flatten());
     }
     Ok(Pass { where_tried: tried.clone(), tried, results })
+}
+
+/// Tiles go row by row, so a tile can be thinned once seating is `lag` rows and columns past it.
+fn batches(tiles: &[Tile], lag: i64) -> Vec<Batch<'_>> {
+    let (mut tried, mut thinned) = (0, 0);
+    let batch = |(number, to_try): (usize, &'_ [Tile])| {
+        tried += to_try.len();
+        let is_ready =
+            |tile: &Tile| tiles.get(tried).is_none_or(|next| Tile { z: tile.z + lag, x: tile.x + lag } < *next);
+        let waiting = &tiles[thinned..tried];
+        let to_thin = &waiting[..waiting.partition_point(is_ready)];
+        thinned += to_thin.len();
+        Batch { number, to_try: &tiles[tried - to_try.len()..tried], to_thin }
+    };
+    tiles.chunks(BATCH * rayon::current_num_threads().div_ceil(2)).enumerate().map(batch).collect()
 }
 
 fn check_tile_size(part: &PartDriver, tiles: usize) -> Result<()> {

@@ -1,9 +1,9 @@
-//! Where props have changed since the last whole build, and where a step looked at them.
+//! Where props or the ground have changed since the last whole build, and where a step looked at them.
 
 use crate::tiles::on_tiles;
 use std::{cell::Cell, collections::BTreeMap};
 use strew_geometry::Rect;
-use strew_model::Tile;
+use strew_model::{SizedTile, Tile};
 use strew_runner::Digest;
 
 /// A layer's props on one tile.
@@ -33,7 +33,10 @@ pub(super) fn watching<T>(work: impl FnOnce() -> T) -> (T, Rect) {
 pub(super) struct Changes {
     /// Each layer as it was last placed, sorted by tile.
     layers: BTreeMap<usize, Vec<(Tile, TileProps)>>,
-    /// The centres of the props that were there, and of those that are. A build that is cut short only adds to these.
+    /// Each tile's ground as it was last read, by the bits of its margin.
+    grounds: BTreeMap<(Tile, u64), Digest>,
+    /// The centres of the props that were there and of those that are, and the middle of a tile whose ground changed.
+    /// A build that is cut short only adds to these.
     changed: BTreeMap<Tile, Rect>,
     around_all: Rect,
 }
@@ -46,12 +49,33 @@ impl Changes {
             for entry @ (tile, props) in these {
                 while those.next_if(|other| other.0 < *tile).is_some() {}
                 if those.peek() != Some(&entry) {
-                    let bounds = self.changed.entry(*tile).or_default();
-                    (*bounds, self.around_all) = (bounds.union(props.bounds), self.around_all.union(props.bounds));
+                    self.mark(*tile, props.bounds);
                 }
             }
         }
         self.layers.insert(index, tiles);
+    }
+
+    /// The middle of the tile stands for its ground, in what a step looks at and in what has changed.
+    pub fn read_ground(&mut self, square: SizedTile, margin: f64, digest: Digest) {
+        let middle = Rect::around(square.rect().centre(), 0.0);
+        look_at(middle);
+        if self.grounds.insert((square.tile, margin.to_bits()), digest).is_some_and(|before| before != digest) {
+            self.mark(square.tile, middle);
+        }
+    }
+
+    pub fn grounds_read(&self) -> Vec<(Tile, f64)> {
+        self.grounds.keys().map(|&(tile, margin)| (tile, f64::from_bits(margin))).collect()
+    }
+
+    fn mark(&mut self, tile: Tile, rect: Rect) {
+        let bounds = self.changed.entry(tile).or_default();
+        (*bounds, self.around_all) = (bounds.union(rect), self.around_all.union(rect));
+    }
+
+    pub fn changed_tiles(&self) -> usize {
+        self.changed.len()
     }
 
     pub fn reach(&self, window: Rect, tile_size: f64) -> bool {

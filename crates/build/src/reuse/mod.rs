@@ -1,7 +1,7 @@
-//! After a hand edit in watch mode, skips the work on the tiles that the edit cannot have reached.
+//! After a hand edit or an edit of a heightmap in watch mode, skips the work on the tiles that it cannot have reached.
 //!
 //! A step is the jobs that a driver asks for on one tile. It is skipped if the last build took it with the same inputs,
-//! and no props have changed where it looked. If anything but the edits has changed, none is skipped.
+//! and neither props nor the ground have changed where it looked. If anything else has changed, none is skipped.
 
 mod changes;
 mod steps;
@@ -16,11 +16,19 @@ use std::{
     sync::{Arc, Mutex},
 };
 use steps::{AnySteps, Step, Steps};
-use strew_model::{Tile, settings::Pipeline};
+use strew_model::{SizedTile, Tile, settings::Pipeline};
 use strew_runner::{Asked, Digest, Runner, locked};
 
 /// The items of a call that must be worked on, each with what came of it.
 type Taken<T> = Vec<((T, Asked), strew_geometry::Rect)>;
+
+/// How a build stands to the last.
+pub(crate) enum Start {
+    First,
+    /// It must take every step again.
+    Afresh,
+    Skipping,
+}
 
 /// What a watch keeps from one build to the next.
 #[derive(Default)]
@@ -57,16 +65,33 @@ impl State {
 }
 
 impl Reuse {
-    /// Begins a build, once its project is loaded. Says whether it may skip any step.
-    pub fn begin(&self, settings: &Arc<Pipeline>, sources: Digest) -> bool {
+    /// Begins a build, once its project is loaded. Every one of `grounds_read` must then be read again, before any other step.
+    pub fn begin(&self, settings: &Arc<Pipeline>, sources: Digest) -> Start {
         let (mut state, basis) = (locked(&self.0), Some((settings.clone(), sources)));
         state.calls.values_mut().for_each(|calls| calls.made_by_this_build = 0);
         state.has_earlier_steps = state.basis == basis;
-        if !state.has_earlier_steps {
-            state.drop_unused();
-            (state.basis, state.changes) = (basis, Changes::default());
+        if state.has_earlier_steps {
+            return Start::Skipping;
         }
-        state.has_earlier_steps
+        state.drop_unused();
+        state.changes = Changes::default();
+        std::mem::replace(&mut state.basis, basis).map_or(Start::First, |_| Start::Afresh)
+    }
+
+    /// Each tile and margin whose ground some step that may be skipped has read.
+    pub fn grounds_read(&self) -> Vec<(Tile, f64)> {
+        locked(&self.0).changes.grounds_read()
+    }
+
+    /// Says that this thread's step, if it is in one, depends on a tile's ground, which now has this digest.
+    pub fn read_ground(&self, square: SizedTile, margin: f64, digest: Digest) {
+        locked(&self.0).changes.read_ground(square, margin, digest);
+    }
+
+    /// On how many tiles anything has changed so far, if this build may skip the others.
+    pub fn changed_tiles(&self) -> Option<usize> {
+        let state = locked(&self.0);
+        state.has_earlier_steps.then(|| state.changes.changed_tiles())
     }
 
     /// Has the next build take every step, since the cache has lost what some made.
