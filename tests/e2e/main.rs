@@ -46,6 +46,7 @@ mod interiors;
 mod interruptions;
 mod library;
 mod locality;
+mod many_layers;
 mod masks;
 mod messages;
 mod module_graph;
