@@ -27,12 +27,15 @@ impl Plane {
 /// A convex solid. Flat or straight input is given a hair of thickness, so every hull has an inside.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hull {
+    #[serde(with = "crate::packed")]
     pub vertices: Vec<DVec3>,
     /// Triangles, anticlockwise seen from outside.
+    #[serde(with = "crate::packed")]
     pub faces: Vec<[u32; 3]>,
     /// The outward plane of each face.
     pub planes: Vec<Plane>,
     /// The edges between faces that are not coplanar.
+    #[serde(with = "crate::packed")]
     pub edges: Vec<[u32; 2]>,
 }
 

@@ -63,23 +63,70 @@ macro_rules! packed_numbers {
 }
 
 packed_numbers!(u8, u16, u32, u64, f32, f64);
-packed_fields!(DVec3 { x: f64, y: f64, z: f64 });
 packed_fields!(Vec3 { x: f32, y: f32, z: f32 });
 packed_fields!(Quat { x: f32, y: f32, z: f32, w: f32 });
 
-impl<T: Packed> Packed for [T; 3] {
-    const MOST_BYTES: usize = 3 * T::MOST_BYTES;
+/// Most vertices come from files in single precision and are never moved, so they take half the room with no loss.
+impl Packed for DVec3 {
+    const MOST_BYTES: usize = 1 + size_of::<Self>();
 
-    #[inline]
+    #[inline(always)]
     fn pack(&self, out: &mut &mut [u8]) {
-        self.iter().for_each(|item| item.pack(out));
+        let is_single = self.as_vec3().as_dvec3() == *self;
+        u8::from(is_single).pack(out);
+        if is_single { self.as_vec3().pack(out) } else { self.to_array().pack(out) }
     }
 
     #[inline]
     fn unpack(bytes: &mut &[u8]) -> Option<Self> {
-        Some([T::unpack(bytes)?, T::unpack(bytes)?, T::unpack(bytes)?])
+        if u8::unpack(bytes)? == 0 {
+            Packed::unpack(bytes).map(Self::from_array)
+        } else {
+            Vec3::unpack(bytes).map(Self::from)
+        }
     }
 }
+
+/// The indices of an edge or a triangle. In most meshes they take two bytes each.
+impl<const N: usize> Packed for [u32; N] {
+    const MOST_BYTES: usize = 1 + size_of::<Self>();
+
+    #[inline]
+    fn pack(&self, out: &mut &mut [u8]) {
+        let is_short = self.iter().all(|&index| u16::try_from(index).is_ok());
+        u8::from(is_short).pack(out);
+        self.iter().for_each(|&index| if is_short { (index as u16).pack(out) } else { index.pack(out) });
+    }
+
+    #[inline]
+    fn unpack(bytes: &mut &[u8]) -> Option<Self> {
+        let (is_short, mut indices) = (u8::unpack(bytes)? != 0, [0; N]);
+        for index in &mut indices {
+            *index = if is_short { u16::unpack(bytes)?.into() } else { u32::unpack(bytes)? };
+        }
+        Some(indices)
+    }
+}
+
+macro_rules! packed_triples {
+    ($($type:ty),*) => {$(
+        impl Packed for [$type; 3] {
+            const MOST_BYTES: usize = 3 * <$type>::MOST_BYTES;
+
+            #[inline]
+            fn pack(&self, out: &mut &mut [u8]) {
+                self.iter().for_each(|item| item.pack(out));
+            }
+
+            #[inline]
+            fn unpack(bytes: &mut &[u8]) -> Option<Self> {
+                Some([Packed::unpack(bytes)?, Packed::unpack(bytes)?, Packed::unpack(bytes)?])
+            }
+        }
+    )*};
+}
+
+packed_triples!(f64, DVec3);
 
 impl<T: Packed> Packed for Option<T> {
     const MOST_BYTES: usize = 1 + T::MOST_BYTES;

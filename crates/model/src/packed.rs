@@ -17,7 +17,7 @@ impl Packed for Prop {
     fn pack(&self, out: &mut &mut [u8]) {
         let Self { id, spot, offset, rotation, scale, stretch, asset, pose, group } = self;
         id.pack(out);
-        spot.pack(out);
+        spot.to_array().pack(out);
         offset.pack(out);
         rotation.pack(out);
         scale.pack(out);
@@ -32,7 +32,7 @@ impl Packed for Prop {
 
     #[inline]
     fn unpack(bytes: &mut &[u8]) -> Option<Self> {
-        let (id, spot, offset) = (u64::unpack(bytes)?, DVec3::unpack(bytes)?, Vec3::unpack(bytes)?);
+        let (id, spot, offset) = (u64::unpack(bytes)?, DVec3::from_array(Packed::unpack(bytes)?), Vec3::unpack(bytes)?);
         let (rotation, scale, asset, tag) =
             (Quat::unpack(bytes)?, f32::unpack(bytes)?, u16::unpack(bytes)?, u8::unpack(bytes)?);
         let (stretch, group) =

@@ -24,7 +24,9 @@ const ENCLOSURE_RAYS: usize = 24;
 /// A welded mesh. Its tree and its adjacency are worked out when a query first needs them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Collider {
+    #[serde(with = "crate::packed")]
     vertices: Vec<DVec3>,
+    #[serde(with = "crate::packed")]
     triangles: Vec<[u32; 3]>,
     #[serde(skip)]
     index: OnceLock<Index>,

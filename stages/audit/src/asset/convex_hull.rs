@@ -14,8 +14,10 @@ const SEED: [[i64; 3]; 4] = [[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ConvexHull {
+    #[serde(with = "strew_geometry::packed")]
     pub vertices: Vec<DVec3>,
     /// Anticlockwise seen from outside.
+    #[serde(with = "strew_geometry::packed")]
     pub faces: Vec<[u32; 3]>,
     /// The outward plane of each face.
     pub planes: Vec<Plane>,

@@ -13,6 +13,7 @@ const MOST_SAMPLES: usize = 48;
 /// The renamed members keep the names that `strew inspect --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct HullGraph {
+    #[serde(with = "strew_geometry::packed")]
     pub vertices: Vec<DVec3>,
     /// An even share of the vertices, with their indices; all of them in a small hull.
     #[serde(rename = "sketch")]
