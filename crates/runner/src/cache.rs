@@ -18,7 +18,7 @@ use std::{
 };
 
 /// An allowance for a value's entries in the tables, so that many tiny values still count against the budget.
-const ENTRY_OVERHEAD_BYTES: usize = 128;
+const ENTRY_OVERHEAD_BYTES: usize = 320;
 
 /// Any number of runners may use one cache at once.
 pub struct Cache {
