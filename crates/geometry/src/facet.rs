@@ -66,7 +66,7 @@ impl Facet {
         let [a, b, c] = self.in_plan();
         let (a, b, c) = (a - point, b - point, c - point);
         let (at_a, at_b, at_c) = (b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-        let inside = (at_a >= 0.0 && at_b >= 0.0 && at_c >= 0.0) || (at_a <= 0.0 && at_b <= 0.0 && at_c <= 0.0);
+        let inside = ((at_a >= 0.0) & (at_b >= 0.0) & (at_c >= 0.0)) | ((at_a <= 0.0) & (at_b <= 0.0) & (at_c <= 0.0));
         let whole = at_a + at_b + at_c;
         if !inside || whole.abs() < UPRIGHT_AREA {
             return None;
@@ -101,6 +101,21 @@ impl Facet {
         let is_before = |one: DVec3, other: DVec3| (one.x, one.y, one.z) < (other.x, other.y, other.z);
         let corners = if is_before(b, a) { [b, c, a] } else { [a, b, c] };
         Self { corners: if is_before(c, corners[0]) { [c, a, b] } else { corners }, ..self }
+    }
+
+    /// Sorts into `order`. A number made of each one's first corner settles all but a few, and is far quicker to compare.
+    pub fn sort(facets: &mut [Self]) {
+        // With the sign flipped, and a negative number's other bits too, the bits sort as the numbers do.
+        let bits = |value: f64| if value < 0.0 { !value.to_bits() } else { value.to_bits() | 1 << 63 };
+        let key = |it: &Self| u128::from(bits(it.corners[0].x)) << 64 | u128::from(bits(it.corners[0].y));
+        // Surface by surface, since most come in order and many are sorted already.
+        facets.sort_by_key(|facet| facet.surface);
+        for same in facets.chunk_by_mut(|a, b| a.surface == b.surface) {
+            if !same.is_sorted_by(|a, b| a.order(b).is_le()) {
+                same.sort_by_cached_key(key);
+                same.chunk_by_mut(|a, b| key(a) == key(b)).for_each(|tied| tied.sort_unstable_by(Self::order));
+            }
+        }
     }
 
     /// A total order over finite triangles: by surface, then by corners.

@@ -127,6 +127,14 @@ impl Ground {
         }
     }
 
+    /// The one triangle that a column anywhere in `rect` can meet, if that is quick to tell.
+    #[inline]
+    pub fn only_facet_in(&self, rect: Rect) -> Option<&Facet> {
+        let is_all_baked = self.fields.is_empty() && self.instances.list().is_empty();
+        let is_inside = self.window.contains(rect.min) && self.window.contains(rect.max);
+        (is_all_baked && is_inside).then(|| self.index().only_one_in(&self.facets, rect))?
+    }
+
     /// The triangles in `rect` of the instances whose surfaces are wanted, sorted.
     fn of_instances(
         &self,

@@ -8,8 +8,8 @@ const SMALLEST_CELL: f64 = 1e-3;
 /// The grid may hold this many entries for each box, and this many besides, so its memory stays linear.
 const ENTRIES_PER_BOX: usize = 12;
 const SPARE_ENTRIES: usize = 256;
-/// Room for what most searches find, so that the list seldom has to grow.
-const USUAL_FOUND: usize = 128;
+/// Most searches go through no more boxes than this, and need no allocation.
+const USUAL_LISTED: usize = 64;
 
 /// A uniform grid in plan over numbered boxes. It answers with candidates, which the caller tests exactly.
 #[derive(Clone, Debug, Default)]
@@ -26,46 +26,80 @@ pub struct PlanGrid {
 impl PlanGrid {
     /// Indexes `count` boxes. Only their parts inside `window` can be found.
     pub fn new(count: usize, window: Rect, box_of: impl Fn(usize) -> Rect) -> Self {
-        let all = (0..count).map(|item| (item as u32, box_of(item).intersection(window)));
-        let mut boxes = Vec::with_capacity(count);
-        boxes.extend(all.filter(|(_, rect)| !rect.is_empty()));
-        let bounds = boxes.iter().fold(Rect::EMPTY, |all, (_, rect)| all.union(*rect));
+        Self::coarse(1, count, window, box_of)
+    }
+
+    /// The same with a cell for every so many boxes, which is quicker to fill and slower to search.
+    pub(crate) fn coarse(boxes_to_a_cell: usize, count: usize, window: Rect, box_of: impl Fn(usize) -> Rect) -> Self {
+        let boxes = || {
+            let all = (0..count).map(|item| (item as u32, box_of(item).intersection(window)));
+            all.filter(|(_, rect)| !rect.is_empty())
+        };
+        let bounds = boxes().fold(Rect::EMPTY, |all, (_, rect)| all.union(rect));
         if bounds.is_empty() {
             return Self::default();
         }
-        let size = bounds.size();
-        let cell = (size.x * size.y / count as f64).sqrt().max(size.max_element() / count as f64).max(SMALLEST_CELL);
+        let (size, cells) = (bounds.size(), count.div_ceil(boxes_to_a_cell) as f64);
+        let cell = (size.x * size.y / cells).sqrt().max(size.max_element() / cells).max(SMALLEST_CELL);
         let mut grid = Self { bounds, cells_per_metre: 2.0 / cell, ..Self::default() };
-        let mut spans = Vec::with_capacity(boxes.len());
+        let mut spans: Vec<(u32, [u32; 4])> = Vec::with_capacity(count);
         // Coarsen until large boxes no longer swamp the grid.
         loop {
             grid.cells_per_metre /= 2.0;
             grid.columns = (size.x * grid.cells_per_metre) as usize + 1;
             grid.rows = (size.y * grid.cells_per_metre) as usize + 1;
             spans.clear();
-            spans.extend(boxes.iter().map(|(_, rect)| grid.span(*rect)));
-            let entries: usize = spans.iter().map(|([x0, x1], [z0, z1])| (x1 - x0 + 1) * (z1 - z0 + 1)).sum();
+            let mut entries = 0;
+            for (item, rect) in boxes() {
+                let ([x0, x1], [z0, z1]) = grid.span(rect);
+                entries += (x1 - x0 + 1) * (z1 - z0 + 1);
+                spans.push((item, [x0, x1, z0, z1].map(|index| index as u32)));
+            }
             if entries <= ENTRIES_PER_BOX * count + SPARE_ENTRIES {
                 break;
             }
         }
-        let mut starts = vec![0u32; grid.columns * grid.rows + 1];
-        spans.iter().for_each(|&span| grid.each_cell(span, |cell| starts[cell] += 1));
-        for cell in 1..starts.len() {
-            starts[cell] += starts[cell - 1];
-        }
-        // Each entry now marks its cell's end; filling backward leaves it at the start, with the items in order.
+        let mut starts = grid.cell_ends(&spans);
+        // Filling backward leaves each entry at its cell's start, with the items in order.
         let mut items = vec![0u32; starts[starts.len() - 1] as usize];
-        for (&(item, _), &span) in boxes.iter().zip(&spans).rev() {
-            grid.each_cell(span, |cell| {
-                starts[cell] -= 1;
-                items[starts[cell] as usize] = item;
-            });
+        for &(item, span) in spans.iter().rev() {
+            let [x0, x1, z0, z1] = span.map(|index| index as usize);
+            for row in z0..z1 + 1 {
+                for start in &mut starts[row * grid.columns + x0..row * grid.columns + x1 + 1] {
+                    *start -= 1;
+                    items[*start as usize] = item;
+                }
+            }
         }
         Self { starts, items, ..grid }
     }
 
-    #[inline]
+    /// Where each cell's items end, and then where all do. Each box marks only its corners, as for a summed-area table.
+    fn cell_ends(&self, spans: &[(u32, [u32; 4])]) -> Vec<u32> {
+        let (stride, mut marks) = (self.columns + 1, vec![0i32; (self.columns + 1) * (self.rows + 1)]);
+        for (_, span) in spans {
+            let [x0, x1, z0, z1] = span.map(|index| index as usize);
+            marks[z0 * stride + x0] += 1;
+            marks[z0 * stride + x1 + 1] -= 1;
+            marks[(z1 + 1) * stride + x0] -= 1;
+            marks[(z1 + 1) * stride + x1 + 1] += 1;
+        }
+        let (mut ends, mut end) = (Vec::with_capacity(self.cell_count() + 1), 0);
+        for row in 0..self.rows {
+            let (own, below) = marks[row * stride..].split_at_mut(stride);
+            let mut count = 0;
+            ends.extend(own[..self.columns].iter().zip(below).map(|(&mark, below)| {
+                *below += mark;
+                count += mark;
+                end += count as u32;
+                end
+            }));
+        }
+        ends.push(end);
+        ends
+    }
+
+    #[inline(always)]
     fn cell(&self, point: DVec2) -> (usize, usize) {
         let at = (point - self.bounds.min) * self.cells_per_metre;
         let index = |value: f64, count: usize| floor(value).clamp(0, count as i64 - 1) as usize;
@@ -78,15 +112,8 @@ impl PlanGrid {
         ([x0, x1], [z0, z1])
     }
 
-    #[inline]
-    fn each_cell(&self, ([x0, x1], [z0, z1]): ([usize; 2], [usize; 2]), mut visit: impl FnMut(usize)) {
-        for row in z0..z1 + 1 {
-            (x0..x1 + 1).for_each(|column| visit(row * self.columns + column));
-        }
-    }
-
     /// The boxes that may hold `point`, in rising order.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, point: DVec2) -> &[u32] {
         if !self.bounds.contains(point) {
             return &[];
@@ -96,39 +123,42 @@ impl PlanGrid {
         &self.items[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
 
+    /// For each row of cells that `rect` meets, the boxes of those cells.
+    #[inline]
+    fn runs(&self, rect: Rect) -> impl Iterator<Item = &[u32]> + Clone {
+        let ([x0, x1], [z0, z1]) = if self.bounds.overlaps(rect) { self.span(rect) } else { ([0, 0], [1, 0]) };
+        (z0..z1 + 1).map(move |row| {
+            let first = row * self.columns;
+            &self.items[self.starts[first + x0] as usize..self.starts[first + x1 + 1] as usize]
+        })
+    }
+
     /// Visits the boxes that may meet `rect`, in no set order. A box that spans cells may come more than once.
     #[inline]
     pub fn visit(&self, rect: Rect, mut visit: impl FnMut(usize)) {
-        if !self.bounds.overlaps(rect) {
-            return;
-        }
-        let ([x0, x1], [z0, z1]) = self.span(rect);
-        for row in z0..z1 + 1 {
-            let first = row * self.columns;
-            let run = &self.items[self.starts[first + x0] as usize..self.starts[first + x1 + 1] as usize];
+        for run in self.runs(rect) {
             run.iter().for_each(|&item| visit(item as usize));
         }
     }
 
     /// Visits those that may meet `rect` and are wanted, once each and in rising order.
     #[inline]
-    pub(crate) fn visit_in_order(&self, rect: Rect, is_wanted: impl Fn(usize) -> bool, visit: impl FnMut(usize)) {
-        if !self.bounds.overlaps(rect) {
-            return;
-        }
-        if self.cell(rect.min) == self.cell(rect.max) {
-            let listed = self.at(rect.intersection(self.bounds).min).iter().map(|&item| item as usize);
-            return listed.filter(|&item| is_wanted(item)).for_each(visit);
-        }
-        let mut found = Vec::with_capacity(USUAL_FOUND);
-        self.visit(rect, |item| {
-            if is_wanted(item) {
-                found.push(item as u32);
-            }
+    pub(crate) fn visit_in_order(&self, rect: Rect, is_wanted: impl Fn(usize) -> bool, mut visit: impl FnMut(usize)) {
+        let (runs, mut few, mut many, mut found) = (self.runs(rect), [0; USUAL_LISTED], Vec::new(), 0);
+        let listed: usize = runs.clone().map(<[u32]>::len).sum();
+        let room = few.get_mut(..listed).unwrap_or_else(|| {
+            many.resize(listed, 0);
+            &mut many
         });
-        found.sort_unstable();
-        found.dedup();
-        found.into_iter().map(|item| item as usize).for_each(visit);
+        // Every box is written and only the wanted ones are kept, which is quicker than a branch.
+        for run in runs {
+            for &item in run {
+                room[found] = item;
+                found += usize::from(is_wanted(item as usize));
+            }
+        }
+        room[..found].sort_unstable();
+        room[..found].chunk_by(u32::eq).for_each(|same| visit(same[0] as usize));
     }
 
     /// The boxes that may meet `rect`, once each and in rising order.

@@ -175,7 +175,8 @@ fn divide(triangles: &mut [Triangle], by_area: bool) -> usize {
 struct Ray {
     origin: DVec3,
     inverse: DVec3,
-    axes: [usize; 3],
+    /// The axis that it runs most nearly along.
+    along: usize,
     shear: DVec3,
 }
 
@@ -183,9 +184,8 @@ impl Ray {
     #[inline]
     fn new(origin: DVec3, direction: DVec3) -> Self {
         let along = direction.abs().max_position();
-        let axes = [(along + 1) % 3, (along + 2) % 3, along];
-        let shear = DVec3::new(direction[axes[0]], direction[axes[1]], 1.0) / direction[along];
-        Self { origin, inverse: direction.recip(), axes, shear }
+        let shear = DVec3::new(direction[(along + 1) % 3], direction[(along + 2) % 3], 1.0) / direction[along];
+        Self { origin, inverse: direction.recip(), along, shear }
     }
 
     /// Where it enters a box, by the slab test.
@@ -203,20 +203,26 @@ impl Ray {
         (enter <= leave * (1.0 + SLAB_ROUNDING)).then_some(enter)
     }
 
+    /// `ALONG` is a constant so that the axes are swapped in registers, and not through memory.
     #[inline(always)]
-    fn sheared(&self, corner: DVec3) -> DVec3 {
+    fn sheared<const ALONG: usize>(&self, corner: DVec3) -> DVec3 {
         let offset = (corner - self.origin).to_array();
-        let (x, y, z) = (offset[self.axes[0]], offset[self.axes[1]], offset[self.axes[2]]);
+        let (x, y, z) = (offset[(ALONG + 1) % 3], offset[(ALONG + 2) % 3], offset[ALONG]);
         DVec3::new(x - self.shear.x * z, y - self.shear.y * z, self.shear.z * z)
     }
 
-    #[inline]
+    #[inline(always)]
     fn meets(&self, [a, b, c]: [DVec3; 3]) -> Option<(f64, [f64; 3])> {
-        let (a, b, c) = (self.sheared(a), self.sheared(b), self.sheared(c));
+        let (a, b, c) = match self.along {
+            0 => (self.sheared::<0>(a), self.sheared::<0>(b), self.sheared::<0>(c)),
+            1 => (self.sheared::<1>(a), self.sheared::<1>(b), self.sheared::<1>(c)),
+            _ => (self.sheared::<2>(a), self.sheared::<2>(b), self.sheared::<2>(c)),
+        };
         let area = |from: DVec3, to: DVec3| from.x * to.y - from.y * to.x;
         let areas = [area(b, c), area(c, a), area(a, b)];
         let whole = areas[0] + areas[1] + areas[2];
-        if whole == 0.0 || (areas.iter().any(|&area| area < 0.0) && areas.iter().any(|&area| area > 0.0)) {
+        let [u, v, w] = areas;
+        if (whole == 0.0) | (((u < 0.0) | (v < 0.0) | (w < 0.0)) & ((u > 0.0) | (v > 0.0) | (w > 0.0))) {
             return None;
         }
         let distance = (areas[0] * a.z + areas[1] * b.z + areas[2] * c.z) / whole;

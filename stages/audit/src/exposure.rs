@@ -143,10 +143,7 @@ impl ExposureSearch<'_> {
     fn is_buried(&self, rect: Rect, top: f64) -> bool {
         let (mut areas, mut has_floor) = (BTreeMap::<u32, f64>::new(), false);
         let mut part = Vec::new();
-        self.ground.visit_facets(rect, |facet| {
-            if self.hidden[facet.surface as usize] {
-                return;
-            }
+        self.ground.visit_facets_of(rect, &|surface| !self.hidden[surface as usize], |facet| {
             part.clear();
             part.extend(facet.corners);
             polygon::clip_to_plan(&mut part, &rect.corners());

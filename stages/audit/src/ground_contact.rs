@@ -53,7 +53,7 @@ pub(crate) struct GroundContact {
     pub lowest: Option<Probe>,
     /// Whether some of a planted prop's soles have no ground under them, other than over a crack.
     pub is_foot_over_nothing: bool,
-    /// The ground under its centre, if that was found on the way.
+    /// The ground under its centre, if that was found on the way to be the only surface there.
     pub under_centre: Option<Hit>,
     /// The ground's rise per metre under the lowest vertex.
     pub local_slope: DVec2,
@@ -143,9 +143,14 @@ impl GroundContact {
         if let Some(plane) = self.under_centre {
             self.probe_foot_on_plane(body, plane);
         } else {
+            let facet = finder.only_facet().map(|facet| (facet, facet.cross()));
+            let on_facet = |point: DVec2| {
+                facet.and_then(|(facet, cross)| Some(Hit { y: facet.height_at(point)?, cross, surface: facet.surface }))
+            };
+            self.under_centre = on_facet(body.centre());
             for &point in &body.shape.foot {
                 let at = body.transform.transform_point3(point);
-                match finder.under(at) {
+                match on_facet(plan(at)).or_else(|| finder.under(at)) {
                     // A foot bridges a crack if it is on the ground at both sides of that.
                     Some(hit) if at.y - hit.y > VISIBLE && finder.is_crack(at, VISIBLE) => {}
                     Some(hit) => self.probes.push(Probe { at, gap: at.y - hit.y, surface: hit.surface }),

@@ -3,7 +3,7 @@
 use crate::{body::Body, tolerance::VISIBLE};
 use glam::DVec3;
 use std::{cell::RefCell, f64::consts::PI};
-use strew_geometry::{Ground, Hit, heading, lift, plan};
+use strew_geometry::{Facet, Ground, Hit, heading, lift, plan};
 
 /// A surface this far over a planted prop's foot is overhead, however tall the prop.
 const FOOT_ROOM: f64 = 1.5;
@@ -54,6 +54,14 @@ impl<'a> GroundFinder<'a> {
     pub fn one_plane(&self) -> Option<Hit> {
         let ([height_field], true) = (self.ground.height_fields(), self.ground.has_no_mesh()) else { return None };
         height_field.is_one_plane(self.body.bounds).then(|| self.under(lift(self.body.centre(), self.body.bottom)))?
+    }
+
+    /// The level's triangle at the footprint, if it has only one there and that faces up. `under` can find no other.
+    #[inline]
+    pub fn only_facet(&self) -> Option<&'a Facet> {
+        /// In metres. A corner of the footprint may be outside its box by rounding.
+        const ROUNDING: f64 = 1e-6;
+        self.ground.only_facet_in(self.body.bounds.grown(ROUNDING)).filter(|facet| facet.cross().y > 0.0)
     }
 
     /// Whether there is ground close by on two opposite sides of a point, at most `drop` below it.

@@ -81,9 +81,7 @@ pub fn alone(mesh: &Mesh, name: &str, transform: DAffine3) -> Terrain {
 }
 
 fn ordered_ground(window: Rect, mut facets: Vec<Facet>, mut fields: Vec<HeightField>) -> Ground {
-    // Surface by surface, since most come in order and many are sorted already.
-    facets.sort_by_key(|facet| facet.surface);
-    facets.chunk_by_mut(|a, b| a.surface == b.surface).for_each(|same| same.sort_unstable_by(Facet::order));
+    Facet::sort(&mut facets);
     facets.dedup();
     fields.sort_by_key(|field| field.surface);
     Ground::within(window, facets, fields)

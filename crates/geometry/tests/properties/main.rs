@@ -3,6 +3,7 @@
 mod collider;
 mod ground;
 mod hull;
+mod lists;
 mod shape;
 
 use glam::{DVec2, DVec3};

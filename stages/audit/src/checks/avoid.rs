@@ -73,15 +73,20 @@ fn depth_in(footprint: &[DVec2], outline: &[DVec2], limit: f64) -> f64 {
 
 /// The name of a wall, if walls fill the view all round a point but for its openings. It sweeps their exact angles.
 fn yard_around(landmarks: &Landmarks, point: DVec2) -> Option<&str> {
-    let (mut arcs, mut name) = (Vec::new(), None);
+    let (mut segments, mut name) = (Vec::new(), None);
     for wall in landmarks.walls_near(Rect::around(point, Outline::ENCLOSURE_REACH)) {
         for [a, b] in polygon::sides(&wall.outline).filter_map(|(a, b)| within_reach(a - point, b - point)) {
-            let (first, last) = if a.perp_dot(b) >= 0.0 { (a, b) } else { (b, a) };
-            let [start, end] = [first, last].map(|end| libm::atan2(end.y, end.x));
-            arcs.push([start, if end < start - PI / 2.0 { end + TAU } else { end }]);
+            segments.push(if a.perp_dot(b) >= 0.0 { [a, b] } else { [b, a] });
             name = name.or(Some(landmarks.name(&wall)));
         }
     }
+    // Walls that are all to one side leave half of the view open, and need no arctangents to show it.
+    if !Rect::of(segments.as_flattened().iter().copied()).contains(DVec2::ZERO) {
+        return None;
+    }
+    let angles = segments.into_iter().map(|ends| ends.map(|end| libm::atan2(end.y, end.x)));
+    let mut arcs =
+        Vec::from_iter(angles.map(|[start, end]| [start, if end < start - PI / 2.0 { end + TAU } else { end }]));
     arcs.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let (mut reached, mut openings) = (arcs.iter().map(|arc| arc[1] - TAU).reduce(f64::max)?, 0);
     for [start, end] in arcs {

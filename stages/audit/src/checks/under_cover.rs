@@ -3,7 +3,7 @@
 use super::{Definition, Fault, centimetres, is_on_ground};
 use crate::{Role, ground_finder::GroundFinder, subject::Subject, tolerance::VISIBLE};
 use glam::DVec2;
-use strew_geometry::{Hit, plan};
+use strew_geometry::{Hit, lift, plan};
 use strew_model::Check;
 
 pub(super) const CHECK: Definition =
@@ -17,9 +17,11 @@ fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
     if ground.has_no_mesh() && ground.height_fields().len() < 2 {
         return None;
     }
-    let spot = GroundFinder::of(body).spot();
+    let lone_ground = subject.ground_contact.under_centre;
+    let spot = lone_ground.map_or_else(|| GroundFinder::of(body).spot(), |hit| lift(body.centre(), hit.y));
+    let over_spot = lone_ground.is_none().then(|| lowest_above(subject, plan(spot), spot.y + VISIBLE)).flatten();
     let over_crown = || body.is_planted().then(|| lowest_above(subject, crown(subject), body.top)).flatten();
-    let overhead = lowest_above(subject, plan(spot), spot.y + VISIBLE).or_else(over_crown)?;
+    let overhead = over_spot.or_else(over_crown)?;
     let own_height = match body.hull_over(plan(spot)) {
         Some([_, top]) if !body.is_planted() && !body.is_member() && body.shape.fills_hull => top - spot.y,
         _ => 0.0,

@@ -1,0 +1,46 @@
+//! Properties of sorting and searching lists of triangles.
+
+use crate::{point_in_plan, point_in_space};
+use strew_fixtures::{Mesh, Random};
+use strew_geometry::{Facet, Ground, Rect};
+
+#[test]
+fn sorting_gives_the_order_of_comparing() {
+    let mut random = Random::new(1);
+    // Whole numbers, so that many are tied, and some are zero of either sign.
+    let facet = |number: u32| Facet {
+        corners: [(); 3].map(|()| point_in_space(&mut random, 2.0).round()),
+        surface: number % 3,
+    };
+    let mut sorted = Vec::from_iter((0..2000).map(facet));
+    let mut compared = sorted.clone();
+    Facet::sort(&mut sorted);
+    compared.sort_by(Facet::order);
+    assert_eq!(sorted, compared);
+}
+
+#[test]
+fn searches_of_a_fine_and_of_a_coarse_grid_find_what_a_scan_finds() {
+    for cell in [1.0, 0.06] {
+        let sheet = Mesh::ground([-10.0; 2], [10.0; 2], cell, |x, z| 0.1 * x * z).turned(glam::DVec3::Y, 20.0);
+        let facets = Vec::from_iter(sheet.triangles.iter().map(|&corners| Facet { corners, surface: 0 }));
+        let (ground, mut random, mut alone) = (Ground::new(facets.clone(), Vec::new()), Random::new(2), 0);
+        for _ in 0..60 {
+            let rect = Rect::around(
+                point_in_plan(&mut random, 12.0),
+                cell * random.between(0.0, 2.0) * random.between(0.0, 1.0) * random.between(0.0, 1.0),
+            );
+            let (near, mut found) =
+                (Vec::from_iter(facets.iter().copied().filter(|it| it.bounds().overlaps(rect))), Vec::new());
+            ground.visit_loose_facets(rect, |facet| found.push(facet));
+            assert_eq!(found, near);
+            let height = near.iter().find_map(|facet| facet.height_at(rect.centre()));
+            assert_eq!(ground.below(rect.centre(), f64::MAX).map(|hit| hit.y), height);
+            if let Some(only) = ground.only_facet_in(rect) {
+                assert_eq!(Vec::from_iter(near.iter().filter(|facet| facet.meets(rect))), [only]);
+                alone += 1;
+            }
+        }
+        assert!(alone > 0);
+    }
+}
