@@ -14,11 +14,11 @@ const LARGE_DIVISOR: usize = 4;
 /// Nothing else bounds the memory of large values, so few are kept.
 const MOST_LARGE: usize = 2;
 /// While one is kept, the others give up the budget divided by this. With less room, too many would have to be stored.
-const YIELDED_DIVISOR: usize = 6;
+const YIELDED_DIVISOR: usize = 3;
 /// Released values may take the budget divided by this. Using their memory again is quicker than asking for more.
 const RELEASED_DIVISOR: usize = 12;
 /// Values that are not stored evict those that are, until those have only the budget divided by this.
-const STORED_DIVISOR: usize = 4;
+const STORED_DIVISOR: usize = 8;
 
 /// The key of a decoded value. Values of different types can encode to the same bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,10 +117,7 @@ impl Memory {
         let (budget, mut dropped) =
             (budget - if self.large.is_empty() { 0 } else { budget / YIELDED_DIVISOR }, Vec::new());
         while let Some(pool) = self.pool_to_shrink(size, budget) {
-            // Stored values go in one sweep. One by one, they would leave the allocator's pages half empty and of no
-            // use to values of another size, so memory would swell as each layer began.
-            let turns = if pool == Pool::Stored { self.queues[pool as usize].tickets.len() } else { 1 };
-            dropped.extend((0..turns).filter_map(|_| self.evict(pool)));
+            dropped.extend(self.evict(pool));
         }
         self.insert(slot, value, size, pool);
         dropped
