@@ -86,7 +86,7 @@ fn a_few_of_a_kind_that_are_all_sunk_are_meant_to_be_and_so_are_unnamed_stepping
 fn what_is_tilted_and_stuck_in_the_ground_stays() {
     let slab = |y| on_flat([tilted(block("Headstone", [0.3, 1.0, 0.6], [0.0; 3]), 25.0, [0.0, y, 0.0])]);
     assert_left_alone(&slab(-0.15));
-    assert_mended(&slab(0.15 * 25_f64.to_radians().sin()), "Headstone propped");
+    assert_mended(&slab(0.15 * libm::sin(25_f64.to_radians())), "Headstone propped");
 }
 
 #[test]

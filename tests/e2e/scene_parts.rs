@@ -318,7 +318,19 @@ const RACK: [Part; 5] = [
 fn a_rack_comes_out_of_a_wall_or_the_floor_with_all_its_shelves() {
     for by in [[0.0, 0.0, -2.9], [0.0, -0.6, 0.0]] {
         let project = on_flat(shifted(&RACK, by).into_iter().chain([wall()]));
-        assert_eq!(changed(&project.reseat(&[]).exits(0)).len(), RACK.len());
+        assert_eq!(changed(&project.reseat(&[]).exits(0)).len(), RACK.len(), "{by:?}");
         RACK.iter().for_each(|(name, _, at)| assert_near(bottom(&mended(&project, name)), at[1], 2e-3));
     }
+}
+
+#[test]
+fn righting_a_prop_does_not_tilt_the_upright_part_that_it_touches() {
+    let printer = tipped(&[("Cube.001", [0.5, 0.6, 0.5], [0.0; 3])], 22.0, 0.0);
+    let top = printer[0].baked().vertices().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    let lid = block("Cube.002", [0.1, 0.1, 0.1], [0.0; 3]).at(top.with_z(0.0).to_array(), 0.0);
+    let project = on_flat(printer.into_iter().chain([lid]));
+    let run = project.reseat(&[]).json();
+    let turned = run["changes"].as_array().unwrap().iter().filter(|it| it["turned"].as_f64().unwrap() > 1.0);
+    assert!(turned.clone().all(|it| it["id"] == "Cube.001"), "{run}");
+    assert_eq!(project.audit(&[]).faults()[0], "Cube.001 propped");
 }

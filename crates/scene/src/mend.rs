@@ -15,8 +15,9 @@ const MOST_PASSES: usize = 4;
 const SLIGHT_RISE: f64 = 0.5;
 /// In metres. A lower thing that would tip when upright may be a blanket or a letter that lay as it should.
 const TALL: f64 = 1.5;
-/// The cosine of a tenth of a degree.
-const UPRIGHT: f64 = 0.999_998;
+/// The cosines of 1 degree and of 5.
+const UPRIGHT: f64 = 0.999_85;
+const TILTED: f64 = 0.996;
 
 #[derive(Default)]
 pub(super) struct Mends {
@@ -287,10 +288,23 @@ impl Mender<'_, '_> {
         })
     }
 
+    /// Refuses a motion that would tilt what is upright, or lift what stands well: that is no part of the prop.
+    fn check_load(&self, prop: usize, carried: &[usize], motion: DAffine3) -> Result<(), String> {
+        let props = self.scene.props();
+        let rise = |prop: Prop| (prop.turn() * DVec3::Y).y;
+        let is_tilted =
+            |&&index: &&usize| rise(props[index].prop) > UPRIGHT && rise(moved(props[index].prop, motion)) < TILTED;
+        let is_lift = motion.matrix3 == DAffine3::IDENTITY.matrix3 && motion.translation.y > 0.0;
+        let lifted = is_lift.then(|| self.scene.standing_apart(prop, carried)).flatten();
+        let spoilt = carried.iter().find(is_tilted).copied().or(lifted);
+        spoilt.map_or(Ok(()), |index| Err(format!("it would take with it {}, which stands well", props[index].name)))
+    }
+
     /// Tries a motion, and any further moves that the audit then asks for, and takes them all back.
     fn trial(&mut self, prop: usize, carried: &[usize], first: DAffine3) -> Result<Trial, String> {
         let (mut undos, mut motion, mut next) = (Vec::<Undo>::new(), DAffine3::IDENTITY, Some(first));
         let moving = [&[prop], carried].concat();
+        self.check_load(prop, carried, first)?;
         let cut_before = self.scene.cut_by(&moving);
         while let Some(step) = next.filter(|_| undos.len() <= MOST_STEPS) {
             undos.push(self.apply(prop, carried, step));

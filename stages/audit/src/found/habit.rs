@@ -81,6 +81,8 @@ pub(super) struct Habits {
     kinds: Vec<[Vec<f64>; TRAITS.len()]>,
     /// For each prop that is a part of something, all the parts that are of its kind.
     parts: BTreeMap<usize, Vec<usize>>,
+    /// The same, with those that are joined only through other parts. They sink as one, but may each be tilted.
+    framed_parts: BTreeMap<usize, Vec<usize>>,
     /// The props that have no name, and so no kind to go by, and whose like are mostly bedded in.
     bedded_unnamed: BTreeSet<usize>,
     /// By whole centimetres.
@@ -113,7 +115,8 @@ impl Habits {
             bedded_unnamed: bedded_unnamed(scene, &own),
             own,
             kinds,
-            parts: parts_of_one_kind(scene),
+            parts: parts_of_one_kind(scene, false),
+            framed_parts: parts_of_one_kind(scene, true),
             heights: grounds.into_iter().map(shared).collect(),
         }
     }
@@ -123,7 +126,8 @@ impl Habits {
         let kind = scene.props[index].kind;
         let all = &self.kinds[kind][of as usize];
         // That parts are in each other is a habit which they do show.
-        let parts = self.parts.get(&index).filter(|_| !matches!(of, Trait::InProp)).into_iter().flatten();
+        let parts = if matches!(of, Trait::Sinking) { &self.framed_parts } else { &self.parts };
+        let parts = parts.get(&index).filter(|_| !matches!(of, Trait::InProp)).into_iter().flatten();
         let left_out =
             BTreeSet::from_iter(parts.chain(apart).chain([&index]).filter(|&&it| scene.props[it].kind == kind));
         let mut own = Vec::from_iter(left_out.into_iter().map(|&it| self.own[it][of as usize]));
@@ -222,7 +226,7 @@ fn bedded_unnamed(scene: &FoundScene, traits: &[[f64; TRAITS.len()]]) -> BTreeSe
 
 /// `Chair.001` to `Chair.004` are one chair if they are different shapes that touch, and a stack is one thing too.
 /// A build's props are always whole.
-fn parts_of_one_kind(scene: &FoundScene) -> BTreeMap<usize, Vec<usize>> {
+fn parts_of_one_kind(scene: &FoundScene, is_through_frames: bool) -> BTreeMap<usize, Vec<usize>> {
     let (mut sets, mut frames) = (DisjointSets::new(scene.props.len()), Vec::new());
     for (index, found) in scene.props.iter().enumerate().filter(|(_, found)| !found.is_from_a_build) {
         let is_stacked_on = |other: usize| scene.sizes[other].bounds.centre().y < scene.sizes[index].bounds.low.y;
@@ -230,6 +234,7 @@ fn parts_of_one_kind(scene: &FoundScene) -> BTreeMap<usize, Vec<usize>> {
             // The uprights of a bookcase are joined by its shelves.
             if let (Other::Prop(other), Touch::Cuts { .. } | Touch::Beside { is_joined: true }) =
                 (link.other, link.touch)
+                && is_through_frames
                 && found.is_unnamed
                 && scene.props[other].is_unnamed
                 && scene.props[other].kind != found.kind

@@ -145,7 +145,10 @@ impl FoundScene<'_> {
             let is_on_level = links.iter().any(|it| {
                 it.other == Other::Level && !it.is_wholly_under && it.gap().is_some_and(|gap| gap > -VISIBLE)
             });
+            let joints = links.iter().filter(|it| it.other != Other::Level && matches!(it.touch, Touch::Cuts { .. }));
             links.iter().any(is_joint)
+                && self.sizes[shelf].is_panel()
+                && joints.count() > 1
                 && !is_on_level
                 && !links.iter().any(bears)
                 && !self.sizes[upright].is_far_larger_than(&self.sizes[shelf])

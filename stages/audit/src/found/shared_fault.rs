@@ -132,6 +132,16 @@ impl FoundScene<'_> {
         Some(direction * depths.reduce(f64::max)?)
     }
 
+    /// The first of a load that stands on the level by itself, and not on `first` or the rest.
+    pub fn standing_apart(&self, first: usize, load: &[usize]) -> Option<usize> {
+        let stands = |&index: &usize| {
+            let is_floor = |link: &Link| link.other == Other::Level && link.gap().is_some_and(|gap| gap > -VISIBLE);
+            let is_borne = |&under: &usize| self.is_upon(index, under) && self.touch(index, under);
+            self.seatings[index].links.iter().any(is_floor) && !load.iter().chain([&first]).any(is_borne)
+        };
+        load.iter().copied().find(stands)
+    }
+
     /// How deep the deepest of some props is in anything else.
     pub fn deepest_sinking(&self, props: &[usize]) -> f64 {
         let is_outside = |link: &Link| !matches!(link.other, Other::Prop(other) if props.contains(&other));

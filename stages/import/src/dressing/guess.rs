@@ -17,6 +17,8 @@ use strew_model::{Scene, settings::Rest};
 const BASE_SPAN: f64 = 0.15;
 /// An object that is twice as long as a room, with this many others on it, is their ground.
 const FEWEST_ON_GROUND: usize = 8;
+/// An object that is under this many metres long may be wholly under its floor.
+const SMALL: f64 = 1.0;
 /// A wall is low if it has under this share of the median height of a scene's objects.
 const LOW_WALL: f64 = 0.75;
 
@@ -30,7 +32,9 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
         let (own, centre) = (objects[index].bounds, plan(objects[index].bounds.centre()));
         let area = |bounds: Bounds| plan(bounds.size()).element_product();
         // A prop may be sunk deeper than its ground's lowest point.
-        let is_lower = |other: Bounds| other.low.y < if area(other) > area(own) { own.high.y } else { own.low.y };
+        let sunk_by = if in_plan(own).size().max_element() < SMALL { STOREY / 2.0 } else { 0.0 };
+        let is_lower =
+            |other: Bounds| other.low.y < if area(other) > area(own) { own.high.y + sunk_by } else { own.low.y };
         let is_under = |other: Bounds| in_plan(other).contains(centre) && is_lower(other);
         !heightmaps.contains(centre) && !grid.at(centre).iter().any(|&other| is_under(objects[other as usize].bounds))
     };

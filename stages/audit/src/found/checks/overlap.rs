@@ -160,15 +160,17 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     if chosen.is_none() {
         // What nothing bears is fixed to the thing that it cuts, and a panel is let into its wall.
         let is_let_in = size.is_upright_panel() && size.thin_axis.dot(way_out).abs() > depth / 2.0;
-        let is_unborne = || scene.assembly(subject.index).into_iter().all(|part| scene.bedding(part).is_none());
+        let is_unborne = || {
+            let parts = scene.assembly(subject.index);
+            scene.fixed_to(&parts).into_iter().chain(parts).all(|part| scene.bedding(part).is_none())
+        };
+        let hangs = || seating.rest().is_none() && scene.fixed_to(&[subject.index]).is_empty();
         let is_on_plinth = || {
             scene
                 .landing(subject.index, &BTreeSet::new())
                 .is_some_and(|it| it.other == Other::Level && it.gap() <= Some(PLINTH))
         };
-        let is_built_in = ((seating.rest().is_none() || is_unborne()) && !is_on_plinth())
-            || found.rest == Rest::Attached
-            || is_let_in;
+        let is_built_in = ((hangs() || is_unborne()) && !is_on_plinth()) || found.rest == Rest::Attached || is_let_in;
         // A plant grows through anything but a solid, and a patch of grass round a small one too.
         let is_open = |other: &SceneProp| other.is_natural || !scene.shapes[other.shape].fills_hull;
         let lies_in_it =
