@@ -117,6 +117,7 @@ fn a_cap_stays_on_its_stem_in_any_of_several_languages() {
         let cap = || thing(&format!("{name}_1"), [0.8, 0.3, 0.8], [0.0, 0.5, 0.0]);
         let project = on_flat([cap(), thing(&format!("{name}_2"), [0.2, 0.6, 0.2], [0.0; 3])]);
         assert_eq!(project.audit(&[]).clean().json()["decisions"][0]["role"], "planted");
+        project.audit(&["--check", "floating=0.01"]).exits(1);
         assert_mended(&on_flat([cap()]), &format!("{name}_1 floating"));
     }
 }

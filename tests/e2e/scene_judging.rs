@@ -250,3 +250,35 @@ fn a_tree_that_grows_through_a_roof_is_an_error_and_is_not_raised_on_to_it() {
         on_flat([building, tree(4.0)]).audit(&[]).clean();
     }
 }
+
+#[test]
+fn a_pivot_at_the_foot_tells_which_way_up_a_tipped_prop_belongs() {
+    // It is modelled with Z up, in a scene of props that have Y up, and is tipped towards its own Y.
+    let tipped = |foot: f64| {
+        let mesh = Mesh::cuboid([1.5, 0.5, 1.2]).moved([0.0, -0.25, foot + 0.6]);
+        let posed = |at| Node::of("Barrier", mesh.clone()).posed(DVec3::ONE, DQuat::from_rotation_x(-1.0), at);
+        let barrier = posed(DVec3::NEG_Y * bottom(&posed(DVec3::ZERO).baked()));
+        on_flat([barrier, thing("Crate", [0.5; 3], [3.0, 0.0, 0.0]), thing("Chest", [0.6; 3], [5.0, 0.0, 0.0])])
+    };
+    let project = tipped(0.0);
+    assert_eq!(changed(&project.reseat(&[]).clean()), ["Barrier"]);
+    assert_near(top(&in_world(&project.read("mended.glb"), "Barrier")), 1.2, 2e-3);
+    assert!(changed(&tipped(-0.6).reseat(&[]).exits(1).says("which way up")).is_empty());
+}
+
+#[test]
+fn a_shrub_is_sunk_though_its_foot_reaches_a_plane_that_is_hidden_under_the_ground() {
+    let shrub = |index: u32, y: f64| thing(&format!("Shrub_{index}"), [1.0; 3], [2.0 * f64::from(index), y, 0.0]);
+    let hidden = Node::of("Terrain", Mesh::ground([-20.0; 2], [20.0; 2], 40.0, |_, _| -0.6));
+    let project = on_flat((1..5).map(|index| shrub(index, -0.02)).chain([shrub(0, -0.6), hidden]));
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Shrub_0 buried"]);
+}
+
+#[test]
+fn wreckage_that_would_plainly_fall_is_an_error_though_it_is_tilted_by_little() {
+    let posed = |at| thing("Debris_Car", [4.0, 1.2, 1.8], [0.0; 3]).posed(DVec3::ONE, tilt(16.0), at);
+    let project = on_flat([posed(DVec3::NEG_Y * bottom(&posed(DVec3::ZERO).baked()))]);
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Debris_Car unbalanced"]);
+    project.reseat(&[]).clean();
+    assert_near(top(&in_world(&project.read("mended.glb"), "Debris_Car")), 1.2, 2e-3);
+}

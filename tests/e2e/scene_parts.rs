@@ -334,3 +334,60 @@ fn righting_a_prop_does_not_tilt_the_upright_part_that_it_touches() {
     assert!(turned.clone().all(|it| it["id"] == "Cube.001"), "{run}");
     assert_eq!(project.audit(&[]).faults()[0], "Cube.001 propped");
 }
+
+/// A board with no thickness to speak of, on one leg. Its top is 80 cm up.
+fn thin_desk() -> Node {
+    Node::of("Desk", Mesh::cuboid([1.6, 0.004, 0.8]).moved([0.0, 0.796, 0.0]).and(Mesh::cuboid([0.3, 0.796, 0.8])))
+}
+
+#[test]
+fn a_stack_whose_lowest_book_has_gone_through_a_desk_rises_whole() {
+    let stack = [
+        ("Cube.001", [0.3, 0.035, 0.24], [0.5, 0.0, 0.0]),
+        ("Cube.002", [0.28, 0.035, 0.22], [0.5, 0.036, 0.0]),
+        ("Cube.003", [0.26, 0.035, 0.2], [0.5, 0.072, 0.0]),
+    ];
+    let project = on_flat(shifted(&stack, [0.0, 0.74, 0.0]).into_iter().chain([thin_desk()]));
+    assert_mended_whole(&project, "buried", &stack, 0.8);
+}
+
+#[test]
+fn a_cabinet_is_sunk_though_its_screen_is_deeper_in_it() {
+    let cabinet = block("Cabinet", [1.6, 0.6, 0.5], [0.0, -0.3, 0.0]);
+    let project = on_flat([cabinet, block("Screen", [0.9, 0.6, 0.3], [0.0, 0.27, 0.0])]);
+    assert_eq!(project.audit(&[]).says("is sunk 30.0 cm into Ground").faults(), ["Cabinet buried"]);
+}
+
+#[test]
+fn a_pot_is_sunk_in_a_shelf_that_is_no_deeper_than_itself() {
+    let shelves = Mesh::cuboid([1.2, 0.03, 0.22]).and(Mesh::cuboid([1.2, 0.03, 0.22]).moved([0.0, 0.5, 0.0]));
+    let pot = [("Jar", [0.2, 0.24, 0.2], [0.0, 0.0, -2.89])];
+    let fittings = [wall(), Node::of("Shelves", shelves).at([0.0, 1.2, -2.89], 0.0)];
+    assert_mended_whole(&on_flat(shifted(&pot, [0.0, 1.15, 0.0]).into_iter().chain(fittings)), "buried", &pot, 1.23);
+}
+
+#[test]
+fn a_bin_that_is_just_off_the_floor_still_comes_out_of_a_cupboard() {
+    let cupboard = block("Cupboard", [1.0, 1.8, 0.5], [0.0; 3]);
+    let project = on_flat([cupboard, block("Bin", [0.34; 3], [0.55, 0.02, 0.0])]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Bin"]);
+    assert_near(least(&mended(&project, "Bin"), 0), 0.5, 2e-3);
+}
+
+#[test]
+fn a_lifted_sideboard_is_not_held_by_the_tall_cupboard_beside_it() {
+    let sideboard = [("Cube.001", [1.2, 0.9, 0.7], [0.15, 0.0, 0.0])];
+    let cupboard = block("Cube.002", [0.6, 2.3, 0.6], [1.055, 0.0, 0.0]);
+    let project = on_flat(shifted(&sideboard, [0.0, 0.3, 0.0]).into_iter().chain([cupboard]));
+    assert_mended_whole(&project, "floating", &sideboard, 0.0);
+}
+
+#[test]
+fn a_screen_with_a_tilt_of_its_own_is_righted_with_its_stand() {
+    let turn = DAffine3::from_translation(DVec3::Y * 0.08) * DAffine3::from_rotation_x(0.6);
+    let stand = [("Monitor_foot", [0.3, 0.02, 0.28], [0.0; 3]), ("Monitor_neck", [0.06, 0.3, 0.04], [0.0, 0.015, 0.0])];
+    let own = DAffine3::from_translation(DVec3::new(0.0, 0.3, 0.03)) * DAffine3::from_rotation_x(-0.25);
+    let screen = moved(&[("Monitor_screen", [0.6, 0.5, 0.04], [0.0, -0.22, 0.0])], turn * own);
+    let project = on_flat(moved(&stand, turn).into_iter().chain(screen));
+    assert_eq!(changed(&project.reseat(&[])), ["Monitor_foot", "Monitor_neck", "Monitor_screen"]);
+}

@@ -49,8 +49,8 @@ impl Loaded<'_> {
             values.sort_by(f64::total_cmp);
             values
         };
-        let band = SAME_FLOOR * sorted(boxes.iter().map(|it| it.size().max_element()).collect())[boxes.len() / 2];
         let most_on_one_floor = |axis: usize| {
+            let band = SAME_FLOOR * sorted(boxes.iter().map(|it| it.size().max_element()).collect())[boxes.len() / 2];
             let lows = sorted(boxes.iter().map(|it| it.low[axis]).collect());
             let in_band = |(first, low): (usize, &f64)| lows[first..].partition_point(|&it| it <= low + band);
             lows.iter().enumerate().map(in_band).max().unwrap_or(0)
@@ -66,10 +66,10 @@ impl Loaded<'_> {
             });
             along_z > up
         };
-        let do_props_agree = 2 * most_on_one_floor(2) > 3 * most_on_one_floor(1);
+        let do_props_agree = || 2 * most_on_one_floor(2) > 3 * most_on_one_floor(1);
         let has_floors = floors.contains(&true);
         let is_on_its_side = level.ground.height_fields().is_empty()
-            && (do_props_agree || has_floors)
+            && (has_floors || do_props_agree())
             && faces_along_z(&|surface| floors[surface as usize] || !has_floors);
         let message = format!("{}: it seems to lie on its side", self.setup.first_model().display());
         let help = "if Z is up in the file, add `--up z`; `--up y` says that Y is";

@@ -122,17 +122,6 @@ impl Mends {
     }
 }
 
-/// `props`, with what `more` gives for them until it gives none.
-fn with_all(mut props: Vec<usize>, more: impl Fn(&[usize]) -> Vec<usize>) -> Vec<usize> {
-    loop {
-        let added = more(&props);
-        if added.is_empty() {
-            return props;
-        }
-        props.extend(added);
-    }
-}
-
 fn moved(prop: Prop, motion: DAffine3) -> Prop {
     let spot = motion.transform_point3(prop.spot);
     if motion.matrix3 == DAffine3::IDENTITY.matrix3 {
@@ -168,8 +157,8 @@ impl Mender<'_, '_> {
                 "most of its kind float, as pickups are meant to; name them with `--placed` to lower them".into()
             );
         }
-        let loads = self.loads(prop, &errors[0]);
         let remedy = errors[0].remedy;
+        let loads = self.scene.loads(prop, remedy);
         let motions = match remedy {
             Remedy::Move(by) if by.y == 0.0 => {
                 let moving = [&loads[0][..], &[prop]].concat();
@@ -182,7 +171,7 @@ impl Mender<'_, '_> {
         let (mut best, mut refusal) = (None::<Trial>, None);
         for (motion, load) in motions.into_iter().flat_map(|motion| loads.iter().map(move |load| (motion, load))) {
             let lift = match remedy {
-                Remedy::Move(by) if by.y > 0.0 => self.further_rise(prop, load),
+                Remedy::Move(by) if by.y > 0.0 => self.scene.further_rise(prop, load),
                 _ => 0.0,
             };
             match self.trial(prop, load, DAffine3::from_translation(DVec3::Y * lift) * motion) {
@@ -196,63 +185,6 @@ impl Mender<'_, '_> {
             }
         }
         best.ok_or_else(|| refusal.unwrap_or_else(|| "it has no face to lie on".into()))
-    }
-
-    /// How much deeper than a sunk prop the deepest of its load is.
-    fn further_rise(&self, prop: usize, load: &[usize]) -> f64 {
-        let lower = load.iter().copied().filter(|&it| self.scene.bounds(it).low.y < self.scene.bounds(prop).low.y);
-        let own = self.scene.deepest_sinking(&[prop]);
-        (self.scene.deepest_sinking(&Vec::from_iter(lower.chain([prop]))) - own).max(0.0)
-    }
-
-    /// The sets of props that could move with one, the likeliest first.
-    fn loads(&self, prop: usize, error: &Fault) -> Vec<Vec<usize>> {
-        let (scene, mut parts) = (&*self.scene, self.scene.assembly(prop));
-        let rises = matches!(error.remedy, Remedy::Move(by) if by.y > 0.0);
-        // What it has sunk into is no part of it.
-        if rises {
-            let is_above = |part: usize| scene.bounds(part).low.y >= scene.bounds(prop).low.y;
-            parts.retain(|&part| is_above(part) || scene.group_in_the_air(part).is_some());
-            parts = with_all(parts, |parts| Vec::from_iter(scene.parts_sunk_with(parts)));
-        }
-        // What floats touches nothing firm, so all that it touches comes down with it, and nothing else.
-        if matches!(error.remedy, Remedy::Move(by) if by.y < 0.0) {
-            let group = scene.group_in_the_air(prop).or_else(|| scene.group_that_nothing_holds(prop));
-            parts = group.map_or(vec![prop], Vec::from_iter);
-        }
-        // What was tipped or sunk with it is never left behind.
-        let mut least = match error.remedy {
-            Remedy::Stand => scene.tipped_with(prop),
-            _ if rises => scene.sunk_whole_with(prop),
-            _ => vec![prop],
-        };
-        least.extend(scene.copies_of(prop));
-        parts.extend(&least);
-        let others =
-            |props: Vec<usize>| Vec::from_iter(BTreeSet::from_iter(props.into_iter().filter(|&it| it != prop)));
-        let is_lowered = matches!(error.remedy, Remedy::Move(by) if by.y < 0.0);
-        let load_of = |all: &[usize]| {
-            let fixed = if is_lowered { BTreeSet::new() } else { scene.fixed_to(all) };
-            Vec::from_iter(fixed.into_iter().chain(scene.carried_by(all)))
-        };
-        let with_load = |props: &[usize]| others(with_all(props.to_vec(), load_of));
-        let whole = with_load(&parts);
-        if matches!(error.remedy, Remedy::Move(by) if by.y == 0.0) {
-            // Parts that are in the same wall may seem to be held by it, and must come out too.
-            let more = |all: &[usize]| Vec::from_iter(scene.in_wall_with(all).into_iter().chain(load_of(all)));
-            return vec![others(with_all([&whole[..], &[prop]].concat(), more))];
-        }
-        // A prop that was moved from under its load, or up through it, is put back without it.
-        let mut loads = vec![whole, with_load(&least), others(least)];
-        if rises {
-            let more = |all: &[usize]| {
-                let sunk = scene.stack_sunk_with(all).into_iter().chain(scene.parts_sunk_with(all));
-                Vec::from_iter(sunk.chain(load_of(all)))
-            };
-            loads.insert(0, others(with_all([&loads[0][..], &[prop]].concat(), more)));
-        }
-        loads.dedup();
-        loads
     }
 
     /// The motions to try, the least change first.

@@ -23,11 +23,11 @@ impl FoundScene<'_> {
     }
 
     /// A tilted prop, and all that must be righted with it. A screen may have a tilt of its own on its stand.
-    pub fn tipped_with(&self, first: usize) -> Vec<usize> {
+    pub(super) fn tipped_with(&self, first: usize) -> Vec<usize> {
         self.leaning_with(first, |under, over| {
             self.may_be_parts(under, over)
                 && self.seatings[over].askew > PLACED_TILT
-                && self.sizes[over].bounds.low.y > self.sizes[under].bounds.low.y
+                && self.sizes[over].bounds.centre().y > self.sizes[under].bounds.centre().y
                 && !self.linked(over).any(|it| it == Other::Level)
         })
     }

@@ -8,6 +8,7 @@ mod balance;
 mod checks;
 mod habit;
 mod lean;
+mod loads;
 mod meeting;
 mod parts;
 mod roof;

@@ -86,7 +86,7 @@ impl FoundScene<'_> {
     }
 
     /// A prop and the other parts of the same thing: those that are joined to it, and are not just set on it or under it.
-    pub fn assembly(&self, first: usize) -> Vec<usize> {
+    pub(super) fn assembly(&self, first: usize) -> Vec<usize> {
         let stands_alone = |index: usize| {
             let is_firm = |link: &Link| match link.other {
                 Other::Level => !matches!(link.touch, Touch::Cuts { .. }),
@@ -136,7 +136,7 @@ impl FoundScene<'_> {
 
     /// The other props that cannot be left behind, though nothing shows that one of `props` bears them: the pages in a
     /// cover, and shelves with the uprights that they are let into.
-    pub fn fixed_to(&self, props: &[usize]) -> BTreeSet<usize> {
+    pub(super) fn fixed_to(&self, props: &[usize]) -> BTreeSet<usize> {
         let is_let_into = |shelf: usize, upright: usize| {
             let (links, low) = (&self.seatings[shelf].links, self.sizes[shelf].bounds.low.y);
             let is_under = |other: usize| self.sizes[other].bounds.low.y < low;
@@ -155,7 +155,9 @@ impl FoundScene<'_> {
         };
         let is_fixed = |&[own, other]: &[usize; 2]| {
             let is_skin = self.touch(own, other) && self.are_in_one_place(own, other);
-            self.may_be_parts(own, other) && (is_skin || is_let_into(own, other) || is_let_into(other, own))
+            // A book that has sunk through a shelf is not joined to it.
+            let is_bed = self.sunk_in(own) == Some(Other::Prop(other)) && self.is_set_on(own, other);
+            self.may_be_parts(own, other) && !is_bed && (is_skin || is_let_into(own, other) || is_let_into(other, own))
         };
         self.pairs_with_others(props).filter(is_fixed).map(|[_, other]| other).collect()
     }

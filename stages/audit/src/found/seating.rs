@@ -357,11 +357,17 @@ fn cover(scene: &FoundScene, size: &Size, ground: Hit) -> Option<Hit> {
 }
 
 impl FoundScene<'_> {
-    /// What bears a prop, but for other parts of the same thing, and how deep all of its foot is in that.
+    /// What bears a prop, but for its load and other parts of the same thing, and how deep all of its foot is in that.
     pub(super) fn bedding(&self, index: usize) -> Option<(&Link, f64)> {
         let seating = &self.seatings[index];
-        let is_part = |link: &Link| matches!(link.other, Other::Prop(other) if self.is_part_of(index, other));
-        let gaps = seating.links.iter().filter(|link| !is_part(link)).filter_map(|link| Some((link, link.gap()?)));
+        // A cabinet has not sunk into the screen whose foot is in its top.
+        let is_load = |other: usize| {
+            let [own, theirs] = [index, other].map(|it| &self.sizes[it]);
+            theirs.bounds.low.y > own.bounds.centre().y && theirs.sides[2] < own.sides[2]
+        };
+        let is_own =
+            |link: &Link| matches!(link.other, Other::Prop(other) if self.is_part_of(index, other) || is_load(other));
+        let gaps = seating.links.iter().filter(|link| !is_own(link)).filter_map(|link| Some((link, link.gap()?)));
         let (link, gap) = gaps.min_by(|a, b| a.1.total_cmp(&b.1))?;
         Some((link, (-gap - if link.other == Other::Level { seating.relief } else { 0.0 }).max(0.0)))
     }

@@ -2,6 +2,7 @@
 
 use super::{
     FoundScene,
+    loads::with_all,
     meeting::{Link, Meeting, Other, Touch},
 };
 use crate::{batch_context::is_steep, tolerance::VISIBLE};
@@ -26,7 +27,7 @@ impl FoundScene<'_> {
     }
 
     /// What a prop is visibly sunk in.
-    fn sunk_in(&self, index: usize) -> Option<Other> {
+    pub(super) fn sunk_in(&self, index: usize) -> Option<Other> {
         self.bedding(index).filter(|it| it.1 > self.sizes[index].visible_sinking()).map(|it| it.0.other)
     }
 
@@ -52,24 +53,42 @@ impl FoundScene<'_> {
     }
 
     /// The other props that are parts of the same thing as one of `props`, and are in the same surface too.
-    pub fn parts_sunk_with(&self, props: &[usize]) -> BTreeSet<usize> {
+    pub(super) fn parts_sunk_with(&self, props: &[usize]) -> BTreeSet<usize> {
         self.pairs_sunk_together(props).filter(|&[own, other]| self.may_be_parts(own, other)).map(|it| it[1]).collect()
     }
 
     /// A prop, and all the parts of the same thing that are sunk with it.
-    pub fn sunk_whole_with(&self, first: usize) -> Vec<usize> {
-        let mut parts = vec![first];
-        loop {
-            let more = BTreeSet::from_iter(self.parts_sunk_with(&parts).into_iter().chain(self.fixed_to(&parts)));
-            if more.is_empty() {
-                return parts;
-            }
-            parts.extend(more);
-        }
+    pub(super) fn sunk_whole_with(&self, first: usize) -> Vec<usize> {
+        let parts = [vec![first], self.sunk_through_with(first)].concat();
+        with_all(parts, |parts| self.parts_sunk_with(parts).into_iter().chain(self.fixed_to(parts)))
+    }
+
+    /// The props under a sunk one that have gone right through the same surface, as the lowest book of a stack does.
+    pub(super) fn sunk_through_with(&self, first: usize) -> Vec<usize> {
+        let Some((bed, depth)) = self.bedding(first) else { return Vec::new() };
+        let surface = self.sizes[first].bounds.low.y + depth;
+        let is_through = |&[own, other]: &[usize; 2]| {
+            let [over, under] = [own, other].map(|it| &self.sizes[it]);
+            // Whatever else bears it, it was there before.
+            let is_borne = |link: &Link| link.gap().is_some_and(|gap| gap < VISIBLE) && !self.is_to_peer(other, link);
+            self.rests_on(own, other)
+                && self.may_be_parts(own, other)
+                && bed.other != Other::Prop(other)
+                && under.bounds.high.y < surface
+                && !under.is_far_larger_than(over)
+                && !self.seatings[other].links.iter().any(is_borne)
+        };
+        let beneath = |all: &[usize]| Vec::from_iter(self.pairs_with_others(all).filter(is_through).map(|it| it[1]));
+        with_all(vec![first], beneath).split_off(1)
+    }
+
+    /// Whether a link is to a peer of the prop, and not to the level or to a surface.
+    fn is_to_peer(&self, index: usize, link: &Link) -> bool {
+        matches!(link.other, Other::Prop(other) if !self.sizes[other].is_far_larger_than(&self.sizes[index]))
     }
 
     /// The other props of a stack that has sunk: those in the same surface, and those that lie right on one of `props`.
-    pub fn stack_sunk_with(&self, props: &[usize]) -> BTreeSet<usize> {
+    pub(super) fn stack_sunk_with(&self, props: &[usize]) -> BTreeSet<usize> {
         let lies_on = |over: usize, under: usize| {
             let is_seat = |link: &Link| {
                 link.other == Other::Prop(under)
@@ -86,7 +105,7 @@ impl FoundScene<'_> {
     }
 
     /// The other props that are in a wall with one of `props`, and bear it, rest on it or are in one place with it.
-    pub fn in_wall_with(&self, props: &[usize]) -> BTreeSet<usize> {
+    pub(super) fn in_wall_with(&self, props: &[usize]) -> BTreeSet<usize> {
         let is_in_wall = |index: usize| {
             self.seatings[index]
                 .links
@@ -97,7 +116,7 @@ impl FoundScene<'_> {
             let is_stack = !self.sizes[under].is_far_larger_than(&self.sizes[over]) && is_in_wall(over);
             self.rests_on(over, under) && self.is_contact(over, under) && (is_stack || self.is_part_of(over, under))
         };
-        let is_skin = |own: usize, other: usize| {
+        let is_nested_part = |own: usize, other: usize| {
             self.touch(own, other) && self.may_be_parts(own, other) && self.are_nested(own, other) && {
                 let [own, theirs] = [own, other].map(|it| &self.sizes[it]);
                 !theirs.is_far_larger_than(own)
@@ -105,7 +124,7 @@ impl FoundScene<'_> {
         };
         self.pairs_with_others(props)
             .filter(|&[own, other]| {
-                is_in_wall(other) && (bears(own, other) || bears(other, own) || is_skin(own, other))
+                is_in_wall(other) && (bears(own, other) || bears(other, own) || is_nested_part(own, other))
             })
             .map(|[_, other]| other)
             .collect()
@@ -143,7 +162,7 @@ impl FoundScene<'_> {
     }
 
     /// How deep the deepest of some props is in anything else.
-    pub fn deepest_sinking(&self, props: &[usize]) -> f64 {
+    pub(super) fn deepest_sinking(&self, props: &[usize]) -> f64 {
         let is_outside = |link: &Link| !matches!(link.other, Other::Prop(other) if props.contains(&other));
         let depth = |&index: &usize| self.bedding(index).filter(|(link, _)| is_outside(link)).map(|(_, depth)| depth);
         props.iter().filter_map(depth).fold(0.0, f64::max)

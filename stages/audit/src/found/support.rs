@@ -15,6 +15,8 @@ use std::collections::BTreeSet;
 
 /// Nothing carries what is this many times as long as itself, as a desk is to a bin that touches its underside.
 const LARGEST_LOAD: f64 = 4.0;
+/// Faces that are nearer than this many metres differ only by rounding.
+const IN_ONE_PLANE: f64 = 1e-5;
 /// The cosine of 25 degrees. Ways out that are nearer than this lead out of one wall.
 const SAME_WAY: f64 = 0.9;
 
@@ -28,7 +30,7 @@ impl FoundScene<'_> {
     }
 
     /// The props that a prop touches, and that they touch in turn, if none of them touches the level.
-    pub fn group_in_the_air(&self, first: usize) -> Option<BTreeSet<usize>> {
+    pub(super) fn group_in_the_air(&self, first: usize) -> Option<BTreeSet<usize>> {
         let (mut group, mut open) = (BTreeSet::from([first]), vec![first]);
         while let Some(index) = open.pop() {
             for other in self.linked(index) {
@@ -40,6 +42,12 @@ impl FoundScene<'_> {
             }
         }
         Some(group)
+    }
+
+    /// A prop that floats, and those that are in the air with it.
+    pub(super) fn floating_with(&self, index: usize) -> Vec<usize> {
+        let group = self.group_in_the_air(index).or_else(|| self.group_that_nothing_holds(index));
+        group.map_or(vec![index], Vec::from_iter)
     }
 
     /// What a prop would come down on. It passes through those of `group`.
@@ -64,7 +72,9 @@ impl FoundScene<'_> {
         let landings = landings.filter_map(|other| Meeting { scene: self, own, other }.landing(start));
         // With no gap, it is already in the other without being borne by it.
         let gaps = landings.filter_map(|link| Some((link, link.gap().filter(|&gap| gap > 0.0)?)));
-        gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(link, _)| link)
+        // The underside of a box that it cuts lies in the floor, and it is the floor that would bear it.
+        let order = |&(link, gap): &(Link, f64)| if link.other == Other::Level { gap - IN_ONE_PLANE } else { gap };
+        gaps.min_by(|a, b| order(a).total_cmp(&order(b))).map(|(link, _)| link)
     }
 
     /// A move out of a wall, made long enough for the deepest of the props that go together.
@@ -90,13 +100,13 @@ impl FoundScene<'_> {
     }
 
     /// The other parts of a prop's assembly, and all that the assembly carries.
-    pub fn moves_with(&self, index: usize) -> Vec<usize> {
+    pub(super) fn moves_with(&self, index: usize) -> Vec<usize> {
         let parts = self.assembly(index);
         self.carried_by(&parts).into_iter().chain(parts).filter(|&other| other != index).collect()
     }
 
     /// The props that would be left with nothing to hold them if these were taken away.
-    pub fn carried_by(&self, carriers: &[usize]) -> Vec<usize> {
+    pub(super) fn carried_by(&self, carriers: &[usize]) -> Vec<usize> {
         // What bears a prop holds it. Only one that nothing bears hangs from what it touches, and not from a wall that it
         // has been pushed into.
         let holders = |index: usize| {

@@ -42,7 +42,7 @@ impl Shapes {
         let first_meshes: Vec<usize> = assigned.iter().map(first_mesh).collect();
         let kinds = Kinds::of(tree, &assigned, &first_meshes);
         upright::settle_rests(tree, &mut assigned, &kinds, &first_meshes);
-        let ups = upright::ups(tree, &assigned, &kinds, &first_meshes);
+        let ups = upright::ups(scene, tree, &assigned, &kinds, &first_meshes);
         let (mut known, mut shapes) = (BTreeMap::new(), Vec::new());
         let (mut props, mut sizeless) = (Vec::with_capacity(assigned.len()), Vec::new());
         for ((prop_nodes, up), &kind) in assigned.into_iter().zip(ups).zip(&kinds.of_props) {

@@ -1,5 +1,7 @@
 //! The English for the commonest words of node names in other languages.
 
+use std::{collections::BTreeMap, sync::LazyLock};
+
 /// Each English word, then its French, Spanish, Portuguese, Italian, German, Dutch, Polish, Russian, Chinese and
 /// Japanese forms. A word that means something else in English, such as `pin` or `boom`, is left out.
 const TRANSLATIONS: [(&str, &str); 16] = [
@@ -27,6 +29,12 @@ const TRANSLATIONS: [(&str, &str); 16] = [
 
 /// A word in lower case, in English if it is known.
 pub(super) fn in_english(word: String) -> String {
-    let is_form = |forms: &str| forms.split_whitespace().any(|it| word == it || word.strip_suffix('s') == Some(it));
-    TRANSLATIONS.iter().find(|(_, forms)| is_form(forms)).map_or_else(|| word.clone(), |(english, _)| (*english).into())
+    static ENGLISH: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
+        TRANSLATIONS
+            .iter()
+            .flat_map(|&(english, forms)| forms.split_whitespace().map(move |it| (it, english)))
+            .collect()
+    });
+    let known = ENGLISH.get(&word[..]).or_else(|| ENGLISH.get(word.strip_suffix('s')?));
+    known.map_or(word, |&english| english.into())
 }

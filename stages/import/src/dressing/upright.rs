@@ -3,7 +3,8 @@
 use super::{assignment::PropNodes, kinds::Kinds, tree::Tree, words};
 use glam::DVec3;
 use std::collections::BTreeMap;
-use strew_model::settings::Rest;
+use strew_geometry::Bounds;
+use strew_model::{Scene, settings::Rest};
 
 /// The ways that a mesh can be modelled up, the usual two first.
 const AXES: [DVec3; 6] = [DVec3::Y, DVec3::Z, DVec3::X, DVec3::NEG_Y, DVec3::NEG_Z, DVec3::NEG_X];
@@ -13,6 +14,8 @@ const SQUARE: f64 = 0.966;
 const ON_ITS_SIDE: f64 = 0.342;
 /// The cosine of 65 degrees. Few props that nothing holds are tipped further than this, short of lying down.
 const FAR_OVER: f64 = 0.423;
+/// A pivot is at the foot of a mesh if it is within this share of its height of the lowest point.
+const AT_FOOT: f64 = 0.05;
 /// Fewer props than this show nothing of their kind.
 const FEWEST_ALIKE: usize = 4;
 
@@ -30,6 +33,20 @@ fn rises(prop: &PropNodes) -> [f64; 6] {
 
 fn square_axis(prop: &PropNodes) -> Option<usize> {
     rises(prop).iter().position(|&rise| rise > SQUARE)
+}
+
+/// Of the axes that are not on their side, the only one that has the pivot at its foot. Kits are modelled so.
+fn axis_over_pivot(scene: &Scene, tree: &Tree, prop: &PropNodes) -> Option<usize> {
+    let (to_own, rises) = (prop.frame.inverse(), rises(prop));
+    let parts = prop.uses.iter().map(|&used| &scene.nodes[used]);
+    let boxes = parts.map(|part| tree.mesh_bounds[part.mesh as usize].transformed(to_own * part.transform));
+    let own = boxes.fold(Bounds::EMPTY, Bounds::union);
+    let is_over_pivot = |&axis: &usize| {
+        let [a, b] = [own.low, own.high].map(|corner| corner.dot(AXES[axis]));
+        rises[axis] > ON_ITS_SIDE && a.min(b).abs() < AT_FOOT * (a - b).abs()
+    };
+    let mut axes = (0..AXES.len()).filter(is_over_pivot);
+    axes.next().filter(|_| axes.next().is_none())
 }
 
 /// The first of the commonest.
@@ -65,7 +82,7 @@ pub(super) fn settle_rests(tree: &Tree, props: &mut [PropNodes], kinds: &Kinds, 
 }
 
 /// `meshes` has a number for each prop's first mesh.
-pub(super) fn ups(tree: &Tree, props: &[PropNodes], kinds: &Kinds, meshes: &[usize]) -> Vec<Up> {
+pub(super) fn ups(scene: &Scene, tree: &Tree, props: &[PropNodes], kinds: &Kinds, meshes: &[usize]) -> Vec<Up> {
     let (mut of_scene, mut of_meshes) = ([0; 6], BTreeMap::<(usize, usize), [usize; 6]>::new());
     for (index, prop) in props.iter().enumerate().filter(|(_, prop)| prop.rest != Rest::Fallen) {
         let of_mesh = of_meshes.entry((kinds.of_props[index], meshes[index])).or_default();
@@ -94,7 +111,10 @@ pub(super) fn ups(tree: &Tree, props: &[PropNodes], kinds: &Kinds, meshes: &[usi
         match () {
             () if nearest == of_most => up(nearest, true),
             () if rises[of_most] < FAR_OVER && is_known_way => up(nearest, true),
-            () => up(if is_known_way || rises[of_most] < ON_ITS_SIDE { nearest } else { of_most }, false),
+            () => match axis_over_pivot(scene, tree, prop).filter(|&axis| axis == nearest || axis == of_most) {
+                Some(axis) => up(axis, true),
+                None => up(if is_known_way || rises[of_most] < ON_ITS_SIDE { nearest } else { of_most }, false),
+            },
         }
     };
     props.iter().enumerate().map(up).collect()

@@ -24,6 +24,8 @@ const LONGEST_BASE: f64 = 4.0;
 const BASE_SHARE: f64 = 0.05;
 /// A prop stands out from its kind at this many times the usual tilt.
 const STANDS_OUT: f64 = 2.0;
+/// Anyone can see that a prop would fall if its weight is this share of its length beyond its contacts.
+const PLAIN_OVERHANG: f64 = 0.15;
 /// This many degrees askew rank with a centimetre of any other fault.
 const DEGREES_PER_BADNESS: f64 = 5.0;
 /// Standing on edge, or lying on its side, ranks with a gap of this many centimetres.
@@ -188,13 +190,16 @@ pub(super) fn unbalanced(subject: &Subject) -> Option<Flaw> {
     // A build has either checked this, or was told not to settle its props.
     let is_waived = chosen.is_none() && found.is_from_a_build;
     let is_free = !is_waived && !seating.lies_well && is_only_borne && !is_mounted(subject);
-    let (Balance::Tips(beyond) | Balance::Juts(beyond)) = is_free.then(|| Balance::of(scene, subject.index, &[]))?
-    else {
-        return None;
-    };
+    let balance = is_free.then(|| Balance::of(scene, subject.index, &[]))?;
+    let (Balance::Tips(beyond) | Balance::Juts(beyond)) = balance else { return None };
+    // Wreckage has no up to be tilted from, but there is daylight under one that stands on an edge of the ground.
+    let is_propped = found.rest == Rest::Fallen
+        && !touches_prop(subject)
+        && matches!(balance, Balance::Tips(_))
+        && beyond > PLAIN_OVERHANG * size.sides[2];
     (beyond > limit).then(|| Flaw {
         check: Check::Unbalanced,
-        is_visible: chosen.is_some(),
+        is_visible: chosen.is_some() || is_propped,
         at: size.bounds.centre(),
         value: beyond,
         limit,

@@ -135,9 +135,12 @@ fn would_topple(subject: &Subject, group: &[usize]) -> bool {
 
 /// Whether it is in a curved or upright part of another prop, as a hook is in its rail and a hasp in its chest.
 pub(super) fn is_fitting(subject: &Subject, link: &Link) -> bool {
+    if link.other == Other::Level {
+        return false;
+    }
     let seam = subject.meeting(link.other).with(|_| true, |pair| pair.seam());
     let level = seam.iter().filter(|point| point.normal.y.abs() > LEVEL).count();
-    link.other != Other::Level && (level as f64) < LEVEL_SHARE * seam.len() as f64
+    (level as f64) < LEVEL_SHARE * seam.len() as f64
 }
 
 /// Whether two props are lengths of one fence, rail or screen, which are run into each other at their joints.

@@ -120,7 +120,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     if gap <= chosen.unwrap_or((WARNING_SHARE * visible_gap).max(VISIBLE)) || may_pass {
         return None;
     }
-    if is_on_its_stem(subject) {
+    if chosen.is_none() && is_on_its_stem(subject) {
         return None;
     }
     // Within a thing that is tipped, down is not the way to what bears a part.
@@ -186,8 +186,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         (format!("lower it by {}{bedded}", centimetres(drop)), Remedy::Move(DVec3::NEG_Y * drop))
     };
     let is_fixed = || {
-        let group = scene.group_in_the_air(index).or_else(|| scene.group_that_nothing_holds(index));
-        let group = group.map_or(vec![index], Vec::from_iter);
+        let group = scene.floating_with(index);
         is_fixed_among_others(subject, &group, gap) || hangs_by_a_cord(subject, &group, gap)
     };
     Some(Flaw {

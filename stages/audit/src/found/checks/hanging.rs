@@ -7,6 +7,7 @@ use crate::{
         FoundScene,
         habit::Trait,
         meeting::{Link, Other, Touch},
+        size::Size,
     },
     tolerance::BEARING,
 };
@@ -27,6 +28,8 @@ const SHELF_CLEARANCE: f64 = 0.25;
 const DEEPEST_HUNG: f64 = 0.6;
 /// Two props are unalike if one is this many times as long as the other.
 const UNALIKE: f64 = 1.8;
+/// Two props that are each over this many metres thick are furniture, and neither is a leg of the other.
+const BULKY: f64 = 0.35;
 /// More props than this that hold each other are not looked into. It bounds the search that each of them makes.
 const MOST_HELD: usize = 128;
 
@@ -65,7 +68,10 @@ fn is_flat_against_something(subject: &Subject) -> bool {
         let is_like_it = matches!(link.other, Other::Prop(other) if scene.sizes[other].is_upright_panel() && scene.sizes[other].sides[2] < UNALIKE * size.sides[2]);
         let meets =
             |way: DVec3| meeting.with(|_| true, |pair| pair.way_to(DVec3::ZERO, way, size.visible_gap())).is_some();
-        is_larger && !is_like_it && (meets(size.thin_axis) || meets(-size.thin_axis))
+        // The cabinet that a screen stands on is not behind it.
+        let is_under =
+            matches!(link.other, Other::Prop(other) if scene.sizes[other].bounds.high.y < size.bounds.centre().y);
+        is_larger && !is_like_it && !is_under && (meets(size.thin_axis) || meets(-size.thin_axis))
     };
     size.is_upright_panel() && seating.links.iter().any(is_behind)
 }
@@ -103,9 +109,12 @@ fn holds(scene: &FoundScene, index: usize, link: &Link) -> bool {
             let under = scene.sizes[other].bounds;
             let is_under =
                 under.centre().y < size.bounds.low.y && under.in_plan().contains(size.bounds.in_plan().centre());
+            let is_bulky = |it: &Size| it.sides[0] > BULKY;
+            let is_leg =
+                own.max(theirs) > UNALIKE * own.min(theirs) && !(is_bulky(size) && is_bulky(&scene.sizes[other]));
             scene.is_contact(index, other)
                 && scene.is_part_of(index, other)
-                && (is_under || scene.are_in_one_place(index, other) || own.max(theirs) > UNALIKE * own.min(theirs))
+                && (is_under || scene.are_in_one_place(index, other) || is_leg)
         }
         (Touch::Beside { .. }, Other::Level) => false,
     }
@@ -113,7 +122,7 @@ fn holds(scene: &FoundScene, index: usize, link: &Link) -> bool {
 
 impl FoundScene<'_> {
     /// A prop, those that hold it and those that hold them, if the level holds none of them.
-    pub fn group_that_nothing_holds(&self, first: usize) -> Option<BTreeSet<usize>> {
+    pub(in crate::found) fn group_that_nothing_holds(&self, first: usize) -> Option<BTreeSet<usize>> {
         let (mut group, mut open) = (BTreeSet::from([first]), vec![first]);
         while let Some(index) = open.pop() {
             for link in self.seatings[index].links.iter().filter(|link| holds(self, index, link)) {

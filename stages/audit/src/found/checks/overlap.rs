@@ -100,7 +100,13 @@ fn is_in_side_of(subject: &Subject, other: usize, way_out: DVec3) -> bool {
         && !(is_named_alike || is_foot || is_mat(size) || found.is_natural || scene.props[other].is_natural)
         && way_out.y == 0.0
         && way_out.length() <= DEEPEST_SURE * width_along(subject, way_out)
-        && seating.links.iter().any(is_floor)
+        && (seating.links.iter().any(is_floor) || is_on_plinth(subject))
+}
+
+/// Whether it is so little over the level that it passes for standing there.
+fn is_on_plinth(subject: &Subject) -> bool {
+    let landing = subject.scene.landing(subject.index, &BTreeSet::new());
+    landing.is_some_and(|it| it.other == Other::Level && it.gap() <= Some(PLINTH))
 }
 
 fn is_mat(size: &Size) -> bool {
@@ -165,12 +171,8 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
             scene.fixed_to(&parts).into_iter().chain(parts).all(|part| scene.bedding(part).is_none())
         };
         let hangs = || seating.rest().is_none() && scene.fixed_to(&[subject.index]).is_empty();
-        let is_on_plinth = || {
-            scene
-                .landing(subject.index, &BTreeSet::new())
-                .is_some_and(|it| it.other == Other::Level && it.gap() <= Some(PLINTH))
-        };
-        let is_built_in = ((hangs() || is_unborne()) && !is_on_plinth()) || found.rest == Rest::Attached || is_let_in;
+        let is_built_in =
+            ((hangs() || is_unborne()) && !is_on_plinth(subject)) || found.rest == Rest::Attached || is_let_in;
         // A plant grows through anything but a solid, and a patch of grass round a small one too.
         let is_open = |other: &SceneProp| other.is_natural || !scene.shapes[other.shape].fills_hull;
         let lies_in_it =

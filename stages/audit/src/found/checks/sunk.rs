@@ -62,8 +62,9 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         (None, None) => (size.visible_sinking(), true),
     };
     if let Other::Prop(other) = link.other {
-        // One that is in anything narrower is a part of it, or is held in it.
-        let is_set_on = scene.sizes[other].is_surface_for(size) || scene.is_shelved_in(index, other);
+        // One that is in anything narrower, but for a long shelf, is a part of it or is held in it.
+        let is_ledge = scene.sizes[other].is_far_larger_than(size) && !scene.may_be_parts(index, other);
+        let is_set_on = scene.sizes[other].is_surface_for(size) || scene.is_shelved_in(index, other) || is_ledge;
         let is_bar = scene.sizes[other].bounds.in_plan().size().min_element() < NARROWEST_SURFACE * height;
         if !is_set_on || is_bar || depth > PART_DEPTH * height || is_natural || scene.props[other].is_natural {
             return None;
@@ -83,10 +84,11 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     scene.terrain.ground.column(strew_geometry::plan(size.bounds.centre()), &mut column);
     let (low, floors) = (size.bounds.low.y, || column.iter().filter(|hit| hit.cross.y > 0.0));
     // Rubble that lies on a floor and runs into a wall is not as deep as the wall is high.
+    let own_floor = || floors().find(|hit| hit.y < size.bounds.high.y);
     if is_natural
         && depth > height / 2.0
         && !is_out_of_sight
-        && floors().any(|hit| (hit.y - low).abs() < size.visible_sinking())
+        && own_floor().is_some_and(|hit| (hit.y - low).abs() < size.visible_sinking())
     {
         return None;
     }
@@ -100,7 +102,10 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let is_built_in =
         found.rest == Rest::Placed && !is_natural && link.other == Other::Level && (is_pitched || is_structure());
     // A flat thing only looks thinner, and one thing that is half in the soil is usually meant to be.
-    let is_thinner = size.is_panel() && !size.is_upright_panel() && depth < PLINTH.min(PART_DEPTH * height);
+    let is_thinner = size.is_panel()
+        && !size.is_upright_panel()
+        && depth < PLINTH.min(PART_DEPTH * height)
+        && scene.sunk_through_with(index).is_empty();
     let is_half_buried =
         !is_planted && (is_buried_for_show(subject, link, depth) || scene.habits.are_few_and_all_bedded(scene, index));
     let has_foundations = is_building && !is_natural && depth < FOUNDATIONS * height;

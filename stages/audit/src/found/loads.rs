@@ -1,0 +1,88 @@
+//! Which other props must move when one is mended.
+
+use super::{FoundScene, Remedy};
+use std::collections::BTreeSet;
+
+/// `props`, with what `more` gives for them until it gives none.
+pub(super) fn with_all<More>(mut props: Vec<usize>, more: impl Fn(&[usize]) -> More) -> Vec<usize>
+where
+    More: IntoIterator<Item = usize>,
+{
+    loop {
+        let added = BTreeSet::from_iter(more(&props));
+        if added.is_empty() {
+            return props;
+        }
+        props.extend(added);
+    }
+}
+
+impl FoundScene<'_> {
+    /// The sets of other props that could move with one, the likeliest first.
+    pub fn loads(&self, prop: usize, remedy: Remedy) -> Vec<Vec<usize>> {
+        let mut loads = match remedy {
+            Remedy::Move(by) if by.y < 0.0 => self.loads_coming_down(prop),
+            Remedy::Move(by) if by.y > 0.0 => self.loads_rising(prop),
+            Remedy::Move(_) => vec![self.load_out_of_wall(prop)],
+            Remedy::Stand => self.loads_of(self.assembly(prop), self.with_copies(prop, self.tipped_with(prop))),
+            Remedy::Lay | Remedy::Unsure(_) => self.loads_of(self.assembly(prop), self.with_copies(prop, vec![prop])),
+        };
+        for load in &mut loads {
+            *load = Vec::from_iter(BTreeSet::from_iter(load.iter().copied().filter(|&it| it != prop)));
+        }
+        loads.dedup();
+        loads
+    }
+
+    fn with_copies(&self, prop: usize, mut props: Vec<usize>) -> Vec<usize> {
+        props.extend(self.copies_of(prop));
+        props
+    }
+
+    fn fixed_to_or_carried_by(&self, props: &[usize]) -> Vec<usize> {
+        self.fixed_to(props).into_iter().chain(self.carried_by(props)).collect()
+    }
+
+    /// `least` is never left behind. A prop that was moved from under its load, or up through it, is put back without it.
+    fn loads_of(&self, parts: Vec<usize>, least: Vec<usize>) -> Vec<Vec<usize>> {
+        let with_load = |props| with_all(props, |all| self.fixed_to_or_carried_by(all));
+        vec![with_load([&parts[..], &least].concat()), with_load(least.clone()), least]
+    }
+
+    /// What floats touches nothing firm, so all that it touches comes down with it.
+    fn loads_coming_down(&self, prop: usize) -> Vec<Vec<usize>> {
+        let with_load = |props| with_all(self.with_copies(prop, props), |all| self.carried_by(all));
+        vec![with_load(self.floating_with(prop)), with_load(vec![prop]), self.with_copies(prop, vec![prop])]
+    }
+
+    fn loads_rising(&self, prop: usize) -> Vec<Vec<usize>> {
+        // What it has sunk into is no part of it.
+        let is_above = |part: usize| self.bounds(part).low.y >= self.bounds(prop).low.y;
+        let mut parts = self.assembly(prop);
+        parts.retain(|&part| is_above(part) || self.group_in_the_air(part).is_some());
+        let parts = with_all(parts, |parts| self.parts_sunk_with(parts));
+        let mut loads = self.loads_of(parts, self.with_copies(prop, self.sunk_whole_with(prop)));
+        let more = |all: &[usize]| {
+            let sunk = self.stack_sunk_with(all).into_iter().chain(self.parts_sunk_with(all));
+            sunk.chain(self.fixed_to_or_carried_by(all))
+        };
+        loads.insert(0, with_all(loads[0].clone(), more));
+        loads
+    }
+
+    /// Parts that are in the same wall may seem to be held by it, and must come out too.
+    fn load_out_of_wall(&self, prop: usize) -> Vec<usize> {
+        let parts = with_all(self.with_copies(prop, self.assembly(prop)), |all| self.fixed_to_or_carried_by(all));
+        with_all(parts, |all| self.in_wall_with(all).into_iter().chain(self.fixed_to_or_carried_by(all)))
+    }
+
+    /// How much deeper than a sunk prop the deepest of its load is.
+    pub fn further_rise(&self, prop: usize, load: &[usize]) -> f64 {
+        let low = |index: usize| self.bounds(index).low.y;
+        let lower = load.iter().copied().filter(|&it| low(it) < low(prop));
+        let by_depth = self.deepest_sinking(&Vec::from_iter(lower.chain([prop]))) - self.deepest_sinking(&[prop]);
+        // Those that have gone right through a board are no longer in it.
+        let through = self.sunk_through_with(prop).into_iter().filter(|it| load.contains(it));
+        through.map(|it| low(prop) - low(it)).fold(by_depth.max(0.0), f64::max)
+    }
+}
