@@ -22,6 +22,9 @@ pub struct Reseat {
     /// Write a page with pictures of each mend before and after, and of what is left
     #[arg(long, value_name = "FILE.html", value_parser = html_file)]
     report: Option<PathBuf>,
+    /// Leave the props whose findings this file accepts
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
     #[command(flatten)]
     scene: Scene,
 }
@@ -29,7 +32,7 @@ pub struct Reseat {
 impl Reseat {
     pub fn run(self, console: &Console) -> Outcome {
         let outputs = ReseatOutputs { scene: self.output.filter(|_| !self.dry_run), report: self.report };
-        let reseated = scene::reseat_scene(&self.scene.setup()?, &outputs)?;
+        let reseated = scene::reseat_scene(&self.scene.setup()?.with_baseline(self.baseline), &outputs)?;
         console.diagnostics(&reseated.diagnostics);
         console.result(&reseated, || render(&reseated, self.dry_run));
         Ok(reseated.ok)

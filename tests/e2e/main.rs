@@ -68,6 +68,7 @@ mod runs;
 mod scene_audit;
 mod scene_built_in;
 mod scene_doubts;
+mod scene_harm;
 mod scene_judging;
 mod scene_parts;
 mod scene_setup;

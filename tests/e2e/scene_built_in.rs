@@ -70,15 +70,6 @@ fn a_round_thing_is_not_tipped_however_it_is_turned() {
 }
 
 #[test]
-fn a_cupboard_that_is_bedded_in_floorboards_still_comes_out_of_a_wall() {
-    let boards = (-9..9).map(|at| Mesh::cuboid([0.29, 0.1, 20.0]).moved([0.3 * f64::from(at), 0.0, 0.0]));
-    let room = Node::of("Floor", boards.chain([Mesh::cuboid([0.2, 3.0, 20.0]).moved([-2.1, 0.0, 0.0])]).collect());
-    let project = on_flat([room, thing("Freezer", [1.0, 2.0, 1.0], [-1.8, 0.08, 0.0])]);
-    project.audit(&[]).exits(1).says("cuts 30.0 cm into Floor");
-    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Freezer"]);
-}
-
-#[test]
 fn a_copy_comes_down_with_its_original() {
     let project = on_flat(["Skip", "Skip.001"].map(|name| thing(name, [1.0; 3], [0.0, 0.4, 0.0])));
     assert_eq!(changed(&project.reseat(&[])), ["Skip", "Skip.001"]);

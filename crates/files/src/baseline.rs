@@ -29,7 +29,7 @@ pub struct Accepted {
 }
 
 /// How many findings each entry accepts. A scene's names need not be unique.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Baseline(BTreeMap<Entry, usize>);
 
 impl BaselineFiles {

@@ -1,6 +1,7 @@
 //! `strew audit`: audits a scene, applies the baseline and writes the report.
 
 use crate::{
+    accepted::take_accepted,
     audited::{Audited, Group, KindStyle},
     loaded::{Loaded, Sources, sorted_faults},
     page::Page,
@@ -47,11 +48,7 @@ pub fn audit_scene(setup: &Setup, files: &BaselineFiles, outputs: &AuditOutputs)
     let reading_time = started.elapsed();
     let scene = loaded.measure();
     let mut faults = sorted_faults(&scene);
-    let mut findings: Vec<Finding> = faults.iter().map(|fault| fault.finding.clone()).collect();
-    let baseline = files.apply(opened, &mut findings)?;
-    if baseline.is_some() {
-        keep_only(&mut faults, findings);
-    }
+    let (_, baseline) = take_accepted(&files, opened, &mut faults)?;
     let findings: Vec<Finding> = faults.iter().map(|fault| fault.finding.clone()).collect();
     let audited = Audited {
         ok: findings.iter().all(|finding| finding.severity != Severity::Error),
@@ -72,13 +69,6 @@ pub fn audit_scene(setup: &Setup, files: &BaselineFiles, outputs: &AuditOutputs)
         write_whole(path, settings_text::of(setup, &audited.decisions).as_bytes())?;
     }
     Ok(audited)
-}
-
-/// Keeps the faults, which are sorted, whose findings are among `kept`.
-fn keep_only(faults: &mut Vec<Fault>, mut kept: Vec<Finding>) {
-    kept.sort_by(Finding::order);
-    let mut kept = kept.iter().peekable();
-    faults.retain(|fault| kept.next_if(|kept| kept.order(&fault.finding).is_eq()).is_some());
 }
 
 fn groups(loaded: &Loaded, faults: &[Fault]) -> Vec<Group> {

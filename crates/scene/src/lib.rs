@@ -1,5 +1,6 @@
 //! Audits and mends the props that a scene already has, with no pipeline file.
 
+mod accepted;
 mod audit;
 mod audited;
 mod changes;

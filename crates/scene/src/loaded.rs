@@ -93,6 +93,7 @@ fn scene_prop(found: &FoundProp, id: u64) -> SceneProp {
     SceneProp {
         name: found.name.clone(),
         kind,
+        stem: found.stem,
         rest,
         is_natural,
         is_unnamed,

@@ -4,6 +4,7 @@ use crate::{loaded::Loaded, turns};
 use glam::{DAffine3, DQuat, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
 use strew_audit::found::{Fault, FoundScene, Remedy, Undo};
+use strew_geometry::plan;
 use strew_import::measure;
 use strew_model::{Check, Measure, Prop, Severity, settings::Rest};
 
@@ -13,6 +14,10 @@ const MOST_STEPS: usize = 3;
 const MOST_PASSES: usize = 4;
 /// A prop that rises by less than this many metres stays on the same thing, however it was balanced there.
 const SLIGHT_RISE: f64 = 0.5;
+/// A prop moves no more than twice as far as its finding says, and this many metres.
+const FURTHER_MOVE: f64 = 0.5;
+/// A lift of under this many metres does not show.
+const LEAST_LIFT: f64 = 0.005;
 /// In metres. A lower thing that would tip when upright may be a blanket or a letter that lay as it should.
 const TALL: f64 = 1.5;
 /// The cosines of 1 degree and of 5.
@@ -161,10 +166,9 @@ impl Mender<'_, '_> {
         let loads = self.scene.loads(prop, remedy);
         let motions = match remedy {
             Remedy::Move(by) if by.y == 0.0 => {
-                let moving = [&loads[0][..], &[prop]].concat();
-                let by = self.scene.way_out_for_all(&moving, by);
-                let further = self.scene.further_way_out(&moving, by).map(|more| DAffine3::from_translation(by + more));
-                further.into_iter().chain(self.first_motions(prop, Remedy::Move(by))?).collect()
+                let ways = self.scene.ways_out(&[&loads[0][..], &[prop]].concat(), by);
+                let motions = ways.into_iter().map(|by| self.first_motions(prop, Remedy::Move(by)));
+                motions.collect::<Result<Vec<_>, _>>()?.concat()
             }
             other => self.first_motions(prop, other)?,
         };
@@ -174,7 +178,8 @@ impl Mender<'_, '_> {
                 Remedy::Move(by) if by.y > 0.0 => self.scene.further_rise(prop, load),
                 _ => 0.0,
             };
-            match self.trial(prop, load, DAffine3::from_translation(DVec3::Y * lift) * motion) {
+            let trial = self.trial(prop, load, DAffine3::from_translation(DVec3::Y * lift) * motion);
+            match trial.and_then(|trial| self.check_reach(prop, remedy, trial.motion).map(|()| trial)) {
                 Ok(trial) if best.as_ref().is_none_or(|best| trial.cost < best.cost) => best = Some(trial),
                 Ok(_) => {}
                 Err(reason) if *load == loads[0] => refusal = Some(reason),
@@ -226,10 +231,23 @@ impl Mender<'_, '_> {
         let rise = |prop: Prop| (prop.turn() * DVec3::Y).y;
         let is_tilted =
             |&&index: &&usize| rise(props[index].prop) > UPRIGHT && rise(moved(props[index].prop, motion)) < TILTED;
-        let is_lift = motion.matrix3 == DAffine3::IDENTITY.matrix3 && motion.translation.y > 0.0;
+        let is_lift = motion.matrix3 == DAffine3::IDENTITY.matrix3 && motion.translation.y > LEAST_LIFT;
         let lifted = is_lift.then(|| self.scene.standing_apart(prop, carried)).flatten();
         let spoilt = carried.iter().find(is_tilted).copied().or(lifted);
         spoilt.map_or(Ok(()), |index| Err(format!("it would take with it {}, which stands well", props[index].name)))
+    }
+
+    /// Refuses a motion that goes far beyond what the audit asked for. The fault was then not what it seemed.
+    fn check_reach(&self, prop: usize, remedy: Remedy, motion: DAffine3) -> Result<(), String> {
+        let bounds = self.scene.bounds(prop);
+        let shift = motion.transform_point3(bounds.centre()) - bounds.centre();
+        let is_near = match remedy {
+            Remedy::Move(by) if motion.matrix3 == DAffine3::IDENTITY.matrix3 => {
+                shift.distance(by) <= by.length() + FURTHER_MOVE
+            }
+            _ => plan(shift).length() <= bounds.diagonal() + FURTHER_MOVE,
+        };
+        is_near.then_some(()).ok_or_else(|| "there is no room for it nearby".into())
     }
 
     /// Tries a motion, and any further moves that the audit then asks for, and takes them all back.
@@ -259,6 +277,8 @@ impl Mender<'_, '_> {
         let faults = self.scene.faults_of(&Vec::from_iter(affected.iter().copied()));
         let newly_cut = self.scene.cut_by(&moving).difference(&cut_before).next().copied();
         undos.into_iter().rev().for_each(|undo| self.scene.undo(undo));
+        // The further moves may have added up to something that the first was not.
+        self.check_load(prop, carried, motion)?;
         let errors = || faults.iter().filter(|fault| is_error(fault));
         if let Some(Fault { finding, .. }) = errors().find(|fault| fault.prop == prop) {
             return Err(format!("once it is moved, it {}", finding.message));

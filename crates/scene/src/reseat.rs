@@ -1,6 +1,7 @@
 //! Mends a scene, audits the new file's own bytes, and only then writes it.
 
 use crate::{
+    accepted::take_accepted,
     changes::{self, Change},
     files,
     loaded::{Loaded, Sources, sorted_faults},
@@ -17,7 +18,7 @@ use std::{
     time::Instant,
 };
 use strew_audit::found::{Fault, FoundScene};
-use strew_files::{check_replaceable, write_whole};
+use strew_files::{BaselineFiles, check_replaceable, write_whole};
 use strew_import::Decision;
 use strew_model::{Code, Diagnostic, Finding, Severity, Source};
 use strew_report::html::Mend;
@@ -62,14 +63,20 @@ pub fn reseat(request: &Request, output: &Path) -> Result<Reseated, Diagnostic> 
 }
 
 pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, Diagnostic> {
-    let (started, sources) = (Instant::now(), Sources::read(setup)?);
+    let files = BaselineFiles { read: setup.baseline.clone(), write: None };
+    let (baseline, started, sources) = (files.open()?, Instant::now(), Sources::read(setup)?);
     let (level, source) = (setup.first_model(), &sources.models[0]);
     let loaded = Loaded::new(setup, &sources, source)?;
     let (ending, reading_time) = (ending_of(source)?, started.elapsed());
     outputs.report.iter().try_for_each(|path| check_replaceable(path, strew_export::SIGNATURE, "--report"))?;
     let destination = outputs.scene.as_ref().map(|output| prepare(setup, source, output, ending)).transpose()?;
 
-    let Verified { mends, scene, left } = mend_and_verify(&loaded, &sources)?;
+    let mut faults = if baseline.is_some() { sorted_faults(&loaded.measure()) } else { Vec::new() };
+    let (accepted, _) = take_accepted(&files, baseline.clone(), &mut faults)?;
+    let accepted = accepted.into_iter().filter(|fault| fault.finding.severity == Severity::Error);
+    let left_alone = accepted.map(|fault| (fault.prop, "the baseline accepts it where it is".into())).collect();
+    let Verified { mends, scene, mut left } = mend_and_verify(&loaded, &sources, left_alone)?;
+    take_accepted(&files, baseline, &mut left)?;
     let change = |(&prop, &motion)| {
         let carried_by = mends.carried.get(&prop).map(|&other: &usize| loaded.dressing.props[other].name.clone());
         let mended = mends.mended.get(&prop).cloned().unwrap_or_default();
@@ -145,8 +152,12 @@ struct Verified<'a> {
 /// Mends the scene and audits the rewritten file. If a mend fails there, it starts again without that one.
 ///
 /// Single precision in the file can undo a mend that only just held.
-fn mend_and_verify<'a>(loaded: &'a Loaded<'a>, sources: &Sources) -> Result<Verified<'a>, Diagnostic> {
-    let (source, mut left_alone) = (&sources.models[0], BTreeMap::new());
+fn mend_and_verify<'a>(
+    loaded: &'a Loaded<'a>,
+    sources: &Sources,
+    mut left_alone: BTreeMap<usize, String>,
+) -> Result<Verified<'a>, Diagnostic> {
+    let source = &sources.models[0];
     loop {
         let mut scene = loaded.measure();
         let mends = mend(loaded, &mut scene, &left_alone);

@@ -48,6 +48,11 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// Reads this baseline, if there is one, in place of any that the settings name.
+    pub fn with_baseline(self, baseline: Option<PathBuf>) -> Self {
+        Self { baseline: baseline.or(self.baseline), ..self }
+    }
+
     pub fn new(flags: Flags, settings_file: Option<&Path>) -> Result<Self, Vec<Diagnostic>> {
         let (settings, warnings) = settings_file.map(read_settings).transpose()?.unwrap_or_default();
         let folder = settings_file.and_then(Path::parent).unwrap_or(Path::new(""));

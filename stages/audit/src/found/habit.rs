@@ -95,10 +95,12 @@ impl Habits {
         let count = scene.props.iter().map(|found| found.kind + 1).max().unwrap_or(0);
         let mut kinds: Vec<[Vec<f64>; TRAITS.len()]> = vec![Default::default(); count];
         let mut grounds = BTreeMap::<i64, Vec<f64>>::new();
-        for ((found, values), seating) in scene.props.iter().zip(&own).zip(&scene.seatings) {
+        for (((found, values), seating), size) in scene.props.iter().zip(&own).zip(&scene.seatings).zip(&scene.sizes) {
             kinds[found.kind].iter_mut().zip(values).for_each(|(all, &value)| all.push(value));
-            // Where transforms have been applied, every pivot is at the origin, and nobody typed that.
-            let has_own_pivot = plan(found.prop.position()) != DVec2::ZERO;
+            // Where transforms have been applied, every pivot is at the origin or its group's, and nobody typed that.
+            let pivot = found.prop.position();
+            let has_own_pivot =
+                plan(pivot) != DVec2::ZERO && pivot.distance(size.bounds.centre()) <= size.bounds.diagonal();
             if let Some((height, ground)) = whole_centimetres(&found.prop).zip(seating.ground).filter(|_| has_own_pivot)
             {
                 grounds.entry(height).or_default().push(ground.y);

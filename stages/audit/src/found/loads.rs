@@ -1,6 +1,9 @@
 //! Which other props must move when one is mended.
 
-use super::{FoundScene, Remedy};
+use super::{
+    FoundScene, Remedy,
+    meeting::{Link, Other, Touch},
+};
 use std::collections::BTreeSet;
 
 /// `props`, with what `more` gives for them until it gives none.
@@ -30,8 +33,26 @@ impl FoundScene<'_> {
         for load in &mut loads {
             *load = Vec::from_iter(BTreeSet::from_iter(load.iter().copied().filter(|&it| it != prop)));
         }
+        // What it must come out of cannot move with it, whatever their names suggest.
+        if let Some(obstacle) = self.obstacle(prop, remedy) {
+            loads.retain(|load| !load.contains(&obstacle));
+            let mut own_load = self.carried_by(&[prop]);
+            own_load.retain(|&it| it != obstacle);
+            loads.extend(loads.is_empty().then_some(own_load));
+        }
         loads.dedup();
         loads
+    }
+
+    /// The prop that a move is meant to take one out of.
+    fn obstacle(&self, prop: usize, remedy: Remedy) -> Option<usize> {
+        let Remedy::Move(by) = remedy else { return None };
+        let is_cut = |link: &&Link| matches!(link.touch, Touch::Cuts { way_out, .. } if way_out == by);
+        let cut = self.seatings[prop].links.iter().find(is_cut).map(|link| link.other);
+        match cut.or_else(|| self.sunk_in(prop).filter(|_| by.y > 0.0))? {
+            Other::Prop(other) => Some(other),
+            Other::Level => None,
+        }
     }
 
     fn with_copies(&self, prop: usize, mut props: Vec<usize>) -> Vec<usize> {

@@ -107,6 +107,11 @@ impl<'a> Meeting<'a> {
         low < bounds.high.y && !is_ceiling
     }
 
+    /// Whether a face could be in the way of a slide. The sides of the floorboards that it is `sinking` into are not.
+    pub fn is_wall(&self, facet: &Facet, sinking: f64) -> bool {
+        is_steep(facet) && facet.span()[1] > self.own.bounds.low.y + VISIBLE + sinking
+    }
+
     pub fn link(&self, at: DVec3, surface: u32, touch: Touch) -> Link {
         Link { other: self.other, surface, at, touch, is_wholly_under: false }
     }
@@ -252,9 +257,8 @@ impl<'a> Meeting<'a> {
 
     fn way_aside(&self, reach: f64, sinking: f64) -> Option<Aside> {
         let bounds = self.own.bounds;
-        // The sides of the floorboards that it is a little way into are no walls.
-        let lowest_wall = bounds.low.y + VISIBLE + if sinking < reach { sinking } else { 0.0 };
-        let is_wall = |facet: &Facet| is_steep(facet) && self.is_beneath(facet) && facet.span()[1] > lowest_wall;
+        let bedded_by = if sinking < reach { sinking } else { 0.0 };
+        let is_wall = |facet: &Facet| self.is_wall(facet, bedded_by) && self.is_beneath(facet);
         let (parting, is_out_of_front) = self.with(is_wall, |walls| {
             let mut directions = walls.directions_out(DVec3::ZERO);
             directions.retain(|direction| direction.y.abs() < MOST_SIDEWAYS_RISE);

@@ -16,6 +16,7 @@ mod seating;
 mod shared_fault;
 mod size;
 mod support;
+mod way_out;
 
 pub use checks::{Fault, Remedy};
 pub use habit::Style;
@@ -45,6 +46,8 @@ pub struct SceneProp {
     pub name: String,
     /// Props of one kind are judged against each other.
     pub kind: usize,
+    /// The same for props whose names begin alike, as those of the parts of one thing do.
+    pub stem: usize,
     pub rest: Rest,
     /// Whether it is named as a rock, a plant or a soft thing, which may be bedded in anything.
     pub is_natural: bool,

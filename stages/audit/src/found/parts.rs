@@ -7,7 +7,6 @@ use super::{
 use crate::tolerance::VISIBLE;
 use glam::DVec2;
 use std::collections::BTreeSet;
-use strew_model::name_words;
 
 /// What is this many times as long as a prop may hold it on a shelf or in a drawer.
 const CONTAINER: f64 = 3.0;
@@ -24,7 +23,7 @@ impl FoundScene<'_> {
     /// Whether their names allow that two props are parts of one thing, as `Lamp` and `Lamp_arm` or two cubes may be.
     pub(super) fn may_be_parts(&self, one: usize, other: usize) -> bool {
         let [one, other] = [one, other].map(|index| &self.props[index]);
-        let [a, b] = [one, other].map(|found| name_words(&found.name).into_iter().next());
+        let [a, b] = [one.stem, other.stem];
         let is_sibling =
             if one.kind == other.kind { one.shape != other.shape && (a == b || !one.is_from_a_build) } else { a == b };
         !one.is_natural && !other.is_natural && (one.is_unnamed || other.is_unnamed || is_sibling)

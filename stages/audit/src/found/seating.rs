@@ -363,7 +363,9 @@ impl FoundScene<'_> {
         // A cabinet has not sunk into the screen whose foot is in its top.
         let is_load = |other: usize| {
             let [own, theirs] = [index, other].map(|it| &self.sizes[it]);
-            theirs.bounds.low.y > own.bounds.centre().y && theirs.sides[2] < own.sides[2]
+            theirs.bounds.low.y > own.bounds.low.y + VISIBLE
+                && !theirs.is_surface_for(own)
+                && !theirs.is_far_larger_than(own)
         };
         let is_own =
             |link: &Link| matches!(link.other, Other::Prop(other) if self.is_part_of(index, other) || is_load(other));

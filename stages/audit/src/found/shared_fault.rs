@@ -3,15 +3,10 @@
 use super::{
     FoundScene,
     loads::with_all,
-    meeting::{Link, Meeting, Other, Touch},
+    meeting::{Link, Other, Touch},
 };
-use crate::{batch_context::is_steep, tolerance::VISIBLE};
-use glam::DVec3;
+use crate::tolerance::VISIBLE;
 use std::collections::BTreeSet;
-use strew_geometry::Facet;
-
-/// The cosine of 25 degrees. A face that is nearer than this to square with a move is in its way.
-const FACING: f64 = 0.9;
 
 impl FoundScene<'_> {
     pub(super) fn touch(&self, one: usize, other: usize) -> bool {
@@ -130,33 +125,16 @@ impl FoundScene<'_> {
             .collect()
     }
 
-    /// How much further than `by` some props must go to be clear of a skirting or a rim that is in front of the wall.
-    pub fn further_way_out(&self, props: &[usize], by: DVec3) -> Option<DVec3> {
-        let direction = by.normalize();
-        let depth = |index: usize, other: Other| {
-            let (meeting, size) = (Meeting { scene: self, own: self.mesh(index), other }, &self.sizes[index]);
-            let is_side = |facet: &Facet| {
-                is_steep(facet)
-                    && facet.span()[1] > size.bounds.low.y + VISIBLE
-                    && facet.normal().dot(direction).abs() > FACING
-            };
-            let way = meeting.with(is_side, |pair| pair.way_out(by, direction, VISIBLE, by.length()))?;
-            Some(way.clear_move().length()).filter(|&depth| depth < by.length())
-        };
-        let is_outside = |other: &Other| !matches!(other, Other::Prop(other) if props.contains(other));
-        // A part that is right through the wall does not touch it yet.
-        let around =
-            |index: usize| self.linked(index).filter(is_outside).chain([Other::Level]).map(move |it| (index, it));
-        let depths = props.iter().flat_map(|&index| around(index)).filter_map(|(index, other)| depth(index, other));
-        Some(direction * depths.reduce(f64::max)?)
-    }
-
     /// The first of a load that stands on the level by itself, and not on `first` or the rest.
     pub fn standing_apart(&self, first: usize, load: &[usize]) -> Option<usize> {
         let stands = |&index: &usize| {
             let is_floor = |link: &Link| link.other == Other::Level && link.gap().is_some_and(|gap| gap > -VISIBLE);
             let is_borne = |&under: &usize| self.is_upon(index, under) && self.touch(index, under);
-            self.seatings[index].links.iter().any(is_floor) && !load.iter().chain([&first]).any(is_borne)
+            // A handle that is level with the floor has come there with its drawer.
+            let is_cut = |link: &Link| link.other == Other::Level && matches!(link.touch, Touch::Cuts { .. });
+            let links = &self.seatings[index].links;
+            let is_fitting = links.iter().any(is_cut) && self.sizes[first].is_far_larger_than(&self.sizes[index]);
+            links.iter().any(is_floor) && !is_fitting && !load.iter().chain([&first]).any(is_borne)
         };
         load.iter().copied().find(stands)
     }

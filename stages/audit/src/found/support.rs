@@ -6,7 +6,6 @@ use super::{
     seating::with_footing,
 };
 use crate::{
-    batch_context::is_steep,
     contact::PosedMesh,
     tolerance::{BEARING, VISIBLE},
 };
@@ -17,8 +16,6 @@ use std::collections::BTreeSet;
 const LARGEST_LOAD: f64 = 4.0;
 /// Faces that are nearer than this many metres differ only by rounding.
 const IN_ONE_PLANE: f64 = 1e-5;
-/// The cosine of 25 degrees. Ways out that are nearer than this lead out of one wall.
-const SAME_WAY: f64 = 0.9;
 
 impl FoundScene<'_> {
     pub(super) fn linked(&self, index: usize) -> impl Iterator<Item = Other> {
@@ -75,28 +72,6 @@ impl FoundScene<'_> {
         // The underside of a box that it cuts lies in the floor, and it is the floor that would bear it.
         let order = |&(link, gap): &(Link, f64)| if link.other == Other::Level { gap - IN_ONE_PLANE } else { gap };
         gaps.min_by(|a, b| order(a).total_cmp(&order(b))).map(|(link, _)| link)
-    }
-
-    /// A move out of a wall, made long enough for the deepest of the props that go together.
-    pub fn way_out_for_all(&self, props: &[usize], by: DVec3) -> DVec3 {
-        let direction = by.normalize();
-        let depth = |index: usize, link: &Link| {
-            let Touch::Cuts { way_out, .. } = link.touch else { return None };
-            let is_own = matches!(link.other, Other::Prop(other) if props.contains(&other));
-            (!is_own && way_out.normalize().dot(direction).abs() > SAME_WAY).then_some(())?;
-            // The shorter way out for a thin part may be through the wall.
-            let (own, most) = (self.mesh(index), self.sizes[index].bounds.diagonal());
-            let meeting = Meeting { scene: self, own, other: link.other };
-            Some(
-                meeting
-                    .with(is_steep, |pair| pair.way_out(DVec3::ZERO, direction, VISIBLE, most))?
-                    .clear_move()
-                    .length(),
-            )
-        };
-        let links = props.iter().flat_map(|&index| self.seatings[index].links.iter().map(move |link| (index, link)));
-        let deepest = links.filter_map(|(index, link)| depth(index, link)).fold(0.0, f64::max);
-        if deepest > by.length() { direction * deepest } else { by }
     }
 
     /// The other parts of a prop's assembly, and all that the assembly carries.

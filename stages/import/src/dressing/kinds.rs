@@ -3,10 +3,14 @@
 use super::{assignment::PropNodes, tree::Tree, words};
 use std::collections::BTreeMap;
 use strew_geometry::{DisjointSets, floor};
-use strew_model::{name_words, split_prop_name};
+use strew_model::{Mesh, name_words, split_prop_name};
 
 /// Scales are alike if they round to the same one of this many steps to a doubling.
 const SCALE_STEPS: f64 = 4.0;
+/// The same for areas.
+const AREA_STEPS: f64 = 16.0;
+/// A box has no more triangles than this, and boxes of one area may be anything.
+const MOST_PLAIN_TRIANGLES: usize = 12;
 
 pub(super) struct Kinds {
     /// For each prop, its place in `names`.
@@ -20,12 +24,16 @@ enum Likeness {
     Mesh(usize),
     /// An editor's cube may be stretched into anything, so its scale counts too.
     ScaledMesh(usize, [i64; 3]),
+    /// Where transforms were applied, each copy has a mesh of its own. They keep their triangles and their area.
+    Form(usize, i64),
     Layer(String),
 }
 
 impl Kinds {
-    /// `meshes` has a number for each prop's first mesh.
-    pub fn of(tree: &Tree, props: &[PropNodes], meshes: &[usize]) -> Self {
+    /// `meshes` has the place in `distinct` of each prop's first mesh.
+    pub fn of(tree: &Tree, props: &[PropNodes], meshes: &[usize], distinct: &[Mesh]) -> Self {
+        let area = |mesh: &Mesh| mesh.corners().map(|[a, b, c]| (b - a).cross(c - a).length()).sum::<f64>();
+        let areas = Vec::from_iter(distinct.iter().map(area));
         let name = |prop: usize| tree.nodes[props[prop].slots[0].node].name.as_str();
         // A build names each prop for its layer, and puts instanced ones in a node of that name.
         let layer = |prop: usize| {
@@ -41,7 +49,13 @@ impl Kinds {
                 |axis: usize| floor(SCALE_STEPS * libm::log2(matrix.col(axis).length().max(f64::MIN_POSITIVE)) + 0.5);
             let likenesses = match layer(index) {
                 Some(layer) => vec![Likeness::Layer(layer.into())],
-                None if words.is_empty() => vec![Likeness::ScaledMesh(meshes[index], [0, 1, 2].map(steps))],
+                None if words.is_empty() => {
+                    let (triangles, area) = (distinct[meshes[index]].triangles.len(), areas[meshes[index]]);
+                    let area = area * libm::cbrt(matrix.determinant() * matrix.determinant());
+                    let form = Likeness::Form(triangles, floor(AREA_STEPS * libm::log2(area.max(f64::MIN_POSITIVE))));
+                    let form = (triangles > MOST_PLAIN_TRIANGLES && prop.uses.len() == 1).then_some(form);
+                    form.into_iter().chain([Likeness::ScaledMesh(meshes[index], [0, 1, 2].map(steps))]).collect()
+                }
                 None => vec![Likeness::Words(words), Likeness::Mesh(meshes[index])],
             };
             for likeness in likenesses {

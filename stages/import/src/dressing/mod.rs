@@ -11,6 +11,7 @@ mod messages;
 mod moves;
 mod objects;
 mod shapes;
+mod stems;
 mod translations;
 mod tree;
 mod upright;
@@ -48,6 +49,8 @@ pub struct FoundProp {
     pub rest: Rest,
     /// Indexes the dressing's `kinds`.
     pub kind: usize,
+    /// The same for props whose names begin with one word, but for a prefix such as `SM_`.
+    pub stem: usize,
     /// Whether it is named as a rock, a plant or a soft thing such as a cushion.
     pub is_natural: bool,
     /// Whether it has only an editor's default name.

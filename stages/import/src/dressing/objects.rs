@@ -100,8 +100,9 @@ pub(super) fn objects(tree: &Tree, scene: &Scene, span: f64) -> (Vec<Object>, Ve
 
 /// Whether a node only holds its parent's mesh, or one material of it, as some exporters write them.
 fn is_mesh_of(node: &TreeNode, parent: &TreeNode) -> bool {
-    let is_unnamed =
-        words::telling(&node.name).is_empty() || (!parent.name.is_empty() && node.name.starts_with(&parent.name));
+    let is_unnamed = words::telling(&node.name).is_empty()
+        || words::is_material(&node.name)
+        || (!parent.name.is_empty() && node.name.starts_with(&parent.name));
     is_unnamed && node.children.is_empty() && !node.is_instanced && node.world.abs_diff_eq(parent.world, 1e-9)
 }
 

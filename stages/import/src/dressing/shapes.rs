@@ -1,7 +1,7 @@
 //! Reduces each prop to a shared shape under a uniform scale and a rotation. What is left over, such as a stretch or a
 //! mirror, is baked into the shape.
 
-use super::{FoundProp, assignment::PropNodes, kinds::Kinds, tree::Tree, upright, words};
+use super::{FoundProp, assignment::PropNodes, kinds::Kinds, stems::stems, tree::Tree, upright, words};
 use crate::{
     bake::baked,
     prop_mesh::{LEAST_SIZE, weld},
@@ -40,12 +40,13 @@ impl Shapes {
         let (meshes, numbers) = distinct_meshes(scene, &assigned);
         let first_mesh = |prop_nodes: &PropNodes| numbers[scene.nodes[prop_nodes.uses[0]].mesh as usize];
         let first_meshes: Vec<usize> = assigned.iter().map(first_mesh).collect();
-        let kinds = Kinds::of(tree, &assigned, &first_meshes);
+        let kinds = Kinds::of(tree, &assigned, &first_meshes, &meshes);
         upright::settle_rests(tree, &mut assigned, &kinds, &first_meshes);
         let ups = upright::ups(scene, tree, &assigned, &kinds, &first_meshes);
+        let stems = stems(&Vec::from_iter(assigned.iter().map(|it| tree.nodes[it.slots[0].node].name.as_str())));
         let (mut known, mut shapes) = (BTreeMap::new(), Vec::new());
         let (mut props, mut sizeless) = (Vec::with_capacity(assigned.len()), Vec::new());
-        for ((prop_nodes, up), &kind) in assigned.into_iter().zip(ups).zip(&kinds.of_props) {
+        for (((prop_nodes, up), &kind), stem) in assigned.into_iter().zip(ups).zip(&kinds.of_props).zip(stems) {
             let is_natural = words::is_natural(tree, prop_nodes.slots[0].node);
             let node = &tree.nodes[prop_nodes.slots[0].node].name;
             let name =
@@ -78,6 +79,7 @@ impl Shapes {
                 name,
                 rest,
                 kind,
+                stem,
                 is_natural,
                 is_unnamed,
                 is_from_a_build,

@@ -1,7 +1,7 @@
 //! Which way up each prop is meant to be. That is how it stands in the world, unless there is evidence against it.
 
 use super::{assignment::PropNodes, kinds::Kinds, tree::Tree, words};
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use std::collections::BTreeMap;
 use strew_geometry::Bounds;
 use strew_model::{Scene, settings::Rest};
@@ -16,6 +16,9 @@ const ON_ITS_SIDE: f64 = 0.342;
 const FAR_OVER: f64 = 0.423;
 /// A pivot is at the foot of a mesh if it is within this share of its height of the lowest point.
 const AT_FOOT: f64 = 0.05;
+/// This many props that lean the same way were meant to. The cosine of 5 degrees is the same way.
+const FEWEST_SLANTED: usize = 3;
+const SAME_SLANT: f64 = 0.996;
 /// Fewer props than this show nothing of their kind.
 const FEWEST_ALIKE: usize = 4;
 
@@ -47,6 +50,28 @@ fn axis_over_pivot(scene: &Scene, tree: &Tree, prop: &PropNodes) -> Option<usize
     };
     let mut axes = (0..AXES.len()).filter(is_over_pivot);
     axes.next().filter(|_| axes.next().is_none())
+}
+
+/// For each kind, the way up that most of it shares if that is along no axis, as when a mesh is modelled at an angle.
+fn shared_slants(tree: &Tree, props: &[PropNodes], kinds: &Kinds) -> Vec<Option<DVec3>> {
+    let mut turns = vec![Vec::new(); kinds.names.len()];
+    for (prop, &kind) in props.iter().zip(&kinds.of_props) {
+        if prop.rest != Rest::Fallen && !tree.nodes[prop.slots[0].node].is_from_a_build {
+            turns[kind].push(prop.frame.matrix3.inverse());
+        }
+    }
+    let shared = |to_own: Vec<DMat3>| {
+        let own = |to_own: &DMat3, way: DVec3| (*to_own * way).normalize_or_zero();
+        let mut ups = Vec::from_iter(to_own.iter().map(|it| own(it, DVec3::Y)));
+        let middle = (ups.len() >= FEWEST_SLANTED).then_some(ups.len() / 2)?;
+        let median = |axis: usize| ups.select_nth_unstable_by(middle, |a, b| a[axis].total_cmp(&b[axis])).1[axis];
+        let usual = DVec3::from([0, 1, 2].map(median)).try_normalize().filter(|it| it.abs().max_element() < SQUARE)?;
+        let alike = Vec::from_iter(to_own.iter().filter(|it| own(it, DVec3::Y).dot(usual) > SAME_SLANT));
+        // The parts of one thing that is tipped lean alike too, but they all have one heading.
+        let has_headings = || alike.iter().any(|it| own(it, DVec3::X).dot(own(alike[0], DVec3::X)) < SQUARE);
+        (alike.len() >= FEWEST_SLANTED && 2 * alike.len() > ups.len() && has_headings()).then_some(usual)
+    };
+    turns.into_iter().map(shared).collect()
 }
 
 /// The first of the commonest.
@@ -91,7 +116,16 @@ pub(super) fn ups(scene: &Scene, tree: &Tree, props: &[PropNodes], kinds: &Kinds
             of_mesh[axis] += 1;
         }
     }
+    let slants = shared_slants(tree, props, kinds);
     let up = |(index, prop): (usize, &PropNodes)| {
+        // One of them that stands square may have had its mesh set straight.
+        let is_up = |slant: &DVec3| {
+            let rise = (prop.frame.matrix3 * *slant).normalize_or_zero().y;
+            rise > FAR_OVER && rises(prop).iter().all(|&along_axis| along_axis < SAME_SLANT)
+        };
+        if let Some(axis) = slants[kinds.of_props[index]].filter(is_up) {
+            return Up { axis, is_sure: true, is_knocked_over: false };
+        }
         let Some(of_mesh) = of_meshes.get(&(kinds.of_props[index], meshes[index])) else {
             return Up { axis: DVec3::Y, is_sure: false, is_knocked_over: false };
         };

@@ -10,8 +10,8 @@ const DEFAULT: &str = "cube plane sphere icosphere uvsphere cylinder cone circle
 /// These tell one piece of a kit from the next, and not what it is.
 const VARIANT: &str = "small medium large big tall short long wide narrow half corner end straight left right front back \
     inner outer upper lower center centre middle edge";
-const HELPER: &str = "sky skybox skydome skysphere cloud hlod impostor proxy collider collision hitbox trigger navmesh occluder \
-    fog mist smoke steam flame particle vfx";
+const HELPER: &str = "sky skybox skydome skysphere cloud hlod impostor proxy collider collision hitbox trigger nav navmesh occluder \
+    fog mist smoke steam flame spark ember particle vfx";
 /// These name the level only if the node is flat, unlike `Lamp_Floor`.
 const FLOOR: &str = "floor ceiling road street footway sidewalk pavement verge water sea ocean lake river grass";
 const STRUCTURE: &str =
@@ -22,8 +22,8 @@ const PLANT: &str = "tree pine oak palm birch fir spruce bush shrub hedge flower
     weed reed cattail wheat corn vine foliage vegetation";
 const HUNG: &str = "mirror poster curtain chandelier sconce banner";
 const WEB: &str = "web cobweb spiderweb";
-/// These are let into a wall, if the name begins with one.
-const OPENING: &str = "door doorway window";
+/// These are let into a wall or hang from a ceiling, if the name begins with one.
+const FIXTURE: &str = "door doorway window fireplace ceiling hanging pendant";
 const SOFT: &str = "pillow cushion blanket duvet towel";
 const POST: &str = "post lamppost lightpost signpost pole";
 /// Logs lie among rocks, and as deep in them.
@@ -48,6 +48,11 @@ pub(super) fn telling(name: &str) -> Vec<String> {
     if words.iter().all(|word| is_among(word, DEFAULT)) { Vec::new() } else { words }
 }
 
+/// The same without the words that any object may have, such as the `SM` of `SM_Chair`.
+pub(super) fn particular(name: &str) -> Vec<String> {
+    telling(name).into_iter().filter(|word| !is_among(word, DEFAULT)).collect()
+}
+
 fn has(name: &str, words: &str) -> bool {
     telling(name).iter().any(|word| is_among(word, words))
 }
@@ -59,7 +64,7 @@ fn ends_in(name: &str, words: &str) -> bool {
 }
 
 fn begins_with(name: &str, words: &str) -> bool {
-    telling(name).iter().find(|word| !is_among(word, DEFAULT)).is_some_and(|word| is_among(word, words))
+    particular(name).first().is_some_and(|word| is_among(word, words))
 }
 
 fn is_made(name: &str) -> bool {
@@ -83,6 +88,11 @@ pub(super) fn is_kit_piece(name: &str, is_flat: bool, is_storey_high: bool) -> b
     (is_storey_high && begins_with(name, "wall")) || (is_flat && begins_with(name, "floor ceiling roof road"))
 }
 
+/// Whether it is named for a material, as in `Concrete-material`.
+pub(super) fn is_material(name: &str) -> bool {
+    name_words(name).last().is_some_and(|word| word == "material")
+}
+
 pub(super) fn is_wall(name: &str) -> bool {
     ends_in(name, "wall")
 }
@@ -103,7 +113,7 @@ pub(super) fn rest(tree: &Tree, node: usize) -> Option<Rest> {
     let is_tall = tree.nodes[node].bounds.size().y > LOWEST_POST;
     match () {
         () if is_made(name) => None,
-        () if ends_in(name, HUNG) || has(name, WEB) || begins_with(name, OPENING) => Some(Rest::Attached),
+        () if ends_in(name, HUNG) || has(name, WEB) || begins_with(name, FIXTURE) => Some(Rest::Attached),
         () if has(name, ROCK) || has(name, LITTER) => Some(Rest::Fallen),
         () if has(name, PLANT) || ends_in(name, POST) || (is_tall && begins_with(name, POST)) => Some(Rest::Planted),
         () => None,

@@ -91,7 +91,11 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let usual = scene.habits.usual_tilt(scene, subject.index, &whole);
     // A flat thing, such as a sheet of paper, has no other way to lie. A build has its own limit.
     let is_flat_litter = found.rest == Rest::Fallen && size.is_panel() && !found.is_from_a_build;
-    let least = if found.rest == Rest::Placed || is_flat_litter { PLACED_TILT } else { GREATEST_TILT };
+    // A slight tilt of a plant shows if it lifts a side of the foot.
+    let has_foot_in_the_air =
+        !seating.links.is_empty() && seating.daylight.is_some_and(|it| it.gap > size.visible_gap());
+    let is_uprooted = found.rest == Rest::Planted && has_foot_in_the_air && usual.is_some() && !found.is_from_a_build;
+    let least = if found.rest == Rest::Placed || is_flat_litter || is_uprooted { PLACED_TILT } else { GREATEST_TILT };
     let limit = chosen.unwrap_or(least.max(STANDS_OUT * usual.unwrap_or(0.0)));
     // The node of a figure says nothing of how its skeleton poses it, and a boulder or a ball has no way up.
     if seating.askew <= limit
@@ -112,10 +116,7 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
                 || (chosen.is_some() && !touches_prop(subject))
         }
         // A lone tree may have grown so, and a squat plant looks much the same at any angle.
-        Rest::Planted => {
-            (usual.is_some() && is_tall)
-                || (!is_adrift && seating.daylight.is_some_and(|probe| probe.gap > size.visible_gap()))
-        }
+        Rest::Planted => (usual.is_some() && is_tall) || has_foot_in_the_air,
         Rest::Leaning | Rest::Attached => false,
     };
     let (what, mend, remedy) = match found.rest {

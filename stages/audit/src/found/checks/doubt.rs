@@ -6,9 +6,9 @@ use crate::{
     found::{
         balance::beyond,
         habit::Trait,
-        meeting::{Link, Other},
+        meeting::{Link, Other, Touch},
     },
-    tolerance::VISIBLE,
+    tolerance::{BEARING, VISIBLE},
 };
 use glam::DVec3;
 use strew_geometry::{Bounds, plan, polygon};
@@ -22,6 +22,8 @@ const OVERHANG: f64 = 0.1;
 const LEVEL: f64 = 0.966;
 /// A prop that has sunk into a table or a shelf meets level faces at this share of the places where they cross.
 const LEVEL_SHARE: f64 = 0.6;
+/// A surface goes all round a prop if it is this share of the prop's width from its middle on every side.
+const ALL_ROUND: f64 = 0.2;
 /// A ball is as wide every way, to within this share.
 const ROUNDNESS: f64 = 0.12;
 /// A rod or a panel is narrower than this share of its length.
@@ -29,6 +31,8 @@ const SLENDER: f64 = 0.2;
 /// In metres. Few loose things are as long as a beam, or as tall as a pole.
 const BEAM: f64 = 2.4;
 const LOWEST_POLE: f64 = 1.0;
+/// In metres. What is longer would not fit in a room.
+const LONGEST_FURNITURE: f64 = 3.0;
 /// A pole is driven in by under this share of its height.
 const DRIVEN_SHARE: f64 = 0.25;
 /// A stem has over this share of the height of its crown.
@@ -40,18 +44,59 @@ const HALF_BURIED: f64 = 0.7;
 const DEEPEST_BURIAL: f64 = 1.0;
 /// In metres.
 const OVER_HEAD: f64 = 1.5;
+const TALLEST_ROOM: f64 = 20.0;
+/// What hangs from a ceiling has over this share of its height under it.
+const MOSTLY_UNDER: f64 = 0.75;
+/// A swarm has this many props within this many metres of one of them.
+const FEWEST_IN_SWARM: usize = 3;
+const SWARM_REACH: f64 = 1.0;
 
-/// A node with an editor's default name may be a part of the building. That is likelier than a fault if it is a beam or a
-/// slab, or if there is no clear mend.
+/// A node with an editor's default name may be a part of the building. That is likelier than a fault if it is a beam, a
+/// slab or larger than furniture, or if there is no clear mend.
 pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
     let is_unclear = matches!(flaw.remedy, Remedy::Unsure(_));
     let is_beam = subject.size.sides[2] > BEAM && subject.scene.shapes[subject.found.shape].fills_hull;
     let is_in_doubt = subject.found.is_unnamed
-        && (is_unclear || is_beam)
+        && (is_unclear || is_beam || subject.size.sides[2] > LONGEST_FURNITURE || is_interlocked(subject, flaw.check))
         && flaw.remedy != Remedy::MISPLACED
         && matches!(flaw.check, Check::Overlap | Check::Buried | Check::Propped)
         && subject.scene.threshold(flaw.check).is_none();
     Flaw { is_visible: flaw.is_visible && !is_in_doubt, ..flaw }
+}
+
+/// Whether a prop that is at fault for an overlap is in no wall, and is in several other props, as a stone of a ring is.
+fn is_interlocked(subject: &Subject, check: Check) -> bool {
+    let Subject { scene, index, size, seating, .. } = *subject;
+    let cuts = seating.links.iter().filter(|link| matches!(link.touch, Touch::Cuts { .. }));
+    let cut = Vec::from_iter(cuts.map(|link| link.other));
+    let is_peer =
+        |other: usize| !scene.sizes[other].is_far_larger_than(size) && !scene.assembly(index).contains(&other);
+    check == Check::Overlap
+        && cut.len() > 1
+        && !cut.contains(&Other::Level)
+        && cut.iter().any(|it| matches!(*it, Other::Prop(other) if is_peer(other)))
+}
+
+/// Whether it is an unnamed node among several others that touch nothing, as sparks and puffs of smoke are.
+pub(super) fn is_in_a_swarm(subject: &Subject) -> bool {
+    let Subject { scene, index, size, .. } = *subject;
+    let reach = SWARM_REACH.max(size.sides[2]);
+    let is_adrift = |other: usize| scene.props[other].is_unnamed && scene.seatings[other].links.is_empty();
+    let is_near = |other: usize| scene.sizes[other].bounds.centre().distance(size.bounds.centre()) < reach;
+    let others = || scene.grid.near(size.bounds.in_plan().grown(reach)).into_iter();
+    is_adrift(index) && others().filter(|&other| is_adrift(other) && is_near(other)).count() >= FEWEST_IN_SWARM
+}
+
+/// Whether nearly all of a placed prop is under the level face that it crosses, with a room beneath.
+pub(super) fn hangs_from_above(subject: &Subject, link: &Link, depth: f64) -> bool {
+    let (bounds, mut floor) = (subject.size.bounds, f64::MIN);
+    subject.scene.terrain.ground.visit_column(plan(bounds.centre()), |hit| {
+        floor = if hit.y < bounds.low.y { floor.max(hit.y) } else { floor };
+    });
+    link.other == Other::Level
+        && subject.found.rest == Rest::Placed
+        && depth > MOSTLY_UNDER * bounds.size().y
+        && (OVER_HEAD..TALLEST_ROOM).contains(&(bounds.low.y + depth - floor))
 }
 
 /// Whether a tilted prop has all its base well in what it stands on. Nobody both tilts and sinks a thing by mistake.
@@ -69,11 +114,11 @@ fn is_in_something_soft(subject: &Subject, link: &Link) -> bool {
         && (subject.scene.terrain.surfaces[link.surface as usize].is_named_as_soil() || is_uneven())
 }
 
-/// Whether it is the only one of its kind and partly in something soft, or is large and unnamed, as a tree may be.
+/// Whether it is partly in something soft, and is the only one of its kind or has no name, and so may be a bush.
 pub(super) fn is_buried_for_show(subject: &Subject, link: &Link, depth: f64) -> bool {
     let Subject { size, found, .. } = *subject;
     let is_lone = subject.usual(Trait::Sinking).is_none() && depth < (HALF_BURIED * size.height()).min(DEEPEST_BURIAL);
-    (is_lone || (found.is_unnamed && size.sides[2] > BEAM)) && is_in_something_soft(subject, link)
+    (is_lone || found.is_unnamed) && is_in_something_soft(subject, link)
 }
 
 /// Whether the highest of some props that are over head height is a cord, as under a ceiling that was never modelled.
@@ -134,13 +179,18 @@ fn would_topple(subject: &Subject, group: &[usize]) -> bool {
 }
 
 /// Whether it is in a curved or upright part of another prop, as a hook is in its rail and a hasp in its chest.
-pub(super) fn is_fitting(subject: &Subject, link: &Link) -> bool {
+pub(super) fn is_fitting(subject: &Subject, link: &Link, depth: f64) -> bool {
     if link.other == Other::Level {
         return false;
     }
     let seam = subject.meeting(link.other).with(|_| true, |pair| pair.seam());
-    let level = seam.iter().filter(|point| point.normal.y.abs() > LEVEL).count();
-    (level as f64) < LEVEL_SHARE * seam.len() as f64
+    let level = Vec::from_iter(seam.iter().filter(|point| point.normal.y.abs() > LEVEL).map(|point| point.at));
+    // Under a table top, it may cross the frame too. Then it is enough that the top goes all round it.
+    let bounds = subject.size.bounds;
+    let top = level.iter().copied().filter(|at| at.y > bounds.low.y + depth - BEARING);
+    (level.len() as f64) < LEVEL_SHARE * seam.len() as f64
+        && beyond(&polygon::convex_hull(top.map(plan)), plan(bounds.centre()))
+            > -ALL_ROUND * plan(bounds.size()).min_element()
 }
 
 /// Whether two props are lengths of one fence, rail or screen, which are run into each other at their joints.

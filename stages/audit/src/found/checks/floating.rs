@@ -3,7 +3,7 @@
 use super::{
     Flaw, Remedy, Subject,
     attitude::PLACED_TILT,
-    doubt::{hangs_by_a_cord, is_fixed_among_others, is_on_its_stem},
+    doubt::{hangs_by_a_cord, is_fixed_among_others, is_in_a_swarm, is_on_its_stem},
     hanging::{is_high_enough_to_hang, meant_to_stand},
     sunk,
 };
@@ -187,7 +187,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     };
     let is_fixed = || {
         let group = scene.floating_with(index);
-        is_fixed_among_others(subject, &group, gap) || hangs_by_a_cord(subject, &group, gap)
+        is_fixed_among_others(subject, &group, gap) || hangs_by_a_cord(subject, &group, gap) || is_in_a_swarm(subject)
     };
     Some(Flaw {
         check: Check::Floating,

@@ -7,7 +7,6 @@ use crate::{
         FoundScene,
         habit::Trait,
         meeting::{Link, Other, Touch},
-        size::Size,
     },
     tolerance::BEARING,
 };
@@ -28,7 +27,7 @@ const SHELF_CLEARANCE: f64 = 0.25;
 const DEEPEST_HUNG: f64 = 0.6;
 /// Two props are unalike if one is this many times as long as the other.
 const UNALIKE: f64 = 1.8;
-/// Two props that are each over this many metres thick are furniture, and neither is a leg of the other.
+/// A prop that is over this many metres thick is furniture, and no leg or fitting of a longer one.
 const BULKY: f64 = 0.35;
 /// More props than this that hold each other are not looked into. It bounds the search that each of them makes.
 const MOST_HELD: usize = 128;
@@ -109,9 +108,8 @@ fn holds(scene: &FoundScene, index: usize, link: &Link) -> bool {
             let under = scene.sizes[other].bounds;
             let is_under =
                 under.centre().y < size.bounds.low.y && under.in_plan().contains(size.bounds.in_plan().centre());
-            let is_bulky = |it: &Size| it.sides[0] > BULKY;
-            let is_leg =
-                own.max(theirs) > UNALIKE * own.min(theirs) && !(is_bulky(size) && is_bulky(&scene.sizes[other]));
+            let shorter = if own < theirs { size } else { &scene.sizes[other] };
+            let is_leg = own.max(theirs) > UNALIKE * own.min(theirs) && shorter.sides[0] < BULKY;
             scene.is_contact(index, other)
                 && scene.is_part_of(index, other)
                 && (is_under || scene.are_in_one_place(index, other) || is_leg)

@@ -2,7 +2,7 @@
 
 use super::{
     Flaw, Remedy, Subject,
-    doubt::{is_buried_for_show, is_driven_in, is_fitting},
+    doubt::{hangs_from_above, is_buried_for_show, is_driven_in, is_fitting},
     floating::{PLINTH, STOREY},
 };
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     found::{habit::Trait, meeting::Other},
 };
 use glam::DVec3;
-use strew_model::{Check, settings::Rest};
+use strew_model::{Check, name_words, settings::Rest};
 
 /// A prop stands out from its kind when it is this many times as deep as is usual, on top of what would show.
 const STANDS_OUT: f64 = 1.5;
@@ -76,6 +76,11 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     if depth <= limit {
         return None;
     }
+    // A ceiling of one face may face either way.
+    let may_hang = hangs_from_above(subject, link, depth);
+    if may_hang && name_words(scene.name(link.other, link.surface)).iter().any(|word| word == "ceiling") {
+        return None;
+    }
     let (rise, name) = (depth - scene.bed(index), scene.name(link.other, link.surface));
     // A pot is not parked out of sight while its plant shows.
     let shows = |part: usize| scene.sizes[part].bounds.high.y > size.bounds.low.y + depth + size.visible_gap();
@@ -110,10 +115,11 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         !is_planted && (is_buried_for_show(subject, link, depth) || scene.habits.are_few_and_all_bedded(scene, index));
     let has_foundations = is_building && !is_natural && depth < FOUNDATIONS * height;
     let is_meant = has_foundations
+        || may_hang
         || is_built_in
         || is_thinner
         || is_half_buried
-        || is_fitting(subject, link)
+        || is_fitting(subject, link, depth)
         || is_driven_in(subject, link, depth);
     let remedy = match () {
         () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),

@@ -1,0 +1,131 @@
+//! `strew reseat` moves nothing that is not at fault, and nothing further than its fault.
+
+use crate::support::dressed::{bottom, changed, in_world, on_flat};
+use crate::support::scenes::block;
+use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
+
+fn thing(name: &str, size: [f64; 3], at: [f64; 3]) -> Node {
+    block(name, size, [0.0; 3]).at(at, 0.0)
+}
+
+#[track_caller]
+fn assert_left_alone(project: &Project) {
+    project.audit(&[]).exits(0);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), [""; 0]);
+}
+
+#[test]
+fn a_prefix_does_not_make_a_jar_a_part_of_the_cupboard_that_it_is_sunk_in() {
+    for prefix in ["SM_", "static-", "Harbour_"] {
+        let others = ["Bed", "Sofa", "Stool", "Bin", "Drum", "Urn", "Safe"].into_iter().zip(2..);
+        let others = others.map(|(name, x)| thing(&format!("{prefix}{name}"), [0.5; 3], [f64::from(x), 0.0, 0.0]));
+        let jar = format!("{prefix}Jar");
+        let pair =
+            [thing(&format!("{prefix}Cupboard"), [0.25, 1.0, 0.25], [0.0; 3]), thing(&jar, [0.2; 3], [0.0, 0.92, 0.0])];
+        let project = on_flat(others.chain(pair));
+        assert_eq!(changed(&project.reseat(&[]).clean()), [jar.as_str()]);
+        assert_near(bottom(&in_world(&project.read("mended.glb"), &jar)), 1.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_prop_comes_out_of_an_unnamed_partition_without_it() {
+    let partition = thing("Cube.007", [2.8, 2.2, 0.1], [0.0; 3]);
+    let project = on_flat([partition, thing("Printer", [1.2, 1.0, 1.0], [0.0, 0.0, 0.3])]);
+    assert!(!changed(&project.reseat(&[])).contains(&"Cube.007".to_owned()));
+}
+
+#[test]
+fn a_cupboard_slides_out_of_a_wall_and_not_on_across_the_floorboards() {
+    let boards = (-9..9).map(|at| Mesh::cuboid([0.29, 0.1, 20.0]).moved([0.3 * f64::from(at), 0.0, 0.0]));
+    let room = Node::of("Floor", boards.chain([Mesh::cuboid([0.2, 3.0, 20.0]).moved([-2.1, 0.0, 0.0])]).collect());
+    let project = on_flat([room, thing("Freezer", [1.0, 2.0, 1.0], [-1.8, 0.08, 0.0])]);
+    project.audit(&[]).exits(1).says("cuts 30.0 cm into Floor");
+    project.reseat(&[]).exits(0);
+    let freezer = in_world(&project.read("mended.glb"), "Freezer");
+    assert_near(freezer.vertices().map(|at| at.x).fold(f64::MAX, f64::min), -2.0, 5e-3);
+}
+
+#[test]
+fn what_hangs_from_a_ceiling_of_one_face_is_not_raised_through_it() {
+    for (ceiling, is_clean) in [("Ceiling", true), ("Roof", false)] {
+        let face = Node::of(ceiling, Mesh::ground([-9.0; 2], [9.0; 2], 18.0, |_, _| 2.4));
+        let project = on_flat([face, thing("Lamp", [0.4, 0.2, 0.4], [0.0, 2.203, 0.0])]);
+        assert_left_alone(&project);
+        assert_eq!(project.audit(&[]).faults().is_empty(), is_clean);
+    }
+}
+
+#[test]
+fn puffs_of_smoke_stay_in_the_air_but_one_unnamed_box_comes_down() {
+    let puff = |index: u32| {
+        let size = 0.1 + 0.03 * f64::from(index);
+        thing(&format!("Cube.{index}"), [size; 3], [0.0, 0.3 + 0.3 * f64::from(index), 0.0])
+    };
+    assert_left_alone(&on_flat((0..3).map(puff)));
+    assert_eq!(changed(&on_flat([puff(0)]).reseat(&[]).clean()), ["Cube.0"]);
+}
+
+#[test]
+fn an_unnamed_arch_may_be_set_in_its_terrace_but_an_unnamed_stool_may_not() {
+    let arch = |height: f64| {
+        let leg = |x: f64| Mesh::cuboid([0.1 * height, height, 0.3]).moved([x * height, 0.0, 0.0]);
+        let top = Mesh::cuboid([0.7 * height, 0.1 * height, 0.3]).moved([0.0, height, 0.0]);
+        on_flat([Node::of("polySurface1", leg(-0.3).and(leg(0.3)).and(top)).at([0.0, -0.3 * height, 0.0], 0.0)])
+    };
+    assert_left_alone(&arch(4.0));
+    assert_eq!(changed(&arch(0.6).reseat(&[]).clean()), ["polySurface1"]);
+}
+
+#[test]
+fn unnamed_copies_whose_transforms_were_applied_are_one_kind() {
+    let bollard = |index: u32, y: f64| {
+        let mesh = Mesh::cylinder(0.2, 0.8, 12).moved([f64::from(index), y, 0.0]);
+        Node::of(&format!("pCylinder{index}"), mesh)
+    };
+    let boxes = || (0..9).map(|at| thing(&format!("pCube{at}"), [0.8; 3], [f64::from(at), 0.0, 3.0]));
+    assert_left_alone(&on_flat((0..5).map(|index| bollard(index, -0.3)).chain(boxes())));
+    let one_sunk = on_flat((0..4).map(|index| bollard(index, 0.0)).chain([bollard(4, -0.3)]).chain(boxes()));
+    assert_eq!(one_sunk.audit(&[]).exits(1).faults(), ["pCylinder4 buried"]);
+}
+
+#[test]
+fn a_kind_that_is_modelled_at_an_angle_has_the_up_that_most_of_it_shows() {
+    let chest = |index: u32, tip: f64| {
+        let slant = DQuat::from_rotation_x(0.7);
+        let mesh = Mesh::cuboid([0.6, 0.9, 0.5]).transformed(glam::DAffine3::from_quat(slant.inverse()));
+        let turn = DQuat::from_rotation_z(tip) * DQuat::from_rotation_y(f64::from(index)) * slant;
+        let posed = |at: DVec3| Node::of(&format!("Chest_{index}"), mesh.clone()).posed(DVec3::ONE, turn, at);
+        posed(DVec3::new(2.0 * f64::from(index), -bottom(&posed(DVec3::ZERO).baked()), 0.0))
+    };
+    let project = on_flat((1..5).map(|index| chest(index, 0.0)).chain([chest(0, 0.3)]));
+    assert_eq!(project.audit(&[]).says("tipped over by 17 degrees").faults(), ["Chest_0 propped"]);
+    assert_eq!(changed(&project.reseat(&[]).clean()), ["Chest_0"]);
+}
+
+#[test]
+fn a_tree_whose_tilt_lifts_its_foot_is_stood_up_and_not_pushed_in() {
+    let tree = |index: u32, tilt: f64| {
+        let trunk = Node::of(&format!("Tree_{index}"), Mesh::cylinder(0.6, 5.0, 12));
+        trunk.posed(DVec3::ONE, DQuat::from_rotation_z(tilt), [3.0 * f64::from(index), 0.55 * tilt - 0.01, 0.0])
+    };
+    let project = on_flat((1..5).map(|index| tree(index, 0.0)).chain([tree(0, 0.28)]));
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Tree_0 propped"]);
+}
+
+#[test]
+fn reseat_leaves_what_a_baseline_accepts() {
+    let project = on_flat([thing("Drone", [0.4; 3], [0.0, 0.3, 0.0]), thing("Crate", [0.4; 3], [2.0, 0.2, 0.0])]);
+    project.write("accepted.csv", "id,check\nDrone,floating\n");
+    assert_eq!(changed(&project.reseat(&["--baseline", "accepted.csv"]).clean()), ["Crate"]);
+    project.write("scene.toml", "[audit]\nbaseline = \"accepted.csv\"\n");
+    assert_eq!(changed(&project.reseat(&["--settings", "scene.toml"]).clean()), ["Crate"]);
+    assert_eq!(changed(&project.reseat(&[]).clean()), ["Crate", "Drone"]);
+}
+
+#[test]
+fn the_materials_of_one_object_are_not_judged_against_each_other() {
+    let walls = block("Brick-material", [2.0; 3], [0.0; 3]);
+    let kiosk = Node::new("Kiosk").child(walls).child(block("Concrete-material", [1.0; 3], [0.9, 0.0, 0.0]));
+    assert_eq!(on_flat([kiosk.at([3.0, 0.0, 0.0], 0.0)]).audit(&[]).clean().json()["props"], 1);
+}
