@@ -60,7 +60,13 @@ fn render(reseated: &Reseated, is_dry_run: bool) -> String {
     } else {
         format!("Mended {tally}\nWrote {scene} and {list}.\n")
     };
-    paragraphs([show::decisions(decisions, None), moves(changes), left_table, verdict])
+    paragraphs([
+        show::decisions(decisions, None),
+        moves(changes),
+        left_table,
+        findings::baseline(reseated.baseline.as_ref()),
+        verdict,
+    ])
 }
 
 fn moves(changes: &[Change]) -> String {

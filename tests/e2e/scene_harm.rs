@@ -30,9 +30,11 @@ fn a_prefix_does_not_make_a_jar_a_part_of_the_cupboard_that_it_is_sunk_in() {
 
 #[test]
 fn a_prop_comes_out_of_an_unnamed_partition_without_it() {
-    let partition = thing("Cube.007", [2.8, 2.2, 0.1], [0.0; 3]);
-    let project = on_flat([partition, thing("Printer", [1.2, 1.0, 1.0], [0.0, 0.0, 0.3])]);
-    assert!(!changed(&project.reseat(&[])).contains(&"Cube.007".to_owned()));
+    let post = |name, x| thing(name, [0.1, 2.4, 0.2], [x, 0.0, 0.0]);
+    let partition =
+        [thing("Cube.001", [2.9, 2.2, 0.1], [0.0, -0.05, 0.0]), post("Cube.002", 1.45), post("Cube.003", -1.45)];
+    let project = on_flat(partition.into_iter().chain([thing("Printer", [0.9; 3], [0.0, 0.0, 0.2])]));
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Printer"]);
 }
 
 #[test]
@@ -118,6 +120,7 @@ fn reseat_leaves_what_a_baseline_accepts() {
     let project = on_flat([thing("Drone", [0.4; 3], [0.0, 0.3, 0.0]), thing("Crate", [0.4; 3], [2.0, 0.2, 0.0])]);
     project.write("accepted.csv", "id,check\nDrone,floating\n");
     assert_eq!(changed(&project.reseat(&["--baseline", "accepted.csv"]).clean()), ["Crate"]);
+    assert_eq!(project.reseat(&["--baseline", "accepted.csv"]).json()["baseline"]["accepted"], 1);
     project.write("scene.toml", "[audit]\nbaseline = \"accepted.csv\"\n");
     assert_eq!(changed(&project.reseat(&["--settings", "scene.toml"]).clean()), ["Crate"]);
     assert_eq!(changed(&project.reseat(&[]).clean()), ["Crate", "Drone"]);
@@ -125,7 +128,94 @@ fn reseat_leaves_what_a_baseline_accepts() {
 
 #[test]
 fn the_materials_of_one_object_are_not_judged_against_each_other() {
-    let walls = block("Brick-material", [2.0; 3], [0.0; 3]);
-    let kiosk = Node::new("Kiosk").child(walls).child(block("Concrete-material", [1.0; 3], [0.9, 0.0, 0.0]));
-    assert_eq!(on_flat([kiosk.at([3.0, 0.0, 0.0], 0.0)]).audit(&[]).clean().json()["props"], 1);
+    let parts = [("Brick-material", 0.0), ("Concrete-material", 1.0), ("Glass-material", 14.0)];
+    let parts = parts.map(|(name, x)| block(name, [2.0; 3], [x, 0.0, 0.0]));
+    let row = parts.into_iter().fold(Node::new("Sheds"), Node::child).at([-5.0, 0.0, 0.0], 0.0);
+    assert_eq!(on_flat([row, thing("Crate", [0.5; 3], [0.0, 0.0, 5.0])]).audit(&[]).clean().json()["props"], 2);
+}
+
+/// A wall whose face is at z = -3.
+fn wall() -> Node {
+    block("Wall", [12.0, 3.0, 0.2], [0.0, 0.0, -3.1])
+}
+
+#[test]
+fn a_tilted_thing_high_in_the_air_is_not_brought_down_by_being_stood_up() {
+    let apples =
+        thing("Apple", [0.4, 0.6, 0.4], [0.0; 3]).posed(DVec3::ONE, DQuat::from_rotation_z(0.4), [0.0, 1.9, 0.0]);
+    let project = on_flat([apples]);
+    assert_eq!(project.audit(&[]).faults(), ["Apple floating"]);
+    assert_eq!(changed(&project.reseat(&[]).exits(1)), [""; 0]);
+}
+
+#[test]
+fn a_bough_stays_on_its_tree_but_comes_down_if_there_is_none() {
+    let bough = || thing("Branch", [0.8, 0.2, 0.3], [0.59, 0.9, 0.0]);
+    assert_left_alone(&on_flat([Node::of("Tree", Mesh::cylinder(0.2, 3.0, 12)), bough()]));
+    assert_eq!(changed(&on_flat([bough()]).reseat(&[]).clean()), ["Branch"]);
+}
+
+#[test]
+fn unnamed_leaves_that_are_nearly_all_in_the_air_stay_there() {
+    let leaf = |index: u32| thing(&format!("Plane.{index}"), [0.2, 0.02, 0.1], [3.0 * f64::from(index), 0.5, 0.0]);
+    assert_left_alone(&on_flat((0..5).map(leaf)));
+}
+
+#[test]
+fn a_box_may_be_fixed_low_between_two_uprights_but_not_to_one() {
+    let upright = |name, x| thing(name, [0.04, 1.8, 0.5], [x, 0.0, 0.0]);
+    let fitted = || [upright("Ladder", -0.272), thing("Cubby", [0.5; 3], [0.0, 0.2, 0.0])];
+    assert_left_alone(&on_flat(fitted().into_iter().chain([upright("Ladder.001", 0.272)])));
+    assert_eq!(changed(&on_flat(fitted()).reseat(&[]).clean()), ["Cubby"]);
+}
+
+#[test]
+fn a_console_on_a_wall_is_not_lowered_on_to_the_skirting() {
+    let skirting = thing("Trim", [3.0, 0.12, 0.02], [0.0, 0.0, -2.99]);
+    assert_left_alone(&on_flat([wall(), skirting, thing("Console", [2.5, 0.3, 0.5], [0.0, 0.26, -2.749])]));
+}
+
+#[test]
+fn a_picture_that_is_off_its_wall_is_listed_and_not_lowered() {
+    let project = on_flat([wall(), thing("Frame", [1.2, 0.8, 0.12], [0.0, 0.7, -2.8])]);
+    assert_eq!(changed(&project.reseat(&[]).exits(1).says("may belong on the wall")), [""; 0]);
+}
+
+#[test]
+fn a_worktop_may_have_its_spare_depth_in_the_wall() {
+    let cupboard = thing("Cupboard", [1.1, 0.85, 0.45], [0.0, 0.0, -2.775]);
+    assert_left_alone(&on_flat([wall(), cupboard, thing("Worktop", [1.2, 0.06, 0.65], [0.0, 0.85, -2.85])]));
+}
+
+#[test]
+fn a_rosette_that_is_set_at_an_angle_lies_on_its_leaves() {
+    let mesh = Mesh::cuboid([0.04, 0.06, 0.04]).and(Mesh::cuboid([0.8, 0.02, 0.8]).moved([0.0, 0.06, 0.0]));
+    let posed = |at: DVec3| Node::of("Flower", mesh.clone()).posed(DVec3::ONE, DQuat::from_rotation_z(0.4), at);
+    let project = on_flat([posed(DVec3::Y * (0.004 - bottom(&posed(DVec3::ZERO).baked())))]);
+    assert_left_alone(&project);
+}
+
+#[test]
+fn a_tall_box_that_is_named_for_an_area_is_ignored_but_a_folder_of_that_name_is_not() {
+    let folder = Node::new("Area_Yard").child(thing("Crate", [0.5; 3], [0.0, 0.2, 0.2]));
+    let run = on_flat([thing("area_dirt", [3.0, 10.0, 3.0], [1.6, -3.0, 0.0]), folder]).audit(&[]).exits(1);
+    assert_eq!((run.faults().len(), &run.json()["props"]), (1, &1.into()));
+}
+
+#[test]
+fn a_ramp_that_runs_into_a_cliff_and_a_wall_is_built_there() {
+    let cliff = Node::of("Cliff", Mesh::cuboid([3.0; 3])).at([3.0, 0.0, -1.0], 0.0);
+    let ramp = || thing("Ramp", [5.0, 1.0, 2.0], [0.0, 0.0, -2.6]);
+    assert_left_alone(&on_flat([wall(), cliff, ramp()]));
+    assert_eq!(changed(&on_flat([wall(), ramp()]).reseat(&[]).clean()), ["Ramp"]);
+}
+
+#[test]
+fn nothing_moves_when_errors_are_in_many_places_but_all_of_one_heap_is_mended() {
+    let tin = |index: u32, at: [f64; 3]| thing(&format!("Tin_{index}"), [0.2; 3], at);
+    let sound = || (0..80).map(|index| tin(index, [f64::from(index % 10) - 9.5, 0.0, f64::from(index / 10) + 2.0]));
+    let sunk = |gap: f64| (0..13).map(move |index| tin(100 + index, [f64::from(index) * gap, -0.1, 0.0]));
+    let apart = on_flat(sound().chain(sunk(1.0)));
+    assert_eq!(changed(&apart.reseat(&[]).exits(1).says("13 of 93 props seem misplaced")), [""; 0]);
+    assert_eq!(changed(&on_flat(sound().chain(sunk(0.22))).reseat(&[]).clean()).len(), 13);
 }

@@ -352,10 +352,10 @@ fn a_stack_whose_lowest_book_has_gone_through_a_desk_rises_whole() {
 }
 
 #[test]
-fn a_cabinet_is_sunk_though_its_screen_is_deeper_in_it() {
-    let cabinet = block("Cabinet", [1.6, 0.6, 0.5], [0.0, -0.3, 0.0]);
-    let project = on_flat([cabinet, block("Screen", [0.9, 0.6, 0.3], [0.0, 0.27, 0.0])]);
-    assert_eq!(project.audit(&[]).says("is sunk 30.0 cm into Ground").faults(), ["Cabinet buried"]);
+fn a_jar_is_sunk_in_its_floor_and_not_in_the_sleeve_that_is_round_it() {
+    let jar = block("Jar", [0.1, 0.12, 0.1], [0.0, -0.04, 0.0]);
+    let project = on_flat([jar, block("Sleeve", [0.11, 0.06, 0.11], [0.0, -0.01, 0.0])]);
+    project.audit(&[]).exits(1).says("is sunk 4.0 cm into Ground");
 }
 
 #[test]
@@ -385,9 +385,9 @@ fn a_lifted_sideboard_is_not_held_by_the_tall_cupboard_beside_it() {
 #[test]
 fn a_screen_with_a_tilt_of_its_own_is_righted_with_its_stand() {
     let turn = DAffine3::from_translation(DVec3::Y * 0.08) * DAffine3::from_rotation_x(0.6);
-    let stand = [("Monitor_foot", [0.3, 0.02, 0.28], [0.0; 3]), ("Monitor_neck", [0.06, 0.3, 0.04], [0.0, 0.015, 0.0])];
-    let own = DAffine3::from_translation(DVec3::new(0.0, 0.3, 0.03)) * DAffine3::from_rotation_x(-0.25);
-    let screen = moved(&[("Monitor_screen", [0.6, 0.5, 0.04], [0.0, -0.22, 0.0])], turn * own);
+    let stand = [("Monitor_foot", [0.3, 0.2, 0.28], [0.0; 3]), ("Monitor_neck", [0.06, 0.3, 0.04], [0.0, 0.195, 0.13])];
+    let own = DAffine3::from_translation(DVec3::new(0.0, 0.48, 0.16)) * DAffine3::from_rotation_x(-0.25);
+    let screen = moved(&[("Monitor_screen", [0.6, 0.7, 0.04], [0.0, -0.36, 0.0])], turn * own);
     let project = on_flat(moved(&stand, turn).into_iter().chain(screen));
     assert_eq!(changed(&project.reseat(&[])), ["Monitor_foot", "Monitor_neck", "Monitor_screen"]);
 }

@@ -61,7 +61,7 @@ impl Baseline {
         let bytes = bytes.map_err(|error| {
             Code::of_failed_read(&error)
                 .error(format!("cannot read the baseline {name}: {error}"))
-                .help("check the path, or make the file with `--write-baseline`")
+                .help("check the path, or give `--write-baseline` to `strew build` or `strew audit` to make the file")
         })?;
         let mut baseline = Self::default();
         for (id, check) in read_baseline(name, &bytes)? {

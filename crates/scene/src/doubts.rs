@@ -4,15 +4,20 @@ use crate::loaded::Loaded;
 use glam::DVec3;
 use std::collections::BTreeSet;
 use strew_audit::found::{Fault, FoundScene, SceneProp};
+use strew_geometry::{DisjointSets, PlanGrid, Rect};
 use strew_model::{Check, Code, Diagnostic, Severity, Surface, name_words};
 
 /// Few scenes have props of which half are longer than this many metres, if trees and rocks are left aside...
 const LARGEST_USUAL_PROP: f64 = 15.0;
 /// ...and those may be this many times as long.
 const NATURE_IS_LARGER: f64 = 3.0;
-/// People do not leave this share of a scene's props faulty, unless that is only a few.
-const MOST_FAULTY_SHARE: f64 = 0.3;
+/// People do not leave this share of a scene's props faulty, or faults in this many places for each prop...
+const MOST_FAULTY_NODES: f64 = 0.3;
+const MOST_FAULTY_PLACES: f64 = 0.05;
+/// ...unless that is only a few.
 const FEW_FAULTS: usize = 12;
+/// In metres.
+const ONE_PLACE: f64 = 0.05;
 /// Fewer props than this say nothing of which way is up.
 const FEWEST_FOR_UP: usize = 6;
 /// The cosine of 30 degrees. A face that is nearer than this to an axis faces along it.
@@ -24,20 +29,25 @@ const FLOORS: [&str; 3] = ["floor", "ground", "terrain"];
 impl Loaded<'_> {
     /// A reason to move nothing: the findings are likelier to come from a misreading than from the scene.
     pub(super) fn misreading(&self, scene: &FoundScene, faults: &[Fault]) -> Option<Diagnostic> {
-        self.odd_up(scene).or_else(|| self.odd_guess(faults))
+        self.odd_up(scene).or_else(|| self.odd_guess(scene, faults))
     }
 
     /// Says so if so many props have errors that the guess at which nodes are props is likelier to be wrong.
-    fn odd_guess(&self, faults: &[Fault]) -> Option<Diagnostic> {
+    fn odd_guess(&self, scene: &FoundScene, faults: &[Fault]) -> Option<Diagnostic> {
         let props = &self.dressing.props;
         let is_grave = |it: &&Fault| it.finding.severity == Severity::Error || it.finding.check == Check::WrongGround;
         let errors = faults.iter().filter(is_grave).filter(|it| !props[it.prop].is_from_a_build);
-        let faulty = BTreeSet::from_iter(errors.map(|fault| fault.prop)).len();
-        let message =
-            format!("{faulty} of {} props seem misplaced, so some nodes may be taken for the wrong thing", props.len());
+        let faulty = Vec::from_iter(BTreeSet::from_iter(errors.map(|fault| fault.prop)));
+        let is_over = |count: usize, share: f64| count > FEW_FAULTS && count as f64 > share * props.len() as f64;
+        let is_odd = self.setup.is_all_guessed
+            && (is_over(faulty.len(), MOST_FAULTY_NODES) || is_over(places(scene, &faulty), MOST_FAULTY_PLACES));
+        let message = format!(
+            "{} of {} props seem misplaced, so some nodes may be taken for the wrong thing",
+            faulty.len(),
+            props.len()
+        );
         let help = "check the file from `strew audit --write-settings FILE`, then give it to `--settings`";
-        (self.setup.is_all_guessed && faulty > FEW_FAULTS && faulty as f64 > MOST_FAULTY_SHARE * props.len() as f64)
-            .then(|| Code::AmbiguousFile.warning(message).help(help))
+        is_odd.then(|| Code::AmbiguousFile.warning(message).help(help))
     }
 
     /// Says so if what is named as a floor faces along Z. With no such name, the level must face that way, and far more
@@ -89,4 +99,20 @@ impl Loaded<'_> {
         (!self.setup.has_unit && 2 * large > scene.props().len())
             .then(|| Code::SuspectAsset.warning(message).help(help))
     }
+}
+
+/// In how many places some props are. Those whose boxes nearly meet are in one, as the parts of a thing are.
+fn places(scene: &FoundScene, props: &[usize]) -> usize {
+    let boxes = Vec::from_iter(props.iter().map(|&prop| scene.bounds(prop)));
+    let grid = PlanGrid::new(boxes.len(), Rect::EVERYWHERE, |index| boxes[index].in_plan());
+    let mut sets = DisjointSets::new(boxes.len());
+    for (index, own) in boxes.iter().enumerate() {
+        let is_level = |other: &usize| {
+            boxes[*other].low.y < own.high.y + ONE_PLACE && own.low.y < boxes[*other].high.y + ONE_PLACE
+        };
+        let window = own.in_plan().grown(ONE_PLACE);
+        let near = grid.near(window).into_iter().filter(|&other| boxes[other].in_plan().overlaps(window));
+        near.filter(is_level).for_each(|other| _ = sets.join(index, other));
+    }
+    sets.groups().len()
 }

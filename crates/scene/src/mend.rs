@@ -4,7 +4,6 @@ use crate::{loaded::Loaded, turns};
 use glam::{DAffine3, DQuat, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
 use strew_audit::found::{Fault, FoundScene, Remedy, Undo};
-use strew_geometry::plan;
 use strew_import::measure;
 use strew_model::{Check, Measure, Prop, Severity, settings::Rest};
 
@@ -158,9 +157,10 @@ impl Mender<'_, '_> {
         errors.iter().find_map(unsure).map_or(Ok(()), |reason| Err(reason.to_owned()))?;
         let is_lowered = matches!(errors[0].remedy, Remedy::Move(by) if by.y < 0.0);
         if is_lowered && self.loaded.setup.is_all_guessed && self.scene.kind_hovers(prop) {
-            return Err(
-                "most of its kind float, as pickups are meant to; name them with `--placed` to lower them".into()
-            );
+            return Err(format!(
+                "most of its kind float, as pickups are meant to; name them with `--{}` to lower them",
+                self.scene.props()[prop].rest.name()
+            ));
         }
         let remedy = errors[0].remedy;
         let loads = self.scene.loads(prop, remedy);
@@ -245,7 +245,8 @@ impl Mender<'_, '_> {
             Remedy::Move(by) if motion.matrix3 == DAffine3::IDENTITY.matrix3 => {
                 shift.distance(by) <= by.length() + FURTHER_MOVE
             }
-            _ => plan(shift).length() <= bounds.diagonal() + FURTHER_MOVE,
+            Remedy::Move(by) => shift.distance(by) <= bounds.diagonal() + FURTHER_MOVE,
+            _ => shift.length() <= bounds.diagonal() + FURTHER_MOVE,
         };
         is_near.then_some(()).ok_or_else(|| "there is no room for it nearby".into())
     }

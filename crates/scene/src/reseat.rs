@@ -18,7 +18,7 @@ use std::{
     time::Instant,
 };
 use strew_audit::found::{Fault, FoundScene};
-use strew_files::{BaselineFiles, check_replaceable, write_whole};
+use strew_files::{Accepted, BaselineFiles, check_replaceable, write_whole};
 use strew_import::Decision;
 use strew_model::{Code, Diagnostic, Finding, Severity, Source};
 use strew_report::html::Mend;
@@ -45,6 +45,8 @@ pub struct Reseated {
     pub findings: Vec<Unmended>,
     /// What the nodes were taken for, unless globs said so.
     pub decisions: Vec<Decision>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Accepted>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -76,7 +78,7 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
     let accepted = accepted.into_iter().filter(|fault| fault.finding.severity == Severity::Error);
     let left_alone = accepted.map(|fault| (fault.prop, "the baseline accepts it where it is".into())).collect();
     let Verified { mends, scene, mut left } = mend_and_verify(&loaded, &sources, left_alone)?;
-    take_accepted(&files, baseline, &mut left)?;
+    let (_, baseline) = take_accepted(&files, baseline, &mut left)?;
     let change = |(&prop, &motion)| {
         let carried_by = mends.carried.get(&prop).map(|&other: &usize| loaded.dressing.props[other].name.clone());
         let mended = mends.mended.get(&prop).cloned().unwrap_or_default();
@@ -115,6 +117,7 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
         written,
         findings: left.into_iter().map(unmended).collect(),
         decisions: loaded.dressing.decisions.clone(),
+        baseline,
         diagnostics,
     })
 }

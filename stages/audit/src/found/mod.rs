@@ -173,9 +173,9 @@ impl<'a> FoundScene<'a> {
         self.habits.style(kind)
     }
 
-    /// Whether a placed prop is of a kind that mostly touches nothing, and so may be meant to hover.
+    /// Whether a prop is of a kind that mostly touches nothing, and so may be meant to hover.
     pub fn kind_hovers(&self, index: usize) -> bool {
-        self.props[index].rest == Rest::Placed && self.habits.hovers(self, index)
+        !self.props[index].is_from_a_build && self.habits.hovers(self, index)
     }
 
     /// Gives some props new transforms, and measures them and their neighbours again.

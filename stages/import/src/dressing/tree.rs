@@ -1,6 +1,6 @@
 //! Rebuilds the scene's hierarchy from its uses of meshes, and marks it with what the globs match.
 
-use super::{Choice, files::Joined, words};
+use super::{Choice, files::Joined, objects::STOREY, words};
 use glam::DAffine3;
 use std::collections::BTreeMap;
 use strew_geometry::Bounds;
@@ -128,7 +128,12 @@ impl Tree {
         let is_named_as_ignored = above.is_some_and(|above| above.is_ignored) || any_matches(&globs.ignore);
         let is_from_a_build = above.is_some_and(|above| above.is_from_a_build) || is_props_node(name);
         let is_open = globs.is_guessing && !is_named_as_ignored && role.is_none() && !is_from_a_build;
-        let is_helper = is_open && words::is_helper(name);
+        // A folder of props, a rug or a piece of terrain may be named for an area too, but is no tall box.
+        let is_tall_box = || {
+            let size = self.mesh_bounds[used.mesh as usize].transformed(used.transform).size();
+            depth + 1 == used.lineage.len() && size.y > STOREY.max(size.x.min(size.z))
+        };
+        let is_helper = is_open && (words::is_helper(name) || (words::is_region(name) && is_tall_box()));
         let is_ignored = is_named_as_ignored || is_helper;
         let role = role.filter(|_| !is_ignored);
         let (file, placement) = joined.file_of(number);

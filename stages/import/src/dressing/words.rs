@@ -12,6 +12,8 @@ const VARIANT: &str = "small medium large big tall short long wide narrow half c
     inner outer upper lower center centre middle edge";
 const HELPER: &str = "sky skybox skydome skysphere cloud hlod impostor proxy collider collision hitbox trigger nav navmesh occluder \
     fog mist smoke steam flame spark ember particle vfx";
+/// These begin the names of the boxes that mark out a part of a level for its scripts.
+const REGION: &str = "area zone volume trigger";
 /// These name the level only if the node is flat, unlike `Lamp_Floor`.
 const FLOOR: &str = "floor ceiling road street footway sidewalk pavement verge water sea ocean lake river grass";
 const STRUCTURE: &str =
@@ -21,6 +23,8 @@ const BUILDING: &str = "house building bld apartment shop cottage hut inn church
 const PLANT: &str = "tree pine oak palm birch fir spruce bush shrub hedge flower mushroom grass fern cactus stump crop \
     weed reed cattail wheat corn vine foliage vegetation";
 const HUNG: &str = "mirror poster curtain chandelier sconce banner";
+/// These hover where a player can collect them.
+const PICKUP: &str = "pickup powerup collectible collectable heart";
 const WEB: &str = "web cobweb spiderweb";
 /// These are let into a wall or hang from a ceiling, if the name begins with one.
 const FIXTURE: &str = "door doorway window fireplace ceiling hanging pendant";
@@ -76,6 +80,10 @@ pub(super) fn is_helper(name: &str) -> bool {
     ends_in(name, HELPER) || (has(name, "sky") && ends_in(name, "dome"))
 }
 
+pub(super) fn is_region(name: &str) -> bool {
+    begins_with(name, REGION)
+}
+
 pub(super) fn is_level(name: &str, is_flat: bool, is_roomy: bool) -> bool {
     let is_tile_of =
         |tile: &str, ground: &str| is_among(tile, TILE) && [FLOOR, STRUCTURE].iter().any(|it| is_among(ground, it));
@@ -113,7 +121,9 @@ pub(super) fn rest(tree: &Tree, node: usize) -> Option<Rest> {
     let is_tall = tree.nodes[node].bounds.size().y > LOWEST_POST;
     match () {
         () if is_made(name) => None,
-        () if ends_in(name, HUNG) || has(name, WEB) || begins_with(name, FIXTURE) => Some(Rest::Attached),
+        () if ends_in(name, HUNG) || ends_in(name, PICKUP) || has(name, WEB) || begins_with(name, FIXTURE) => {
+            Some(Rest::Attached)
+        }
         () if has(name, ROCK) || has(name, LITTER) => Some(Rest::Fallen),
         () if has(name, PLANT) || ends_in(name, POST) || (is_tall && begins_with(name, POST)) => Some(Rest::Planted),
         () => None,

@@ -14,6 +14,7 @@ use crate::{
     },
     tolerance::VISIBLE,
 };
+use std::collections::BTreeSet;
 use strew_model::{Check, settings::Rest};
 
 /// A placed prop that is tilted by this many degrees, on one edge, has daylight under the other.
@@ -107,6 +108,11 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let modelled = scene.shapes[found.shape].size;
     let is_tall = modelled.y > modelled.x.max(modelled.z);
     let is_adrift = seating.links.is_empty();
+    // What is well clear of anything under it floats, and its tilt is no cause of that.
+    let drop = || scene.landing(subject.index, &BTreeSet::new())?.gap();
+    if is_adrift && chosen.is_none() && drop().is_none_or(|drop| drop > size.sides[2] / 2.0) {
+        return None;
+    }
     let is_on_an_edge = || matches!(Balance::of(scene, subject.index, &whole), Balance::Poised | Balance::Tips(_));
     let would_fall = is_adrift || ((!whole.is_empty() || !is_mounted(subject)) && is_on_an_edge());
     let is_fault = match found.rest {

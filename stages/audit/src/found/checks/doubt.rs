@@ -1,18 +1,18 @@
 //! Signs that what looks like a fault was modelled so. A finding with one of these is a warning, and nothing is moved.
 
-use super::{Flaw, Remedy, Subject};
+use super::Subject;
 use crate::{
     batch_context::is_steep,
     found::{
         balance::beyond,
         habit::Trait,
-        meeting::{Link, Other, Touch},
+        meeting::{Link, Other},
     },
     tolerance::{BEARING, VISIBLE},
 };
 use glam::DVec3;
 use strew_geometry::{Bounds, plan, polygon};
-use strew_model::{Check, settings::Rest};
+use strew_model::settings::Rest;
 
 /// A thing stands on its lowest part: this share of its height.
 const FOOT_SHARE: f64 = 0.15;
@@ -28,15 +28,14 @@ const ALL_ROUND: f64 = 0.2;
 const ROUNDNESS: f64 = 0.12;
 /// A rod or a panel is narrower than this share of its length.
 const SLENDER: f64 = 0.2;
-/// In metres. Few loose things are as long as a beam, or as tall as a pole.
-const BEAM: f64 = 2.4;
+/// In metres. Few loose things are as tall as a pole.
 const LOWEST_POLE: f64 = 1.0;
-/// In metres. What is longer would not fit in a room.
-const LONGEST_FURNITURE: f64 = 3.0;
 /// A pole is driven in by under this share of its height.
 const DRIVEN_SHARE: f64 = 0.25;
 /// A stem has over this share of the height of its crown.
 const SHORTEST_STEM: f64 = 0.3;
+/// A bough is within this share of its thickness of its tree.
+const CROWN_REACH: f64 = 0.25;
 /// The cosine of 2 degrees. Floors and tables are nearer than this to level.
 const DEAD_FLAT: f64 = 0.9994;
 /// A thing that was buried for show has under this share of its height out of sight, and under this many metres.
@@ -50,32 +49,6 @@ const MOSTLY_UNDER: f64 = 0.75;
 /// A swarm has this many props within this many metres of one of them.
 const FEWEST_IN_SWARM: usize = 3;
 const SWARM_REACH: f64 = 1.0;
-
-/// A node with an editor's default name may be a part of the building. That is likelier than a fault if it is a beam, a
-/// slab or larger than furniture, or if there is no clear mend.
-pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
-    let is_unclear = matches!(flaw.remedy, Remedy::Unsure(_));
-    let is_beam = subject.size.sides[2] > BEAM && subject.scene.shapes[subject.found.shape].fills_hull;
-    let is_in_doubt = subject.found.is_unnamed
-        && (is_unclear || is_beam || subject.size.sides[2] > LONGEST_FURNITURE || is_interlocked(subject, flaw.check))
-        && flaw.remedy != Remedy::MISPLACED
-        && matches!(flaw.check, Check::Overlap | Check::Buried | Check::Propped)
-        && subject.scene.threshold(flaw.check).is_none();
-    Flaw { is_visible: flaw.is_visible && !is_in_doubt, ..flaw }
-}
-
-/// Whether a prop that is at fault for an overlap is in no wall, and is in several other props, as a stone of a ring is.
-fn is_interlocked(subject: &Subject, check: Check) -> bool {
-    let Subject { scene, index, size, seating, .. } = *subject;
-    let cuts = seating.links.iter().filter(|link| matches!(link.touch, Touch::Cuts { .. }));
-    let cut = Vec::from_iter(cuts.map(|link| link.other));
-    let is_peer =
-        |other: usize| !scene.sizes[other].is_far_larger_than(size) && !scene.assembly(index).contains(&other);
-    check == Check::Overlap
-        && cut.len() > 1
-        && !cut.contains(&Other::Level)
-        && cut.iter().any(|it| matches!(*it, Other::Prop(other) if is_peer(other)))
-}
 
 /// Whether it is an unnamed node among several others that touch nothing, as sparks and puffs of smoke are.
 pub(super) fn is_in_a_swarm(subject: &Subject) -> bool {
@@ -153,6 +126,20 @@ pub(super) fn is_on_its_stem(subject: &Subject) -> bool {
         && found.rest == Rest::Planted
         && !found.is_from_a_build
         && scene.in_column(index).into_iter().any(is_stem)
+}
+
+/// Whether one of some props in the air is up in a plant and nearly touches it, as a bough or its fruit does.
+pub(super) fn is_in_a_crown(subject: &Subject, group: &[usize]) -> bool {
+    let scene = subject.scene;
+    let is_in = |&[own, plant]: &[usize; 2]| {
+        let (own, theirs) = (Subject::new(scene, own), scene.sizes[plant].bounds);
+        let reach = own.size.visible_gap().max(CROWN_REACH * own.size.sides[0]);
+        scene.is_only_leaves(plant, own.index)
+            && theirs.size().y > 2.0 * own.size.height()
+            && own.size.bounds.centre().y > theirs.low.y + FOOT_SHARE * theirs.size().y
+            && own.meeting(Other::Prop(plant)).beside(reach).is_some()
+    };
+    subject.found.rest != Rest::Planted && scene.pairs_with_others(group).any(|pair| is_in(&pair))
 }
 
 /// Whether some props in the air have others close beside them and could not stand alone, as the tiles of a roof.

@@ -3,8 +3,8 @@
 use super::{
     Flaw, Remedy, Subject,
     attitude::PLACED_TILT,
-    doubt::{hangs_by_a_cord, is_fixed_among_others, is_in_a_swarm, is_on_its_stem},
-    hanging::{is_high_enough_to_hang, meant_to_stand},
+    doubt::{hangs_by_a_cord, is_fixed_among_others, is_in_a_crown, is_in_a_swarm, is_on_its_stem},
+    hanging::{is_high_enough_to_hang, may_be_a_picture, meant_to_stand},
     sunk,
 };
 use crate::{
@@ -123,6 +123,14 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     if chosen.is_none() && is_on_its_stem(subject) {
         return None;
     }
+    // A rosette that is set at an angle lies on its leaves.
+    let is_squat_plant = found.rest == Rest::Planted && found.is_natural && size.height() < size.sides[2] / 2.0;
+    if chosen.is_none()
+        && is_squat_plant
+        && subject.meeting(link.other).rest_within(DVec3::ZERO, VISIBLE + size.visible_gap() / 4.0).is_some()
+    {
+        return None;
+    }
     // Within a thing that is tipped, down is not the way to what bears a part.
     let is_tipped_with = |under: usize| scene.leans_as(under, index) && scene.may_be_parts(under, index);
     if seating.askew > PLACED_TILT && matches!(link.other, Other::Prop(under) if is_tipped_with(under)) {
@@ -155,8 +163,11 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     let farthest = if found.rest == Rest::Fallen { STOREY } else { size.sides[2].clamp(FARTHEST_SURE_DROP, STOREY) };
     let is_outdoors = found.is_natural && !matches!(link.other, Other::Prop(other) if !scene.props[other].is_natural);
     let is_over_nothing_firm = matches!(link.other, Other::Prop(under) if scene.group_in_the_air(under).is_some());
-    let is_off_the_ground =
-        |under: usize| scene.group_in_the_air(under).is_some_and(|it| scene.landing(under, &it).is_none());
+    // A drawer or a shelf may be modelled clear of what holds it.
+    let is_shelf = |under: usize| {
+        let has_ground = scene.group_in_the_air(under).is_some_and(|it| scene.landing(under, &it).is_some());
+        has_ground && scene.sizes[under].is_surface_for(size)
+    };
     let may_hang = matches!(found.rest, Rest::Placed | Rest::Attached)
         && (is_high_enough_to_hang(subject, gap) || is_over_nothing_firm);
     let meeting = subject.meeting(link.other);
@@ -179,15 +190,23 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
             format!("fix it to something, or lower it by {}", centimetres(drop)),
             Remedy::Unsure("it is too thin to stand"),
         )
-    } else if matches!(link.other, Other::Prop(under) if is_off_the_ground(under)) {
-        (format!("lower it by {}", centimetres(drop)), Remedy::Unsure("what is under it has no ground"))
+    } else if may_be_a_picture(subject, gap) {
+        (
+            format!("move it back to the wall, or lower it by {}", centimetres(drop)),
+            Remedy::Unsure("it may belong on the wall"),
+        )
+    } else if is_over_nothing_firm && !matches!(link.other, Other::Prop(under) if is_shelf(under)) {
+        (format!("lower it by {}", centimetres(drop)), Remedy::Unsure("what is under it is in the air too"))
     } else {
         let bedded = if drop - gap > VISIBLE { ", to bed it in" } else { "" };
         (format!("lower it by {}{bedded}", centimetres(drop)), Remedy::Move(DVec3::NEG_Y * drop))
     };
     let is_fixed = || {
         let group = scene.floating_with(index);
-        is_fixed_among_others(subject, &group, gap) || hangs_by_a_cord(subject, &group, gap) || is_in_a_swarm(subject)
+        is_fixed_among_others(subject, &group, gap)
+            || hangs_by_a_cord(subject, &group, gap)
+            || is_in_a_swarm(subject)
+            || is_in_a_crown(subject, &group)
     };
     Some(Flaw {
         check: Check::Floating,

@@ -7,6 +7,7 @@ use crate::{
         FoundScene,
         habit::Trait,
         meeting::{Link, Other, Touch},
+        size::Size,
     },
     tolerance::BEARING,
 };
@@ -25,6 +26,8 @@ const SHELF_HEIGHTS: Range<f64> = 1.0..2.5;
 const SHELF_CLEARANCE: f64 = 0.25;
 /// Nothing that hangs low on a wall stands this many metres out from it.
 const DEEPEST_HUNG: f64 = 0.6;
+/// A picture may be this many metres from its wall by mistake.
+const OFF_ITS_WALL: f64 = 0.3;
 /// Two props are unalike if one is this many times as long as the other.
 const UNALIKE: f64 = 1.8;
 /// A prop that is over this many metres thick is furniture, and no leg or fitting of a longer one.
@@ -35,6 +38,24 @@ const MOST_HELD: usize = 128;
 /// Whether a prop that is by a wall, with this gap under it, is high enough to have been hung there.
 pub(super) fn is_high_enough_to_hang(subject: &Subject, gap: f64) -> bool {
     (gap > LOWEST_HANGING && !is_too_deep_to_hang(subject)) || is_at_shelf_height(subject, gap)
+}
+
+/// Whether it is an upright panel that is high enough to hang, and only a little way out from a wall.
+pub(super) fn may_be_a_picture(subject: &Subject, gap: f64) -> bool {
+    let wall = || subject.meeting(Other::Level).with(is_steep, |pair| pair.surface_within(OFF_ITS_WALL));
+    subject.size.is_upright_panel() && gap > LOWEST_HANGING && wall().is_some()
+}
+
+/// Whether it touches two much taller panels or frames, as a shelf does its uprights.
+fn is_between_uprights(subject: &Subject) -> bool {
+    let Subject { scene, size, seating, .. } = *subject;
+    let is_upright = |it: &Size| it.is_upright_panel() && it.height() > UNALIKE * size.height();
+    seating
+        .links
+        .iter()
+        .filter(|link| matches!(link.other, Other::Prop(other) if is_upright(&scene.sizes[other])))
+        .count()
+        > 1
 }
 
 /// Whether it is a bed, a table or the like. An unnamed node may be only the top of one.
@@ -146,7 +167,7 @@ pub(super) fn meant_to_stand(subject: &Subject) -> Option<(Link, usize)> {
         member.found.rest == Rest::Attached || (is_main && is_flat_against_something(&member))
     };
     let is_lowest = group.iter().all(|&other| (low(index), index) <= (low(other), other));
-    if !is_lowest || subject.is_habit(Trait::Hangs) || group.iter().any(hangs) {
+    if !is_lowest || subject.is_habit(Trait::Hangs) || group.iter().any(hangs) || is_between_uprights(subject) {
         return None;
     }
     if scene.moves_with(index).into_iter().chain([index]).any(|part| is_in_a_board(scene, part)) {
@@ -161,6 +182,10 @@ pub(super) fn meant_to_stand(subject: &Subject) -> Option<(Link, usize)> {
     let landings = group.iter().filter_map(|&member| scene.landing(member, &group));
     let (landing, gap) = landings.filter_map(|link| Some((link, link.gap()?))).min_by(|a, b| a.1.total_cmp(&b.1))?;
     let is_shelf = !must_stand && scene.linked(index).any(|it| it == Other::Level) && is_at_shelf_height(subject, gap);
-    (!is_shelf && gap < if must_stand { size.sides[2].max(lowest) } else { lowest })
+    // A skirting that is under its edge does not tell how high it hangs.
+    let is_aside = |under: usize| !scene.sizes[under].bounds.in_plan().contains(plan(size.bounds.centre()));
+    let floor = subject.seating.ground.filter(|_| matches!(landing.other, Other::Prop(under) if is_aside(under)));
+    let height = floor.map_or(gap, |floor| gap.max(size.bounds.low.y - floor.y));
+    (!is_shelf && height < if must_stand { size.sides[2].max(lowest) } else { lowest })
         .then_some((landing, group.len() - 1))
 }

@@ -6,6 +6,7 @@ mod floating;
 mod hanging;
 mod overlap;
 mod siting;
+mod structure;
 mod sunk;
 
 pub(super) use {
@@ -167,7 +168,7 @@ pub(super) fn judge(scene: &FoundScene, props: &[usize]) -> Vec<Fault> {
             attitude::unbalanced(&subject).filter(|_| misplaced.is_none()),
         ];
         let faults =
-            flaws.into_iter().flatten().filter_map(|flaw| subject.fault(doubt::unless_structure(&subject, flaw)));
+            flaws.into_iter().flatten().filter_map(|flaw| subject.fault(structure::unless_structure(&subject, flaw)));
         misplaced.into_iter().chain(faults.min_by_key(|fault| std::cmp::Reverse(fault.finding.severity)))
     };
     props.par_iter().flat_map_iter(judge_one).collect()

@@ -113,6 +113,17 @@ fn is_mat(size: &Size) -> bool {
     size.is_panel() && size.height() < THICKEST_MAT
 }
 
+/// Whether it is a long board that lies on cupboards which are no parts of it. The wall hides its spare depth.
+fn is_worktop(subject: &Subject) -> bool {
+    let Subject { scene, index, size, seating, .. } = *subject;
+    let is_cupboard = |other: usize| !scene.sizes[other].is_surface_for(size) && !scene.may_be_parts(index, other);
+    let is_base = |link: &Link| link.gap().is_some() && matches!(link.other, Other::Prop(other) if is_cupboard(other));
+    size.is_panel()
+        && !size.is_upright_panel()
+        && size.sides[1] > SHORTEST_FURNITURE
+        && seating.links.iter().any(is_base)
+}
+
 /// Whether two props meet only in a crown. A name need not tell, so a crown is whatever stands on a narrow base.
 fn meet_in_a_crown(subject: &Subject, other: usize) -> bool {
     let pair = [*subject, Subject::new(subject.scene, other)];
@@ -199,6 +210,7 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
             may_be_parts || are_joined_lengths(subject, other, depth) || (is_mat(size) && is_mat(&scene.sizes[other]))
         }
         _ if is_mat(size) && !is_sure => true,
+        _ if is_worktop(subject) => true,
         // Furniture with its back in a wall only looks shallower.
         _ if found.rest == Rest::Placed && depth < PLINTH && size.sides[2] > SHORTEST_FURNITURE => true,
         _ => {
