@@ -219,3 +219,64 @@ fn nothing_moves_when_errors_are_in_many_places_but_all_of_one_heap_is_mended() 
     assert_eq!(changed(&apart.reseat(&[]).exits(1).says("13 of 93 props seem misplaced")), [""; 0]);
     assert_eq!(changed(&on_flat(sound().chain(sunk(0.22))).reseat(&[]).clean()).len(), 13);
 }
+
+#[test]
+fn two_counters_with_the_very_same_depth_in_a_wall_are_meant_to_be_but_one_is_not() {
+    let counter = |name, x, z| thing(name, [1.6, 0.9, 1.2], [x, 0.0, z]);
+    assert_left_alone(&on_flat([wall(), counter("Counter", 0.0, -2.8), counter("Counter2", 3.0, -2.8)]));
+    let unalike = on_flat([wall(), counter("Counter", 0.0, -2.8), counter("Counter2", 3.0, -2.77)]);
+    assert_eq!(changed(&unalike.reseat(&[]).clean()), ["Counter", "Counter2"]);
+}
+
+#[test]
+fn lights_at_one_height_need_no_ceiling() {
+    let light = |name, x| thing(name, [0.5, 0.05, 0.5], [x, 3.0, 0.0]);
+    assert_left_alone(&on_flat([light("Neon1", 0.0), light("Neon2", 3.0)]));
+    assert_eq!(on_flat([light("Neon1", 0.0)]).audit(&[]).exits(1).faults(), ["Neon1 floating"]);
+}
+
+#[test]
+fn a_thick_floor_tile_is_level_though_it_is_sunk_in_a_base() {
+    let tile = thing("floor_kitchen", [1.6, 0.4, 1.6], [0.0, -0.39, 0.0]);
+    let project = on_flat([tile, thing("Stove", [0.6; 3], [0.0, 0.01, 0.0])]);
+    assert_eq!(project.audit(&[]).clean().json()["props"], 1);
+}
+
+#[test]
+fn a_cliff_is_not_raised_by_a_storey() {
+    let cliff = |index: u32, y: f64| {
+        Node::of(&format!("Cliff_{index}"), Mesh::cuboid([5.0; 3])).at([6.0 * f64::from(index) - 12.0, y, 0.0], 0.0)
+    };
+    let project = on_flat((1..5).map(|index| cliff(index, 0.0)).chain([cliff(0, -3.0)]));
+    assert_eq!(changed(&project.reseat(&[]).exits(1).says("by a storey")), [""; 0]);
+}
+
+#[test]
+fn a_hut_of_unnamed_parts_is_not_moved_to_free_one_strut() {
+    let hut = [
+        thing("Box001", [0.6, 1.0, 1.8], [0.0, 0.0, -2.6]),
+        thing("Box002", [2.0, 1.6, 1.0], [0.0, 0.99, -2.3]),
+        thing("Box003", [1.0, 1.8, 0.8], [0.0, 2.58, -2.3]),
+    ];
+    let project = on_flat(hut.into_iter().chain([wall()]));
+    assert_eq!(changed(&project.reseat(&[]).exits(1).says("too large to move")), [""; 0]);
+}
+
+#[test]
+fn a_model_of_many_tilted_unnamed_nodes_is_not_straightened() {
+    let leaf = |index: u32| {
+        let size = [0.3, 0.5 + 0.1 * f64::from(index % 9), 0.1 + 0.05 * f64::from(index / 9)];
+        let posed =
+            |at| thing(&format!("Plane{index}"), size, [0.0; 3]).posed(DVec3::ONE, DQuat::from_rotation_z(0.5), at);
+        let lowest = bottom(&posed(DVec3::ZERO).baked());
+        posed(DVec3::new(2.0 * f64::from(index % 9) - 9.0, -lowest, f64::from(index / 9)))
+    };
+    assert_left_alone(&on_flat((0..72).map(leaf)));
+    assert_eq!(changed(&on_flat([leaf(0)]).reseat(&[]).clean()), ["Plane0"]);
+}
+
+#[test]
+fn a_stem_stands_on_the_base_of_its_own_tree() {
+    let base = Node::of("TreeBase", Mesh::cylinder(0.4, 1.2, 12));
+    assert_left_alone(&on_flat([base, Node::of("TreeStem", Mesh::cylinder(0.2, 1.6, 12)).at([0.0, 1.195, 0.0], 0.0)]));
+}

@@ -15,6 +15,8 @@ const MOST_PASSES: usize = 4;
 const SLIGHT_RISE: f64 = 0.5;
 /// A prop moves no more than twice as far as its finding says, and this many metres.
 const FURTHER_MOVE: f64 = 0.5;
+/// In metres. Unnamed nodes that together are longer are a hut or a bridge, and no piece of furniture.
+const LARGEST_THING: f64 = 4.0;
 /// A lift of under this many metres does not show.
 const LEAST_LIFT: f64 = 0.005;
 /// In metres. A lower thing that would tip when upright may be a blanket or a letter that lay as it should.
@@ -178,7 +180,7 @@ impl Mender<'_, '_> {
                 Remedy::Move(by) if by.y > 0.0 => self.scene.further_rise(prop, load),
                 _ => 0.0,
             };
-            let trial = self.trial(prop, load, DAffine3::from_translation(DVec3::Y * lift) * motion);
+            let trial = self.trial(prop, load, remedy, DAffine3::from_translation(DVec3::Y * lift) * motion);
             match trial.and_then(|trial| self.check_reach(prop, remedy, trial.motion).map(|()| trial)) {
                 Ok(trial) if best.as_ref().is_none_or(|best| trial.cost < best.cost) => best = Some(trial),
                 Ok(_) => {}
@@ -228,6 +230,10 @@ impl Mender<'_, '_> {
     /// Refuses a motion that would tilt what is upright, or lift what stands well: that is no part of the prop.
     fn check_load(&self, prop: usize, carried: &[usize], motion: DAffine3) -> Result<(), String> {
         let props = self.scene.props();
+        let whole = carried.iter().fold(self.scene.bounds(prop), |all, &index| all.union(self.scene.bounds(index)));
+        if props[prop].is_unnamed && !carried.is_empty() && whole.size().max_element() > LARGEST_THING {
+            return Err("it seems to be a part of something too large to move".into());
+        }
         let rise = |prop: Prop| (prop.turn() * DVec3::Y).y;
         let is_tilted =
             |&&index: &&usize| rise(props[index].prop) > UPRIGHT && rise(moved(props[index].prop, motion)) < TILTED;
@@ -252,11 +258,13 @@ impl Mender<'_, '_> {
     }
 
     /// Tries a motion, and any further moves that the audit then asks for, and takes them all back.
-    fn trial(&mut self, prop: usize, carried: &[usize], first: DAffine3) -> Result<Trial, String> {
+    fn trial(&mut self, prop: usize, carried: &[usize], remedy: Remedy, first: DAffine3) -> Result<Trial, String> {
         let (mut undos, mut motion, mut next) = (Vec::<Undo>::new(), DAffine3::IDENTITY, Some(first));
         let moving = [&[prop], carried].concat();
         self.check_load(prop, carried, first)?;
         let cut_before = self.scene.cut_by(&moving);
+        let (mut joints, obstacle) = (self.scene.joints(&moving), self.scene.obstacle(prop, remedy));
+        joints.retain(|&[_, other]| Some(other) != obstacle && !self.faulty.contains(&other));
         while let Some(step) = next.filter(|_| undos.len() <= MOST_STEPS) {
             undos.push(self.apply(prop, carried, step));
             motion = step * motion;
@@ -277,17 +285,28 @@ impl Mender<'_, '_> {
         let affected = BTreeSet::from_iter(undos.iter().flat_map(Undo::affected).chain([prop]));
         let faults = self.scene.faults_of(&Vec::from_iter(affected.iter().copied()));
         let newly_cut = self.scene.cut_by(&moving).difference(&cut_before).next().copied();
+        let parted = joints.into_iter().find(|&[own, other]| !self.scene.touch(own, other));
         undos.into_iter().rev().for_each(|undo| self.scene.undo(undo));
         // The further moves may have added up to something that the first was not.
         self.check_load(prop, carried, motion)?;
         let errors = || faults.iter().filter(|fault| is_error(fault));
-        if let Some(Fault { finding, .. }) = errors().find(|fault| fault.prop == prop) {
+        // A slide into something else may leave only a warning, since what is in two things may be built there.
+        let is_still_in = |Fault { finding, .. }: &Fault| {
+            matches!(remedy, Remedy::Move(by) if by.y == 0.0)
+                && finding.check == Check::Overlap
+                && finding.value > finding.limit
+        };
+        let mut own_faults = faults.iter().filter(|fault| fault.prop == prop);
+        if let Some(Fault { finding, .. }) = own_faults.find(|fault| is_error(fault) || is_still_in(fault)) {
             return Err(format!("once it is moved, it {}", finding.message));
         }
         // A copy was one before, though a graver fault may have been reported.
         let is_new =
             |fault: &&Fault| !self.faulty.contains(&fault.prop) && self.scene.copies_of(fault.prop).next().is_none();
-        if let Some(Fault { finding, .. }) = errors().find(is_new) {
+        let is_left_in_the_air = |fault: &&Fault| {
+            fault.finding.check == Check::Floating && carried.contains(&fault.prop) && motion.translation.y > 0.0
+        };
+        if let Some(Fault { finding, .. }) = errors().find(|fault| is_new(fault) || is_left_in_the_air(fault)) {
             return Err(format!("once it is moved, {} {}", finding.id, finding.message));
         }
         // A turn or a long rise that leaves it with its weight over nothing was the wrong mend.
@@ -305,6 +324,10 @@ impl Mender<'_, '_> {
         if let Some(pair) = newly_cut {
             let [one, other] = pair.map(|index| &self.scene.props()[index].name);
             return Err(format!("once it is moved, {one} cuts into {other}"));
+        }
+        if let Some(pair) = parted {
+            let [one, other] = pair.map(|index| &self.scene.props()[index].name);
+            return Err(format!("it would part {one} from {other}, which it is joined to"));
         }
         let immovable =
             carried.iter().chain([&prop]).find_map(|&index| self.loaded.dressing.why_immovable(index, motion));

@@ -77,7 +77,7 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
     let (accepted, _) = take_accepted(&files, baseline.clone(), &mut faults)?;
     let accepted = accepted.into_iter().filter(|fault| fault.finding.severity == Severity::Error);
     let left_alone = accepted.map(|fault| (fault.prop, "the baseline accepts it where it is".into())).collect();
-    let Verified { mends, scene, mut left } = mend_and_verify(&loaded, &sources, left_alone)?;
+    let Verified { mends, scene, mut left, is_read_alike } = mend_and_verify(&loaded, &sources, left_alone)?;
     let (_, baseline) = take_accepted(&files, baseline, &mut left)?;
     let change = |(&prop, &motion)| {
         let carried_by = mends.carried.get(&prop).map(|&other: &usize| loaded.dressing.props[other].name.clone());
@@ -87,6 +87,11 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
     let mut changes: Vec<(usize, Change)> = mends.motions.iter().map(change).collect();
     changes.sort_by(|a, b| a.1.id.cmp(&b.1.id));
     let (mut diagnostics, mut written) = (loaded.warnings(&scene, &left), [String::new(), String::new()]);
+    if !is_read_alike {
+        let message = "the moves change which nodes look like props, so an audit of the new scene may differ from this";
+        let help = "make a file with `strew audit --write-settings FILE` on the old scene, and give it to `--settings`";
+        diagnostics.push(Code::AmbiguousFile.warning(message).help(help));
+    }
     if let Some(path) = &outputs.report {
         let timings = [("import", reading_time), ("reseat", started.elapsed() - reading_time)];
         let page = Page { loaded: &loaded, scene: &scene, faults: &left, diagnostics: &diagnostics, timings };
@@ -150,6 +155,8 @@ struct Verified<'a> {
     scene: FoundScene<'a>,
     /// The faults of the new file, worst first.
     left: Vec<Fault>,
+    /// Whether the same nodes are taken for props in the new file.
+    is_read_alike: bool,
 }
 
 /// Mends the scene and audits the rewritten file. If a mend fails there, it starts again without that one.
@@ -165,7 +172,7 @@ fn mend_and_verify<'a>(
         let mut scene = loaded.measure();
         let mends = mend(loaded, &mut scene, &left_alone);
         if mends.motions.is_empty() {
-            return Ok(Verified { left: sorted_faults(&scene), mends, scene });
+            return Ok(Verified { left: sorted_faults(&scene), mends, scene, is_read_alike: true });
         }
         let (name, companions) = (source.name.clone(), source.companions.clone());
         let after = Loaded::new(
@@ -175,14 +182,15 @@ fn mend_and_verify<'a>(
         )?;
         let names = |loaded: &Loaded| Vec::from_iter(loaded.dressing.props.iter().map(|found| found.name.clone()));
         // A move can change which nodes look like one prop. The findings are then those of the props as they were read.
-        let left = if names(&after) == names(loaded) { sorted_faults(&after.measure()) } else { sorted_faults(&scene) };
+        let is_read_alike = names(&after) == names(loaded);
+        let left = if is_read_alike { sorted_faults(&after.measure()) } else { sorted_faults(&scene) };
         let errors = left.iter().filter(|fault| fault.finding.severity == Severity::Error);
         let before = left_alone.len();
         for Fault { prop, finding, .. } in errors.filter(|fault| mends.mended.contains_key(&fault.prop)) {
             left_alone.insert(*prop, format!("once it is moved, it {}", finding.message));
         }
         if left_alone.len() == before {
-            return Ok(Verified { mends, scene, left });
+            return Ok(Verified { mends, scene, left, is_read_alike });
         }
     }
 }

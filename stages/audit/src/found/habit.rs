@@ -3,7 +3,7 @@
 
 use super::{
     FoundScene, checks,
-    meeting::{Other, Touch},
+    meeting::{Link, Other, Touch},
 };
 use glam::DVec2;
 use serde::Serialize;
@@ -19,8 +19,12 @@ const HABIT_SHARE: f64 = 0.25;
 const BEDDED: f64 = 0.1;
 /// Fewer unnamed props than this may be the legs of a few things that have sunk.
 const FEWEST_UNNAMED: usize = 20;
+/// Fewer than this may be the parts of a few things that have tipped.
+const FEWEST_TILTED: usize = 60;
 /// More props of one kind than this, all joined, are a heap and not the parts of one thing.
 const MOST_PARTS: usize = 12;
+/// Values that differ by less than this were given by a grid or by copying.
+const SAME_VALUE: f64 = 5e-4;
 /// Grounds nearer in height than this many metres are one level.
 const LEVEL: f64 = 0.005;
 /// A height that was typed and stored as f32 is off by less than this many metres, and this share of itself.
@@ -44,6 +48,9 @@ pub(super) enum Trait {
     Askew,
     /// Under its foot, as a share of its height.
     Daylight,
+    /// In metres: how deep it is in the side of anything, and the height of its lowest point.
+    Cut,
+    Height,
     /// This and those below are 1 or 0.
     InWall,
     InProp,
@@ -53,10 +60,12 @@ pub(super) enum Trait {
     Hovers,
 }
 
-const TRAITS: [Trait; 9] = [
+const TRAITS: [Trait; 11] = [
     Trait::Sinking,
     Trait::Askew,
     Trait::Daylight,
+    Trait::Cut,
+    Trait::Height,
     Trait::InWall,
     Trait::InProp,
     Trait::OnEdge,
@@ -85,6 +94,8 @@ pub(super) struct Habits {
     framed_parts: BTreeMap<usize, Vec<usize>>,
     /// The props that have no name, and so no kind to go by, and whose like are mostly bedded in.
     bedded_unnamed: BTreeSet<usize>,
+    /// Whether many of those are tilted, as in a model that is made of loose leaves and planks.
+    pub are_unnamed_any_way_up: bool,
     /// By whole centimetres.
     heights: BTreeMap<i64, SharedHeight>,
 }
@@ -113,7 +124,10 @@ impl Habits {
             levels.dedup_by(|next, kept| *next - *kept < LEVEL);
             (height, SharedHeight { height: height as f64 / 100.0, props, levels: levels.len() })
         };
+        let unnamed = scene.props.iter().zip(&scene.seatings).filter(|(found, _)| found.is_unnamed);
+        let tilted = unnamed.clone().filter(|(_, seating)| seating.askew > checks::PLACED_TILT).count();
         Self {
+            are_unnamed_any_way_up: tilted > FEWEST_TILTED && tilted as f64 > HABIT_SHARE * unnamed.count() as f64,
             bedded_unnamed: bedded_unnamed(scene, &own),
             own,
             kinds,
@@ -155,6 +169,14 @@ impl Habits {
         let is_set_in = scene.props[index].rest == Rest::Placed && matches!(of, Trait::InWall);
         let share = if is_set_in { 0.5 } else { 1.0 - HABIT_SHARE };
         self.quantile(scene, index, &[], of, share).is_some_and(|usual| usual > 0.0)
+    }
+
+    /// Whether another of its kind, which is no part of the same thing, has the very same value. No hand slips twice alike.
+    pub fn is_repeated(&self, scene: &FoundScene, index: usize, of: Trait) -> bool {
+        let (all, own) = (&self.kinds[scene.props[index].kind][of as usize], self.own[index][of as usize]);
+        let same = all.partition_point(|&it| it <= own + SAME_VALUE) - all.partition_point(|&it| it < own - SAME_VALUE);
+        let is_same = |part: &&usize| (self.own[**part][of as usize] - own).abs() <= SAME_VALUE;
+        same > self.framed_parts.get(&index).map_or(1, |parts| parts.iter().filter(is_same).count())
     }
 
     /// Whether the others of its kind are bedded in on purpose.
@@ -267,6 +289,11 @@ fn measure(scene: &FoundScene, index: usize, of: Trait) -> f64 {
         Trait::Sinking => (scene.sinking(index) / height).min(1.0),
         Trait::Askew => seating.askew,
         Trait::Daylight => seating.daylight.map_or(0.0, |probe| probe.gap.max(0.0) / height),
+        Trait::Cut => {
+            let depth = |link: &Link| if let Touch::Cuts { way_out, .. } = link.touch { way_out.length() } else { 0.0 };
+            seating.links.iter().map(depth).fold(0.0, f64::max)
+        }
+        Trait::Height => scene.sizes[index].bounds.low.y,
         Trait::InWall => f64::from(checks::overlaps(scene, index, true)),
         Trait::InProp => f64::from(checks::overlaps(scene, index, false)),
         Trait::OnEdge => f64::from(checks::is_on_edge(scene, index)),

@@ -45,7 +45,7 @@ impl FoundScene<'_> {
     }
 
     /// The prop that a move is meant to take one out of.
-    fn obstacle(&self, prop: usize, remedy: Remedy) -> Option<usize> {
+    pub fn obstacle(&self, prop: usize, remedy: Remedy) -> Option<usize> {
         let Remedy::Move(by) = remedy else { return None };
         let is_cut = |link: &&Link| matches!(link.touch, Touch::Cuts { way_out, .. } if way_out == by);
         let cut = self.seatings[prop].links.iter().find(is_cut).map(|link| link.other);
@@ -95,6 +95,18 @@ impl FoundScene<'_> {
     fn load_out_of_wall(&self, prop: usize) -> Vec<usize> {
         let parts = with_all(self.with_copies(prop, self.assembly(prop)), |all| self.fixed_to_or_carried_by(all));
         with_all(parts, |all| self.in_wall_with(all).into_iter().chain(self.fixed_to_or_carried_by(all)))
+    }
+
+    /// The pairs of one of `props` and another prop of about its size whose triangles it crosses, as at a joint.
+    pub fn joints(&self, props: &[usize]) -> BTreeSet<[usize; 2]> {
+        let is_joint = |&[own, other]: &[usize; 2]| {
+            let is_crossing =
+                |link: &Link| matches!(link.touch, Touch::Cuts { .. } | Touch::Beside { is_joined: true });
+            self.seatings[own].links.iter().any(|link| link.other == Other::Prop(other) && is_crossing(link))
+                && self.may_be_parts(own, other)
+                && !self.sizes[other].is_far_larger_than(&self.sizes[own])
+        };
+        self.pairs_with_others(props).filter(is_joint).collect()
     }
 
     /// How much deeper than a sunk prop the deepest of its load is.

@@ -9,7 +9,7 @@ use crate::tolerance::VISIBLE;
 use std::collections::BTreeSet;
 
 impl FoundScene<'_> {
-    pub(super) fn touch(&self, one: usize, other: usize) -> bool {
+    pub fn touch(&self, one: usize, other: usize) -> bool {
         let is_linked = |a: usize, b: usize| self.linked(a).any(|it| it == Other::Prop(b));
         is_linked(one, other) || is_linked(other, one)
     }

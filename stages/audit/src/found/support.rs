@@ -14,6 +14,8 @@ use std::collections::BTreeSet;
 
 /// Nothing carries what is this many times as long as itself, as a desk is to a bin that touches its underside.
 const LARGEST_LOAD: f64 = 4.0;
+/// In metres. Only a rock or a plant is bedded in deeper by a mend.
+const DEEPEST_BED: f64 = 0.3;
 /// Faces that are nearer than this many metres differ only by rounding.
 const IN_ONE_PLANE: f64 = 1e-5;
 
@@ -193,6 +195,7 @@ impl FoundScene<'_> {
 
     /// How deep a prop that is mended goes into what bears it: as deep as the shallower of its kind.
     pub(super) fn bed(&self, index: usize) -> f64 {
-        self.habits.least_sinking(self, index) * self.sizes[index].height()
+        let bed = self.habits.least_sinking(self, index) * self.sizes[index].height();
+        if self.props[index].is_natural { bed } else { bed.min(DEEPEST_BED) }
     }
 }

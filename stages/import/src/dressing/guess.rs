@@ -19,6 +19,8 @@ const BASE_SPAN: f64 = 0.15;
 const FEWEST_ON_GROUND: usize = 8;
 /// An object that is under this many metres long may be wholly under its floor.
 const SMALL: f64 = 1.0;
+/// A kit's floor tile may be this share as thick as it is wide.
+const THICKEST_TILE: f64 = 0.35;
 /// A wall is low if it has under this share of the median height of a scene's objects.
 const LOW_WALL: f64 = 0.75;
 
@@ -58,11 +60,12 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
         // A short stretch of wall that is tilted, or lower than most things, was set down among them.
         let is_low = bounds.size().y < LOW_WALL * usual_height;
         let is_loose_wall = words::is_wall(&node.name) && side <= ROOMY && (is_low || is_tilted(node, DVec3::Y));
+        let is_tile = side > SMALL && bounds.size().y < THICKEST_TILE * plan(bounds.size()).min_element();
         !node.is_from_a_build
             && (is_dressed
                 || node.is_named_as_ground
                 || (words::is_level(&node.name, is_flat, side > ROOMY) && !is_loose_wall)
-                || words::is_kit_piece(&node.name, is_flat, bounds.size().y > STOREY)
+                || words::is_kit_piece(&node.name, is_flat || is_tile, bounds.size().y > STOREY)
                 || is_sized_so)
     };
     let names = objects.iter().map(|object| words::telling(&tree.nodes[object.node].name));

@@ -10,7 +10,7 @@ const DEFAULT: &str = "cube plane sphere icosphere uvsphere cylinder cone circle
 /// These tell one piece of a kit from the next, and not what it is.
 const VARIANT: &str = "small medium large big tall short long wide narrow half corner end straight left right front back \
     inner outer upper lower center centre middle edge";
-const HELPER: &str = "sky skybox skydome skysphere cloud hlod impostor proxy collider collision hitbox trigger nav navmesh occluder \
+const HELPER: &str = "sky skybox skydome skysphere cloud hlod impostor proxy collider collision hitbox trigger nav navmesh occluder icon gizmo \
     fog mist smoke steam flame spark ember particle vfx";
 /// These begin the names of the boxes that mark out a part of a level for its scripts.
 const REGION: &str = "area zone volume trigger";
@@ -92,8 +92,8 @@ pub(super) fn is_level(name: &str, is_flat: bool, is_roomy: bool) -> bool {
 }
 
 /// Whether it is a piece of a kit, whose names begin with what they are: `wall_doorway` is, and `WallClock` is not.
-pub(super) fn is_kit_piece(name: &str, is_flat: bool, is_storey_high: bool) -> bool {
-    (is_storey_high && begins_with(name, "wall")) || (is_flat && begins_with(name, "floor ceiling roof road"))
+pub(super) fn is_kit_piece(name: &str, is_slab: bool, is_storey_high: bool) -> bool {
+    (is_storey_high && begins_with(name, "wall")) || (is_slab && begins_with(name, "floor ceiling roof road"))
 }
 
 /// Whether it is named for a material, as in `Concrete-material`.

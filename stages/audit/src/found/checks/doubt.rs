@@ -53,7 +53,7 @@ const SWARM_REACH: f64 = 1.0;
 /// Whether it is an unnamed node among several others that touch nothing, as sparks and puffs of smoke are.
 pub(super) fn is_in_a_swarm(subject: &Subject) -> bool {
     let Subject { scene, index, size, .. } = *subject;
-    let reach = SWARM_REACH.max(size.sides[2]);
+    let reach = SWARM_REACH.max(2.0 * size.sides[2]);
     let is_adrift = |other: usize| scene.props[other].is_unnamed && scene.seatings[other].links.is_empty();
     let is_near = |other: usize| scene.sizes[other].bounds.centre().distance(size.bounds.centre()) < reach;
     let others = || scene.grid.near(size.bounds.in_plan().grown(reach)).into_iter();
@@ -78,7 +78,7 @@ pub(super) fn is_stuck_in(subject: &Subject) -> bool {
 }
 
 /// Whether a prop is in soil, a blanket or anything else that is not dead flat, and so may give.
-fn is_in_something_soft(subject: &Subject, link: &Link) -> bool {
+pub(super) fn is_in_something_soft(subject: &Subject, link: &Link) -> bool {
     let is_uneven = || {
         let seam = subject.meeting(Other::Level).with(|it| !is_steep(it), |pair| pair.seam());
         2 * seam.iter().filter(|point| point.normal.y.abs() < DEAD_FLAT).count() > seam.len()
@@ -112,20 +112,21 @@ pub(super) fn is_driven_in(subject: &Subject, link: &Link, depth: f64) -> bool {
 /// Whether a plant in the air is the crown or the cap of another, which comes up into its middle from below.
 pub(super) fn is_on_its_stem(subject: &Subject) -> bool {
     let Subject { scene, index, size, found, .. } = *subject;
-    let is_stem = |other: usize| {
+    let is_under = |other: usize| {
         let [own, theirs] = [size.bounds, scene.sizes[other].bounds];
         let width = own.in_plan().size().max_element();
+        let is_stem = theirs.size().y > SHORTEST_STEM * own.size().y && theirs.in_plan().size().max_element() < width;
+        let is_its_base = scene.props[other].stem == found.stem && scene.props[other].kind != found.kind;
         scene.props[other].is_natural
             && theirs.low.y < own.low.y
-            && theirs.size().y > SHORTEST_STEM * own.size().y
-            && theirs.in_plan().size().max_element() < width
+            && (is_stem || is_its_base)
             && plan(theirs.centre()).distance(plan(own.centre())) < width / 4.0
             && subject.meeting(Other::Prop(other)).beside(size.visible_gap()).is_some()
     };
     found.is_natural
         && found.rest == Rest::Planted
         && !found.is_from_a_build
-        && scene.in_column(index).into_iter().any(is_stem)
+        && scene.in_column(index).into_iter().any(is_under)
 }
 
 /// Whether one of some props in the air is up in a plant and nearly touches it, as a bough or its fruit does.

@@ -160,7 +160,11 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     let drop =
         gap + scene.bed(index) + if found.rest == Rest::Planted { foot_spread(subject, &link, gap) } else { 0.0 };
     let drop = drop - if size.height() < VISIBLE && drop == gap { SHEET_CLEARANCE } else { 0.0 };
-    let farthest = if found.rest == Rest::Fallen { STOREY } else { size.sides[2].clamp(FARTHEST_SURE_DROP, STOREY) };
+    let farthest = match found.rest {
+        Rest::Fallen => STOREY,
+        Rest::Placed if size.is_upright_panel() => FARTHEST_SURE_DROP,
+        _ => size.sides[2].clamp(FARTHEST_SURE_DROP, STOREY),
+    };
     let is_outdoors = found.is_natural && !matches!(link.other, Other::Prop(other) if !scene.props[other].is_natural);
     let is_over_nothing_firm = matches!(link.other, Other::Prop(under) if scene.group_in_the_air(under).is_some());
     // A drawer or a shelf may be modelled clear of what holds it.

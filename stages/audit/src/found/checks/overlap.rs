@@ -26,8 +26,8 @@ const FURNITURE_IN_WALL: f64 = 0.2;
 const MOST_IN_WALL: f64 = 0.15;
 /// Furniture is over this many metres long.
 const SHORTEST_FURNITURE: f64 = 0.5;
-/// A prop that is over this share of its width into something may have come from the other side.
-const DEEPEST_SURE: f64 = 0.5;
+/// A prop that is over this share of its width into something may be centred on it, or have come from the other side.
+const DEEPEST_SURE: f64 = 0.48;
 /// Two props that may be parts stand side by side only if their lowest points are within this share of the lower one's height.
 const SAME_FLOOR: f64 = 0.5;
 /// A prop is a mat to another if it has under this share of its height, and under this many metres.

@@ -1,17 +1,24 @@
 //! Signs that a node is no prop at all, but a part of the building or an effect. Its findings are then warnings.
 
-use super::{Flaw, Remedy, Subject, floating::STOREY};
-use crate::found::meeting::{Link, Other, Touch};
+use super::{Flaw, PLACED_TILT, Remedy, Subject, doubt::is_in_something_soft, floating::STOREY};
+use crate::found::{
+    habit::Trait,
+    meeting::{Link, Other, Touch},
+};
 use strew_model::{Check, settings::Rest};
 
 /// In metres. Few loose things are as long as a beam, and what is longer than furniture would not fit in a room.
 const BEAM: f64 = 2.4;
 const LONGEST_FURNITURE: f64 = 3.0;
+/// In metres. Tiles, counters and cliffs that are laid on a grid are longer.
+const KIT_PIECE: f64 = 1.3;
 
 pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
     let is_in_doubt = flaw.remedy != Remedy::MISPLACED
         && subject.scene.threshold(flaw.check).is_none()
-        && ((subject.found.is_unnamed && may_be_no_prop(subject, &flaw)) || is_built_among_others(subject, flaw.check));
+        && ((subject.found.is_unnamed && may_be_no_prop(subject, &flaw))
+            || is_built_among_others(subject, flaw.check)
+            || is_one_of_a_set(subject, flaw.check));
     Flaw { is_visible: flaw.is_visible && !is_in_doubt, ..flaw }
 }
 
@@ -22,14 +29,33 @@ fn may_be_no_prop(subject: &Subject, flaw: &Flaw) -> bool {
     let is_structure = || {
         matches!(flaw.remedy, Remedy::Unsure(_))
             || is_beam
+            || scene.habits.are_unnamed_any_way_up
             || size.sides[2] > LONGEST_FURNITURE
             || is_interlocked(subject, flaw.check)
+            // Nobody both tilts a thing and pushes it in by mistake.
+            || (flaw.check != Check::Propped && subject.seating.askew > PLACED_TILT)
+            || (flaw.check == Check::Propped && subject.seating.rest().is_some_and(|it| is_in_something_soft(subject, it.0)))
     };
     scene.kind_hovers(index)
         || match flaw.check {
             Check::Overlap | Check::Buried | Check::Propped => is_structure(),
             _ => flaw.check == Check::Floating && flaw.value > STOREY,
         }
+}
+
+/// Whether it has the very same fault as another of its kind, and is a piece of a kit or a fitting overhead.
+fn is_one_of_a_set(subject: &Subject, check: Check) -> bool {
+    let Subject { scene, index, size, seating, found } = *subject;
+    let is_overhead = seating.ground.is_some_and(|floor| size.bounds.low.y - floor.y > STOREY);
+    // Two that are in each other have one depth between them.
+    let is_in_own_kind = |link: &Link| matches!((link.other, link.touch), (Other::Prop(other), Touch::Cuts { way_out, .. }) if scene.props[other].kind == found.kind && way_out.length() > size.visible_overlap());
+    let of = match check {
+        Check::Buried if size.sides[2] > KIT_PIECE => Trait::Sinking,
+        Check::Overlap if size.sides[2] > KIT_PIECE && !seating.links.iter().any(is_in_own_kind) => Trait::Cut,
+        Check::Floating if is_overhead && !found.is_natural && found.rest != Rest::Fallen => Trait::Height,
+        _ => return false,
+    };
+    found.rest != Rest::Planted && !found.is_from_a_build && scene.habits.is_repeated(scene, index, of)
 }
 
 /// Whether it is larger than furniture and runs into several things, as a piece of a cliff or a ramp does.

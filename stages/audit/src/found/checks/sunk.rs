@@ -124,8 +124,8 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let remedy = match () {
         () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),
         () if rise > STOREY
-            && !is_natural
-            && ((is_building && usual.is_none()) || found.is_unnamed || depth > PART_DEPTH * height) =>
+            && !is_planted
+            && (is_natural || (is_building && usual.is_none()) || found.is_unnamed || depth > PART_DEPTH * height) =>
         {
             Remedy::Unsure("it would rise by a storey, so it may be built in")
         }
