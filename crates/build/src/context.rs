@@ -9,7 +9,7 @@ use crate::{
     },
     journal::Journal,
     options::Options,
-    reuse::{Reuse, as_step},
+    reuse::{AnyResult, Reuse, as_step},
     stage::Stage,
 };
 use rayon::prelude::*;
@@ -138,7 +138,7 @@ impl<'a> Context<'a> {
     }
 
     /// See [`Phase::steps`].
-    pub(crate) fn steps<I: Sync, T: Clone + Send + 'static>(
+    pub(crate) fn steps<I: Sync, T: Clone + Send + Sync + 'static>(
         &self,
         phase: &str,
         key: Digest,
@@ -210,16 +210,32 @@ impl Phase<'_> {
     ///
     /// `key` names the work, and `about` gives an item's tile and inputs. Between them they must cover all that `work`
     /// reads, but for the settings, the files, the ground on tiles and the props of earlier layers.
-    pub(crate) fn steps<I: Sync, T: Clone + Send + 'static>(
+    pub(crate) fn steps<I: Sync, T: Clone + Send + Sync + 'static>(
         &self,
         key: Digest,
         items: &[I],
         about: impl Fn(&I) -> (Tile, Digest),
         work: impl Fn(&I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let Some((reuse, runner)) = self.reuse else { return self.each(items, work) };
-        let take = |missing: &[usize]| self.each(missing, |&index| as_step(|| work(&items[index])));
-        reuse.call(runner, key, &Vec::from_iter(items.iter().map(about)), take)
+        let wanted = || Vec::from_iter(items.iter().map(&about));
+        let results = self.any_steps(key, items.len(), &wanted, &|index| Ok(Arc::new(work(&items[index])?)))?;
+        let typed = |result: AnyResult| result.downcast().expect("a key stands for one kind of work");
+        Ok(results.into_iter().map(typed).map(Arc::unwrap_or_clone).collect())
+    }
+
+    fn any_steps(
+        &self,
+        key: Digest,
+        count: usize,
+        wanted: &dyn Fn() -> Vec<(Tile, Digest)>,
+        work: &(dyn Fn(usize) -> Result<AnyResult> + Sync),
+    ) -> Result<Vec<AnyResult>> {
+        match self.reuse {
+            Some((reuse, runner)) => {
+                reuse.call(runner, key, &wanted(), &|missing| self.each(missing, |&index| as_step(|| work(index))))
+            }
+            None => self.each(&Vec::from_iter(0..count), |&index| work(index)),
+        }
     }
 }
 

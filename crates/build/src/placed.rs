@@ -14,8 +14,8 @@ use strew_features::{PartPlan, pattern::stands::StandMap};
 use strew_geometry::{Outline, Rect, plan};
 use strew_import::GroundTiles;
 use strew_model::{
-    Address, Attitudes, Diagnostic, Draws, GatedSpots, KeepOut, Placed, Prop, PropValues, Raster, Seated, Seats, Tile,
-    settings::Layer,
+    Address, Diagnostic, GatedSpots, KeepOut, PackedAttitudes, PackedDraws, Placed, Prop, PropValues, Raster, Seated,
+    Seats, Tile, settings::Layer,
 };
 use strew_runner::{Artifact, Digest};
 use strew_topup::{CandidateCounts, Selection, Verdicts, cover::CoverReport};
@@ -24,8 +24,8 @@ use strew_topup::{CandidateCounts, Selection, Verdicts, cover::CoverReport};
 #[derive(Clone, Copy)]
 pub struct TriedTile {
     pub gated: Artifact<GatedSpots>,
-    pub draws: Artifact<Draws>,
-    pub attitudes: Artifact<Attitudes>,
+    pub draws: Artifact<PackedDraws>,
+    pub attitudes: Artifact<PackedAttitudes>,
     pub seats: Artifact<Seats>,
     /// Those of `seats` that thinning on other tiles can see.
     pub(crate) border: Artifact<Seats>,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 use strew_geometry::{
     PlanGrid, Rect,
-    packed::{self, Packed},
+    packed::{self, Packed, PackedInRuns},
     plan,
 };
 
@@ -30,7 +30,7 @@ impl OnSpot for Seated {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(bound(serialize = "T: Packed + Serialize", deserialize = "T: Packed"))]
+#[serde(bound(serialize = "T: Packed + PackedInRuns + Serialize", deserialize = "T: Packed + PackedInRuns"))]
 pub struct MergedProps<T> {
     /// Part after part.
     #[serde(with = "packed")]

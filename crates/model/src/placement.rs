@@ -134,6 +134,8 @@ pub struct Draw {
 
 /// One entry for each spot; `None` where no asset suits.
 pub type Draws = Vec<Option<Draw>>;
+/// The same as an artifact.
+pub type PackedDraws = packed::ListWithGaps<Draw>;
 
 /// Which way up a prop goes on a spot, taking the ground there to be a plane.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -146,6 +148,8 @@ pub struct Attitude {
 
 /// One entry for each spot; `None` where nothing would stay.
 pub type Attitudes = Vec<Option<Attitude>>;
+/// The same as an artifact.
+pub type PackedAttitudes = packed::ListWithGaps<Attitude>;
 
 /// An asset under a transform.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -77,7 +77,7 @@ pub(crate) fn candidates_of(
     if let Some(tried) = tried {
         let (gated, seats) = (runner.load(tried.gated)?, runner.load(tried.seats)?);
         let (draws, attitudes) = (runner.load(tried.draws)?, runner.load(tried.attitudes)?);
-        for ((spot, draw), attitude) in gated.spots.iter().zip(&*draws).zip(&*attitudes) {
+        for ((spot, draw), attitude) in gated.spots.iter().zip(draws.iter()).zip(attitudes.iter()) {
             record(spot.id, spot.at, &|it| (it.spot, it.draw, it.attitude) = (Some(*spot), *draw, *attitude));
         }
         for refusal in gated.refused.iter().chain(&seats.refused) {

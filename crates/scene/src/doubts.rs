@@ -112,7 +112,7 @@ fn places(scene: &FoundScene, props: &[usize]) -> usize {
         };
         let window = own.in_plan().grown(ONE_PLACE);
         let near = grid.near(window).into_iter().filter(|&other| boxes[other].in_plan().overlaps(window));
-        near.filter(is_level).for_each(|other| _ = sets.join(index, other));
+        near.filter(is_level).for_each(|other| sets.join(index, other));
     }
     sets.groups().len()
 }

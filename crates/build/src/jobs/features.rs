@@ -22,7 +22,7 @@ use strew_features::{
 use strew_geometry::{Outline, Rect};
 use strew_import::Assembled;
 use strew_model::{
-    Address, Catalogue, Draws, GatedSpots, Parent, Pick, Placed, Proposal, SizedTile, Spot, Terrain,
+    Address, Catalogue, GatedSpots, PackedDraws, Parent, Pick, Placed, Proposal, SizedTile, Spot, Terrain,
     settings::{Course, Grid, Heading, Rest, Rows, Run, Site, Stations},
 };
 use strew_runner::Artifact;
@@ -33,10 +33,10 @@ jobs! {
         assets: Arc<AssetPool>,
         stands: Option<Artifact<StandMap>>,
         front: Option<Artifact<Outline>>,
-    } -> Draws, transient,
+    } -> PackedDraws, transient,
     |inputs| {
         let (stands, front) = (inputs.maybe(*stands)?, inputs.maybe(*front)?);
-        strew_features::draw(&*inputs.get(*spots)?, assets, stands.as_deref(), front.as_deref())
+        strew_features::draw(&*inputs.get(*spots)?, assets, stands.as_deref(), front.as_deref()).into()
     };
 
     "features.members": Members {

@@ -18,7 +18,7 @@ use strew_gate::{
 };
 use strew_geometry::{Outline, Rect};
 use strew_model::{
-    Draws, GatedSpots, Pick, Placed, PropValues, Raster, Terrain,
+    GatedSpots, PackedDraws, Pick, Placed, PropValues, Raster, Terrain,
     settings::{Channel, FieldSource, Range, Tint},
 };
 use strew_runner::{Artifact, Inputs, Runner};
@@ -46,14 +46,14 @@ jobs! {
 
     "features.scale": Scale {
         spots: Artifact<GatedSpots>,
-        draws: Artifact<Draws>,
+        draws: Artifact<PackedDraws>,
         field: TileField,
         to: Range => Key("scale_by.to"),
-    } -> Draws,
+    } -> PackedDraws,
     |inputs| {
         let field = field.sampler(inputs)?;
         let share = |spot: &strew_model::Spot| field.share(&GroundPoint::new(spot.at, spot.normal.as_dvec3()));
-        variation::scaled(&*inputs.get(*spots)?, &*inputs.get(*draws)?, *to, share)
+        variation::scaled(&*inputs.get(*spots)?, &*inputs.get(*draws)?, *to, share).into()
     };
 
     "features.values": Values {

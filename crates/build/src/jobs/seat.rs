@@ -14,7 +14,7 @@ use crate::{
 use std::sync::Arc;
 use strew_gate::ground_tester;
 use strew_geometry::Outline;
-use strew_model::{Attitudes, Catalogue, Draws, GatedSpots, Placed, Seats, Spot, Terrain, settings::Range};
+use strew_model::{Catalogue, GatedSpots, PackedAttitudes, PackedDraws, Placed, Seats, Spot, Terrain, settings::Range};
 use strew_runner::{Artifact, Inputs};
 use strew_seat::{Member, OrientedProps, Pile, PileRules, Rules, Surroundings};
 use strew_topup::Selection;
@@ -25,8 +25,8 @@ const PILE: Wording = Says("the pile's site or members changed");
 jobs! {
     "seat.contact": Seat {
         spots: Artifact<GatedSpots>,
-        draws: Artifact<Draws>,
-        attitudes: Artifact<Attitudes>,
+        draws: Artifact<PackedDraws>,
+        attitudes: Artifact<PackedAttitudes>,
         assets: Artifact<Catalogue>,
         rules: Arc<Rules>,
         ground: Artifact<Terrain>,
@@ -40,8 +40,8 @@ jobs! {
 
     "seat.against": Against {
         spots: Artifact<GatedSpots>,
-        draws: Artifact<Draws>,
-        attitudes: Artifact<Attitudes>,
+        draws: Artifact<PackedDraws>,
+        attitudes: Artifact<PackedAttitudes>,
         assets: Artifact<Catalogue>,
         rules: Arc<Rules>,
         lean: Range,
@@ -92,8 +92,8 @@ fn seat_new(
     inputs: &Inputs,
     (spots, draws, attitudes, assets): (
         Artifact<GatedSpots>,
-        Artifact<Draws>,
-        Artifact<Attitudes>,
+        Artifact<PackedDraws>,
+        Artifact<PackedAttitudes>,
         Artifact<Catalogue>,
     ),
     last_pass: &Option<LastPass>,

@@ -124,7 +124,7 @@ pub fn to_count(part: &PartDriver, tiles: &[Tile], first: f64, most: f64, spots:
 }
 
 /// Seats every spot that the `last` pass did not, thins them, and does `then` with each tile's seats and verdicts.
-fn pass<T: Clone + Send + 'static>(
+fn pass<T: Clone + Send + Sync + 'static>(
     part: &PartDriver,
     tiles: &[Tile],
     spots: Spots,

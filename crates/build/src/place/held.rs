@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use strew_audit::Role;
 use strew_features::held::{EditPlan, HeldGroup, HeldProp};
 use strew_gate::Rules;
-use strew_model::{Draws, Seats, Tile};
+use strew_model::{PackedDraws, Seats, Tile};
 use strew_topup::Obstacle;
 
 /// Seats each of the plan's groups, and tells it of the props that fail.
@@ -51,7 +51,8 @@ fn try_props(jobs: &TileJobs, tile: Tile, props: &[&HeldProp]) -> Result<TriedTi
     let (rules, around) = (jobs.area.rules.clone(), jobs.area.around(tile, family.size.reach)?);
     let spots = jobs.face(tile, jobs.run(tile, &gate::Admit { proposals, rules, around })?)?;
     let admitted: Vec<&HeldProp> = context.load(spots)?.spots.iter().map(|spot| to_seat[&spot.id]).collect();
-    let draws = runner.lend_value("the edits", Draws::from_iter(admitted.iter().map(|prop| Some(prop.draw))));
+    let draws =
+        runner.lend_value("the edits", PackedDraws::from(Vec::from_iter(admitted.iter().map(|prop| Some(prop.draw)))));
     let rotations = admitted.iter().map(|prop| prop.rotation).collect();
     let job = orient::Hold { spots, draws, rotations, assets: family.catalogue, rules: family.orient };
     let attitudes = jobs.run(tile, &job)?;

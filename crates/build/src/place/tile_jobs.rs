@@ -16,8 +16,8 @@ use strew_features::pattern::stands::{RankFront, StandMap, rank_front};
 use strew_gate::{Blend, Passed, Rules};
 use strew_geometry::{Outline, Rect};
 use strew_model::{
-    Address, Attitudes, Draws, FACE_REACH, GatedSpots, KeepOut, Placed, PropValues, Proposal, Reason, Refusal, Seats,
-    Target, Tile, settings::Variation,
+    Address, FACE_REACH, GatedSpots, KeepOut, PackedAttitudes, PackedDraws, Placed, PropValues, Proposal, Reason,
+    Refusal, Seats, Target, Tile, settings::Variation,
 };
 use strew_runner::{Artifact, Digest, Job};
 use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts, conflict_reach};
@@ -118,7 +118,7 @@ impl<'a> TileJobs<'a> {
     }
 
     /// See [`crate::context::Phase::steps`].
-    pub(crate) fn steps<I: Sync, T: Clone + Send + 'static>(
+    pub(crate) fn steps<I: Sync, T: Clone + Send + Sync + 'static>(
         &self,
         what: impl Serialize,
         items: &[I],
@@ -189,7 +189,12 @@ impl<'a> TileJobs<'a> {
     }
 
     /// The draws with the sizes that the layer's `scale_by` gives them.
-    fn scale(&self, tile: Tile, spots: Artifact<GatedSpots>, draws: Artifact<Draws>) -> Result<Artifact<Draws>> {
+    fn scale(
+        &self,
+        tile: Tile,
+        spots: Artifact<GatedSpots>,
+        draws: Artifact<PackedDraws>,
+    ) -> Result<Artifact<PackedDraws>> {
         let Some(scale_by) = &self.layer.layer.variation.scale_by else { return Ok(draws) };
         let field = self.layer.fields().on_tile(&scale_by.field, tile, 0.0)?;
         self.run(tile, &fields::Scale { spots, draws, field, to: scale_by.to })
@@ -224,8 +229,8 @@ impl<'a> TileJobs<'a> {
         &self,
         tile: Tile,
         spots: Artifact<GatedSpots>,
-        draws: Artifact<Draws>,
-        attitudes: Artifact<Attitudes>,
+        draws: Artifact<PackedDraws>,
+        attitudes: Artifact<PackedAttitudes>,
         last_pass: Option<seat::LastPass>,
     ) -> Result<Artifact<Seats>> {
         let (assets, reach, rules) = (self.family.catalogue, self.family.size.reach, self.seat_rules.clone());

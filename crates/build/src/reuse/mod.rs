@@ -7,20 +7,20 @@ mod changes;
 mod steps;
 
 pub(crate) use changes::{TileProps, look_at};
+pub(crate) use steps::AnyResult;
 
 use crate::failure::Result;
 use changes::{Changes, watching};
 use std::{
-    any::Any,
     collections::BTreeMap,
     sync::{Arc, Mutex},
 };
-use steps::{AnySteps, Step, Steps};
+use steps::{Step, Steps};
 use strew_model::{SizedTile, Tile, settings::Pipeline};
 use strew_runner::{Asked, Digest, Runner, locked};
 
-/// The items of a call that must be worked on, each with what came of it.
-type Taken<T> = Vec<((T, Asked), strew_geometry::Rect)>;
+/// What came of a step: its result, what it asked for and where it looked.
+type Taken = ((AnyResult, Asked), strew_geometry::Rect);
 
 /// How a build stands to the last.
 pub(crate) enum Start {
@@ -48,7 +48,7 @@ struct State {
 
 #[derive(Default)]
 struct Calls {
-    steps: Vec<Option<Box<dyn AnySteps>>>,
+    steps: Vec<Option<Steps>>,
     made_by_this_build: usize,
 }
 
@@ -107,13 +107,13 @@ impl Reuse {
     /// The results of a call: one for each of `wanted`, which are its steps' tiles and inputs.
     ///
     /// `take` is given the places of those that cannot be skipped, and must do each of them `as_step`.
-    pub fn call<T: Clone + Send + 'static>(
+    pub fn call(
         &self,
         runner: &Runner,
         key: Digest,
         wanted: &[(Tile, Digest)],
-        take: impl FnOnce(&[usize]) -> Result<Taken<T>>,
-    ) -> Result<Vec<T>> {
+        take: &dyn Fn(&[usize]) -> Result<Vec<Taken>>,
+    ) -> Result<Vec<AnyResult>> {
         let (number, mut steps) = self.open(key, wanted);
         let missing = Vec::from_iter((0..wanted.len()).filter(|&index| steps.list[index].is_none()));
         if missing.len() < wanted.len() {
@@ -130,16 +130,14 @@ impl Reuse {
     }
 
     /// Takes out the steps of the next call with this key that still hold.
-    fn open<T: Clone + Send + 'static>(&self, key: Digest, wanted: &[(Tile, Digest)]) -> (usize, Box<Steps<T>>) {
+    fn open(&self, key: Digest, wanted: &[(Tile, Digest)]) -> (usize, Steps) {
         let State { basis, has_earlier_steps, changes, calls, retired } = &mut *locked(&self.0);
-        let (Calls { steps, made_by_this_build }, mut kept) = (calls.entry(key).or_default(), Box::new(Steps::new()));
+        let Calls { steps, made_by_this_build } = calls.entry(key).or_default();
         let number = std::mem::replace(made_by_this_build, *made_by_this_build + 1);
         if number == steps.len() {
-            steps.push(steps.last().and_then(Option::as_ref).filter(|_| *has_earlier_steps).map(|last| last.again()));
+            steps.push(steps.last().and_then(Option::as_ref).filter(|_| *has_earlier_steps).map(Steps::again));
         }
-        if let Some(earlier) = steps[number].take() {
-            kept = (earlier as Box<dyn Any>).downcast().expect("a key stands for one kind of work");
-        }
+        let mut kept = steps[number].take().unwrap_or_default();
         let tile_size = basis.as_ref().map_or(1.0, |(settings, _)| settings.tile_size);
         retired.extend(kept.keep(wanted, |window| !changes.reach(window, tile_size)));
         (number, kept)
@@ -157,7 +155,7 @@ impl Reuse {
 }
 
 /// Records what `work` asks for and looks at. It must ask on this thread, and may have no other effect.
-pub(crate) fn as_step<T>(work: impl FnOnce() -> Result<T>) -> Result<((T, Asked), strew_geometry::Rect)> {
+pub(crate) fn as_step(work: impl FnOnce() -> Result<AnyResult>) -> Result<Taken> {
     let ((result, asked), window) = watching(|| Asked::during(work));
     Ok(((result?, asked), window))
 }

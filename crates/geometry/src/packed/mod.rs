@@ -1,13 +1,10 @@
-//! Stores a long list as runs of bytes, for `#[serde(with = "packed")]`. Number by number, that took a fifth of a build.
+//! Values as plain bytes, so that long lists of them need not go through serde number by number.
+
+mod runs;
+
+pub use runs::{ListWithGaps, PackedInRuns, deserialize, serialize};
 
 use glam::{DVec3, Quat, Vec3};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::marker::PhantomData;
-
-/// The items in each run. It stays in the processor's cache, and its count less one fits the byte that starts it.
-const RUN: usize = 256;
-/// A damaged count of runs may claim no more memory than this many items take, before any is read.
-const MOST_RESERVED: usize = 1 << 24;
 
 /// A value as little-endian bytes.
 pub trait Packed: Sized {
@@ -140,89 +137,5 @@ impl<T: Packed> Packed for Option<T> {
     #[inline]
     fn unpack(bytes: &mut &[u8]) -> Option<Self> {
         if u8::unpack(bytes)? == 0 { Some(None) } else { T::unpack(bytes).map(Some) }
-    }
-}
-
-struct Run<'a>(&'a [u8]);
-
-impl Serialize for Run<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_bytes(self.0)
-    }
-}
-
-#[inline(never)]
-fn pack_run<'a, T: Packed>(items: &[T], buffer: &'a mut [u8]) -> Run<'a> {
-    let mut rest = &mut *buffer;
-    ((items.len() - 1) as u8).pack(&mut rest);
-    items.iter().for_each(|item| item.pack(&mut rest));
-    let unused = rest.len();
-    Run(&buffer[..buffer.len() - unused])
-}
-
-pub fn serialize<T: Packed + Serialize, S: Serializer>(items: &[T], out: S) -> Result<S::Ok, S::Error> {
-    use serde::ser::SerializeSeq;
-    if out.is_human_readable() {
-        return items.serialize(out);
-    }
-    let mut buffer = vec![0; 1 + items.len().min(RUN) * T::MOST_BYTES];
-    let mut runs = out.serialize_seq(Some(items.len().div_ceil(RUN)))?;
-    items.chunks(RUN).try_for_each(|run| runs.serialize_element(&pack_run(run, &mut buffer)))?;
-    runs.end()
-}
-
-/// Nothing reads a list back from the form for people.
-pub fn deserialize<'de, T: Packed, D: Deserializer<'de>>(input: D) -> Result<Vec<T>, D::Error> {
-    input.deserialize_seq(Runs(PhantomData))
-}
-
-struct Runs<T>(PhantomData<T>);
-
-impl<'de, T: Packed> de::Visitor<'de> for Runs<T> {
-    type Value = Vec<T>;
-
-    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str("runs of bytes")
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, mut runs: A) -> Result<Vec<T>, A::Error> {
-        let (count, mut items) = (runs.size_hint().unwrap_or(1), Vec::new());
-        while let Some(Bytes(run)) = runs.next_element()? {
-            unpack_run(&run, count, &mut items).ok_or_else(|| de::Error::custom("a run is damaged"))?;
-        }
-        Ok(items)
-    }
-}
-
-/// Adds one of so many `runs` to `items`.
-#[inline(never)]
-fn unpack_run<T: Packed>(mut run: &[u8], runs: usize, items: &mut Vec<T>) -> Option<()> {
-    let count = usize::from(u8::unpack(&mut run)?) + 1;
-    if items.is_empty() {
-        items.reserve_exact(count.saturating_mul(runs).min(MOST_RESERVED));
-    }
-    for _ in 0..count {
-        items.push(T::unpack(&mut run)?);
-    }
-    run.is_empty().then_some(())
-}
-
-struct Bytes(Vec<u8>);
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_byte_buf(Self(Vec::new()))
-    }
-}
-
-impl de::Visitor<'_> for Bytes {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str("bytes")
-    }
-
-    fn visit_byte_buf<E: de::Error>(self, bytes: Vec<u8>) -> Result<Self, E> {
-        Ok(Self(bytes))
     }
 }
