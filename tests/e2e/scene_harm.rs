@@ -280,3 +280,37 @@ fn a_stem_stands_on_the_base_of_its_own_tree() {
     let base = Node::of("TreeBase", Mesh::cylinder(0.4, 1.2, 12));
     assert_left_alone(&on_flat([base, Node::of("TreeStem", Mesh::cylinder(0.2, 1.6, 12)).at([0.0, 1.195, 0.0], 0.0)]));
 }
+
+#[test]
+fn a_course_of_blocks_is_not_lowered_as_one_prop() {
+    let block = |index: u32| thing(&format!("Dirt{index}"), [1.0; 3], [f64::from(index), 0.2, 0.0]);
+    assert_eq!(changed(&on_flat((0..6).map(block)).reseat(&[]).exits(1).says("too large to move")), [""; 0]);
+    assert_eq!(changed(&on_flat((0..3).map(block)).reseat(&[]).clean()).len(), 3);
+}
+
+#[test]
+fn things_may_hang_on_a_partition_that_is_taken_for_a_prop() {
+    let partition = thing("Partition", [3.0, 2.6, 0.1], [0.0, 0.0, -0.05]);
+    let switch = thing("Switch", [0.1, 0.15, 0.03], [1.0, 0.9, 0.07]);
+    let ukulele =
+        [thing("Ukulele", [0.25, 0.7, 0.07], [0.0, 1.3, 0.036]), thing("Chest", [0.6, 1.1, 0.5], [0.0, 0.0, 0.26])];
+    let project = on_flat([partition, switch].into_iter().chain(ukulele));
+    assert_left_alone(&project);
+    project.audit(&[]).says("move it up to Partition");
+}
+
+#[test]
+fn a_tall_stack_that_is_bedded_in_flagstones_is_not_slid_off_them() {
+    let stone = |at: u32| Mesh::cuboid([0.9, 0.3, 20.0]).moved([f64::from(at) - 5.0, 0.0, 0.0]);
+    let room =
+        Node::of("Floor", (0..10).map(stone).chain([Mesh::cuboid([0.2, 4.0, 20.0]).moved([-2.1, 0.0, 0.0])]).collect());
+    let project = on_flat([room, thing("Barrels", [1.6, 2.5, 1.6], [-1.6, 0.19, 0.0])]);
+    project.audit(&[]).exits(1).says("cuts 40.0 cm into Floor");
+}
+
+#[test]
+fn a_tablet_that_leans_back_is_not_stood_on_its_edge() {
+    let posed = |at| thing("Tablet", [0.3, 0.4, 0.016], [0.0; 3]).posed(DVec3::ONE, DQuat::from_rotation_x(0.4), at);
+    let project = on_flat([posed(DVec3::NEG_Y * bottom(&posed(DVec3::ZERO).baked()))]);
+    assert_eq!(changed(&project.reseat(&[]).says("too thin to stand")), [""; 0]);
+}

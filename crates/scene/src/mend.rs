@@ -15,8 +15,10 @@ const MOST_PASSES: usize = 4;
 const SLIGHT_RISE: f64 = 0.5;
 /// A prop moves no more than twice as far as its finding says, and this many metres.
 const FURTHER_MOVE: f64 = 0.5;
-/// In metres. Unnamed nodes that together are longer are a hut or a bridge, and no piece of furniture.
+/// Nodes that together are longer than this many metres are a hut or a course of blocks, and no piece of furniture...
 const LARGEST_THING: f64 = 4.0;
+/// ...unless the one at fault has a name, and they are within this many times its length.
+const LARGEST_LOAD: f64 = 4.0;
 /// A lift of under this many metres does not show.
 const LEAST_LIFT: f64 = 0.005;
 /// In metres. A lower thing that would tip when upright may be a blanket or a letter that lay as it should.
@@ -166,6 +168,7 @@ impl Mender<'_, '_> {
         }
         let remedy = errors[0].remedy;
         let loads = self.scene.loads(prop, remedy);
+        self.check_size(prop, &loads[0])?;
         let motions = match remedy {
             Remedy::Move(by) if by.y == 0.0 => {
                 let ways = self.scene.ways_out(&[&loads[0][..], &[prop]].concat(), by);
@@ -227,13 +230,18 @@ impl Mender<'_, '_> {
         })
     }
 
+    /// Refuses a prop that belongs with others which are too large to be one thing. Nor may it be moved without them.
+    fn check_size(&self, prop: usize, others: &[usize]) -> Result<(), String> {
+        let bounds = self.scene.bounds(prop);
+        let whole = others.iter().fold(bounds, |all, &index| all.union(self.scene.bounds(index)));
+        let own = if self.scene.props()[prop].is_unnamed { 0.0 } else { bounds.size().max_element() };
+        let is_small = others.is_empty() || whole.size().max_element() <= LARGEST_THING.max(LARGEST_LOAD * own);
+        is_small.then_some(()).ok_or_else(|| "it seems to be a part of something too large to move".into())
+    }
+
     /// Refuses a motion that would tilt what is upright, or lift what stands well: that is no part of the prop.
     fn check_load(&self, prop: usize, carried: &[usize], motion: DAffine3) -> Result<(), String> {
         let props = self.scene.props();
-        let whole = carried.iter().fold(self.scene.bounds(prop), |all, &index| all.union(self.scene.bounds(index)));
-        if props[prop].is_unnamed && !carried.is_empty() && whole.size().max_element() > LARGEST_THING {
-            return Err("it seems to be a part of something too large to move".into());
-        }
         let rise = |prop: Prop| (prop.turn() * DVec3::Y).y;
         let is_tilted =
             |&&index: &&usize| rise(props[index].prop) > UPRIGHT && rise(moved(props[index].prop, motion)) < TILTED;

@@ -245,19 +245,25 @@ impl<'a> Meeting<'a> {
         )
     }
 
-    /// None if it crosses nothing beneath it. `reach` is the gap that counts as touching.
-    pub fn ways_out(&self, reach: f64) -> Option<WaysOut> {
+    /// None if it crosses nothing beneath it. `reach` is the gap that counts as touching, and a sinking of
+    /// under `shallow` does not show.
+    pub fn ways_out(&self, reach: f64, shallow: f64) -> Option<WaysOut> {
         let up = self.way_up(DVec3::ZERO)?;
         if up.distance <= VISIBLE {
             return Some(WaysOut { up, sinking: Some(up), aside: None });
         }
         let sinking = self.sinking(DVec3::ZERO);
-        Some(WaysOut { up, sinking, aside: self.way_aside(reach, sinking.map_or(0.0, |way| way.distance)) })
+        // The way up may be long for a ledge of the wall, so the floor under its middle is asked too.
+        let (bounds, mut depths) = (self.own.bounds, Vec::from_iter(sinking.map(|way| way.distance)));
+        if self.other == Other::Level {
+            self.scene.terrain.ground.visit_column(plan(bounds.centre()), |hit| depths.push(hit.y - bounds.low.y));
+        }
+        let bedded_by = depths.into_iter().filter(|&depth| depth < reach.max(shallow)).fold(0.0, f64::max);
+        Some(WaysOut { up, sinking, aside: self.way_aside(reach, bedded_by) })
     }
 
-    fn way_aside(&self, reach: f64, sinking: f64) -> Option<Aside> {
+    fn way_aside(&self, reach: f64, bedded_by: f64) -> Option<Aside> {
         let bounds = self.own.bounds;
-        let bedded_by = if sinking < reach { sinking } else { 0.0 };
         let is_wall = |facet: &Facet| self.is_wall(facet, bedded_by) && self.is_beneath(facet);
         let (parting, is_out_of_front) = self.with(is_wall, |walls| {
             let mut directions = walls.directions_out(DVec3::ZERO);

@@ -174,7 +174,7 @@ fn links(scene: &FoundScene, index: usize, body: &Body, near: &[usize]) -> Vec<L
             if found.is_natural && !body.is_planted() {
                 let up = meeting.way_up(DVec3::ZERO).filter(|_| other == Other::Level);
                 links.extend(up.map(|up| meeting.rest_after(up)).or_else(|| bedded(&whole, body, reach)));
-            } else if let Some(ways) = meeting.ways_out(reach) {
+            } else if let Some(ways) = meeting.ways_out(reach, size.visible_sinking()) {
                 crossed.push((meeting, ways));
             } else if body.is_planted() {
                 links.extend(meeting.rest_within(DVec3::ZERO, reach).or_else(|| bedded(&whole, body, 0.0)));

@@ -39,7 +39,7 @@ impl FoundScene<'_> {
     /// How far a prop must go on from `start` to be clear of the sides that face its way, if that is under `most`.
     fn depth_in(&self, index: usize, other: Other, start: DVec3, direction: DVec3, most: f64) -> Option<f64> {
         let meeting = Meeting { scene: self, own: self.mesh(index), other };
-        let sinking = self.sinking(index).min(self.sizes[index].visible_gap());
+        let sinking = self.sinking(index).min(self.sizes[index].visible_gap().max(self.sizes[index].visible_sinking()));
         let is_side = |facet: &Facet| meeting.is_wall(facet, sinking) && facet.normal().dot(direction).abs() > SAME_WAY;
         let way = meeting.with(is_side, |pair| pair.way_out(start, direction, VISIBLE, most))?;
         Some(way.clear_move().length()).filter(|&depth| depth < most)

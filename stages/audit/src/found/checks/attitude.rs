@@ -27,6 +27,8 @@ const BASE_SHARE: f64 = 0.05;
 const STANDS_OUT: f64 = 2.0;
 /// Anyone can see that a prop would fall if its weight is this share of its length beyond its contacts.
 const PLAIN_OVERHANG: f64 = 0.15;
+/// A panel that is thinner than this share of its height was not meant to stand on its edge.
+const THINNEST_STANDING: f64 = 0.06;
 /// This many degrees askew rank with a centimetre of any other fault.
 const DEGREES_PER_BADNESS: f64 = 5.0;
 /// Standing on edge, or lying on its side, ranks with a gap of this many centimetres.
@@ -129,6 +131,11 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         Rest::Fallen => ("is propped up, with its shortest axis at", "lay it flat", Remedy::Lay),
         _ if !found.is_up_sure => {
             ("is tipped over by", "set it upright", Remedy::Unsure("it is not clear which way up it belongs"))
+        }
+        Rest::Placed
+            if whole.is_empty() && size.is_upright_panel() && size.sides[0] < THINNEST_STANDING * size.height() =>
+        {
+            ("is tipped over by", "give it something to lean on", Remedy::Unsure("it is too thin to stand"))
         }
         _ => ("is tipped over by", "set it upright", Remedy::Stand),
     };

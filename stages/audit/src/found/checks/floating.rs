@@ -4,17 +4,16 @@ use super::{
     Flaw, Remedy, Subject,
     attitude::PLACED_TILT,
     doubt::{hangs_by_a_cord, is_fixed_among_others, is_in_a_crown, is_in_a_swarm, is_on_its_stem},
-    hanging::{is_high_enough_to_hang, may_be_a_picture, meant_to_stand},
+    hanging::{is_high_enough_to_hang, may_be_a_picture, meant_to_stand, surface_to_hang_from},
     sunk,
 };
 use crate::{
-    batch_context::is_steep,
     checks::{centimetres, length_badness},
     found::{
         FoundScene,
         habit::Trait,
         lean::LEANING_FROM,
-        meeting::{Link, Meeting, Other, Touch},
+        meeting::{Link, Other, Touch},
     },
     tolerance::VISIBLE,
 };
@@ -29,7 +28,7 @@ const WARNING_SHARE: f64 = 0.25;
 pub(super) const PLINTH: f64 = 0.03;
 const PLINTH_SHARE: f64 = 0.07;
 /// A prop may be meant to hang from a surface that is within this many times the gap that shows.
-const HANGING_REACH: f64 = 3.0;
+pub(super) const HANGING_REACH: f64 = 3.0;
 /// A prop that is higher than this many metres, and than its own size, may belong on something that is missing.
 const FARTHEST_SURE_DROP: f64 = 1.0;
 /// It would be on another storey after a drop or a rise of this many metres, however large it is.
@@ -53,7 +52,7 @@ pub(super) enum InTheAir {
         /// The least gap that shows under the largest of the group.
         visible_gap: f64,
         /// A wall or a ceiling that the group is nearly touching.
-        near_surface: Option<u32>,
+        near_surface: Option<(Other, u32)>,
     },
     Carried,
 }
@@ -74,7 +73,8 @@ impl GroupsInTheAir {
             };
             let lowest = landings.min_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
             let visible_gap = group.iter().map(|&index| scene.sizes[index].visible_gap()).fold(0.0, f64::max);
-            let near_surface = group.iter().find_map(|&index| surface_to_hang_from(scene, index));
+            let gap = lowest.and_then(|(_, landing)| landing?.gap()).unwrap_or(0.0);
+            let near_surface = group.iter().find_map(|&index| surface_to_hang_from(&Subject::new(scene, index), gap));
             let state = |index: usize| match lowest {
                 Some((lowest, landing)) if lowest == index => {
                     InTheAir::Lowest { landing, others: group.len() - 1, visible_gap, near_surface }
@@ -89,12 +89,6 @@ impl GroupsInTheAir {
     pub fn get(&self, index: usize) -> Option<&InTheAir> {
         self.0.get(&index)
     }
-}
-
-fn surface_to_hang_from(scene: &FoundScene, index: usize) -> Option<u32> {
-    let meeting = Meeting { scene, own: scene.mesh(index), other: Other::Level };
-    let reach = HANGING_REACH * scene.sizes[index].visible_gap();
-    meeting.with(|facet| is_steep(facet) || !meeting.is_beneath(facet), |pair| pair.surface_within(reach))
 }
 
 pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
@@ -178,8 +172,8 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     let caps = |other: usize| subject.meeting(Other::Prop(other)).is_capping(HANGING_REACH * visible_gap);
     let is_hidden = || meeting.is_potted() || meeting.is_in_tray() || scene.in_column(index).into_iter().any(caps);
     let hangs_from = near_surface.filter(|_| may_hang && chosen.is_none());
-    let (mend, remedy) = if let Some(surface) = hangs_from {
-        (format!("move it up to {}, if it hangs there", scene.name(Other::Level, surface)), Remedy::MISPLACED)
+    let (mend, remedy) = if let Some((other, surface)) = hangs_from {
+        (format!("move it up to {}, if it hangs there", scene.name(other, surface)), Remedy::MISPLACED)
     } else if found.rest == Rest::Attached || (gap > farthest && !(is_outdoors && gap <= size.sides[2])) {
         let mend = format!("put it on what it belongs on, or lower it by {}", centimetres(drop));
         (mend, Remedy::Unsure("it may belong on something other than what is under it"))

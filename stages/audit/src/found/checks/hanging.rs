@@ -1,6 +1,9 @@
 //! Tells a thing that hangs from a wall or a neighbour from one that has only been lifted beside it.
 
-use super::Subject;
+use super::{
+    Subject,
+    floating::{HANGING_REACH, STOREY},
+};
 use crate::{
     batch_context::is_steep,
     found::{
@@ -28,6 +31,9 @@ const SHELF_CLEARANCE: f64 = 0.25;
 const DEEPEST_HUNG: f64 = 0.6;
 /// A picture may be this many metres from its wall by mistake.
 const OFF_ITS_WALL: f64 = 0.3;
+/// In metres: how far off its wall a small fitting may be left, and how far under its ceiling a bulb.
+const NEAR_ITS_WALL: f64 = 0.08;
+const LONGEST_FLEX: f64 = 0.5;
 /// Two props are unalike if one is this many times as long as the other.
 const UNALIKE: f64 = 1.8;
 /// A prop that is over this many metres thick is furniture, and no leg or fitting of a longer one.
@@ -38,6 +44,32 @@ const MOST_HELD: usize = 128;
 /// Whether a prop that is by a wall, with this gap under it, is high enough to have been hung there.
 pub(super) fn is_high_enough_to_hang(subject: &Subject, gap: f64) -> bool {
     (gap > LOWEST_HANGING && !is_too_deep_to_hang(subject)) || is_at_shelf_height(subject, gap)
+}
+
+/// Whether something is the level, or a prop so large that it may be a wall or a whole room.
+fn may_be_a_wall(subject: &Subject, other: Other) -> bool {
+    let is_wall = |it: &Size| it.is_far_larger_than(subject.size) && it.height() > STOREY;
+    !matches!(other, Other::Prop(other) if !is_wall(&subject.scene.sizes[other]) || subject.scene.props[other].is_natural)
+}
+
+/// A wall or a ceiling that a prop with this gap under it is nearly touching.
+pub(super) fn surface_to_hang_from(subject: &Subject, gap: f64) -> Option<(Other, u32)> {
+    let Subject { scene, index, size, .. } = *subject;
+    let least = if gap > STOREY {
+        LONGEST_FLEX
+    } else if gap > LOWEST_HANGING {
+        NEAR_ITS_WALL
+    } else {
+        0.0
+    };
+    let reach = least.max(HANGING_REACH * size.visible_gap());
+    let props = scene.grid.near(size.bounds.in_plan().grown(reach)).into_iter().filter(|&it| it != index);
+    let mut walls = [Other::Level].into_iter().chain(props.map(Other::Prop)).filter(|&it| may_be_a_wall(subject, it));
+    walls.find_map(|other| {
+        let meeting = subject.meeting(other);
+        let surface = meeting.with(|it| is_steep(it) || !meeting.is_beneath(it), |pair| pair.surface_within(reach))?;
+        Some((other, surface))
+    })
 }
 
 /// Whether it is an upright panel that is high enough to hang, and only a little way out from a wall.
@@ -75,7 +107,9 @@ fn is_at_shelf_height(subject: &Subject, gap: f64) -> bool {
         is_over_floor |= hit.cross.y > 0.0 && SHELF_HEIGHTS.contains(&(bounds.low.y - hit.y));
     });
     // A mirror may hang just over its basin, if it is right against the wall.
-    let is_on_wall = || subject.meeting(Other::Level).with(is_steep, |pair| pair.surface_within(BEARING)).is_some();
+    let touches = |wall: Other| subject.meeting(wall).with(is_steep, |pair| pair.surface_within(BEARING)).is_some();
+    let walls = subject.scene.linked(subject.index).filter(|&it| it != Other::Level && may_be_a_wall(subject, it));
+    let is_on_wall = || walls.chain([Other::Level]).any(touches);
     is_over_floor && (gap > SHELF_CLEARANCE || is_on_wall())
 }
 
@@ -181,7 +215,8 @@ pub(super) fn meant_to_stand(subject: &Subject) -> Option<(Link, usize)> {
         found.rest == Rest::Fallen || is_too_deep_to_hang(subject) || subject.usual(Trait::Hangs).is_some();
     let landings = group.iter().filter_map(|&member| scene.landing(member, &group));
     let (landing, gap) = landings.filter_map(|link| Some((link, link.gap()?))).min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let is_shelf = !must_stand && scene.linked(index).any(|it| it == Other::Level) && is_at_shelf_height(subject, gap);
+    let is_shelf =
+        !must_stand && scene.linked(index).any(|it| may_be_a_wall(subject, it)) && is_at_shelf_height(subject, gap);
     // A skirting that is under its edge does not tell how high it hangs.
     let is_aside = |under: usize| !scene.sizes[under].bounds.in_plan().contains(plan(size.bounds.centre()));
     let floor = subject.seating.ground.filter(|_| matches!(landing.other, Other::Prop(under) if is_aside(under)));
