@@ -253,12 +253,15 @@ impl<'a> Meeting<'a> {
             return Some(WaysOut { up, sinking: Some(up), aside: None });
         }
         let sinking = self.sinking(DVec3::ZERO);
-        // The way up may be long for a ledge of the wall, so the floor under its middle is asked too.
-        let (bounds, mut depths) = (self.own.bounds, Vec::from_iter(sinking.map(|way| way.distance)));
+        let (bounds, mut bedded_by) = (self.own.bounds, sinking.map(|way| way.distance).filter(|&it| it < reach));
+        // A tall prop may be deeper in its floor than that, and still not seem sunk.
         if self.other == Other::Level {
-            self.scene.terrain.ground.visit_column(plan(bounds.centre()), |hit| depths.push(hit.y - bounds.low.y));
+            self.scene.terrain.ground.visit_column(plan(bounds.centre()), |hit| {
+                let depth = hit.y - bounds.low.y;
+                bedded_by = Some(depth).filter(|it| (bedded_by.unwrap_or(0.0)..shallow).contains(it)).or(bedded_by);
+            });
         }
-        let bedded_by = depths.into_iter().filter(|&depth| depth < reach.max(shallow)).fold(0.0, f64::max);
+        let bedded_by = bedded_by.unwrap_or(0.0);
         Some(WaysOut { up, sinking, aside: self.way_aside(reach, bedded_by) })
     }
 

@@ -11,6 +11,7 @@ use crate::{
         balance::Balance,
         habit::Trait,
         meeting::{Link, Other, Touch},
+        size::Size,
     },
     tolerance::VISIBLE,
 };
@@ -27,7 +28,8 @@ const BASE_SHARE: f64 = 0.05;
 const STANDS_OUT: f64 = 2.0;
 /// Anyone can see that a prop would fall if its weight is this share of its length beyond its contacts.
 const PLAIN_OVERHANG: f64 = 0.15;
-/// A panel that is thinner than this share of its height was not meant to stand on its edge.
+/// A panel was not meant to stand on its edge if it is under this many metres long, and this share of its height thick.
+const LONGEST_CARD: f64 = 0.6;
 const THINNEST_STANDING: f64 = 0.06;
 /// This many degrees askew rank with a centimetre of any other fault.
 const DEGREES_PER_BADNESS: f64 = 5.0;
@@ -85,6 +87,11 @@ fn is_base_in_the_air(subject: &Subject) -> bool {
     highest - size.bounds.low.y - scene.sinking(index) > size.visible_gap()
 }
 
+/// Whether it is a small, thin panel, as a photograph or a tablet is.
+fn is_card(size: &Size) -> bool {
+    size.is_upright_panel() && size.sides[2] < LONGEST_CARD && size.sides[0] < THINNEST_STANDING * size.height()
+}
+
 pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, size, seating, found, .. } = *subject;
     let chosen = scene.threshold(Check::Propped);
@@ -132,9 +139,7 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         _ if !found.is_up_sure => {
             ("is tipped over by", "set it upright", Remedy::Unsure("it is not clear which way up it belongs"))
         }
-        Rest::Placed
-            if whole.is_empty() && size.is_upright_panel() && size.sides[0] < THINNEST_STANDING * size.height() =>
-        {
+        Rest::Placed if whole.is_empty() && is_card(size) => {
             ("is tipped over by", "give it something to lean on", Remedy::Unsure("it is too thin to stand"))
         }
         _ => ("is tipped over by", "set it upright", Remedy::Stand),
