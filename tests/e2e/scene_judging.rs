@@ -282,3 +282,18 @@ fn wreckage_that_would_plainly_fall_is_an_error_though_it_is_tilted_by_little() 
     project.reseat(&[]).clean();
     assert_near(top(&in_world(&project.read("mended.glb"), "Debris_Car")), 1.2, 2e-3);
 }
+
+#[test]
+fn one_shrub_that_leans_stands_out_among_many_that_are_plumb_but_not_among_few() {
+    let shrub = |index: u32, degrees: f64| {
+        let mesh = Mesh::cuboid([0.05, 0.4, 0.05]).and(Mesh::cuboid([1.0, 0.6, 1.0]).moved([0.0, 0.4, 0.0]));
+        Node::of(&format!("Shrub_{index}"), mesh).posed(
+            DVec3::ONE,
+            tilt(degrees),
+            [2.0 * f64::from(index) - 15.0, -0.03, 0.0],
+        )
+    };
+    let among = |others: u32| on_flat((1..=others).map(|index| shrub(index, 2.0)).chain([shrub(0, 16.0)]));
+    assert_eq!(among(14).audit(&[]).exits(1).faults(), ["Shrub_0 propped"]);
+    among(5).audit(&[]).clean();
+}

@@ -15,6 +15,9 @@ use strew_model::{Prop, settings::Rest};
 const FEWEST_OTHERS: usize = 3;
 /// What this share of a kind does is a habit.
 const HABIT_SHARE: f64 = 0.25;
+/// A kind is plumb if it has this many props, and this share of them stand straight.
+const FEWEST_PLUMB: usize = 12;
+const NEARLY_ALL: f64 = 0.9;
 /// A kind that is sunk by this share of its height is bedded in on purpose.
 const BEDDED: f64 = 0.1;
 /// Fewer unnamed props than this may be the legs of a few things that have sunk.
@@ -162,6 +165,12 @@ impl Habits {
     pub fn usual_tilt(&self, scene: &FoundScene, index: usize, apart: &[usize]) -> Option<f64> {
         let share = if scene.props[index].rest == Rest::Placed { 0.5 } else { 1.0 - HABIT_SHARE };
         self.quantile(scene, index, apart, Trait::Askew, share)
+    }
+
+    /// Whether it has many others of its kind, and nearly all of them stand straight.
+    pub fn is_plumb(&self, scene: &FoundScene, index: usize) -> bool {
+        self.kinds[scene.props[index].kind][0].len() >= FEWEST_PLUMB
+            && self.quantile(scene, index, &[], Trait::Askew, NEARLY_ALL).is_some_and(|it| it < checks::PLACED_TILT)
     }
 
     pub fn is_habit(&self, scene: &FoundScene, index: usize, of: Trait) -> bool {

@@ -113,9 +113,6 @@ impl FoundScene<'_> {
     pub fn further_rise(&self, prop: usize, load: &[usize]) -> f64 {
         let low = |index: usize| self.bounds(index).low.y;
         let lower = load.iter().copied().filter(|&it| low(it) < low(prop));
-        let by_depth = self.deepest_sinking(&Vec::from_iter(lower.chain([prop]))) - self.deepest_sinking(&[prop]);
-        // Those that have gone right through a board are no longer in it.
-        let through = self.sunk_through_with(prop).into_iter().filter(|it| load.contains(it));
-        through.map(|it| low(prop) - low(it)).fold(by_depth.max(0.0), f64::max)
+        (self.deepest_sinking(&Vec::from_iter(lower.chain([prop]))) - self.deepest_sinking(&[prop])).max(0.0)
     }
 }

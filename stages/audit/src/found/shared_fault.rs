@@ -54,32 +54,39 @@ impl FoundScene<'_> {
 
     /// A prop, and all the parts of the same thing that are sunk with it.
     pub(super) fn sunk_whole_with(&self, first: usize) -> Vec<usize> {
-        let parts = [vec![first], self.sunk_through_with(first)].concat();
+        let parts = self.stack_on(first).filter(|stack| self.board_over(stack).is_some()).unwrap_or(vec![first]);
         with_all(parts, |parts| self.parts_sunk_with(parts).into_iter().chain(self.fixed_to(parts)))
     }
 
-    /// The props under a sunk one that have gone right through the same surface, as the lowest book of a stack does.
-    pub(super) fn sunk_through_with(&self, first: usize) -> Vec<usize> {
-        let Some((bed, depth)) = self.bedding(first) else { return Vec::new() };
-        let surface = self.sizes[first].bounds.low.y + depth;
-        let is_through = |&[own, other]: &[usize; 2]| {
-            let [over, under] = [own, other].map(|it| &self.sizes[it]);
-            // Whatever else bears it, it was there before.
-            let is_borne = |link: &Link| link.gap().is_some_and(|gap| gap < VISIBLE) && !self.is_to_peer(other, link);
-            self.rests_on(own, other)
-                && self.may_be_parts(own, other)
-                && bed.other != Other::Prop(other)
-                && under.bounds.high.y < surface
-                && !under.is_far_larger_than(over)
-                && !self.seatings[other].links.iter().any(is_borne)
+    /// A prop, and those of about its size that lie on it and on each other. None if it is alone, or lies on a surface.
+    pub(super) fn stack_on(&self, first: usize) -> Option<Vec<usize>> {
+        let is_surface = |link: &Link| {
+            link.gap().is_some()
+                && !matches!(link.other, Other::Prop(other) if !self.sizes[other].is_surface_for(&self.sizes[first]))
         };
-        let beneath = |all: &[usize]| Vec::from_iter(self.pairs_with_others(all).filter(is_through).map(|it| it[1]));
-        with_all(vec![first], beneath).split_off(1)
+        let size = &self.sizes[first];
+        (size.is_panel() && !size.is_upright_panel() && !self.seatings[first].links.iter().any(is_surface))
+            .then_some(())?;
+        let lies_on = |&[under, over]: &[usize; 2]| {
+            let is_peer = !self.sizes[over].is_surface_for(size) && !size.is_surface_for(&self.sizes[over]);
+            let is_on = self.rests_on(over, under) || (self.touch(over, under) && self.are_in_one_place(over, under));
+            is_on && is_peer && self.may_be_parts(under, over)
+        };
+        let on_top = |all: &[usize]| Vec::from_iter(self.pairs_with_others(all).filter(lies_on).map(|it| it[1]));
+        Some(with_all(vec![first], on_top)).filter(|stack| stack.len() > 1)
     }
 
-    /// Whether a link is to a peer of the prop, and not to the level or to a surface.
-    fn is_to_peer(&self, index: usize, link: &Link) -> bool {
-        matches!(link.other, Other::Prop(other) if !self.sizes[other].is_far_larger_than(&self.sizes[index]))
+    /// The board that bears a higher member of a stack though the first is right under it, and the height of its top.
+    pub(super) fn board_over(&self, stack: &[usize]) -> Option<(usize, f64)> {
+        let first = &self.sizes[stack[0]];
+        let board = |member: usize, link: &Link| {
+            let (Other::Prop(other), top) = (link.other, self.sizes[member].bounds.low.y - link.gap()?) else {
+                return None;
+            };
+            let is_over = self.sizes[other].bounds.in_plan().contains(first.bounds.in_plan().centre());
+            (is_over && self.sizes[other].is_surface_for(first) && top > first.bounds.high.y).then_some((other, top))
+        };
+        stack.iter().find_map(|&member| self.seatings[member].links.iter().find_map(|link| board(member, link)))
     }
 
     /// The other props of a stack that has sunk: those in the same surface, and those that lie right on one of `props`.

@@ -24,6 +24,8 @@ pub(in crate::found) const PLACED_TILT: f64 = 8.0;
 const LONGEST_BASE: f64 = 4.0;
 /// A prop's base is its lowest part: this share of its height.
 const BASE_SHARE: f64 = 0.05;
+/// Among plants that are nearly all plumb, one that is tilted by this many degrees stands out.
+const ODD_AMONG_PLUMB: f64 = 12.0;
 /// A prop stands out from its kind at this many times the usual tilt.
 const STANDS_OUT: f64 = 2.0;
 /// Anyone can see that a prop would fall if its weight is this share of its length beyond its contacts.
@@ -106,6 +108,11 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         !seating.links.is_empty() && seating.daylight.is_some_and(|it| it.gap > size.visible_gap());
     let is_uprooted = found.rest == Rest::Planted && has_foot_in_the_air && usual.is_some() && !found.is_from_a_build;
     let least = if found.rest == Rest::Placed || is_flat_litter || is_uprooted { PLACED_TILT } else { GREATEST_TILT };
+    let is_kind_plumb = found.rest == Rest::Planted
+        && !found.is_from_a_build
+        && scene.habits.is_plumb(scene, subject.index)
+        && !is_stuck_in(subject);
+    let least = if is_kind_plumb { least.min(ODD_AMONG_PLUMB) } else { least };
     let limit = chosen.unwrap_or(least.max(STANDS_OUT * usual.unwrap_or(0.0)));
     // The node of a figure says nothing of how its skeleton poses it, and a boulder or a ball has no way up.
     if seating.askew <= limit
@@ -131,7 +138,7 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
                 || (chosen.is_some() && !touches_prop(subject))
         }
         // A lone tree may have grown so, and a squat plant looks much the same at any angle.
-        Rest::Planted => (usual.is_some() && is_tall) || has_foot_in_the_air,
+        Rest::Planted => (usual.is_some() && is_tall) || is_kind_plumb || has_foot_in_the_air,
         Rest::Leaning | Rest::Attached => false,
     };
     let (what, mend, remedy) = match found.rest {

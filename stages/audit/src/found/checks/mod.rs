@@ -161,6 +161,7 @@ pub(super) fn judge(scene: &FoundScene, props: &[usize]) -> Vec<Fault> {
             attitude::tipped(&subject),
             floating::floating(&subject, &groups).map(|miss| subject.typed_or(miss)),
             sunk::sunk(&subject).map(|miss| subject.typed_or(miss)),
+            sunk::gone_through(&subject),
             overlap::overlap(&subject).filter(|_| subject.seating.roof.is_none()),
             attitude::on_edge(&subject),
             floating::daylight(&subject),

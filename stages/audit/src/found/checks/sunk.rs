@@ -107,10 +107,7 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let is_built_in =
         found.rest == Rest::Placed && !is_natural && link.other == Other::Level && (is_pitched || is_structure());
     // A flat thing only looks thinner, and one thing that is half in the soil is usually meant to be.
-    let is_thinner = size.is_panel()
-        && !size.is_upright_panel()
-        && depth < PLINTH.min(PART_DEPTH * height)
-        && scene.sunk_through_with(index).is_empty();
+    let is_thinner = size.is_panel() && !size.is_upright_panel() && depth < PLINTH.min(PART_DEPTH * height);
     let is_half_buried =
         !is_planted && (is_buried_for_show(subject, link, depth) || scene.habits.are_few_and_all_bedded(scene, index));
     let has_foundations = is_building && !is_natural && depth < FOUNDATIONS * height;
@@ -147,5 +144,26 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         },
         mend: format!("raise it by {}{}", centimetres(rise), if is_sure { "" } else { ", or delete it" }),
         remedy,
+    })
+}
+
+/// The lowest of a stack that has sunk so far that it is right through a table top, and touches that no longer.
+pub(super) fn gone_through(subject: &Subject) -> Option<Flaw> {
+    let Subject { scene, index, size, found, .. } = *subject;
+    let stack = scene.stack_on(index).filter(|_| found.rest == Rest::Placed && !found.is_natural)?;
+    let low = |member: usize| (scene.sizes[member].bounds.low.y, member);
+    let (board, top) = scene.board_over(&stack).filter(|_| stack.iter().all(|&other| low(index) <= low(other)))?;
+    let depth = top - size.bounds.low.y;
+    let limit = scene.threshold(Check::Buried).unwrap_or(size.visible_sinking().max(PLINTH));
+    (depth > limit).then(|| Flaw {
+        check: Check::Buried,
+        is_visible: true,
+        at: size.bounds.centre(),
+        value: depth,
+        limit,
+        badness: length_badness(depth),
+        message: format!("is sunk {} into {}, under a stack", centimetres(depth), scene.props[board].name),
+        mend: format!("raise it by {}", centimetres(depth)),
+        remedy: Remedy::Move(DVec3::Y * depth),
     })
 }
