@@ -314,3 +314,11 @@ fn a_tablet_that_leans_back_is_not_stood_on_its_edge() {
     let project = on_flat([posed(DVec3::NEG_Y * bottom(&posed(DVec3::ZERO).baked()))]);
     assert_eq!(changed(&project.reseat(&[]).says("too thin to stand")), [""; 0]);
 }
+
+#[test]
+fn a_desk_whose_middle_is_beyond_the_floor_is_still_a_prop() {
+    let room = [block("Floor", [6.0, 0.1, 6.0], [0.0, -0.1, 0.0]), thing("Chair", [0.5; 3], [0.0; 3])];
+    let project =
+        Project::with(&Vec::from_iter(room.into_iter().chain([thing("Desk", [1.7, 0.8, 0.9], [0.0, 0.0, -3.1])])), &[]);
+    assert_eq!(project.audit(&[]).json()["props"], 2);
+}

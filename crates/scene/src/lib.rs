@@ -11,6 +11,7 @@ mod mend;
 mod page;
 mod request;
 mod reseat;
+mod restraint;
 mod settings_text;
 mod setup;
 mod turns;

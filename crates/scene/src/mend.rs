@@ -1,11 +1,15 @@
 //! Mends errors one at a time, from the ground up. A mend is kept only if the audit passes it and it spoils no other prop.
 
-use crate::{loaded::Loaded, turns};
-use glam::{DAffine3, DQuat, DVec3};
+use crate::{
+    loaded::Loaded,
+    restraint::{UPRIGHT, check_load, check_reach, check_size},
+    turns::{self, moved},
+};
+use glam::{DAffine3, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
 use strew_audit::found::{Fault, FoundScene, Remedy, Undo};
 use strew_import::measure;
-use strew_model::{Check, Measure, Prop, Severity, settings::Rest};
+use strew_model::{Check, Measure, Severity, settings::Rest};
 
 /// A prop may have this many faults that each show only once the last is mended, as one that floats and is in a wall.
 const MOST_STEPS: usize = 3;
@@ -13,19 +17,8 @@ const MOST_STEPS: usize = 3;
 const MOST_PASSES: usize = 4;
 /// A prop that rises by less than this many metres stays on the same thing, however it was balanced there.
 const SLIGHT_RISE: f64 = 0.5;
-/// A prop moves no more than twice as far as its finding says, and this many metres.
-const FURTHER_MOVE: f64 = 0.5;
-/// Nodes that together are longer than this many metres are a hut or a course of blocks, and no piece of furniture...
-const LARGEST_THING: f64 = 4.0;
-/// ...unless the one at fault has a name, and they are within this many times its length.
-const LARGEST_LOAD: f64 = 4.0;
-/// A lift of under this many metres does not show.
-const LEAST_LIFT: f64 = 0.005;
 /// In metres. A lower thing that would tip when upright may be a blanket or a letter that lay as it should.
 const TALL: f64 = 1.5;
-/// The cosines of 1 degree and of 5.
-const UPRIGHT: f64 = 0.999_85;
-const TILTED: f64 = 0.996;
 
 #[derive(Default)]
 pub(super) struct Mends {
@@ -130,14 +123,6 @@ impl Mends {
     }
 }
 
-fn moved(prop: Prop, motion: DAffine3) -> Prop {
-    let spot = motion.transform_point3(prop.spot);
-    if motion.matrix3 == DAffine3::IDENTITY.matrix3 {
-        return Prop { spot, ..prop };
-    }
-    Prop { spot, rotation: (DQuat::from_mat3(&motion.matrix3) * prop.turn()).normalize().as_quat(), ..prop }
-}
-
 impl Mender<'_, '_> {
     fn errors_of(&self, prop: usize) -> Vec<Fault> {
         self.scene.faults_of(&[prop]).into_iter().filter(is_error).collect()
@@ -168,7 +153,7 @@ impl Mender<'_, '_> {
         }
         let remedy = errors[0].remedy;
         let loads = self.scene.loads(prop, remedy);
-        self.check_size(prop, &loads[0])?;
+        check_size(self.scene, prop, &loads[0])?;
         let motions = match remedy {
             Remedy::Move(by) if by.y == 0.0 => {
                 let ways = self.scene.ways_out(&[&loads[0][..], &[prop]].concat(), by);
@@ -184,7 +169,7 @@ impl Mender<'_, '_> {
                 _ => 0.0,
             };
             let trial = self.trial(prop, load, remedy, DAffine3::from_translation(DVec3::Y * lift) * motion);
-            match trial.and_then(|trial| self.check_reach(prop, remedy, trial.motion).map(|()| trial)) {
+            match trial.and_then(|trial| check_reach(self.scene, prop, remedy, trial.motion).map(|()| trial)) {
                 Ok(trial) if best.as_ref().is_none_or(|best| trial.cost < best.cost) => best = Some(trial),
                 Ok(_) => {}
                 Err(reason) if *load == loads[0] => refusal = Some(reason),
@@ -230,46 +215,11 @@ impl Mender<'_, '_> {
         })
     }
 
-    /// Refuses a prop that belongs with others which are too large to be one thing. Nor may it be moved without them.
-    fn check_size(&self, prop: usize, others: &[usize]) -> Result<(), String> {
-        let bounds = self.scene.bounds(prop);
-        let whole = others.iter().fold(bounds, |all, &index| all.union(self.scene.bounds(index)));
-        let own = if self.scene.props()[prop].is_unnamed { 0.0 } else { bounds.size().max_element() };
-        let is_small = others.is_empty() || whole.size().max_element() <= LARGEST_THING.max(LARGEST_LOAD * own);
-        is_small.then_some(()).ok_or_else(|| "it seems to be a part of something too large to move".into())
-    }
-
-    /// Refuses a motion that would tilt what is upright, or lift what stands well: that is no part of the prop.
-    fn check_load(&self, prop: usize, carried: &[usize], motion: DAffine3) -> Result<(), String> {
-        let props = self.scene.props();
-        let rise = |prop: Prop| (prop.turn() * DVec3::Y).y;
-        let is_tilted =
-            |&&index: &&usize| rise(props[index].prop) > UPRIGHT && rise(moved(props[index].prop, motion)) < TILTED;
-        let is_lift = motion.matrix3 == DAffine3::IDENTITY.matrix3 && motion.translation.y > LEAST_LIFT;
-        let lifted = is_lift.then(|| self.scene.standing_apart(prop, carried)).flatten();
-        let spoilt = carried.iter().find(is_tilted).copied().or(lifted);
-        spoilt.map_or(Ok(()), |index| Err(format!("it would take with it {}, which stands well", props[index].name)))
-    }
-
-    /// Refuses a motion that goes far beyond what the audit asked for. The fault was then not what it seemed.
-    fn check_reach(&self, prop: usize, remedy: Remedy, motion: DAffine3) -> Result<(), String> {
-        let bounds = self.scene.bounds(prop);
-        let shift = motion.transform_point3(bounds.centre()) - bounds.centre();
-        let is_near = match remedy {
-            Remedy::Move(by) if motion.matrix3 == DAffine3::IDENTITY.matrix3 => {
-                shift.distance(by) <= by.length() + FURTHER_MOVE
-            }
-            Remedy::Move(by) => shift.distance(by) <= bounds.diagonal() + FURTHER_MOVE,
-            _ => shift.length() <= bounds.diagonal() + FURTHER_MOVE,
-        };
-        is_near.then_some(()).ok_or_else(|| "there is no room for it nearby".into())
-    }
-
     /// Tries a motion, and any further moves that the audit then asks for, and takes them all back.
     fn trial(&mut self, prop: usize, carried: &[usize], remedy: Remedy, first: DAffine3) -> Result<Trial, String> {
         let (mut undos, mut motion, mut next) = (Vec::<Undo>::new(), DAffine3::IDENTITY, Some(first));
         let moving = [&[prop], carried].concat();
-        self.check_load(prop, carried, first)?;
+        check_load(self.scene, prop, carried, first)?;
         let cut_before = self.scene.cut_by(&moving);
         let (mut joints, obstacle) = (self.scene.joints(&moving), self.scene.obstacle(prop, remedy));
         joints.retain(|&[_, other]| Some(other) != obstacle && !self.faulty.contains(&other));
@@ -296,7 +246,7 @@ impl Mender<'_, '_> {
         let parted = joints.into_iter().find(|&[own, other]| !self.scene.touch(own, other));
         undos.into_iter().rev().for_each(|undo| self.scene.undo(undo));
         // The further moves may have added up to something that the first was not.
-        self.check_load(prop, carried, motion)?;
+        check_load(self.scene, prop, carried, motion)?;
         let errors = || faults.iter().filter(|fault| is_error(fault));
         // A slide into something else may leave only a warning, since what is in two things may be built there.
         let is_still_in = |Fault { finding, .. }: &Fault| {

@@ -49,3 +49,12 @@ pub(super) fn onto_faces(prop: &Prop, asset: &Measure, normal: DVec3, may_stand:
 fn middle(prop: &Prop, hull: &Hull) -> DVec3 {
     prop.transform().transform_point3(Bounds::of(hull.vertices.iter().copied()).centre())
 }
+
+/// A prop after a motion through the world.
+pub(super) fn moved(prop: Prop, motion: DAffine3) -> Prop {
+    let spot = motion.transform_point3(prop.spot);
+    if motion.matrix3 == DAffine3::IDENTITY.matrix3 {
+        return Prop { spot, ..prop };
+    }
+    Prop { spot, rotation: (DQuat::from_mat3(&motion.matrix3) * prop.turn()).normalize().as_quat(), ..prop }
+}

@@ -180,12 +180,12 @@ impl Habits {
         self.quantile(scene, index, &[], of, share).is_some_and(|usual| usual > 0.0)
     }
 
-    /// Whether another of its kind, which is no part of the same thing, has the very same value. No hand slips twice alike.
+    /// Whether another of its kind, which is no part of the same thing, has the very same value, other than zero.
     pub fn is_repeated(&self, scene: &FoundScene, index: usize, of: Trait) -> bool {
         let (all, own) = (&self.kinds[scene.props[index].kind][of as usize], self.own[index][of as usize]);
         let same = all.partition_point(|&it| it <= own + SAME_VALUE) - all.partition_point(|&it| it < own - SAME_VALUE);
         let is_same = |part: &&usize| (self.own[**part][of as usize] - own).abs() <= SAME_VALUE;
-        same > self.framed_parts.get(&index).map_or(1, |parts| parts.iter().filter(is_same).count())
+        own != 0.0 && same > self.framed_parts.get(&index).map_or(1, |parts| parts.iter().filter(is_same).count())
     }
 
     /// Whether the others of its kind are bedded in on purpose.

@@ -8,7 +8,7 @@ use super::{
     tree::Tree,
     words,
 };
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use std::collections::BTreeMap;
 use strew_geometry::{Bounds, PlanGrid, Rect, plan};
 use strew_model::{Scene, settings::Rest};
@@ -37,8 +37,16 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
         let sunk_by = if in_plan(own).size().max_element() < SMALL { STOREY / 2.0 } else { 0.0 };
         let is_lower =
             |other: Bounds| other.low.y < if area(other) > area(own) { own.high.y + sunk_by } else { own.low.y };
-        let is_under = |other: Bounds| in_plan(other).contains(centre) && is_lower(other);
-        !heightmaps.contains(centre) && !grid.at(centre).iter().any(|&other| is_under(objects[other as usize].bounds))
+        let is_under = |at: DVec2, other: Bounds| in_plan(other).contains(at) && is_lower(other);
+        let is_borne = |at: DVec2| grid.at(at).iter().any(|&other| is_under(at, objects[other as usize].bounds));
+        // Furniture that is pushed into an outer wall may have only its front over the floor.
+        let is_furniture = !is_flat(own) && own.size().max_element() < ROOMY;
+        let is_on_floor = |at: DVec2| {
+            let is_floor = |other: Bounds| is_under(at, other) && area(other) > 2.0 * area(own);
+            grid.at(at).iter().any(|&other| is_floor(objects[other as usize].bounds))
+        };
+        let is_partly_borne = || is_furniture && in_plan(own).corners().into_iter().any(is_on_floor);
+        !heightmaps.contains(centre) && !is_borne(centre) && !is_partly_borne()
     };
     let mut loads = vec![0; objects.len()];
     for object in objects.iter().filter(|object| !object.bounds.is_empty()) {

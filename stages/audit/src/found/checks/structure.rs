@@ -26,6 +26,7 @@ pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
 fn may_be_no_prop(subject: &Subject, flaw: &Flaw) -> bool {
     let Subject { scene, index, size, found, .. } = *subject;
     let is_beam = size.sides[2] > BEAM && scene.shapes[found.shape].fills_hull;
+    let is_on_soft_ground = || subject.seating.rest().is_some_and(|(link, _)| is_in_something_soft(subject, link));
     let is_structure = || {
         matches!(flaw.remedy, Remedy::Unsure(_))
             || is_beam
@@ -34,7 +35,7 @@ fn may_be_no_prop(subject: &Subject, flaw: &Flaw) -> bool {
             || is_interlocked(subject, flaw.check)
             // Nobody both tilts a thing and pushes it in by mistake.
             || (flaw.check != Check::Propped && subject.seating.askew > PLACED_TILT)
-            || (flaw.check == Check::Propped && subject.seating.rest().is_some_and(|it| is_in_something_soft(subject, it.0)))
+            || (flaw.check == Check::Propped && is_on_soft_ground())
     };
     scene.kind_hovers(index)
         || match flaw.check {
@@ -48,7 +49,12 @@ fn is_one_of_a_set(subject: &Subject, check: Check) -> bool {
     let Subject { scene, index, size, seating, found } = *subject;
     let is_overhead = seating.ground.is_some_and(|floor| size.bounds.low.y - floor.y > STOREY);
     // Two that are in each other have one depth between them.
-    let is_in_own_kind = |link: &Link| matches!((link.other, link.touch), (Other::Prop(other), Touch::Cuts { way_out, .. }) if scene.props[other].kind == found.kind && way_out.length() > size.visible_overlap());
+    let is_in_own_kind = |link: &Link| match (link.other, link.touch) {
+        (Other::Prop(other), Touch::Cuts { way_out, .. }) => {
+            scene.props[other].kind == found.kind && way_out.length() > size.visible_overlap()
+        }
+        _ => false,
+    };
     let of = match check {
         Check::Buried if size.sides[2] > KIT_PIECE => Trait::Sinking,
         Check::Overlap if size.sides[2] > KIT_PIECE && !seating.links.iter().any(is_in_own_kind) => Trait::Cut,
