@@ -322,3 +322,19 @@ fn a_desk_whose_middle_is_beyond_the_floor_is_still_a_prop() {
         Project::with(&Vec::from_iter(room.into_iter().chain([thing("Desk", [1.7, 0.8, 0.9], [0.0, 0.0, -3.1])])), &[]);
     assert_eq!(project.audit(&[]).json()["props"], 2);
 }
+
+#[test]
+fn a_scene_of_small_tiles_is_told_how_to_name_its_ground() {
+    let tile = |at: u32| thing(&format!("Corridor{at}"), [1.0; 3], [1.1 * f64::from(at), 0.0, 0.0]);
+    let project =
+        Project::with(&Vec::from_iter((0..12).map(tile).chain([thing("Tin", [0.2; 3], [0.0, 1.0, 0.0])])), &[]);
+    project.audit(&[]).exits(2).says("name the ground with `--on NAME`");
+    project.audit(&["--on", "Corridor*"]).clean();
+}
+
+#[test]
+fn a_downlight_is_not_raised_out_of_sight_into_its_slab() {
+    let slab = [thing("Cube.001", [2.0, 0.3, 2.0], [0.0, 2.4, 0.0]), thing("Cube.002", [0.4, 2.41, 0.4], [0.0; 3])];
+    let light = Node::of("Cylinder", Mesh::cylinder(0.08, 0.15, 12)).at([0.7, 2.36, 0.0], 0.0);
+    assert_eq!(changed(&on_flat(slab.into_iter().chain([light])).reseat(&[])), [""; 0]);
+}

@@ -220,6 +220,7 @@ impl Mender<'_, '_> {
         let (mut undos, mut motion, mut next) = (Vec::<Undo>::new(), DAffine3::IDENTITY, Some(first));
         let moving = [&[prop], carried].concat();
         check_load(self.scene, prop, carried, first)?;
+        let was_hidden = self.scene.is_hidden(prop);
         let cut_before = self.scene.cut_by(&moving);
         let (mut joints, obstacle) = (self.scene.joints(&moving), self.scene.obstacle(prop, remedy));
         joints.retain(|&[_, other]| Some(other) != obstacle && !self.faulty.contains(&other));
@@ -243,6 +244,7 @@ impl Mender<'_, '_> {
         let affected = BTreeSet::from_iter(undos.iter().flat_map(Undo::affected).chain([prop]));
         let faults = self.scene.faults_of(&Vec::from_iter(affected.iter().copied()));
         let newly_cut = self.scene.cut_by(&moving).difference(&cut_before).next().copied();
+        let is_newly_hidden = self.scene.is_hidden(prop) && !was_hidden;
         let parted = joints.into_iter().find(|&[own, other]| !self.scene.touch(own, other));
         undos.into_iter().rev().for_each(|undo| self.scene.undo(undo));
         // The further moves may have added up to something that the first was not.
@@ -254,8 +256,15 @@ impl Mender<'_, '_> {
                 && finding.check == Check::Overlap
                 && finding.value > finding.limit
         };
+        // A lamp that is raised into its ceiling, or a frame that is slid out of its wall, was where it belonged.
+        let is_slid = matches!(remedy, Remedy::Move(by) if by.y == 0.0) && self.scene.props()[prop].is_unnamed;
+        let is_unseated = |Fault { finding, .. }: &Fault| {
+            (is_newly_hidden && finding.check == Check::Overlap) || (is_slid && finding.check == Check::Unbalanced)
+        };
         let mut own_faults = faults.iter().filter(|fault| fault.prop == prop);
-        if let Some(Fault { finding, .. }) = own_faults.find(|fault| is_error(fault) || is_still_in(fault)) {
+        if let Some(Fault { finding, .. }) =
+            own_faults.find(|fault| is_error(fault) || is_still_in(fault) || is_unseated(fault))
+        {
             return Err(format!("once it is moved, it {}", finding.message));
         }
         // A copy was one before, though a graver fault may have been reported.

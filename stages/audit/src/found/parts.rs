@@ -161,6 +161,11 @@ impl FoundScene<'_> {
         self.pairs_with_others(props).filter(is_fixed).map(|[_, other]| other).collect()
     }
 
+    /// Whether a prop is wholly inside another.
+    pub fn is_hidden(&self, index: usize) -> bool {
+        self.seatings[index].links.iter().any(|link| matches!(link.touch, Touch::Hidden))
+    }
+
     /// The props of the same shape in the same place.
     pub fn copies_of(&self, index: usize) -> impl Iterator<Item = usize> {
         self.seatings[index].links.iter().filter_map(|link| match (link.other, link.touch) {

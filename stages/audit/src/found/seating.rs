@@ -152,6 +152,8 @@ pub(super) fn with_footing<T>(body: &Body, query: impl FnOnce(PosedMesh) -> T) -
 fn links(scene: &FoundScene, index: usize, body: &Body, near: &[usize]) -> Vec<Link> {
     let (found, size) = (&scene.props[index], &scene.sizes[index]);
     let reach = size.visible_gap().max(scene.threshold(Check::Floating).unwrap_or(0.0));
+    // A trunk is meant to go through its ground, so the edge of a floor is a wall to it at any depth.
+    let shallow = if body.is_planted() { 0.0 } else { size.visible_sinking() };
     let mut links = Vec::new();
     with_footing(body, |own| {
         let mut crossed = Vec::new();
@@ -174,7 +176,7 @@ fn links(scene: &FoundScene, index: usize, body: &Body, near: &[usize]) -> Vec<L
             if found.is_natural && !body.is_planted() {
                 let up = meeting.way_up(DVec3::ZERO).filter(|_| other == Other::Level);
                 links.extend(up.map(|up| meeting.rest_after(up)).or_else(|| bedded(&whole, body, reach)));
-            } else if let Some(ways) = meeting.ways_out(reach, size.visible_sinking()) {
+            } else if let Some(ways) = meeting.ways_out(reach, shallow) {
                 crossed.push((meeting, ways));
             } else if body.is_planted() {
                 links.extend(meeting.rest_within(DVec3::ZERO, reach).or_else(|| bedded(&whole, body, 0.0)));

@@ -55,11 +55,16 @@ pub(super) fn idle_corrections(tree: &Tree, choice: &Choice, level: &[String]) -
     props.chain(level.iter().map(|text| ("level", text))).filter_map(idle).collect()
 }
 
-pub(super) fn check_ground(surfaces: &[Surface], on: &[Pick]) -> Result<(), Diagnostic> {
+pub(super) fn check_ground(surfaces: &[Surface], on: &[Pick], is_guessed: bool) -> Result<(), Diagnostic> {
     if surfaces.is_empty() {
+        let help = if is_guessed {
+            "name the ground with `--on NAME`, or under `level` in the `[nodes]` of a `--settings` file"
+        } else {
+            "narrow the globs, or export the props together with their level"
+        };
         return Err(Code::NoGround
             .error("there is no ground: every mesh is a prop, is ignored or has no area")
-            .help("narrow the globs, or export the props together with their level"));
+            .help(help));
     }
     let Some(pick) = on.iter().find(|pick| !pick.among(surfaces).contains(&true)) else { return Ok(()) };
     let help = match pick {

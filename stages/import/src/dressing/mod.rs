@@ -146,6 +146,6 @@ fn split(
     let assembled = assemble(&models, &files.unturned_heightmaps(), &choice.ignore);
     warnings
         .extend(assembled.idle_ignores.iter().filter_map(|&idle| messages::idle_ignore(&tree, &choice.ignore[idle])));
-    messages::check_ground(&assembled.terrain.surfaces, &choice.on)?;
+    messages::check_ground(&assembled.terrain.surfaces, &choice.on, level.is_some())?;
     Ok(Dressing { level: assembled.terrain, props, kinds, decisions, warnings, shapes, tree, stated })
 }
