@@ -8,6 +8,7 @@ use super::{
 use crate::{
     checks::{centimetres, length_badness},
     found::{habit::Trait, meeting::Other},
+    tolerance::BEARING,
 };
 use glam::DVec3;
 use strew_model::{Check, name_words, settings::Rest};
@@ -67,6 +68,12 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         let is_set_on = scene.sizes[other].is_surface_for(size) || scene.is_shelved_in(index, other) || is_ledge;
         let is_bar = scene.sizes[other].bounds.in_plan().size().min_element() < NARROWEST_SURFACE * height;
         if !is_set_on || is_bar || depth > PART_DEPTH * height || is_natural || scene.props[other].is_natural {
+            return None;
+        }
+        // A downlight is let into the underside of its slab, and has not sunk through that.
+        let theirs = scene.sizes[other].bounds;
+        let is_in_underside = (size.bounds.low.y + depth - theirs.low.y).abs() < BEARING;
+        if is_in_underside && size.bounds.high.y < theirs.high.y {
             return None;
         }
         if depth > limit && scene.threshold(Check::Buried).is_none() && scene.has_parts_let_in(other, index) {
