@@ -68,6 +68,8 @@ mod runs;
 mod scene_audit;
 mod scene_built_in;
 mod scene_doubts;
+mod scene_guessing;
+mod scene_hanging;
 mod scene_harm;
 mod scene_judging;
 mod scene_parts;

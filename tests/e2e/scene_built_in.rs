@@ -1,14 +1,10 @@
 //! What only touches, passes through or is let into another thing has not sunk into it, and `reseat` leaves it.
 
-use crate::support::dressed::{bottom, changed, in_world, on_flat};
+use crate::support::dressed::{assert_left_alone, bottom, changed, in_world, on_flat, thing};
 use crate::support::scenes::block;
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
 use serde_json::json;
 use strew_fixtures::GlbFile;
-
-fn thing(name: &str, size: [f64; 3], at: [f64; 3]) -> Node {
-    block(name, size, [0.0; 3]).at(at, 0.0)
-}
 
 fn tilted(node: Node, degrees: f64, at: [f64; 3]) -> Node {
     node.posed(DVec3::ONE, DQuat::from_rotation_z(degrees.to_radians()), at)
@@ -18,11 +14,6 @@ fn tilted(node: Node, degrees: f64, at: [f64; 3]) -> Node {
 fn open_shade(height: f64) -> Mesh {
     let side = Mesh::cuboid([0.3, height, 0.002]).moved([0.0, 0.0, 0.15]);
     (0..4).map(|turn| side.clone().turned(DVec3::Y, 90.0 * f64::from(turn))).collect()
-}
-
-#[track_caller]
-fn assert_left_alone(project: &Project) {
-    assert_eq!(changed(&project.reseat(&[]).exits(0)), [""; 0]);
 }
 
 #[test]

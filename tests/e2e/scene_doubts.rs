@@ -1,12 +1,8 @@
 //! What was probably modelled so is only a warning and stays, but the plain fault that is nearest to it is an error.
 
-use crate::support::dressed::{bottom, changed, in_world, on_flat};
+use crate::support::dressed::{assert_left_alone, bottom, changed, in_world, on_flat, thing};
 use crate::support::scenes::{block, flat, ground, incline};
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
-
-fn thing(name: &str, size: [f64; 3], at: [f64; 3]) -> Node {
-    block(name, size, [0.0; 3]).at(at, 0.0)
-}
 
 fn tilted(node: Node, degrees: f64, at: [f64; 3]) -> Node {
     node.posed(DVec3::ONE, DQuat::from_rotation_z(degrees.to_radians()), at)
@@ -15,12 +11,6 @@ fn tilted(node: Node, degrees: f64, at: [f64; 3]) -> Node {
 /// A wall whose face is at z = -3.
 fn wall() -> Node {
     block("Wall", [12.0, 3.0, 0.4], [0.0, 0.0, -3.2])
-}
-
-#[track_caller]
-fn assert_left_alone(project: &Project) {
-    project.audit(&[]).exits(0);
-    assert_eq!(changed(&project.reseat(&[]).exits(0)), [""; 0]);
 }
 
 #[track_caller]
@@ -43,10 +33,10 @@ fn roof_tiles_that_could_not_stand_alone_are_not_lowered_on_to_the_wall() {
 }
 
 #[test]
-fn a_bulb_on_a_cord_needs_no_ceiling() {
-    let bulb = || thing("Bulb", [0.1, 0.15, 0.1], [0.0, 2.2, 0.0]);
+fn a_globe_on_a_cord_needs_no_ceiling() {
+    let bulb = || thing("Globe", [0.1, 0.15, 0.1], [0.0, 2.2, 0.0]);
     assert_left_alone(&on_flat([bulb(), thing("Flex", [0.01, 0.6, 0.01], [0.0, 2.34, 0.0])]));
-    assert_eq!(on_flat([bulb()]).audit(&[]).exits(1).faults(), ["Bulb floating"]);
+    assert_eq!(on_flat([bulb()]).audit(&[]).exits(1).faults(), ["Globe floating"]);
 }
 
 #[test]
@@ -124,9 +114,9 @@ fn a_cap_stays_on_its_stem_in_any_of_several_languages() {
 
 #[test]
 fn a_kind_that_mostly_hovers_is_lowered_only_once_it_is_named() {
-    let project = on_flat((0..4).map(|at| thing(&format!("Coin.{at}"), [0.3; 3], [f64::from(at), 0.4, 0.0])));
+    let project = on_flat((0..4).map(|at| thing(&format!("Orb.{at}"), [0.3; 3], [f64::from(at), 0.4, 0.0])));
     assert!(changed(&project.reseat(&[]).exits(1).says("as pickups are meant to")).is_empty());
-    assert_eq!(changed(&project.reseat(&["--placed", "Coin*"]).clean()).len(), 4);
+    assert_eq!(changed(&project.reseat(&["--placed", "Orb*"]).clean()).len(), 4);
 }
 
 #[test]

@@ -1,19 +1,9 @@
 //! `strew audit` judges a scene as its author meant it, and `strew reseat` does it no harm.
 
-use crate::support::dressed::{bottom, changed, in_world, on_flat, top};
+use crate::support::dressed::{bottom, changed, in_world, on_flat, thing, top, wall};
 use crate::support::scenes::{block, flat, ground, incline};
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, Run, assert_near};
 use std::f64::consts::FRAC_PI_2;
-
-/// A box whose pivot is under its middle, at `at`.
-fn thing(name: &str, size: [f64; 3], at: [f64; 3]) -> Node {
-    block(name, size, [0.0; 3]).at(at, 0.0)
-}
-
-/// A wall whose face is at z = -3.
-fn wall() -> Node {
-    block("Wall", [12.0, 3.0, 0.2], [0.0, 0.0, -3.1])
-}
 
 /// Its top is 75 cm up.
 fn table(name: &str, at: [f64; 3]) -> Node {

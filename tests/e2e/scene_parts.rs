@@ -1,6 +1,6 @@
 //! Furniture that is made of loose nodes, or holds other props, is judged and mended as one thing.
 
-use crate::support::dressed::{bottom, changed, in_world, on_flat};
+use crate::support::dressed::{bottom, changed, in_world, on_flat, wall};
 use crate::support::scenes::block;
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
 use glam::DAffine3;
@@ -39,11 +39,6 @@ fn tipped(parts: &[Part], degrees: f64, floor: f64) -> Vec<Node> {
     let turn = DAffine3::from_rotation_z(degrees.to_radians());
     let lowest = moved(parts, turn).iter().map(|node| bottom(&node.baked())).fold(f64::MAX, f64::min);
     moved(parts, DAffine3::from_translation(DVec3::Y * (floor - lowest)) * turn)
-}
-
-/// A wall whose face is at z = -3.
-fn wall() -> Node {
-    block("Wall", [12.0, 3.0, 0.2], [0.0, 0.0, -3.1])
 }
 
 /// It is 50 cm wide and 30 deep, and its middle shelf is 92 cm up.

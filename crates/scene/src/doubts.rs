@@ -59,8 +59,8 @@ impl Loaded<'_> {
             values.sort_by(f64::total_cmp);
             values
         };
+        let band = SAME_FLOOR * sorted(boxes.iter().map(|it| it.size().max_element()).collect())[boxes.len() / 2];
         let most_on_one_floor = |axis: usize| {
-            let band = SAME_FLOOR * sorted(boxes.iter().map(|it| it.size().max_element()).collect())[boxes.len() / 2];
             let lows = sorted(boxes.iter().map(|it| it.low[axis]).collect());
             let in_band = |(first, low): (usize, &f64)| lows[first..].partition_point(|&it| it <= low + band);
             lows.iter().enumerate().map(in_band).max().unwrap_or(0)

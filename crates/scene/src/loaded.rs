@@ -49,12 +49,12 @@ impl<'a> Loaded<'a> {
     /// Measures every prop. They keep the order of the dressing's.
     pub fn measure(&self) -> FoundScene<'_> {
         let props = self.dressing.props.iter().zip(0..).map(|(found, id)| scene_prop(found, id)).collect();
-        let Setup { choice, headroom, checks, .. } = self.setup;
+        let Setup { choice, headroom, checks, level_nodes, .. } = self.setup;
         FoundScene::new(
             &self.dressing.level,
             &self.shapes,
             props,
-            Demands { on: &choice.on, headroom: *headroom, checks },
+            Demands { on: &choice.on, headroom: *headroom, checks, are_props_named: level_nodes.is_none() },
         )
     }
 

@@ -2,23 +2,19 @@
 
 use crate::{
     loaded::Loaded,
-    restraint::{UPRIGHT, check_load, check_reach, check_size},
+    restraint::{Outcome, check_load, check_reach, check_size, is_error},
     turns::{self, moved},
 };
 use glam::{DAffine3, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
 use strew_audit::found::{Fault, FoundScene, Remedy, Undo};
 use strew_import::measure;
-use strew_model::{Check, Measure, Severity, settings::Rest};
+use strew_model::{Check, Measure, settings::Rest};
 
 /// A prop may have this many faults that each show only once the last is mended, as one that floats and is in a wall.
 const MOST_STEPS: usize = 3;
 /// One mend can make room for another, so the errors are gone through up to this many times.
 const MOST_PASSES: usize = 4;
-/// A prop that rises by less than this many metres stays on the same thing, however it was balanced there.
-const SLIGHT_RISE: f64 = 0.5;
-/// In metres. A lower thing that would tip when upright may be a blanket or a letter that lay as it should.
-const TALL: f64 = 1.5;
 
 #[derive(Default)]
 pub(super) struct Mends {
@@ -53,10 +49,6 @@ struct Trial {
     is_whole_mend: bool,
 }
 
-fn is_error(fault: &Fault) -> bool {
-    fault.finding.severity == Severity::Error
-}
-
 /// Leaves `scene` mended. The props in `left_alone` are not moved, each for its reason.
 pub(super) fn mend<'a>(
     loaded: &'a Loaded<'a>,
@@ -84,11 +76,7 @@ pub(super) fn mend<'a>(
         }
         waiting.sort_by(|&a, &b| mender.scene.bounds(a).low.y.total_cmp(&mender.scene.bounds(b).low.y));
         // What is deepest in a wall comes out first, and brings with it whatever was pushed in with it.
-        let depth_aside = |fault: &&Fault| match fault.remedy {
-            Remedy::Move(by) if by.y == 0.0 => Some((fault.prop, by.length())),
-            _ => None,
-        };
-        let depths = BTreeMap::from_iter(errors.iter().filter_map(depth_aside));
+        let depths = BTreeMap::from_iter(errors.iter().filter_map(|it| Some((it.prop, it.remedy.slide()?.length()))));
         waiting.sort_by(|a, b| depths.get(b).unwrap_or(&0.0).total_cmp(depths.get(a).unwrap_or(&0.0)));
         let mut has_mended = false;
         for prop in waiting {
@@ -154,13 +142,13 @@ impl Mender<'_, '_> {
         let remedy = errors[0].remedy;
         let loads = self.scene.loads(prop, remedy);
         check_size(self.scene, prop, &loads[0])?;
-        let motions = match remedy {
-            Remedy::Move(by) if by.y == 0.0 => {
+        let motions = match remedy.slide() {
+            Some(by) => {
                 let ways = self.scene.ways_out(&[&loads[0][..], &[prop]].concat(), by);
                 let motions = ways.into_iter().map(|by| self.first_motions(prop, Remedy::Move(by)));
                 motions.collect::<Result<Vec<_>, _>>()?.concat()
             }
-            other => self.first_motions(prop, other)?,
+            None => self.first_motions(prop, remedy)?,
         };
         let (mut best, mut refusal) = (None::<Trial>, None);
         for (motion, load) in motions.into_iter().flat_map(|motion| loads.iter().map(move |load| (motion, load))) {
@@ -249,53 +237,9 @@ impl Mender<'_, '_> {
         undos.into_iter().rev().for_each(|undo| self.scene.undo(undo));
         // The further moves may have added up to something that the first was not.
         check_load(self.scene, prop, carried, motion)?;
+        let outcome = Outcome { prop, carried, remedy, motion, faults: &faults, is_newly_hidden, newly_cut, parted };
+        outcome.check(self.scene, &self.faulty)?;
         let errors = || faults.iter().filter(|fault| is_error(fault));
-        // A slide into something else may leave only a warning, since what is in two things may be built there.
-        let is_still_in = |Fault { finding, .. }: &Fault| {
-            matches!(remedy, Remedy::Move(by) if by.y == 0.0)
-                && finding.check == Check::Overlap
-                && finding.value > finding.limit
-        };
-        // A lamp that is raised into its ceiling, or a frame that is slid out of its wall, was where it belonged.
-        let is_slid = matches!(remedy, Remedy::Move(by) if by.y == 0.0) && self.scene.props()[prop].is_unnamed;
-        let is_unseated = |Fault { finding, .. }: &Fault| {
-            (is_newly_hidden && finding.check == Check::Overlap) || (is_slid && finding.check == Check::Unbalanced)
-        };
-        let mut own_faults = faults.iter().filter(|fault| fault.prop == prop);
-        if let Some(Fault { finding, .. }) =
-            own_faults.find(|fault| is_error(fault) || is_still_in(fault) || is_unseated(fault))
-        {
-            return Err(format!("once it is moved, it {}", finding.message));
-        }
-        // A copy was one before, though a graver fault may have been reported.
-        let is_new =
-            |fault: &&Fault| !self.faulty.contains(&fault.prop) && self.scene.copies_of(fault.prop).next().is_none();
-        let is_left_in_the_air = |fault: &&Fault| {
-            fault.finding.check == Check::Floating && carried.contains(&fault.prop) && motion.translation.y > 0.0
-        };
-        if let Some(Fault { finding, .. }) = errors().find(|fault| is_new(fault) || is_left_in_the_air(fault)) {
-            return Err(format!("once it is moved, {} {}", finding.id, finding.message));
-        }
-        // A turn or a long rise that leaves it with its weight over nothing was the wrong mend.
-        let would_tip = |fault: &&Fault| fault.prop == prop && fault.finding.check == Check::Unbalanced;
-        let is_slight = motion.matrix3 == DAffine3::IDENTITY.matrix3 && motion.translation.y <= SLIGHT_RISE;
-        // A lamp with a long arm is no better balanced for being upright, but that is how it was modelled.
-        let found = &self.scene.props()[prop];
-        let is_righted = found.rest != Rest::Fallen
-            && self.scene.bounds(prop).size().y > TALL
-            && (moved(found.prop, motion).turn() * DVec3::Y).y > UPRIGHT
-            && motion.matrix3 != DAffine3::IDENTITY.matrix3;
-        if let Some(Fault { finding, .. }) = faults.iter().find(would_tip).filter(|_| !is_slight && !is_righted) {
-            return Err(format!("once it is moved, it {}", finding.message));
-        }
-        if let Some(pair) = newly_cut {
-            let [one, other] = pair.map(|index| &self.scene.props()[index].name);
-            return Err(format!("once it is moved, {one} cuts into {other}"));
-        }
-        if let Some(pair) = parted {
-            let [one, other] = pair.map(|index| &self.scene.props()[index].name);
-            return Err(format!("it would part {one} from {other}, which it is joined to"));
-        }
         let immovable =
             carried.iter().chain([&prop]).find_map(|&index| self.loaded.dressing.why_immovable(index, motion));
         immovable.map_or(Ok(()), |reason| Err(reason.to_owned()))?;

@@ -2,8 +2,9 @@
 
 use crate::turns::moved;
 use glam::{DAffine3, DVec3};
-use strew_audit::found::{FoundScene, Remedy};
-use strew_model::Prop;
+use std::collections::BTreeSet;
+use strew_audit::found::{Fault, FoundScene, Remedy};
+use strew_model::{Check, Prop, Severity, settings::Rest};
 
 /// A prop moves no more than twice as far as its finding says, and this many metres.
 const FURTHER_MOVE: f64 = 0.5;
@@ -14,8 +15,16 @@ const LARGEST_LOAD: f64 = 4.0;
 /// A lift of under this many metres does not show.
 const LEAST_LIFT: f64 = 0.005;
 /// The cosines of 1 degree and of 5.
-pub(super) const UPRIGHT: f64 = 0.999_85;
+const UPRIGHT: f64 = 0.999_85;
 const TILTED: f64 = 0.996;
+/// A prop that rises by less than this many metres stays on the same thing, however it was balanced there.
+const SLIGHT_RISE: f64 = 0.5;
+/// In metres. A lower thing that would tip when upright may be a blanket or a letter that lay as it should.
+const TALL: f64 = 1.5;
+
+pub(super) fn is_error(fault: &Fault) -> bool {
+    fault.finding.severity == Severity::Error
+}
 
 /// Refuses a prop that belongs with others which are too large to be one thing. Nor may it be moved without them.
 pub(super) fn check_size(scene: &FoundScene, prop: usize, others: &[usize]) -> Result<(), String> {
@@ -50,4 +59,73 @@ pub(super) fn check_reach(scene: &FoundScene, prop: usize, remedy: Remedy, motio
         _ => shift.length() <= bounds.diagonal() + FURTHER_MOVE,
     };
     is_near.then_some(()).ok_or_else(|| "there is no room for it nearby".into())
+}
+
+/// What the audit found once a mend had been tried.
+pub(super) struct Outcome<'a> {
+    pub prop: usize,
+    pub carried: &'a [usize],
+    pub remedy: Remedy,
+    pub motion: DAffine3,
+    /// Those of every prop that it affected.
+    pub faults: &'a [Fault],
+    pub is_newly_hidden: bool,
+    /// Two props that it put into each other, and two that it took apart at a joint.
+    pub newly_cut: Option<[usize; 2]>,
+    pub parted: Option<[usize; 2]>,
+}
+
+impl Outcome<'_> {
+    /// Refuses a mend that fails or that spoils something. `scene` and `faulty` are as they were before it.
+    pub fn check(&self, scene: &FoundScene, faulty: &BTreeSet<usize>) -> Result<(), String> {
+        let names = |pair: [usize; 2]| pair.map(|index| &scene.props()[index].name);
+        let own = |is_wanted: &dyn Fn(&Fault) -> bool| {
+            let fault = self.faults.iter().find(|fault| fault.prop == self.prop && is_wanted(fault))?;
+            Some(format!("once it is moved, it {}", fault.finding.message))
+        };
+        let others = || {
+            let Fault { finding, .. } = self.faults.iter().find(|fault| self.is_spoilt(scene, faulty, fault))?;
+            Some(format!("once it is moved, {} {}", finding.id, finding.message))
+        };
+        let cut = |[one, other]: [&String; 2]| format!("once it is moved, {one} cuts into {other}");
+        let parted = |[one, other]: [&String; 2]| format!("it would part {one} from {other}, which it is joined to");
+        let refusal = own(&|fault| self.is_unmended(scene, fault))
+            .or_else(others)
+            .or_else(|| own(&|fault| fault.finding.check == Check::Unbalanced && self.must_balance(scene)))
+            .or_else(|| self.newly_cut.map(names).map(cut))
+            .or_else(|| self.parted.map(names).map(parted));
+        refusal.map_or(Ok(()), Err)
+    }
+
+    /// Whether a finding on the prop itself shows that the mend has failed, though it may be only a warning.
+    fn is_unmended(&self, scene: &FoundScene, fault: &Fault) -> bool {
+        let (finding, is_slid) = (&fault.finding, self.remedy.slide().is_some());
+        is_error(fault)
+            || match finding.check {
+                // It has gone from one thing into another, or out of sight as a lamp does that is raised into its ceiling.
+                Check::Overlap => (is_slid && finding.value > finding.limit) || self.is_newly_hidden,
+                // A frame that is slid out of its wall was where it belonged.
+                Check::Unbalanced => is_slid && scene.props()[self.prop].is_unnamed,
+                _ => false,
+            }
+    }
+
+    /// Whether the mend has given a prop an error, or has lifted its load into the air.
+    fn is_spoilt(&self, scene: &FoundScene, faulty: &BTreeSet<usize>, fault: &Fault) -> bool {
+        // A copy was one before, though a graver fault may have been reported.
+        let is_new = !faulty.contains(&fault.prop) && scene.copies_of(fault.prop).next().is_none();
+        let is_lifted = self.carried.contains(&fault.prop) && self.motion.translation.y > 0.0;
+        is_error(fault) && (is_new || (is_lifted && fault.finding.check == Check::Floating))
+    }
+
+    /// A turn or a long rise that leaves a prop with its weight over nothing was the wrong mend.
+    fn must_balance(&self, scene: &FoundScene) -> bool {
+        if self.motion.matrix3 == DAffine3::IDENTITY.matrix3 {
+            return self.motion.translation.y > SLIGHT_RISE;
+        }
+        // A lamp with a long arm is no better balanced for being upright, but that is how it was modelled.
+        let found = &scene.props()[self.prop];
+        let is_upright = (moved(found.prop, self.motion).turn() * DVec3::Y).y > UPRIGHT;
+        !(found.rest != Rest::Fallen && scene.bounds(self.prop).size().y > TALL && is_upright)
+    }
 }

@@ -5,9 +5,19 @@ use super::{
     scenes::{block, flat},
 };
 
+/// A box with its pivot under its middle.
+pub fn thing(name: &str, size: [f64; 3], at: [f64; 3]) -> Node {
+    block(name, size, [0.0; 3]).at(at, 0.0)
+}
+
+/// A wall whose face is at z = -3.
+pub fn wall() -> Node {
+    block("Wall", [12.0, 3.0, 0.2], [0.0, 0.0, -3.1])
+}
+
 /// A 20 by 12 cm box, 5 cm thick, with its pivot under its middle.
 pub fn carton(name: &str, at: [f64; 3]) -> Node {
-    block(name, [0.2, 0.05, 0.12], [0.0; 3]).at(at, 0.0)
+    thing(name, [0.2, 0.05, 0.12], at)
 }
 
 /// A carton turned about its length, with its lowest edge at `at`.
@@ -31,6 +41,13 @@ pub fn on_flat(props: impl IntoIterator<Item = Node>) -> Project {
 /// The props that a reseat moved.
 pub fn changed(run: &Run) -> Vec<String> {
     run.json()["changes"].as_array().unwrap().iter().map(|change| change["id"].as_str().unwrap().into()).collect()
+}
+
+/// Asserts that the scene has no error, and that a reseat moves nothing.
+#[track_caller]
+pub fn assert_left_alone(project: &Project) {
+    project.audit(&[]).exits(0);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), [""; 0]);
 }
 
 pub fn bottom(mesh: &Mesh) -> f64 {

@@ -265,8 +265,8 @@ fn parts_of_one_kind(scene: &FoundScene, is_through_frames: bool) -> BTreeMap<us
         let is_stacked_on = |other: usize| scene.sizes[other].bounds.centre().y < scene.sizes[index].bounds.low.y;
         for link in &scene.seatings[index].links {
             // The uprights of a bookcase are joined by its shelves.
-            if let (Other::Prop(other), Touch::Cuts { .. } | Touch::Beside { is_joined: true }) =
-                (link.other, link.touch)
+            if let Other::Prop(other) = link.other
+                && link.is_crossing()
                 && is_through_frames
                 && found.is_unnamed
                 && scene.props[other].is_unnamed

@@ -100,9 +100,7 @@ impl FoundScene<'_> {
     /// The pairs of one of `props` and another prop of about its size whose triangles it crosses, as at a joint.
     pub fn joints(&self, props: &[usize]) -> BTreeSet<[usize; 2]> {
         let is_joint = |&[own, other]: &[usize; 2]| {
-            let is_crossing =
-                |link: &Link| matches!(link.touch, Touch::Cuts { .. } | Touch::Beside { is_joined: true });
-            self.seatings[own].links.iter().any(|link| link.other == Other::Prop(other) && is_crossing(link))
+            self.seatings[own].links.iter().any(|link| link.other == Other::Prop(other) && link.is_crossing())
                 && self.may_be_parts(own, other)
                 && !self.sizes[other].is_far_larger_than(&self.sizes[own])
         };

@@ -63,6 +63,11 @@ impl Link {
     pub fn gap(&self) -> Option<f64> {
         if let Touch::Rests { gap } = self.touch { Some(gap) } else { None }
     }
+
+    /// Whether their triangles cross anywhere but underneath, as at a joint.
+    pub fn is_crossing(&self) -> bool {
+        matches!(self.touch, Touch::Cuts { .. } | Touch::Beside { is_joined: true })
+    }
 }
 
 /// A prop's mesh, and one thing that it may touch.

@@ -73,6 +73,8 @@ pub struct Demands<'a> {
     pub on: &'a [Pick],
     pub headroom: Option<f64>,
     pub checks: &'a Audit,
+    /// Whether the user has named every prop, so that none may be a part of the building instead.
+    pub are_props_named: bool,
 }
 
 /// A scene with every prop measured.
@@ -225,7 +227,12 @@ impl<'a> FoundScene<'a> {
 
     /// The other props that are over, under or beside one.
     fn in_column(&self, index: usize) -> Vec<usize> {
-        let own = self.reach_in_plan(index);
+        self.within(index, 0.0)
+    }
+
+    /// The same, and those up to `reach` further off in plan.
+    fn within(&self, index: usize, reach: f64) -> Vec<usize> {
+        let own = self.reach_in_plan(index).grown(reach);
         let mut near = self.grid.near(own);
         near.retain(|other| !self.strays.contains(other));
         near.extend(&self.strays);

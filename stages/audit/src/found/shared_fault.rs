@@ -37,10 +37,7 @@ impl FoundScene<'_> {
             let is_deep = |link: &Link| match link.touch {
                 Touch::Rests { gap } => -gap > size.visible_sinking(),
                 // A stem may go right through the floor that its leaves are only a little way into.
-                Touch::Cuts { .. } | Touch::Beside { is_joined: true } => {
-                    link.other == Other::Level && size.bounds.low.y <= top && !stands
-                }
-                _ => false,
+                _ => link.is_crossing() && link.other == Other::Level && size.bounds.low.y <= top && !stands,
             };
             self.touch(own, other)
                 && self.seatings[other].links.iter().any(|it| beds.contains(&it.other) && is_deep(it))

@@ -27,7 +27,7 @@ pub(super) struct TreeNode {
     /// What its own name makes it.
     pub matched: Option<Rest>,
     pub is_named_as_level: bool,
-    /// Whether a settings file names it. That says how it rests, and does not take it apart.
+    /// Whether a settings file names it or a node above it. That says how it rests, and does not take it apart.
     pub is_listed: bool,
     /// Whether it or anything beneath it is `matched` or named as level.
     pub holds_match: bool,
@@ -154,7 +154,7 @@ impl Tree {
             bounds: Bounds::EMPTY,
             matched: role.flatten(),
             is_named_as_level: role == Some(None),
-            is_listed: globs.is_guessing && role.is_some(),
+            is_listed: (globs.is_guessing && role.is_some()) || above.is_some_and(|above| above.is_listed),
             holds_match: role.is_some(),
             holds_skin: joined.stated.get(&number).is_some_and(|stated| stated.is_skinned),
             is_ignored,

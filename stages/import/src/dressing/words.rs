@@ -1,6 +1,6 @@
 //! What the words in a node's name say of it.
 
-use super::{translations::in_english, tree::Tree};
+use super::{objects::STOREY, translations::in_english, tree::Tree};
 use strew_model::{name_words, settings::Rest, split_prop_name};
 
 /// What editors call a new object, and words that only say that it is one.
@@ -22,9 +22,11 @@ const STRUCTURE: &str =
 const BUILDING: &str = "house building bld apartment shop cottage hut inn church castle ruin bridge";
 const PLANT: &str = "tree pine oak palm birch fir spruce bush shrub hedge flower mushroom grass fern cactus stump crop \
     weed reed cattail wheat corn vine foliage vegetation";
-const HUNG: &str = "mirror poster curtain chandelier sconce banner";
+const HUNG: &str = "mirror poster curtain chandelier sconce banner bulb lightbulb";
 /// These hover where a player can collect them.
 const PICKUP: &str = "pickup powerup collectible collectable heart";
+/// So do these, if they stand on edge.
+const TOKEN: &str = "coin";
 const WEB: &str = "web cobweb spiderweb";
 /// These are let into a wall or hang from a ceiling, if the name begins with one.
 const FIXTURE: &str = "door doorway window fireplace ceiling hanging pendant";
@@ -33,12 +35,16 @@ const POST: &str = "post lamppost lightpost signpost pole";
 /// Logs lie among rocks, and as deep in them.
 const ROCK: &str = "rock rockface stone boulder pebble cliff crag rubble scree gravel mountain log";
 const LITTER: &str = "litter debris branch twig leaf leaves bone";
+/// These are litter on the ground, and the crown of a tree if they are taller than a storey.
+const FOLIAGE: &str = "branches leaf leaves";
 /// A stone wall is no stone, nor is a tree house a tree.
 const MADE: &str = "pot vase box bench table chair wall house fence bridge bed";
 /// A kit names its pieces of ground for what is on them, as in `block-grass-large`.
 const TILE: &str = "block tile platform hex";
 /// In metres. A `post_lantern` is taller, and a `PostIt` is not.
 const LOWEST_POST: f64 = 1.5;
+/// A disc on its edge has over this share of its width in height, however few its sides.
+const ON_EDGE: f64 = 0.85;
 
 fn is_among(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|known| word == known || word.strip_suffix('s') == Some(known))
@@ -111,19 +117,26 @@ fn telling_name(tree: &Tree, node: usize) -> &str {
     node.parent.filter(|_| telling(&node.name).is_empty()).map_or(&node.name, |parent| &tree.nodes[parent].name)
 }
 
+fn is_crown(tree: &Tree, node: usize) -> bool {
+    ends_in(telling_name(tree, node), FOLIAGE) && tree.nodes[node].bounds.size().y > STOREY
+}
+
 pub(super) fn is_natural(tree: &Tree, node: usize) -> bool {
     let name = telling_name(tree, node);
-    ((has(name, PLANT) || has(name, ROCK)) && !is_made(name)) || ends_in(name, SOFT)
+    ((has(name, PLANT) || has(name, ROCK) || is_crown(tree, node)) && !is_made(name)) || ends_in(name, SOFT)
 }
 
 pub(super) fn rest(tree: &Tree, node: usize) -> Option<Rest> {
     let name = telling_name(tree, node);
-    let is_tall = tree.nodes[node].bounds.size().y > LOWEST_POST;
+    let size = tree.nodes[node].bounds.size();
+    let (is_tall, is_on_edge) = (size.y > LOWEST_POST, size.y > ON_EDGE * size.x.max(size.z));
     match () {
         () if is_made(name) => None,
         () if ends_in(name, HUNG) || ends_in(name, PICKUP) || has(name, WEB) || begins_with(name, FIXTURE) => {
             Some(Rest::Attached)
         }
+        () if is_on_edge && begins_with(name, TOKEN) && !has(name, "stack pile") => Some(Rest::Attached),
+        () if is_crown(tree, node) => Some(Rest::Attached),
         () if has(name, ROCK) || has(name, LITTER) => Some(Rest::Fallen),
         () if has(name, PLANT) || ends_in(name, POST) || (is_tall && begins_with(name, POST)) => Some(Rest::Planted),
         () => None,

@@ -64,7 +64,7 @@ fn is_mounted(subject: &Subject) -> bool {
                 && !subject.scene.leans_as(other, subject.index)
                 && subject.scene.may_be_parts(subject.index, other)
         }
-        (Other::Prop(other), Touch::Cuts { .. } | Touch::Beside { is_joined: true }) => {
+        (Other::Prop(other), _) if link.is_crossing() => {
             let is_own_floor =
                 |theirs: &Link| theirs.gap().is_some() && bearers.clone().any(|own| own.other == theirs.other);
             let is_large = subject.scene.sizes[other].sides[2] > subject.size.sides[2] / 2.0;

@@ -24,6 +24,8 @@ const LEVEL: f64 = 0.966;
 const LEVEL_SHARE: f64 = 0.6;
 /// A surface goes all round a prop if it is this share of the prop's width from its middle on every side.
 const ALL_ROUND: f64 = 0.2;
+/// A part is within this share of another's width of its middle. A star with five points has its box that far off.
+const CENTRED: f64 = 0.12;
 /// A ball is as wide every way, to within this share.
 const ROUNDNESS: f64 = 0.12;
 /// A rod or a panel is narrower than this share of its length.
@@ -56,8 +58,8 @@ pub(super) fn is_in_a_swarm(subject: &Subject) -> bool {
     let reach = SWARM_REACH.max(2.0 * size.sides[2]);
     let is_adrift = |other: usize| scene.props[other].is_unnamed && scene.seatings[other].links.is_empty();
     let is_near = |other: usize| scene.sizes[other].bounds.centre().distance(size.bounds.centre()) < reach;
-    let others = || scene.grid.near(size.bounds.in_plan().grown(reach)).into_iter();
-    is_adrift(index) && others().filter(|&other| is_adrift(other) && is_near(other)).count() >= FEWEST_IN_SWARM
+    let others = || scene.within(index, reach).into_iter().filter(|&other| is_adrift(other) && is_near(other));
+    is_adrift(index) && 1 + others().count() >= FEWEST_IN_SWARM
 }
 
 /// Whether nearly all of a placed prop is under the level face that it crosses, with a room beneath.
@@ -179,6 +181,14 @@ pub(super) fn is_fitting(subject: &Subject, link: &Link, depth: f64) -> bool {
     (level.len() as f64) < LEVEL_SHARE * seam.len() as f64
         && beyond(&polygon::convex_hull(top.map(plan)), plan(bounds.centre()))
             > -ALL_ROUND * plan(bounds.size()).min_element()
+}
+
+/// Whether it is in the very middle of what may be another part of the same thing, as a chair's column is in its base.
+pub(super) fn is_in_its_socket(subject: &Subject, link: &Link) -> bool {
+    let Subject { scene, index, size, .. } = *subject;
+    let Other::Prop(other) = link.other else { return false };
+    let [own, theirs] = [size, &scene.sizes[other]].map(|size| size.bounds.in_plan());
+    scene.may_be_parts(index, other) && own.centre().distance(theirs.centre()) < CENTRED * theirs.size().min_element()
 }
 
 /// Whether two props are lengths of one fence, rail or screen, which are run into each other at their joints.

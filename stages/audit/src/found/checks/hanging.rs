@@ -9,14 +9,14 @@ use crate::{
     found::{
         FoundScene,
         habit::Trait,
-        meeting::{Link, Other, Touch},
+        meeting::{Link, Meeting, Other, Touch},
         size::Size,
     },
     tolerance::BEARING,
 };
 use glam::DVec3;
 use std::{collections::BTreeSet, ops::Range};
-use strew_geometry::{Bounds, plan};
+use strew_geometry::{Bounds, Facet, plan};
 use strew_model::settings::Rest;
 
 /// Nobody hangs a thing less than this share of its height over the floor, if that is under this many metres...
@@ -54,7 +54,6 @@ fn may_be_a_wall(subject: &Subject, other: Other) -> bool {
 
 /// A wall or a ceiling that a prop with this gap under it is nearly touching.
 pub(super) fn surface_to_hang_from(subject: &Subject, gap: f64) -> Option<(Other, u32)> {
-    let Subject { scene, index, size, .. } = *subject;
     let least = if gap > STOREY {
         LONGEST_FLEX
     } else if gap > LOWEST_HANGING {
@@ -62,19 +61,22 @@ pub(super) fn surface_to_hang_from(subject: &Subject, gap: f64) -> Option<(Other
     } else {
         0.0
     };
-    let reach = least.max(HANGING_REACH * size.visible_gap());
-    let props = scene.grid.near(size.bounds.in_plan().grown(reach)).into_iter().filter(|&it| it != index);
-    let mut walls = [Other::Level].into_iter().chain(props.map(Other::Prop)).filter(|&it| may_be_a_wall(subject, it));
-    walls.find_map(|other| {
+    let reach = least.max(HANGING_REACH * subject.size.visible_gap());
+    surface_within(subject, reach, |meeting, facet| is_steep(facet) || !meeting.is_beneath(facet))
+}
+
+/// The first of the level and the props that may be walls to have a wanted face within `reach`.
+fn surface_within(subject: &Subject, reach: f64, is_wanted: impl Fn(&Meeting, &Facet) -> bool) -> Option<(Other, u32)> {
+    let props = subject.scene.within(subject.index, reach).into_iter().map(Other::Prop);
+    [Other::Level].into_iter().chain(props).filter(|&it| may_be_a_wall(subject, it)).find_map(|other| {
         let meeting = subject.meeting(other);
-        let surface = meeting.with(|it| is_steep(it) || !meeting.is_beneath(it), |pair| pair.surface_within(reach))?;
-        Some((other, surface))
+        Some((other, meeting.with(|facet| is_wanted(&meeting, facet), |pair| pair.surface_within(reach))?))
     })
 }
 
 /// Whether it is an upright panel that is high enough to hang, and only a little way out from a wall.
 pub(super) fn may_be_a_picture(subject: &Subject, gap: f64) -> bool {
-    let wall = || subject.meeting(Other::Level).with(is_steep, |pair| pair.surface_within(OFF_ITS_WALL));
+    let wall = || surface_within(subject, OFF_ITS_WALL, |_, facet| is_steep(facet));
     subject.size.is_upright_panel() && gap > LOWEST_HANGING && wall().is_some()
 }
 
@@ -148,7 +150,7 @@ fn holds(scene: &FoundScene, index: usize, link: &Link) -> bool {
     match (link.touch, link.other) {
         (Touch::Rests { .. } | Touch::Hidden | Touch::Copy, _) => true,
         (Touch::Cuts { way_out, .. }, Other::Level) => way_out.length() > size.visible_overlap(),
-        (Touch::Cuts { .. } | Touch::Beside { is_joined: true }, Other::Prop(other)) => {
+        (_, Other::Prop(other)) if link.is_crossing() => {
             let is_stand = scene.may_be_parts(index, other) && scene.sizes[other].bounds.low.y < size.bounds.low.y;
             let is_large = scene.sizes[other].sides[2] > size.sides[2] / 2.0;
             // The next bookcase in a row does not hold this one up.
@@ -157,7 +159,7 @@ fn holds(scene: &FoundScene, index: usize, link: &Link) -> bool {
             !is_peer && (is_stand || (is_large && !scene.rests_on(other, index)))
         }
         // A leg or a post is a different size from what it is fixed to, and the next book is not.
-        (Touch::Beside { .. }, Other::Prop(other)) => {
+        (_, Other::Prop(other)) => {
             let [own, theirs] = [size, &scene.sizes[other]].map(|size| size.sides[2]);
             // One tube of a column stands in the next, with no face between them.
             let under = scene.sizes[other].bounds;

@@ -58,6 +58,11 @@ pub enum Remedy {
 
 impl Remedy {
     pub(super) const MISPLACED: Self = Self::Unsure("it must be moved by hand");
+
+    /// The move, if it is sideways.
+    pub fn slide(self) -> Option<DVec3> {
+        if let Self::Move(by) = self { (by.y == 0.0).then_some(by) } else { None }
+    }
 }
 
 /// One prop under audit.

@@ -16,7 +16,9 @@ const KIT_PIECE: f64 = 1.3;
 pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
     let is_in_doubt = flaw.remedy != Remedy::MISPLACED
         && subject.scene.threshold(flaw.check).is_none()
+        && !subject.scene.demands.are_props_named
         && ((subject.found.is_unnamed && may_be_no_prop(subject, &flaw))
+            || may_hover(subject, flaw.check)
             || is_built_among_others(subject, flaw.check)
             || is_one_of_a_set(subject, flaw.check));
     Flaw { is_visible: flaw.is_visible && !is_in_doubt, ..flaw }
@@ -44,6 +46,11 @@ fn may_be_no_prop(subject: &Subject, flaw: &Flaw) -> bool {
         }
 }
 
+/// A pickup is meant to be in the air, and the ceiling of a lamp is often left out.
+fn may_hover(subject: &Subject, check: Check) -> bool {
+    check == Check::Floating && subject.found.rest == Rest::Attached
+}
+
 /// Whether it has the very same fault as another of its kind, and is a piece of a kit or a fitting overhead.
 fn is_one_of_a_set(subject: &Subject, check: Check) -> bool {
     let Subject { scene, index, size, seating, found } = *subject;
@@ -67,11 +74,10 @@ fn is_one_of_a_set(subject: &Subject, check: Check) -> bool {
 /// Whether it is larger than furniture and runs into several things, as a piece of a cliff or a ramp does.
 fn is_built_among_others(subject: &Subject, check: Check) -> bool {
     let Subject { size, seating, found, .. } = *subject;
-    let is_joint = |link: &&Link| matches!(link.touch, Touch::Cuts { .. } | Touch::Beside { is_joined: true });
     matches!(check, Check::Overlap | Check::Buried)
         && found.rest == Rest::Placed
         && size.sides[2] > LONGEST_FURNITURE
-        && seating.links.iter().filter(is_joint).count() > 1
+        && seating.links.iter().filter(|link| link.is_crossing()).count() > 1
 }
 
 /// Whether a prop that is at fault for an overlap is in no wall, and is in several other props, as a stone of a ring is.

@@ -2,7 +2,7 @@
 
 use super::{
     Flaw, Remedy, Subject,
-    doubt::{hangs_from_above, is_buried_for_show, is_driven_in, is_fitting},
+    doubt::{hangs_from_above, is_buried_for_show, is_driven_in, is_fitting, is_in_its_socket},
     floating::{PLINTH, STOREY},
 };
 use crate::{
@@ -124,6 +124,7 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         || is_thinner
         || is_half_buried
         || is_fitting(subject, link, depth)
+        || is_in_its_socket(subject, link)
         || is_driven_in(subject, link, depth);
     let remedy = match () {
         () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),

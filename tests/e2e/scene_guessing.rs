@@ -1,0 +1,136 @@
+//! With no globs, the parts of a building and the kinds of props are told by their names and shapes.
+
+use crate::support::dressed::{assert_left_alone, bottom, changed, on_flat, thing, wall};
+use crate::support::scenes::block;
+use crate::support::{DQuat, DVec3, Mesh, Node, Project};
+
+#[test]
+fn an_unnamed_arch_may_be_set_in_its_terrace_but_an_unnamed_stool_may_not() {
+    let arch = |height: f64| {
+        let leg = |x: f64| Mesh::cuboid([0.1 * height, height, 0.3]).moved([x * height, 0.0, 0.0]);
+        let top = Mesh::cuboid([0.7 * height, 0.1 * height, 0.3]).moved([0.0, height, 0.0]);
+        on_flat([Node::of("polySurface1", leg(-0.3).and(leg(0.3)).and(top)).at([0.0, -0.3 * height, 0.0], 0.0)])
+    };
+    assert_left_alone(&arch(4.0));
+    assert_eq!(changed(&arch(0.6).reseat(&[]).clean()), ["polySurface1"]);
+}
+
+#[test]
+fn unnamed_copies_whose_transforms_were_applied_are_one_kind() {
+    let bollard = |index: u32, y: f64| {
+        let mesh = Mesh::cylinder(0.2, 0.8, 12).moved([f64::from(index), y, 0.0]);
+        Node::of(&format!("pCylinder{index}"), mesh)
+    };
+    let boxes = || (0..9).map(|at| thing(&format!("pCube{at}"), [0.8; 3], [f64::from(at), 0.0, 3.0]));
+    assert_left_alone(&on_flat((0..5).map(|index| bollard(index, -0.3)).chain(boxes())));
+    let one_sunk = on_flat((0..4).map(|index| bollard(index, 0.0)).chain([bollard(4, -0.3)]).chain(boxes()));
+    assert_eq!(one_sunk.audit(&[]).exits(1).faults(), ["pCylinder4 buried"]);
+}
+
+#[test]
+fn a_kind_that_is_modelled_at_an_angle_has_the_up_that_most_of_it_shows() {
+    let chest = |index: u32, tip: f64| {
+        let slant = DQuat::from_rotation_x(0.7);
+        let mesh = Mesh::cuboid([0.6, 0.9, 0.5]).transformed(glam::DAffine3::from_quat(slant.inverse()));
+        let turn = DQuat::from_rotation_z(tip) * DQuat::from_rotation_y(f64::from(index)) * slant;
+        let posed = |at: DVec3| Node::of(&format!("Chest_{index}"), mesh.clone()).posed(DVec3::ONE, turn, at);
+        posed(DVec3::new(2.0 * f64::from(index), -bottom(&posed(DVec3::ZERO).baked()), 0.0))
+    };
+    let project = on_flat((1..5).map(|index| chest(index, 0.0)).chain([chest(0, 0.3)]));
+    assert_eq!(project.audit(&[]).says("tipped over by 17 degrees").faults(), ["Chest_0 propped"]);
+    assert_eq!(changed(&project.reseat(&[]).clean()), ["Chest_0"]);
+}
+
+#[test]
+fn the_materials_of_one_object_are_not_judged_against_each_other() {
+    let parts = [("Brick-material", 0.0), ("Concrete-material", 1.0), ("Glass-material", 14.0)];
+    let parts = parts.map(|(name, x)| block(name, [2.0; 3], [x, 0.0, 0.0]));
+    let row = parts.into_iter().fold(Node::new("Sheds"), Node::child).at([-5.0, 0.0, 0.0], 0.0);
+    assert_eq!(on_flat([row, thing("Crate", [0.5; 3], [0.0, 0.0, 5.0])]).audit(&[]).clean().json()["props"], 2);
+}
+
+#[test]
+fn a_worktop_may_have_its_spare_depth_in_the_wall() {
+    let cupboard = thing("Cupboard", [1.1, 0.85, 0.45], [0.0, 0.0, -2.775]);
+    assert_left_alone(&on_flat([wall(), cupboard, thing("Worktop", [1.2, 0.06, 0.65], [0.0, 0.85, -2.85])]));
+}
+
+#[test]
+fn a_rosette_that_is_set_at_an_angle_lies_on_its_leaves() {
+    let mesh = Mesh::cuboid([0.04, 0.06, 0.04]).and(Mesh::cuboid([0.8, 0.02, 0.8]).moved([0.0, 0.06, 0.0]));
+    let posed = |at: DVec3| Node::of("Flower", mesh.clone()).posed(DVec3::ONE, DQuat::from_rotation_z(0.4), at);
+    let project = on_flat([posed(DVec3::Y * (0.004 - bottom(&posed(DVec3::ZERO).baked())))]);
+    assert_left_alone(&project);
+}
+
+#[test]
+fn a_tall_box_that_is_named_for_an_area_is_ignored_but_a_folder_of_that_name_is_not() {
+    let folder = Node::new("Area_Yard").child(thing("Crate", [0.5; 3], [0.0, 0.2, 0.2]));
+    let run = on_flat([thing("area_dirt", [3.0, 10.0, 3.0], [1.6, -3.0, 0.0]), folder]).audit(&[]).exits(1);
+    assert_eq!((run.faults().len(), &run.json()["props"]), (1, &1.into()));
+}
+
+#[test]
+fn a_ramp_that_runs_into_a_cliff_and_a_wall_is_built_there() {
+    let cliff = Node::of("Cliff", Mesh::cuboid([3.0; 3])).at([3.0, 0.0, -1.0], 0.0);
+    let ramp = || thing("Ramp", [5.0, 1.0, 2.0], [0.0, 0.0, -2.6]);
+    assert_left_alone(&on_flat([wall(), cliff, ramp()]));
+    assert_eq!(changed(&on_flat([wall(), ramp()]).reseat(&[]).clean()), ["Ramp"]);
+}
+
+#[test]
+fn two_counters_with_the_very_same_depth_in_a_wall_are_meant_to_be_but_one_is_not() {
+    let counter = |name, x, z| thing(name, [1.6, 0.9, 1.2], [x, 0.0, z]);
+    assert_left_alone(&on_flat([wall(), counter("Counter", 0.0, -2.8), counter("Counter2", 3.0, -2.8)]));
+    let unalike = on_flat([wall(), counter("Counter", 0.0, -2.8), counter("Counter2", 3.0, -2.77)]);
+    assert_eq!(changed(&unalike.reseat(&[]).clean()), ["Counter", "Counter2"]);
+}
+
+#[test]
+fn a_thick_floor_tile_is_level_though_it_is_sunk_in_a_base() {
+    let tile = thing("floor_kitchen", [1.6, 0.4, 1.6], [0.0, -0.39, 0.0]);
+    let project = on_flat([tile, thing("Stove", [0.6; 3], [0.0, 0.01, 0.0])]);
+    assert_eq!(project.audit(&[]).clean().json()["props"], 1);
+}
+
+#[test]
+fn a_model_of_many_tilted_unnamed_nodes_is_not_straightened() {
+    let leaf = |index: u32| {
+        let size = [0.3, 0.5 + 0.1 * f64::from(index % 9), 0.1 + 0.05 * f64::from(index / 9)];
+        let posed =
+            |at| thing(&format!("Plane{index}"), size, [0.0; 3]).posed(DVec3::ONE, DQuat::from_rotation_z(0.5), at);
+        let lowest = bottom(&posed(DVec3::ZERO).baked());
+        posed(DVec3::new(2.0 * f64::from(index % 9) - 9.0, -lowest, f64::from(index / 9)))
+    };
+    assert_left_alone(&on_flat((0..72).map(leaf)));
+    assert_eq!(changed(&on_flat([leaf(0)]).reseat(&[]).clean()), ["Plane0"]);
+}
+
+#[test]
+fn a_stem_stands_on_the_base_of_its_own_tree() {
+    let base = Node::of("TreeBase", Mesh::cylinder(0.4, 1.2, 12));
+    assert_left_alone(&on_flat([base, Node::of("TreeStem", Mesh::cylinder(0.2, 1.6, 12)).at([0.0, 1.195, 0.0], 0.0)]));
+}
+
+#[test]
+fn a_desk_whose_middle_is_beyond_the_floor_is_still_a_prop() {
+    let room = [block("Floor", [6.0, 0.1, 6.0], [0.0, -0.1, 0.0]), thing("Chair", [0.5; 3], [0.0; 3])];
+    let project =
+        Project::with(&Vec::from_iter(room.into_iter().chain([thing("Desk", [1.7, 0.8, 0.9], [0.0, 0.0, -3.1])])), &[]);
+    assert_eq!(project.audit(&[]).json()["props"], 2);
+}
+
+#[test]
+fn a_scene_of_small_tiles_is_told_how_to_name_its_ground() {
+    let tile = |at: u32| thing(&format!("Corridor{at}"), [1.0; 3], [1.1 * f64::from(at), 0.0, 0.0]);
+    let project =
+        Project::with(&Vec::from_iter((0..12).map(tile).chain([thing("Tin", [0.2; 3], [0.0, 1.0, 0.0])])), &[]);
+    project.audit(&[]).exits(2).says("name the ground with `--on NAME`");
+    project.audit(&["--on", "Corridor*"]).clean();
+}
+
+#[test]
+fn leaves_that_are_taller_than_a_storey_are_a_crown_and_no_litter() {
+    let trunk = Node::of("Leafs", Mesh::cylinder(0.4, 8.0, 8));
+    assert_left_alone(&on_flat([trunk, thing("Leafs_001", [5.0, 5.0, 5.0], [0.0, 4.0, 0.0])]));
+}
