@@ -183,12 +183,14 @@ pub(super) fn is_fitting(subject: &Subject, link: &Link, depth: f64) -> bool {
             > -ALL_ROUND * plan(bounds.size()).min_element()
 }
 
-/// Whether it is in the very middle of what may be another part of the same thing, as a chair's column is in its base.
+/// Whether it is a rod in the middle of what may be another part of the same thing, as a chair's column is in its base.
 pub(super) fn is_in_its_socket(subject: &Subject, link: &Link) -> bool {
     let Subject { scene, index, size, .. } = *subject;
     let Other::Prop(other) = link.other else { return false };
     let [own, theirs] = [size, &scene.sizes[other]].map(|size| size.bounds.in_plan());
-    scene.may_be_parts(index, other) && own.centre().distance(theirs.centre()) < CENTRED * theirs.size().min_element()
+    scene.may_be_parts(index, other)
+        && own.size().max_element() < SLENDER * size.height()
+        && own.centre().distance(theirs.centre()) < CENTRED * theirs.size().min_element()
 }
 
 /// Whether two props are lengths of one fence, rail or screen, which are run into each other at their joints.
