@@ -134,3 +134,36 @@ fn leaves_that_are_taller_than_a_storey_are_a_crown_and_no_litter() {
     let trunk = Node::of("Leafs", Mesh::cylinder(0.4, 8.0, 8));
     assert_left_alone(&on_flat([trunk, thing("Leafs_001", [5.0, 5.0, 5.0], [0.0, 4.0, 0.0])]));
 }
+
+#[test]
+fn props_that_are_parented_to_a_prop_far_off_are_checked_with_or_without_settings() {
+    let far = thing("Urn", [0.5; 3], [6.0, 0.0, 0.0]).child(thing("Lantern", [0.3; 3], [-3.0, 0.2, 4.0]));
+    let project = on_flat([thing("Coffin", [2.0, 0.6, 0.8], [-3.0, 0.0, 0.0]).child(far)]);
+    assert_eq!(project.audit(&["--write-settings", "scene.toml"]).faults(), ["Lantern floating"]);
+    assert_eq!(project.audit(&["--settings", "scene.toml"]).faults(), ["Lantern floating"]);
+    assert_eq!(changed(&project.reseat(&[]).clean()), ["Lantern"]);
+}
+
+#[test]
+fn a_platform_is_level_with_its_mesh_as_is_whatever_the_settings_call_level() {
+    let slab = |name| {
+        let mesh = block("MeshInstance3D", [1.0; 3], [0.0; 3]).posed([3.0, 0.5, 3.0], DQuat::IDENTITY, DVec3::ZERO);
+        on_flat([Node::new(name).child(mesh).at([0.0, 1.0, 0.0], 0.0), thing("Tin", [0.2; 3], [5.0, 0.0, 0.0])])
+    };
+    assert_eq!(slab("Platform").audit(&[]).clean().number("/props"), 1);
+    let project = slab("Ledge");
+    project.audit(&[]).exits(1);
+    project.write("scene.toml", "[nodes]\nlevel = ['Ledge']\n");
+    assert_eq!(project.audit(&["--settings", "scene.toml"]).clean().number("/props"), 1);
+}
+
+#[test]
+fn a_boat_may_lie_tilted_in_the_sand_but_a_toy_boat_may_not() {
+    let boat = |length: f64| {
+        let size = DVec3::new(0.4, 0.3, 1.0) * length;
+        let posed = |at| thing("Boat", size.into(), [0.0; 3]).posed(DVec3::ONE, DQuat::from_rotation_z(0.25), at);
+        on_flat([posed(DVec3::NEG_Y * (bottom(&posed(DVec3::ZERO).baked()) + 0.005 * length))])
+    };
+    assert_left_alone(&boat(4.0));
+    assert_eq!(boat(0.4).audit(&[]).exits(1).faults(), ["Boat propped"]);
+}

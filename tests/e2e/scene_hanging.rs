@@ -116,3 +116,10 @@ fn a_picture_that_is_off_a_partition_is_not_lowered() {
     ]);
     assert_eq!(changed(&project.reseat(&[]).exits(1).says("may belong on the wall")), [""; 0]);
 }
+
+#[test]
+fn a_label_with_no_thickness_may_hover_but_a_board_may_not() {
+    let panel = |thickness: f64| on_flat([thing("Hint", [0.6, 0.4, thickness], [0.0, 1.2, 0.0])]);
+    assert_left_alone(&panel(0.0002));
+    panel(0.02).audit(&[]).exits(1);
+}

@@ -24,8 +24,8 @@ pub(super) fn is_group(tree: &Tree, node: &TreeNode, rest: Rest) -> bool {
         return true;
     }
     let children = node.children.iter().map(|&child| &tree.nodes[child]);
-    let parts: Vec<&TreeNode> =
-        children.filter(|child| !child.bounds.is_empty() && child.matched.is_none_or(|own| own == rest)).collect();
+    let may_be_part = |child: &TreeNode| tree.is_guessing || child.matched.is_none_or(|own| own == rest);
+    let parts: Vec<&TreeNode> = children.filter(|child| !child.bounds.is_empty() && may_be_part(child)).collect();
     if node.is_from_a_build || parts.is_empty() || parts.len() > MOST_PARTS {
         return true;
     }
@@ -38,7 +38,7 @@ pub(super) fn is_group(tree: &Tree, node: &TreeNode, rest: Rest) -> bool {
     let pieces = count_pieces(parts.iter().map(|part| part.bounds).collect());
     let largest = parts.iter().map(|part| part.bounds.diagonal()).fold(0.0, f64::max);
     let is_scattered = pieces > MOST_PIECES || (pieces > 1 && node.bounds.diagonal() > MOST_SPREAD * largest);
-    if is_scattered || node.is_listed || !parts.iter().any(|part| part.holds_match) {
+    if is_scattered || tree.is_guessing || !parts.iter().any(|part| part.holds_match) {
         return is_scattered;
     }
     // `Tree*` matches `Tree_01_trunk` and `Tree_01_leaves` as well as `Tree_01`.

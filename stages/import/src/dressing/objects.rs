@@ -18,6 +18,8 @@ pub(super) const ROOMY: f64 = 2.5;
 pub(super) const STOREY: f64 = 2.2;
 /// A flat object is lower than this share of its shorter side.
 const FLAT: f64 = 0.25;
+/// An object is no wider than this many times its largest mesh.
+const WIDEST_OBJECT: f64 = 2.5;
 /// An object is split by material into no more meshes than this.
 const MOST_MATERIALS: usize = 8;
 /// The cosine of 5 degrees. An axis that is nearer than this to another is along it.
@@ -61,16 +63,11 @@ pub(super) fn objects(tree: &Tree, scene: &Scene, span: f64) -> (Vec<Object>, Ve
             Place::Among(role) => (false, said.or(role)),
             Place::PartOf(object) => {
                 let (whole, role) = (&tree.nodes[objects[object].node], objects[object].role);
-                // What is parented to the level, or to a prop that a glob sets it apart from, is an object of its own.
-                let is_level = role.map_or_else(
-                    || {
-                        in_plan(whole.bounds).size().max_element() >= LEVEL_SPAN * span
-                            || words::is_level(&whole.name, true, in_plan(whole.bounds).size().max_element() > ROOMY)
-                    },
-                    |role| role == NodeRole::Level,
-                );
-                let is_own_mesh = node.parent == Some(objects[object].node) && is_mesh_of(node, whole);
-                let is_apart = node.is_instanced || (said.is_some() && said != role) || (is_level && !is_own_mesh);
+                let is_all_of_it = whole.uses.is_empty() && whole.children.len() == 1 && node.children.is_empty();
+                let is_own_mesh = node.parent == Some(objects[object].node)
+                    && (is_mesh_of(node, whole) || (is_all_of_it && words::telling(&node.name).is_empty()));
+                let is_set_apart = said.is_some() && said != role;
+                let is_apart = node.is_instanced || is_set_apart || (!is_own_mesh && carries_objects(whole, span));
                 (!is_apart, said)
             }
         };
@@ -96,6 +93,15 @@ pub(super) fn objects(tree: &Tree, scene: &Scene, span: f64) -> (Vec<Object>, Ve
     }
     let instanced = objects.iter().map(|object| tree.nodes[object.node].is_instanced).collect();
     (objects, instanced)
+}
+
+/// Whether an object's children are objects of their own: it is level, or they are spread too widely to be its parts.
+fn carries_objects(whole: &TreeNode, span: f64) -> bool {
+    let side = in_plan(whole.bounds).size().max_element();
+    let is_one_thing = whole.is_instance || whole.holds_skin || split_prop_name(&whole.name).is_some();
+    side >= LEVEL_SPAN * span
+        || words::is_level(&whole.name, true, side > ROOMY)
+        || (side > ROOMY.max(WIDEST_OBJECT * whole.largest_mesh) && !is_one_thing)
 }
 
 /// Whether a node only holds its parent's mesh, or one material of it, as some exporters write them.
@@ -170,7 +176,7 @@ fn holds_objects(tree: &Tree, node: &TreeNode, span: f64) -> bool {
             is_folder
                 || is_large(node.bounds)
                 || are_namesakes_side_by_side(&children, node.bounds)
-                || is_group(tree, node, node.matched.unwrap_or(Rest::Placed))
+                || is_group(tree, node, Rest::Placed)
         }
     }
 }

@@ -24,11 +24,11 @@ pub(super) struct TreeNode {
     pub is_instance: bool,
     /// Around the meshes at and beneath it that are neither instanced nor ignored.
     pub bounds: Bounds,
+    /// The diagonal of the largest of those meshes.
+    pub largest_mesh: f64,
     /// What its own name makes it.
     pub matched: Option<Rest>,
     pub is_named_as_level: bool,
-    /// Whether a settings file names it or a node above it. That says how it rests, and does not take it apart.
-    pub is_listed: bool,
     /// Whether it or anything beneath it is `matched` or named as level.
     pub holds_match: bool,
     /// Whether it or anything beneath it is a skinned mesh.
@@ -50,6 +50,8 @@ pub(super) struct Tree {
     pub nodes: Vec<TreeNode>,
     /// Around each of the scene's meshes, in its own space.
     pub mesh_bounds: Vec<Bounds>,
+    /// Whether the objects are worked out. A glob then says what one is, and not where it ends.
+    pub is_guessing: bool,
 }
 
 struct Globs {
@@ -85,7 +87,7 @@ impl Tree {
         let (scene, globs) = (&joined.scene, Globs::new(choice, level));
         let mesh_bounds = (scene.meshes.iter())
             .map(|mesh| Bounds::of(mesh.iter().flat_map(|primitive| primitive.mesh.vertices.iter().copied())));
-        let mut tree = Self { nodes: Vec::new(), mesh_bounds: mesh_bounds.collect() };
+        let mut tree = Self { nodes: Vec::new(), mesh_bounds: mesh_bounds.collect(), is_guessing: globs.is_guessing };
         let mut known = BTreeMap::new();
         for (index, used) in scene.nodes.iter().enumerate() {
             let mut at = None;
@@ -102,6 +104,7 @@ impl Tree {
             node.is_instanced = used.instance.is_some();
             if !node.is_instanced && !node.is_ignored {
                 node.bounds = node.bounds.union(tree.mesh_bounds[used.mesh as usize].transformed(used.transform));
+                node.largest_mesh = if node.bounds.is_empty() { 0.0 } else { node.bounds.diagonal() };
             }
         }
         for (a, b) in known.values().zip(known.values().skip(1)) {
@@ -110,9 +113,10 @@ impl Tree {
             }
         }
         for index in (0..tree.nodes.len()).rev() {
-            let TreeNode { parent, bounds, holds_match, holds_skin, .. } = tree.nodes[index];
+            let TreeNode { parent, bounds, largest_mesh, holds_match, holds_skin, .. } = tree.nodes[index];
             if let Some(parent) = parent.map(|parent| &mut tree.nodes[parent]) {
                 parent.bounds = parent.bounds.union(bounds);
+                parent.largest_mesh = parent.largest_mesh.max(largest_mesh);
                 parent.holds_match |= holds_match;
                 parent.holds_skin |= holds_skin;
             }
@@ -152,9 +156,9 @@ impl Tree {
             is_instanced: false,
             is_instance: joined.stated.get(&number).is_some_and(|stated| stated.is_instance),
             bounds: Bounds::EMPTY,
+            largest_mesh: 0.0,
             matched: role.flatten(),
             is_named_as_level: role == Some(None),
-            is_listed: (globs.is_guessing && role.is_some()) || above.is_some_and(|above| above.is_listed),
             holds_match: role.is_some(),
             holds_skin: joined.stated.get(&number).is_some_and(|stated| stated.is_skinned),
             is_ignored,

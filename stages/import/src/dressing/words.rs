@@ -1,6 +1,10 @@
 //! What the words in a node's name say of it.
 
-use super::{objects::STOREY, translations::in_english, tree::Tree};
+use super::{
+    objects::{ROOMY, STOREY},
+    translations::in_english,
+    tree::Tree,
+};
 use strew_model::{name_words, settings::Rest, split_prop_name};
 
 /// What editors call a new object, and words that only say that it is one.
@@ -19,7 +23,7 @@ const FLOOR: &str = "floor ceiling road street footway sidewalk pavement verge w
 const STRUCTURE: &str =
     "ground terrain landscape hill island wall roof stair staircase chimney rafter dormer kerb curb";
 /// These name the level wherever they come in the name, if the node is large enough to walk into.
-const BUILDING: &str = "house building bld apartment shop cottage hut inn church castle ruin bridge";
+const BUILDING: &str = "house building bld apartment shop cottage hut inn church castle ruin bridge platform dock pier";
 const PLANT: &str = "tree pine oak palm birch fir spruce bush shrub hedge flower mushroom grass fern cactus stump crop \
     weed reed cattail wheat corn vine foliage vegetation";
 const HUNG: &str = "mirror poster curtain chandelier sconce banner bulb lightbulb";
@@ -34,6 +38,8 @@ const SOFT: &str = "pillow cushion blanket duvet towel";
 const POST: &str = "post lamppost lightpost signpost pole";
 /// Logs lie among rocks, and as deep in them.
 const ROCK: &str = "rock rockface stone boulder pebble cliff crag rubble scree gravel mountain log";
+/// These lie as the tide left them, unless they are toys.
+const VESSEL: &str = "boat ship wreck canoe";
 const LITTER: &str = "litter debris branch twig leaf leaves bone";
 /// These are litter on the ground, and the crown of a tree if they are taller than a storey.
 const FOLIAGE: &str = "branches leaf leaves";
@@ -97,9 +103,9 @@ pub(super) fn is_level(name: &str, is_flat: bool, is_roomy: bool) -> bool {
     ends_in(name, STRUCTURE) || is_ground_tile || (is_flat && ends_in(name, FLOOR)) || (is_roomy && has(name, BUILDING))
 }
 
-/// Whether it is a piece of a kit, whose names begin with what they are: `wall_doorway` is, and `WallClock` is not.
+/// Whether it is a piece of a kit, by its size and a word of its name: `wall_doorway` is, and `WallClock` is not.
 pub(super) fn is_kit_piece(name: &str, is_slab: bool, is_storey_high: bool) -> bool {
-    (is_storey_high && begins_with(name, "wall")) || (is_slab && begins_with(name, "floor ceiling roof road"))
+    (is_storey_high && has(name, "wall")) || (is_slab && begins_with(name, "floor ceiling roof road"))
 }
 
 /// Whether it is named for a material, as in `Concrete-material`.
@@ -121,9 +127,16 @@ fn is_crown(tree: &Tree, node: usize) -> bool {
     ends_in(telling_name(tree, node), FOLIAGE) && tree.nodes[node].bounds.size().y > STOREY
 }
 
+fn is_vessel(tree: &Tree, node: usize) -> bool {
+    let name = telling_name(tree, node);
+    (begins_with(name, VESSEL) || ends_in(name, VESSEL)) && tree.nodes[node].bounds.size().max_element() > ROOMY
+}
+
 pub(super) fn is_natural(tree: &Tree, node: usize) -> bool {
     let name = telling_name(tree, node);
-    ((has(name, PLANT) || has(name, ROCK) || is_crown(tree, node)) && !is_made(name)) || ends_in(name, SOFT)
+    ((has(name, PLANT) || has(name, ROCK) || is_crown(tree, node)) && !is_made(name))
+        || ends_in(name, SOFT)
+        || is_vessel(tree, node)
 }
 
 pub(super) fn rest(tree: &Tree, node: usize) -> Option<Rest> {
@@ -137,7 +150,7 @@ pub(super) fn rest(tree: &Tree, node: usize) -> Option<Rest> {
         }
         () if is_on_edge && begins_with(name, TOKEN) && !has(name, "stack pile") => Some(Rest::Attached),
         () if is_crown(tree, node) => Some(Rest::Attached),
-        () if has(name, ROCK) || has(name, LITTER) => Some(Rest::Fallen),
+        () if has(name, ROCK) || has(name, LITTER) || is_vessel(tree, node) => Some(Rest::Fallen),
         () if has(name, PLANT) || ends_in(name, POST) || (is_tall && begins_with(name, POST)) => Some(Rest::Planted),
         () => None,
     }

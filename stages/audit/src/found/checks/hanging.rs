@@ -206,7 +206,11 @@ pub(super) fn meant_to_stand(subject: &Subject) -> Option<(Link, usize)> {
     if !is_lowest || subject.is_habit(Trait::Hangs) || group.iter().any(hangs) || is_between_uprights(subject) {
         return None;
     }
-    if scene.moves_with(index).into_iter().chain([index]).any(|part| is_in_a_board(scene, part)) {
+    // What is set on a counter is not the foot of that, though it may reach lower.
+    let is_set_on = |&other: &usize| scene.rests_on(index, other) && scene.is_set_on(index, other);
+    if group.iter().any(is_set_on)
+        || scene.moves_with(index).into_iter().chain([index]).any(|part| is_in_a_board(scene, part))
+    {
         return None;
     }
     group.extend(scene.carried_by(&Vec::from_iter(group.iter().copied())));

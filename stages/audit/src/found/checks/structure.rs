@@ -12,6 +12,8 @@ const BEAM: f64 = 2.4;
 const LONGEST_FURNITURE: f64 = 3.0;
 /// In metres. Tiles, counters and cliffs that are laid on a grid are longer.
 const KIT_PIECE: f64 = 1.3;
+/// In metres.
+const THINNEST_THING: f64 = 0.001;
 
 pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
     let is_in_doubt = flaw.remedy != Remedy::MISPLACED
@@ -46,9 +48,11 @@ fn may_be_no_prop(subject: &Subject, flaw: &Flaw) -> bool {
         }
 }
 
-/// A pickup is meant to be in the air, and the ceiling of a lamp is often left out.
+/// A pickup or a label is meant to be in the air, the ceiling of a lamp is often left out, and a game stands its characters.
 fn may_hover(subject: &Subject, check: Check) -> bool {
-    check == Check::Floating && subject.found.rest == Rest::Attached
+    let Subject { size, found, .. } = *subject;
+    let is_label = found.rest == Rest::Placed && size.is_upright_panel() && size.sides[0] < THINNEST_THING;
+    check == Check::Floating && (found.rest == Rest::Attached || found.is_skinned || is_label)
 }
 
 /// Whether it has the very same fault as another of its kind, and is a piece of a kit or a fitting overhead.
