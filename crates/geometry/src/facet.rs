@@ -1,6 +1,6 @@
 //! One triangle of the level.
 
-use crate::{Rect, plan};
+use crate::{Hit, Rect, plan};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
@@ -73,6 +73,11 @@ impl Facet {
         }
         let [a, b, c] = [self.corners[0].y, self.corners[1].y, self.corners[2].y];
         Some(a + (at_b * (b - a) + at_c * (c - a)) / whole)
+    }
+
+    #[inline]
+    pub(crate) fn hit(&self, point: DVec2) -> Option<Hit> {
+        Some(Hit { y: self.height_at(point)?, cross: self.cross(), surface: self.surface })
     }
 
     /// Whether the triangle reaches into `rect` in plan, by the separating axis theorem.

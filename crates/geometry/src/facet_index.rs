@@ -1,56 +1,112 @@
-//! Finds the triangles under a point or in a box: a uniform grid, with a finer one in each crowded cell.
-//!
-//! One level alone is slow where detail gathers, as in a bowl on the floor of a hall.
+//! Finds the triangles under a point or in a box. Every query visits them in their stored order.
 
-use crate::{Facet, PlanGrid, Rect};
-use glam::{DVec2, Vec2};
+use crate::{Facet, PlanGrid, Rect, loose_grid::LooseGrid, small_box::SmallBox};
+use glam::DVec2;
 use std::sync::OnceLock;
 
 /// A cell with more triangles than this gets a grid of its own, when it is first asked about.
 const CROWDED: usize = 96;
+/// A box that is wider than this many cells of even triangles has more than a few in it.
+const FEW_CELLS: f64 = 1.5;
 
 /// Ground with more triangles than this is a whole level, which is mostly asked for whole tiles. So its grid is coarse.
 const MANY: usize = 200_000;
 const TRIANGLES_TO_A_COARSE_CELL: usize = 24;
 
-/// A box in single precision, which is far quicker to test than its triangle.
-///
-/// Rounding keeps the order of numbers, so two boxes that meet still meet once both are rounded.
-#[derive(Clone, Copy, Debug)]
-struct SmallBox {
-    min: Vec2,
-    max: Vec2,
-    span: [f32; 2],
-}
-
-impl SmallBox {
-    #[inline]
-    fn new(rect: Rect, [low, high]: [f64; 2]) -> Self {
-        Self { min: rect.min.as_vec2(), max: rect.max.as_vec2(), span: [low as f32, high as f32] }
-    }
-
-    #[inline]
-    fn meets_in_plan(&self, min: Vec2, max: Vec2) -> bool {
-        (self.min.x <= max.x) & (self.min.y <= max.y) & (min.x <= self.max.x) & (min.y <= self.max.y)
-    }
-
-    #[inline]
-    fn meets(&self, other: &Self) -> bool {
-        self.meets_in_plan(other.min, other.max) & (self.span[0] <= other.span[1]) & (other.span[0] <= self.span[1])
-    }
-}
-
 #[derive(Clone, Debug)]
-pub(crate) struct FacetIndex {
+pub(crate) enum FacetIndex {
+    /// With the window, which every triangle reaches into.
+    Even(LooseGrid, Rect),
+    Mixed(TwoLevelGrid),
+}
+
+impl FacetIndex {
+    pub fn new(facets: &[Facet], window: Rect) -> Self {
+        let mut are_all_inside = true;
+        let boxes = Vec::from_iter(facets.iter().map(|facet| {
+            are_all_inside &= facet.bounds().overlaps(window);
+            SmallBox::new(facet.bounds(), facet.span())
+        }));
+        match are_all_inside.then(|| LooseGrid::new(&boxes)).flatten() {
+            Some(grid) => Self::Even(grid, window),
+            None => Self::Mixed(TwoLevelGrid::new(facets, boxes, window)),
+        }
+    }
+
+    /// Visits the triangles that may hold `point`.
+    #[inline]
+    pub fn visit_at(&self, facets: &[Facet], point: DVec2, mut visit: impl FnMut(&Facet)) {
+        match self {
+            Self::Even(grid, window) if window.contains(point) => {
+                let at = point.as_vec2();
+                grid.visit([at; 2], |own| own.meets_in_plan(at, at), |index| visit(&facets[index]));
+            }
+            Self::Even(..) => {}
+            Self::Mixed(grid) => grid.visit_at(facets, point, visit),
+        }
+    }
+
+    /// Lists the triangles that reach into `rect`, and gives their number. None if they do not fit, or are unlikely to.
+    pub fn list_few_in(&self, facets: &[Facet], rect: Rect, listed: &mut [u32]) -> Option<usize> {
+        let (min, max, mut count) = (rect.min.as_vec2(), rect.max.as_vec2(), 0);
+        let add = |index: usize| {
+            if count <= listed.len() && facets[index].meets(rect) {
+                listed.get_mut(count).into_iter().for_each(|place| *place = index as u32);
+                count += 1;
+            }
+        };
+        match self {
+            Self::Even(grid, _) if grid.cells_across(rect) <= FEW_CELLS => {
+                grid.visit([min, max], |own| own.meets_in_plan(min, max), add);
+            }
+            Self::Mixed(TwoLevelGrid { grid, boxes, .. }) if grid.at(rect.centre()).len() <= CROWDED => {
+                grid.visit_in_order(rect, |index| boxes[index].meets_in_plan(min, max), add);
+            }
+            _ => return None,
+        }
+        (count <= listed.len()).then_some(count)
+    }
+
+    /// Visits the triangles whose bounds meet `rect` and `heights`.
+    #[inline]
+    pub fn visit_in(
+        &self,
+        facets: &[Facet],
+        rect: Rect,
+        heights @ [low, high]: [f64; 2],
+        mut visit: impl FnMut(&Facet),
+    ) {
+        let rounded = SmallBox::new(rect, heights);
+        let test = |index: usize| {
+            let (facet, [bottom, top]) = (&facets[index], facets[index].span());
+            if bottom <= high && top >= low && facet.bounds().overlaps(rect) {
+                visit(facet);
+            }
+        };
+        match self {
+            Self::Even(grid, window) if window.overlaps(rect) => {
+                grid.visit([rounded.min, rounded.max], |own| own.meets(&rounded), test);
+            }
+            Self::Even(..) => {}
+            Self::Mixed(TwoLevelGrid { grid, boxes, .. }) => {
+                grid.visit_in_order(rect, |index| boxes[index].meets(&rounded), test);
+            }
+        }
+    }
+}
+
+/// A uniform grid, with a finer one in each crowded cell. One level alone is slow where detail gathers, as in a bowl on
+/// the floor of a hall.
+#[derive(Clone, Debug)]
+pub(crate) struct TwoLevelGrid {
     grid: PlanGrid,
     boxes: Vec<SmallBox>,
     /// One for each cell of `grid`. Each numbers the triangles by their places in that cell.
     finer: OnceLock<Vec<OnceLock<Box<PlanGrid>>>>,
 }
 
-impl FacetIndex {
-    pub fn new(facets: &[Facet], window: Rect) -> Self {
-        let boxes = facets.iter().map(|facet| SmallBox::new(facet.bounds(), facet.span())).collect();
+impl TwoLevelGrid {
+    fn new(facets: &[Facet], boxes: Vec<SmallBox>, window: Rect) -> Self {
         let to_a_cell = if facets.len() > MANY { TRIANGLES_TO_A_COARSE_CELL } else { 1 };
         Self {
             grid: PlanGrid::coarse(to_a_cell, facets.len(), window, |index| facets[index].bounds()),
@@ -59,9 +115,8 @@ impl FacetIndex {
         }
     }
 
-    /// Visits, in their stored order, the triangles that may hold `point`.
     #[inline]
-    pub fn visit_at(&self, facets: &[Facet], point: DVec2, mut visit: impl FnMut(&Facet)) {
+    fn visit_at(&self, facets: &[Facet], point: DVec2, mut visit: impl FnMut(&Facet)) {
         let (listed, rounded) = (self.grid.at(point), point.as_vec2());
         let may_hold = |index: u32| self.boxes[index as usize].meets_in_plan(rounded, rounded);
         if listed.len() <= CROWDED {
@@ -87,44 +142,5 @@ impl FacetIndex {
         });
         let found = finer.at(point).iter().map(|&place| listed[place as usize]);
         found.filter(|&index| may_hold(index)).for_each(|index| visit(&facets[index as usize]));
-    }
-
-    /// The triangle that reaches into `rect`, if no other does. Where triangles are crowded, it does not look.
-    #[inline]
-    pub fn only_one_in<'f>(&self, facets: &'f [Facet], rect: Rect) -> Option<&'f Facet> {
-        if self.grid.at(rect.centre()).len() > CROWDED {
-            return None;
-        }
-        let (min, max, mut first, mut has_other) = (rect.min.as_vec2(), rect.max.as_vec2(), None, false);
-        self.grid.visit(rect, |index| {
-            if self.boxes[index].meets_in_plan(min, max) & !has_other & (first != Some(index))
-                && facets[index].meets(rect)
-            {
-                has_other = first.replace(index).is_some();
-            }
-        });
-        first.filter(|_| !has_other).map(|index| &facets[index])
-    }
-
-    /// Visits, in their stored order, the triangles whose bounds meet `rect` and `heights`.
-    #[inline]
-    pub fn visit_in(
-        &self,
-        facets: &[Facet],
-        rect: Rect,
-        heights @ [low, high]: [f64; 2],
-        mut visit: impl FnMut(&Facet),
-    ) {
-        let rounded = SmallBox::new(rect, heights);
-        self.grid.visit_in_order(
-            rect,
-            |index| self.boxes[index].meets(&rounded),
-            |index| {
-                let (facet, [bottom, top]) = (&facets[index], facets[index].span());
-                if bottom <= high && top >= low && facet.bounds().overlaps(rect) {
-                    visit(facet);
-                }
-            },
-        );
     }
 }

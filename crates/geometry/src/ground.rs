@@ -102,7 +102,7 @@ impl Ground {
     }
 
     #[inline]
-    fn index(&self) -> &FacetIndex {
+    pub(crate) fn index(&self) -> &FacetIndex {
         self.index.get_or_init(|| FacetIndex::new(&self.facets, self.window))
     }
 
@@ -116,23 +116,11 @@ impl Ground {
     }
 
     fn visit_mesh_column(&self, point: DVec2, visit: &mut dyn FnMut(Hit)) {
-        let mut meet = |facet: &Facet| {
-            if let Some(y) = facet.height_at(point) {
-                visit(Hit { y, cross: facet.cross(), surface: facet.surface });
-            }
-        };
+        let mut meet = |facet: &Facet| facet.hit(point).into_iter().for_each(&mut *visit);
         self.index().visit_at(&self.facets, point, &mut meet);
         if !self.instances.list().is_empty() {
             self.of_instances(Rect::around(point, 0.0), &|_| true, &|_| true).iter().for_each(meet);
         }
-    }
-
-    /// The one triangle that a column anywhere in `rect` can meet, if that is quick to tell.
-    #[inline]
-    pub fn only_facet_in(&self, rect: Rect) -> Option<&Facet> {
-        let is_all_baked = self.fields.is_empty() && self.instances.list().is_empty();
-        let is_inside = self.window.contains(rect.min) && self.window.contains(rect.max);
-        (is_all_baked && is_inside).then(|| self.index().only_one_in(&self.facets, rect))?
     }
 
     /// The triangles in `rect` of the instances whose surfaces are wanted, sorted.

@@ -3,7 +3,6 @@
 
 use crate::Bounds;
 use glam::DVec3;
-use std::collections::BTreeMap;
 
 /// Lattice steps from the centre of the points to their farthest side; f32 input has no more precision.
 const STEPS: f64 = (1u32 << 24) as f64;
@@ -30,8 +29,16 @@ fn to_vector(point: Point) -> DVec3 {
     DVec3::from_array(point.map(|value| value as f64))
 }
 
-struct Face {
+/// How a face is joined to the rest of the hull.
+#[derive(Clone, Copy)]
+struct Joins {
     corners: [usize; 3],
+    /// The face across the side that starts at each corner.
+    neighbours: [usize; 3],
+}
+
+struct Face {
+    joins: Joins,
     normal: Point,
     outside: Vec<usize>,
     alive: bool,
@@ -40,30 +47,22 @@ struct Face {
 struct Builder<'a> {
     points: &'a [Point],
     faces: Vec<Face>,
-    /// The face on the left of each directed edge.
-    owners: BTreeMap<(usize, usize), usize>,
+    /// For each point on the latest horizon, the new face whose first side starts there.
+    fan: Vec<usize>,
 }
 
 impl Builder<'_> {
     fn height(&self, face: usize, point: usize) -> i128 {
         let face = &self.faces[face];
-        dot(face.normal, minus(self.points[point], self.points[face.corners[0]]))
+        dot(face.normal, minus(self.points[point], self.points[face.joins.corners[0]]))
     }
 
     /// Adds faces and hands each of `unassigned` to the first that can see it.
-    fn add(&mut self, triangles: impl IntoIterator<Item = [usize; 3]>, unassigned: impl IntoIterator<Item = usize>) {
+    fn add(&mut self, faces: impl IntoIterator<Item = Joins>, unassigned: impl IntoIterator<Item = usize>) {
         let first = self.faces.len();
-        for corners in triangles {
-            let [a, b, c] = corners.map(|corner| self.points[corner]);
-            for edge in crate::polygon::sides(&corners) {
-                self.owners.insert(edge, self.faces.len());
-            }
-            self.faces.push(Face {
-                corners,
-                normal: cross(minus(b, a), minus(c, a)),
-                outside: Vec::new(),
-                alive: true,
-            });
+        for joins in faces {
+            let [a, b, c] = joins.corners.map(|corner| self.points[corner]);
+            self.faces.push(Face { joins, normal: cross(minus(b, a), minus(c, a)), outside: Vec::new(), alive: true });
         }
         for point in unassigned {
             if let Some(face) = (first..self.faces.len()).find(|&face| self.height(face, point) > 0) {
@@ -80,17 +79,31 @@ impl Builder<'_> {
         self.faces[start].alive = false;
         while let Some(face) = open.pop() {
             unassigned.append(&mut self.faces[face].outside);
-            let corners = self.faces[face].corners;
-            for (a, b) in crate::polygon::sides(&corners) {
-                let other = self.owners[&(b, a)];
+            let Joins { corners, neighbours } = self.faces[face].joins;
+            for ((a, b), other) in crate::polygon::sides(&corners).zip(neighbours) {
                 if self.height(other, apex) <= 0 {
-                    horizon.push([a, b, apex]);
+                    horizon.push(Joins { corners: [a, b, apex], neighbours: [other; 3] });
                 } else if std::mem::replace(&mut self.faces[other].alive, false) {
                     open.push(other);
                 }
             }
         }
+        self.link(&mut horizon);
         self.add(horizon, unassigned);
+    }
+
+    /// Joins the faces of a fan that is about to be added to each other, and to those beyond their first sides.
+    fn link(&mut self, fan: &mut [Joins]) {
+        let first = self.faces.len();
+        for (new, &Joins { corners: [from, to, _], neighbours: [beyond, ..] }) in (first..).zip(fan.iter()) {
+            self.fan[from] = new;
+            let Joins { corners, neighbours } = &mut self.faces[beyond].joins;
+            (0..3).filter(|&side| corners[side] == to).for_each(|side| neighbours[side] = new);
+        }
+        for index in 0..fan.len() {
+            let next = self.fan[fan[index].corners[1]];
+            (fan[index].neighbours[1], fan[next - first].neighbours[2]) = (next, first + index);
+        }
     }
 }
 
@@ -125,18 +138,21 @@ pub(crate) fn quickhull(input: &[DVec3]) -> (Vec<DVec3>, Vec<([u32; 3], DVec3)>)
             Err(flat) => exact.extend(exact.clone().into_iter().map(|point| point + flat * step * PADDING)),
         }
     };
-    let mut builder = Builder { points: &points, faces: Vec::new(), owners: BTreeMap::new() };
-    builder.add([[a, b, c], [a, d, b], [b, d, c], [c, d, a]], 0..points.len());
+    let mut builder = Builder { points: &points, faces: Vec::new(), fan: vec![0; points.len()] };
+    let tetrahedron = [[[a, b, c], [1, 2, 3]], [[a, d, b], [3, 2, 0]], [[b, d, c], [1, 3, 0]], [[c, d, a], [2, 1, 0]]];
+    builder.add(tetrahedron.map(|[corners, neighbours]| Joins { corners, neighbours }), 0..points.len());
     let mut next = 0;
     while next < builder.faces.len() {
         builder.grow(next);
         next += 1;
     }
     let alive = || builder.faces.iter().filter(|face| face.alive);
-    let mut used: Vec<usize> = alive().flat_map(|face| face.corners).collect();
+    let mut used: Vec<usize> = alive().flat_map(|face| face.joins.corners).collect();
     used.sort_unstable();
     used.dedup();
-    let renumber = |corner: usize| used.partition_point(|&other| other < corner) as u32;
-    let faces = alive().map(|face| (face.corners.map(renumber), to_vector(face.normal).normalize())).collect();
+    let mut numbers = vec![0; points.len()];
+    used.iter().zip(0..).for_each(|(&point, number)| numbers[point] = number);
+    let renumber = |corner: usize| numbers[corner];
+    let faces = alive().map(|face| (face.joins.corners.map(renumber), to_vector(face.normal).normalize())).collect();
     (used.iter().map(|&index| exact[index]).collect(), faces)
 }

@@ -4,7 +4,7 @@ use crate::checks::{centimetres, length_badness};
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-use strew_geometry::{Bounds, Ground, Rect, TriangleTree, floor, plan, polygon};
+use strew_geometry::{Bounds, Ground, Patch, Rect, TriangleTree, floor, plan, polygon};
 use strew_model::{
     Check, Finding, Mesh, Severity, Terrain, picked,
     settings::{self, Hide, View},
@@ -55,10 +55,14 @@ pub fn exposure(
         }
     });
     let limit = setting.threshold.unwrap_or(LEAST_HEIGHT);
+    let is_other = |surface: u32| !hidden[surface as usize];
+    let facets = ground.baked_facets().iter().copied().filter(|facet| is_other(facet.surface));
+    let fields = ground.height_fields().iter().filter(|field| is_other(field.surface)).cloned();
+    let ground = Ground::within(ground.window(), facets.collect(), fields.collect())
+        .with_instances(ground.instances().of_surfaces(is_other));
     let blockers = TriangleTree::new(blockers);
     let mut exposure = ExposureSearch {
         ground,
-        hidden,
         views: &hide.views,
         is_from_above,
         blockers,
@@ -101,8 +105,8 @@ struct VisiblePoint {
 type Cells = BTreeMap<[i64; 3], VisiblePoint>;
 
 struct ExposureSearch<'a> {
-    ground: &'a Ground,
-    hidden: Vec<bool>,
+    /// The level without the meshes to hide.
+    ground: Ground,
     views: &'a [View],
     is_from_above: bool,
     /// The cover, and for slanting views the rest of the level too.
@@ -143,7 +147,7 @@ impl ExposureSearch<'_> {
     fn is_buried(&self, rect: Rect, top: f64) -> bool {
         let (mut areas, mut has_floor) = (BTreeMap::<u32, f64>::new(), false);
         let mut part = Vec::new();
-        self.ground.visit_facets_of(rect, &|surface| !self.hidden[surface as usize], |facet| {
+        self.ground.visit_facets(rect, |facet| {
             part.clear();
             part.extend(facet.corners);
             polygon::clip_to_plan(&mut part, &rect.corners());
@@ -188,18 +192,20 @@ impl ExposureSearch<'_> {
             let count = steps(a.distance(b));
             (0..=count).map(move |step| a.lerp(b, f64::from(step) / f64::from(count)))
         });
-        let mut last_blocker = 0;
-        points.filter_map(move |at| Some(VisiblePoint { at, height: self.showing(at, &mut last_blocker)?, surface }))
+        let rect = Rect::of(fragment.iter().copied().map(plan)).grown(FRAGMENT_MARGIN);
+        let (ground, mut last_blocker) = (Patch::new(&self.ground, rect), 0);
+        points.filter_map(move |at| {
+            Some(VisiblePoint { at, height: self.showing(&ground, at, &mut last_blocker)?, surface })
+        })
     }
 
     /// How high a point is over the ground, if any viewer sees it.
-    fn showing(&self, point: DVec3, last_blocker: &mut usize) -> Option<f64> {
+    fn showing(&self, ground: &Patch, point: DVec3, last_blocker: &mut usize) -> Option<f64> {
         if !self.ground.window().contains(plan(point)) {
             return None;
         }
         let (mut below, mut has_overhead) = (None::<f64>, false);
-        self.ground.visit_column(plan(point), |hit| match hit.y <= point.y {
-            _ if self.hidden[hit.surface as usize] => {}
+        ground.visit_column(plan(point), |hit| match hit.y <= point.y {
             true => below = Some(below.map_or(hit.y, |y| y.max(hit.y))),
             false => has_overhead = true,
         });

@@ -78,7 +78,7 @@ impl GroundContact {
 
     #[inline]
     pub fn measure(&mut self, body: &Body) {
-        let finder = GroundFinder::of(body);
+        let finder = GroundFinder::for_probes_of(body);
         self.probes.clear();
         self.under_centre = None;
         if body.is_planted() {

@@ -3,7 +3,7 @@
 use crate::{body::Body, tolerance::VISIBLE};
 use glam::DVec3;
 use std::{cell::RefCell, f64::consts::PI};
-use strew_geometry::{Facet, Ground, Hit, heading, lift, plan};
+use strew_geometry::{Facet, Ground, Hit, Patch, heading, lift, plan};
 
 /// A surface this far over a planted prop's foot is overhead, however tall the prop.
 const FOOT_ROOM: f64 = 1.5;
@@ -18,6 +18,7 @@ const CRACK_STEPS: u32 = 10;
 pub(crate) struct GroundFinder<'a> {
     body: &'a Body<'a>,
     ground: &'a Ground,
+    patch: Patch<'a>,
     /// An underside higher than this is a roof; a lower one may be that of a mat which the prop is bedded into.
     pub mid_height: f64,
     /// Surfaces up to this height pass through the prop or under it.
@@ -33,10 +34,19 @@ impl<'a> GroundFinder<'a> {
         Self {
             body,
             ground: &body.context.terrain.ground,
+            patch: Patch::whole(&body.context.terrain.ground),
             mid_height: ((body.bottom + body.top) / 2.0).min(foot_room),
             ceiling: body.top.min(foot_room) + VISIBLE,
             column: RefCell::default(),
         }
+    }
+
+    /// The same, for many points under the prop.
+    #[inline]
+    pub fn for_probes_of(body: &'a Body<'a>) -> Self {
+        /// In metres. A corner of the footprint may be outside its box by rounding.
+        const ROUNDING: f64 = 1e-6;
+        Self { patch: Patch::new(&body.context.terrain.ground, body.bounds.grown(ROUNDING)), ..Self::of(body) }
     }
 
     /// The ground that a point of the prop is over, or buried in.
@@ -59,9 +69,7 @@ impl<'a> GroundFinder<'a> {
     /// The level's triangle at the footprint, if it has only one there and that faces up. `under` can find no other.
     #[inline]
     pub fn only_facet(&self) -> Option<&'a Facet> {
-        /// In metres. A corner of the footprint may be outside its box by rounding.
-        const ROUNDING: f64 = 1e-6;
-        self.ground.only_facet_in(self.body.bounds.grown(ROUNDING)).filter(|facet| facet.cross().y > 0.0)
+        self.patch.only_facet().filter(|facet| facet.cross().y > 0.0)
     }
 
     /// Whether there is ground close by on two opposite sides of a point, at most `drop` below it.
@@ -86,7 +94,7 @@ impl<'a> GroundFinder<'a> {
         let clear = point.y + 2.0 * VISIBLE;
         let (mut roof, mut column) = (f64::INFINITY, self.column.borrow_mut());
         column.clear();
-        self.ground.visit_column(plan(point), |hit| {
+        self.patch.visit_column(plan(point), |hit| {
             if hit.cross.y < 0.0 && hit.y > self.mid_height.max(clear.min(self.body.top)) {
                 roof = roof.min(hit.y);
             }

@@ -3,7 +3,7 @@
 //! Each triangle is clipped to the window and then to each row of tiles (Sutherland-Hodgman), as in scan conversion.
 
 use crate::plan_area::{AreaSum, is_vertical, strips};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use strew_geometry::polygon::{clip, plan_area};
 use strew_geometry::{Rect, floor, plan};
@@ -13,6 +13,8 @@ use strew_model::{Code, Diagnostic, Pick, Terrain, Tile, picked};
 pub const MOST_TILES: i64 = 250_000;
 /// Runs are sorted and joined each time their number doubles, but not for fewer new ones than this.
 const LEAST_RUNS_TO_JOIN: usize = 4096;
+/// Within this share of a tile of its border, rounding may decide which tile a point is in.
+const BORDER_SHARE: f64 = 1e-4;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GroundTiles {
@@ -39,7 +41,7 @@ fn area_in_space(corners: &[DVec3]) -> f64 {
 
 fn find(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64, any_face: bool) -> Result<GroundTiles, Diagnostic> {
     let is_picked = picked(on, &level.surfaces);
-    let mut tiles = TileRuns { size: tile_size, runs: Vec::new(), joined: 0 };
+    let mut tiles = TileRuns { size: tile_size, runs: Vec::new(), joined: 0, latest: Rect::EMPTY };
     let (mut upward, mut downward, mut bounds) = (AreaSum::default(), AreaSum::default(), Rect::EMPTY);
     let (mut polygon, mut band) = (Vec::new(), Vec::new());
     for facet in level.ground.facets_of(|surface| is_picked[surface as usize]) {
@@ -64,6 +66,9 @@ fn find(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64, any_face: bo
         }
         if cross.y > 0.0 || any_face { &mut upward } else { &mut downward }.add(area);
         bounds = bounds.union(rect);
+        if tiles.latest.contains(rect.min) && tiles.latest.contains(rect.max) {
+            continue;
+        }
         let [first, last] = tiles.reached(rect.min.y, rect.max.y)?;
         if first == last {
             tiles.add(first, rect)?;
@@ -105,6 +110,8 @@ struct TileRuns {
     runs: Vec<Run>,
     /// How many runs there were after the last join.
     joined: usize,
+    /// A box just inside the last run to be added. The next triangle is usually in it too.
+    latest: Rect,
 }
 
 impl TileRuns {
@@ -123,6 +130,8 @@ impl TileRuns {
         }
         let [first, last] = self.reached(rect.min.x, rect.max.x)?;
         let run = Run { row, first, last };
+        let corner = |column: i64, row: i64| DVec2::new(column as f64, row as f64) * self.size;
+        self.latest = Rect { min: corner(first, row), max: corner(last + 1, row + 1) }.grown(-BORDER_SHARE * self.size);
         if self.runs.last() != Some(&run) {
             self.runs.push(run);
         }

@@ -14,7 +14,9 @@ impl AreaSum {
 
     #[inline]
     pub fn add(&mut self, area: f64) {
-        self.0 = self.0.saturating_add((area * Self::STEPS + 0.5) as u128);
+        // The processor has an instruction only for the narrower conversion.
+        let steps = area * Self::STEPS + 0.5;
+        self.0 = self.0.saturating_add(if steps < u64::MAX as f64 { u128::from(steps as u64) } else { steps as u128 });
     }
 
     pub fn total(self) -> f64 {

@@ -3,7 +3,7 @@
 use crate::{point_in_plan, point_in_space};
 use glam::{DVec2, DVec3};
 use strew_fixtures::{Mesh, Random};
-use strew_geometry::{Facet, Ground, HeightField, Rect, Split, plan};
+use strew_geometry::{Facet, Ground, HeightField, Patch, Rect, Split, plan};
 
 #[test]
 fn no_point_slips_between_triangles() {
@@ -61,5 +61,34 @@ fn each_split_takes_the_diagonal_that_it_names() {
         let field = field(3, 2, vec![1.0, 0.0, 1.0, 0.0, 1.0, 0.0], split);
         let height = |column| field.sample(field.origin + DVec2::new(column, 0.5) * field.cell_size).unwrap().0 - 100.0;
         assert_eq!([0.5, 1.5].map(height), middles, "{split:?}");
+    }
+}
+
+#[test]
+fn queries_of_even_and_of_mixed_triangles_find_what_a_search_of_all_does_and_in_order() {
+    for (seed, offset, has_large) in
+        [(1, DVec3::ZERO, false), (2, DVec3::new(4e6, 0.0, -7e6), false), (3, DVec3::ZERO, true)]
+    {
+        let jitter = |point| point + point_in_space(&mut Random::at(seed, point), 0.1 * (seed - 1) as f64);
+        let sheet = Mesh::ground([-8.0; 2], [8.0; 2], 1.0, |_, _| 0.0).warped(jitter);
+        let large = has_large.then(|| Mesh::ground([-8.0; 2], [8.0; 2], 16.0, |_, _| 1.0));
+        let sheet = [sheet].into_iter().chain(large).collect::<Mesh>().moved(offset);
+        let facets =
+            Vec::from_iter(sheet.triangles.iter().zip(0..).map(|(&corners, surface)| Facet { corners, surface }));
+        let (ground, mut random) = (Ground::new(facets.clone(), Vec::new()), Random::new(seed));
+        for turn in 0..400 {
+            let at = point_in_plan(&mut random, 11.0);
+            let at = plan(offset) + if turn % 2 == 0 { at.round() } else { at };
+            let (rect, mut in_rect, mut at_point) = (Rect::around(at, f64::from(turn % 5)), Vec::new(), Vec::new());
+            ground.visit_facets(rect, |facet| in_rect.push(facet.surface));
+            ground.visit_column(at, |hit| at_point.push(hit.surface));
+            let all =
+                |is: &dyn Fn(&Facet) -> bool| Vec::from_iter(facets.iter().filter(|it| is(it)).map(|it| it.surface));
+            assert_eq!(in_rect, all(&|facet| facet.bounds().overlaps(rect)));
+            assert_eq!(at_point, all(&|facet| facet.height_at(at).is_some()));
+            let (centre, mut in_patch) = (at + point_in_plan(&mut random, 0.4), Vec::new());
+            Patch::new(&ground, Rect::around(centre, 0.3)).visit_column(at, |hit| in_patch.push(hit.surface));
+            assert_eq!(in_patch, at_point);
+        }
     }
 }

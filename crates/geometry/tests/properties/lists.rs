@@ -36,7 +36,7 @@ fn searches_of_a_fine_and_of_a_coarse_grid_find_what_a_scan_finds() {
             assert_eq!(found, near);
             let height = near.iter().find_map(|facet| facet.height_at(rect.centre()));
             assert_eq!(ground.below(rect.centre(), f64::MAX).map(|hit| hit.y), height);
-            if let Some(only) = ground.only_facet_in(rect) {
+            if let Some(only) = strew_geometry::Patch::new(&ground, rect).only_facet() {
                 assert_eq!(Vec::from_iter(near.iter().filter(|facet| facet.meets(rect))), [only]);
                 alone += 1;
             }
