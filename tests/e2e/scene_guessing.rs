@@ -132,7 +132,9 @@ fn a_scene_of_small_tiles_is_told_how_to_name_its_ground() {
 #[test]
 fn leaves_that_are_taller_than_a_storey_are_a_crown_and_no_litter() {
     let trunk = Node::of("Leafs", Mesh::cylinder(0.4, 8.0, 8));
-    assert_left_alone(&on_flat([trunk, thing("Leafs_001", [5.0, 5.0, 5.0], [0.0, 4.0, 0.0])]));
+    let project = on_flat([trunk, thing("Leafs_001", [5.0, 5.0, 5.0], [0.0, 4.0, 0.0])]);
+    assert_left_alone(&project);
+    project.audit(&[]).says(r#""role":"attached""#);
 }
 
 #[test]
@@ -145,12 +147,14 @@ fn props_that_are_parented_to_a_prop_far_off_are_checked_with_or_without_setting
 }
 
 #[test]
-fn a_platform_is_level_with_its_mesh_as_is_whatever_the_settings_call_level() {
+fn platforms_and_walls_are_level_with_their_meshes_as_is_whatever_the_settings_call_level() {
     let slab = |name| {
         let mesh = block("MeshInstance3D", [1.0; 3], [0.0; 3]).posed([3.0, 0.5, 3.0], DQuat::IDENTITY, DVec3::ZERO);
         on_flat([Node::new(name).child(mesh).at([0.0, 1.0, 0.0], 0.0), thing("Tin", [0.2; 3], [5.0, 0.0, 0.0])])
     };
     assert_eq!(slab("Platform").audit(&[]).clean().number("/props"), 1);
+    let wall = thing("manor-wall-outside", [6.0, 3.0, 0.1], [0.0, 0.5, 3.0]);
+    assert_eq!(on_flat([wall, thing("Tin", [0.2; 3], [0.0; 3])]).audit(&[]).clean().number("/props"), 1);
     let project = slab("Ledge");
     project.audit(&[]).exits(1);
     project.write("scene.toml", "[nodes]\nlevel = ['Ledge']\n");
@@ -166,4 +170,14 @@ fn a_boat_may_lie_tilted_in_the_sand_but_a_toy_boat_may_not() {
     };
     assert_left_alone(&boat(4.0));
     assert_eq!(boat(0.4).audit(&[]).exits(1).faults(), ["Boat propped"]);
+}
+
+#[test]
+fn a_backdrop_of_trees_needs_no_ground_but_one_stray_tree_does() {
+    let tree = |index: u32, x: f64| {
+        Node::of(&format!("Pine_{index}"), Mesh::cylinder(0.3, 4.0, 8)).at([x, 0.0, f64::from(index)], 0.0)
+    };
+    let beyond = |count: u32| on_flat((0..8).map(|index| tree(index, if index < count { 22.0 } else { 0.0 })));
+    assert_left_alone(&beyond(5));
+    assert_eq!(beyond(1).audit(&[]).exits(1).faults(), ["Pine_0 wrong-ground"]);
 }

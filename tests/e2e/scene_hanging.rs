@@ -123,3 +123,11 @@ fn a_label_with_no_thickness_may_hover_but_a_board_may_not() {
     assert_left_alone(&panel(0.0002));
     panel(0.02).audit(&[]).exits(1);
 }
+
+#[test]
+fn the_hand_of_a_clock_stays_just_off_its_face() {
+    let clock = thing("Clock", [0.6, 0.6, 0.04], [0.0, 0.0, -0.02]);
+    let hand = |z| thing("Cube.091", [0.2, 0.02, 0.004], [0.0, 0.3, z]);
+    assert_left_alone(&on_flat([clock.clone(), hand(0.04)]));
+    assert_eq!(on_flat([clock, hand(0.4)]).audit(&[]).exits(1).faults(), ["Cube.091 floating"]);
+}

@@ -120,3 +120,35 @@ fn a_column_stays_in_the_middle_of_its_base_but_a_rod_comes_out_of_the_edge() {
     assert_left_alone(&chair(0.0));
     assert_eq!(changed(&chair(0.2).reseat(&[]).clean()), ["Cylinder.013"]);
 }
+
+#[test]
+fn a_pillar_is_not_lifted_off_its_base_and_through_the_ceiling() {
+    let pillar = |name, y| thing(name, [0.8, 3.0, 0.8], [0.0, y, 0.0]);
+    let ceiling = thing("Ceiling", [12.0, 0.3, 12.0], [0.0, 3.1, 0.0]);
+    assert_left_alone(&on_flat([ceiling, pillar("Pillar", 0.0), pillar("Pillar2", 2.85)]));
+}
+
+#[test]
+fn a_rock_that_lies_on_the_ground_at_the_foot_of_a_bank_is_not_lifted_off_it() {
+    let bank = Node::of("Hill", Mesh::ground([0.0, -9.0], [9.0, 9.0], 9.0, |x, _| 0.5 * x));
+    let rock =
+        |index: u32, x: f64| thing(&format!("Rock_{index}"), [1.0, 0.6, 1.0], [x, 0.0, 2.0 * f64::from(index) - 4.0]);
+    assert_left_alone(&on_flat((1..5).map(|index| rock(index, -3.0)).chain([rock(0, 0.0), bank])));
+}
+
+#[test]
+fn a_prop_is_not_dropped_through_a_table_whose_name_ends_in_collision() {
+    let table = Node::new("Table_Collision").child(thing("table_long", [2.0, 0.8, 1.0], [0.0; 3]));
+    let project = on_flat([table, thing("Jar", [0.2; 3], [0.0, 0.9, 0.0])]);
+    assert_eq!(changed(&project.reseat(&[]).clean()), ["Jar"]);
+    assert_near(bottom(&in_world(&project.read("mended.glb"), "Jar")), 0.8, 1e-3);
+}
+
+#[test]
+fn a_prop_is_not_turned_three_times_as_far_as_it_is_said_to_be_tipped() {
+    let mesh = Mesh::cuboid([0.8, 0.3, 0.6]).turned(DVec3::Z, 30.0);
+    let posed = |at| Node::of("Boom", mesh.clone()).posed(DVec3::ONE, DQuat::from_rotation_x(0.17), at);
+    let project = on_flat([posed(DVec3::NEG_Y * bottom(&posed(DVec3::ZERO).baked()))]);
+    project.audit(&[]).exits(1).says("tipped over by 10 degrees");
+    assert_eq!(changed(&project.reseat(&[]).exits(1).says("not clear which way up")), [""; 0]);
+}

@@ -208,9 +208,12 @@ fn a_written_settings_file_does_not_take_a_thing_apart_for_the_names_of_its_part
 
 #[test]
 fn a_written_settings_file_does_not_take_apart_a_prop_with_a_part_of_its_own_name() {
-    let hinge = Node::new("Hinge").child(block("Locker", [0.6, 1.8, 0.5], [0.0; 3]));
-    let hinge = hinge.child(block("Knob", [0.05; 3], [0.2, 1.0, 0.26]).at([0.01, 0.0, 0.0], 0.0));
-    let project = on_flat([Node::new("locker").child(hinge.at([0.3, 0.0, 0.0], 0.0)).at([2.0, 0.0, 0.0], 0.0)]);
+    let hinge = Node::new("Hinge").child(block("Door", [0.6, 1.8, 0.5], [0.0; 3]));
+    let hinge = [-0.26, 0.26]
+        .map(|z| block("Knob", [0.05; 3], [0.0; 3]).at([0.2, 1.0, z], 0.0))
+        .into_iter()
+        .fold(hinge, Node::child);
+    let project = on_flat([Node::new("door").child(hinge.at([0.3, 0.0, 0.0], 0.0)).at([2.0, 0.0, 0.0], 0.0)]);
     assert_eq!(project.audit(&["--write-settings", "scene.toml"]).number("/props"), 1);
     assert_eq!(project.audit(&["--settings", "scene.toml"]).number("/props"), 1);
 }

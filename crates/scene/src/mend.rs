@@ -157,7 +157,7 @@ impl Mender<'_, '_> {
                 _ => 0.0,
             };
             let trial = self.trial(prop, load, remedy, DAffine3::from_translation(DVec3::Y * lift) * motion);
-            match trial.and_then(|trial| check_reach(self.scene, prop, remedy, trial.motion).map(|()| trial)) {
+            match trial.and_then(|trial| check_reach(self.scene, &errors[0], trial.motion).map(|()| trial)) {
                 Ok(trial) if best.as_ref().is_none_or(|best| trial.cost < best.cost) => best = Some(trial),
                 Ok(_) => {}
                 Err(reason) if *load == loads[0] => refusal = Some(reason),

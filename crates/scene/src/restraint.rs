@@ -1,13 +1,15 @@
 //! Refuses a mend that would do more than its fault calls for. Each check gives the reason that the user is shown.
 
 use crate::turns::moved;
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 use std::collections::BTreeSet;
 use strew_audit::found::{Fault, FoundScene, Remedy};
 use strew_model::{Check, Prop, Severity, settings::Rest};
 
 /// A prop moves no more than twice as far as its finding says, and this many metres.
 const FURTHER_MOVE: f64 = 0.5;
+/// Nor does it turn more than twice as far, and this many degrees.
+const FURTHER_TURN: f64 = 5.0;
 /// Nodes that together are longer than this many metres are a hut or a course of blocks, and no piece of furniture...
 const LARGEST_THING: f64 = 4.0;
 /// ...unless the one at fault has a name, and they are within this many times its length.
@@ -48,7 +50,8 @@ pub(super) fn check_load(scene: &FoundScene, prop: usize, carried: &[usize], mot
 }
 
 /// Refuses a motion that goes far beyond what the audit asked for. The fault was then not what it seemed.
-pub(super) fn check_reach(scene: &FoundScene, prop: usize, remedy: Remedy, motion: DAffine3) -> Result<(), String> {
+pub(super) fn check_reach(scene: &FoundScene, fault: &Fault, motion: DAffine3) -> Result<(), String> {
+    let &Fault { prop, remedy, ref finding } = fault;
     let bounds = scene.bounds(prop);
     let shift = motion.transform_point3(bounds.centre()) - bounds.centre();
     let is_near = match remedy {
@@ -58,7 +61,10 @@ pub(super) fn check_reach(scene: &FoundScene, prop: usize, remedy: Remedy, motio
         Remedy::Move(by) => shift.distance(by) <= bounds.diagonal() + FURTHER_MOVE,
         _ => shift.length() <= bounds.diagonal() + FURTHER_MOVE,
     };
-    is_near.then_some(()).ok_or_else(|| "there is no room for it nearby".into())
+    is_near.then_some(()).ok_or("there is no room for it nearby")?;
+    let turn = DQuat::from_mat3(&motion.matrix3).angle_between(DQuat::IDENTITY).to_degrees();
+    let is_overturned = remedy == Remedy::Stand && turn > 2.0 * finding.value + FURTHER_TURN;
+    if is_overturned { Err("it is not clear which way up it belongs".into()) } else { Ok(()) }
 }
 
 /// What the audit found once a mend had been tried.

@@ -61,9 +61,10 @@ pub(super) enum Trait {
     Covered,
     Hangs,
     Hovers,
+    Groundless,
 }
 
-const TRAITS: [Trait; 11] = [
+const TRAITS: [Trait; 12] = [
     Trait::Sinking,
     Trait::Askew,
     Trait::Daylight,
@@ -75,6 +76,7 @@ const TRAITS: [Trait; 11] = [
     Trait::Covered,
     Trait::Hangs,
     Trait::Hovers,
+    Trait::Groundless,
 ];
 
 /// How many props share a pivot height, and over how many levels of ground.
@@ -309,6 +311,7 @@ fn measure(scene: &FoundScene, index: usize, of: Trait) -> f64 {
         Trait::Covered => f64::from(seating.cover.or(seating.roof).is_some()),
         Trait::Hangs => f64::from(seating.rest().is_none() && !seating.links.is_empty()),
         Trait::Hovers => f64::from(seating.links.is_empty()),
+        Trait::Groundless => f64::from(seating.ground.is_none()),
     }
 }
 

@@ -137,7 +137,9 @@ impl Tree {
             let size = self.mesh_bounds[used.mesh as usize].transformed(used.transform).size();
             depth + 1 == used.lineage.len() && size.y > STOREY.max(size.x.min(size.z))
         };
-        let is_helper = is_open && (words::is_helper(name) || (words::is_region(name) && is_tall_box()));
+        let is_model = || used.path.last().is_some_and(|mesh_name| words::holds_its_model(name, mesh_name));
+        let is_helper =
+            is_open && ((words::is_helper(name) && !is_model()) || (words::is_region(name) && is_tall_box()));
         let is_ignored = is_named_as_ignored || is_helper;
         let role = role.filter(|_| !is_ignored);
         let (file, placement) = joined.file_of(number);

@@ -92,6 +92,13 @@ pub(super) fn is_helper(name: &str) -> bool {
     ends_in(name, HELPER) || (has(name, "sky") && ends_in(name, "dome"))
 }
 
+/// Whether it is a thing that has a collider, as `Table_Collision` is if it holds a mesh that is named `table_long`.
+pub(super) fn holds_its_model(name: &str, mesh_name: &str) -> bool {
+    ends_in(name, "collision collider")
+        && particular(mesh_name).iter().any(|word| particular(name).contains(word))
+        && !is_helper(mesh_name)
+}
+
 pub(super) fn is_region(name: &str) -> bool {
     begins_with(name, REGION)
 }

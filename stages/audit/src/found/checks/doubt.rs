@@ -74,6 +74,27 @@ pub(super) fn hangs_from_above(subject: &Subject, link: &Link, depth: f64) -> bo
         && (OVER_HEAD..TALLEST_ROOM).contains(&(bounds.low.y + depth - floor))
 }
 
+/// Whether a prop that is in the level has its foot on something else, which a rise would lift it off. So does a pillar
+/// that stands on another and goes through a ceiling, or a rock that lies at the foot of a bank.
+pub(super) fn has_own_footing(subject: &Subject, link: &Link) -> bool {
+    let Subject { scene, size, seating, found, .. } = *subject;
+    let is_plinth = |it: &Link| {
+        let Other::Prop(other) = it.other else { return false };
+        let (theirs, is_sunk_too) =
+            (&scene.sizes[other], scene.sinking(other) > size.bounds.low.y - scene.sizes[other].bounds.low.y);
+        theirs.bounds.low.y < size.bounds.low.y
+            && !is_sunk_too
+            && it.gap().is_some_and(|gap| (-size.visible_sinking()..VISIBLE).contains(&gap))
+    };
+    let mut is_on_ground = false;
+    if found.is_natural && found.rest == Rest::Fallen {
+        scene.terrain.ground.visit_column(plan(size.bounds.centre()), |hit| {
+            is_on_ground |= hit.surface != link.surface && (hit.y - size.bounds.low.y).abs() < VISIBLE;
+        });
+    }
+    link.other == Other::Level && (is_on_ground || seating.links.iter().any(is_plinth))
+}
+
 /// Whether a tilted prop has all its base well in what it stands on. Nobody both tilts and sinks a thing by mistake.
 pub(super) fn is_stuck_in(subject: &Subject) -> bool {
     subject.scene.sinking(subject.index) > (VISIBLE + subject.size.visible_sinking()) / 2.0

@@ -4,7 +4,7 @@ use super::{
     Flaw, Remedy, Subject,
     attitude::PLACED_TILT,
     doubt::{hangs_by_a_cord, is_fixed_among_others, is_in_a_crown, is_in_a_swarm, is_on_its_stem},
-    hanging::{is_high_enough_to_hang, may_be_a_picture, meant_to_stand, surface_to_hang_from},
+    hanging::{is_high_enough_to_hang, is_just_off_a_face, may_be_a_picture, meant_to_stand, surface_to_hang_from},
     sunk,
 };
 use crate::{
@@ -204,6 +204,8 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         is_fixed_among_others(subject, &group, gap)
             || hangs_by_a_cord(subject, &group, gap)
             || is_in_a_swarm(subject)
+            || (groups.get(index).is_some()
+                && group.iter().all(|&it| is_just_off_a_face(&Subject::new(scene, it), gap)))
             || is_in_a_crown(subject, &group)
     };
     Some(Flaw {

@@ -15,7 +15,7 @@ use crate::{
     tolerance::BEARING,
 };
 use glam::DVec3;
-use std::{collections::BTreeSet, ops::Range};
+use std::{collections::BTreeSet, f64::consts::FRAC_1_SQRT_2, ops::Range};
 use strew_geometry::{Bounds, Facet, plan};
 use strew_model::settings::Rest;
 
@@ -34,6 +34,8 @@ const OFF_ITS_WALL: f64 = 0.3;
 /// In metres: how far off its wall a small fitting may be left, and how far under its ceiling a bulb.
 const NEAR_ITS_WALL: f64 = 0.08;
 const LONGEST_FLEX: f64 = 0.5;
+/// A thing cannot stand on an edge that has under this share of its length.
+const THIN: f64 = 0.1;
 /// Two props are unalike if one is this many times as long as the other.
 const UNALIKE: f64 = 1.8;
 /// A prop that is over this many metres thick is furniture, and no leg or fitting of a longer one.
@@ -78,6 +80,24 @@ fn surface_within(subject: &Subject, reach: f64, is_wanted: impl Fn(&Meeting, &F
 pub(super) fn may_be_a_picture(subject: &Subject, gap: f64) -> bool {
     let wall = || surface_within(subject, OFF_ITS_WALL, |_, facet| is_steep(facet));
     subject.size.is_upright_panel() && gap > LOWEST_HANGING && wall().is_some()
+}
+
+/// Whether it is a thin part with a larger face just behind it, as the hands of a clock or a print on a wall are.
+pub(super) fn is_just_off_a_face(subject: &Subject, gap: f64) -> bool {
+    let Subject { scene, index, size, found, .. } = *subject;
+    let reach = OFF_ITS_WALL.min(gap / 2.0);
+    let is_larger = |other: &usize| scene.sizes[*other].height() > UNALIKE * size.sides[2];
+    let is_behind = |other: Other| {
+        let meets = |way| subject.meeting(other).with(is_steep, |pair| pair.way_to(DVec3::ZERO, way, reach)).is_some();
+        meets(size.thin_axis) || meets(-size.thin_axis)
+    };
+    let others = || scene.within(index, reach).into_iter().filter(is_larger).map(Other::Prop);
+    found.rest == Rest::Placed
+        && size.sides[0] < THIN * size.sides[2]
+        && size.thin_axis.y.abs() < FRAC_1_SQRT_2
+        && size.height() < 2.0 * gap
+        && !may_be_a_picture(subject, gap)
+        && others().chain([Other::Level]).any(is_behind)
 }
 
 /// Whether it touches two much taller panels or frames, as a shelf does its uprights.

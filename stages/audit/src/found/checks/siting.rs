@@ -29,7 +29,12 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
         // It may be parked under the level or the sea, or be an island with all that is on it.
         let mut is_covered = false;
         scene.terrain.ground.visit_column(plan(size.bounds.centre()), |_| is_covered = true);
-        is_visible = !scene.demands.on.is_empty() || !(is_covered || *others >= FEWEST_ON_ISLAND);
+        // If many of its kind are over nothing too, they are a backdrop.
+        let is_backdrop = found.is_natural
+            && !found.is_from_a_build
+            && !scene.demands.are_props_named
+            && subject.is_habit(Trait::Groundless);
+        is_visible = !scene.demands.on.is_empty() || !(is_covered || is_backdrop || *others >= FEWEST_ON_ISLAND);
         "has no ground beneath it".into()
     } else {
         // One that hangs, or is on another prop, is not on the level at all.

@@ -2,7 +2,7 @@
 
 use super::{
     Flaw, Remedy, Subject,
-    doubt::{hangs_from_above, is_buried_for_show, is_driven_in, is_fitting, is_in_its_socket},
+    doubt::{hangs_from_above, has_own_footing, is_buried_for_show, is_driven_in, is_fitting, is_in_its_socket},
     floating::{PLINTH, STOREY},
 };
 use crate::{
@@ -120,6 +120,7 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let has_foundations = is_building && !is_natural && depth < FOUNDATIONS * height;
     let is_meant = has_foundations
         || may_hang
+        || has_own_footing(subject, link)
         || is_built_in
         || is_thinner
         || is_half_buried
