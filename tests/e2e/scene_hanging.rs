@@ -131,3 +131,11 @@ fn the_hand_of_a_clock_stays_just_off_its_face() {
     assert_left_alone(&on_flat([clock.clone(), hand(0.04)]));
     assert_eq!(on_flat([clock, hand(0.4)]).audit(&[]).exits(1).faults(), ["Cube.091 floating"]);
 }
+
+#[test]
+fn a_counter_on_a_wall_is_not_lowered_with_a_thing_that_reaches_below_it() {
+    let counter = thing("Counter", [3.0, 0.15, 1.8], [0.0, 0.8, -2.099]);
+    let project = on_flat([wall(), counter, thing("Oven", [1.2, 0.9, 1.0], [0.0, 0.75, -2.55])]);
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Oven buried"]);
+    assert_eq!(changed(&project.reseat(&[])), ["Oven"]);
+}
