@@ -69,7 +69,10 @@ fn a_question_is_answered_from_the_last_build_while_the_next_is_running() {
         let Some(snapshot) = session.latest() else { return };
         let ((sender, receiver), session, id) = (mpsc::channel(), session.clone(), id.clone());
         thread::spawn(move || {
-            let story = session.ask(&snapshot, &QUIET, |context| why_prop(&snapshot, context, &id, None));
+            // This callback can hold every thread of the shared pool at once, since layers are audited side by side.
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+            let story =
+                pool.install(|| session.ask(&snapshot, &QUIET, |context| why_prop(&snapshot, context, &id, None)));
             sender.send(story.unwrap().fate).unwrap();
         });
         let fate = receiver.recv_timeout(Duration::from_secs(60)).expect("the question waited for the build");
