@@ -52,6 +52,13 @@ impl Ground {
         Self { instances, ..self }
     }
 
+    /// A copy with only the surfaces that are wanted. They keep their numbers.
+    pub fn of_surfaces(&self, is_wanted: impl Fn(u32) -> bool) -> Self {
+        let facets = self.facets.iter().copied().filter(|facet| is_wanted(facet.surface)).collect();
+        let fields = self.fields.iter().filter(|field| is_wanted(field.surface)).cloned().collect();
+        Self::within(self.window, facets, fields).with_instances(self.instances.of_surfaces(is_wanted))
+    }
+
     /// The triangles that are neither of an instance nor of a height field.
     #[inline]
     pub fn baked_facets(&self) -> &[Facet] {

@@ -10,6 +10,7 @@ mod facet_index;
 mod ground;
 mod height_field;
 mod hull;
+mod in_order;
 mod instances;
 mod loose_grid;
 mod math;

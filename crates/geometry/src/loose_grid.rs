@@ -3,15 +3,13 @@
 //! A box is listed only in the cell of its least corner, and no box is wider than a cell. So the grid is quick to fill,
 //! and a search reads a few boxes that lie side by side in memory.
 
-use crate::{Rect, floor, small_box::SmallBox};
+use crate::{Rect, floor, in_order::visit_in_order, small_box::SmallBox};
 use glam::{DVec2, Vec2};
 
 /// With more boxes than this in a cell, some are far smaller than others, and this grid does not suit.
 const MOST_IN_A_CELL: u32 = 12;
 /// A cell is this many times as wide as the widest box, so that rounding loses none.
 const CELL_SLACK: f64 = 1.0 + 1e-9;
-/// Most searches go through no more boxes than this, and need no allocation.
-const USUAL_LISTED: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct LooseGrid {
@@ -78,20 +76,7 @@ impl LooseGrid {
         let (first, end) = ((x0 - 1).max(0), (x1 + 1).clamp(0, self.columns).max(x0 - 1));
         let rows = (z0 - 1).max(0)..(z1 + 1).min(self.rows);
         let start = |row: i64, column: i64| self.starts[(row * self.columns + column) as usize] as usize;
-        let (mut few, mut many, mut found) = ([0; USUAL_LISTED], Vec::new(), 0);
-        let listed: usize = rows.clone().map(|row| start(row, end) - start(row, first)).sum();
-        let room = few.get_mut(..listed).unwrap_or_else(|| {
-            many.resize(listed, 0);
-            &mut many
-        });
-        // Every box is written and only the wanted ones are kept, which is quicker than a branch.
-        for row in rows {
-            for (own, number) in &self.boxes[start(row, first)..start(row, end)] {
-                room[found] = *number;
-                found += usize::from(is_wanted(own));
-            }
-        }
-        room[..found].sort_unstable();
-        room[..found].iter().map(|&number| number as usize).for_each(visit);
+        let runs = rows.map(|row| &self.boxes[start(row, first)..start(row, end)]);
+        visit_in_order(runs, |(own, number)| (*number, is_wanted(own)), visit);
     }
 }

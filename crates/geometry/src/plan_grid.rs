@@ -1,6 +1,6 @@
 //! A uniform grid for finding boxes in plan, filled by counting sort.
 
-use crate::{Rect, floor};
+use crate::{Rect, floor, in_order::visit_in_order};
 use glam::DVec2;
 
 /// In metres. It keeps the number of cells finite when all the boxes are one point.
@@ -8,8 +8,6 @@ const SMALLEST_CELL: f64 = 1e-3;
 /// The grid may hold this many entries for each box, and this many besides, so its memory stays linear.
 const ENTRIES_PER_BOX: usize = 12;
 const SPARE_ENTRIES: usize = 256;
-/// Most searches go through no more boxes than this, and need no allocation.
-const USUAL_LISTED: usize = 64;
 
 /// A uniform grid in plan over numbered boxes. It answers with candidates, which the caller tests exactly.
 #[derive(Clone, Debug, Default)]
@@ -143,22 +141,8 @@ impl PlanGrid {
 
     /// Visits those that may meet `rect` and are wanted, once each and in rising order.
     #[inline]
-    pub(crate) fn visit_in_order(&self, rect: Rect, is_wanted: impl Fn(usize) -> bool, mut visit: impl FnMut(usize)) {
-        let (runs, mut few, mut many, mut found) = (self.runs(rect), [0; USUAL_LISTED], Vec::new(), 0);
-        let listed: usize = runs.clone().map(<[u32]>::len).sum();
-        let room = few.get_mut(..listed).unwrap_or_else(|| {
-            many.resize(listed, 0);
-            &mut many
-        });
-        // Every box is written and only the wanted ones are kept, which is quicker than a branch.
-        for run in runs {
-            for &item in run {
-                room[found] = item;
-                found += usize::from(is_wanted(item as usize));
-            }
-        }
-        room[..found].sort_unstable();
-        room[..found].chunk_by(u32::eq).for_each(|same| visit(same[0] as usize));
+    pub(crate) fn visit_in_order(&self, rect: Rect, is_wanted: impl Fn(usize) -> bool, visit: impl FnMut(usize)) {
+        visit_in_order(self.runs(rect), |&item| (item, is_wanted(item as usize)), visit);
     }
 
     /// The boxes that may meet `rect`, once each and in rising order.

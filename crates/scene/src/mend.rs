@@ -3,7 +3,7 @@
 use crate::{
     loaded::Loaded,
     restraint::{Outcome, check_load, check_reach, check_size, is_error},
-    turns::{self, moved},
+    turns::{self, is_translation, moved},
 };
 use glam::{DAffine3, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
@@ -216,7 +216,7 @@ impl Mender<'_, '_> {
             undos.push(self.apply(prop, carried, step));
             motion = step * motion;
             let asked = |fault: Fault| if let Remedy::Move(by) = fault.remedy { Some(by) } else { None };
-            let by = if step.matrix3 == DAffine3::IDENTITY.matrix3 {
+            let by = if is_translation(step) {
                 let errors = self.scene.faults_of(&moving).into_iter().filter(is_error);
                 // Its load may be further into a wall than it was.
                 let is_aside = |fault: &Fault| fault.finding.check == Check::Overlap && first.translation.y == 0.0;

@@ -1,6 +1,6 @@
 //! Refuses a mend that would do more than its fault calls for. Each check gives the reason that the user is shown.
 
-use crate::turns::moved;
+use crate::turns::{is_translation, moved};
 use glam::{DAffine3, DQuat, DVec3};
 use std::collections::BTreeSet;
 use strew_audit::found::{Fault, FoundScene, Remedy};
@@ -43,7 +43,7 @@ pub(super) fn check_load(scene: &FoundScene, prop: usize, carried: &[usize], mot
     let rise = |prop: Prop| (prop.turn() * DVec3::Y).y;
     let is_tilted =
         |&&index: &&usize| rise(props[index].prop) > UPRIGHT && rise(moved(props[index].prop, motion)) < TILTED;
-    let is_lift = motion.matrix3 == DAffine3::IDENTITY.matrix3 && motion.translation.y > LEAST_LIFT;
+    let is_lift = is_translation(motion) && motion.translation.y > LEAST_LIFT;
     let lifted = is_lift.then(|| scene.standing_apart(prop, carried)).flatten();
     let spoilt = carried.iter().find(is_tilted).copied().or(lifted);
     spoilt.map_or(Ok(()), |index| Err(format!("it would take with it {}, which stands well", props[index].name)))
@@ -55,9 +55,7 @@ pub(super) fn check_reach(scene: &FoundScene, fault: &Fault, motion: DAffine3) -
     let bounds = scene.bounds(prop);
     let shift = motion.transform_point3(bounds.centre()) - bounds.centre();
     let is_near = match remedy {
-        Remedy::Move(by) if motion.matrix3 == DAffine3::IDENTITY.matrix3 => {
-            shift.distance(by) <= by.length() + FURTHER_MOVE
-        }
+        Remedy::Move(by) if is_translation(motion) => shift.distance(by) <= by.length() + FURTHER_MOVE,
         Remedy::Move(by) => shift.distance(by) <= bounds.diagonal() + FURTHER_MOVE,
         _ => shift.length() <= bounds.diagonal() + FURTHER_MOVE,
     };
@@ -126,7 +124,7 @@ impl Outcome<'_> {
 
     /// A turn or a long rise that leaves a prop with its weight over nothing was the wrong mend.
     fn must_balance(&self, scene: &FoundScene) -> bool {
-        if self.motion.matrix3 == DAffine3::IDENTITY.matrix3 {
+        if is_translation(self.motion) {
             return self.motion.translation.y > SLIGHT_RISE;
         }
         // A lamp with a long arm is no better balanced for being upright, but that is how it was modelled.

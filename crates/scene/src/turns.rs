@@ -50,10 +50,14 @@ fn middle(prop: &Prop, hull: &Hull) -> DVec3 {
     prop.transform().transform_point3(Bounds::of(hull.vertices.iter().copied()).centre())
 }
 
+pub(super) fn is_translation(motion: DAffine3) -> bool {
+    motion.matrix3 == DAffine3::IDENTITY.matrix3
+}
+
 /// A prop after a motion through the world.
 pub(super) fn moved(prop: Prop, motion: DAffine3) -> Prop {
     let spot = motion.transform_point3(prop.spot);
-    if motion.matrix3 == DAffine3::IDENTITY.matrix3 {
+    if is_translation(motion) {
         return Prop { spot, ..prop };
     }
     Prop { spot, rotation: (DQuat::from_mat3(&motion.matrix3) * prop.turn()).normalize().as_quat(), ..prop }

@@ -55,14 +55,9 @@ pub fn exposure(
         }
     });
     let limit = setting.threshold.unwrap_or(LEAST_HEIGHT);
-    let is_other = |surface: u32| !hidden[surface as usize];
-    let facets = ground.baked_facets().iter().copied().filter(|facet| is_other(facet.surface));
-    let fields = ground.height_fields().iter().filter(|field| is_other(field.surface)).cloned();
-    let ground = Ground::within(ground.window(), facets.collect(), fields.collect())
-        .with_instances(ground.instances().of_surfaces(is_other));
     let blockers = TriangleTree::new(blockers);
     let mut exposure = ExposureSearch {
-        ground,
+        ground: ground.of_surfaces(|surface| !hidden[surface as usize]),
         views: &hide.views,
         is_from_above,
         blockers,

@@ -33,12 +33,8 @@ pub fn cut(level: &Terrain, window: Rect) -> Terrain {
 
 /// A cut terrain less the surfaces that are marked.
 pub fn without(terrain: &Terrain, is_left_out: &[bool]) -> Terrain {
-    let (ground, surfaces) = (&terrain.ground, terrain.surfaces.clone());
-    let facets = ground.baked_facets().iter().filter(|facet| !is_left_out[facet.surface as usize]).copied().collect();
-    let fields = ground.height_fields().iter().filter(|field| !is_left_out[field.surface as usize]).cloned().collect();
-    let (window, instances) =
-        (ground.window(), ground.instances().of_surfaces(|surface| !is_left_out[surface as usize]));
-    cut(&Terrain { ground: Ground::within(window, facets, fields).with_instances(instances), surfaces }, window)
+    let ground = terrain.ground.of_surfaces(|surface| !is_left_out[surface as usize]);
+    cut(&Terrain { ground, surfaces: terrain.surfaces.clone() }, terrain.ground.window())
 }
 
 /// A prop of an earlier layer that is to serve as ground.

@@ -57,7 +57,6 @@ pub(super) struct Tree {
 struct Globs {
     /// The first that matches decides. One with no way of resting names a part of the level.
     roles: Vec<(Option<Rest>, Glob)>,
-    is_guessing: bool,
     on: Vec<Glob>,
     ignore: Vec<Glob>,
 }
@@ -74,7 +73,7 @@ impl Globs {
         let mut roles = Vec::from_iter(props.chain(level.into_iter().flatten().map(|text| (None, text))));
         roles.sort_by_key(|(_, text)| (text.contains(['*', '?']), std::cmp::Reverse(text.len())));
         let roles = roles.into_iter().map(|(rest, text)| (rest, Glob::new(text))).collect();
-        Self { roles, is_guessing: level.is_some(), on: on_names(&choice.on), ignore: on_names(&choice.ignore) }
+        Self { roles, on: on_names(&choice.on), ignore: on_names(&choice.ignore) }
     }
 }
 
@@ -87,7 +86,7 @@ impl Tree {
         let (scene, globs) = (&joined.scene, Globs::new(choice, level));
         let mesh_bounds = (scene.meshes.iter())
             .map(|mesh| Bounds::of(mesh.iter().flat_map(|primitive| primitive.mesh.vertices.iter().copied())));
-        let mut tree = Self { nodes: Vec::new(), mesh_bounds: mesh_bounds.collect(), is_guessing: globs.is_guessing };
+        let mut tree = Self { nodes: Vec::new(), mesh_bounds: mesh_bounds.collect(), is_guessing: level.is_some() };
         let mut known = BTreeMap::new();
         for (index, used) in scene.nodes.iter().enumerate() {
             let mut at = None;
@@ -131,7 +130,7 @@ impl Tree {
         let role = globs.roles.iter().find(|(_, glob)| glob.matches(name)).map(|(rest, _)| *rest);
         let is_named_as_ignored = above.is_some_and(|above| above.is_ignored) || any_matches(&globs.ignore);
         let is_from_a_build = above.is_some_and(|above| above.is_from_a_build) || is_props_node(name);
-        let is_open = globs.is_guessing && !is_named_as_ignored && role.is_none() && !is_from_a_build;
+        let is_open = self.is_guessing && !is_named_as_ignored && role.is_none() && !is_from_a_build;
         // A folder of props, a rug or a piece of terrain may be named for an area too, but is no tall box.
         let is_tall_box = || {
             let size = self.mesh_bounds[used.mesh as usize].transformed(used.transform).size();

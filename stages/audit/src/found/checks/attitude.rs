@@ -97,6 +97,10 @@ fn is_card(size: &Size) -> bool {
 pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, size, seating, found, .. } = *subject;
     let chosen = scene.threshold(Check::Propped);
+    // No limit is lower, and nearly every prop is within it.
+    if seating.askew <= chosen.unwrap_or(PLACED_TILT) {
+        return None;
+    }
     let is_tilted = found.rest == Rest::Placed && seating.askew > PLACED_TILT && !found.is_from_a_build;
     let whole = is_tilted.then(|| scene.tipped_on(subject.index)).flatten().unwrap_or_default();
     // The other legs of a tipped table do not make its tilt a habit.

@@ -78,21 +78,22 @@ pub(super) fn hangs_from_above(subject: &Subject, link: &Link, depth: f64) -> bo
 /// that stands on another and goes through a ceiling, or a rock that lies at the foot of a bank.
 pub(super) fn has_own_footing(subject: &Subject, link: &Link) -> bool {
     let Subject { scene, size, seating, found, .. } = *subject;
+    let low = size.bounds.low.y;
     let is_plinth = |it: &Link| {
         let Other::Prop(other) = it.other else { return false };
-        let (theirs, is_sunk_too) =
-            (&scene.sizes[other], scene.sinking(other) > size.bounds.low.y - scene.sizes[other].bounds.low.y);
-        theirs.bounds.low.y < size.bounds.low.y
-            && !is_sunk_too
-            && it.gap().is_some_and(|gap| (-size.visible_sinking()..VISIBLE).contains(&gap))
+        let height = low - scene.sizes[other].bounds.low.y;
+        let is_sunk_too = scene.sinking(other) > height;
+        height > 0.0 && !is_sunk_too && it.gap().is_some_and(|gap| (-size.visible_sinking()..VISIBLE).contains(&gap))
     };
-    let mut is_on_ground = false;
-    if found.is_natural && found.rest == Rest::Fallen {
+    let is_on_ground = || {
+        let mut is_found = false;
         scene.terrain.ground.visit_column(plan(size.bounds.centre()), |hit| {
-            is_on_ground |= hit.surface != link.surface && (hit.y - size.bounds.low.y).abs() < VISIBLE;
+            is_found |= hit.surface != link.surface && (hit.y - low).abs() < VISIBLE;
         });
-    }
-    link.other == Other::Level && (is_on_ground || seating.links.iter().any(is_plinth))
+        is_found
+    };
+    let is_rock = found.is_natural && found.rest == Rest::Fallen;
+    link.other == Other::Level && ((is_rock && is_on_ground()) || seating.links.iter().any(is_plinth))
 }
 
 /// Whether a tilted prop has all its base well in what it stands on. Nobody both tilts and sinks a thing by mistake.
