@@ -72,6 +72,7 @@ mod scene_guessing;
 mod scene_hanging;
 mod scene_harm;
 mod scene_judging;
+mod scene_loose;
 mod scene_parts;
 mod scene_setup;
 mod shards;

@@ -183,3 +183,10 @@ fn a_pinboard_stays_on_its_wall_when_the_plant_under_it_is_moved() {
     let project = on_flat([wall(), board, Node::of("Ficus", plant).at([0.0, 0.0, -2.9], 0.0)]);
     assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Ficus"]);
 }
+
+#[test]
+fn a_prop_over_a_lawn_that_is_taken_for_a_plant_is_told_so() {
+    let lawn = thing("Weeds", [2.0, 0.8, 2.0], [19.8, 0.0, 0.0]);
+    let run = on_flat([lawn, thing("Barrow", [0.5; 3], [20.5, 0.8, 0.0])]).audit(&[]);
+    run.says("has nothing beneath it but Weeds, which is taken for a plant");
+}

@@ -152,3 +152,11 @@ fn a_prop_is_not_turned_three_times_as_far_as_it_is_said_to_be_tipped() {
     project.audit(&[]).exits(1).says("tipped over by 10 degrees");
     assert_eq!(changed(&project.reseat(&[]).exits(1).says("not clear which way up")), [""; 0]);
 }
+
+#[test]
+fn a_table_is_not_lowered_from_under_a_prop_whose_gap_a_baseline_accepts() {
+    let project = on_flat([thing("Table", [1.0, 0.7, 1.0], [0.0, 0.3, 0.0]), thing("Orb", [0.2; 3], [0.0, 1.1, 0.0])]);
+    project.write("accepted.csv", "id,check\nOrb,floating\n");
+    let run = project.reseat(&["--baseline", "accepted.csv"]).exits(1).says("Orb floats 40.0 cm");
+    assert_eq!(changed(&run), [""; 0]);
+}

@@ -37,6 +37,8 @@ struct Mender<'a, 'b> {
     measures: BTreeMap<usize, Measure>,
     /// The props that have an error now.
     faulty: BTreeSet<usize>,
+    /// The errors of the props that are left alone, as they were at first.
+    left: Vec<Fault>,
 }
 
 /// One way to mend a prop, which has been tried and taken back.
@@ -56,7 +58,8 @@ pub(super) fn mend<'a>(
     left_alone: &BTreeMap<usize, String>,
 ) -> Mends {
     let mut mends = Mends { unmended: left_alone.clone(), ..Mends::default() };
-    let mut mender = Mender { loaded, scene, measures: BTreeMap::new(), faulty: BTreeSet::new() };
+    let left = scene.faults_of(&Vec::from_iter(left_alone.keys().copied())).into_iter().filter(is_error).collect();
+    let mut mender = Mender { loaded, scene, measures: BTreeMap::new(), faulty: BTreeSet::new(), left };
     for pass in 0..MOST_PASSES {
         let faults = mender.scene.faults();
         let errors = Vec::from_iter(faults.iter().filter(|fault| is_error(fault)));
@@ -189,7 +192,7 @@ impl Mender<'_, '_> {
             Remedy::Move(by) => vec![DAffine3::from_translation(by)],
             Remedy::Lay => onto_faces(false),
             Remedy::Stand => {
-                let (mesh, face) = (dressing.mesh(found.shape), onto_faces(true).first().copied());
+                let (mesh, faces) = (dressing.mesh(found.shape), onto_faces(true));
                 let upright = turns::upright(&now, &mesh, normal);
                 // A mesh may be modelled at an angle, and turned by its node to stand level.
                 let is_base = |turn: &DAffine3| {
@@ -197,7 +200,7 @@ impl Mender<'_, '_> {
                         && turns::sets_on_base(&now, &mesh, *turn)
                         && !turns::sets_on_base(&now, &mesh, upright[0])
                 };
-                face.filter(is_base).map_or(upright, |turn| vec![turn])
+                faces.into_iter().find(is_base).map_or(upright, |turn| vec![turn])
             }
             Remedy::Unsure(reason) => return Err(reason.into()),
         })
@@ -208,6 +211,8 @@ impl Mender<'_, '_> {
         let (mut undos, mut motion, mut next) = (Vec::<Undo>::new(), DAffine3::IDENTITY, Some(first));
         let moving = [&[prop], carried].concat();
         check_load(self.scene, prop, carried, first)?;
+        let is_guessed = !self.loaded.setup.vouches_for(&self.scene.props()[prop].name);
+        let fixing = is_guessed.then(|| self.scene.why_fixed(&moving, remedy)).flatten();
         let was_hidden = self.scene.is_hidden(prop);
         let cut_before = self.scene.cut_by(&moving);
         let (mut joints, obstacle) = (self.scene.joints(&moving), self.scene.obstacle(prop, remedy));
@@ -234,11 +239,13 @@ impl Mender<'_, '_> {
         let newly_cut = self.scene.cut_by(&moving).difference(&cut_before).next().copied();
         let is_newly_hidden = self.scene.is_hidden(prop) && !was_hidden;
         let parted = joints.into_iter().find(|&[own, other]| !self.scene.touch(own, other));
+        let doubt = fixing.or_else(|| is_guessed.then(|| self.scene.why_not_set_down(&moving, remedy)).flatten());
         undos.into_iter().rev().for_each(|undo| self.scene.undo(undo));
         // The further moves may have added up to something that the first was not.
         check_load(self.scene, prop, carried, motion)?;
         let outcome = Outcome { prop, carried, remedy, motion, faults: &faults, is_newly_hidden, newly_cut, parted };
-        outcome.check(self.scene, &self.faulty)?;
+        outcome.check(self.scene, &self.faulty, &self.left)?;
+        doubt.map_or(Ok(()), |doubt| Err(format!("{doubt}; name it with `--placed` to mend it anyway")))?;
         let errors = || faults.iter().filter(|fault| is_error(fault));
         let immovable =
             carried.iter().chain([&prop]).find_map(|&index| self.loaded.dressing.why_immovable(index, motion));

@@ -28,6 +28,14 @@ pub(super) fn is_error(fault: &Fault) -> bool {
     fault.finding.severity == Severity::Error
 }
 
+/// Whether an error is one of `left` that has plainly grown. A baseline would go on accepting it unseen.
+fn is_worse(fault: &Fault, left: &[Fault]) -> bool {
+    let Fault { prop, finding, .. } = fault;
+    let was_less =
+        |old: &Fault| old.finding.check == finding.check && finding.value > old.finding.value + finding.limit;
+    is_error(fault) && left.iter().any(|old| old.prop == *prop && was_less(old))
+}
+
 /// Refuses a prop that belongs with others which are too large to be one thing. Nor may it be moved without them.
 pub(super) fn check_size(scene: &FoundScene, prop: usize, others: &[usize]) -> Result<(), String> {
     let bounds = scene.bounds(prop);
@@ -61,8 +69,9 @@ pub(super) fn check_reach(scene: &FoundScene, fault: &Fault, motion: DAffine3) -
     };
     is_near.then_some(()).ok_or("there is no room for it nearby")?;
     let turn = DQuat::from_mat3(&motion.matrix3).angle_between(DQuat::IDENTITY).to_degrees();
-    let is_overturned = remedy == Remedy::Stand && turn > 2.0 * finding.value + FURTHER_TURN;
-    if is_overturned { Err("it is not clear which way up it belongs".into()) } else { Ok(()) }
+    // A turn that is too small to show means that the node's up is not the mesh's.
+    let is_as_found = (finding.limit.min(finding.value / 2.0)..=2.0 * finding.value + FURTHER_TURN).contains(&turn);
+    if remedy == Remedy::Stand && !is_as_found { Err("it is not clear which way up it belongs".into()) } else { Ok(()) }
 }
 
 /// What the audit found once a mend had been tried.
@@ -80,15 +89,17 @@ pub(super) struct Outcome<'a> {
 }
 
 impl Outcome<'_> {
-    /// Refuses a mend that fails or that spoils something. `scene` and `faulty` are as they were before it.
-    pub fn check(&self, scene: &FoundScene, faulty: &BTreeSet<usize>) -> Result<(), String> {
+    /// Refuses a mend that fails or that spoils something. `scene` and `faulty` are as they were before it, and `left`
+    /// has the errors that are to stay as they are.
+    pub fn check(&self, scene: &FoundScene, faulty: &BTreeSet<usize>, left: &[Fault]) -> Result<(), String> {
         let names = |pair: [usize; 2]| pair.map(|index| &scene.props()[index].name);
         let own = |is_wanted: &dyn Fn(&Fault) -> bool| {
             let fault = self.faults.iter().find(|fault| fault.prop == self.prop && is_wanted(fault))?;
             Some(format!("once it is moved, it {}", fault.finding.message))
         };
         let others = || {
-            let Fault { finding, .. } = self.faults.iter().find(|fault| self.is_spoilt(scene, faulty, fault))?;
+            let is_spoilt = |fault: &&Fault| self.is_spoilt(scene, faulty, fault) || is_worse(fault, left);
+            let Fault { finding, .. } = self.faults.iter().find(is_spoilt)?;
             Some(format!("once it is moved, {} {}", finding.id, finding.message))
         };
         let cut = |[one, other]: [&String; 2]| format!("once it is moved, {one} cuts into {other}");

@@ -4,7 +4,7 @@ use crate::request::Request;
 use std::path::{Path, PathBuf};
 use strew_import::Choice;
 use strew_model::{
-    Check, Code, Diagnostic,
+    Check, Code, Diagnostic, Glob,
     settings::{Audit, Axes, CheckSetting, Heightmap, LevelFile, SceneSettings, Up},
 };
 
@@ -40,6 +40,8 @@ pub struct Setup {
     pub(crate) has_up: bool,
     /// Whether the user has said nothing of what any node is, or of how it is judged.
     pub(crate) is_all_guessed: bool,
+    /// The globs by which the command line names props.
+    named_props: Vec<String>,
     pub(crate) headroom: Option<f64>,
     pub(crate) checks: Audit,
     /// The one that the settings file names.
@@ -88,6 +90,7 @@ impl Setup {
             heightmaps,
             is_all_guessed: settings_file.is_none() && flags.choice.props.is_empty() && flags.checks.is_empty(),
             level_nodes: (settings_file.is_some() || flags.choice.props.is_empty()).then_some(level_nodes),
+            named_props: flags.choice.props.iter().map(|(_, glob)| glob.clone()).collect(),
             choice: Choice {
                 props: [flags.choice.props, props].concat(),
                 on: [flags.choice.on, on].concat(),
@@ -98,6 +101,11 @@ impl Setup {
             checks,
             warnings,
         })
+    }
+
+    /// Whether a flag says that this is a prop. A settings file does not vouch, as strew's own guesses begin it.
+    pub(crate) fn vouches_for(&self, name: &str) -> bool {
+        self.level_nodes.is_none() || self.named_props.iter().any(|glob| Glob::new(glob).matches(name))
     }
 
     pub(crate) fn first_model(&self) -> &Path {
@@ -113,6 +121,7 @@ impl From<&Request> for Setup {
             models: vec![(request.level.clone(), LevelFile::default())],
             heightmaps: Vec::new(),
             has_unit: false,
+            named_props: Vec::new(),
             choice: request.choice.clone(),
             level_nodes: request.choice.props.is_empty().then(Vec::new),
             headroom: request.headroom,

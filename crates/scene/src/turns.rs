@@ -11,18 +11,25 @@ const FOOT_SHARE: f64 = 0.05;
 /// A base is flat to within this share of a prop's height, and this share as wide as the prop.
 const BASE_FLATNESS: f64 = 0.01;
 const BASE_SHARE: f64 = 0.4;
+/// The cosine of 8 degrees. A lamp or a speaker may have its head, and so its node, that far askew on its sole.
+const ASKEW_ON_SOLE: f64 = 0.99;
 
 fn about(centre: DVec3, from: DVec3, to: DVec3) -> DAffine3 {
     let turn = DQuat::from_rotation_arc(from.normalize(), to.normalize());
     DAffine3::from_rotation_translation(turn, centre - turn * centre)
 }
 
-/// Turns a prop about the middle of its foot, until its up is vertical or square to the ground.
+/// Turns a prop about the middle of its foot, until its up is vertical or square to the ground, or its sole is on that.
 pub(super) fn upright(prop: &Prop, mesh: &Mesh, normal: DVec3) -> Vec<DAffine3> {
     let whole = Bounds::of(mesh.vertices.iter().copied());
-    let foot = Bounds::of(mesh.vertices.iter().copied().filter(|at| at.y <= whole.low.y + FOOT_SHARE * whole.size().y));
+    let is_in_foot = |at: &DVec3| at.y <= whole.low.y + FOOT_SHARE * whole.size().y;
+    let foot = Bounds::of(mesh.vertices.iter().copied().filter(is_in_foot));
     let foot = prop.transform().transform_point3(foot.centre().with_y(whole.low.y));
-    [DVec3::Y, normal].map(|up| about(foot, prop.turn() * DVec3::Y, up)).into()
+    let faces = mesh.corners().filter(|corners| corners.iter().any(is_in_foot)).map(|[a, b, c]| (b - a).cross(c - a));
+    let level_faces = faces.filter(|cross| cross.y.abs() > ASKEW_ON_SOLE * cross.length());
+    let sole = level_faces.max_by(|a, b| a.length().total_cmp(&b.length())).map(|cross| cross * cross.y.signum());
+    let ways = [(DVec3::Y, DVec3::Y), (DVec3::Y, normal)].into_iter().chain(sole.map(|sole| (sole, normal)));
+    ways.map(|(own, up)| about(foot, prop.turn() * own, up)).collect()
 }
 
 /// Whether a turn of under 45 degrees would leave a prop on a broad, level base.

@@ -9,12 +9,14 @@ mod checks;
 mod habit;
 mod lean;
 mod loads;
+mod loose;
 mod meeting;
 mod parts;
 mod roof;
 mod seating;
 mod shared_fault;
 mod size;
+mod steadiness;
 mod support;
 mod way_out;
 

@@ -180,13 +180,8 @@ pub(super) fn is_fixed_among_others(subject: &Subject, group: &[usize], gap: f64
 }
 
 fn would_topple(subject: &Subject, group: &[usize]) -> bool {
-    let corners = |&index: &usize| {
-        let found = &subject.scene.props[index];
-        let transform = found.prop.transform();
-        subject.scene.shapes[found.shape].hull.vertices.iter().map(move |&at| transform.transform_point3(at))
-    };
-    let whole = Bounds::of(group.iter().flat_map(corners));
-    let foot = group.iter().flat_map(corners).filter(|at| at.y <= whole.low.y + FOOT_SHARE * whole.size().y);
+    let whole = Bounds::of(subject.scene.corners(group));
+    let foot = subject.scene.corners(group).filter(|at| at.y <= whole.low.y + FOOT_SHARE * whole.size().y);
     beyond(&polygon::convex_hull(foot.map(plan)), plan(whole.centre())) > OVERHANG * plan(whole.size()).max_element()
 }
 

@@ -9,6 +9,7 @@ use crate::{
     found::{habit::Trait, meeting::Other},
     tolerance::VISIBLE,
 };
+use glam::DVec3;
 use strew_geometry::plan;
 use strew_model::{Check, settings::Rest};
 
@@ -34,8 +35,17 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
             && !found.is_from_a_build
             && !scene.demands.are_props_named
             && subject.is_habit(Trait::Groundless);
-        is_visible = !scene.demands.on.is_empty() || !(is_covered || is_backdrop || *others >= FEWEST_ON_ISLAND);
-        "has no ground beneath it".into()
+        // A lawn may be taken for a plant, which bears nothing.
+        let is_under = |&other: &usize| subject.meeting(Other::Prop(other)).landing(DVec3::ZERO).is_some();
+        let plant = scene.in_column(index).into_iter().filter(|&it| scene.is_only_leaves(it, index)).find(is_under);
+        let may_be_meant = is_covered || is_backdrop || plant.is_some() || *others >= FEWEST_ON_ISLAND;
+        is_visible = !scene.demands.on.is_empty() || !may_be_meant;
+        match plant {
+            Some(plant) => {
+                format!("has nothing beneath it but {}, which is taken for a plant", scene.props[plant].name)
+            }
+            None => "has no ground beneath it".into(),
+        }
     } else {
         // One that hangs, or is on another prop, is not on the level at all.
         let is_on_level =

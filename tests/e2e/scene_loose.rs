@@ -1,0 +1,88 @@
+//! `strew reseat` moves a prop that it has only guessed at if that is plainly a loose thing, or if a flag names it.
+
+use crate::support::dressed::{bottom, changed, in_world, on_flat, thing, wall};
+use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near, scenes::block};
+
+/// Upright on its keel, which is a line.
+fn fish(height: f64) -> Node {
+    let outline = [[0.0, 0.0], [0.03, 0.08], [0.0, 0.16], [-0.03, 0.08]];
+    Node::of("Carp", Mesh::prism(&outline, 0.3)).at([0.0, height, 0.0], 0.0)
+}
+
+#[track_caller]
+fn assert_listed(project: &Project, reason: &str) {
+    assert_eq!(changed(&project.reseat(&[]).exits(1).says(reason)), [""; 0]);
+}
+
+#[test]
+fn a_thing_that_could_not_stand_is_lowered_only_if_a_flag_names_it() {
+    let project = on_flat([fish(0.2)]);
+    assert_listed(&project, "could not stand by itself");
+    project.audit(&["--write-settings", "scene.toml"]).exits(1);
+    assert_eq!(changed(&project.reseat(&["--settings", "scene.toml"]).exits(1)), [""; 0]);
+    for flags in [&["--placed", "carp"][..], &["--settings", "scene.toml", "--placed", "Car*"]] {
+        assert_eq!(changed(&project.reseat(flags).exits(0)), ["Carp"]);
+        assert_near(bottom(&in_world(&project.read("mended.glb"), "Carp")), 0.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_thing_that_lies_on_its_side_and_a_tall_sign_need_no_base() {
+    let bottle = Node::of("Bottle", Mesh::cylinder(0.05, 0.3, 33));
+    let bottle = bottle.posed(DVec3::ONE, DQuat::from_rotation_z(90_f64.to_radians()), [0.0, 0.15, 0.0]);
+    let project = on_flat([bottle, thing("Sign", [0.1, 2.5, 0.1], [3.0, 0.3, 0.0])]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Bottle", "Sign"]);
+}
+
+#[test]
+fn a_spike_that_is_stuck_in_the_floor_is_not_stood_on_its_point() {
+    let spike = Node::of("Dart", Mesh::lathe(&[[0.001, 0.0], [0.03, 0.2], [0.03, 0.5]], 8));
+    let floor = thing("Floor", [6.0, 0.3, 6.0], [0.0; 3]);
+    assert_listed(&on_flat([floor, spike.at([0.0, 0.15, 0.0], 0.0)]), "could not stand by itself");
+}
+
+#[test]
+fn a_long_display_is_not_lowered_onto_the_edge_of_a_board() {
+    let board = thing("Whiteboard", [2.0, 1.5, 0.1], [0.0; 3]);
+    assert_listed(&on_flat([board, thing("Ticker", [2.2, 0.25, 0.15], [0.0, 1.65, 0.0])]), "too small to be its table");
+}
+
+#[test]
+fn a_crate_is_lowered_onto_another() {
+    let project = on_flat([thing("Crate_1", [0.5; 3], [0.0; 3]), thing("Crate_2", [0.5; 3], [0.0, 0.6, 0.0])]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Crate_2"]);
+}
+
+#[test]
+fn a_ledge_stays_in_its_wall() {
+    let ledge = thing("Ledge", [2.0, 0.7, 1.5], [0.0, 0.8, -2.3]);
+    assert_listed(&on_flat([wall(), ledge]), "built into its wall");
+}
+
+#[test]
+fn a_raft_is_not_lowered_through_the_water() {
+    let water = Node::of("Water", Mesh::ground([-5.0; 2], [5.0; 2], 5.0, |_, _| 0.6));
+    assert_listed(&on_flat([water, thing("Raft", [1.5, 0.3, 1.5], [0.0, 0.8, 0.0])]), "under water");
+}
+
+#[test]
+fn a_pillar_is_not_slid_out_from_under_its_bridge() {
+    let deck = block("Roof", [8.0, 0.3, 3.0], [0.0, 3.0, 0.0]);
+    let pillar = thing("Support", [0.6, 3.2, 0.6], [0.0, 0.0, 1.6]);
+    assert_listed(&on_flat([deck, pillar]), "may hold up");
+}
+
+#[test]
+fn a_speaker_whose_head_is_askew_is_set_on_its_sole() {
+    let askew = DQuat::from_rotation_x(6_f64.to_radians());
+    let parts = [Mesh::cuboid([0.2, 0.02, 0.07]), Mesh::cuboid([0.2; 3]).moved([0.0, 0.02, 0.0])];
+    let mesh = Node::of("", Mesh::from_iter(parts)).posed(DVec3::ONE, askew.inverse(), DVec3::ZERO).baked();
+    let speaker = |y: f64| {
+        let tipped = DQuat::from_rotation_z(0.3) * askew;
+        Node::of("Speaker", mesh.clone()).posed(DVec3::ONE, tipped, [0.0, y, 0.0])
+    };
+    let project = on_flat([speaker(-bottom(&speaker(0.0).baked()))]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Speaker"]);
+    let mended = in_world(&project.read("mended.glb"), "Speaker");
+    assert_near(mended.vertices().map(|at| at.y).fold(0.0, f64::max), 0.22, 1e-3);
+}
