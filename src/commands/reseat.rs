@@ -25,6 +25,9 @@ pub struct Reseat {
     /// Leave the props whose findings this file accepts
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
+    /// Mend these props too, though they may be meant as they are. Repeatable
+    #[arg(long, value_name = "GLOB")]
+    also: Vec<String>,
     #[command(flatten)]
     scene: Scene,
 }
@@ -32,7 +35,8 @@ pub struct Reseat {
 impl Reseat {
     pub fn run(self, console: &Console) -> Outcome {
         let outputs = ReseatOutputs { scene: self.output.filter(|_| !self.dry_run), report: self.report };
-        let reseated = scene::reseat_scene(&self.scene.setup()?.with_baseline(self.baseline), &outputs)?;
+        let setup = self.scene.setup()?.with_baseline(self.baseline).with_also(self.also);
+        let reseated = scene::reseat_scene(&setup, &outputs)?;
         console.diagnostics(&reseated.diagnostics);
         console.result(&reseated, || render(&reseated, self.dry_run));
         Ok(reseated.ok)
@@ -71,6 +75,11 @@ fn render(reseated: &Reseated, is_dry_run: bool) -> String {
 
 fn moves(changes: &[Change]) -> String {
     let mut table = Table::new(&["prop", "was", "change"]);
+    // What was carried follows its carrier.
+    let mut changes = Vec::from_iter(changes);
+    changes.sort_by_key(|it| {
+        (it.carried_by.as_ref().filter(|_| it.mended.is_empty()).unwrap_or(&it.id), it.mended.is_empty())
+    });
     for change in changes.iter().take(findings::MANY) {
         let checks = change.mended.iter().map(|check| check.name().to_owned());
         let was = Vec::from_iter(checks.chain(change.carried_by.iter().map(|other| format!("carried by {other}"))));

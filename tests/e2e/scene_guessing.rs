@@ -181,3 +181,15 @@ fn a_backdrop_of_trees_needs_no_ground_but_one_stray_tree_does() {
     assert_left_alone(&beyond(5));
     assert_eq!(beyond(1).audit(&[]).exits(1).faults(), ["Pine_0 wrong-ground"]);
 }
+
+#[test]
+fn things_that_are_made_of_an_editors_cube_are_not_of_one_kind() {
+    let cube = Mesh::cuboid([1.0; 3]);
+    let made = |(name, x): (&str, u32)| {
+        let part =
+            Node::of("Cube", cube.clone()).posed([0.4, 0.3 + 0.1 * f64::from(x), 0.4], DQuat::IDENTITY, [0.0; 3]);
+        Node::new(name).child(part).at([f64::from(x), if x < 3 { 0.1 } else { 0.0 }, 0.0], 0.0)
+    };
+    let project = on_flat(["Chair", "Radio", "Stool", "Safe"].into_iter().zip(0..).map(made));
+    assert_eq!(project.reseat(&[]).exits(0).json()["changes"].as_array().unwrap().len(), 3);
+}

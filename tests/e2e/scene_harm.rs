@@ -160,3 +160,19 @@ fn a_table_is_not_lowered_from_under_a_prop_whose_gap_a_baseline_accepts() {
     let run = project.reseat(&["--baseline", "accepted.csv"]).exits(1).says("Orb floats 40.0 cm");
     assert_eq!(changed(&run), [""; 0]);
 }
+
+#[test]
+fn a_sunk_bed_rises_without_the_unnamed_room_that_it_touches() {
+    let side = |x: f64| Mesh::cuboid([0.1, 3.0, 5.0]).moved([x, 0.0, 0.0]);
+    let walls = Node::of("Cube.002", [side(-2.5), side(2.5)].into_iter().collect()).at([0.0, 0.15, 0.0], 0.0);
+    let project = on_flat([walls, thing("Bed", [2.2, 0.6, 1.6], [1.4, -0.25, 0.0])]);
+    assert_eq!(changed(&project.reseat(&[])), ["Bed"]);
+}
+
+#[test]
+fn a_lifted_box_whose_node_is_askew_floats_and_is_not_tipped() {
+    let askew = DQuat::from_rotation_x(0.5);
+    let mesh = thing("", [0.4, 0.7, 0.4], [0.0; 3]).posed(DVec3::ONE, askew.inverse(), DVec3::ZERO).baked();
+    let project = on_flat([Node::of("Carton", mesh).posed(DVec3::ONE, askew, [0.0, 0.15, 0.0])]);
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Carton floating"]);
+}

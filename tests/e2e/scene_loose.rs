@@ -20,7 +20,7 @@ fn a_thing_that_could_not_stand_is_lowered_only_if_a_flag_names_it() {
     assert_listed(&project, "could not stand by itself");
     project.audit(&["--write-settings", "scene.toml"]).exits(1);
     assert_eq!(changed(&project.reseat(&["--settings", "scene.toml"]).exits(1)), [""; 0]);
-    for flags in [&["--placed", "carp"][..], &["--settings", "scene.toml", "--placed", "Car*"]] {
+    for flags in [&["--placed", "carp"][..], &["--also", "carp"], &["--settings", "scene.toml", "--also", "Car*"]] {
         assert_eq!(changed(&project.reseat(flags).exits(0)), ["Carp"]);
         assert_near(bottom(&in_world(&project.read("mended.glb"), "Carp")), 0.0, 1e-3);
     }
@@ -55,14 +55,14 @@ fn a_crate_is_lowered_onto_another() {
 
 #[test]
 fn a_ledge_stays_in_its_wall() {
-    let ledge = thing("Ledge", [2.0, 0.7, 1.5], [0.0, 0.8, -2.3]);
+    let ledge = thing("Ledge", [2.0, 0.7, 1.5], [0.0, 0.6, -2.3]);
     assert_listed(&on_flat([wall(), ledge]), "built into its wall");
 }
 
 #[test]
 fn a_raft_is_not_lowered_through_the_water() {
-    let water = Node::of("Water", Mesh::ground([-5.0; 2], [5.0; 2], 5.0, |_, _| 0.6));
-    assert_listed(&on_flat([water, thing("Raft", [1.5, 0.3, 1.5], [0.0, 0.8, 0.0])]), "under water");
+    let water = Node::of("Water", Mesh::ground([-5.0; 2], [5.0; 2], 5.0, |_, _| 0.4));
+    assert_listed(&on_flat([water, thing("Raft", [1.5, 0.3, 1.5], [0.0, 0.6, 0.0])]), "under water");
 }
 
 #[test]
@@ -85,4 +85,53 @@ fn a_speaker_whose_head_is_askew_is_set_on_its_sole() {
     assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Speaker"]);
     let mended = in_world(&project.read("mended.glb"), "Speaker");
     assert_near(mended.vertices().map(|at| at.y).fold(0.0, f64::max), 0.22, 1e-3);
+}
+
+#[test]
+fn a_glob_for_also_that_names_no_prop_is_refused() {
+    on_flat([fish(0.2)]).reseat(&["--also", "Carps"]).exits(2).says("did you mean `Carp`?");
+}
+
+#[test]
+fn a_prop_at_the_height_of_a_table_is_lowered_only_if_its_kind_stands() {
+    let urn = |index: u32, y: f64| thing(&format!("Urn_{index}"), [1.0; 3], [2.0 * f64::from(index), y, 0.0]);
+    assert_listed(&on_flat([urn(0, 0.8)]), "belong on a table");
+    let project = on_flat((1..5).map(|index| urn(index, 0.0)).chain([urn(0, 0.8)]));
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Urn_0"]);
+}
+
+/// A box that is tilted by 20 degrees towards -Z, with its lowest edge at `at`.
+fn tilted(name: &str, size: [f64; 3], at: [f64; 3]) -> Node {
+    let posed = |at: DVec3| thing(name, size, [0.0; 3]).posed(DVec3::ONE, DQuat::from_rotation_x(-0.35), at);
+    posed(DVec3::from(at) - DVec3::Y * bottom(&posed(DVec3::ZERO).baked()))
+}
+
+#[test]
+fn a_tilted_prop_is_left_if_it_is_also_in_the_air_or_in_a_wall_or_nearly_leans() {
+    assert_listed(&on_flat([tilted("Stove", [0.9; 3], [0.0, 0.3, 0.0])]), "in the air too");
+    assert_listed(&on_flat([wall(), tilted("Case", [0.8, 1.8, 0.6], [0.0, 0.0, -2.35])]), "tilted too");
+    assert_listed(&on_flat([wall(), tilted("Shield", [0.5, 0.6, 0.2], [0.0, 0.0, -2.65])]), "nearly leans");
+    let clear = on_flat([wall(), tilted("Shield", [0.5, 0.6, 0.2], [0.0, 0.0, -2.0])]);
+    assert_eq!(changed(&clear.reseat(&[]).exits(0)), ["Shield"]);
+}
+
+#[test]
+fn the_middle_tier_of_a_fir_is_not_lowered_round_its_trunk() {
+    let tier = |name, radius, y| Node::of(name, Mesh::cone(radius, 1.0, 8)).at([0.0, y, 0.0], 0.0);
+    let project = on_flat([tier("Foliage.001", 1.2, 0.0), tier("Foliage.002", 0.9, 1.3)]);
+    assert_listed(&project, "a part of the plant under it");
+}
+
+#[test]
+fn an_unnamed_lump_is_not_lifted_out_of_its_bed() {
+    let outline = [[0.0, 0.0], [0.12, 0.08], [0.12, 0.15], [-0.12, 0.15], [-0.12, 0.08]];
+    let lump = Node::of("Cube.002", Mesh::prism(&outline, 0.2)).at([0.0, 0.44, 0.0], 0.0);
+    assert_listed(&on_flat([thing("Tank", [1.5, 0.5, 1.0], [0.0; 3]), lump]), "could not stand");
+}
+
+#[test]
+fn the_report_says_why_a_prop_is_left() {
+    let project = on_flat([fish(0.2)]);
+    project.reseat(&["--report", "plan.html"]).exits(1);
+    assert!(String::from_utf8(project.read("plan.html")).unwrap().contains("not mended because it could not stand"));
 }

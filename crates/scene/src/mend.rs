@@ -104,6 +104,18 @@ pub(super) fn mend<'a>(
 }
 
 impl Mends {
+    /// Why a fault of the mended scene is still there.
+    pub fn why_left(&self, fault: &Fault) -> &str {
+        match self.unmended.get(&fault.prop) {
+            _ if !is_error(fault) => "it is only a warning",
+            Some(reason) => reason,
+            None if !self.faulty.contains(&fault.prop) => {
+                "it stands out only now that others are mended, so reseat the new scene"
+            }
+            None => "it depends on a prop that could not be mended",
+        }
+    }
+
     fn record(&mut self, prop: usize, errors: &[Fault], Trial { motion, carried, .. }: Trial) {
         self.unmended.remove(&prop);
         self.mended.entry(prop).or_default().extend(errors.iter().map(|fault| fault.finding.check));
@@ -114,7 +126,16 @@ impl Mends {
     }
 }
 
+/// A reason that the user may overrule.
+fn unless_asked(doubt: &str) -> String {
+    format!("{doubt}; `--also` with its name mends it anyway")
+}
+
 impl Mender<'_, '_> {
+    fn is_guessed(&self, prop: usize) -> bool {
+        !self.loaded.setup.vouches_for(&self.scene.props()[prop].name)
+    }
+
     fn errors_of(&self, prop: usize) -> Vec<Fault> {
         self.scene.faults_of(&[prop]).into_iter().filter(is_error).collect()
     }
@@ -136,11 +157,8 @@ impl Mender<'_, '_> {
         let unsure = |fault: &Fault| if let Remedy::Unsure(reason) = fault.remedy { Some(reason) } else { None };
         errors.iter().find_map(unsure).map_or(Ok(()), |reason| Err(reason.to_owned()))?;
         let is_lowered = matches!(errors[0].remedy, Remedy::Move(by) if by.y < 0.0);
-        if is_lowered && self.loaded.setup.is_all_guessed && self.scene.kind_hovers(prop) {
-            return Err(format!(
-                "most of its kind float, as pickups are meant to; name them with `--{}` to lower them",
-                self.scene.props()[prop].rest.name()
-            ));
+        if is_lowered && self.loaded.setup.is_all_guessed && self.is_guessed(prop) && self.scene.kind_hovers(prop) {
+            return Err(unless_asked("most of its kind float, as pickups are meant to"));
         }
         let remedy = errors[0].remedy;
         let loads = self.scene.loads(prop, remedy);
@@ -211,8 +229,8 @@ impl Mender<'_, '_> {
         let (mut undos, mut motion, mut next) = (Vec::<Undo>::new(), DAffine3::IDENTITY, Some(first));
         let moving = [&[prop], carried].concat();
         check_load(self.scene, prop, carried, first)?;
-        let is_guessed = !self.loaded.setup.vouches_for(&self.scene.props()[prop].name);
-        let fixing = is_guessed.then(|| self.scene.why_fixed(&moving, remedy)).flatten();
+        let is_guessed = self.is_guessed(prop);
+        let meant = is_guessed.then(|| self.scene.why_meant(&moving, remedy)).flatten();
         let was_hidden = self.scene.is_hidden(prop);
         let cut_before = self.scene.cut_by(&moving);
         let (mut joints, obstacle) = (self.scene.joints(&moving), self.scene.obstacle(prop, remedy));
@@ -239,13 +257,13 @@ impl Mender<'_, '_> {
         let newly_cut = self.scene.cut_by(&moving).difference(&cut_before).next().copied();
         let is_newly_hidden = self.scene.is_hidden(prop) && !was_hidden;
         let parted = joints.into_iter().find(|&[own, other]| !self.scene.touch(own, other));
-        let doubt = fixing.or_else(|| is_guessed.then(|| self.scene.why_not_set_down(&moving, remedy)).flatten());
+        let doubt = meant.or_else(|| is_guessed.then(|| self.scene.why_not_set_down(&moving, remedy)).flatten());
         undos.into_iter().rev().for_each(|undo| self.scene.undo(undo));
         // The further moves may have added up to something that the first was not.
         check_load(self.scene, prop, carried, motion)?;
         let outcome = Outcome { prop, carried, remedy, motion, faults: &faults, is_newly_hidden, newly_cut, parted };
         outcome.check(self.scene, &self.faulty, &self.left)?;
-        doubt.map_or(Ok(()), |doubt| Err(format!("{doubt}; name it with `--placed` to mend it anyway")))?;
+        doubt.map_or(Ok(()), |doubt| Err(unless_asked(doubt)))?;
         let errors = || faults.iter().filter(|fault| is_error(fault));
         let immovable =
             carried.iter().chain([&prop]).find_map(|&index| self.loaded.dressing.why_immovable(index, motion));

@@ -20,7 +20,7 @@ use std::{
 use strew_audit::found::{Fault, FoundScene};
 use strew_files::{Accepted, BaselineFiles, check_replaceable, write_whole};
 use strew_import::Decision;
-use strew_model::{Code, Diagnostic, Finding, Severity, Source};
+use strew_model::{Code, Diagnostic, Finding, Glob, Severity, Source, closest};
 use strew_report::html::Mend;
 
 /// The files that a reseat may write.
@@ -69,6 +69,7 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
     let (baseline, started, sources) = (files.open()?, Instant::now(), Sources::read(setup)?);
     let (level, source) = (setup.first_model(), &sources.models[0]);
     let loaded = Loaded::new(setup, &sources, source)?;
+    check_also(&loaded)?;
     let (ending, reading_time) = (ending_of(source)?, started.elapsed());
     outputs.report.iter().try_for_each(|path| check_replaceable(path, strew_export::SIGNATURE, "--report"))?;
     let destination = outputs.scene.as_ref().map(|output| prepare(setup, source, output, ending)).transpose()?;
@@ -94,8 +95,16 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
     }
     if let Some(path) = &outputs.report {
         let timings = [("import", reading_time), ("reseat", started.elapsed() - reading_time)];
-        let page = Page { loaded: &loaded, scene: &scene, faults: &left, diagnostics: &diagnostics, timings };
-        write_whole(path, &page.html(pictured(&loaded, &scene, &changes)))?;
+        let with_reason = |fault: &Fault| {
+            let mut fault = fault.clone();
+            if fault.finding.severity == Severity::Error {
+                fault.finding.message += &format!(". It is not mended because {}", mends.why_left(&fault));
+            }
+            fault
+        };
+        let faults = &Vec::from_iter(left.iter().map(with_reason));
+        let page = Page { loaded: &loaded, scene: &scene, faults, diagnostics: &diagnostics, timings };
+        write_whole(path, &page.html(pictured(&loaded, &scene, &changes, outputs.scene.is_none())))?;
     }
     let changes: Vec<Change> = changes.into_iter().map(|(_, change)| change).collect();
     if let Some((output, (list, path_to_scene))) = outputs.scene.as_ref().zip(destination.as_ref()) {
@@ -104,17 +113,7 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
         diagnostics.extend(files::out_of_reach(level, source, output));
         written = [output, list].map(|path| path.display().to_string());
     }
-    let unmended = |Fault { prop, finding, .. }: Fault| {
-        let reason = match mends.unmended.get(&prop) {
-            _ if finding.severity != Severity::Error => "it is only a warning",
-            Some(reason) => reason,
-            None if !mends.faulty.contains(&prop) => {
-                "it stands out only now that others are mended, so reseat the new scene"
-            }
-            None => "it depends on a prop that could not be mended",
-        };
-        Unmended { finding, reason: reason.into() }
-    };
+    let unmended = |fault: Fault| Unmended { reason: mends.why_left(&fault).into(), finding: fault.finding };
     Ok(Reseated {
         ok: left.iter().all(|fault| fault.finding.severity != Severity::Error),
         props: loaded.dressing.props.len(),
@@ -125,6 +124,18 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
         baseline,
         diagnostics,
     })
+}
+
+fn check_also(loaded: &Loaded) -> Result<(), Diagnostic> {
+    let names = || loaded.dressing.props.iter().map(|found| found.name.as_str());
+    let is_idle = |text: &&String| {
+        let glob = Glob::new(text);
+        !names().any(|name| glob.matches(name))
+    };
+    let Some(idle) = loaded.setup.also.iter().find(is_idle) else { return Ok(()) };
+    let help = closest(&idle.replace(['*', '?'], ""), names())
+        .map_or_else(|| "name a prop as its finding does".into(), |name| format!("did you mean `{name}`?"));
+    Err(Code::NoMatch.error(format!("no prop matches `--also {idle}`")).help(help))
 }
 
 /// Checks that the new scene may go to `output`. Gives the path of its list, and the way from there to the old scene.
@@ -196,14 +207,20 @@ fn mend_and_verify<'a>(
 }
 
 /// The mends for the report. `after` is the mended scene.
-fn pictured<'a>(loaded: &Loaded, after: &FoundScene, changes: &'a [(usize, Change)]) -> Vec<Mend<'a>> {
+fn pictured<'a>(
+    loaded: &Loaded,
+    after: &FoundScene,
+    changes: &'a [(usize, Change)],
+    is_dry_run: bool,
+) -> Vec<Mend<'a>> {
+    let is = if is_dry_run { "It would be" } else { "It is now" };
     let before = loaded.measure();
     let mended = Vec::from_iter(changes.iter().filter(|(_, change)| !change.mended.is_empty()));
     let mend = |(place, &(prop, change)): (usize, &&'a (usize, Change))| {
         let was = before.faults_of(&[*prop]).first().map(|fault| format!("It {}. ", fault.finding.message));
         Mend {
             id: &change.id,
-            text: format!("{}Now {}.", was.unwrap_or_default(), change.action()),
+            text: format!("{}{is} {}.", was.unwrap_or_default(), change.action()),
             at: after.bounds(*prop).centre(),
             pictures: (place < MOST_CLOSE_UPS).then(|| [&before, after].map(|scene| close_up(loaded, scene, *prop))),
         }

@@ -40,8 +40,8 @@ pub struct Setup {
     pub(crate) has_up: bool,
     /// Whether the user has said nothing of what any node is, or of how it is judged.
     pub(crate) is_all_guessed: bool,
-    /// The globs by which the command line names props.
-    named_props: Vec<String>,
+    /// The globs of the props that are to be mended even if they may be meant as they are.
+    pub(crate) also: Vec<String>,
     pub(crate) headroom: Option<f64>,
     pub(crate) checks: Audit,
     /// The one that the settings file names.
@@ -53,6 +53,11 @@ impl Setup {
     /// Reads this baseline, if there is one, in place of any that the settings name.
     pub fn with_baseline(self, baseline: Option<PathBuf>) -> Self {
         Self { baseline: baseline.or(self.baseline), ..self }
+    }
+
+    /// Has a reseat mend the props that these globs name, even if they may be meant as they are.
+    pub fn with_also(self, also: Vec<String>) -> Self {
+        Self { also, ..self }
     }
 
     pub fn new(flags: Flags, settings_file: Option<&Path>) -> Result<Self, Vec<Diagnostic>> {
@@ -90,7 +95,7 @@ impl Setup {
             heightmaps,
             is_all_guessed: settings_file.is_none() && flags.choice.props.is_empty() && flags.checks.is_empty(),
             level_nodes: (settings_file.is_some() || flags.choice.props.is_empty()).then_some(level_nodes),
-            named_props: flags.choice.props.iter().map(|(_, glob)| glob.clone()).collect(),
+            also: Vec::new(),
             choice: Choice {
                 props: [flags.choice.props, props].concat(),
                 on: [flags.choice.on, on].concat(),
@@ -103,9 +108,9 @@ impl Setup {
         })
     }
 
-    /// Whether a flag says that this is a prop. A settings file does not vouch, as strew's own guesses begin it.
+    /// Whether the user has said that this is a loose thing. A settings file does not, as strew's own guesses begin it.
     pub(crate) fn vouches_for(&self, name: &str) -> bool {
-        self.level_nodes.is_none() || self.named_props.iter().any(|glob| Glob::new(glob).matches(name))
+        self.level_nodes.is_none() || self.also.iter().any(|glob| Glob::new(glob).matches(name))
     }
 
     pub(crate) fn first_model(&self) -> &Path {
@@ -121,7 +126,7 @@ impl From<&Request> for Setup {
             models: vec![(request.level.clone(), LevelFile::default())],
             heightmaps: Vec::new(),
             has_unit: false,
-            named_props: Vec::new(),
+            also: Vec::new(),
             choice: request.choice.clone(),
             level_nodes: request.choice.props.is_empty().then(Vec::new),
             headroom: request.headroom,

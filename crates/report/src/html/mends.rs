@@ -11,7 +11,7 @@ pub(super) fn mends(out: &mut String, page: &Page) {
         return;
     }
     let (count, [width, height]) = (counted(page.mends.len() as u64, "prop"), CLOSE_UP_SIZE);
-    put!(out, "<section id=mends><h2>Mended <small>{count}, before and after</small></h2><div class=pairs>");
+    put!(out, "<section id=mends><h2>Mends <small>{count}, before and after</small></h2><div class=pairs>");
     for Mend { id, text, at, pictures } in page.mends.iter().take(MOST_LISTED) {
         out.push_str("<article class=clean>");
         for (when, png) in ["before", "after"].into_iter().zip(pictures.iter().flatten()) {

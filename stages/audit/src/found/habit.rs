@@ -61,10 +61,12 @@ pub(super) enum Trait {
     Covered,
     Hangs,
     Hovers,
+    /// Either of those two.
+    Aloft,
     Groundless,
 }
 
-const TRAITS: [Trait; 12] = [
+const TRAITS: [Trait; 13] = [
     Trait::Sinking,
     Trait::Askew,
     Trait::Daylight,
@@ -76,6 +78,7 @@ const TRAITS: [Trait; 12] = [
     Trait::Covered,
     Trait::Hangs,
     Trait::Hovers,
+    Trait::Aloft,
     Trait::Groundless,
 ];
 
@@ -311,6 +314,7 @@ fn measure(scene: &FoundScene, index: usize, of: Trait) -> f64 {
         Trait::Covered => f64::from(seating.cover.or(seating.roof).is_some()),
         Trait::Hangs => f64::from(seating.rest().is_none() && !seating.links.is_empty()),
         Trait::Hovers => f64::from(seating.links.is_empty()),
+        Trait::Aloft => f64::from(seating.rest().is_none()),
         Trait::Groundless => f64::from(seating.ground.is_none()),
     }
 }

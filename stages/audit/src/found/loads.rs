@@ -6,6 +6,9 @@ use super::{
 };
 use std::collections::BTreeSet;
 
+/// In metres. What is this large every way could be walked into.
+const ROOMY: f64 = 2.0;
+
 /// `props`, with what `more` gives for them until it gives none.
 pub(super) fn with_all<More>(mut props: Vec<usize>, more: impl Fn(&[usize]) -> More) -> Vec<usize>
 where
@@ -32,6 +35,12 @@ impl FoundScene<'_> {
         };
         for load in &mut loads {
             *load = Vec::from_iter(BTreeSet::from_iter(load.iter().copied().filter(|&it| it != prop)));
+        }
+        // A room whose walls have no name is no part of the bed that touches them.
+        let is_room = |&other: &usize| self.sizes[other].sides[0] > ROOMY.max(self.sizes[prop].sides[2]);
+        loads.retain(|load| !load.iter().any(is_room));
+        if loads.is_empty() {
+            loads.push(Vec::from_iter(self.carried_by(&[prop]).into_iter().filter(|it| !is_room(it))));
         }
         // What it must come out of cannot move with it, whatever their names suggest.
         if let Some(obstacle) = self.obstacle(prop, remedy) {

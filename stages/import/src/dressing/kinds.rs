@@ -1,4 +1,4 @@
-//! Sorts props into kinds: those whose names differ only by a number, or that use one mesh.
+//! Sorts props into kinds: those whose names differ only by a number, or that use the same meshes.
 
 use super::{assignment::PropNodes, tree::Tree, words};
 use std::collections::BTreeMap;
@@ -21,17 +21,18 @@ pub(super) struct Kinds {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
     Words(Vec<String>),
-    Mesh(usize),
+    /// All of them, since things that are made of an editor's cubes and cylinders share some.
+    Meshes(Vec<usize>),
     /// An editor's cube may be stretched into anything, so its scale counts too.
-    ScaledMesh(usize, [i64; 3]),
+    ScaledMeshes(Vec<usize>, [i64; 3]),
     /// Where transforms were applied, each copy has a mesh of its own. They keep their triangles and their area.
     Form(usize, i64),
     Layer(String),
 }
 
 impl Kinds {
-    /// `meshes` has the place in `distinct` of each prop's first mesh.
-    pub fn of(tree: &Tree, props: &[PropNodes], meshes: &[usize], distinct: &[Mesh]) -> Self {
+    /// `meshes` has the places in `distinct` of each prop's meshes.
+    pub fn of(tree: &Tree, props: &[PropNodes], meshes: &[Vec<usize>], distinct: &[Mesh]) -> Self {
         let area = |mesh: &Mesh| mesh.corners().map(|[a, b, c]| (b - a).cross(c - a).length()).sum::<f64>();
         let areas = Vec::from_iter(distinct.iter().map(area));
         let name = |prop: usize| tree.nodes[props[prop].slots[0].node].name.as_str();
@@ -44,19 +45,22 @@ impl Kinds {
         };
         let (mut sets, mut first) = (DisjointSets::new(props.len()), BTreeMap::new());
         for (index, prop) in props.iter().enumerate() {
-            let (words, matrix) = (words::telling(name(index)), prop.frame.matrix3);
+            let (words, matrix, own) = (words::telling(name(index)), prop.frame.matrix3, &meshes[index]);
             let steps =
                 |axis: usize| floor(SCALE_STEPS * libm::log2(matrix.col(axis).length().max(f64::MIN_POSITIVE)) + 0.5);
             let likenesses = match layer(index) {
                 Some(layer) => vec![Likeness::Layer(layer.into())],
                 None if words.is_empty() => {
-                    let (triangles, area) = (distinct[meshes[index]].triangles.len(), areas[meshes[index]]);
+                    let (triangles, area) = (distinct[own[0]].triangles.len(), areas[own[0]]);
                     let area = area * libm::cbrt(matrix.determinant() * matrix.determinant());
                     let form = Likeness::Form(triangles, floor(AREA_STEPS * libm::log2(area.max(f64::MIN_POSITIVE))));
                     let form = (triangles > MOST_PLAIN_TRIANGLES && prop.uses.len() == 1).then_some(form);
-                    form.into_iter().chain([Likeness::ScaledMesh(meshes[index], [0, 1, 2].map(steps))]).collect()
+                    form.into_iter().chain([Likeness::ScaledMeshes(own.clone(), [0, 1, 2].map(steps))]).collect()
                 }
-                None => vec![Likeness::Words(words), Likeness::Mesh(meshes[index])],
+                None if own.iter().all(|&mesh| distinct[mesh].triangles.len() <= MOST_PLAIN_TRIANGLES) => {
+                    vec![Likeness::Words(words)]
+                }
+                None => vec![Likeness::Words(words), Likeness::Meshes(own.clone())],
             };
             for likeness in likenesses {
                 sets.join(*first.entry((prop.rest.name(), likeness)).or_insert(index), index);

@@ -38,9 +38,11 @@ pub(super) struct ShapedProps {
 impl Shapes {
     pub fn of(scene: &Scene, tree: &Tree, mut assigned: Vec<PropNodes>) -> ShapedProps {
         let (meshes, numbers) = distinct_meshes(scene, &assigned);
-        let first_mesh = |prop_nodes: &PropNodes| numbers[scene.nodes[prop_nodes.uses[0]].mesh as usize];
-        let first_meshes: Vec<usize> = assigned.iter().map(first_mesh).collect();
-        let kinds = Kinds::of(tree, &assigned, &first_meshes, &meshes);
+        let meshes_of =
+            |nodes: &PropNodes| nodes.uses.iter().map(|&used| numbers[scene.nodes[used].mesh as usize]).collect();
+        let own_meshes: Vec<Vec<usize>> = assigned.iter().map(meshes_of).collect();
+        let first_meshes = Vec::from_iter(own_meshes.iter().map(|own| own[0]));
+        let kinds = Kinds::of(tree, &assigned, &own_meshes, &meshes);
         upright::settle_rests(tree, &mut assigned, &kinds, &first_meshes);
         let ups = upright::ups(scene, tree, &assigned, &kinds, &first_meshes);
         let stems = stems(&Vec::from_iter(assigned.iter().map(|it| tree.nodes[it.slots[0].node].name.as_str())));

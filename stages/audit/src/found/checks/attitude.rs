@@ -130,7 +130,9 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let is_adrift = seating.links.is_empty();
     // What is well clear of anything under it floats, and its tilt is no cause of that.
     let drop = || scene.landing(subject.index, &BTreeSet::new())?.gap();
-    if is_adrift && chosen.is_none() && drop().is_none_or(|drop| drop > size.sides[2] / 2.0) {
+    // Nor is a mesh tilted that has its base level, whatever its node says.
+    let is_square = || found.rest == Rest::Placed && scene.is_steady(&[subject.index]);
+    if is_adrift && chosen.is_none() && (drop().is_none_or(|drop| drop > size.sides[2] / 2.0) || is_square()) {
         return None;
     }
     let is_on_an_edge = || matches!(Balance::of(scene, subject.index, &whole), Balance::Poised | Balance::Tips(_));
