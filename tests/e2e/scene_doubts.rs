@@ -115,7 +115,7 @@ fn a_cap_stays_on_its_stem_in_any_of_several_languages() {
 #[test]
 fn a_kind_that_mostly_hovers_is_lowered_only_once_it_is_named() {
     let project = on_flat((0..4).map(|at| thing(&format!("Orb.{at}"), [0.3; 3], [f64::from(at), 0.4, 0.0])));
-    assert!(changed(&project.reseat(&[]).exits(1).says("as pickups are meant to")).is_empty());
+    assert!(changed(&project.reseat(&[]).exits(1).says("like pickups")).is_empty());
     assert_eq!(changed(&project.reseat(&["--placed", "Orb*"]).clean()).len(), 4);
 }
 

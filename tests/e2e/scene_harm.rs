@@ -176,3 +176,21 @@ fn a_lifted_box_whose_node_is_askew_floats_and_is_not_tipped() {
     let project = on_flat([Node::of("Carton", mesh).posed(DVec3::ONE, askew, [0.0, 0.15, 0.0])]);
     assert_eq!(project.audit(&[]).exits(1).faults(), ["Carton floating"]);
 }
+
+#[test]
+fn a_cupboard_that_was_lifted_through_its_load_comes_down_alone() {
+    let project = on_flat([
+        thing("Cupboard", [0.4, 1.8, 0.8], [0.0, 0.2, 0.0]),
+        thing("Orrery", [0.2, 0.3, 1.0], [0.0, 1.8, 0.0]),
+    ]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Cupboard"]);
+}
+
+#[test]
+fn a_turn_about_a_distant_pivot_is_told_by_how_far_the_prop_goes() {
+    let mesh = Mesh::cuboid([0.4, 0.9, 0.4]).moved([0.0, 0.0, 6.0]);
+    let posed = |y| Node::of("Stool", mesh.clone()).posed(DVec3::ONE, DQuat::from_rotation_x(0.3), [0.0, y, 0.0]);
+    let project = on_flat([posed(-bottom(&posed(0.0).baked()))]);
+    let run = project.run(&["reseat", "--dry-run", "--level", "level.glb"]).exits(0);
+    run.says("turned 17°, lowered 3.9 cm");
+}

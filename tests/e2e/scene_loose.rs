@@ -135,3 +135,31 @@ fn the_report_says_why_a_prop_is_left() {
     project.reseat(&["--report", "plan.html"]).exits(1);
     assert!(String::from_utf8(project.read("plan.html")).unwrap().contains("not mended because it could not stand"));
 }
+
+#[test]
+fn a_projector_is_not_raised_through_its_ceiling() {
+    let body = [Mesh::cuboid([0.6, 0.25, 0.8]), Mesh::cylinder(0.07, 0.7, 8).moved([0.0, 0.25, 0.0])];
+    let projector = Node::of("Projector", body.into_iter().collect()).at([0.0, 2.4, 0.0], 0.0);
+    assert_listed(&on_flat([block("Roof", [8.0, 0.06, 8.0], [0.0, 3.0, 0.0]), projector]), "in the room below");
+}
+
+#[test]
+fn a_screen_in_a_room_is_not_lowered_as_a_sign_would_be() {
+    let roof = block("Roof", [12.0, 0.1, 8.0], [0.0, 3.5, 0.0]);
+    assert_listed(&on_flat([roof, thing("Screen", [3.0, 2.0, 0.1], [0.0, 0.35, 0.0])]), "could not stand");
+}
+
+#[test]
+fn a_small_thing_is_lowered_a_little_way_but_not_a_long_one() {
+    assert_eq!(changed(&on_flat([thing("Mug", [0.1; 3], [0.0, 0.3, 0.0])]).reseat(&[]).exits(0)), ["Mug"]);
+    assert_listed(&on_flat([thing("Mug", [0.1; 3], [0.0, 0.6, 0.0])]), "belong on a table");
+}
+
+#[test]
+fn a_prop_that_is_far_over_is_stood_up_only_on_request() {
+    let posed =
+        |y| thing("Urn", [0.3, 0.8, 0.3], [0.0; 3]).posed(DVec3::ONE, DQuat::from_rotation_x(0.75), [0.0, y, 0.0]);
+    let project = on_flat([posed(-bottom(&posed(0.0).baked()))]);
+    assert_listed(&project, "so far over");
+    assert_eq!(changed(&project.reseat(&["--also", "Urn"]).exits(0)), ["Urn"]);
+}

@@ -26,10 +26,20 @@ pub struct Change {
     pub moved: DVec3,
     /// In degrees.
     pub turned: f64,
+    /// How its middle moved. A pivot that is far off travels a long way in a small turn.
+    #[serde(skip)]
+    travel: DVec3,
 }
 
 impl Change {
-    pub(super) fn new(prop: &FoundProp, motion: DAffine3, mended: Vec<Check>, carried_by: Option<String>) -> Self {
+    /// `middle` is where the middle of the prop has come to.
+    pub(super) fn new(
+        prop: &FoundProp,
+        motion: DAffine3,
+        middle: DVec3,
+        mended: Vec<Check>,
+        carried_by: Option<String>,
+    ) -> Self {
         let (scale, rotation, position) = (motion * prop.frame).to_scale_rotation_translation();
         let turn = DQuat::from_mat3(&motion.matrix3);
         let turned = 2.0 * libm::atan2(turn.xyz().length(), turn.w.abs()).to_degrees();
@@ -43,6 +53,7 @@ impl Change {
             scale,
             moved,
             turned,
+            travel: middle - motion.inverse().transform_point3(middle),
         }
     }
 
@@ -51,7 +62,7 @@ impl Change {
         /// In metres and degrees. Less than this would be written as nothing.
         const LEAST_MOVE: f64 = 5e-4;
         const LEAST_TURN: f64 = 0.5;
-        let (rise, aside) = (self.moved.y, plan(self.moved).length());
+        let (rise, aside) = (self.travel.y, plan(self.travel).length());
         let actions = [
             (self.turned >= LEAST_TURN).then(|| format!("turned {:.0}°", self.turned)),
             (rise >= LEAST_MOVE).then(|| format!("raised {:.1} cm", 100.0 * rise)),

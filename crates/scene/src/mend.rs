@@ -74,7 +74,7 @@ pub(super) fn mend<'a>(
         let mut waiting = Vec::from_iter(mender.faulty.iter().copied().filter(|prop| !left_alone.contains_key(prop)));
         // Not every check is run again on a part of the scene, so those that only a person can mend are noted now.
         for fault in errors.iter().filter(|fault| fault.finding.check == Check::Enclosed) {
-            mends.unmended.insert(fault.prop, "it must be moved by hand".into());
+            mends.unmended.insert(fault.prop, "only you can tell where it belongs".into());
             waiting.retain(|&prop| prop != fault.prop);
         }
         waiting.sort_by(|&a, &b| mender.scene.bounds(a).low.y.total_cmp(&mender.scene.bounds(b).low.y));
@@ -126,14 +126,15 @@ impl Mends {
     }
 }
 
-/// A reason that the user may overrule.
-fn unless_asked(doubt: &str) -> String {
-    format!("{doubt}; `--also` with its name mends it anyway")
-}
-
 impl Mender<'_, '_> {
     fn is_guessed(&self, prop: usize) -> bool {
         !self.loaded.setup.vouches_for(&self.scene.props()[prop].name)
+    }
+
+    fn why_meant(&self, thing: &[usize], remedy: Remedy) -> Option<&'static str> {
+        let is_lowered = matches!(remedy, Remedy::Move(by) if by.y < 0.0);
+        let hovers = is_lowered && self.loaded.setup.is_all_guessed && self.scene.kind_hovers(thing[0]);
+        hovers.then_some("most of its kind touch nothing, like pickups").or_else(|| self.scene.why_meant(thing, remedy))
     }
 
     fn errors_of(&self, prop: usize) -> Vec<Fault> {
@@ -156,10 +157,6 @@ impl Mender<'_, '_> {
     fn best_trial(&mut self, prop: usize, errors: &[Fault]) -> Result<Trial, String> {
         let unsure = |fault: &Fault| if let Remedy::Unsure(reason) = fault.remedy { Some(reason) } else { None };
         errors.iter().find_map(unsure).map_or(Ok(()), |reason| Err(reason.to_owned()))?;
-        let is_lowered = matches!(errors[0].remedy, Remedy::Move(by) if by.y < 0.0);
-        if is_lowered && self.loaded.setup.is_all_guessed && self.is_guessed(prop) && self.scene.kind_hovers(prop) {
-            return Err(unless_asked("most of its kind float, as pickups are meant to"));
-        }
         let remedy = errors[0].remedy;
         let loads = self.scene.loads(prop, remedy);
         check_size(self.scene, prop, &loads[0])?;
@@ -230,7 +227,7 @@ impl Mender<'_, '_> {
         let moving = [&[prop], carried].concat();
         check_load(self.scene, prop, carried, first)?;
         let is_guessed = self.is_guessed(prop);
-        let meant = is_guessed.then(|| self.scene.why_meant(&moving, remedy)).flatten();
+        let meant = is_guessed.then(|| self.why_meant(&moving, remedy)).flatten();
         let was_hidden = self.scene.is_hidden(prop);
         let cut_before = self.scene.cut_by(&moving);
         let (mut joints, obstacle) = (self.scene.joints(&moving), self.scene.obstacle(prop, remedy));
@@ -257,17 +254,19 @@ impl Mender<'_, '_> {
         let newly_cut = self.scene.cut_by(&moving).difference(&cut_before).next().copied();
         let is_newly_hidden = self.scene.is_hidden(prop) && !was_hidden;
         let parted = joints.into_iter().find(|&[own, other]| !self.scene.touch(own, other));
-        let doubt = meant.or_else(|| is_guessed.then(|| self.scene.why_not_set_down(&moving, remedy)).flatten());
+        let doubt =
+            meant.or_else(|| is_guessed.then(|| self.scene.why_not_set_down(&moving, remedy, motion)).flatten());
         undos.into_iter().rev().for_each(|undo| self.scene.undo(undo));
         // The further moves may have added up to something that the first was not.
         check_load(self.scene, prop, carried, motion)?;
         let outcome = Outcome { prop, carried, remedy, motion, faults: &faults, is_newly_hidden, newly_cut, parted };
         outcome.check(self.scene, &self.faulty, &self.left)?;
-        doubt.map_or(Ok(()), |doubt| Err(unless_asked(doubt)))?;
         let errors = || faults.iter().filter(|fault| is_error(fault));
         let immovable =
             carried.iter().chain([&prop]).find_map(|&index| self.loaded.dressing.why_immovable(index, motion));
         immovable.map_or(Ok(()), |reason| Err(reason.to_owned()))?;
+        // This comes last, so that its advice works.
+        doubt.map_or(Ok(()), |doubt| Err(format!("{doubt}; if it is a slip, name it with `--also`")))?;
         let more_errors = errors().count() as isize - affected.intersection(&self.faulty).count() as isize;
         let warnings = faults.iter().filter(|fault| fault.prop == prop).count();
         Ok(Trial {

@@ -83,7 +83,7 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
     let change = |(&prop, &motion)| {
         let carried_by = mends.carried.get(&prop).map(|&other: &usize| loaded.dressing.props[other].name.clone());
         let mended = mends.mended.get(&prop).cloned().unwrap_or_default();
-        (prop, Change::new(&loaded.dressing.props[prop], motion, mended, carried_by))
+        (prop, Change::new(&loaded.dressing.props[prop], motion, scene.bounds(prop).centre(), mended, carried_by))
     };
     let mut changes: Vec<(usize, Change)> = mends.motions.iter().map(change).collect();
     changes.sort_by(|a, b| a.1.id.cmp(&b.1.id));

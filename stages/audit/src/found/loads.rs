@@ -5,6 +5,7 @@ use super::{
     meeting::{Link, Other, Touch},
 };
 use std::collections::BTreeSet;
+use strew_geometry::plan;
 
 /// In metres. What is this large every way could be walked into.
 const ROOMY: f64 = 2.0;
@@ -27,7 +28,7 @@ impl FoundScene<'_> {
     /// The sets of other props that could move with one, the likeliest first.
     pub fn loads(&self, prop: usize, remedy: Remedy) -> Vec<Vec<usize>> {
         let mut loads = match remedy {
-            Remedy::Move(by) if by.y < 0.0 => self.loads_coming_down(prop),
+            Remedy::Move(by) if by.y < 0.0 => self.loads_coming_down(prop, -by.y),
             Remedy::Move(by) if by.y > 0.0 => self.loads_rising(prop),
             Remedy::Move(_) => vec![self.load_out_of_wall(prop)],
             Remedy::Stand => self.loads_of(self.assembly(prop), self.with_copies(prop, self.tipped_with(prop))),
@@ -80,9 +81,20 @@ impl FoundScene<'_> {
     }
 
     /// What floats touches nothing firm, so all that it touches comes down with it.
-    fn loads_coming_down(&self, prop: usize) -> Vec<Vec<usize>> {
+    fn loads_coming_down(&self, prop: usize, drop: f64) -> Vec<Vec<usize>> {
         let with_load = |props| with_all(self.with_copies(prop, props), |all| self.carried_by(all));
-        vec![with_load(self.floating_with(prop)), with_load(vec![prop]), self.with_copies(prop, vec![prop])]
+        let mut loads =
+            vec![with_load(self.floating_with(prop)), with_load(vec![prop]), self.with_copies(prop, vec![prop])];
+        // A cupboard that was lifted alone has gone up through what stood on it, which is still in its place.
+        let top = self.bounds(prop).high.y - drop;
+        let was_on_top = |other: usize| {
+            let own = self.bounds(other);
+            (own.low.y - top).abs() < self.sizes[other].visible_gap().min(drop / 2.0)
+                && !self.may_be_parts(prop, other)
+                && self.bounds(prop).in_plan().contains(plan(own.centre()))
+        };
+        loads.iter_mut().for_each(|load| load.retain(|&other| other == prop || !was_on_top(other)));
+        loads
     }
 
     fn loads_rising(&self, prop: usize) -> Vec<Vec<usize>> {

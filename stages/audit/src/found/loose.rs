@@ -11,16 +11,21 @@ use super::{
     meeting::{Link, Meeting, Other},
 };
 use crate::batch_context::is_steep;
-use glam::DVec3;
-use strew_geometry::{Facet, plan};
+use glam::{DAffine3, DVec3};
+use strew_geometry::{Bounds, Facet, plan};
 use strew_model::settings::Rest;
 
 /// In metres. Fences, signs and street lights are taller than this, and are fixed in the ground without a base.
 const POST: f64 = 1.0;
 /// In metres. What is in a wall and higher than this over the floor may be built into it.
 const BUILT_IN_HEIGHT: f64 = 0.4;
-/// In metres. What is higher than this in the air may belong on a table or a wall.
+/// In metres. What is higher in the air than its own length, kept between these two, may belong on a table or a wall.
+const SLIGHT_DROP: f64 = 0.5;
 const TABLE_HEIGHT: f64 = 0.7;
+/// In metres.
+const OVER_HEAD: f64 = 1.5;
+/// The cosine of 40 degrees. Nobody tips a thing further without noticing.
+const FARTHEST_TURN: f64 = 0.766;
 /// A table or a shelf is this many times as long as what is set on it, and has this share of its width.
 const LONGER: f64 = 1.1;
 const NEARLY_AS_WIDE: f64 = 0.7;
@@ -32,57 +37,123 @@ const ON_ONE_STEM: f64 = 0.2;
 impl FoundScene<'_> {
     /// A sign that a thing is meant to be as it is.
     pub fn why_meant(&self, thing: &[usize], remedy: Remedy) -> Option<&'static str> {
-        let (prop, drop) = (thing[0], if let Remedy::Move(by) = remedy { -by.y } else { 0.0 });
-        if drop > 0.0 && self.is_a_tier(prop) {
-            return Some("it may be a part of the plant under it");
+        match remedy {
+            Remedy::Move(by) if by.y < 0.0 && self.is_a_tier(thing[0]) => {
+                Some("it may be a part of the plant under it")
+            }
+            _ if !self.is_placed_by_hand(thing[0]) => None,
+            Remedy::Move(by) if by.y < 0.0 => self.why_meant_to_float(thing, -by.y),
+            Remedy::Move(by) if by.y > 0.0 => self.why_meant_to_be_sunk(thing, by.y),
+            Remedy::Move(_) => self.why_meant_to_overlap(thing),
+            Remedy::Stand => self.why_meant_to_tilt(thing),
+            Remedy::Lay | Remedy::Unsure(_) => None,
         }
-        let (seating, size) = (&self.seatings[self.placed_by_hand(prop)?], self.bounds(prop).size());
+    }
+
+    fn why_meant_to_float(&self, thing: &[usize], drop: f64) -> Option<&'static str> {
+        let prop = thing[0];
         let is_in_level = |link: &Link| link.other == Other::Level && link.is_crossing();
-        let is_in_a_wall = || thing.iter().any(|&index| self.seatings[index].links.iter().any(is_in_level));
-        let is_high = seating.ground.is_some_and(|it| self.bounds(prop).low.y - it.y > BUILT_IN_HEIGHT);
+        let is_in_a_wall = thing.iter().any(|&index| self.seatings[index].links.iter().any(is_in_level));
         let is_kind_standing = self.habits.usual(self, prop, Trait::Aloft) == Some(0.0);
-        let is_pillar = || size.y > plan(size).max_element() + POST && self.meeting(prop, Other::Level).has_head_in();
-        let (is_turned, is_slid) = (remedy == Remedy::Stand, remedy.slide().is_some());
+        let farthest = self.bounds_of(thing).size().max_element().clamp(SLIGHT_DROP, TABLE_HEIGHT);
         match () {
-            () if drop > TABLE_HEIGHT && !is_kind_standing => Some("it is high enough to belong on a table or a wall"),
-            () if drop > 0.0 && is_high && is_in_a_wall() => Some("it may be built into its wall"),
-            () if is_slid && is_pillar() => Some("its top is in something that it may hold up"),
-            () if is_slid && seating.askew > PLACED_TILT && !self.is_steady(thing) => Some("it is tilted too"),
-            () if is_turned && self.is_well_in_the_air(prop) => Some("it is in the air too"),
-            () if is_turned && self.nearly_leans(thing) => Some("it nearly leans on something"),
+            () if drop > farthest && !is_kind_standing => Some("it is high enough to belong on a table or a wall"),
+            () if is_in_a_wall && self.height_over_floor(prop) > Some(BUILT_IN_HEIGHT) => {
+                Some("it may be built into its wall")
+            }
             () => None,
         }
     }
 
-    /// A sign that a thing which has just been lowered, raised or turned was never meant to be set down there.
-    pub fn why_not_set_down(&self, thing: &[usize], remedy: Remedy) -> Option<&'static str> {
-        let prop = self.placed_by_hand(thing[0]).filter(|_| remedy.slide().is_none())?;
-        let links = thing.iter().flat_map(|&index| self.seatings[index].links.iter().map(move |link| (index, link)));
-        let is_bearer =
-            |link: &Link| link.gap().is_some() && !matches!(link.other, Other::Prop(it) if thing.contains(&it));
-        let bearers = Vec::from_iter(links.filter(|it| is_bearer(it.1)).map(|(index, link)| (index, link.other)));
-        let is_stacked = |&(index, other): &(usize, Other)| matches!(other, Other::Prop(other) if self.props[other].kind == self.props[index].kind);
-        // One with no name may be a part of anything, unless it was in the ground already.
-        let (is_unnamed, is_raised) = (self.props[prop].is_unnamed, matches!(remedy, Remedy::Move(by) if by.y > 0.0));
-        let is_known = !is_unnamed || is_raised;
-        let is_post = is_known && self.sizes[prop].height() > POST && bearers.iter().any(|it| it.1 == Other::Level);
-        let is_on_a_surface = bearers.iter().any(|&(index, other)| self.is_broad_enough_for(index, other));
-        // A lump with no name and no base may be a stone that was bedded in.
-        let lies_as_it_did =
-            || remedy != Remedy::Stand && !(is_unnamed && is_raised) && is_on_a_surface && self.is_lying(thing);
-        if !is_on_a_surface && !bearers.iter().any(is_stacked) {
-            Some("what is under it is too small to be its table or its shelf")
-        } else if !is_post && !self.is_steady(thing) && !lies_as_it_did() {
-            Some("it could not stand by itself")
-        } else {
-            self.is_under_water(prop).then_some("it would be under water")
+    fn why_meant_to_be_sunk(&self, thing: &[usize], rise: f64) -> Option<&'static str> {
+        let share = rise / self.bounds_of(thing).size().y;
+        let is_in_level = self.sunk_in(thing[0]) == Some(Other::Level);
+        let is_over_a_room = is_in_level && self.height_over_floor(thing[0]) > Some(OVER_HEAD);
+        (is_over_a_room && share > 0.5).then_some("most of it is in the room below, so it may hang there")
+    }
+
+    fn why_meant_to_overlap(&self, thing: &[usize]) -> Option<&'static str> {
+        let (prop, size) = (thing[0], self.bounds(thing[0]).size());
+        match () {
+            () if size.y > plan(size).max_element() + POST && self.meeting(prop, Other::Level).has_head_in() => {
+                Some("its top is in something that it may hold up")
+            }
+            () if self.seatings[prop].askew > PLACED_TILT && !self.is_steady(thing) => Some("it is tilted too"),
+            () => None,
         }
     }
 
+    fn why_meant_to_tilt(&self, thing: &[usize]) -> Option<&'static str> {
+        let (prop, rest) = (thing[0], self.seatings[thing[0]].rest());
+        let (size, drop) = (&self.sizes[prop], || self.landing(prop, &self.group_in_the_air(prop)?)?.gap());
+        match () {
+            () if rest.is_none() && drop() > Some(2.0 * size.visible_gap()) => Some("it is in the air too"),
+            () if self.nearly_leans(thing) => Some("it nearly leans on something"),
+            () => None,
+        }
+    }
+
+    /// A sign that a thing was never meant to be set down where `motion` has just lowered, raised or turned it.
+    pub fn why_not_set_down(&self, thing: &[usize], remedy: Remedy, motion: DAffine3) -> Option<&'static str> {
+        let prop = thing[0];
+        if !self.is_placed_by_hand(prop) || remedy.slide().is_some() {
+            return None;
+        }
+        let bearers = self.bearers_of(thing);
+        let is_on_a_surface = bearers.iter().any(|&(index, other)| self.is_broad_enough_for(index, other));
+        let is_stacked = |&(index, other): &(usize, Other)| matches!(other, Other::Prop(other) if self.props[other].kind == self.props[index].kind);
+        let needs_no_base = || match remedy {
+            Remedy::Move(by) => self.is_post(prop, by.y > 0.0) || (is_on_a_surface && self.may_lie_loose(thing, by.y)),
+            _ => self.is_post(prop, false),
+        };
+        match () {
+            () if motion.matrix3.y_axis.y < FARTHEST_TURN => Some("it is so far over that it may have been laid so"),
+            () if remedy != Remedy::Stand && plan(motion.translation).length() > self.sizes[prop].visible_overlap() => {
+                Some("it would have to move sideways too")
+            }
+            () if !is_on_a_surface && !bearers.iter().any(is_stacked) => {
+                Some("what is under it is too small to be its table or its shelf")
+            }
+            () if !self.is_steady(thing) && !needs_no_base() => Some("it could not stand by itself"),
+            () => self.is_under(prop, true).then_some("it would be under water"),
+        }
+    }
+
+    /// Each of a thing's props that something else bears, with that.
+    fn bearers_of(&self, thing: &[usize]) -> Vec<(usize, Other)> {
+        let links = thing.iter().flat_map(|&index| self.seatings[index].links.iter().map(move |link| (index, link)));
+        let bears = |link: &Link| link.gap().is_some() && !matches!(link.other, Other::Prop(it) if thing.contains(&it));
+        links.filter(|(_, link)| bears(link)).map(|(index, link)| (index, link.other)).collect()
+    }
+
+    /// Whether it is fixed in the ground. Unless it was there already, it must have a name and be out of doors.
+    fn is_post(&self, prop: usize, was_in_ground: bool) -> bool {
+        self.sizes[prop].height() > POST
+            && self.seatings[prop].rest().is_some_and(|(link, _)| link.other == Other::Level)
+            && (was_in_ground || !(self.props[prop].is_unnamed || self.is_under(prop, false)))
+    }
+
+    /// Whether it lies on its side, and may have slipped by `rise`. A lump with no name may be a stone that was bedded
+    /// in, and a rounded thing that is higher than it is long may swim or fly.
+    fn may_lie_loose(&self, thing: &[usize], rise: f64) -> bool {
+        let may_have_slipped =
+            if rise > 0.0 { !self.props[thing[0]].is_unnamed } else { -rise < self.sizes[thing[0]].sides[2] };
+        may_have_slipped && self.is_lying(thing)
+    }
+
+    fn bounds_of(&self, thing: &[usize]) -> Bounds {
+        thing.iter().fold(Bounds::EMPTY, |all, &index| all.union(self.bounds(index)))
+    }
+
+    fn height_over_floor(&self, prop: usize) -> Option<f64> {
+        let bounds = self.bounds(prop);
+        self.terrain.ground.below(plan(bounds.centre()), bounds.low.y).map(|floor| bounds.low.y - floor.y)
+    }
+
     /// Rocks, plants and litter need no base, and a build's props are all loose.
-    fn placed_by_hand(&self, prop: usize) -> Option<usize> {
+    fn is_placed_by_hand(&self, prop: usize) -> bool {
         let found = &self.props[prop];
-        (found.rest == Rest::Placed && !found.is_natural && !found.is_from_a_build).then_some(prop)
+        found.rest == Rest::Placed && !found.is_natural && !found.is_from_a_build
     }
 
     fn meeting(&self, prop: usize, other: Other) -> Meeting<'_> {
@@ -93,11 +164,6 @@ impl FoundScene<'_> {
         let Other::Prop(bearer) = bearer else { return true };
         let [own, theirs] = [prop, bearer].map(|it| self.bounds(it).in_plan().size());
         theirs.max_element() > LONGER * own.max_element() && theirs.min_element() > NEARLY_AS_WIDE * own.min_element()
-    }
-
-    fn is_well_in_the_air(&self, prop: usize) -> bool {
-        let gap = self.group_in_the_air(prop).and_then(|group| self.landing(prop, &group)?.gap());
-        self.seatings[prop].rest().is_none() && gap.is_some_and(|gap| gap > 2.0 * self.sizes[prop].visible_gap())
     }
 
     /// Whether a plant is right over another that it reaches down to, as the tiers of a fir are.
@@ -127,10 +193,11 @@ impl FoundScene<'_> {
         self.sizes[prop].sides[0] < bounds.size().y / 2.0 && others.map(Other::Prop).chain([Other::Level]).any(meets)
     }
 
-    fn is_under_water(&self, prop: usize) -> bool {
+    /// Whether there is water over it, or else anything solid of the level.
+    fn is_under(&self, prop: usize, water: bool) -> bool {
         let (centre, mut is_under) = (self.bounds(prop).centre(), false);
         self.terrain.ground.visit_column(plan(centre), |hit| {
-            is_under |= self.is_water[hit.surface as usize] && hit.y > centre.y;
+            is_under |= self.is_water[hit.surface as usize] == water && hit.y > centre.y;
         });
         is_under
     }

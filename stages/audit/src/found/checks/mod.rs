@@ -57,7 +57,7 @@ pub enum Remedy {
 }
 
 impl Remedy {
-    pub(super) const MISPLACED: Self = Self::Unsure("it must be moved by hand");
+    pub(super) const MISPLACED: Self = Self::Unsure("only you can tell where it belongs");
 
     /// The move, if it is sideways.
     pub fn slide(self) -> Option<DVec3> {

@@ -233,12 +233,7 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
             format!("cuts {} into {name}", centimetres(depth))
         },
         mend: if is_sure {
-            format!(
-                "move it {} along {:.2}, {:.2} in X and Z",
-                centimetres(depth),
-                direction.x + 0.0,
-                direction.z + 0.0
-            )
+            format!("move it {} along {}", centimetres(depth), in_words(direction))
         } else {
             format!("move it clear of {name}")
         },
@@ -248,6 +243,18 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
             Remedy::Unsure("it is not clear which side it belongs on")
         },
     })
+}
+
+/// A level direction, as an axis if it is one.
+fn in_words(direction: DVec3) -> String {
+    /// Less than this would be written as 0.00.
+    const NOUGHT: f64 = 0.005;
+    let sign = |value: f64| if value > 0.0 { '+' } else { '-' };
+    match () {
+        () if direction.z.abs() < NOUGHT => format!("{}X", sign(direction.x)),
+        () if direction.x.abs() < NOUGHT => format!("{}Z", sign(direction.z)),
+        () => format!("{:.2}, {:.2} in X and Z", direction.x, direction.z),
+    }
 }
 
 fn hidden(subject: &Subject, link: &Link) -> Option<Flaw> {
