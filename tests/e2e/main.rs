@@ -73,6 +73,7 @@ mod scene_hanging;
 mod scene_harm;
 mod scene_judging;
 mod scene_loose;
+mod scene_neighbours;
 mod scene_parts;
 mod scene_setup;
 mod shards;

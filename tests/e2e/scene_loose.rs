@@ -1,17 +1,12 @@
 //! `strew reseat` moves a prop that it has only guessed at if that is plainly a loose thing, or if a flag names it.
 
-use crate::support::dressed::{bottom, changed, in_world, on_flat, thing, wall};
-use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near, scenes::block};
+use crate::support::dressed::{assert_listed, bottom, changed, in_world, on_flat, thing, wall};
+use crate::support::{DQuat, DVec3, Mesh, Node, assert_near, scenes::block};
 
 /// Upright on its keel, which is a line.
 fn fish(height: f64) -> Node {
     let outline = [[0.0, 0.0], [0.03, 0.08], [0.0, 0.16], [-0.03, 0.08]];
     Node::of("Carp", Mesh::prism(&outline, 0.3)).at([0.0, height, 0.0], 0.0)
-}
-
-#[track_caller]
-fn assert_listed(project: &Project, reason: &str) {
-    assert_eq!(changed(&project.reseat(&[]).exits(1).says(reason)), [""; 0]);
 }
 
 #[test]

@@ -232,6 +232,8 @@ impl Mender<'_, '_> {
         let cut_before = self.scene.cut_by(&moving);
         let (mut joints, obstacle) = (self.scene.joints(&moving), self.scene.obstacle(prop, remedy));
         joints.retain(|&[_, other]| Some(other) != obstacle && !self.faulty.contains(&other));
+        let mut touching = self.scene.touching(&moving);
+        touching.retain(|(other, _)| !self.faulty.contains(other));
         while let Some(step) = next.filter(|_| undos.len() <= MOST_STEPS) {
             undos.push(self.apply(prop, carried, step));
             motion = step * motion;
@@ -254,12 +256,14 @@ impl Mender<'_, '_> {
         let newly_cut = self.scene.cut_by(&moving).difference(&cut_before).next().copied();
         let is_newly_hidden = self.scene.is_hidden(prop) && !was_hidden;
         let parted = joints.into_iter().find(|&[own, other]| !self.scene.touch(own, other));
+        let left_behind = self.scene.left_in_the_air(&moving, &touching);
         let doubt =
             meant.or_else(|| is_guessed.then(|| self.scene.why_not_set_down(&moving, remedy, motion)).flatten());
         undos.into_iter().rev().for_each(|undo| self.scene.undo(undo));
         // The further moves may have added up to something that the first was not.
         check_load(self.scene, prop, carried, motion)?;
-        let outcome = Outcome { prop, carried, remedy, motion, faults: &faults, is_newly_hidden, newly_cut, parted };
+        let outcome =
+            Outcome { prop, carried, remedy, motion, faults: &faults, is_newly_hidden, newly_cut, parted, left_behind };
         outcome.check(self.scene, &self.faulty, &self.left)?;
         let errors = || faults.iter().filter(|fault| is_error(fault));
         let immovable =

@@ -86,6 +86,8 @@ pub(super) struct Outcome<'a> {
     /// Two props that it put into each other, and two that it took apart at a joint.
     pub newly_cut: Option<[usize; 2]>,
     pub parted: Option<[usize; 2]>,
+    /// A prop that touched it, and that nothing holds up now.
+    pub left_behind: Option<usize>,
 }
 
 impl Outcome<'_> {
@@ -108,7 +110,10 @@ impl Outcome<'_> {
             .or_else(others)
             .or_else(|| own(&|fault| fault.finding.check == Check::Unbalanced && self.must_balance(scene)))
             .or_else(|| self.newly_cut.map(names).map(cut))
-            .or_else(|| self.parted.map(names).map(parted));
+            .or_else(|| self.parted.map(names).map(parted))
+            .or_else(|| {
+                self.left_behind.map(|other| format!("it would leave {} in the air", scene.props()[other].name))
+            });
         refusal.map_or(Ok(()), Err)
     }
 
@@ -133,10 +138,12 @@ impl Outcome<'_> {
         is_error(fault) && (is_new || (is_lifted && fault.finding.check == Check::Floating))
     }
 
-    /// A turn or a long rise that leaves a prop with its weight over nothing was the wrong mend.
+    /// A turn that leaves a prop with its weight over nothing was the wrong mend. So was a rise, if it is long or the
+    /// prop has no base.
     fn must_balance(&self, scene: &FoundScene) -> bool {
         if is_translation(self.motion) {
-            return self.motion.translation.y > SLIGHT_RISE;
+            let rise = self.motion.translation.y;
+            return rise > SLIGHT_RISE || (rise > 0.0 && !scene.is_steady(&[&[self.prop], self.carried].concat()));
         }
         // A lamp with a long arm is no better balanced for being upright, but that is how it was modelled.
         let found = &scene.props()[self.prop];

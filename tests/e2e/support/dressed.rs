@@ -50,6 +50,12 @@ pub fn assert_left_alone(project: &Project) {
     assert_eq!(changed(&project.reseat(&[]).exits(0)), [""; 0]);
 }
 
+/// Asserts that a reseat moves nothing, and gives this reason.
+#[track_caller]
+pub fn assert_listed(project: &Project, reason: &str) {
+    assert_eq!(changed(&project.reseat(&[]).exits(1).says(reason)), [""; 0]);
+}
+
 pub fn bottom(mesh: &Mesh) -> f64 {
     mesh.vertices().map(|vertex| vertex.y).fold(f64::MAX, f64::min)
 }

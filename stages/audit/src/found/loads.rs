@@ -4,6 +4,7 @@ use super::{
     FoundScene, Remedy,
     meeting::{Link, Other, Touch},
 };
+use crate::tolerance::VISIBLE;
 use std::collections::BTreeSet;
 use strew_geometry::plan;
 
@@ -115,7 +116,19 @@ impl FoundScene<'_> {
     /// Parts that are in the same wall may seem to be held by it, and must come out too.
     fn load_out_of_wall(&self, prop: usize) -> Vec<usize> {
         let parts = with_all(self.with_copies(prop, self.assembly(prop)), |all| self.fixed_to_or_carried_by(all));
-        with_all(parts, |all| self.in_wall_with(all).into_iter().chain(self.fixed_to_or_carried_by(all)))
+        with_all(parts, |all| {
+            self.in_wall_with(all).into_iter().chain(self.set_on_mats(all)).chain(self.fixed_to_or_carried_by(all))
+        })
+    }
+
+    /// The props that are wholly on one of `props`, which is so thin that they rest on what is under it too.
+    fn set_on_mats(&self, props: &[usize]) -> Vec<usize> {
+        let is_on = |&[mat, other]: &[usize; 2]| {
+            let [under, over] = [mat, other].map(|index| self.bounds(index).in_plan());
+            let is_within = under.contains(over.min) && under.contains(over.max);
+            self.sizes[mat].height() < VISIBLE && is_within && self.rests_on(other, mat)
+        };
+        self.pairs_with_others(props).filter(is_on).map(|[_, other]| other).collect()
     }
 
     /// The pairs of one of `props` and another prop of about its size whose triangles it crosses, as at a joint.

@@ -37,17 +37,18 @@ const ON_ONE_STEM: f64 = 0.2;
 impl FoundScene<'_> {
     /// A sign that a thing is meant to be as it is.
     pub fn why_meant(&self, thing: &[usize], remedy: Remedy) -> Option<&'static str> {
-        match remedy {
-            Remedy::Move(by) if by.y < 0.0 && self.is_a_tier(thing[0]) => {
-                Some("it may be a part of the plant under it")
-            }
-            _ if !self.is_placed_by_hand(thing[0]) => None,
+        if !self.is_placed_by_hand(thing[0]) {
+            let is_lowered = matches!(remedy, Remedy::Move(by) if by.y < 0.0);
+            return (is_lowered && self.is_a_tier(thing[0])).then_some("it may be a part of the plant under it");
+        }
+        let own_sign = match remedy {
             Remedy::Move(by) if by.y < 0.0 => self.why_meant_to_float(thing, -by.y),
             Remedy::Move(by) if by.y > 0.0 => self.why_meant_to_be_sunk(thing, by.y),
             Remedy::Move(_) => self.why_meant_to_overlap(thing),
             Remedy::Stand => self.why_meant_to_tilt(thing),
             Remedy::Lay | Remedy::Unsure(_) => None,
-        }
+        };
+        own_sign.or_else(|| self.why_meant_among_others(thing, remedy))
     }
 
     fn why_meant_to_float(&self, thing: &[usize], drop: f64) -> Option<&'static str> {
@@ -74,8 +75,9 @@ impl FoundScene<'_> {
 
     fn why_meant_to_overlap(&self, thing: &[usize]) -> Option<&'static str> {
         let (prop, size) = (thing[0], self.bounds(thing[0]).size());
+        let width = plan(size).max_element();
         match () {
-            () if size.y > plan(size).max_element() + POST && self.meeting(prop, Other::Level).has_head_in() => {
+            () if size.y > width + POST.min(width) && self.meeting(prop, Other::Level).has_head_in() => {
                 Some("its top is in something that it may hold up")
             }
             () if self.seatings[prop].askew > PLACED_TILT && !self.is_steady(thing) => Some("it is tilted too"),

@@ -11,6 +11,7 @@ mod lean;
 mod loads;
 mod loose;
 mod meeting;
+mod neighbours;
 mod parts;
 mod roof;
 mod seating;

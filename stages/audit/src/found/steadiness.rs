@@ -14,7 +14,7 @@ const LYING: f64 = 1.3;
 
 impl FoundScene<'_> {
     /// Whether some props, fixed together, have their weight well within their base.
-    pub(super) fn is_steady(&self, thing: &[usize]) -> bool {
+    pub fn is_steady(&self, thing: &[usize]) -> bool {
         let whole = Bounds::of(self.corners(thing));
         let base = self.outline_below(thing, whole.low.y + (BASE_SHARE * whole.size().max_element()).max(BEARING));
         let is_within = |centre: DVec3| -beyond(&base, plan(centre)) > LEAST_STEADINESS * (centre.y - whole.low.y);

@@ -58,9 +58,15 @@ impl FoundScene<'_> {
         };
         let start = links.iter().find_map(way_out).unwrap_or(DVec3::ZERO);
         let mut others = self.in_column(index);
-        others.retain(|other| {
-            !group.contains(other) && self.sizes[*other].bounds.low.y < self.sizes[index].bounds.high.y
-        });
+        let own = self.sizes[index].bounds;
+        // A table cannot come down on a book that is in the air between its boards.
+        let hovers_within = |other: usize| {
+            let theirs = self.sizes[other].bounds;
+            self.seatings[other].links.is_empty()
+                && theirs.low.cmpgt(own.low).all()
+                && theirs.high.cmplt(own.high).all()
+        };
+        others.retain(|&it| !group.contains(&it) && self.sizes[it].bounds.low.y < own.high.y && !hovers_within(it));
         self.each_body(&[index], |_, body| with_footing(body, |own| self.first_landing(index, own, &others, start)))
             .pop()?
     }

@@ -10,7 +10,7 @@ use strew_model::{name_words, settings::Rest, split_prop_name};
 /// What editors call a new object, and words that only say that it is one.
 const DEFAULT: &str = "cube plane sphere icosphere uvsphere cylinder cone circle torus box quad capsule tube object mesh \
     node group empty unnamed poly surface shape geo geometry model primitive instance static sm prop copy clone lod \
-    bezier curve nurbs path text vert line default material mat csg rigid body";
+    bezier curve nurbs path text vert line default material mat csg rigid body cuboid beveled";
 /// These tell one piece of a kit from the next, and not what it is.
 const VARIANT: &str = "small medium large big tall short long wide narrow half corner end straight left right front back \
     inner outer upper lower center centre middle edge";
@@ -26,7 +26,8 @@ const STRUCTURE: &str =
 const BUILDING: &str = "house building bld apartment shop cottage hut inn church castle ruin bridge platform dock pier";
 const PLANT: &str = "tree pine oak palm birch fir spruce bush shrub hedge flower mushroom grass fern cactus stump crop \
     weed reed cattail wheat corn vine foliage vegetation";
-const HUNG: &str = "mirror poster curtain chandelier sconce banner bulb lightbulb";
+const HUNG: &str = "mirror poster curtain chandelier sconce banner bulb lightbulb hood logo";
+const FLYING: &str = "butterfly butterflies dragonfly dragonflies firefly fireflies bee moth seagull balloon";
 /// These hover where a player can collect them.
 const PICKUP: &str = "pickup powerup collectible collectable heart";
 /// So do these, if they stand on edge.
@@ -152,7 +153,10 @@ pub(super) fn rest(tree: &Tree, node: usize) -> Option<Rest> {
     let (is_tall, is_on_edge) = (size.y > LOWEST_POST, size.y > ON_EDGE * size.x.max(size.z));
     match () {
         () if is_made(name) => None,
-        () if ends_in(name, HUNG) || ends_in(name, PICKUP) || has(name, WEB) || begins_with(name, FIXTURE) => {
+        () if [HUNG, FLYING, PICKUP].iter().any(|words| ends_in(name, words))
+            || has(name, WEB)
+            || begins_with(name, FIXTURE) =>
+        {
             Some(Rest::Attached)
         }
         () if is_on_edge && begins_with(name, TOKEN) && !has(name, "stack pile") => Some(Rest::Attached),

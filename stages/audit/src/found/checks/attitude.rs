@@ -2,7 +2,7 @@
 
 use super::{
     Flaw, Remedy, Subject,
-    doubt::{is_ball, is_stuck_in},
+    doubt::{has_settled_in, is_ball, is_splayed, is_stuck_in},
 };
 use crate::{
     checks::{GREATEST_TILT, LEAST_ROUNDNESS, centimetres, length_badness},
@@ -121,7 +121,9 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     // The node of a figure says nothing of how its skeleton poses it, and a boulder or a ball has no way up.
     if seating.askew <= limit
         || found.is_skinned
-        || (found.rest == Rest::Placed && chosen.is_none() && (subject.is_boulder() || is_ball(subject)))
+        || (found.rest == Rest::Placed
+            && chosen.is_none()
+            && (subject.is_boulder() || is_ball(subject) || is_splayed(subject)))
     {
         return None;
     }
@@ -159,7 +161,9 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     };
     is_fault.then(|| Flaw {
         check: Check::Propped,
-        is_visible: chosen.is_some() || found.rest != Rest::Placed || !is_stuck_in(subject),
+        is_visible: chosen.is_some()
+            || found.rest != Rest::Placed
+            || !(is_stuck_in(subject) || has_settled_in(subject)),
         at: size.bounds.centre(),
         value: seating.tilt,
         limit,

@@ -48,6 +48,8 @@ const OVER_HEAD: f64 = 1.5;
 const TALLEST_ROOM: f64 = 20.0;
 /// What hangs from a ceiling has over this share of its height under it.
 const MOSTLY_UNDER: f64 = 0.75;
+/// In degrees.
+const SAME_TILT: f64 = 3.0;
 /// A swarm has this many props within this many metres of one of them.
 const FEWEST_IN_SWARM: usize = 3;
 const SWARM_REACH: f64 = 1.0;
@@ -99,6 +101,28 @@ pub(super) fn has_own_footing(subject: &Subject, link: &Link) -> bool {
 /// Whether a tilted prop has all its base well in what it stands on. Nobody both tilts and sinks a thing by mistake.
 pub(super) fn is_stuck_in(subject: &Subject) -> bool {
     subject.scene.sinking(subject.index) > (VISIBLE + subject.size.visible_sinking()) / 2.0
+}
+
+/// Whether a tilted prop has its low side well in something soft, and no others of its kind to show that it should not.
+pub(super) fn has_settled_in(subject: &Subject) -> bool {
+    let is_deep = |&(_, gap): &(&Link, f64)| -gap > subject.size.visible_sinking();
+    subject.usual(Trait::Askew).is_none()
+        && subject.seating.rest().filter(is_deep).is_some_and(|(link, _)| is_in_something_soft(subject, link))
+}
+
+/// Whether it is a tilted rod with a twin beside it that leans as far another way, as the legs of a stool do.
+pub(super) fn is_splayed(subject: &Subject) -> bool {
+    let Subject { scene, index, size, seating, .. } = *subject;
+    let lean = |index: usize| plan(scene.props[index].prop.turn() * DVec3::Y).normalize_or_zero();
+    let is_twin = |other: usize| {
+        let theirs = &scene.sizes[other];
+        scene.may_be_parts(index, other)
+            && (theirs.sides[2] - size.sides[2]).abs() < VISIBLE
+            && (theirs.bounds.low.y - size.bounds.low.y).abs() < size.visible_gap()
+            && (scene.seatings[other].askew - seating.askew).abs() < SAME_TILT
+            && lean(index).dot(lean(other)) < 0.0
+    };
+    size.sides[1] < SLENDER * size.sides[2] && scene.within(index, size.sides[2]).into_iter().any(is_twin)
 }
 
 /// Whether a prop is in soil, a blanket or anything else that is not dead flat, and so may give.

@@ -137,6 +137,9 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     {
         return None;
     }
+    if matches!(link.other, Other::Prop(under) if was_lifted_past(subject, under)) {
+        return None;
+    }
     // A pot that has gone right through a desk is still the foot of its plant, which is reported.
     let is_sunken_part = |other: usize| {
         scene.may_be_parts(index, other)
@@ -219,6 +222,14 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         mend,
         remedy,
     })
+}
+
+/// Whether what is under a prop floats, and would have its top at the prop's foot once it is lowered.
+fn was_lifted_past(subject: &Subject, under: usize) -> bool {
+    let Subject { scene, size, .. } = *subject;
+    let lift = scene.sizes[under].bounds.high.y - size.bounds.low.y;
+    let drop = || scene.landing(under, &scene.group_that_nothing_holds(under)?)?.gap();
+    lift > scene.sizes[under].visible_gap() && drop().is_some_and(|drop| (drop - lift).abs() < VISIBLE)
 }
 
 /// How much further than `gap` a planted prop must come down for all of its foot to be in the level.

@@ -38,7 +38,9 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
         // A lawn may be taken for a plant, which bears nothing.
         let is_under = |&other: &usize| subject.meeting(Other::Prop(other)).landing(DVec3::ZERO).is_some();
         let plant = scene.in_column(index).into_iter().filter(|&it| scene.is_only_leaves(it, index)).find(is_under);
-        let may_be_meant = is_covered || is_backdrop || plant.is_some() || *others >= FEWEST_ON_ISLAND;
+        // A pane or a bird needs none.
+        let may_hover = found.rest == Rest::Attached && !found.is_from_a_build && !scene.demands.are_props_named;
+        let may_be_meant = is_covered || is_backdrop || may_hover || plant.is_some() || *others >= FEWEST_ON_ISLAND;
         is_visible = !scene.demands.on.is_empty() || !may_be_meant;
         match plant {
             Some(plant) => {

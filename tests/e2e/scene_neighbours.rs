@@ -1,0 +1,97 @@
+//! What is around a prop can show that it is meant to be as it is, or that it cannot be moved alone.
+
+use crate::support::dressed::{assert_left_alone, assert_listed, bottom, changed, in_world, on_flat, thing, wall};
+use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near, scenes::block};
+use serde_json::json;
+use strew_fixtures::GlbFile;
+
+#[test]
+fn a_pad_that_lines_up_with_its_console_is_not_lowered() {
+    let scene = |pad_height: f64| {
+        let dock = thing("Cube", [0.2, 0.05, 0.2], [0.0; 3]);
+        let console = thing("Cube.001", [0.3, 0.2, 0.1], [0.0, 0.05, 0.0]);
+        on_flat([dock, console, thing("Cube.002", [0.1, 0.2, 0.1], [0.225, pad_height, 0.0])])
+    };
+    assert_listed(&scene(0.05), "lines up exactly");
+    assert_eq!(changed(&scene(0.06).reseat(&[]).exits(0)), ["Cube.002"]);
+}
+
+#[test]
+fn a_desk_is_not_slid_off_its_legs() {
+    let top = thing("Cube", [2.2, 0.05, 0.8], [0.0, 0.7, -2.62]);
+    let legs = [(1, -1.0, -2.4), (2, 1.0, -2.4), (3, -1.0, -2.8)];
+    let legs = legs.map(|(number, x, z)| thing(&format!("Cube.00{number}"), [0.08, 0.7, 0.08], [x, 0.0, z]));
+    let in_wall = thing("Cube.004", [0.3, 0.7, 0.3], [0.9, 0.0, -2.95]);
+    assert_listed(&on_flat([wall(), top, in_wall].into_iter().chain(legs)), "part a leg");
+}
+
+#[test]
+fn a_thing_is_not_dug_up_where_most_are_sunk() {
+    let scene = |sunk: usize| {
+        let names = ["Anvil", "Urn", "Idol", "Altar", "Trough", "Font"].into_iter().enumerate();
+        let props = names.map(|(at, name)| thing(name, [0.5; 3], [at as f64, if at < sunk { 0.1 } else { 0.3 }, 0.0]));
+        on_flat(props.chain([thing("Floor", [16.0, 0.3, 16.0], [0.0; 3])]))
+    };
+    assert_listed(&scene(5), "sunk too");
+    assert_eq!(changed(&scene(2).reseat(&[]).exits(0)), ["Anvil", "Urn"]);
+}
+
+#[test]
+fn what_a_table_was_lifted_past_stays_where_it_is() {
+    let boards = [0.3, 0.76].map(|height| block("board", [1.2, 0.04, 0.6], [0.0, height, 0.0]));
+    let sides = [-0.62, 0.62].map(|x| block("side", [0.04, 0.8, 0.6], [x, 0.0, 0.0]));
+    let table = boards.into_iter().chain(sides).fold(Node::new("Table"), Node::child).at([0.0, 0.15, 0.0], 0.0);
+    let project = on_flat([table, thing("Book", [0.2, 0.03, 0.15], [0.0, 0.8, 0.0])]);
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Table floating"]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Table"]);
+    assert_near(bottom(&in_world(&project.read("mended.glb"), "Book")), 0.8, 1e-6);
+}
+
+/// A rod with its foot at `x` that leans towards -X.
+fn rod(name: &str, x: f64, degrees: f64) -> Node {
+    let turn = DQuat::from_rotation_z(degrees.to_radians());
+    Node::of(name, Mesh::cylinder(0.02, 0.5, 8)).posed(DVec3::ONE, turn, [x, 0.006, 0.0])
+}
+
+#[test]
+fn splayed_legs_are_not_tipped() {
+    let scene = |degrees: f64| on_flat([rod("Cylinder", 0.25, 18.0), rod("Cylinder.001", -0.25, degrees)]);
+    assert_left_alone(&scene(-18.0));
+    assert_eq!(scene(18.0).audit(&[]).exits(1).faults(), ["Cylinder propped", "Cylinder.001 propped"]);
+}
+
+#[test]
+fn a_lone_chest_may_lie_tilted_in_sand_but_not_in_a_floor() {
+    let scene = |ground: &str| {
+        let turn = DQuat::from_rotation_z(22_f64.to_radians());
+        let chest = thing("Chest", [0.8, 0.5, 0.5], [0.0; 3]).posed(DVec3::ONE, turn, DVec3::ZERO);
+        Project::with(&[thing(ground, [20.0, 1.0, 20.0], [0.0, -1.0, 0.0]), chest], &[])
+    };
+    assert_left_alone(&scene("Sand"));
+    assert_eq!(changed(&scene("Floor").reseat(&[]).exits(0)), ["Chest"]);
+}
+
+#[test]
+fn a_butterfly_needs_no_ground() {
+    let project = on_flat([0.0, 30.0].map(|x| thing(&format!("Butterfly_{x}"), [0.1, 0.05, 0.1], [x, 0.5, 0.0])));
+    assert_left_alone(&project);
+    project.audit(&["--placed", "Butterfly*"]).exits(1);
+}
+
+#[test]
+fn a_stand_does_not_come_down_without_what_it_holds() {
+    let stand = thing("Stand", [0.3, 0.5, 0.3], [0.0, 0.2, 0.0]);
+    let project = on_flat([stand, thing("Mirror", [0.25, 0.5, 0.25], [0.0, 0.7, 0.0])]);
+    let mut file = GlbFile::open(&project.read("level.glb"));
+    let node = file.json["nodes"].as_array().unwrap().iter().position(|node| node["name"] == "Mirror");
+    file.json["animations"] = json!([{"channels": [{"target": {"node": node, "path": "translation"}}]}]);
+    project.write("level.glb", file.bytes());
+    assert_listed(&project, "an animation sets its place");
+}
+
+#[test]
+fn a_mouse_comes_out_of_a_wall_with_its_mat() {
+    let mat = thing("Mat", [0.4, 0.002, 0.4], [0.0, 0.0, -2.92]);
+    let project = on_flat([wall(), mat, thing("Mouse", [0.06, 0.04, 0.1], [0.0, 0.002, -2.85])]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Mat", "Mouse"]);
+}
