@@ -95,3 +95,38 @@ fn a_mouse_comes_out_of_a_wall_with_its_mat() {
     let project = on_flat([wall(), mat, thing("Mouse", [0.06, 0.04, 0.1], [0.0, 0.002, -2.85])]);
     assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Mat", "Mouse"]);
 }
+
+#[test]
+fn a_sunk_plank_rises_without_the_wardrobe_that_stands_over_its_end() {
+    let wardrobe = thing("Wardrobe", [0.6, 2.0, 0.6], [0.8, 0.3, 0.0]);
+    let floor = thing("Floor", [8.0, 0.3, 8.0], [0.0; 3]);
+    let project = on_flat([floor, wardrobe, thing("Plank", [2.0, 0.2, 0.4], [0.0, 0.11, 0.0])]);
+    assert!(!changed(&project.reseat(&[])).contains(&"Wardrobe".into()));
+}
+
+#[test]
+fn a_sunk_computer_rises_without_the_socket_that_its_cable_is_in() {
+    let project = on_flat([
+        wall(),
+        thing("Floor", [5.0, 0.3, 5.8], [0.0; 3]),
+        thing("Computer", [0.3, 0.5, 0.5], [0.0, 0.15, -2.4]),
+        thing("NurbsPath", [0.02, 0.02, 0.38], [0.0, 0.5, -2.8]),
+        thing("Plane", [0.1, 0.1, 0.025], [0.0, 0.46, -2.99]),
+    ]);
+    assert!(!changed(&project.reseat(&[])).contains(&"Plane".into()));
+}
+
+#[test]
+fn a_pile_that_stands_in_water_is_not_drawn_out_of_its_bed() {
+    let [bed, water] = [("Floor", 0.5, 0.0), ("Water", 0.01, 1.0)];
+    let level = [bed, water].map(|(name, thickness, y)| thing(name, [12.0, thickness, 12.0], [0.0, y, 0.0]));
+    assert_listed(&on_flat(level.into_iter().chain([thing("Bollard", [0.6, 1.5, 0.6], [0.0, 0.1, 0.0])])), "in water");
+}
+
+#[test]
+fn a_boulder_may_be_deep_in_a_bank_though_its_kind_lie_on_the_plain() {
+    let bank = Node::of("Hill", Mesh::prism(&[[-5.0, 0.0], [5.0, 0.0], [0.0, 5.0]], 10.0));
+    let rock = |number: u8, at: [f64; 3]| thing(&format!("Rock_{number}"), [2.0, 1.5, 1.8], at);
+    let on_plain = (0..5).map(|number| rock(number, [f64::from(number) * 3.0 - 6.0, 0.0, 12.0]));
+    assert_left_alone(&on_flat(on_plain.chain([bank, rock(9, [2.5, 1.6, 0.0])])));
+}

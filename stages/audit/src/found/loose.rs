@@ -70,7 +70,10 @@ impl FoundScene<'_> {
         let share = rise / self.bounds_of(thing).size().y;
         let is_in_level = self.sunk_in(thing[0]) == Some(Other::Level);
         let is_over_a_room = is_in_level && self.height_over_floor(thing[0]) > Some(OVER_HEAD);
-        (is_over_a_room && share > 0.5).then_some("most of it is in the room below, so it may hang there")
+        match () {
+            () if is_over_a_room && share > 0.5 => Some("most of it is in the room below, so it may hang there"),
+            () => self.is_in_water(thing[0]).then_some("it stands in water, so it may be driven into the bed"),
+        }
     }
 
     fn why_meant_to_overlap(&self, thing: &[usize]) -> Option<&'static str> {
@@ -193,6 +196,14 @@ impl FoundScene<'_> {
             |other| self.meeting(prop, other).with(is_high, |pair| pair.way_to(DVec3::ZERO, way, reach)).is_some();
         let others = self.within(prop, reach).into_iter().filter(|other| !thing.contains(other));
         self.sizes[prop].sides[0] < bounds.size().y / 2.0 && others.map(Other::Prop).chain([Other::Level]).any(meets)
+    }
+
+    fn is_in_water(&self, prop: usize) -> bool {
+        let (bounds, mut is_in) = (self.bounds(prop), false);
+        self.terrain.ground.visit_column(plan(bounds.centre()), |hit| {
+            is_in |= self.is_water[hit.surface as usize] && hit.y > bounds.low.y;
+        });
+        is_in
     }
 
     /// Whether there is water over it, or else anything solid of the level.

@@ -43,14 +43,15 @@ impl FoundScene<'_> {
         touching.iter().find(is_left).map(|&(other, _)| other)
     }
 
-    /// Whether it is joined to another unnamed node, or is lowered without a part that it holds up.
+    /// Whether it is joined to another unnamed node, or is lowered without a part that is in the air with it.
     fn is_part_of_more(&self, thing: &[usize], remedy: Remedy) -> bool {
         let obstacle = self.obstacle(thing[0], remedy);
         let is_joint =
             |pair: &[usize; 2]| Some(pair[1]) != obstacle && pair.iter().all(|&it| self.props[it].is_unnamed);
         let is_lowered = matches!(remedy, Remedy::Move(by) if by.y < 0.0);
+        let aloft = || self.group_in_the_air(thing[0]).into_iter().flatten().chain(self.carried_by(thing));
         self.joints(thing).iter().any(is_joint)
-            || (is_lowered && self.carried_by(thing).into_iter().any(|other| self.may_be_parts(thing[0], other)))
+            || (is_lowered && aloft().any(|other| !thing.contains(&other) && self.may_be_parts(thing[0], other)))
     }
 
     /// Whether one of its props is a leg of another prop, or has another for a leg.

@@ -5,8 +5,11 @@ use super::{
     loads::with_all,
     meeting::{Link, Other, Touch},
 };
-use crate::tolerance::VISIBLE;
+use crate::tolerance::{BEARING, VISIBLE};
 use std::collections::BTreeSet;
+
+/// What stands on the floor is not borne by a prop that it is this many times as tall as.
+const FAR_TALLER: f64 = 3.0;
 
 impl FoundScene<'_> {
     pub fn touch(&self, one: usize, other: usize) -> bool {
@@ -129,18 +132,31 @@ impl FoundScene<'_> {
             .collect()
     }
 
-    /// The first of a load that stands on the level by itself, and not on `first` or the rest.
+    /// The first of a load that stands on the level or hangs from it by itself, and not on `first` or the rest.
     pub fn standing_apart(&self, first: usize, load: &[usize]) -> Option<usize> {
-        let stands = |&index: &usize| {
-            let is_floor = |link: &Link| link.other == Other::Level && link.gap().is_some_and(|gap| gap > -VISIBLE);
-            let is_borne = |&under: &usize| self.is_upon(index, under) && self.touch(index, under);
+        let stands = |index: usize| {
+            let (links, size) = (&self.seatings[index].links, &self.sizes[index]);
+            let is_on_level = |within: f64| {
+                links.iter().any(|it| it.other == Other::Level && it.gap().is_some_and(|gap| gap > -within))
+            };
+            // A wardrobe is not borne by a plank that is in the floor under it.
+            let is_plank =
+                |under: usize| is_on_level(BEARING) && size.height() > FAR_TALLER * self.sizes[under].height();
+            let is_borne = |&under: &usize| self.is_upon(index, under) && self.touch(index, under) && !is_plank(under);
             // A handle that is level with the floor has come there with its drawer.
             let is_cut = |link: &Link| link.other == Other::Level && matches!(link.touch, Touch::Cuts { .. });
-            let links = &self.seatings[index].links;
-            let is_fitting = links.iter().any(is_cut) && self.sizes[first].is_far_larger_than(&self.sizes[index]);
-            links.iter().any(is_floor) && !is_fitting && !load.iter().chain([&first]).any(is_borne)
+            let is_fitting = links.iter().any(is_cut) && self.sizes[first].is_far_larger_than(size);
+            is_on_level(VISIBLE) && !is_fitting && !load.iter().chain([&first]).any(is_borne)
         };
-        load.iter().copied().find(stands)
+        // A socket in the wall is no part of the computer whose cable is in it.
+        let hangs = |index: usize| {
+            !self.props[first].is_unnamed
+                && self.props[index].is_unnamed
+                && !self.bounds(first).in_plan().overlaps(self.bounds(index).in_plan())
+                && self.linked(index).any(|it| it == Other::Level)
+                && self.sunk_in(index).is_none()
+        };
+        load.iter().copied().find(|&index| stands(index) || hangs(index))
     }
 
     /// How deep the deepest of some props is in anything else.

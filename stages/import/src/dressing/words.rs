@@ -35,7 +35,8 @@ const TOKEN: &str = "coin";
 const WEB: &str = "web cobweb spiderweb";
 /// These are let into a wall or hang from a ceiling, if the name begins with one.
 const FIXTURE: &str = "door doorway window fireplace ceiling hanging pendant";
-const SOFT: &str = "pillow cushion blanket duvet towel";
+/// These give, so they may lie deep in what bears them.
+const SOFT: &str = "pillow cushion blanket duvet towel corpse skeleton";
 const POST: &str = "post lamppost lightpost signpost pole";
 /// Logs lie among rocks, and as deep in them.
 const ROCK: &str = "rock rockface stone boulder pebble cliff crag rubble scree gravel mountain log";

@@ -118,7 +118,10 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let is_half_buried =
         !is_planted && (is_buried_for_show(subject, link, depth) || scene.habits.are_few_and_all_bedded(scene, index));
     let has_foundations = is_building && !is_natural && depth < FOUNDATIONS * height;
+    // Nobody can tell how deep a boulder or a bush should be in a bank.
+    let is_in_a_bank = is_natural && is_pitched && !is_out_of_sight && !found.is_from_a_build;
     let is_meant = has_foundations
+        || is_in_a_bank
         || may_hang
         || has_own_footing(subject, link)
         || is_built_in
