@@ -130,3 +130,13 @@ fn a_boulder_may_be_deep_in_a_bank_though_its_kind_lie_on_the_plain() {
     let on_plain = (0..5).map(|number| rock(number, [f64::from(number) * 3.0 - 6.0, 0.0, 12.0]));
     assert_left_alone(&on_flat(on_plain.chain([bank, rock(9, [2.5, 1.6, 0.0])])));
 }
+
+#[test]
+fn one_unnamed_crate_among_many_is_no_part_of_what_it_cuts() {
+    let scene = |count: u8| {
+        let row = (1..count).map(|at| thing(&format!("Box.{at:03}"), [0.6; 3], [f64::from(at) - 8.0, 0.0, 4.0]));
+        on_flat(row.chain([thing("Box.000", [0.6; 3], [0.6, 0.0, 0.0]), thing("Cube", [1.0; 3], [0.0; 3])]))
+    };
+    assert_eq!(scene(14).audit(&[]).exits(1).faults(), ["Box.000 overlap"]);
+    assert_left_alone(&scene(3));
+}

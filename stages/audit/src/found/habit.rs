@@ -15,8 +15,8 @@ use strew_model::{Prop, settings::Rest};
 const FEWEST_OTHERS: usize = 3;
 /// What this share of a kind does is a habit.
 const HABIT_SHARE: f64 = 0.25;
-/// A kind is plumb if it has this many props, and this share of them stand straight.
-const FEWEST_PLUMB: usize = 12;
+/// A kind has a rule if it has this many props, and this share of them keep it.
+const FEWEST_FOR_A_RULE: usize = 12;
 const NEARLY_ALL: f64 = 0.9;
 /// A kind that is sunk by this share of its height is bedded in on purpose.
 const BEDDED: f64 = 0.1;
@@ -174,8 +174,22 @@ impl Habits {
 
     /// Whether it has many others of its kind, and nearly all of them stand straight.
     pub fn is_plumb(&self, scene: &FoundScene, index: usize) -> bool {
-        self.kinds[scene.props[index].kind][0].len() >= FEWEST_PLUMB
-            && self.quantile(scene, index, &[], Trait::Askew, NEARLY_ALL).is_some_and(|it| it < checks::PLACED_TILT)
+        self.are_nearly_all_under(scene, index, Trait::Askew, checks::PLACED_TILT)
+    }
+
+    /// Whether it is a placed prop with many others of its kind, and nearly none of them is sunk in or cuts anything.
+    pub fn is_kind_clear(&self, scene: &FoundScene, index: usize) -> bool {
+        let found = &scene.props[index];
+        found.rest == Rest::Placed
+            && !found.is_natural
+            && [(Trait::Sinking, BEDDED), (Trait::InProp, 1.0), (Trait::InWall, 1.0), (Trait::Aloft, 1.0)]
+                .into_iter()
+                .all(|(of, limit)| self.are_nearly_all_under(scene, index, of, limit))
+    }
+
+    fn are_nearly_all_under(&self, scene: &FoundScene, index: usize, of: Trait, limit: f64) -> bool {
+        self.kinds[scene.props[index].kind][0].len() >= FEWEST_FOR_A_RULE
+            && self.quantile(scene, index, &[], of, NEARLY_ALL).is_some_and(|it| it < limit)
     }
 
     pub fn is_habit(&self, scene: &FoundScene, index: usize, of: Trait) -> bool {

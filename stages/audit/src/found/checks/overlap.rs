@@ -207,7 +207,9 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     let is_sure = is_out_of_front && depth <= DEEPEST_SURE * width;
     let is_meant = match link.other {
         Other::Prop(other) if !is_in_wall => {
-            may_be_parts || are_joined_lengths(subject, other, depth) || (is_mat(size) && is_mat(&scene.sizes[other]))
+            (may_be_parts && !scene.habits.is_kind_clear(scene, subject.index))
+                || are_joined_lengths(subject, other, depth)
+                || (is_mat(size) && is_mat(&scene.sizes[other]))
         }
         _ if is_mat(size) && !is_sure => true,
         _ if is_worktop(subject) => true,

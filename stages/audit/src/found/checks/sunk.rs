@@ -120,15 +120,14 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let has_foundations = is_building && !is_natural && depth < FOUNDATIONS * height;
     // Nobody can tell how deep a boulder or a bush should be in a bank.
     let is_in_a_bank = is_natural && is_pitched && !is_out_of_sight && !found.is_from_a_build;
+    let is_let_in = || is_half_buried || is_fitting(subject, link, depth) || is_in_its_socket(subject, link);
     let is_meant = has_foundations
         || is_in_a_bank
         || may_hang
         || has_own_footing(subject, link)
         || is_built_in
         || is_thinner
-        || is_half_buried
-        || is_fitting(subject, link, depth)
-        || is_in_its_socket(subject, link)
+        || (is_let_in() && !scene.habits.is_kind_clear(scene, index))
         || is_driven_in(subject, link, depth);
     let remedy = match () {
         () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),
