@@ -1,6 +1,6 @@
 //! The level as vertical lines see it.
 
-use crate::{Bounds, Cluster, Facet, HeightField, Instances, Rect, facet_index::FacetIndex};
+use crate::{Bounds, Cluster, Facet, HeightField, Instances, Rect, facet_index::FacetIndex, facet_runs::FacetRuns};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
@@ -35,6 +35,8 @@ pub struct Ground {
     window: Rect,
     #[serde(skip)]
     index: OnceLock<FacetIndex>,
+    #[serde(skip)]
+    runs: OnceLock<FacetRuns>,
 }
 
 impl Ground {
@@ -44,7 +46,7 @@ impl Ground {
 
     /// Ground that will only be asked about `window`, so that its index stays fine under huge triangles.
     pub fn within(window: Rect, facets: Vec<Facet>, fields: Vec<HeightField>) -> Self {
-        Self { facets, instances: Instances::default(), fields, window, index: OnceLock::new() }
+        Self { facets, instances: Instances::default(), fields, window, index: OnceLock::new(), runs: OnceLock::new() }
     }
 
     /// Every query then answers as if their triangles had been baked, cut to the window and sorted in with the others.
@@ -84,13 +86,17 @@ impl Ground {
     /// Those of the surfaces that are wanted. Other instances cost nothing.
     pub fn facets_of(&self, is_wanted: impl Fn(u32) -> bool + Copy) -> impl Iterator<Item = Facet> {
         let mut baked = self.facets.iter().copied().filter(move |facet| is_wanted(facet.surface)).peekable();
-        let instances = self.instances.list().iter().filter(move |instance| is_wanted(instance.surface));
-        let of_instances = instances.flat_map(|instance| self.instances.bake(instance));
-        let mut of_instances = of_instances.filter(|facet| facet.meets(self.window)).peekable();
+        let mut of_instances = self.instance_facets_of(is_wanted).peekable();
         std::iter::from_fn(move || match of_instances.peek() {
             Some(next) => baked.next_if(|facet| facet.surface < next.surface).or_else(|| of_instances.next()),
             None => baked.next(),
         })
+    }
+
+    /// The same of the instances alone.
+    pub fn instance_facets_of(&self, is_wanted: impl Fn(u32) -> bool) -> impl Iterator<Item = Facet> {
+        let instances = self.instances.list().iter().filter(move |instance| is_wanted(instance.surface));
+        instances.flat_map(|instance| self.instances.bake(instance)).filter(|facet| facet.meets(self.window))
     }
 
     /// Boxes that together hold the loose triangles, each with its surface. An instance has just one.
@@ -205,6 +211,17 @@ impl Ground {
     /// The same for the surfaces that are wanted.
     pub fn visit_loose_facets_of(&self, rect: Rect, is_wanted: &dyn Fn(u32) -> bool, mut visit: impl FnMut(Facet)) {
         self.visit_loose(rect, ALL_HEIGHTS, is_wanted, &mut visit);
+    }
+
+    /// The same for a box as large as a tile, with the instances' triangles last. It needs no index of every triangle.
+    pub fn visit_tile_of(&self, rect: Rect, is_wanted: &dyn Fn(u32) -> bool, mut visit: impl FnMut(Facet)) {
+        let runs = self.runs.get_or_init(|| FacetRuns::new(&self.facets));
+        runs.visit_in(&self.facets, rect, |facet| {
+            if is_wanted(facet.surface) {
+                visit(*facet);
+            }
+        });
+        self.of_instances(rect, is_wanted, &|_| true).into_iter().for_each(visit);
     }
 
     /// As `visit_facets`, for the surfaces that are wanted.

@@ -7,6 +7,7 @@ mod collider;
 mod disjoint_sets;
 mod facet;
 mod facet_index;
+mod facet_runs;
 mod ground;
 mod height_field;
 mod hull;

@@ -33,12 +33,44 @@ fn writer_of_thread() -> usize {
     NUMBER.with(|number| *number)
 }
 
+/// Its blobs all refer to this, so none of their entries changes when it is finished.
+struct Pack {
+    /// The number of the writer that has it until then.
+    writer: usize,
+    path: OnceLock<PathBuf>,
+}
+
+/// A pack that is being written.
+struct Unfinished {
+    file: PackWriter,
+    pack: Arc<Pack>,
+    blobs: Mutex<Vec<(Digest, Extent)>>,
+}
+
 #[derive(Clone)]
 enum Location {
-    Pack(Arc<PathBuf>, Extent),
-    /// In the pack that the writer with this number has not finished.
-    Unfinished(usize, Extent),
+    Pack(Arc<Pack>, Extent),
     Memory(Arc<[u8]>),
+}
+
+impl Location {
+    /// The finished pack that it is in.
+    fn path(&self) -> Option<&PathBuf> {
+        if let Self::Pack(pack, _) = self { pack.path.get() } else { None }
+    }
+}
+
+impl Unfinished {
+    fn new(folder: &Path, writer: usize) -> io::Result<Self> {
+        let pack = Arc::new(Pack { writer, path: OnceLock::new() });
+        Ok(Self { file: PackWriter::new(folder)?, pack, blobs: Mutex::default() })
+    }
+
+    /// Lists a blob that has been appended.
+    fn list(&self, digest: Digest, extent: Extent) -> Location {
+        locked(&self.blobs).push((digest, extent));
+        Location::Pack(self.pack.clone(), extent)
+    }
 }
 
 /// What the store knows of a job's output.
@@ -55,9 +87,9 @@ struct Tables {
     /// No fewer than the finished packs that `blobs` refers to.
     packs: usize,
     new_jobs: Vec<(Digest, Digest)>,
-    new_blobs: Vec<Digest>,
+    new_blobs: usize,
     /// The new blobs that are only in memory, and their size.
-    waiting: Vec<Digest>,
+    waiting: Vec<(Digest, Arc<[u8]>)>,
     waiting_bytes: usize,
     write_error: Option<io::Error>,
     /// None until `has_written_since_asked` is first called.
@@ -68,14 +100,14 @@ pub(crate) struct Store {
     folder: Option<PathBuf>,
     code_version: Digest,
     tables: Mutex<Tables>,
-    writers: [OnceLock<Option<PackWriter>>; PACK_WRITERS],
+    writers: [OnceLock<Option<Unfinished>>; PACK_WRITERS],
     /// The packs read last, still open.
-    open: Mutex<Vec<(Arc<PathBuf>, Arc<File>)>>,
+    open: Mutex<Vec<(Arc<Pack>, Arc<File>)>>,
 }
 
 impl Tables {
     fn has_news(&self) -> bool {
-        !self.new_jobs.is_empty() || !self.new_blobs.is_empty()
+        !self.new_jobs.is_empty() || self.new_blobs > 0
     }
 }
 
@@ -83,20 +115,21 @@ impl Store {
     /// With `verify`, every blob is read now and the bad ones are left out.
     pub fn open(folder: Option<PathBuf>, code_version: Digest, verify: bool) -> Self {
         let mut tables = Tables::default();
-        for path in folder.iter().flat_map(|folder| pack::list(folder, PACK)).map(Arc::new) {
-            let Ok(file) = File::open(&*path) else { continue };
+        for path in folder.iter().flat_map(|folder| pack::list(folder, PACK)) {
+            let Ok(file) = File::open(&path) else { continue };
             let Some(index) = pack::read_index(&file).filter(|index| index.code_version == code_version) else {
                 continue;
             };
             if verify && !index.blobs.iter().all(|&(digest, extent)| pack::read_blob(&file, digest, extent).is_some()) {
                 tracing::warn!("dropping the damaged cache file {}", path.display());
                 // If it cannot be removed, it is still left out of this build.
-                let _ = std::fs::remove_file(&*path);
+                let _ = std::fs::remove_file(&path);
                 continue;
             }
             tables.packs += 1;
             tables.jobs.extend(index.jobs);
-            tables.blobs.extend(index.blobs.into_iter().map(|(digest, at)| (digest, Location::Pack(path.clone(), at))));
+            let pack = Arc::new(Pack { writer: 0, path: path.into() });
+            tables.blobs.extend(index.blobs.into_iter().map(|(digest, at)| (digest, Location::Pack(pack.clone(), at))));
         }
         Self { folder, code_version, tables: Mutex::new(tables), writers: Default::default(), open: Mutex::default() }
     }
@@ -122,8 +155,10 @@ impl Store {
         Recorded { output, is_stored: tables.blobs.contains_key(&output) }
     }
 
-    fn writer(&self, number: usize) -> Option<&PackWriter> {
-        self.writers[number].get_or_init(|| self.noting_failure(PackWriter::new(self.folder.as_ref()?))).as_ref()
+    fn writer(&self, number: usize) -> Option<&Unfinished> {
+        self.writers[number]
+            .get_or_init(|| self.noting_failure(Unfinished::new(self.folder.as_ref()?, number)))
+            .as_ref()
     }
 
     fn noting_failure<T>(&self, result: io::Result<T>) -> Option<T> {
@@ -134,118 +169,97 @@ impl Store {
     pub fn put(&self, digest: Digest, bytes: &[u8]) {
         let number = match self.tables() {
             tables if tables.blobs.contains_key(&digest) => return,
-            tables if tables.new_blobs.len() < LARGE_BUILD_BLOBS => 0,
+            tables if tables.new_blobs < LARGE_BUILD_BLOBS => 0,
             _ => writer_of_thread(),
         };
         let writer = if bytes.len() < SMALL_BLOB_BYTES { None } else { self.writer(number) };
-        let written = writer.and_then(|writer| self.noting_failure(writer.append(bytes)));
-        let location =
-            written.map_or_else(|| Location::Memory(bytes.into()), |extent| Location::Unfinished(number, extent));
+        let written = writer.and_then(|it| Some(it.list(digest, self.noting_failure(it.file.append(bytes))?)));
+        let location = written.unwrap_or_else(|| Location::Memory(bytes.into()));
         let mut tables = self.tables();
-        if tables.blobs.insert(digest, location).is_none() {
-            tables.new_blobs.push(digest);
+        if tables.blobs.insert(digest, location.clone()).is_none() {
+            tables.new_blobs += 1;
             tables.bytes_written.iter_mut().for_each(|written| *written += bytes.len() as u64);
-            if written.is_none() && self.folder.is_some() {
-                tables.waiting.push(digest);
+            if let (Location::Memory(bytes), Some(_)) = (location, &self.folder) {
                 tables.waiting_bytes += bytes.len();
+                tables.waiting.push((digest, bytes));
             }
         }
         if tables.waiting_bytes > MOST_WAITING_BYTES {
             drop(tables);
-            self.writer(number).into_iter().for_each(|writer| self.write_waiting(number, writer));
+            self.writer(number).into_iter().for_each(|writer| self.write_waiting(writer));
         }
     }
 
     /// Appends the blobs that wait in memory to a pack, in one write. If that fails they stay in memory.
-    fn write_waiting(&self, number: usize, writer: &PackWriter) {
-        let (mut tables, mut batch, mut extents) = (self.tables(), Vec::new(), Vec::new());
-        tables.waiting_bytes = 0;
-        for digest in std::mem::take(&mut tables.waiting) {
-            if let Some(Location::Memory(bytes)) = tables.blobs.get(&digest) {
-                extents.push((digest, batch.len() as u64, bytes.len() as u64));
-                batch.extend_from_slice(bytes);
-            }
-        }
+    fn write_waiting(&self, writer: &Unfinished) {
+        let mut tables = self.tables();
+        let mut batch = Vec::with_capacity(std::mem::take(&mut tables.waiting_bytes));
+        let waiting = std::mem::take(&mut tables.waiting);
         drop(tables);
-        let Some(start) = self.noting_failure(writer.append(&batch)) else { return };
-        let written = |(digest, offset, length)| {
-            (digest, Location::Unfinished(number, Extent { offset: start.offset + offset, length }))
-        };
-        self.tables().blobs.extend(extents.into_iter().map(written));
+        waiting.iter().for_each(|(_, bytes)| batch.extend_from_slice(bytes));
+        let Some(Extent { mut offset, .. }) = self.noting_failure(writer.file.append(&batch)) else { return };
+        let written = Vec::from_iter(waiting.iter().map(|(digest, bytes)| {
+            let extent = Extent { offset, length: bytes.len() as u64 };
+            offset += extent.length;
+            (*digest, writer.list(*digest, extent))
+        }));
+        self.tables().blobs.extend(written);
     }
 
     pub fn get(&self, digest: Digest) -> Option<Vec<u8>> {
         let location = self.tables().blobs.get(&digest)?.clone();
         match location {
             Location::Memory(bytes) => Some(bytes.to_vec()),
-            Location::Unfinished(number, extent) => pack::read_blob(self.writer(number)?.file(), digest, extent),
-            Location::Pack(path, extent) => pack::read_blob(&*self.file(path)?, digest, extent),
+            Location::Pack(pack, extent) if pack.path.get().is_none() => {
+                pack::read_blob(self.writer(pack.writer)?.file.file(), digest, extent)
+            }
+            Location::Pack(pack, extent) => pack::read_blob(&*self.file(pack)?, digest, extent),
         }
     }
 
-    fn file(&self, path: Arc<PathBuf>) -> Option<Arc<File>> {
+    fn file(&self, pack: Arc<Pack>) -> Option<Arc<File>> {
         /// Well under the usual limits on open files.
         const MOST_OPEN: usize = 32;
         let mut open = locked(&self.open);
-        if let Some((_, file)) = open.iter().find(|(known, _)| Arc::ptr_eq(known, &path)) {
+        if let Some((_, file)) = open.iter().find(|(known, _)| Arc::ptr_eq(known, &pack)) {
             return Some(file.clone());
         }
-        let file = Arc::new(File::open(&*path).ok()?);
+        let file = Arc::new(File::open(pack.path.get()?).ok()?);
         open.truncate(MOST_OPEN - 1);
-        open.insert(0, (path, file.clone()));
+        open.insert(0, (pack, file.clone()));
         Some(file)
     }
 
     /// Writes what is new as packs.
     pub fn commit(&mut self) -> io::Result<()> {
         let Some(folder) = self.folder.clone().filter(|_| self.tables().has_news()) else { return Ok(()) };
-        let mut tables = self.tables();
-        let (mut jobs, new_blobs) = (std::mem::take(&mut tables.new_jobs), std::mem::take(&mut tables.new_blobs));
-        let mut outcome = Ok(());
-        drop(tables);
+        self.tables().new_blobs = 0;
+        let (mut jobs, mut outcome) = (std::mem::take(&mut self.tables().new_jobs), Ok(()));
         // The first writer lists the jobs and goes last, so that no reader finds a job before its output.
         for number in (0..PACK_WRITERS).rev() {
-            let writer = self.writers[number]
-                .take()
-                .flatten()
-                .map(Ok)
-                .or_else(|| (number == 0).then(|| PackWriter::new(&folder)));
+            let writer = self.writers[number].take().flatten().map(Ok);
             let jobs = if number == 0 { std::mem::take(&mut jobs) } else { Vec::new() };
-            if let Some(writer) = writer {
-                outcome =
-                    writer.and_then(|writer| self.commit_pack(number, writer, &folder, jobs, &new_blobs)).and(outcome);
+            if let Some(writer) = writer.or_else(|| (number == 0).then(|| Unfinished::new(&folder, number))) {
+                outcome = writer.and_then(|writer| self.commit_pack(writer, &folder, jobs)).and(outcome);
             }
         }
         self.tables().write_error.take().map_or(outcome, Err)
     }
 
-    fn commit_pack(
-        &self,
-        number: usize,
-        writer: PackWriter,
-        folder: &Path,
-        jobs: Vec<(Digest, Digest)>,
-        new_blobs: &[Digest],
-    ) -> io::Result<()> {
-        if number == 0 {
-            self.write_waiting(number, &writer);
+    fn commit_pack(&self, writer: Unfinished, folder: &Path, jobs: Vec<(Digest, Digest)>) -> io::Result<()> {
+        if writer.pack.writer == 0 {
+            self.write_waiting(&writer);
         }
-        let mut tables = self.tables();
-        let in_this_pack = |&digest: &Digest| match tables.blobs.get(&digest)? {
-            Location::Unfinished(own, extent) if *own == number => Some((digest, *extent)),
-            _ => None,
-        };
-        let blobs = new_blobs.iter().filter_map(in_this_pack).collect();
-        let index = Index { code_version: self.code_version, jobs, blobs };
-        match writer.finish(folder, &index) {
+        let Unfinished { file, pack, blobs } = writer;
+        let index = Index { code_version: self.code_version, jobs, blobs: std::mem::take(&mut locked(&blobs)) };
+        match file.finish(folder, &index) {
             Ok(path) => {
-                let path = Arc::new(path);
-                tables.packs += 1;
-                tables.blobs.extend(index.blobs.iter().map(|&(digest, at)| (digest, Location::Pack(path.clone(), at))));
+                pack.path.get_or_init(|| path);
+                self.tables().packs += 1;
                 Ok(())
             }
-            Err((error, writer)) => {
-                self.writers[number].get_or_init(|| Some(writer));
+            Err((error, file)) => {
+                self.writers[pack.writer].get_or_init(|| Some(Unfinished { file, pack, blobs: index.blobs.into() }));
                 Err(error)
             }
         }
@@ -259,11 +273,11 @@ impl Store {
             if seen.len() == tables.packs {
                 break;
             }
-            if let Some(Location::Pack(path, _)) = tables.blobs.get(&digest)
-                && seen.insert(Arc::as_ptr(path))
+            if let Some(path) = tables.blobs.get(&digest).and_then(Location::path)
+                && seen.insert(std::ptr::from_ref(path))
             {
                 // A read-only cache is still a cache.
-                let _ = File::options().write(true).open(&**path).and_then(|file| file.set_modified(SystemTime::now()));
+                let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
             }
         }
     }
@@ -282,7 +296,7 @@ impl Store {
     #[expect(clippy::disallowed_methods, reason = "from one set to another")]
     pub fn packs_of(&self, blobs: &DigestSet) -> BTreeSet<PathBuf> {
         let tables = self.tables();
-        let pack = |digest| if let Location::Pack(path, _) = tables.blobs.get(digest)? { Some(path) } else { None };
+        let pack = |digest| tables.blobs.get(digest)?.path();
         let packs = HashSet::<_, foldhash::fast::RandomState>::from_iter(
             blobs.iter().filter_map(pack).map(|it| it.as_os_str()),
         );
@@ -292,7 +306,7 @@ impl Store {
     /// Forgets the blobs of packs that have been removed.
     #[expect(clippy::disallowed_methods, reason = "order does not matter to what is left")]
     pub fn forget_packs(&mut self, removed: &BTreeSet<PathBuf>) {
-        self.tables().blobs.retain(|_, place| !matches!(place, Location::Pack(path, _) if removed.contains(&**path)));
+        self.tables().blobs.retain(|_, place| !place.path().is_some_and(|path| removed.contains(path)));
         locked(&self.open).clear();
     }
 

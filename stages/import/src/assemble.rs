@@ -54,7 +54,7 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
         let (first_surface, first_facet, first_instance, first_ignored) =
             (next, facets.len(), instances.len(), ignored.len());
         let (transform, primitives) = (placement(file) * node.transform, &scene.meshes[node.mesh as usize]);
-        let is_shared = shared.holds(number, node.mesh, transform);
+        let (is_shared, mut bounds) = (shared.holds(number, node.mesh, transform), Bounds::EMPTY);
         for (part, primitive) in primitives.iter().enumerate() {
             let before = facets.len() + instances.len();
             if is_ignored[next] {
@@ -65,13 +65,13 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
                 instances.extend(shared.instance((number, node.mesh, part), primitives, transform, next as u32));
             } else {
                 facets.reserve(primitive.mesh.triangles.len());
-                facets.extend(baked(&primitive.mesh, transform, next as u32));
+                let measure = |facet: &Facet| bounds = bounds.union(Bounds::of(facet.corners));
+                facets.extend(baked(&primitive.mesh, transform, next as u32).inspect(measure));
             }
             (is_used[next], headings[next]) = (facets.len() + instances.len() > before, front_of(transform));
             next += 1;
         }
-        let baked = Bounds::of(facets[first_facet..].iter().flat_map(|facet| facet.corners));
-        let bounds = instances[first_instance..].iter().fold(baked, |all, instance| all.union(instance.bounds));
+        let bounds = instances[first_instance..].iter().fold(bounds, |all, instance| all.union(instance.bounds));
         if !bounds.is_empty() {
             objects.push(LevelObject {
                 surfaces: first_surface..next,
@@ -96,7 +96,9 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
 
     let used = surfaces.into_iter().enumerate().filter(|(index, _)| is_used[*index]);
     let (surfaces, numbers) = sorted_surfaces(used, is_used.len());
-    facets.iter_mut().for_each(|facet| facet.surface = numbers[facet.surface as usize]);
+    for object in objects.iter().filter(|it| it.surfaces.clone().any(|old| numbers[old] as usize != old)) {
+        facets[object.facets.clone()].iter_mut().for_each(|facet| facet.surface = numbers[facet.surface as usize]);
+    }
     fields.iter_mut().for_each(|field| field.surface = numbers[field.surface as usize]);
     fields.sort_by_key(|field| field.surface);
     let mut fronts = vec![DVec2::Y; surfaces.len()];

@@ -10,7 +10,7 @@ pub fn cut(level: &Terrain, window: Rect) -> Terrain {
     let (all, mut facets) = (level.ground.instances(), Vec::new());
     let kept = all.with(all.near(window).copied().filter(|instance| stays_an_instance(all, instance, window)));
     let is_baked = |surface: u32| kept.list().binary_search_by_key(&surface, |instance| instance.surface).is_err();
-    level.ground.visit_loose_facets_of(window, &is_baked, |facet| {
+    level.ground.visit_tile_of(window, &is_baked, |facet| {
         let facet = facet.canonical();
         if facet.meets(window) {
             facets.push(facet);

@@ -2,11 +2,12 @@
 //!
 //! Each triangle is clipped to the window and then to each row of tiles (Sutherland-Hodgman), as in scan conversion.
 
-use crate::plan_area::{AreaSum, is_vertical, strips};
+use crate::plan_area::{AreaSum, FACETS_AT_ONCE, is_vertical, strips};
 use glam::{DVec2, DVec3};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strew_geometry::polygon::{clip, plan_area};
-use strew_geometry::{Rect, floor, plan};
+use strew_geometry::{Facet, Rect, floor, plan};
 use strew_model::{Code, Diagnostic, Pick, Terrain, Tile, picked};
 
 /// A tile costs a layer about 10 kB of memory, even with no prop on it.
@@ -40,48 +41,21 @@ fn area_in_space(corners: &[DVec3]) -> f64 {
 }
 
 fn find(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64, any_face: bool) -> Result<GroundTiles, Diagnostic> {
-    let is_picked = picked(on, &level.surfaces);
-    let mut tiles = TileRuns { size: tile_size, runs: Vec::new(), joined: 0, latest: Rect::EMPTY };
-    let (mut upward, mut downward, mut bounds) = (AreaSum::default(), AreaSum::default(), Rect::EMPTY);
-    let (mut polygon, mut band) = (Vec::new(), Vec::new());
-    for facet in level.ground.facets_of(|surface| is_picked[surface as usize]) {
-        let facet = facet.canonical();
-        let (cross, mut rect) = (facet.cross(), facet.bounds());
-        if (is_vertical(cross) && !any_face) || !rect.overlaps(window) {
-            continue;
-        }
-        polygon.clear();
-        polygon.extend(facet.corners);
-        let mut area = cross.y.abs() / 2.0;
-        if rect.intersection(window) != rect {
-            clip(&mut polygon, |corner| corner.x - window.min.x);
-            clip(&mut polygon, |corner| window.max.x - corner.x);
-            clip(&mut polygon, |corner| corner.z - window.min.y);
-            clip(&mut polygon, |corner| window.max.y - corner.z);
-            (area, rect) = (plan_area(&polygon), Rect::of(polygon.iter().copied().map(plan)).intersection(window));
-        }
-        let area = if any_face { area_in_space(&polygon) } else { area };
-        if area == 0.0 || rect.is_empty() {
-            continue;
-        }
-        if cross.y > 0.0 || any_face { &mut upward } else { &mut downward }.add(area);
-        bounds = bounds.union(rect);
-        if tiles.latest.contains(rect.min) && tiles.latest.contains(rect.max) {
-            continue;
-        }
-        let [first, last] = tiles.reached(rect.min.y, rect.max.y)?;
-        if first == last {
-            tiles.add(first, rect)?;
-            continue;
-        }
-        for row in first..=last {
-            band.clone_from(&polygon);
-            clip(&mut band, |corner| corner.z - row as f64 * tile_size);
-            clip(&mut band, |corner| (row as f64 + 1.0) * tile_size - corner.z);
-            tiles.add(row, Rect::of(band.iter().copied().map(plan)).intersection(rect))?;
-        }
+    let (ground, is_picked) = (&level.ground, picked(on, &level.surfaces));
+    let is_picked = |surface: u32| is_picked[surface as usize];
+    let of_baked = |facets: &[Facet]| {
+        Found::among(facets.iter().copied().filter(|facet| is_picked(facet.surface)), window, tile_size, any_face)
+    };
+    let of_instances = ground.instance_facets_of(is_picked);
+    let Found { mut tiles, mut upward, mut downward, mut bounds } =
+        Found::among(of_instances, window, tile_size, any_face)?;
+    for part in ground.baked_facets().par_chunks(FACETS_AT_ONCE).map(of_baked).collect::<Vec<_>>() {
+        let part = part?;
+        part.tiles.runs.into_iter().try_for_each(|run| tiles.push(run))?;
+        (upward, downward, bounds) =
+            (upward.plus(part.upward), downward.plus(part.downward), bounds.union(part.bounds));
     }
-    for field in level.ground.height_fields().iter().filter(|field| is_picked[field.surface as usize]) {
+    for field in ground.height_fields().iter().filter(|field| is_picked(field.surface)) {
         for rect in strips(field).map(|strip| strip.rect.intersection(window)) {
             let area = rect.size().element_product();
             if area > 0.0 {
@@ -94,6 +68,65 @@ fn find(level: &Terrain, on: &[Pick], window: Rect, tile_size: f64, any_face: bo
     }
     let area = if upward.total() > 0.0 { upward } else { downward }.total();
     Ok(GroundTiles { tiles: tiles.into_tiles()?, area, bounds })
+}
+
+/// What some of the triangles come to.
+struct Found {
+    tiles: TileRuns,
+    upward: AreaSum,
+    downward: AreaSum,
+    bounds: Rect,
+}
+
+impl Found {
+    fn among(
+        facets: impl Iterator<Item = Facet>,
+        window: Rect,
+        tile_size: f64,
+        any_face: bool,
+    ) -> Result<Self, Diagnostic> {
+        let mut tiles = TileRuns { size: tile_size, runs: Vec::new(), joined: 0, latest: Rect::EMPTY };
+        let (mut upward, mut downward, mut bounds) = (AreaSum::default(), AreaSum::default(), Rect::EMPTY);
+        let (mut polygon, mut band) = (Vec::new(), Vec::new());
+        for facet in facets {
+            let facet = facet.canonical();
+            let (cross, mut rect) = (facet.cross(), facet.bounds());
+            if (is_vertical(cross) && !any_face) || !rect.overlaps(window) {
+                continue;
+            }
+            polygon.clear();
+            polygon.extend(facet.corners);
+            let mut area = cross.y.abs() / 2.0;
+            if rect.intersection(window) != rect {
+                clip(&mut polygon, |corner| corner.x - window.min.x);
+                clip(&mut polygon, |corner| window.max.x - corner.x);
+                clip(&mut polygon, |corner| corner.z - window.min.y);
+                clip(&mut polygon, |corner| window.max.y - corner.z);
+                (area, rect) = (plan_area(&polygon), Rect::of(polygon.iter().copied().map(plan)).intersection(window));
+            }
+            let area = if any_face { area_in_space(&polygon) } else { area };
+            if area == 0.0 || rect.is_empty() {
+                continue;
+            }
+            if cross.y > 0.0 || any_face { &mut upward } else { &mut downward }.add(area);
+            bounds = bounds.union(rect);
+            if tiles.latest.contains(rect.min) && tiles.latest.contains(rect.max) {
+                continue;
+            }
+            let [first, last] = tiles.reached(rect.min.y, rect.max.y)?;
+            if first == last {
+                tiles.add(first, rect)?;
+                continue;
+            }
+            for row in first..=last {
+                band.clone_from(&polygon);
+                clip(&mut band, |corner| corner.z - row as f64 * tile_size);
+                clip(&mut band, |corner| (row as f64 + 1.0) * tile_size - corner.z);
+                tiles.add(row, Rect::of(band.iter().copied().map(plan)).intersection(rect))?;
+            }
+        }
+        Ok(Self { tiles, upward, downward, bounds })
+    }
 }
 
 /// Tiles side by side in one row.
@@ -132,6 +165,10 @@ impl TileRuns {
         let run = Run { row, first, last };
         let corner = |column: i64, row: i64| DVec2::new(column as f64, row as f64) * self.size;
         self.latest = Rect { min: corner(first, row), max: corner(last + 1, row + 1) }.grown(-BORDER_SHARE * self.size);
+        self.push(run)
+    }
+
+    fn push(&mut self, run: Run) -> Result<(), Diagnostic> {
         if self.runs.last() != Some(&run) {
             self.runs.push(run);
         }

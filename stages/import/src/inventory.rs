@@ -1,10 +1,11 @@
 //! Measures how much there is of each surface of a level.
 
 use crate::instancing::InstanceAreas;
-use crate::plan_area::{AreaSum, Strip, is_vertical, strips};
+use crate::plan_area::{AreaSum, FACETS_AT_ONCE, Strip, is_vertical, strips};
 use glam::DVec3;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use strew_geometry::{Bounds, HeightField, lift, span_of};
+use strew_geometry::{Bounds, Facet, HeightField, lift, span_of};
 use strew_model::{Surface, Terrain};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,6 +46,32 @@ struct Tally {
 }
 
 impl Tally {
+    fn nothing() -> Self {
+        let zero = AreaSum::default();
+        Self { triangles: 0, area: zero, ground_area: zero, low: DVec3::MAX, high: DVec3::MIN }
+    }
+
+    fn of(facets: &[Facet]) -> Self {
+        let mut tally = Self::nothing();
+        for facet in facets.iter().map(|facet| facet.canonical()) {
+            let (cross, [a, b, c]) = (facet.cross(), facet.corners);
+            tally.add(Extent {
+                triangles: 1,
+                area: cross.length() / 2.0,
+                ground_area: if is_vertical(cross) { 0.0 } else { cross.y.max(0.0) / 2.0 },
+                low: a.min(b).min(c),
+                high: a.max(b).max(c),
+            });
+        }
+        tally
+    }
+
+    fn join(&mut self, other: Self) {
+        self.triangles += other.triangles;
+        (self.area, self.ground_area) = (self.area.plus(other.area), self.ground_area.plus(other.ground_area));
+        (self.low, self.high) = (self.low.min(other.low), self.high.max(other.high));
+    }
+
     fn add(&mut self, part: Extent) {
         self.triangles += part.triangles;
         self.area.add(part.area);
@@ -63,20 +90,12 @@ impl Tally {
 
 /// Measures every surface. The order of the triangles does not change a bit of the result.
 pub fn inventory(level: &Terrain) -> Inventory {
-    let zero = AreaSum::default();
-    let nothing = Tally { triangles: 0, area: zero, ground_area: zero, low: DVec3::MAX, high: DVec3::MIN };
-    let mut tallies = vec![nothing; level.surfaces.len()];
-    for facet in level.ground.baked_facets() {
-        let facet = facet.canonical();
-        let (cross, [a, b, c]) = (facet.cross(), facet.corners);
-        tallies[facet.surface as usize].add(Extent {
-            triangles: 1,
-            area: cross.length() / 2.0,
-            ground_area: if is_vertical(cross) { 0.0 } else { cross.y.max(0.0) / 2.0 },
-            low: a.min(b).min(c),
-            high: a.max(b).max(c),
-        });
-    }
+    let mut tallies = vec![Tally::nothing(); level.surfaces.len()];
+    let by_surface = |facets: &[Facet]| {
+        Vec::from_iter(facets.chunk_by(|a, b| a.surface == b.surface).map(|same| (same[0].surface, Tally::of(same))))
+    };
+    let parts: Vec<_> = level.ground.baked_facets().par_chunks(FACETS_AT_ONCE).map(by_surface).collect();
+    parts.into_iter().flatten().for_each(|(surface, part)| tallies[surface as usize].join(part));
     let (instances, mut areas) = (level.ground.instances(), InstanceAreas::default());
     for instance in instances.list() {
         let (mesh, Bounds { low, high }) = (instances.mesh_of(instance), instance.bounds);

@@ -4,6 +4,9 @@ use glam::{DVec2, DVec3};
 use std::ops::Range;
 use strew_geometry::{HeightField, Rect};
 
+/// A thread takes this many of a level's triangles at a time.
+pub(crate) const FACETS_AT_ONCE: usize = 1 << 15;
+
 /// Square metres in fixed point, so that the order of the terms cannot change the sum.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct AreaSum(u128);
@@ -17,6 +20,10 @@ impl AreaSum {
         // The processor has an instruction only for the narrower conversion.
         let steps = area * Self::STEPS + 0.5;
         self.0 = self.0.saturating_add(if steps < u64::MAX as f64 { u128::from(steps as u64) } else { steps as u128 });
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
     }
 
     pub fn total(self) -> f64 {

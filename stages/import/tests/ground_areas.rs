@@ -1,9 +1,9 @@
 //! The inventory, and the tiles of a layer's ground.
 
-use crate::support::{Gltf, SQUARE, bumpy_field, rect};
+use crate::support::{Gltf, SQUARE, bumpy_field, bytes, rect};
 use serde_json::json;
-use strew_geometry::{Ground, Rect, Split};
-use strew_import::{assemble, ground_tiles, inventory};
+use strew_geometry::{Ground, HeightField, Rect, Split};
+use strew_import::{assemble, cut, ground_tiles, inventory};
 use strew_model::{Pick, Terrain, Tile};
 
 fn everything() -> [Pick; 1] {
@@ -86,4 +86,29 @@ fn too_many_tiles_is_an_error_unless_the_window_is_small() {
         );
     }
     assert_eq!(ground_tiles(&level, &everything(), rect([1.0; 2], [100.0; 2]), 64.0).unwrap().tiles.len(), 4);
+}
+
+#[test]
+fn a_large_mesh_is_measured_and_cut_alike_in_any_order() {
+    let heights = (0..201 * 151).map(|at| (at * at % 17) as f32 * 0.1).collect();
+    let field = HeightField { columns: 201, rows: 151, heights, ..bumpy_field(Split::Main) };
+    let grid = assemble(&[], &[("Hills", &field)], &[]).terrain;
+    let mut facets = Vec::new();
+    grid.ground.visit_facets(Rect::EVERYWHERE, |facet| facets.push(facet));
+    // The stride shares no factor with the count, so each triangle comes once.
+    let shuffled = Vec::from_iter((0..facets.len()).map(|at| facets[at * 7919 % facets.len()]));
+    let window = rect([100.5, 200.5], [139.5, 259.5]);
+    let cuts = [facets, shuffled].map(|facets| {
+        let level = Terrain { ground: Ground::new(facets, Vec::new()), surfaces: grid.surfaces.clone() };
+        let extent = inventory(&level).extents[0];
+        assert_eq!((extent.triangles, extent.ground_area), (60_000, 400.0 * 450.0));
+        let found = ground_tiles(&level, &everything(), Rect::EVERYWHERE, 64.0).unwrap();
+        assert_eq!((found.tiles.len(), found.area), (8 * 8, 400.0 * 450.0));
+        assert_eq!(found.bounds, rect([-10.0, -6.0], [390.0, 444.0]));
+        let meeting = level.ground.baked_facets().iter().filter(|facet| facet.meets(window)).count();
+        let part = cut(&level, window);
+        assert_eq!(part.ground.baked_facets().len(), meeting);
+        bytes(&part)
+    });
+    assert_eq!(cuts[0], cuts[1]);
 }

@@ -25,7 +25,9 @@ pub fn renumber(corners: &mut [u32], last: u32) -> Vec<u32> {
     let mut numbers = vec![0; last as usize + 1];
     corners.iter().for_each(|&corner| numbers[corner as usize] = 1);
     let used: Vec<u32> = (0..=last).filter(|&old| numbers[old as usize] == 1).collect();
-    used.iter().zip(0..).for_each(|(&old, new)| numbers[old as usize] = new);
-    corners.iter_mut().for_each(|corner| *corner = numbers[*corner as usize]);
+    if used.len() < numbers.len() {
+        used.iter().zip(0..).for_each(|(&old, new)| numbers[old as usize] = new);
+        corners.iter_mut().for_each(|corner| *corner = numbers[*corner as usize]);
+    }
     used
 }

@@ -132,6 +132,20 @@ impl<'a> Accessor<'a> {
         Ok(Self { normalizer: None, ..accessor })
     }
 
+    /// Its indices in threes, if they lie end to end as they nearly always do. That is far quicker than `get`.
+    pub fn index_triples(&self) -> Option<Vec<[u32; 3]>> {
+        let is_plain = |dense: &&DenseElements| self.sparse.is_empty() && dense.stride == self.component.size();
+        let bytes = &self.dense.as_ref().filter(is_plain)?.bytes;
+        let short = |bytes| u32::from(u16::from_le_bytes(bytes));
+        match self.component {
+            Component::U16 => Some(bytes.as_chunks().0.as_chunks().0.iter().map(|it| it.map(short)).collect()),
+            Component::U32 => {
+                Some(bytes.as_chunks().0.as_chunks().0.iter().map(|it| it.map(u32::from_le_bytes)).collect())
+            }
+            _ => None,
+        }
+    }
+
     /// The element at `index`, which must be below `count`. Components that it lacks are 1, as a colour's alpha is.
     #[inline]
     pub fn get<const N: usize>(&self, index: usize) -> [f64; N] {

@@ -69,9 +69,13 @@ pub fn claimed_shapes(root: &Root, primitive: &Primitive) -> usize {
     }
 }
 
+fn indices<'a>(file: &'a File, primitive: &Primitive) -> Result<Option<Accessor<'a>>, Diagnostic> {
+    primitive.indices.map(|indices| Accessor::open_indices(file, indices.0)).transpose()
+}
+
 /// Gives the vertex at each corner of an uncompressed primitive.
 fn corners<'a>(file: &'a File, primitive: &Primitive) -> Result<impl Fn(usize) -> u32 + use<'a>, Diagnostic> {
-    let indices = primitive.indices.map(|indices| Accessor::open_indices(file, indices.0)).transpose()?;
+    let indices = indices(file, primitive)?;
     Ok(move |at: usize| indices.as_ref().map_or(at as u32, |indices| indices.get::<1>(at)[0] as u32))
 }
 
@@ -92,6 +96,8 @@ pub fn read_faces<'a>(file: &File, json: &'a Primitive, deform: &Deform) -> Resu
     let positions = open(file, draco.as_ref(), "POSITION", positions, 3..=3)?;
     let mut triangles = if let Some(draco) = &draco {
         draco.triangles()
+    } else if let Some(listed) = indices(file, json)?.filter(|_| mode == LIST).and_then(|it| it.index_triples()) {
+        listed
     } else {
         let corner = corners(file, json)?;
         let corners_of = |at: usize| match mode {
