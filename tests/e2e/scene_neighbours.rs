@@ -29,7 +29,8 @@ fn a_desk_is_not_slid_off_its_legs() {
 fn a_thing_is_not_dug_up_where_most_are_sunk() {
     let scene = |sunk: usize| {
         let names = ["Anvil", "Urn", "Idol", "Altar", "Trough", "Font"].into_iter().enumerate();
-        let props = names.map(|(at, name)| thing(name, [0.5; 3], [at as f64, if at < sunk { 0.1 } else { 0.3 }, 0.0]));
+        let height = |at: usize| if at < sunk { 0.1 + 0.01 * at as f64 } else { 0.3 };
+        let props = names.map(|(at, name)| thing(name, [0.5; 3], [at as f64, height(at), 0.0]));
         on_flat(props.chain([thing("Floor", [16.0, 0.3, 16.0], [0.0; 3])]))
     };
     assert_listed(&scene(5), "sunk too");
@@ -139,4 +140,58 @@ fn one_unnamed_crate_among_many_is_no_part_of_what_it_cuts() {
     };
     assert_eq!(scene(14).audit(&[]).exits(1).faults(), ["Box.000 overlap"]);
     assert_left_alone(&scene(3));
+}
+
+#[test]
+fn pads_that_are_all_let_into_a_floor_alike_stay() {
+    let scene = |other_height: f64| {
+        let pads = [("Green", 0.0, 0.12), ("Orange", 2.0, other_height)];
+        let pads = pads.map(|(name, x, y)| thing(name, [0.8, 0.2, 0.8], [x, y, 0.0]));
+        on_flat(pads.into_iter().chain([thing("Floor", [16.0, 0.3, 16.0], [0.0; 3])]))
+    };
+    assert_listed(&scene(0.12), "exactly as deep");
+    assert_eq!(changed(&scene(0.15).reseat(&[]).exits(0)), ["Green", "Orange"]);
+}
+
+#[test]
+fn a_pipe_is_not_raised_by_a_storey() {
+    let pipe = thing("Pipe", [1.6, 7.0, 1.6], [0.0, 1.0, 0.0]);
+    assert_listed(&on_flat([thing("Floor", [16.0, 4.0, 16.0], [0.0; 3]), pipe]), "rise by a storey");
+}
+
+fn tipped(node: Node, degrees: f64, at: [f64; 3]) -> Node {
+    node.posed(DVec3::ONE, DQuat::from_rotation_z(degrees.to_radians()), at)
+}
+
+#[test]
+fn a_chair_that_is_named_for_its_cushion_is_no_cushion() {
+    let chair = tipped(thing("chairCushion", [0.45, 1.0, 0.45], [0.0; 3]), 18.0, [0.0, 0.07, 0.0]);
+    assert_eq!(on_flat([chair]).audit(&[]).exits(1).faults(), ["chairCushion propped"]);
+}
+
+#[test]
+fn a_tipped_sign_is_not_just_lowered() {
+    let sign = tipped(thing("Sign", [0.3, 1.6, 0.3], [0.0; 3]), 16.0, [0.0, 0.95, 0.0]);
+    let standing = (1..5).map(|at| thing(&format!("Sign.{at}"), [0.3, 1.6, 0.3], [f64::from(at) * 2.0, 0.0, 0.0]));
+    // Once down it would lean on this, and pass.
+    let wall = thing("Wall", [0.2, 1.6, 4.0], [-0.69, 0.0, 0.0]);
+    assert_listed(&on_flat(standing.chain([sign, wall])), "tilted too");
+}
+
+#[test]
+fn an_upright_barrel_does_not_make_way_for_a_tipped_one() {
+    let barrel = |name: &str| Node::of(name, Mesh::cylinder(0.35, 1.1, 12));
+    let project =
+        on_flat([tipped(barrel("Barrel.1"), 22.0, [0.0, 0.13, 0.0]), barrel("Barrel.2").at([-0.75, 0.0, 0.0], 0.0)]);
+    assert!(!changed(&project.reseat(&[])).contains(&"Barrel.2".into()));
+}
+
+#[test]
+fn lanterns_may_all_hover_overhead_but_not_one_alone() {
+    let scene = |hovering: u8| {
+        let height = |at: u8| if at < hovering { 3.0 + 0.437 * f64::from(at) } else { 0.0 };
+        on_flat((0..6).map(|at| thing(&format!("Lantern.{at}"), [0.3; 3], [f64::from(at) * 2.0, height(at), 0.0])))
+    };
+    assert_left_alone(&scene(6));
+    assert_eq!(scene(1).audit(&[]).exits(1).faults(), ["Lantern.0 floating"]);
 }

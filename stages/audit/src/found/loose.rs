@@ -37,11 +37,13 @@ const ON_ONE_STEM: f64 = 0.2;
 impl FoundScene<'_> {
     /// A sign that a thing is meant to be as it is.
     pub fn why_meant(&self, thing: &[usize], remedy: Remedy) -> Option<&'static str> {
-        if !self.is_placed_by_hand(thing[0]) {
+        let found = &self.props[thing[0]];
+        if found.is_natural || found.is_from_a_build {
             let is_lowered = matches!(remedy, Remedy::Move(by) if by.y < 0.0);
             return (is_lowered && self.is_a_tier(thing[0])).then_some("it may be a part of the plant under it");
         }
         let own_sign = match remedy {
+            _ if found.rest != Rest::Placed => None,
             Remedy::Move(by) if by.y < 0.0 => self.why_meant_to_float(thing, -by.y),
             Remedy::Move(by) if by.y > 0.0 => self.why_meant_to_be_sunk(thing, by.y),
             Remedy::Move(_) => self.why_meant_to_overlap(thing),
@@ -62,6 +64,7 @@ impl FoundScene<'_> {
             () if is_in_a_wall && self.height_over_floor(prop) > Some(BUILT_IN_HEIGHT) => {
                 Some("it may be built into its wall")
             }
+            () if self.is_tilted(thing) && !self.is_lying(thing) => Some("it is tilted too"),
             () => None,
         }
     }
@@ -83,9 +86,12 @@ impl FoundScene<'_> {
             () if size.y > width + POST.min(width) && self.meeting(prop, Other::Level).has_head_in() => {
                 Some("its top is in something that it may hold up")
             }
-            () if self.seatings[prop].askew > PLACED_TILT && !self.is_steady(thing) => Some("it is tilted too"),
-            () => None,
+            () => self.is_tilted(thing).then_some("it is tilted too"),
         }
+    }
+
+    fn is_tilted(&self, thing: &[usize]) -> bool {
+        self.seatings[thing[0]].askew > PLACED_TILT && !self.is_steady(thing)
     }
 
     fn why_meant_to_tilt(&self, thing: &[usize]) -> Option<&'static str> {

@@ -1,7 +1,7 @@
 //! What the props around a thing say of moving it. In each method, `thing` is the prop at fault and then all that moves
 //! with it.
 
-use super::{FoundScene, Remedy, habit::Trait, meeting::Other};
+use super::{FoundScene, Remedy, checks::PLACED_TILT, habit::Trait, meeting::Other};
 use crate::tolerance::VISIBLE;
 use std::collections::BTreeSet;
 use strew_geometry::plan;
@@ -21,6 +21,8 @@ impl FoundScene<'_> {
         let Remedy::Move(by) = remedy else { return None };
         match () {
             () if self.is_part_of_more(thing, remedy) => Some("it may be a part of something that would stay"),
+            () if self.cuts_a_tipped_prop(thing[0], remedy) => Some("what it is in is tipped, and may be at fault"),
+            () if by.y > 0.0 && self.has_a_twin(thing) => Some("another like it is sunk exactly as deep"),
             () if by.y == 0.0 => self.has_leg_joint(thing).then_some("it may part a leg from what that holds up"),
             () if self.is_flush_with_a_part(thing) => Some("it lines up exactly with what is beside it"),
             () => (by.y > 0.0 && self.is_bedded_as_the_rest(thing)).then_some("most things on its ground are sunk too"),
@@ -52,6 +54,29 @@ impl FoundScene<'_> {
         let aloft = || self.group_in_the_air(thing[0]).into_iter().flatten().chain(self.carried_by(thing));
         self.joints(thing).iter().any(is_joint)
             || (is_lowered && aloft().any(|other| !thing.contains(&other) && self.may_be_parts(thing[0], other)))
+    }
+
+    fn cuts_a_tipped_prop(&self, prop: usize, remedy: Remedy) -> bool {
+        self.obstacle(prop, remedy).is_some_and(|other| {
+            self.props[other].kind == self.props[prop].kind
+                && self.seatings[other].askew > PLACED_TILT
+                && self.seatings[prop].askew <= PLACED_TILT
+        })
+    }
+
+    /// Whether another prop of its size is sunk to the same height, as a copy would be. Two of one large kind may not be.
+    fn has_a_twin(&self, thing: &[usize]) -> bool {
+        let (prop, own) = (thing[0], &self.sizes[thing[0]]);
+        let is_kind_small = self.habits.usual(self, prop, Trait::Sinking).is_none();
+        let is_twin = |other: usize| {
+            let theirs = &self.sizes[other];
+            (0..3).all(|side| (own.sides[side] - theirs.sides[side]).abs() < FLUSH)
+                && (own.bounds.low.y - theirs.bounds.low.y).abs() < FLUSH
+                && (is_kind_small || self.props[other].kind != self.props[prop].kind)
+                && !thing.contains(&other)
+                && self.sunk_in(other).is_some()
+        };
+        self.within(prop, SURROUNDINGS).into_iter().any(is_twin)
     }
 
     /// Whether one of its props is a leg of another prop, or has another for a leg.

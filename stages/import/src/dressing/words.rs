@@ -141,10 +141,16 @@ fn is_vessel(tree: &Tree, node: usize) -> bool {
     (begins_with(name, VESSEL) || ends_in(name, VESSEL)) && tree.nodes[node].bounds.size().max_element() > ROOMY
 }
 
+/// A `chairCushion` that is taller than it is wide is the whole chair.
+fn is_soft(tree: &Tree, node: usize) -> bool {
+    let (name, size) = (telling_name(tree, node), tree.nodes[node].bounds.size());
+    ends_in(name, SOFT) && !(has(name, "chair stool bench") && size.y > size.x.max(size.z))
+}
+
 pub(super) fn is_natural(tree: &Tree, node: usize) -> bool {
     let name = telling_name(tree, node);
     ((has(name, PLANT) || has(name, ROCK) || is_crown(tree, node)) && !is_made(name))
-        || ends_in(name, SOFT)
+        || is_soft(tree, node)
         || is_vessel(tree, node)
 }
 

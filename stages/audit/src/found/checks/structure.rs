@@ -57,6 +57,7 @@ fn may_hover(subject: &Subject, check: Check) -> bool {
 }
 
 /// Whether it has the very same fault as another of its kind, and is a piece of a kit or a fitting overhead.
+/// Overhead, it is enough that most of its kind touch nothing, as lanterns and a game's platforms do.
 fn is_one_of_a_set(subject: &Subject, check: Check) -> bool {
     let Subject { scene, index, size, seating, found } = *subject;
     let is_overhead = seating.ground.is_some_and(|floor| size.bounds.low.y - floor.y > STOREY);
@@ -70,6 +71,7 @@ fn is_one_of_a_set(subject: &Subject, check: Check) -> bool {
     let of = match check {
         Check::Buried if size.sides[2] > KIT_PIECE => Trait::Sinking,
         Check::Overlap if size.sides[2] > KIT_PIECE && !seating.links.iter().any(is_in_own_kind) => Trait::Cut,
+        Check::Floating if is_overhead && found.rest == Rest::Placed && scene.kind_hovers(index) => return true,
         Check::Floating if is_overhead && !found.is_natural && found.rest != Rest::Fallen => Trait::Height,
         _ => return false,
     };
