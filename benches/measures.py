@@ -196,7 +196,7 @@ def hopeless(bench: Bench) -> list[Row]:
 
 
 def layers(bench: Bench) -> list[Row]:
-    few, many = bench.repeated(bench.scene.in_layers(10)), bench.once(bench.scene.in_layers(100))
+    few, many = (bench.repeated(bench.scene.in_layers(count)) for count in (10, 100))
     measured = f"{many.props:,} props in {many.seconds:.2f} s; {few.props:,} in {few.seconds:.2f} s"
     return [Row("100 layers, against 10", measured, many.seconds / few.seconds, 10, is_clean=many.report["ok"])]
 

@@ -3,8 +3,8 @@
 use crate::{Digest, Hasher};
 use bincode::config::{Config, standard};
 use bincode::de::read::{Reader, SliceReader};
-use bincode::de::{Decode, Decoder, DecoderImpl};
-use bincode::serde::Compat;
+use bincode::de::{BorrowDecode, Decoder, DecoderImpl};
+use bincode::serde::BorrowCompat;
 use serde::{Serialize, de::DeserializeOwned};
 use std::cell::Cell;
 
@@ -97,7 +97,7 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let mut decoder = DecoderImpl::new(SliceReader::new(bytes), config, ());
     // bincode allocates whatever a string claims within its limit, which is a constant. So use up all but these bytes.
     decoder.claim_bytes_read(DECODE_LIMIT.checked_sub(bytes.len())?).ok()?;
-    let Compat(value) = Decode::decode(&mut decoder).ok()?;
+    let BorrowCompat(value) = BorrowDecode::borrow_decode(&mut decoder).ok()?;
     decoder.reader().peek_read(1).is_none().then_some(value)
 }
 

@@ -19,6 +19,7 @@ pub(crate) struct BatchContext<'a> {
     /// For each surface, whether it is this batch's ground. Most neighbours are never asked.
     own_ground: OnceCell<Vec<bool>>,
     against: OnceCell<Vec<bool>>,
+    may_have_walls: OnceCell<bool>,
     avoided: OnceCell<Landmarks>,
     kept_away: OnceCell<Vec<Landmarks>>,
 }
@@ -41,6 +42,7 @@ impl<'a> BatchContext<'a> {
                 named,
                 own_ground: OnceCell::new(),
                 against: OnceCell::new(),
+                may_have_walls: OnceCell::new(),
                 avoided: OnceCell::new(),
                 kept_away: OnceCell::new(),
             }
@@ -62,6 +64,14 @@ impl<'a> BatchContext<'a> {
     #[inline]
     pub fn is_wall(&self, facet: &Facet) -> bool {
         is_steep(facet) && (self.batch.rules.on.is_empty() || !self.belongs_on(facet.surface))
+    }
+
+    /// False only if no loose triangle of the terrain `is_wall`.
+    #[inline]
+    pub fn may_have_walls(&self) -> bool {
+        let ground = &self.terrain.ground;
+        let has_wall = || ground.baked_facets().iter().any(|facet| self.is_wall(facet));
+        *self.may_have_walls.get_or_init(|| !ground.instances().list().is_empty() || has_wall())
     }
 
     pub fn avoided(&self) -> &Landmarks {

@@ -92,17 +92,19 @@ impl<'a> GroundFinder<'a> {
 
     fn among_storeys(&self, point: DVec3) -> Option<Hit> {
         let clear = point.y + 2.0 * VISIBLE;
-        let (mut roof, mut column) = (f64::INFINITY, self.column.borrow_mut());
+        let (mut roof, mut column, mut last) = (f64::INFINITY, self.column.borrow_mut(), None);
         column.clear();
         self.patch.visit_column(plan(point), |hit| {
             if hit.cross.y < 0.0 && hit.y > self.mid_height.max(clear.min(self.body.top)) {
                 roof = roof.min(hit.y);
             }
-            column.push(hit);
+            // Most columns have one surface, and so need no allocation.
+            last.replace(hit).into_iter().for_each(|earlier| column.push(earlier));
         });
-        if column.len() < 2 {
-            return column.pop().filter(|hit| hit.y < roof);
+        if column.is_empty() {
+            return last.filter(|hit| hit.y < roof);
         }
+        column.extend(last);
         let is_own = |hit: &Hit| self.body.context.belongs_on(hit.surface);
         // Of surfaces that coincide, the prop's own ground wins.
         let rank = |hit: &Hit| (hit.y + if is_own(hit) { COINCIDENT } else { 0.0 }, std::cmp::Reverse(hit.surface));

@@ -3,6 +3,7 @@
 use super::Packed;
 use glam::DVec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::borrow::Cow;
 
 /// The items in each run. It stays in the processor's cache, and its count less one fits the byte that starts it.
 const RUN: usize = 256;
@@ -146,22 +147,27 @@ impl<'de, T: Packed + PackedInRuns<Option<T>>> Deserialize<'de> for ListWithGaps
     }
 }
 
-struct Bytes(Vec<u8>);
+/// Borrowed if the decoder allows, which spares a copy of every list.
+struct Bytes<'de>(Cow<'de, [u8]>);
 
-impl<'de> Deserialize<'de> for Bytes {
+impl<'de> Deserialize<'de> for Bytes<'de> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_byte_buf(Self(Vec::new()))
+        input.deserialize_bytes(Self(Cow::default()))
     }
 }
 
-impl de::Visitor<'_> for Bytes {
+impl<'de> de::Visitor<'de> for Bytes<'de> {
     type Value = Self;
 
     fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         out.write_str("bytes")
     }
 
+    fn visit_borrowed_bytes<E: de::Error>(self, bytes: &'de [u8]) -> Result<Self, E> {
+        Ok(Self(bytes.into()))
+    }
+
     fn visit_byte_buf<E: de::Error>(self, bytes: Vec<u8>) -> Result<Self, E> {
-        Ok(Self(bytes))
+        Ok(Self(bytes.into()))
     }
 }

@@ -80,6 +80,7 @@ fn in_a_wall(subject: &Subject, limit: f64) -> Option<Fault> {
 #[inline]
 fn trunk_in_a_wall(subject: &Subject, limit: f64) -> Option<Parting> {
     let (body, ground) = (subject.body, &subject.terrain.ground);
+    body.context.may_have_walls().then_some(())?;
     let is_in_the_way = |facet: &Facet| {
         let [low, high] = facet.span();
         low <= body.top && high >= body.bottom && body.context.is_wall(facet) && {
