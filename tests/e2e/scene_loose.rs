@@ -158,3 +158,23 @@ fn a_prop_that_is_far_over_is_stood_up_only_on_request() {
     assert_listed(&project, "so far over");
     assert_eq!(changed(&project.reseat(&["--also", "Urn"]).exits(0)), ["Urn"]);
 }
+
+#[test]
+fn a_low_railing_needs_no_base_if_the_others_stand() {
+    let scene = |count: u8| {
+        let height = |at: u8| if at == 0 { 0.2 } else { 0.0 };
+        on_flat((0..count).map(|at| thing(&format!("Rail.{at}"), [2.0, 0.9, 0.04], [0.0, height(at), at.into()])))
+    };
+    assert_listed(&scene(1), "could not stand by itself");
+    assert_eq!(changed(&scene(5).reseat(&[]).exits(0)), ["Rail.0"]);
+}
+
+#[test]
+fn the_rim_of_a_sandpit_hides_no_gap_but_that_of_a_dish_does() {
+    let scene = |radius: f64| {
+        let profile = [[radius, 0.0], [radius, 0.2], [radius - 0.02, 0.2], [radius - 0.02, 0.05]];
+        on_flat([Node::of("Basin", Mesh::lathe(&profile, 16)), thing("Toy", [0.2; 3], [0.0, 0.11, 0.0])])
+    };
+    assert_eq!(changed(&scene(1.5).reseat(&[]).exits(0)), ["Toy"]);
+    assert_eq!(changed(&scene(0.3).reseat(&[]).exits(0)), [""; 0]);
+}

@@ -125,9 +125,20 @@ impl FoundScene<'_> {
             () if !is_on_a_surface && !bearers.iter().any(is_stacked) => {
                 Some("what is under it is too small to be its table or its shelf")
             }
-            () if !self.is_steady(thing) && !needs_no_base() => Some("it could not stand by itself"),
+            () if !self.is_steady(thing) && !needs_no_base() && !self.stands_as_its_kind(prop) => {
+                Some("it could not stand by itself")
+            }
             () => self.is_under(prop, true).then_some("it would be under water"),
         }
+    }
+
+    /// Whether it has a name, and stands upright on the level as the others of its kind do, with or without a base.
+    fn stands_as_its_kind(&self, prop: usize) -> bool {
+        let seating = &self.seatings[prop];
+        !self.props[prop].is_unnamed
+            && seating.askew <= PLACED_TILT
+            && seating.rest().is_some_and(|(link, _)| link.other == Other::Level)
+            && self.habits.usual(self, prop, Trait::Aloft) == Some(0.0)
     }
 
     /// Each of a thing's props that something else bears, with that.

@@ -18,6 +18,8 @@ const SEARCH_GROWTH: f64 = 4.0;
 /// The parts of one prop are less than this many metres apart. A move goes this far past a touch to cross the next.
 const LOOSE_PARTS: f64 = 0.1;
 const PAST_TOUCHING: f64 = 1e-5;
+/// In metres. A player can see under things in anything wider, such as a sandpit.
+const WIDEST_TRAY: f64 = 1.0;
 /// A search gives up after this many metres.
 const FARTHEST_DROP: f64 = 1e4;
 
@@ -179,7 +181,10 @@ impl<'a> Meeting<'a> {
     pub fn is_in_tray(&self) -> bool {
         let Other::Prop(index) = self.other else { return false };
         let (tray, own) = (self.scene.sizes[index].bounds, self.own.bounds);
-        (own.low.y..own.high.y).contains(&tray.high.y) && self.is_hemmed_in(DVec3::ZERO, tray.in_plan().size().length())
+        let across = tray.in_plan().size();
+        across.min_element() < WIDEST_TRAY
+            && (own.low.y..own.high.y).contains(&tray.high.y)
+            && self.is_hemmed_in(DVec3::ZERO, across.length())
     }
 
     /// Whether it goes round the top of the other, as a shade does its lamp, or would if it were `slack` lower.
