@@ -195,3 +195,9 @@ fn lanterns_may_all_hover_overhead_but_not_one_alone() {
     assert_left_alone(&scene(6));
     assert_eq!(scene(1).audit(&[]).exits(1).faults(), ["Lantern.0 floating"]);
 }
+
+#[test]
+fn a_cairn_comes_down_whole_though_one_rock_is_as_deep_in_the_next_as_it_floats() {
+    let project = on_flat([thing("Rock_1", [1.0; 3], [0.0, 0.3, 0.0]), thing("Rock_2", [0.6; 3], [0.0, 1.0, 0.0])]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Rock_1", "Rock_2"]);
+}

@@ -92,6 +92,7 @@ impl FoundScene<'_> {
             let own = self.bounds(other);
             (own.low.y - top).abs() < self.sizes[other].visible_gap().min(drop / 2.0)
                 && !self.may_be_parts(prop, other)
+                && !self.props[prop].is_natural
                 && self.bounds(prop).in_plan().contains(plan(own.centre()))
         };
         loads.iter_mut().for_each(|load| load.retain(|&other| other == prop || !was_on_top(other)));
