@@ -1,15 +1,16 @@
 //! Puts what a search of a grid finds in order.
 
+/// Most searches go through no more boxes than this, and need no allocation.
+const USUAL_LISTED: usize = 64;
+
 /// Visits the wanted numbers in `runs`, once each and in rising order. `judge` gives an entry's number and whether it is wanted.
-///
-/// Up to `USUAL` entries need no allocation. That much room is cleared for every search, so it should be small.
 #[inline(always)]
-pub(crate) fn visit_in_order<'a, const USUAL: usize, T: 'a>(
+pub(crate) fn visit_in_order<'a, T: 'a>(
     runs: impl Iterator<Item = &'a [T]> + Clone,
     judge: impl Fn(&T) -> (u32, bool),
     mut visit: impl FnMut(usize),
 ) {
-    let (mut few, mut many, mut found) = ([0; USUAL], Vec::new(), 0);
+    let (mut few, mut many, mut found) = ([0; USUAL_LISTED], Vec::new(), 0);
     let listed: usize = runs.clone().map(<[T]>::len).sum();
     let room = few.get_mut(..listed).unwrap_or_else(|| {
         many.resize(listed, 0);

@@ -77,6 +77,6 @@ impl LooseGrid {
         let rows = (z0 - 1).max(0)..(z1 + 1).min(self.rows);
         let start = |row: i64, column: i64| self.starts[(row * self.columns + column) as usize] as usize;
         let runs = rows.map(|row| &self.boxes[start(row, first)..start(row, end)]);
-        visit_in_order::<24, _>(runs, |(own, number)| (*number, is_wanted(own)), visit);
+        visit_in_order(runs, |(own, number)| (*number, is_wanted(own)), visit);
     }
 }

@@ -142,7 +142,7 @@ impl PlanGrid {
     /// Visits those that may meet `rect` and are wanted, once each and in rising order.
     #[inline]
     pub(crate) fn visit_in_order(&self, rect: Rect, is_wanted: impl Fn(usize) -> bool, visit: impl FnMut(usize)) {
-        visit_in_order::<64, _>(self.runs(rect), |&item| (item, is_wanted(item as usize)), visit);
+        visit_in_order(self.runs(rect), |&item| (item, is_wanted(item as usize)), visit);
     }
 
     /// The boxes that may meet `rect`, once each and in rising order.

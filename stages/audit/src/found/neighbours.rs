@@ -64,7 +64,8 @@ impl FoundScene<'_> {
         })
     }
 
-    /// Whether another prop of its size is sunk to the same height, as a copy would be. Two of one large kind may not be.
+    /// Whether another prop of its size is sunk to the same height, as a copy would be. Two of a kind that has others
+    /// to go by do not count, since they may have slipped together.
     fn has_a_twin(&self, thing: &[usize]) -> bool {
         let (prop, own) = (thing[0], &self.sizes[thing[0]]);
         let is_kind_small = self.habits.usual(self, prop, Trait::Sinking).is_none();
