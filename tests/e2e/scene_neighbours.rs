@@ -5,6 +5,10 @@ use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near, scenes::blo
 use serde_json::json;
 use strew_fixtures::GlbFile;
 
+fn tipped(node: Node, degrees: f64, at: [f64; 3]) -> Node {
+    node.posed(DVec3::ONE, DQuat::from_rotation_z(degrees.to_radians()), at)
+}
+
 #[test]
 fn a_pad_that_lines_up_with_its_console_is_not_lowered() {
     let scene = |pad_height: f64| {
@@ -50,8 +54,7 @@ fn what_a_table_was_lifted_past_stays_where_it_is() {
 
 /// A rod with its foot at `x` that leans towards -X.
 fn rod(name: &str, x: f64, degrees: f64) -> Node {
-    let turn = DQuat::from_rotation_z(degrees.to_radians());
-    Node::of(name, Mesh::cylinder(0.02, 0.5, 8)).posed(DVec3::ONE, turn, [x, 0.006, 0.0])
+    tipped(Node::of(name, Mesh::cylinder(0.02, 0.5, 8)), degrees, [x, 0.006, 0.0])
 }
 
 #[test]
@@ -64,8 +67,7 @@ fn splayed_legs_are_not_tipped() {
 #[test]
 fn a_lone_chest_may_lie_tilted_in_sand_but_not_in_a_floor() {
     let scene = |ground: &str| {
-        let turn = DQuat::from_rotation_z(22_f64.to_radians());
-        let chest = thing("Chest", [0.8, 0.5, 0.5], [0.0; 3]).posed(DVec3::ONE, turn, DVec3::ZERO);
+        let chest = tipped(thing("Chest", [0.8, 0.5, 0.5], [0.0; 3]), 22.0, [0.0; 3]);
         Project::with(&[thing(ground, [20.0, 1.0, 20.0], [0.0, -1.0, 0.0]), chest], &[])
     };
     assert_left_alone(&scene("Sand"));
@@ -157,10 +159,6 @@ fn pads_that_are_all_let_into_a_floor_alike_stay() {
 fn a_pipe_is_not_raised_by_a_storey() {
     let pipe = thing("Pipe", [1.6, 7.0, 1.6], [0.0, 1.0, 0.0]);
     assert_listed(&on_flat([thing("Floor", [16.0, 4.0, 16.0], [0.0; 3]), pipe]), "rise by a storey");
-}
-
-fn tipped(node: Node, degrees: f64, at: [f64; 3]) -> Node {
-    node.posed(DVec3::ONE, DQuat::from_rotation_z(degrees.to_radians()), at)
 }
 
 #[test]

@@ -9,7 +9,7 @@ const CROWDED: usize = 96;
 /// A box that is wider than this many cells of even triangles has more than a few in it.
 const FEW_CELLS: f64 = 1.5;
 
-/// Ground with more triangles than this is a whole level, which is mostly asked for whole tiles. So its grid is coarse.
+/// Ground with more triangles than this is a whole level. Its grid is coarse, which is quicker to fill and smaller.
 const MANY: usize = 200_000;
 const TRIANGLES_TO_A_COARSE_CELL: usize = 24;
 

@@ -72,11 +72,8 @@ impl Tally {
         (self.low, self.high) = (self.low.min(other.low), self.high.max(other.high));
     }
 
-    fn add(&mut self, part: Extent) {
-        self.triangles += part.triangles;
-        self.area.add(part.area);
-        self.ground_area.add(part.ground_area);
-        (self.low, self.high) = (self.low.min(part.low), self.high.max(part.high));
+    fn add(&mut self, Extent { triangles, area, ground_area, low, high }: Extent) {
+        self.join(Self { triangles, area: AreaSum::of(area), ground_area: AreaSum::of(ground_area), low, high });
     }
 
     fn extent(self) -> Extent {

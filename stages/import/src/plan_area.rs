@@ -16,12 +16,18 @@ impl AreaSum {
     const STEPS: f64 = (1u64 << 44) as f64;
 
     #[inline]
-    pub fn add(&mut self, area: f64) {
+    pub fn of(area: f64) -> Self {
         // The processor has an instruction only for the narrower conversion.
         let steps = area * Self::STEPS + 0.5;
-        self.0 = self.0.saturating_add(if steps < u64::MAX as f64 { u128::from(steps as u64) } else { steps as u128 });
+        Self(if steps < u64::MAX as f64 { u128::from(steps as u64) } else { steps as u128 })
     }
 
+    #[inline]
+    pub fn add(&mut self, area: f64) {
+        *self = self.plus(Self::of(area));
+    }
+
+    #[inline]
     pub fn plus(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
     }

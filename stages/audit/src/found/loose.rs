@@ -57,10 +57,11 @@ impl FoundScene<'_> {
         let prop = thing[0];
         let is_in_level = |link: &Link| link.other == Other::Level && link.is_crossing();
         let is_in_a_wall = thing.iter().any(|&index| self.seatings[index].links.iter().any(is_in_level));
-        let is_kind_standing = self.habits.usual(self, prop, Trait::Aloft) == Some(0.0);
         let farthest = self.bounds_of(thing).size().max_element().clamp(SLIGHT_DROP, TABLE_HEIGHT);
         match () {
-            () if drop > farthest && !is_kind_standing => Some("it is high enough to belong on a table or a wall"),
+            () if drop > farthest && !self.is_kind_standing(prop) => {
+                Some("it is high enough to belong on a table or a wall")
+            }
             () if is_in_a_wall && self.height_over_floor(prop) > Some(BUILT_IN_HEIGHT) => {
                 Some("it may be built into its wall")
             }
@@ -128,7 +129,7 @@ impl FoundScene<'_> {
             () if !self.is_steady(thing) && !needs_no_base() && !self.stands_as_its_kind(prop) => {
                 Some("it could not stand by itself")
             }
-            () => self.is_under(prop, true).then_some("it would be under water"),
+            () => self.is_under(self.bounds(prop).centre(), true).then_some("it would be under water"),
         }
     }
 
@@ -138,7 +139,11 @@ impl FoundScene<'_> {
         !self.props[prop].is_unnamed
             && seating.askew <= PLACED_TILT
             && seating.rest().is_some_and(|(link, _)| link.other == Other::Level)
-            && self.habits.usual(self, prop, Trait::Aloft) == Some(0.0)
+            && self.is_kind_standing(prop)
+    }
+
+    fn is_kind_standing(&self, prop: usize) -> bool {
+        self.habits.usual(self, prop, Trait::Aloft) == Some(0.0)
     }
 
     /// Each of a thing's props that something else bears, with that.
@@ -152,7 +157,7 @@ impl FoundScene<'_> {
     fn is_post(&self, prop: usize, was_in_ground: bool) -> bool {
         self.sizes[prop].height() > POST
             && self.seatings[prop].rest().is_some_and(|(link, _)| link.other == Other::Level)
-            && (was_in_ground || !(self.props[prop].is_unnamed || self.is_under(prop, false)))
+            && (was_in_ground || !(self.props[prop].is_unnamed || self.is_under(self.bounds(prop).centre(), false)))
     }
 
     /// Whether it lies on its side, and may have slipped by `rise`. A lump with no name may be a stone that was bedded
@@ -216,18 +221,15 @@ impl FoundScene<'_> {
     }
 
     fn is_in_water(&self, prop: usize) -> bool {
-        let (bounds, mut is_in) = (self.bounds(prop), false);
-        self.terrain.ground.visit_column(plan(bounds.centre()), |hit| {
-            is_in |= self.is_water[hit.surface as usize] && hit.y > bounds.low.y;
-        });
-        is_in
+        let bounds = self.bounds(prop);
+        self.is_under(bounds.centre().with_y(bounds.low.y), true)
     }
 
-    /// Whether there is water over it, or else anything solid of the level.
-    fn is_under(&self, prop: usize, water: bool) -> bool {
-        let (centre, mut is_under) = (self.bounds(prop).centre(), false);
-        self.terrain.ground.visit_column(plan(centre), |hit| {
-            is_under |= self.is_water[hit.surface as usize] == water && hit.y > centre.y;
+    /// Whether there is water over a point, or else anything solid of the level.
+    fn is_under(&self, point: DVec3, water: bool) -> bool {
+        let mut is_under = false;
+        self.terrain.ground.visit_column(plan(point), |hit| {
+            is_under |= self.is_water[hit.surface as usize] == water && hit.y > point.y;
         });
         is_under
     }

@@ -74,9 +74,8 @@ fn indices<'a>(file: &'a File, primitive: &Primitive) -> Result<Option<Accessor<
 }
 
 /// Gives the vertex at each corner of an uncompressed primitive.
-fn corners<'a>(file: &'a File, primitive: &Primitive) -> Result<impl Fn(usize) -> u32 + use<'a>, Diagnostic> {
-    let indices = indices(file, primitive)?;
-    Ok(move |at: usize| indices.as_ref().map_or(at as u32, |indices| indices.get::<1>(at)[0] as u32))
+fn corners(indices: Option<Accessor>) -> impl Fn(usize) -> u32 {
+    move |at: usize| indices.as_ref().map_or(at as u32, |indices| indices.get::<1>(at)[0] as u32)
 }
 
 /// Reads a primitive, unless it has no triangles.
@@ -96,16 +95,16 @@ pub fn read_faces<'a>(file: &File, json: &'a Primitive, deform: &Deform) -> Resu
     let positions = open(file, draco.as_ref(), "POSITION", positions, 3..=3)?;
     let mut triangles = if let Some(draco) = &draco {
         draco.triangles()
-    } else if let Some(listed) = indices(file, json)?.filter(|_| mode == LIST).and_then(|it| it.index_triples()) {
-        listed
     } else {
-        let corner = corners(file, json)?;
+        let indices = indices(file, json)?;
+        let listed = indices.as_ref().filter(|_| mode == LIST).and_then(Accessor::index_triples);
+        let corner = corners(indices);
         let corners_of = |at: usize| match mode {
             STRIP => [at, at + 1 + at % 2, at + 2 - at % 2],
             FAN => [at + 1, at + 2, 0],
             _ => [3 * at, 3 * at + 1, 3 * at + 2],
         };
-        (0..claimed_shapes(&file.root, json)).map(|at| corners_of(at).map(&corner)).collect()
+        listed.unwrap_or_else(|| (0..claimed_shapes(&file.root, json)).map(|at| corners_of(at).map(&corner)).collect())
     };
     let Some(&last) = triangles.as_flattened().iter().max() else { return Ok(None) };
     if last as usize >= positions.count {
@@ -147,7 +146,7 @@ pub fn read_lines(file: &File, json: &Primitive, deform: &Deform) -> Result<Vec<
     let Some(positions) = json.attributes.get("POSITION").filter(|_| (LINES..LIST).contains(&mode)) else {
         return Ok(Vec::new());
     };
-    let (positions, corner) = (Accessor::open(file, positions.0, 3..=3)?, corners(file, json)?);
+    let (positions, corner) = (Accessor::open(file, positions.0, 3..=3)?, corners(indices(file, json)?));
     let elements: Vec<u32> = (0..claimed_shapes(&file.root, json)).map(corner).collect();
     let point = |&element: &u32| match element as usize {
         vertex if vertex < positions.count => Ok(DVec3::from(positions.get(vertex))),

@@ -30,17 +30,14 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
         // It may be parked under the level or the sea, or be an island with all that is on it.
         let mut is_covered = false;
         scene.terrain.ground.visit_column(plan(size.bounds.centre()), |_| is_covered = true);
-        // If many of its kind are over nothing too, they are a backdrop.
-        let is_backdrop = found.is_natural
-            && !found.is_from_a_build
+        // A pane or a butterfly needs no ground. Nor do rocks or plants that are a backdrop with many of their kind.
+        let needs_no_ground = !found.is_from_a_build
             && !scene.demands.are_props_named
-            && subject.is_habit(Trait::Groundless);
+            && (found.rest == Rest::Attached || (found.is_natural && subject.is_habit(Trait::Groundless)));
         // A lawn may be taken for a plant, which bears nothing.
         let is_under = |&other: &usize| subject.meeting(Other::Prop(other)).landing(DVec3::ZERO).is_some();
         let plant = scene.in_column(index).into_iter().filter(|&it| scene.is_only_leaves(it, index)).find(is_under);
-        // A pane or a bird needs none.
-        let may_hover = found.rest == Rest::Attached && !found.is_from_a_build && !scene.demands.are_props_named;
-        let may_be_meant = is_covered || is_backdrop || may_hover || plant.is_some() || *others >= FEWEST_ON_ISLAND;
+        let may_be_meant = is_covered || needs_no_ground || plant.is_some() || *others >= FEWEST_ON_ISLAND;
         is_visible = !scene.demands.on.is_empty() || !may_be_meant;
         match plant {
             Some(plant) => {
