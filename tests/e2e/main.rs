@@ -72,6 +72,8 @@ mod scene_guessing;
 mod scene_hanging;
 mod scene_harm;
 mod scene_judging;
+mod scene_kinds;
+mod scene_loads;
 mod scene_loose;
 mod scene_neighbours;
 mod scene_parts;

@@ -16,6 +16,9 @@ const MOST_FAULTY_NODES: f64 = 0.3;
 const MOST_FAULTY_PLACES: f64 = 0.05;
 /// ...unless that is only a few.
 const FEW_FAULTS: usize = 12;
+/// A kind is mostly sound if no more than this share of it is faulty, or this share if it is named as a rock or a plant.
+const MOST_FAULTY_OF_A_KIND: f64 = 0.1;
+const MOST_FAULTY_OF_NATURE: f64 = 0.25;
 /// In metres.
 const ONE_PLACE: f64 = 0.05;
 /// Fewer props than this say nothing of which way is up.
@@ -27,17 +30,43 @@ const SAME_FLOOR: f64 = 0.25;
 const FLOORS: [&str; 3] = ["floor", "ground", "terrain"];
 
 impl Loaded<'_> {
-    /// A reason to move nothing: the findings are likelier to come from a misreading than from the scene.
+    /// A sign that the findings are likelier to come from a misreading than from the scene.
     pub(super) fn misreading(&self, scene: &FoundScene, faults: &[Fault]) -> Option<Diagnostic> {
         self.odd_up(scene).or_else(|| self.odd_guess(scene, faults))
     }
 
+    /// The props that a misreading may have put at fault, which are not to be moved.
+    pub(super) fn maybe_misread(&self, scene: &FoundScene, faults: &[Fault]) -> Vec<usize> {
+        let props = &self.dressing.props;
+        if self.odd_up(scene).is_some() {
+            return (0..props.len()).collect();
+        }
+        if self.odd_guess(scene, faults).is_none() {
+            return Vec::new();
+        }
+        let mut kinds = vec![[0.0_f64; 2]; self.dressing.kinds.len()];
+        props.iter().for_each(|found| kinds[found.kind][0] += 1.0);
+        self.gravely_faulty(faults).into_iter().for_each(|prop| kinds[props[prop].kind][1] += 1.0);
+        // A wrong guess at a name is wrong for its whole kind.
+        let is_read_rightly = |prop: usize| {
+            let [all, faulty] = kinds[props[prop].kind];
+            let share = if props[prop].is_natural { MOST_FAULTY_OF_NATURE } else { MOST_FAULTY_OF_A_KIND };
+            // A piece of a kit has its neighbours against it.
+            let is_apart = || props[prop].is_natural || scene.touching(&[prop]).is_empty();
+            !props[prop].is_unnamed && faulty.max(1.0) <= share * all && is_apart()
+        };
+        (0..props.len()).filter(|&prop| !is_read_rightly(prop)).collect()
+    }
+
+    fn gravely_faulty(&self, faults: &[Fault]) -> Vec<usize> {
+        let is_grave = |it: &&Fault| it.finding.severity == Severity::Error || it.finding.check == Check::WrongGround;
+        let errors = faults.iter().filter(is_grave).filter(|it| !self.dressing.props[it.prop].is_from_a_build);
+        Vec::from_iter(BTreeSet::from_iter(errors.map(|fault| fault.prop)))
+    }
+
     /// Says so if so many props have errors that the guess at which nodes are props is likelier to be wrong.
     fn odd_guess(&self, scene: &FoundScene, faults: &[Fault]) -> Option<Diagnostic> {
-        let props = &self.dressing.props;
-        let is_grave = |it: &&Fault| it.finding.severity == Severity::Error || it.finding.check == Check::WrongGround;
-        let errors = faults.iter().filter(is_grave).filter(|it| !props[it.prop].is_from_a_build);
-        let faulty = Vec::from_iter(BTreeSet::from_iter(errors.map(|fault| fault.prop)));
+        let (props, faulty) = (&self.dressing.props, self.gravely_faulty(faults));
         let is_over = |count: usize, share: f64| count > FEW_FAULTS && count as f64 > share * props.len() as f64;
         let is_odd = self.setup.is_all_guessed
             && (is_over(faulty.len(), MOST_FAULTY_NODES) || is_over(places(scene, &faulty), MOST_FAULTY_PLACES));

@@ -62,8 +62,8 @@ impl<'a> Loaded<'a> {
         &self.dressing.kinds[self.dressing.props[prop].kind]
     }
 
-    pub fn warnings(&self, scene: &FoundScene, faults: &[Fault]) -> Vec<Diagnostic> {
-        let doubts = [self.odd_unit(scene), self.misreading(scene, faults)].into_iter().flatten();
+    pub fn warnings(&self, scene: &FoundScene, misreading: Option<Diagnostic>) -> Vec<Diagnostic> {
+        let doubts = [self.odd_unit(scene), misreading].into_iter().flatten();
         self.setup.warnings.iter().chain(&self.dressing.warnings).cloned().chain(doubts).collect()
     }
 }

@@ -9,12 +9,13 @@ use glam::{DAffine3, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
 use strew_audit::found::{Fault, FoundScene, Remedy, Undo};
 use strew_import::measure;
-use strew_model::{Check, Measure, settings::Rest};
+use strew_model::{Check, Diagnostic, Measure, settings::Rest};
 
 /// A prop may have this many faults that each show only once the last is mended, as one that floats and is in a wall.
 const MOST_STEPS: usize = 3;
 /// One mend can make room for another, so the errors are gone through up to this many times.
 const MOST_PASSES: usize = 4;
+const MISREAD: &str = "the scene may have been misread, as the warning says, so it is not moved";
 
 #[derive(Default)]
 pub(super) struct Mends {
@@ -28,6 +29,8 @@ pub(super) struct Mends {
     pub unmended: BTreeMap<usize, String>,
     /// The props that had an error before any was moved.
     pub faulty: BTreeSet<usize>,
+    /// The warning that the scene may have been misread, from before any was moved.
+    pub misreading: Option<Diagnostic>,
 }
 
 struct Mender<'a, 'b> {
@@ -57,19 +60,20 @@ pub(super) fn mend<'a>(
     scene: &mut FoundScene<'a>,
     left_alone: &BTreeMap<usize, String>,
 ) -> Mends {
-    let mut mends = Mends { unmended: left_alone.clone(), ..Mends::default() };
+    let (mut mends, mut left_alone) = (Mends::default(), left_alone.clone());
     let left = scene.faults_of(&Vec::from_iter(left_alone.keys().copied())).into_iter().filter(is_error).collect();
     let mut mender = Mender { loaded, scene, measures: BTreeMap::new(), faulty: BTreeSet::new(), left };
     for pass in 0..MOST_PASSES {
         let faults = mender.scene.faults();
         let errors = Vec::from_iter(faults.iter().filter(|fault| is_error(fault)));
-        if pass == 0 && loaded.misreading(mender.scene, &faults).is_some() {
-            let reason = "the scene may have been misread, as the warning says, so nothing is moved";
-            return Mends { unmended: errors.iter().map(|fault| (fault.prop, reason.into())).collect(), ..mends };
-        }
         mender.faulty = errors.iter().map(|fault| fault.prop).collect();
         if pass == 0 {
             mends.faulty = mender.faulty.clone();
+            mends.misreading = loaded.misreading(mender.scene, &faults);
+            for prop in loaded.maybe_misread(mender.scene, &faults) {
+                left_alone.entry(prop).or_insert_with(|| MISREAD.into());
+            }
+            mends.unmended.extend(left_alone.clone());
         }
         let mut waiting = Vec::from_iter(mender.faulty.iter().copied().filter(|prop| !left_alone.contains_key(prop)));
         // Not every check is run again on a part of the scene, so those that only a person can mend are noted now.
@@ -212,6 +216,7 @@ impl Mender<'_, '_> {
                 // A mesh may be modelled at an angle, and turned by its node to stand level.
                 let is_base = |turn: &DAffine3| {
                     found.rest == Rest::Placed
+                        && !self.scene.is_kind_upright(prop)
                         && turns::sets_on_base(&now, &mesh, *turn)
                         && !turns::sets_on_base(&now, &mesh, upright[0])
                 };

@@ -87,7 +87,8 @@ pub fn reseat_scene(setup: &Setup, outputs: &ReseatOutputs) -> Result<Reseated, 
     };
     let mut changes: Vec<(usize, Change)> = mends.motions.iter().map(change).collect();
     changes.sort_by(|a, b| a.1.id.cmp(&b.1.id));
-    let (mut diagnostics, mut written) = (loaded.warnings(&scene, &left), [String::new(), String::new()]);
+    let (mut diagnostics, mut written) =
+        (loaded.warnings(&scene, mends.misreading.clone()), [String::new(), String::new()]);
     if !is_read_alike {
         let message = "the moves change which nodes look like props, so an audit of the new scene may differ from this";
         let help = "make a file with `strew audit --write-settings FILE` on the old scene, and give it to `--settings`";

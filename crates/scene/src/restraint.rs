@@ -141,13 +141,17 @@ impl Outcome<'_> {
     /// A turn that leaves a prop with its weight over nothing was the wrong mend. So was a rise, if it is long or the
     /// prop has no base.
     fn must_balance(&self, scene: &FoundScene) -> bool {
+        let found = &scene.props()[self.prop];
+        let is_upright = (moved(found.prop, self.motion).turn() * DVec3::Y).y > UPRIGHT;
+        // The others of its kind are no better balanced.
+        if is_upright && scene.is_kind_loose(self.prop) && scene.is_kind_upright(self.prop) {
+            return false;
+        }
         if is_translation(self.motion) {
             let rise = self.motion.translation.y;
             return rise > SLIGHT_RISE || (rise > 0.0 && !scene.is_steady(&[&[self.prop], self.carried].concat()));
         }
         // A lamp with a long arm is no better balanced for being upright, but that is how it was modelled.
-        let found = &scene.props()[self.prop];
-        let is_upright = (moved(found.prop, self.motion).turn() * DVec3::Y).y > UPRIGHT;
         !(found.rest != Rest::Fallen && scene.bounds(self.prop).size().y > TALL && is_upright)
     }
 }

@@ -27,6 +27,37 @@ pub fn only_visible(mut uses: MeshUses) -> MeshUses {
     uses
 }
 
+/// The same with the colliders that have nothing visible beneath them, and the numbers of their nodes.
+pub fn visible_and_colliders(uses: MeshUses) -> (MeshUses, BTreeSet<u32>) {
+    let mut colliders = Vec::from_iter(uses.nodes.iter().filter(|node| is_only_collision(node)).cloned());
+    let mut uses = only_visible(uses);
+    if colliders.is_empty() {
+        return (uses, BTreeSet::new());
+    }
+    let visible = BTreeSet::from_iter(uses.nodes.iter().flat_map(|node| node.lineage.iter().copied()));
+    let first_unseen = |node: &Node| node.lineage.iter().copied().find(|number| !visible.contains(number));
+    colliders.retain(|node| first_unseen(node).is_some());
+    let numbers = colliders.iter().filter_map(first_unseen).collect();
+    uses.nodes.extend(colliders);
+    (uses, numbers)
+}
+
+/// What the prop may be called that a node of this name is the collider of: `Rock.001` for `UCX_Rock_01.001`.
+pub fn names_that_collider_serves(name: &str) -> Vec<String> {
+    const ENDINGS: [&str; 5] = ["colonly", "convcolonly", "collider", "collision", "hitbox"];
+    let (name, copy) = split_copy(name);
+    let without = |name: &'_ str, is_ending: &dyn Fn(&str) -> bool| {
+        let (subject, _) = name.rsplit_once(['-', '_', '$', ' ']).filter(|(_, ending)| is_ending(ending))?;
+        Some(subject.to_owned())
+    };
+    let subjects = match collider_subject(name) {
+        Some(subject) => [Some(subject.into()), without(subject, &is_number)],
+        None => [without(name, &|ending| ENDINGS.iter().any(|it| it.eq_ignore_ascii_case(ending))), None],
+    };
+    let numbered = |subject: String| if copy.is_empty() { subject } else { format!("{subject}.{copy}") };
+    subjects.into_iter().flatten().map(numbered).collect()
+}
+
 /// The name of a node that `only_visible` drops, though it has none of Godot's import hints.
 pub fn drawn_only_by_godot(mut uses: MeshUses) -> Option<String> {
     uses.nodes.retain(|node| !is_dropped_by_godot(node));

@@ -187,6 +187,15 @@ impl Habits {
                 .all(|(of, limit)| self.are_nearly_all_under(scene, index, of, limit))
     }
 
+    pub fn is_kind_loose(&self, scene: &FoundScene, index: usize) -> bool {
+        let found = &scene.props[index];
+        let is_under = |(of, limit): (Trait, f64)| self.usual(scene, index, of).is_some_and(|usual| usual < limit);
+        found.rest == Rest::Placed
+            && !found.is_natural
+            && !found.is_unnamed
+            && [(Trait::Sinking, BEDDED), (Trait::Aloft, 1.0)].into_iter().all(is_under)
+    }
+
     fn are_nearly_all_under(&self, scene: &FoundScene, index: usize, of: Trait, limit: f64) -> bool {
         self.kinds[scene.props[index].kind][0].len() >= FEWEST_FOR_A_RULE
             && self.quantile(scene, index, &[], of, NEARLY_ALL).is_some_and(|it| it < limit)

@@ -7,9 +7,12 @@ use super::{
 use crate::tolerance::VISIBLE;
 use std::collections::BTreeSet;
 use strew_geometry::plan;
+use strew_model::settings::Rest;
 
 /// In metres. What is this large every way could be walked into.
 const ROOMY: f64 = 2.0;
+/// A prop is set on another if it is within this many times the gap that shows.
+const HOVER: f64 = 2.0;
 
 /// `props`, with what `more` gives for them until it gives none.
 pub(super) fn with_all<More>(mut props: Vec<usize>, more: impl Fn(&[usize]) -> More) -> Vec<usize>
@@ -35,7 +38,13 @@ impl FoundScene<'_> {
             Remedy::Stand => self.loads_of(self.assembly(prop), self.with_copies(prop, self.tipped_with(prop))),
             Remedy::Lay | Remedy::Unsure(_) => self.loads_of(self.assembly(prop), self.with_copies(prop, vec![prop])),
         };
+        // What has sunk or tipped away from under something is put back alone.
+        if matches!(remedy, Remedy::Move(by) if by.y <= 0.0) {
+            let whole = with_all([&loads[0][..], &[prop]].concat(), |all| self.hovering_on(all));
+            loads.insert(0, whole);
+        }
         for load in &mut loads {
+            load.extend(self.potted_in(&[&load[..], &[prop]].concat()));
             *load = Vec::from_iter(BTreeSet::from_iter(load.iter().copied().filter(|&it| it != prop)));
         }
         // A room whose walls have no name is no part of the bed that touches them.
@@ -66,6 +75,18 @@ impl FoundScene<'_> {
         }
     }
 
+    /// The props that touch nothing firm and are just over one of `props`, as a plant is that was set in its pot by eye.
+    fn hovering_on(&self, props: &[usize]) -> BTreeSet<usize> {
+        let hovering = |[under, over]: [usize; 2]| {
+            let group = self.group_in_the_air(over).filter(|group| !group.contains(&under))?;
+            let landing = self.landing(over, &group).filter(|link| link.other == Other::Prop(under))?;
+            let is_near = landing.gap()? < self.sizes[under].visible_gap().max(self.sizes[over].visible_gap()) * HOVER;
+            let is_within = self.bounds(over).low.y < self.bounds(under).high.y && self.are_nested(over, under);
+            (is_near || is_within).then_some(group)
+        };
+        self.pairs_with_others(props).filter_map(hovering).flatten().filter(|other| !props.contains(other)).collect()
+    }
+
     fn with_copies(&self, prop: usize, mut props: Vec<usize>) -> Vec<usize> {
         props.extend(self.copies_of(prop));
         props
@@ -73,6 +94,21 @@ impl FoundScene<'_> {
 
     fn fixed_to_or_carried_by(&self, props: &[usize]) -> Vec<usize> {
         self.fixed_to(props).into_iter().chain(self.carried_by(props)).collect()
+    }
+
+    /// The plants that grow out of one of `props`, though they may touch a floor that it has sunk into.
+    fn potted_in(&self, props: &[usize]) -> Vec<usize> {
+        let is_in = |&[pot, plant]: &[usize; 2]| {
+            let [rim, own] = [pot, plant].map(|index| self.bounds(index));
+            let is_plant = |index: usize| self.props[index].is_natural && self.props[index].rest == Rest::Planted;
+            is_plant(plant)
+                && !self.props[pot].is_natural
+                && !self.props[plant].is_from_a_build
+                && (rim.low.y + VISIBLE..rim.high.y).contains(&own.low.y)
+                && own.high.y > rim.high.y
+                && plan(own.centre()).distance(plan(rim.centre())) < rim.in_plan().size().min_element() / 2.0
+        };
+        self.pairs_with_others(props).filter(is_in).map(|[_, plant]| plant).collect()
     }
 
     /// `least` is never left behind. A prop that was moved from under its load, or up through it, is put back without it.

@@ -75,7 +75,9 @@ impl FoundScene<'_> {
         let is_in_level = self.sunk_in(thing[0]) == Some(Other::Level);
         let is_over_a_room = is_in_level && self.height_over_floor(thing[0]) > Some(OVER_HEAD);
         match () {
-            () if is_over_a_room && share > 0.5 => Some("most of it is in the room below, so it may hang there"),
+            () if is_over_a_room && share > 0.5 && !self.is_kind_loose(thing[0]) => {
+                Some("most of it is in the room below, so it may hang there")
+            }
             () => self.is_in_water(thing[0]).then_some("it stands in water, so it may be driven into the bed"),
         }
     }

@@ -20,6 +20,7 @@ mod size;
 mod steadiness;
 mod support;
 mod way_out;
+mod whole;
 
 pub use checks::{Fault, Remedy};
 pub use habit::Style;
@@ -42,6 +43,8 @@ use strew_model::{
 const ROOM_TO_MOVE: f64 = 0.25;
 /// The props are measured in this many batches, so that threads share slow ones.
 const BATCHES: usize = 128;
+/// In degrees.
+const PLUMB: f64 = 1.0;
 
 /// One prop of a scene.
 #[derive(Clone, Debug)]
@@ -135,6 +138,7 @@ impl<'a> FoundScene<'a> {
             habits: Habits::default(),
         };
         scene.seatings = scene.each_body(&scene.all(), |index, body| Seating::of(&scene, index, body));
+        scene.name_whole_kinds();
         scene.habits = Habits::of(&scene);
         scene
     }
@@ -150,6 +154,7 @@ impl<'a> FoundScene<'a> {
     /// Every fault, in no set order.
     pub fn faults(&self) -> Vec<Fault> {
         let mut faults = self.faults_of(&self.all());
+        checks::blame_missing_ground(self, &mut faults);
         if self.demands.headroom.is_some() {
             let roofed = self.each_body(&self.all(), |_, body| enclosure::Roofed::of(body));
             let roofed = Vec::from_iter(roofed.into_iter().flatten());
@@ -181,6 +186,17 @@ impl<'a> FoundScene<'a> {
     /// Whether a prop is of a kind that mostly touches nothing, and so may be meant to hover.
     pub fn kind_hovers(&self, index: usize) -> bool {
         !self.props[index].is_from_a_build && self.habits.hovers(self, index)
+    }
+
+    /// Whether a prop has a name, and the others of its kind stand on top of something. It is then a loose thing
+    /// too, and was not meant to hang or be built in.
+    pub fn is_kind_loose(&self, index: usize) -> bool {
+        self.habits.is_kind_loose(self, index)
+    }
+
+    /// Whether most of the others of a prop's kind stand with their up straight up.
+    pub fn is_kind_upright(&self, index: usize) -> bool {
+        self.habits.usual_tilt(self, index, &[]).is_some_and(|tilt| tilt < PLUMB)
     }
 
     /// Gives some props new transforms, and measures them and their neighbours again.

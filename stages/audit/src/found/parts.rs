@@ -93,6 +93,9 @@ impl FoundScene<'_> {
             };
             self.seatings[index].links.iter().any(is_firm)
         };
+        let is_borne_without = |index: usize, other: usize| {
+            self.seatings[index].links.iter().any(|link| link.gap().is_some() && link.other != Other::Prop(other))
+        };
         let is_joined = |index: usize, other: usize| {
             let [own, theirs] = [index, other].map(|index| self.sizes[index].sides[2]);
             let (ratio, both_stand) = (own.max(theirs) / own.min(theirs), stands_alone(index) && stands_alone(other));
@@ -100,7 +103,10 @@ impl FoundScene<'_> {
             let are_named_apart = !a.is_unnamed && !b.is_unnamed && a.kind != b.kind;
             let joins = |link: &Link| match link.touch {
                 _ if self.are_in_one_place(index, other) => true,
-                Touch::Beside { is_joined: false } => !both_stand && ratio < CONTAINER,
+                Touch::Beside { is_joined: false } => {
+                    let are_borne_apart = is_borne_without(index, other) && is_borne_without(other, index);
+                    !both_stand && ratio < CONTAINER && !(are_borne_apart && a.is_unnamed != b.is_unnamed)
+                }
                 // Two bookcases that were pushed together are still two, as are `kitchenSink` and `kitchenFridge`.
                 _ => !both_stand || (ratio > PEERS && !are_named_apart) || self.are_nested(index, other),
             };

@@ -192,7 +192,9 @@ fn links(scene: &FoundScene, index: usize, body: &Body, near: &[usize]) -> Vec<L
             is_broad && gap.abs() <= reach && at.y <= own.bounds.low.y + reach
         };
         let mut stands = links.iter().any(|link| link.gap().is_some_and(|gap| is_floor(link.other, gap, link.at)));
-        stands |= crossed.iter().any(|(meeting, ways)| is_floor(meeting.other, ways.up.distance, ways.up.at));
+        // A long, low thing is visibly sunk at a depth that would not show as a gap.
+        let mut shallow = crossed.iter().filter(|(_, ways)| ways.up.distance <= size.visible_sinking());
+        stands |= shallow.any(|(meeting, ways)| is_floor(meeting.other, ways.up.distance, ways.up.at));
         let mut has_floor_at_foot = false;
         scene.terrain.ground.visit_column(plan(own.bounds.centre()), |hit| {
             let depth = hit.y - own.bounds.low.y;

@@ -116,7 +116,10 @@ impl FoundScene<'_> {
         };
         let bears = |under: usize, over: usize| {
             let is_stack = !self.sizes[under].is_far_larger_than(&self.sizes[over]) && is_in_wall(over);
-            self.rests_on(over, under) && self.is_contact(over, under) && (is_stack || self.is_part_of(over, under))
+            let is_base = self.is_part_of(over, under) && !self.sizes[under].is_far_larger_than(&self.sizes[over]);
+            // A shelf is not borne by a glass whose foot is a little way into it.
+            let is_lower = self.bounds(under).low.y < self.bounds(over).low.y + BEARING;
+            self.rests_on(over, under) && is_lower && self.is_contact(over, under) && (is_stack || is_base)
         };
         let is_nested_part = |own: usize, other: usize| {
             self.touch(own, other) && self.may_be_parts(own, other) && self.are_nested(own, other) && {
@@ -132,17 +135,24 @@ impl FoundScene<'_> {
             .collect()
     }
 
-    /// The first of a load that stands on the level or hangs from it by itself, and not on `first` or the rest.
+    /// The first of a load that stands or hangs by itself: on the level, or on the table that `first` is sunk in.
     pub fn standing_apart(&self, first: usize, load: &[usize]) -> Option<usize> {
         let stands = |index: usize| {
             let (links, size) = (&self.seatings[index].links, &self.sizes[index]);
-            let is_on_level = |within: f64| {
-                links.iter().any(|it| it.other == Other::Level && it.gap().is_some_and(|gap| gap > -within))
-            };
+            let is_floor = |other: Other| other == Other::Level || Some(other) == self.sunk_in(first);
+            let is_on_level =
+                |within: f64| links.iter().any(|it| is_floor(it.other) && it.gap().is_some_and(|gap| gap > -within));
             // A wardrobe is not borne by a plank that is in the floor under it.
             let is_plank =
                 |under: usize| is_on_level(BEARING) && size.height() > FAR_TALLER * self.sizes[under].height();
-            let is_borne = |&under: &usize| self.is_upon(index, under) && self.touch(index, under) && !is_plank(under);
+            // Nor is a saucer by a cup that has gone down through it.
+            let is_pierced_by = |under: usize| {
+                let theirs = self.bounds(under);
+                theirs.high.y > size.bounds.high.y && size.bounds.in_plan().size().cmpgt(theirs.in_plan().size()).all()
+            };
+            let is_borne = |&under: &usize| {
+                self.is_upon(index, under) && self.touch(index, under) && !is_plank(under) && !is_pierced_by(under)
+            };
             // A handle that is level with the floor has come there with its drawer.
             let is_cut = |link: &Link| link.other == Other::Level && matches!(link.touch, Touch::Cuts { .. });
             let is_fitting = links.iter().any(is_cut) && self.sizes[first].is_far_larger_than(size);

@@ -2,6 +2,7 @@
 
 use crate::{heightmap_scene, placement, roles, turned_placement};
 use glam::DAffine3;
+use std::collections::BTreeSet;
 use strew_formats::StatedTransforms;
 use strew_geometry::{HeightField, Rect};
 use strew_model::{
@@ -20,6 +21,8 @@ pub(super) struct Joined {
     /// The first model's nodes keep their numbers, and those of the others follow.
     pub scene: Scene,
     pub stated: StatedTransforms,
+    /// The nodes that hold only collision. They are read so that they can move with their props.
+    pub colliders: BTreeSet<u32>,
     /// The heightmaps that have a `yaw`.
     pub turned: Vec<(Scene, LevelFile)>,
     /// For each model, the number of its first node, and the transform from its space to the world.
@@ -30,7 +33,11 @@ impl SceneFiles<'_> {
     pub(super) fn join(&self) -> Result<Joined, Diagnostic> {
         let (mut joined, mut first) = (Joined::default(), 0);
         for &(source, settings) in &self.models {
-            let (scene, stated) = strew_formats::read_scene_with_props(source, |uses| Ok(roles::only_visible(uses)))?;
+            let (scene, stated) = strew_formats::read_scene_with_props(source, |uses| {
+                let (uses, colliders) = roles::visible_and_colliders(uses);
+                joined.colliders.extend(colliders.into_iter().map(|number| number + first));
+                Ok(uses)
+            })?;
             let (placement, first_mesh) = (placement(settings), joined.scene.meshes.len() as u32);
             let numbers = scene.nodes.iter().flat_map(|node| &node.lineage).chain(stated.keys());
             let next = first + numbers.max().map_or(0, |last| last + 1);

@@ -1,6 +1,7 @@
 //! Splits a scene that someone has dressed into its level and its props.
 
 mod assignment;
+mod colliders;
 mod decisions;
 mod files;
 mod grouping;
@@ -122,7 +123,7 @@ fn split(
     level: Option<&[String]>,
 ) -> Result<Dressing, Diagnostic> {
     let mut tree = Tree::of(&joined, choice, level);
-    let Joined { mut scene, stated, turned, .. } = joined;
+    let Joined { mut scene, stated, turned, colliders, .. } = joined;
     let (Assignment { props: assigned, mut is_level }, others, mut warnings) = match level {
         Some(level) => {
             let (assignment, others) = guess::assign(&tree, &scene, files.heightmap_bounds());
@@ -134,13 +135,14 @@ fn split(
             (Assignment::of(&tree, &scene), None, Vec::new())
         }
     };
-    let ShapedProps { shapes, props, kinds, sizeless } = Shapes::of(&scene, &tree, assigned);
+    let ShapedProps { shapes, mut props, kinds, sizeless } = Shapes::of(&scene, &tree, assigned);
     props.iter().flat_map(|prop| &prop.slots).for_each(|slot| tree.nodes[slot.node].places_prop = true);
     warnings.extend(messages::sizeless_props(&sizeless));
     let decisions = others.map(|others| decisions::of(&tree, &props, &others)).unwrap_or_default();
+    colliders::tie_to_props(&mut tree, &scene, &mut props);
 
     is_level.reverse();
-    scene.nodes.retain(|_| is_level.pop() == Some(true));
+    scene.nodes.retain(|used| is_level.pop() == Some(true) && !used.lineage.iter().any(|it| colliders.contains(it)));
     let in_place = LevelFile::default();
     let models = Vec::from_iter([(&scene, &in_place)].into_iter().chain(turned.iter().map(|(scene, at)| (scene, at))));
     let assembled = assemble(&models, &files.unturned_heightmaps(), &choice.ignore);

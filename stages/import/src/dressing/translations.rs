@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 /// Each English word, then its French, Spanish, Portuguese, Italian, German, Dutch, Polish, Russian, Chinese and
 /// Japanese forms. A word that means something else in English, such as `pin` or `boom`, is left out.
-const TRANSLATIONS: [(&str, &str); 16] = [
+const TRANSLATIONS: [(&str, &str); 19] = [
     ("cube", "cubo würfel wuerfel kubus sześcian куб 立方体"),
     ("plane", "plano ebene vlak płaszczyzna плоскость 平面"),
     ("cylinder", "cylindre cilindro zylinder cilinder walec цилиндр 柱体 圆柱 円柱"),
@@ -21,6 +21,9 @@ const TRANSLATIONS: [(&str, &str); 16] = [
     ("tree", "arbre sapin árbol arbol pino árvore arvore albero baum tanne drzewo дерево ель 树 木"),
     ("bush", "buisson arbusto cespuglio busch strauch struik krzak куст 灌木"),
     ("flower", "fleur flor flores fiore blume bloem kwiat цветок 花"),
+    ("grass", "herbe pasto hierba césped grama erba gras trawa трава 草"),
+    ("door", "porte puerta porta tür tuer deur drzwi дверь 门 ドア"),
+    ("window", "fenêtre fenetre ventana janela finestra fenster raam okno окно 窗 窓"),
     ("mushroom", "champignon hongo cogumelo fungo pilz paddenstoel grzyb гриб 蘑菇 キノコ"),
     ("wall", "mur pared paredes muro parede parete mauer muur ściana стена 墙 壁"),
     ("floor", "plancher suelo piso chão chao pavimento boden vloer podłoga пол 地板"),

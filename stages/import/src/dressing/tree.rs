@@ -128,7 +128,9 @@ impl Tree {
         let above = parent.map(|parent| &self.nodes[parent]);
         let any_matches = |globs: &[Glob]| globs.iter().any(|glob| glob.matches(name));
         let role = globs.roles.iter().find(|(_, glob)| glob.matches(name)).map(|(rest, _)| *rest);
-        let is_named_as_ignored = above.is_some_and(|above| above.is_ignored) || any_matches(&globs.ignore);
+        let is_named_as_ignored = above.is_some_and(|above| above.is_ignored)
+            || any_matches(&globs.ignore)
+            || joined.colliders.contains(&number);
         let is_from_a_build = above.is_some_and(|above| above.is_from_a_build) || is_props_node(name);
         let is_open = self.is_guessing && !is_named_as_ignored && role.is_none() && !is_from_a_build;
         // A folder of props, a rug or a piece of terrain may be named for an area too, but is no tall box.

@@ -79,28 +79,40 @@ fn commonest(counts: &[usize; 6]) -> usize {
     (0..6).rev().max_by_key(|&axis| counts[axis]).unwrap_or(0)
 }
 
+/// How many of some props there are, and how many have each of `AXES` nearly up.
+#[derive(Clone, Copy, Default)]
+struct Attitudes {
+    all: usize,
+    by_axis: [usize; 6],
+}
+
+impl Attitudes {
+    fn add(&mut self, prop: &PropNodes) {
+        self.all += 1;
+        let nearly_up = rises(prop).iter().position(|&rise| rise > std::f64::consts::FRAC_1_SQRT_2);
+        nearly_up.into_iter().for_each(|axis| self.by_axis[axis] += 1);
+    }
+
+    /// None if there are too few to tell.
+    fn are_all_ways_up(&self) -> Option<bool> {
+        (self.all >= FEWEST_ALIKE).then(|| 3 * self.by_axis[commonest(&self.by_axis)] < 2 * self.all)
+    }
+}
+
 /// A kind whose names say nothing has fallen if its props lie all ways up, and is otherwise placed.
 pub(super) fn settle_rests(tree: &Tree, props: &mut [PropNodes], kinds: &Kinds, meshes: &[usize]) {
-    let mut is_always_upright = BTreeMap::<usize, bool>::new();
-    for (prop, &mesh) in props.iter().zip(meshes) {
-        *is_always_upright.entry(mesh).or_insert(true) &= rises(prop)[0] > std::f64::consts::FRAC_1_SQRT_2;
-    }
-    let mut counts = vec![(0, [0; 6]); kinds.names.len()];
-    for (prop, &kind) in props.iter().zip(&kinds.of_props) {
-        counts[kind].0 += 1;
-        let nearly_up = rises(prop).iter().position(|&rise| rise > std::f64::consts::FRAC_1_SQRT_2);
-        nearly_up.into_iter().for_each(|axis| counts[kind].1[axis] += 1);
+    let (mut of_kinds, mut of_meshes) = (vec![Attitudes::default(); kinds.names.len()], BTreeMap::new());
+    for ((prop, &kind), &mesh) in props.iter().zip(&kinds.of_props).zip(meshes) {
+        of_kinds[kind].add(prop);
+        of_meshes.entry(mesh).or_insert_with(Attitudes::default).add(prop);
     }
     for ((prop, &kind), mesh) in props.iter_mut().zip(&kinds.of_props).zip(meshes) {
-        let (all, by_axis) = counts[kind];
+        // Each mesh of a kind may be modelled with another axis up.
+        let of_mesh = of_meshes[mesh];
+        let has_one_way_up = of_mesh.by_axis[0] == of_mesh.all || of_mesh.are_all_ways_up() == Some(false);
         // One board may be a shelf, a side and a back.
         let is_named = !words::telling(&tree.nodes[prop.slots[0].node].name).is_empty();
-        if prop.is_rest_open
-            && is_named
-            && !is_always_upright[mesh]
-            && all >= FEWEST_ALIKE
-            && 3 * by_axis[commonest(&by_axis)] < 2 * all
-        {
+        if prop.is_rest_open && is_named && !has_one_way_up && of_kinds[kind].are_all_ways_up() == Some(true) {
             prop.rest = Rest::Fallen;
         }
     }

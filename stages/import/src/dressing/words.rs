@@ -10,7 +10,7 @@ use strew_model::{name_words, settings::Rest, split_prop_name};
 /// What editors call a new object, and words that only say that it is one.
 const DEFAULT: &str = "cube plane sphere icosphere uvsphere cylinder cone circle torus box quad capsule tube object mesh \
     node group empty unnamed poly surface shape geo geometry model primitive instance static sm prop copy clone lod \
-    bezier curve nurbs path text vert line default material mat csg rigid body cuboid beveled";
+    bezier curve nurbs path text vert line default material mat csg rigid body cuboid beveled platonic";
 /// These tell one piece of a kit from the next, and not what it is.
 const VARIANT: &str = "small medium large big tall short long wide narrow half corner end straight left right front back \
     inner outer upper lower center centre middle edge";

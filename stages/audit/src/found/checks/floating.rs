@@ -169,7 +169,10 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         let has_ground = scene.group_in_the_air(under).is_some_and(|it| scene.landing(under, &it).is_some());
         has_ground && scene.sizes[under].is_surface_for(size)
     };
+    // One picture may hang though the rest stand on a desk.
+    let must_stand = scene.is_kind_loose(subject.index) && !size.is_upright_panel() && gap <= farthest;
     let may_hang = matches!(found.rest, Rest::Placed | Rest::Attached)
+        && !must_stand
         && (is_high_enough_to_hang(subject, gap) || is_over_nothing_firm);
     let meeting = subject.meeting(link.other);
     let caps = |other: usize| subject.meeting(Other::Prop(other)).is_capping(HANGING_REACH * visible_gap);
@@ -213,7 +216,9 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     };
     Some(Flaw {
         check: Check::Floating,
-        is_visible: gap > limit && hangs_from.is_none() && (chosen.is_some() || !(is_hidden() || is_fixed())),
+        is_visible: gap > limit
+            && hangs_from.is_none()
+            && (chosen.is_some() || !(is_hidden() || (!must_stand && is_fixed()))),
         at: link.at,
         value: gap,
         limit,

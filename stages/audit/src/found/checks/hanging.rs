@@ -189,6 +189,7 @@ fn holds(scene: &FoundScene, index: usize, link: &Link) -> bool {
             let is_leg = own.max(theirs) > UNALIKE * own.min(theirs) && shorter.sides[0] < BULKY;
             scene.is_contact(index, other)
                 && scene.is_part_of(index, other)
+                && (is_under || !scene.is_kind_loose(index))
                 && (is_under || scene.are_in_one_place(index, other) || is_leg)
         }
         (Touch::Beside { .. }, Other::Level) => false,

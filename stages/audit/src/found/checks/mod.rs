@@ -12,6 +12,7 @@ mod sunk;
 pub(super) use {
     attitude::{PLACED_TILT, is_on_edge},
     overlap::overlaps,
+    siting::blame_missing_ground,
 };
 
 use super::{

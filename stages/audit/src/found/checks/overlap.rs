@@ -76,7 +76,11 @@ fn stand_side_by_side(scene: &FoundScene, pair @ [one, other]: [usize; 2]) -> bo
     let stands_alone = |[index, other]: [usize; 2]| {
         let bearers =
             Vec::from_iter(scene.seatings[index].links.iter().filter(|link| link.gap().is_some()).map(|it| it.other));
-        !bearers.is_empty() && !bearers.contains(&Other::Prop(other))
+        // A hut must rise to be clear of a box in its wall, but is not borne by that.
+        let is_too_large =
+            scene.sizes[index].is_far_larger_than(&scene.sizes[other]) && !scene.may_be_parts(index, other);
+        let is_held = bearers.contains(&Other::Prop(other));
+        bearers.iter().any(|&it| it != Other::Prop(other)) && (is_too_large || !is_held)
     };
     let [a, b] = pair.map(|index| &scene.sizes[index]);
     let (lower, taller) = (a.height().min(b.height()), a.height().max(b.height()));
@@ -91,7 +95,7 @@ fn is_in_side_of(subject: &Subject, other: usize, way_out: DVec3) -> bool {
     let (theirs, is_named_alike) = (&scene.sizes[other], !found.is_unnamed && found.kind == scene.props[other].kind);
     let is_floor = |link: &Link| {
         link.gap().is_some_and(|gap| gap.abs() <= size.visible_gap())
-            && !matches!(link.other, Other::Prop(under) if !scene.is_set_on(index, under))
+            && !matches!(link.other, Other::Prop(under) if !scene.is_set_on(index, under) && scene.may_be_parts(index, under))
     };
     // A foot or a neck is let into the thing that it holds up.
     let is_foot = theirs.bounds.low.y > size.bounds.low.y + VISIBLE;
@@ -176,7 +180,9 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     }
     if chosen.is_none() {
         // What nothing bears is fixed to the thing that it cuts, and a panel is let into its wall.
-        let is_let_in = size.is_upright_panel() && size.thin_axis.dot(way_out).abs() > depth / 2.0;
+        let is_let_in = size.is_upright_panel()
+            && size.thin_axis.dot(way_out).abs() > depth / 2.0
+            && !(depth > PLINTH && scene.is_kind_loose(subject.index));
         let is_unborne = || {
             let parts = scene.assembly(subject.index);
             scene.fixed_to(&parts).into_iter().chain(parts).all(|part| scene.bedding(part).is_none())

@@ -1,23 +1,47 @@
 //! A prop that is not where the user has said that props belong, is over nothing, or grows through a roof.
 
 use super::{
-    Flaw, Remedy, Subject,
+    Fault, Flaw, Remedy, Subject,
     floating::{GroupsInTheAir, InTheAir},
 };
 use crate::{
     checks::centimetres,
-    found::{habit::Trait, meeting::Other},
+    found::{FoundScene, habit::Trait, meeting::Other},
     tolerance::VISIBLE,
 };
 use glam::DVec3;
 use strew_geometry::plan;
-use strew_model::{Check, settings::Rest};
+use strew_model::{Check, Severity, settings::Rest};
 
 /// They rank with gaps of this many centimetres: worse than a poor contact.
 const WRONG_GROUND_BADNESS: f64 = 50.0;
 const UNDER_COVER_BADNESS: f64 = 20.0;
 /// A prop over nothing that is in touch with this many others is likelier to be their ground.
 const FEWEST_ON_ISLAND: usize = 20;
+/// A file lacks some of its ground if this many of its props are over nothing, and this share of them.
+const FEWEST_WITHOUT_GROUND: usize = 5;
+const SHARE_WITHOUT_GROUND: f64 = 0.1;
+const NO_GROUND: &str = "has no ground beneath it";
+
+/// Many props over nothing have one cause, so only the first keeps its error.
+pub(in crate::found) fn blame_missing_ground(scene: &FoundScene, faults: &mut [Fault]) {
+    let is_over_nothing = |fault: &&mut Fault| {
+        let Fault { prop, finding, .. } = fault;
+        finding.severity == Severity::Error && finding.message == NO_GROUND && !scene.props[*prop].is_from_a_build
+    };
+    let mut faults = Vec::from_iter(faults.iter_mut().filter(is_over_nothing));
+    let (count, demands) = (faults.len(), &scene.demands);
+    let is_asked_for =
+        demands.are_props_named || !demands.on.is_empty() || demands.checks.checks.contains_key(&Check::WrongGround);
+    if is_asked_for || count < FEWEST_WITHOUT_GROUND || (count as f64) < SHARE_WITHOUT_GROUND * scene.props.len() as f64
+    {
+        return;
+    }
+    faults.sort_by_key(|fault| fault.prop);
+    faults[1..].iter_mut().for_each(|fault| fault.finding.severity = Severity::Warning);
+    faults[0].finding.message += &format!(", nor have {} other props", count - 1);
+    faults[0].finding.mend = "give their ground as another `--level`, or `--ignore` them if they are spares".into();
+}
 
 pub(super) fn flaws(subject: &Subject, groups: &GroupsInTheAir) -> [Option<Flaw>; 3] {
     [wrong_ground(subject, groups), through_roof(subject), under_cover(subject)]
@@ -43,7 +67,7 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
             Some(plant) => {
                 format!("has nothing beneath it but {}, which is taken for a plant", scene.props[plant].name)
             }
-            None => "has no ground beneath it".into(),
+            None => NO_GROUND.into(),
         }
     } else {
         // One that hangs, or is on another prop, is not on the level at all.

@@ -131,7 +131,9 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         || is_driven_in(subject, link, depth);
     let remedy = match () {
         () if !is_sure => Remedy::Unsure("it may be hidden on purpose"),
-        () if rise > STOREY && !is_planted => Remedy::Unsure("it would rise by a storey, so it may be built in"),
+        () if rise > STOREY && !is_planted && !scene.is_kind_loose(subject.index) => {
+            Remedy::Unsure("it would rise by a storey, so it may be built in")
+        }
         () => Remedy::Move(DVec3::Y * rise),
     };
     Some(Flaw {
