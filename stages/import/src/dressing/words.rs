@@ -32,6 +32,8 @@ const FLYING: &str = "butterfly butterflies dragonfly dragonflies firefly firefl
 const PICKUP: &str = "pickup powerup collectible collectable heart";
 /// So do these, if they stand on edge.
 const TOKEN: &str = "coin";
+/// The game puts these where they belong when it starts.
+const PLAYER: &str = "player hand spawnpoint";
 const WEB: &str = "web cobweb spiderweb";
 /// These are let into a wall or hang from a ceiling, if the name begins with one.
 const FIXTURE: &str = "door doorway window fireplace ceiling hanging pendant";
@@ -160,7 +162,7 @@ pub(super) fn rest(tree: &Tree, node: usize) -> Option<Rest> {
     let (is_tall, is_on_edge) = (size.y > LOWEST_POST, size.y > ON_EDGE * size.x.max(size.z));
     match () {
         () if is_made(name) => None,
-        () if [HUNG, FLYING, PICKUP].iter().any(|words| ends_in(name, words))
+        () if [HUNG, FLYING, PICKUP, PLAYER].iter().any(|words| ends_in(name, words))
             || has(name, WEB)
             || begins_with(name, FIXTURE) =>
         {
