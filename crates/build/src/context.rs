@@ -125,6 +125,7 @@ impl<'a> Context<'a> {
             progress: self.progress,
             reuse: self.reuse.map(|reuse| (reuse, &self.runner)),
             started: Instant::now(),
+            is_backward: false,
         }
     }
 
@@ -194,12 +195,19 @@ pub struct Phase<'a> {
     progress: &'a dyn Progress,
     reuse: Option<(&'a Reuse, &'a Runner)>,
     started: Instant,
+    is_backward: bool,
 }
 
 impl Phase<'_> {
+    /// Has it begin with the last item. After a pass over the tiles, that is the one whose artifacts are still in memory.
+    pub(crate) fn backward(mut self) -> Self {
+        self.is_backward = true;
+        self
+    }
+
     /// Does `work` on every item in parallel. Results and errors come back in the items' order.
     pub fn each<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> Result<T> + Sync) -> Result<Vec<T>> {
-        side_by_side(items, |item| {
+        in_order(items, self.is_backward, |item| {
             let result = work(item);
             self.progress.step();
             result
@@ -247,8 +255,13 @@ impl Drop for Phase<'_> {
 
 /// As [`Phase::each`], but it tells nobody how far it has got.
 pub(crate) fn side_by_side<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> Result<T> + Sync) -> Result<Vec<T>> {
+    in_order(items, false, work)
+}
+
+fn in_order<I: Sync, T: Send>(items: &[I], is_backward: bool, work: impl Fn(&I) -> Result<T> + Sync) -> Result<Vec<T>> {
     let results: Vec<Mutex<Option<Result<T>>>> = items.iter().map(|_| Mutex::default()).collect();
-    in_parallel(items.len(), &|index| {
+    in_parallel(items.len(), &|turn| {
+        let index = if is_backward { items.len() - 1 - turn } else { turn };
         let result = work(&items[index]);
         *locked(&results[index]) = Some(result);
     });

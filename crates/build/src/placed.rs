@@ -14,8 +14,8 @@ use strew_features::{PartPlan, pattern::stands::StandMap};
 use strew_geometry::{Outline, Rect, plan};
 use strew_import::GroundTiles;
 use strew_model::{
-    Address, Diagnostic, GatedSpots, KeepOut, PackedAttitudes, PackedDraws, Placed, Prop, PropValues, Raster, Seated,
-    Seats, Tile, settings::Layer,
+    Address, Diagnostic, GatedSpots, KeepOut, PackedAttitudes, PackedDraws, PackedSeated, Placed, Prop, PropValues,
+    Raster, Seats, Tile, settings::Layer,
 };
 use strew_runner::{Artifact, Digest};
 use strew_topup::{CandidateCounts, Selection, Verdicts, cover::CoverReport};
@@ -42,7 +42,7 @@ pub struct KeptTile {
     pub verdicts: Option<Artifact<Verdicts>>,
     pub selection: Artifact<Selection>,
     /// Absent when nothing comes later to keep out of them.
-    pub(crate) footprints: Option<Artifact<Vec<Seated>>>,
+    pub(crate) footprints: Option<Artifact<PackedSeated>>,
     pub placed: Artifact<Placed>,
     /// For a tile with many props: those of `placed` outside this box.
     pub(crate) edge: Option<(Rect, Artifact<Placed>)>,

@@ -108,17 +108,46 @@ impl Facet {
         Self { corners: if is_before(c, corners[0]) { [c, a, b] } else { corners }, ..self }
     }
 
-    /// Sorts into `order`. A number made of each one's first corner settles all but a few, and is far quicker to compare.
+    /// Sorts into `order`, surface by surface, since most come in order and many are sorted already.
     pub fn sort(facets: &mut [Self]) {
-        // With the sign flipped, and a negative number's other bits too, the bits sort as the numbers do.
-        let bits = |value: f64| if value < 0.0 { !value.to_bits() } else { value.to_bits() | 1 << 63 };
-        let key = |it: &Self| u128::from(bits(it.corners[0].x)) << 64 | u128::from(bits(it.corners[0].y));
-        // Surface by surface, since most come in order and many are sorted already.
-        facets.sort_by_key(|facet| facet.surface);
+        if !facets.is_sorted_by_key(|facet| facet.surface) {
+            facets.sort_by_key(|facet| facet.surface);
+        }
         for same in facets.chunk_by_mut(|a, b| a.surface == b.surface) {
             if !same.is_sorted_by(|a, b| a.order(b).is_le()) {
-                same.sort_by_cached_key(key);
-                same.chunk_by_mut(|a, b| key(a) == key(b)).for_each(|tied| tied.sort_unstable_by(Self::order));
+                Self::sort_roughly(same);
+                let is_tied = |a: &Self, b: &Self| a.corners[0].x as f32 == b.corners[0].x as f32;
+                same.chunk_by_mut(is_tied).for_each(Self::sort_nearly_sorted);
+            }
+        }
+    }
+
+    /// Sorts by the first corner's X and Y, rounded. They share one number with the place, which is far quicker to sort.
+    fn sort_roughly(facets: &mut [Self]) {
+        // With the sign flipped, and a negative number's other bits too, the bits sort as the numbers do.
+        let bits = |value: f64| match value as f32 + 0.0 {
+            rounded if rounded < 0.0 => u64::from(!rounded.to_bits()),
+            rounded => u64::from(rounded.to_bits() | 1 << 31),
+        };
+        let places = facets.len().next_power_of_two() as u64 - 1;
+        let key = |(place, it): (u64, &Self)| (bits(it.corners[0].x) << 32 | bits(it.corners[0].y)) & !places | place;
+        let mut keys = Vec::from_iter((0..).zip(facets.iter()).map(key));
+        keys.sort_unstable();
+        let sorted = Vec::from_iter(keys.into_iter().map(|key| facets[(key & places) as usize]));
+        facets.copy_from_slice(&sorted);
+    }
+
+    /// Insertion sort, which gives way to a full sort if that would be quicker.
+    fn sort_nearly_sorted(facets: &mut [Self]) {
+        let mut moves = 0;
+        for next in 1..facets.len() {
+            let mut place = next;
+            while place > 0 && facets[place].order(&facets[place - 1]).is_lt() {
+                facets.swap(place, place - 1);
+                (place, moves) = (place - 1, moves + 1);
+            }
+            if moves > 4 * facets.len() {
+                return facets.sort_unstable_by(Self::order);
             }
         }
     }

@@ -23,6 +23,30 @@ pub(crate) fn visit_in_order<'a, T: 'a>(
             found += usize::from(is_wanted);
         }
     }
-    room[..found].sort_unstable();
-    room[..found].chunk_by(u32::eq).for_each(|same| visit(same[0] as usize));
+    let wanted = &mut room[..found];
+    if found > USUAL_LISTED {
+        order_many(wanted);
+    } else {
+        wanted.sort_unstable();
+    }
+    wanted.chunk_by(u32::eq).for_each(|same| visit(same[0] as usize));
+}
+
+/// Numbers that lie close together are put in order through a bit for each. The last fills the places of any repeats.
+#[inline(never)]
+fn order_many(numbers: &mut [u32]) {
+    let (least, most) = numbers.iter().fold((u32::MAX, 0), |(least, most), &it| (least.min(it), most.max(it)));
+    let words = ((most - least) / u64::BITS) as usize + 1;
+    if words > numbers.len() {
+        return numbers.sort_unstable();
+    }
+    let (mut bits, mut filled) = (vec![0_u64; words], 0);
+    numbers.iter().map(|number| number - least).for_each(|it| bits[(it / u64::BITS) as usize] |= 1 << (it % u64::BITS));
+    for (place, mut word) in (0..).zip(bits) {
+        while word != 0 {
+            numbers[filled] = least + place * u64::BITS + word.trailing_zeros();
+            (filled, word) = (filled + 1, word & (word - 1));
+        }
+    }
+    numbers[filled..].fill(most);
 }

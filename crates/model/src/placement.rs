@@ -217,6 +217,19 @@ pub struct Seated {
     pub gap: f32,
 }
 
+/// A list of seated props as the cache holds it.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct PackedSeated(#[serde(with = "packed")] pub Vec<Seated>);
+
+impl std::ops::Deref for PackedSeated {
+    type Target = Vec<Seated>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
 /// What seating made of a tile.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Seats {

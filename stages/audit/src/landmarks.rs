@@ -2,7 +2,7 @@
 
 use crate::{batch_context::BatchContext, body::Body};
 use glam::{DVec2, DVec3};
-use std::borrow::Cow;
+use std::{borrow::Cow, cell::OnceCell};
 use strew_geometry::{Cluster, Facet, Instances, PlanGrid, Rect, plan, polygon};
 use strew_model::{Pick, Terrain, names_layer, picked};
 
@@ -14,8 +14,9 @@ const WALL_NORMAL_Y: f64 = 0.174;
 /// A triangle of the level, or a prop.
 #[derive(Clone)]
 pub(crate) struct Landmark {
-    /// Convex, though it may have no area.
-    pub outline: Vec<DVec2>,
+    /// That of a triangle is made from `corners` when it is first asked for, since few are near any prop.
+    outline: OnceCell<Vec<DVec2>>,
+    corners: [DVec2; 3],
     /// Its lowest and highest point.
     pub span: [f64; 2],
     pub is_wall: bool,
@@ -30,15 +31,20 @@ impl Landmark {
     fn of(facet: Facet, is_sheet: &[bool]) -> Self {
         let (name, span @ [low, high]) = (facet.surface as usize, facet.span());
         let is_wall = high - low > LOWEST_WALL && facet.normal().y.abs() < WALL_NORMAL_Y;
-        let (outline, bounds) = (polygon::convex_hull(facet.in_plan()), facet.bounds());
-        Self { outline, span, is_wall, facet: Some(facet).filter(|_| is_sheet[name]), name, bounds }
+        let (outline, corners, bounds) = (OnceCell::new(), facet.in_plan(), facet.bounds());
+        Self { outline, corners, span, is_wall, facet: Some(facet).filter(|_| is_sheet[name]), name, bounds }
+    }
+
+    /// Convex, though it may have no area.
+    pub fn outline(&self) -> &[DVec2] {
+        self.outline.get_or_init(|| polygon::convex_hull(self.corners))
     }
 
     /// Whether, under open sky, a body's own ground covers the point of it that is nearest to `point`, as land does a sea.
     pub fn is_covered_near(&self, point: DVec2, body: &Body) -> bool {
-        let on_sides = polygon::sides(&self.outline).map(|(a, b)| polygon::nearest_on_segment(point, a, b));
+        let on_sides = polygon::sides(self.outline()).map(|(a, b)| polygon::nearest_on_segment(point, a, b));
         let on_border = on_sides.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
-        let nearest = on_border.filter(|_| polygon::depth(&self.outline, point) < 0.0).unwrap_or(point);
+        let nearest = on_border.filter(|_| polygon::depth(self.outline(), point) < 0.0).unwrap_or(point);
         let height =
             self.facet.filter(|_| body.rules().open_sky).map(|it| it.height_at(nearest).unwrap_or(self.span[1]));
         height.is_some_and(|height| self.is_under_ground(nearest, height, body))
@@ -68,6 +74,8 @@ pub(crate) struct Landmarks {
     is_sheet: Vec<bool>,
     names: Vec<String>,
     grid: PlanGrid,
+    /// The walls alone. A yard is looked for far around every prop, and most triangles there are no wall.
+    wall_grid: PlanGrid,
 }
 
 /// For each picked surface, whether what the terrain holds of it is wide and all but flat, or is named as water.
@@ -113,37 +121,42 @@ impl Landmarks {
             for body in context.batch.props.iter().map(|prop| Body::new(context, prop)) {
                 let (outline, span) = (body.footprint(), [body.bottom, body.top]);
                 let bounds = Rect::of(outline.iter().copied());
-                all.push(Landmark { outline, span, is_wall: false, facet: None, name: names.len(), bounds });
+                let (outline, corners) = (outline.into(), Default::default());
+                all.push(Landmark { outline, corners, span, is_wall: false, facet: None, name: names.len(), bounds });
                 names.push(body.name());
             }
         }
         let grid = PlanGrid::new(all.len(), terrain.ground.window(), |index| all[index].bounds);
-        Self { all, instances, is_sheet, names, grid }
+        let if_wall = |index: usize| if all[index].is_wall { all[index].bounds } else { Rect::EMPTY };
+        let wall_grid = PlanGrid::new(all.len(), terrain.ground.window(), if_wall);
+        Self { all, instances, is_sheet, names, grid, wall_grid }
     }
 
     /// Those whose boxes meet `rect`, and that reach into `heights`.
     pub fn near(&self, rect: Rect, heights: [f64; 2]) -> impl Iterator<Item = Cow<'_, Landmark>> {
-        self.search(rect, heights, |_| true)
+        self.search(&self.grid, rect, heights, |_| true)
     }
 
     /// At least those within `distance` of `point` that reach into `heights`.
     pub fn within(&self, point: DVec2, distance: f64, heights: [f64; 2]) -> impl Iterator<Item = Cow<'_, Landmark>> {
         let is_within = move |it: &Cluster| it.bounds.in_plan().distance_squared(point) <= distance * distance;
-        self.search(Rect::around(point, distance), heights, is_within)
+        self.search(&self.grid, Rect::around(point, distance), heights, is_within)
     }
 
     /// The walls whose boxes meet `rect`.
     pub fn walls_near(&self, rect: Rect) -> impl Iterator<Item = Cow<'_, Landmark>> {
-        self.search(rect, [f64::MIN, f64::MAX], |cluster| cluster.tallest > LOWEST_WALL).filter(|it| it.is_wall)
+        self.search(&self.wall_grid, rect, [f64::MIN, f64::MAX], |cluster| cluster.tallest > LOWEST_WALL)
+            .filter(|it| it.is_wall)
     }
 
     fn search(
         &self,
+        grid: &PlanGrid,
         rect: Rect,
         [low, high]: [f64; 2],
         may_matter: impl Fn(&Cluster) -> bool,
     ) -> impl Iterator<Item = Cow<'_, Landmark>> {
-        let listed = self.grid.near(rect).into_iter().map(|index| Cow::Borrowed(&self.all[index]));
+        let listed = grid.near(rect).into_iter().map(|index| Cow::Borrowed(&self.all[index]));
         let may_matter = move |it: &Cluster| it.bounds.low.y <= high && it.bounds.high.y >= low && may_matter(it);
         let facets =
             self.instances.near(rect).flat_map(move |instance| self.instances.bake_in(instance, rect, &may_matter));

@@ -1,6 +1,6 @@
 //! Joins a level's files and heightmaps into one terrain in world space.
 
-use crate::bake::{baked, to_metres};
+use crate::bake::{bake_into, to_metres};
 use crate::cut::sorted_surfaces;
 use crate::instancing::SharedMeshes;
 use glam::{DAffine3, DMat3, DVec2, DVec3};
@@ -64,9 +64,7 @@ pub fn assemble(files: &[(&Scene, &LevelFile)], heightmaps: &[(&str, &HeightFiel
             } else if is_shared {
                 instances.extend(shared.instance((number, node.mesh, part), primitives, transform, next as u32));
             } else {
-                facets.reserve(primitive.mesh.triangles.len());
-                let measure = |facet: &Facet| bounds = bounds.union(Bounds::of(facet.corners));
-                facets.extend(baked(&primitive.mesh, transform, next as u32).inspect(measure));
+                bounds = bounds.union(bake_into(&mut facets, &primitive.mesh, transform, next as u32));
             }
             (is_used[next], headings[next]) = (facets.len() + instances.len() > before, front_of(transform));
             next += 1;

@@ -1,7 +1,9 @@
 //! Applies transforms to meshes.
 
 use glam::{DAffine3, DMat3, DVec3};
-use strew_geometry::Facet;
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering};
+use strew_geometry::{Bounds, Facet};
 use strew_model::{Mesh, mirrors, settings::Axes};
 
 /// From a file's space to metres with Y up.
@@ -9,6 +11,33 @@ pub fn to_metres(axes: Axes) -> DAffine3 {
     // A quarter turn's matrix holds only whole numbers, and rounding keeps level ground exactly level.
     let turn = DMat3::from_cols_array(&DMat3::from_quat(axes.rotation()).to_cols_array().map(f64::round));
     DAffine3::from_mat3(turn * axes.unit)
+}
+
+/// A mesh with fewer triangles is baked before a second thread could start.
+const FEWEST_FOR_THREADS: usize = 50_000;
+
+/// Adds a mesh's `baked` triangles to `facets`, and gives the box around them.
+pub(crate) fn bake_into(facets: &mut Vec<Facet>, mesh: &Mesh, transform: DAffine3, surface: u32) -> Bounds {
+    let (first, around) = (facets.len(), |all: Bounds, facet: &Facet| all.union(Bounds::of(facet.corners)));
+    if mesh.triangles.len() < FEWEST_FOR_THREADS {
+        facets.reserve(mesh.triangles.len());
+        facets.extend(baked(mesh, transform, surface));
+        return facets[first..].iter().fold(Bounds::EMPTY, around);
+    }
+    // Each triangle gets its place, so that threads can fill the list. Those with no area are taken out afterwards.
+    let (lacks_area, mirrored) = (AtomicBool::new(false), mirrors(transform));
+    facets.par_extend(mesh.triangles.par_iter().map(|&[a, b, c]| {
+        let corner = |vertex: u32| transform.transform_point3(mesh.vertices[vertex as usize]);
+        Facet::baked([corner(a), corner(b), corner(c)], mirrored, surface).unwrap_or_else(|| {
+            lacks_area.store(true, Ordering::Relaxed);
+            Facet { corners: [DVec3::ZERO; 3], surface }
+        })
+    }));
+    if lacks_area.into_inner() {
+        facets.extract_if(first.., |facet| facet.cross() == DVec3::ZERO).for_each(drop);
+    }
+    let parts = facets[first..].par_chunks(FEWEST_FOR_THREADS).map(|part| part.iter().fold(Bounds::EMPTY, around));
+    parts.collect::<Vec<_>>().into_iter().fold(Bounds::EMPTY, Bounds::union)
 }
 
 /// A mesh's triangles under `transform`: canonical, still facing outward, and without those that have no area.

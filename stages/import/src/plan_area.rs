@@ -70,7 +70,10 @@ pub(crate) fn strips(field: &HeightField) -> impl Iterator<Item = Strip<'_>> {
 
 /// The runs of two or more columns where both rows have a height.
 fn solid_runs(near: &[f32], far: &[f32]) -> impl Iterator<Item = Range<usize>> {
-    let holes = near.iter().zip(far).enumerate().filter(|(_, (near, far))| near.is_nan() || far.is_nan());
+    // Most rows have no hole, which a loop with no branch is far quicker to show.
+    let has_hole = near.iter().zip(far).fold(false, |has_hole, (near, far)| has_hole | near.is_nan() | far.is_nan());
+    let columns = near.iter().zip(if has_hole { far } else { &[] }).enumerate();
+    let holes = columns.filter(|(_, (near, far))| near.is_nan() || far.is_nan());
     let ends = holes.map(|(column, _)| column).chain([near.len()]);
     ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).filter(|run| run.len() >= 2)
 }

@@ -226,10 +226,13 @@ pub fn audit(layer: &LayerDriver, placed: &PlacedLayer) -> Result<LayerAudit> {
     let tiles = Vec::from_iter(occupied.into_iter().filter(|&tile| narrowing.meets(tile, layer.tile_size(), 0.0)));
     let check = |&tile: &Tile| {
         let job = jobs.check(tile)?;
-        Ok((context.get(&settings.id, Some(tile), &job)?, context.options.is_previewed.then(|| (tile, Arc::new(job)))))
+        let verdict = context.run(&settings.id, Some(tile), &job)?;
+        let loaded = context.load(verdict)?;
+        context.runner.release(verdict);
+        Ok((loaded, context.options.is_previewed.then(|| (tile, Arc::new(job)))))
     };
-    let key = jobs.digest();
-    let audited = context.steps(&format!("{}: audit", settings.name), key, &tiles, |&tile| (tile, key), check)?;
+    let (key, name) = (jobs.digest(), format!("{}: audit", settings.name));
+    let audited = context.phase(&name, tiles.len()).backward().steps(key, &tiles, |&tile| (tile, key), check)?;
     let (mut claimed, mut recount, mut roofed) = (Census::default(), Census::default(), Vec::new());
     for (tile, job) in audited {
         all.findings.extend_from_slice(&tile.verdict.findings);

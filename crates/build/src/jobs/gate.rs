@@ -14,7 +14,8 @@ use strew_gate::{Foothold, Passed, Rules, Surroundings};
 use strew_geometry::{Outline, Rect};
 use strew_import::Assembled;
 use strew_model::{
-    CandidateRequest, GatedSpots, Pick, Proposal, Raster, Reason, Refusal, Seated, SizedTile, Surface, Terrain,
+    CandidateRequest, GatedSpots, PackedSeated, Pick, Proposal, Raster, Reason, Refusal, Seated, SizedTile, Surface,
+    Terrain,
 };
 use strew_runner::{Artifact, Inputs};
 
@@ -23,7 +24,7 @@ jobs! {
         ground: Artifact<Terrain>,
         names: Vec<Pick> => Says("the names that it is measured from changed"),
         on: Vec<Pick> => Key("on"),
-        props: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
+        props: Vec<Artifact<PackedSeated>> => NEARBY_PROPS,
         sheets: Vec<Surface> => Says("the names that it is measured from changed"),
         window: Rect => WINDOW,
     } -> Outline, transient,
@@ -37,7 +38,7 @@ jobs! {
         level: Artifact<Assembled>,
         names: Vec<Pick> => Says("the names that it is measured from changed"),
         on: Vec<Pick> => Key("on"),
-        props: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
+        props: Vec<Artifact<PackedSeated>> => NEARBY_PROPS,
         sheets: Vec<Surface> => Says("the names that it is measured from changed"),
         window: Rect => WINDOW,
     } -> Outline,

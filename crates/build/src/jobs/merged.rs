@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use strew_audit::{AssetShape, Batch, Names, Rules};
 use strew_geometry::Rect;
-use strew_model::{Catalogue, MergedProps, Occupants, OnSpot, Placed, Prop, Seated};
+use strew_model::{Catalogue, MergedProps, Occupants, OnSpot, PackedSeated, Placed, Prop, Seated};
 use strew_runner::{Artifact, Inputs, Value};
 
 jobs! {
     "topup.merge": MergeFootprints {
-        tiles: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
+        tiles: Vec<Artifact<PackedSeated>> => NEARBY_PROPS,
         families: Vec<usize> => NEARBY_PROPS,
     } -> MergedProps<Seated>, transient,
     |inputs| strew_topup::merge(families.iter().copied().zip(inputs.all(tiles)?.iter().map(|tile| tile.as_slice())));

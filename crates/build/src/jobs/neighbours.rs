@@ -4,13 +4,13 @@ use crate::{
     failure::Result,
     job::{explanation::Wording::Key, settings::NEARBY_PROPS},
 };
-use strew_model::{Catalogue, KeepOut, Occupants, Seated, settings::Rest};
+use strew_model::{Catalogue, KeepOut, Occupants, PackedSeated, Seated, settings::Rest};
 use strew_runner::{Artifact, Inputs};
 
 job_struct! {
     /// One part's props on some tiles, before bed-in.
     Neighbours {
-        footprints: Vec<Artifact<Vec<Seated>>> => NEARBY_PROPS,
+        footprints: Vec<Artifact<PackedSeated>> => NEARBY_PROPS,
         kind: NeighbourKind,
     }
 }

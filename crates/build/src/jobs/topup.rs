@@ -13,7 +13,9 @@ use crate::{
 };
 use std::cell::LazyCell;
 use strew_geometry::{Rect, plan};
-use strew_model::{Catalogue, GatedSpots, KeepOut, Occupants, Placed, Seated, Seats, SizedTile, Spot, settings::Rest};
+use strew_model::{
+    Catalogue, GatedSpots, KeepOut, Occupants, PackedSeated, Placed, Seated, Seats, SizedTile, Spot, settings::Rest,
+};
 use strew_runner::Artifact;
 use strew_topup::{Allocation, CandidateCounts, Halo, NodeCount, RankLimits, Selection, Survivors, Verdicts};
 
@@ -34,7 +36,7 @@ jobs! {
         around: Vec<Artifact<Seats>> => NEARBY_PROPS,
         reach: f64 => Says("the size of the props changed"),
         spacing: f64,
-        earlier: Vec<Vec<Artifact<Vec<Seated>>>> => NEARBY_PROPS,
+        earlier: Vec<Vec<Artifact<PackedSeated>>> => NEARBY_PROPS,
     } -> Halo, transient,
     |inputs| {
         let earlier: Vec<_> = earlier.iter().map(|tiles| inputs.all(tiles)).collect::<Result<_, _>>()?;
@@ -81,8 +83,8 @@ jobs! {
     |inputs| strew_topup::select(&*inputs.get(*seats)?, inputs.maybe(*verdicts)?.as_deref(), cut.as_ref());
 
     /// What later layers see of a tile. It leaves out bed-in, so that changing that does not disturb them.
-    "topup.footprints": Footprints { seats: Artifact<Seats>, selection: Artifact<Selection> } -> Vec<Seated>,
-    |inputs| inputs.get(*selection)?.of(&*inputs.get(*seats)?).copied().collect();
+    "topup.footprints": Footprints { seats: Artifact<Seats>, selection: Artifact<Selection> } -> PackedSeated,
+    |inputs| PackedSeated(inputs.get(*selection)?.of(&*inputs.get(*seats)?).copied().collect());
 
     /// The finished props outside `inner`, so that the audit of the tiles around need not read them all.
     "topup.edge": Edge { placed: Artifact<Placed>, inner: Rect } -> Placed, transient,

@@ -118,7 +118,8 @@ impl<'a> Chooser<'a> {
     /// Of two candidates that hide the same, the smaller scores more.
     fn score(&self, index: usize, samples: &Samples, is_crowded: bool) -> Scored {
         let seated = &self.candidates[index];
-        let effect = samples.effect(seated, self.family.transform(seated), &self.trees[usize::from(seated.prop.asset)]);
+        let (transform, asset) = (self.family.transform(seated), usize::from(seated.prop.asset));
+        let effect = samples.effect(seated, transform, self.family.meshes[asset], &self.trees[asset]);
         let size_discount = libm::pow(f64::from(seated.radius).max(LEAST_RADIUS), SIZE_EXPONENT);
         let finishing = if effect.finishes { FINISHING_BONUS } else { 1.0 };
         let crowding = if is_crowded { CROWDED_DISCOUNT } else { 1.0 };

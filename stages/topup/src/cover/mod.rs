@@ -9,6 +9,7 @@ mod propose;
 mod report;
 mod samples;
 mod seam;
+mod shadow;
 mod trial;
 
 pub use outcome::{CoverReport, Showing, check_trial, outcome};

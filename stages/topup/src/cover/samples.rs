@@ -1,11 +1,11 @@
 //! Sample points that stand for what shows while props are chosen. The exact survey decides what they really hide.
 
-use super::CoverSize;
+use super::{CoverSize, shadow::Shadow};
 use crate::survey::{Piece, area_of};
 use glam::{DAffine3, DVec2, DVec3};
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 use strew_geometry::{PlanGrid, Rect, TriangleTree, floor, plan};
-use strew_model::{Seated, settings::View};
+use strew_model::{Mesh, Seated, settings::View};
 
 /// Samples are spread more thinly once a seam would have more than this many.
 const MOST_SAMPLES: f64 = 300_000.0;
@@ -54,8 +54,11 @@ impl Samples {
                 views.push(piece.view);
                 views.len() - 1
             });
+            // A point is often in the cell of the last, which is far quicker to tell than to look up.
+            let mut last = None;
             piece.visit_points(step / 2.0, |point| {
-                if taken.insert(((point / step).to_array().map(floor), view)) {
+                let cell = (point / step).to_array().map(floor);
+                if last.replace(cell) != Some(cell) && taken.insert((cell, view)) {
                     points.push(Sample { point, view: piece.view });
                 }
             });
@@ -71,11 +74,11 @@ impl Samples {
         }
     }
 
-    /// What a prop would hide. `transform` takes its `triangles` from its asset's space into the world.
-    pub fn effect(&self, seated: &Seated, transform: DAffine3, triangles: &TriangleTree) -> Effect {
+    /// What a prop would hide. `transform` takes its `mesh`, which has the `tree`, from its asset's space into the world.
+    pub fn effect(&self, seated: &Seated, transform: DAffine3, mesh: &Mesh, tree: &TriangleTree) -> Effect {
         let (centre, radius, to_asset) = (seated.prop.spot, f64::from(seated.radius), transform.inverse());
         let mut effect = Effect { hidden: Vec::new(), finishes: true, offset: DVec2::ZERO };
-        let mut last_blocker = 0;
+        let (mut last_blocker, mut shadow) = (0, LazyCell::new(|| Shadow::of(mesh, transform)));
         self.grid.visit(Rect::around(plan(centre), radius + self.neighbour_reach), |index| {
             let Sample { point, view } = self.points[index];
             if !self.is_showing[index] || plan(point - centre).length() > radius + self.neighbour_reach {
@@ -86,9 +89,13 @@ impl Samples {
                 return;
             }
             let point = point + (point - centre).normalize_or_zero() * self.margin;
-            let (toward, reach) = view.from(point);
-            let (origin, direction) = (to_asset.transform_point3(point), to_asset.transform_vector3(toward));
-            if triangles.is_blocked_like(origin, direction, reach, &mut last_blocker) {
+            let from_above = if view == View::Above { shadow.as_mut().map(|shadow| shadow.hides(point)) } else { None };
+            let by_ray = || {
+                let (toward, reach) = view.from(point);
+                let (origin, direction) = (to_asset.transform_point3(point), to_asset.transform_vector3(toward));
+                tree.is_blocked_like(origin, direction, reach, &mut last_blocker)
+            };
+            if from_above.unwrap_or_else(by_ray) {
                 effect.hidden.push(index);
                 effect.offset += plan(centre - point);
             } else {
