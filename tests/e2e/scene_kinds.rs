@@ -95,7 +95,7 @@ fn a_figure_is_stood_as_its_kind_though_that_could_not_balance() {
     };
     let scene =
         |others| on_flat([figure("Heron".into(), [0.0, -0.6, 0.0])].into_iter().chain(row(others, figure, "Heron")));
-    assert_listed(&scene(0), "would tip");
+    assert_left_alone(&scene(0));
     assert_eq!(changed(&scene(4).reseat(&[]).exits(0)), ["Heron"]);
 }
 

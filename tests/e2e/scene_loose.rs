@@ -1,6 +1,6 @@
 //! `strew reseat` moves a prop that it has only guessed at if that is plainly a loose thing, or if a flag names it.
 
-use crate::support::dressed::{assert_listed, bottom, changed, in_world, on_flat, thing, wall};
+use crate::support::dressed::{assert_left_alone, assert_listed, bottom, changed, in_world, on_flat, thing, wall};
 use crate::support::{DQuat, DVec3, Mesh, Node, assert_near, scenes::block};
 
 /// Upright on its keel, which is a line.
@@ -12,9 +12,9 @@ fn fish(height: f64) -> Node {
 #[test]
 fn a_thing_that_could_not_stand_is_lowered_only_if_a_flag_names_it() {
     let project = on_flat([fish(0.2)]);
-    assert_listed(&project, "could not stand by itself");
-    project.audit(&["--write-settings", "scene.toml"]).exits(1);
-    assert_eq!(changed(&project.reseat(&["--settings", "scene.toml"]).exits(1)), [""; 0]);
+    assert_left_alone(&project);
+    assert_eq!(project.audit(&["--write-settings", "scene.toml"]).exits(0).faults(), ["Carp floating"]);
+    assert_eq!(changed(&project.reseat(&["--settings", "scene.toml"]).exits(0)), [""; 0]);
     for flags in [&["--placed", "carp"][..], &["--also", "carp"], &["--settings", "scene.toml", "--also", "Car*"]] {
         assert_eq!(changed(&project.reseat(flags).exits(0)), ["Carp"]);
         assert_near(bottom(&in_world(&project.read("mended.glb"), "Carp")), 0.0, 1e-3);
@@ -33,7 +33,7 @@ fn a_thing_that_lies_on_its_side_and_a_tall_sign_need_no_base() {
 fn a_spike_that_is_stuck_in_the_floor_is_not_stood_on_its_point() {
     let spike = Node::of("Dart", Mesh::lathe(&[[0.001, 0.0], [0.03, 0.2], [0.03, 0.5]], 8));
     let floor = thing("Floor", [6.0, 0.3, 6.0], [0.0; 3]);
-    assert_listed(&on_flat([floor, spike.at([0.0, 0.15, 0.0], 0.0)]), "could not stand by itself");
+    assert_left_alone(&on_flat([floor, spike.at([0.0, 0.15, 0.0], 0.0)]));
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_crate_is_lowered_onto_another() {
 #[test]
 fn a_ledge_stays_in_its_wall() {
     let ledge = thing("Ledge", [2.0, 0.7, 1.5], [0.0, 0.6, -2.3]);
-    assert_listed(&on_flat([wall(), ledge]), "built into its wall");
+    assert_left_alone(&on_flat([wall(), ledge]));
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn an_unnamed_lump_is_not_lifted_out_of_its_bed() {
 
 #[test]
 fn the_report_says_why_a_prop_is_left() {
-    let project = on_flat([fish(0.2)]);
+    let project = on_flat([thing("Rail", [2.0, 0.9, 0.04], [0.0, 0.2, 0.0])]);
     project.reseat(&["--report", "plan.html"]).exits(1);
     assert!(String::from_utf8(project.read("plan.html")).unwrap().contains("not mended because it could not stand"));
 }

@@ -71,7 +71,7 @@ impl Loaded<'_> {
         let is_odd = self.setup.is_all_guessed
             && (is_over(faulty.len(), MOST_FAULTY_NODES) || is_over(places(scene, &faulty), MOST_FAULTY_PLACES));
         let message = format!(
-            "{} of {} props seem misplaced, so some nodes may be taken for the wrong thing",
+            "{} of {} props seem misplaced or have no ground, so some nodes may be taken for the wrong thing",
             faulty.len(),
             props.len()
         );

@@ -48,7 +48,8 @@ impl<'a> Loaded<'a> {
 
     /// Measures every prop. They keep the order of the dressing's.
     pub fn measure(&self) -> FoundScene<'_> {
-        let props = self.dressing.props.iter().zip(0..).map(|(found, id)| scene_prop(found, id)).collect();
+        let prop = |(found, id): (&FoundProp, u64)| scene_prop(found, id, self.setup.vouches_for(&found.name));
+        let props = self.dressing.props.iter().zip(0..).map(prop).collect();
         let Setup { choice, headroom, checks, level_nodes, .. } = self.setup;
         FoundScene::new(
             &self.dressing.level,
@@ -75,7 +76,7 @@ pub(super) fn sorted_faults(scene: &FoundScene) -> Vec<Fault> {
     faults
 }
 
-fn scene_prop(found: &FoundProp, id: u64) -> SceneProp {
+fn scene_prop(found: &FoundProp, id: u64, is_vouched_for: bool) -> SceneProp {
     let prop = Prop {
         id,
         spot: found.frame.translation,
@@ -97,6 +98,7 @@ fn scene_prop(found: &FoundProp, id: u64) -> SceneProp {
         rest,
         is_natural,
         is_unnamed,
+        is_vouched_for,
         is_from_a_build,
         is_knocked_over,
         is_up_sure: found.is_up_sure,

@@ -131,10 +131,6 @@ impl Mends {
 }
 
 impl Mender<'_, '_> {
-    fn is_guessed(&self, prop: usize) -> bool {
-        !self.loaded.setup.vouches_for(&self.scene.props()[prop].name)
-    }
-
     fn why_meant(&self, thing: &[usize], remedy: Remedy) -> Option<&'static str> {
         let is_lowered = matches!(remedy, Remedy::Move(by) if by.y < 0.0);
         let hovers = is_lowered && self.loaded.setup.is_all_guessed && self.scene.kind_hovers(thing[0]);
@@ -231,7 +227,7 @@ impl Mender<'_, '_> {
         let (mut undos, mut motion, mut next) = (Vec::<Undo>::new(), DAffine3::IDENTITY, Some(first));
         let moving = [&[prop], carried].concat();
         check_load(self.scene, prop, carried, first)?;
-        let is_guessed = self.is_guessed(prop);
+        let is_guessed = !self.scene.props()[prop].is_vouched_for;
         let meant = is_guessed.then(|| self.why_meant(&moving, remedy)).flatten();
         let was_hidden = self.scene.is_hidden(prop);
         let cut_before = self.scene.cut_by(&moving);

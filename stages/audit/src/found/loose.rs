@@ -55,19 +55,21 @@ impl FoundScene<'_> {
 
     fn why_meant_to_float(&self, thing: &[usize], drop: f64) -> Option<&'static str> {
         let prop = thing[0];
-        let is_in_level = |link: &Link| link.other == Other::Level && link.is_crossing();
-        let is_in_a_wall = thing.iter().any(|&index| self.seatings[index].links.iter().any(is_in_level));
         let farthest = self.bounds_of(thing).size().max_element().clamp(SLIGHT_DROP, TABLE_HEIGHT);
         match () {
             () if drop > farthest && !self.is_kind_standing(prop) => {
                 Some("it is high enough to belong on a table or a wall")
             }
-            () if is_in_a_wall && self.height_over_floor(prop) > Some(BUILT_IN_HEIGHT) => {
-                Some("it may be built into its wall")
-            }
+            () if self.is_built_into_a_wall(thing) => Some("it may be built into its wall"),
             () if self.is_tilted(thing) && !self.is_lying(thing) => Some("it is tilted too"),
             () => None,
         }
+    }
+
+    pub(super) fn is_built_into_a_wall(&self, thing: &[usize]) -> bool {
+        let is_in_level = |link: &Link| link.other == Other::Level && link.is_crossing();
+        thing.iter().any(|&index| self.seatings[index].links.iter().any(is_in_level))
+            && self.height_over_floor(thing[0]) > Some(BUILT_IN_HEIGHT)
     }
 
     fn why_meant_to_be_sunk(&self, thing: &[usize], rise: f64) -> Option<&'static str> {
@@ -144,7 +146,7 @@ impl FoundScene<'_> {
             && self.is_kind_standing(prop)
     }
 
-    fn is_kind_standing(&self, prop: usize) -> bool {
+    pub(super) fn is_kind_standing(&self, prop: usize) -> bool {
         self.habits.usual(self, prop, Trait::Aloft) == Some(0.0)
     }
 
@@ -170,7 +172,7 @@ impl FoundScene<'_> {
         may_have_slipped && self.is_lying(thing)
     }
 
-    fn bounds_of(&self, thing: &[usize]) -> Bounds {
+    pub(super) fn bounds_of(&self, thing: &[usize]) -> Bounds {
         thing.iter().fold(Bounds::EMPTY, |all, &index| all.union(self.bounds(index)))
     }
 
@@ -180,7 +182,7 @@ impl FoundScene<'_> {
     }
 
     /// Rocks, plants and litter need no base, and a build's props are all loose.
-    fn is_placed_by_hand(&self, prop: usize) -> bool {
+    pub(super) fn is_placed_by_hand(&self, prop: usize) -> bool {
         let found = &self.props[prop];
         found.rest == Rest::Placed && !found.is_natural && !found.is_from_a_build
     }

@@ -59,6 +59,8 @@ pub struct SceneProp {
     pub is_natural: bool,
     /// Whether it has only an editor's default name, as the parts of one thing often have.
     pub is_unnamed: bool,
+    /// Whether the user has said that it is a loose thing.
+    pub is_vouched_for: bool,
     /// Whether strew placed it.
     pub is_from_a_build: bool,
     /// Whether most uses of its mesh stand another way up.

@@ -2,7 +2,7 @@
 
 use super::{FoundScene, balance::beyond};
 use crate::tolerance::{BEARING, VISIBLE};
-use glam::{DVec2, DVec3};
+use glam::{DQuat, DVec3};
 use strew_geometry::{Bounds, plan, polygon};
 
 /// A thing's base is within this share of its length of its lowest point.
@@ -15,23 +15,25 @@ const LYING: f64 = 1.3;
 impl FoundScene<'_> {
     /// Whether some props, fixed together, have their weight well within their base.
     pub fn is_steady(&self, thing: &[usize]) -> bool {
-        let whole = Bounds::of(self.corners(thing));
-        let base = self.outline_below(thing, whole.low.y + (BASE_SHARE * whole.size().max_element()).max(BEARING));
+        self.is_steady_once_turned(thing, DQuat::IDENTITY)
+    }
+
+    pub(super) fn is_steady_once_turned(&self, thing: &[usize], turn: DQuat) -> bool {
+        let corners = || self.corners(thing).map(|corner| turn * corner);
+        let whole = Bounds::of(corners());
+        let top_of_base = whole.low.y + (BASE_SHARE * whole.size().max_element()).max(BEARING);
+        let base = polygon::convex_hull(corners().filter(|at| at.y <= top_of_base).map(plan));
         let is_within = |centre: DVec3| -beyond(&base, plan(centre)) > LEAST_STEADINESS * (centre.y - whole.low.y);
-        self.centres_of_mass(thing).into_iter().any(is_within)
+        self.centres_of_mass(thing).into_iter().any(|centre| is_within(turn * centre))
     }
 
     /// Whether they are about as low as they could be, and so can only rock or roll.
     pub(super) fn is_lying(&self, thing: &[usize]) -> bool {
-        let outline = self.outline_below(thing, f64::MAX);
+        let outline = polygon::convex_hull(self.corners(thing).map(plan));
         let across = if outline.len() > 2 { polygon::width(&outline, polygon::narrowest(&outline)) } else { 0.0 };
         // A flat thing that is held at a slant is wide in plan, so its own thickness counts.
         let thickness = if let [only] = thing { across.min(self.sizes[*only].sides[0]) } else { across };
         Bounds::of(self.corners(thing)).size().y < LYING * thickness + VISIBLE
-    }
-
-    fn outline_below(&self, thing: &[usize], height: f64) -> Vec<DVec2> {
-        polygon::convex_hull(self.corners(thing).filter(|at| at.y <= height).map(plan))
     }
 
     /// The corners of some props' hulls, in the world.

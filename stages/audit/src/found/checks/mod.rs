@@ -2,6 +2,7 @@
 
 mod attitude;
 mod doubt;
+mod fixture;
 mod floating;
 mod hanging;
 mod overlap;

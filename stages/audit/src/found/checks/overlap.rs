@@ -209,7 +209,7 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         }
     }
     let may_be_parts = matches!(link.other, Other::Prop(other) if chosen.is_none() && scene.may_be_parts(subject.index, other) && (found.is_unnamed || found.kind != scene.props[other].kind));
-    let (name, direction) = (scene.name(link.other, link.surface), way_out / depth);
+    let name = scene.name(link.other, link.surface);
     let is_sure = is_out_of_front && depth <= DEEPEST_SURE * width;
     let is_meant = match link.other {
         Other::Prop(other) if !is_in_wall => {
@@ -240,11 +240,7 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         } else {
             format!("cuts {} into {name}", centimetres(depth))
         },
-        mend: if is_sure {
-            format!("move it {} along {}", centimetres(depth), in_words(direction))
-        } else {
-            format!("move it clear of {name}")
-        },
+        mend: if is_sure { format!("move it {}", in_words(way_out)) } else { format!("move it clear of {name}") },
         remedy: if is_sure {
             Remedy::Move(way_out)
         } else {
@@ -253,16 +249,15 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     })
 }
 
-/// A level direction, as an axis if it is one.
-fn in_words(direction: DVec3) -> String {
-    /// Less than this would be written as 0.00.
+/// A level move, as its part along each axis.
+fn in_words(by: DVec3) -> String {
+    /// A part of less than this share of the move is rounding.
     const NOUGHT: f64 = 0.005;
-    let sign = |value: f64| if value > 0.0 { '+' } else { '-' };
-    match () {
-        () if direction.z.abs() < NOUGHT => format!("{}X", sign(direction.x)),
-        () if direction.x.abs() < NOUGHT => format!("{}Z", sign(direction.z)),
-        () => format!("{:.2}, {:.2} in X and Z", direction.x, direction.z),
-    }
+    let parts = [(by.x, 'X'), (by.z, 'Z')].into_iter().filter(|(part, _)| part.abs() >= NOUGHT * by.length());
+    let say = |(part, axis): (f64, char)| {
+        format!("{} along {}{axis}", centimetres(part.abs()), if part > 0.0 { '+' } else { '-' })
+    };
+    Vec::from_iter(parts.map(say)).join(" and ")
 }
 
 fn hidden(subject: &Subject, link: &Link) -> Option<Flaw> {

@@ -1,6 +1,6 @@
 //! Signs that a node is no prop at all, but a part of the building or an effect. Its findings are then warnings.
 
-use super::{Flaw, PLACED_TILT, Remedy, Subject, doubt::is_in_something_soft, floating::STOREY};
+use super::{Flaw, PLACED_TILT, Remedy, Subject, doubt::is_in_something_soft, fixture::is_fixture, floating::STOREY};
 use crate::found::{
     habit::Trait,
     meeting::{Link, Other, Touch},
@@ -23,7 +23,8 @@ pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
         && ((subject.found.is_unnamed && may_be_no_prop(subject, &flaw))
             || may_hover(subject, flaw.check)
             || is_built_among_others(subject, flaw.check)
-            || is_one_of_a_set(subject, flaw.check));
+            || is_one_of_a_set(subject, flaw.check)
+            || (flaw.is_visible && is_fixture(subject, &flaw)));
     Flaw { is_visible: flaw.is_visible && !is_in_doubt, ..flaw }
 }
 
