@@ -142,3 +142,16 @@ fn instances_apply_before_their_node() {
     assert_near(found.extents[1].low, [10.0, 0.0, -6.0]);
     assert_near(found.extents[1].high, [12.0, 0.0, 0.0]);
 }
+
+#[test]
+fn a_large_mesh_keeps_its_order_and_loses_only_triangles_with_no_area() {
+    let mut gltf = Gltf::new();
+    gltf.mesh(&SQUARE, &HALVES);
+    gltf.json["nodes"] = json!([slab("Slab", 3.0)]);
+    let (small, mut scene) = (gltf.level(), gltf.scene());
+    let triangles = &mut scene.meshes[0][0].mesh.triangles;
+    triangles.insert(1, [0, 1, 1]);
+    *triangles = triangles.repeat(20_000);
+    let large = assemble(&[(&scene, &LevelFile::default())], &[], &[]).terrain;
+    assert!(large.ground.baked_facets() == small.ground.baked_facets().repeat(20_000));
+}

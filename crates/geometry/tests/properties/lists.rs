@@ -1,8 +1,9 @@
 //! Properties of sorting and searching lists of triangles.
 
 use crate::{point_in_plan, point_in_space};
+use std::collections::BTreeSet;
 use strew_fixtures::{Mesh, Random};
-use strew_geometry::{Facet, Ground, Rect};
+use strew_geometry::{Facet, Ground, PlanGrid, Rect};
 
 #[test]
 fn sorting_gives_the_order_of_comparing() {
@@ -17,6 +18,30 @@ fn sorting_gives_the_order_of_comparing() {
     Facet::sort(&mut sorted);
     compared.sort_by(Facet::order);
     assert_eq!(sorted, compared);
+}
+
+#[test]
+fn sorting_parts_corners_that_are_one_in_single_precision() {
+    let mut random = Random::new(3);
+    let facet = |_| {
+        let corners = [(); 3].map(|()| point_in_space(&mut random, 0.05) + glam::DVec3::X * 1e6);
+        Facet { corners, surface: 0 }
+    };
+    let mut sorted = Vec::from_iter((0..2000).map(facet));
+    Facet::sort(&mut sorted);
+    assert!(sorted.is_sorted_by(|a, b| a.order(b).is_lt()));
+}
+
+#[test]
+fn a_search_of_many_boxes_gives_each_once_and_in_order() {
+    let mut random = Random::new(4);
+    let boxes = Vec::from_iter((0..20_000).map(|_| Rect::around(point_in_plan(&mut random, 50.0), 0.6)));
+    let grid = PlanGrid::new(boxes.len(), Rect::EVERYWHERE, |index| boxes[index]);
+    for reach in [0.1, 1.5, 4.0, 30.0] {
+        let (rect, mut listed) = (Rect::around(point_in_plan(&mut random, 20.0), reach), BTreeSet::new());
+        grid.visit(rect, |index| _ = listed.insert(index));
+        assert_eq!(grid.near(rect), Vec::from_iter(listed));
+    }
 }
 
 #[test]

@@ -112,3 +112,18 @@ fn a_change_to_one_seam_leaves_the_cover_of_another_alone() {
     let unchanged = before.iter().filter(|seam| after.iter().any(|other| other.placed == seam.placed));
     assert_eq!((before.len(), unchanged.count()), (2, 1));
 }
+
+#[test]
+fn a_prop_hides_the_same_however_many_triangles_it_has() {
+    let placed = |copies: usize| {
+        let mut mesh = slab();
+        mesh.triangles = mesh.triangles.repeat(copies);
+        let pass = |seam: &Seam, seats: &Seats, family: &CoverFamily| {
+            tightening(seam, seats, &CoverFamily { meshes: &[&mesh], ..*family })
+        };
+        covered(&strip(2.0, 0.03), &[View::Above], pass).remove(0).placed
+    };
+    // Past 128 triangles, it takes a ray for each sample.
+    assert!(placed(1).len() > 3);
+    assert_eq!(placed(1), placed(128 / slab().triangles.len() + 1));
+}
