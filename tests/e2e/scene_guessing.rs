@@ -66,7 +66,7 @@ fn a_rosette_that_is_set_at_an_angle_lies_on_its_leaves() {
 #[test]
 fn a_tall_box_that_is_named_for_an_area_is_ignored_but_a_folder_of_that_name_is_not() {
     let folder = Node::new("Area_Yard").child(thing("Crate", [0.5; 3], [0.0, 0.2, 0.2]));
-    let run = on_flat([thing("area_dirt", [3.0, 10.0, 3.0], [1.6, -3.0, 0.0]), folder]).audit(&[]).exits(1);
+    let run = on_flat([thing("area_dirt", [9.0, 4.0, 9.0], [4.6, -1.0, 0.0]), folder]).audit(&[]).exits(1);
     assert_eq!((run.faults().len(), &run.json()["props"]), (1, &1.into()));
 }
 

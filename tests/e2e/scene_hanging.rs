@@ -92,9 +92,13 @@ fn a_downlight_is_not_raised_out_of_sight_into_its_slab() {
 
 #[test]
 fn pickups_and_bulbs_may_hover_unless_a_glob_says_that_they_are_props() {
-    for (name, size) in
-        [("coin-gold", [0.28, 0.3, 0.05]), ("HealthPickup", [0.3; 3]), ("Lightbulb", [0.1; 3]), ("Player", [0.5; 3])]
-    {
+    for (name, size) in [
+        ("coin-gold", [0.28, 0.3, 0.05]),
+        ("HealthPickup", [0.3; 3]),
+        ("Lightbulb", [0.1; 3]),
+        ("Player", [0.5; 3]),
+        ("Star", [0.5, 0.5, 0.2]),
+    ] {
         let project = on_flat([thing(name, size, [0.0, 0.2, 0.0])]);
         assert_left_alone(&project);
         assert_eq!(project.audit(&["--attached", name]).exits(1).faults(), [format!("{name} floating")]);

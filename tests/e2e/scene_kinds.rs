@@ -70,12 +70,12 @@ fn z_up() -> DQuat {
 }
 
 #[test]
-fn where_errors_are_many_only_the_few_of_a_sound_kind_are_mended() {
+fn where_errors_are_many_only_the_few_of_a_sound_kind_of_rock_are_mended() {
     let names = "Anvil Urn Idol Altar Trough Font Bell Drum Keg Loom Oven Stool Tub".split(' ').zip(0..);
     let odd = names.map(|(name, at)| thing(name, [0.5; 3], [f64::from(at) - 6.0, 0.2, -4.0]));
-    let tin = |at: u32| thing(&format!("Tin_{at}"), [0.2; 3], [f64::from(at) - 6.0, 0.1 * f64::from(at == 5), 0.0]);
-    let run = on_flat(odd.chain((0..12).map(tin))).reseat(&[]).exits(1).says("14 of 25 props seem misplaced");
-    assert_eq!(changed(&run), ["Tin_5"]);
+    let rock = |at: u32| thing(&format!("Rock_{at}"), [0.2; 3], [f64::from(at) - 6.0, 0.1 * f64::from(at == 5), 0.0]);
+    let run = on_flat(odd.chain((0..12).map(rock))).reseat(&[]).exits(1).says("14 of 25 props seem misplaced");
+    assert_eq!(changed(&run), ["Rock_5"]);
 }
 
 #[test]
@@ -111,4 +111,35 @@ fn many_props_over_nothing_are_one_error() {
     assert_eq!(errors(6, &[]), ["has no ground beneath it, nor have 5 other props"]);
     assert_eq!(errors(4, &[]).len(), 4);
     assert_eq!(errors(6, &["--placed", "Grave*"]).len(), 6);
+}
+
+#[test]
+fn blades_of_grass_with_no_name_are_not_whole_things() {
+    let blade = |at: u32, y: f64| {
+        let (name, turn) = (format!("Plane{at}"), DQuat::from_rotation_z(0.3));
+        block(&name, [0.02, 0.5, 0.1], [0.0; 3]).posed(DVec3::ONE, turn, [0.5 * f64::from(at), y, 0.0])
+    };
+    assert_left_alone(&on_flat((0..8).map(|at| blade(at, if at == 3 { -0.2 } else { 0.0 }))));
+}
+
+#[test]
+fn a_fence_that_is_bedded_in_may_lean_as_far_as_a_quarter_of_its_kind() {
+    let scene = |depth: f64| {
+        let length = |(degrees, at): (f64, u32)| {
+            let turn = DQuat::from_rotation_z(degrees.to_radians());
+            let place =
+                [0.0, 0.9 * degrees.to_radians().sin() - if at == 0 { 0.0 } else { depth }, 2.0 * f64::from(at)];
+            block(&format!("Fence_{at}"), [1.8, 1.2, 0.2], [0.0; 3]).posed(DVec3::ONE, turn, place)
+        };
+        on_flat([11.0, 1.0, 1.0, 1.0, 7.0, 7.0].into_iter().zip(0..).map(length))
+    };
+    assert_left_alone(&scene(0.5));
+    assert!(scene(0.0).audit(&[]).exits(1).faults().contains(&"Fence_0 propped".into()));
+}
+
+#[test]
+fn a_long_beam_with_no_name_may_hang_but_a_short_one_may_not() {
+    let scene = |length: f64| on_flat([thing("Box109", [length, 0.4, 0.4], [0.0, 0.3, 0.0])]);
+    assert_left_alone(&scene(5.0));
+    assert_eq!(changed(&scene(1.0).reseat(&[]).clean()), ["Box109"]);
 }

@@ -16,9 +16,8 @@ const MOST_FAULTY_NODES: f64 = 0.3;
 const MOST_FAULTY_PLACES: f64 = 0.05;
 /// ...unless that is only a few.
 const FEW_FAULTS: usize = 12;
-/// A kind is mostly sound if no more than this share of it is faulty, or this share if it is named as a rock or a plant.
-const MOST_FAULTY_OF_A_KIND: f64 = 0.1;
-const MOST_FAULTY_OF_NATURE: f64 = 0.25;
+/// A kind of rock or plant is mostly sound if no more than this share of it is faulty.
+const MOST_FAULTY_OF_A_KIND: f64 = 0.25;
 /// In metres.
 const ONE_PLACE: f64 = 0.05;
 /// Fewer props than this say nothing of which way is up.
@@ -50,10 +49,7 @@ impl Loaded<'_> {
         // A wrong guess at a name is wrong for its whole kind.
         let is_read_rightly = |prop: usize| {
             let [all, faulty] = kinds[props[prop].kind];
-            let share = if props[prop].is_natural { MOST_FAULTY_OF_NATURE } else { MOST_FAULTY_OF_A_KIND };
-            // A piece of a kit has its neighbours against it.
-            let is_apart = || props[prop].is_natural || scene.touching(&[prop]).is_empty();
-            !props[prop].is_unnamed && faulty.max(1.0) <= share * all && is_apart()
+            props[prop].is_natural && faulty.max(1.0) <= MOST_FAULTY_OF_A_KIND * all
         };
         (0..props.len()).filter(|&prop| !is_read_rightly(prop)).collect()
     }

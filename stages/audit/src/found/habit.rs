@@ -168,7 +168,8 @@ impl Habits {
 
     /// The same of how far they are askew. Things that are set down lean as a style only if most of them do.
     pub fn usual_tilt(&self, scene: &FoundScene, index: usize, apart: &[usize]) -> Option<f64> {
-        let share = if scene.props[index].rest == Rest::Placed { 0.5 } else { 1.0 - HABIT_SHARE };
+        let is_set_down = scene.props[index].rest == Rest::Placed && !self.is_bedded(scene, index);
+        let share = if is_set_down { 0.5 } else { 1.0 - HABIT_SHARE };
         self.quantile(scene, index, apart, Trait::Askew, share)
     }
 

@@ -2,6 +2,7 @@
 
 use super::{
     FoundScene,
+    checks::PLACED_TILT,
     meeting::{Link, Other},
 };
 use std::collections::BTreeMap;
@@ -28,7 +29,7 @@ impl FoundScene<'_> {
         }
     }
 
-    /// Whether it rests on a surface or on its like, and is joined to nothing, as a leg is to its table.
+    /// Whether it is upright on a surface or on its like, and is joined to nothing, as a leg is to its table.
     fn stands_free(&self, index: usize) -> bool {
         let (found, size, links) = (&self.props[index], &self.sizes[index], &self.seatings[index].links);
         let is_bearer = |link: &Link| {
@@ -41,6 +42,9 @@ impl FoundScene<'_> {
             let is_leg = self.rests_on(other, index) && self.sizes[other].is_surface_for(size);
             is_leg || (link.is_crossing() && !self.rests_on(other, index))
         };
-        size.sides[2] < LONGEST_THING && links.iter().any(is_bearer) && !links.iter().any(is_joint)
+        size.sides[2] < LONGEST_THING
+            && self.seatings[index].askew <= PLACED_TILT
+            && links.iter().any(is_bearer)
+            && !links.iter().any(is_joint)
     }
 }

@@ -6,6 +6,9 @@ use std::collections::BTreeMap;
 use strew_geometry::Bounds;
 use strew_model::{Glob, Node, Pick, is_props_node, settings::Rest};
 
+/// A box that marks out a part of a level has over this share of its width in height.
+const TALL_BOX: f64 = 0.33;
+
 /// A node that has a mesh or leads to one.
 pub(super) struct TreeNode {
     /// The file's own number for it.
@@ -136,7 +139,7 @@ impl Tree {
         // A folder of props, a rug or a piece of terrain may be named for an area too, but is no tall box.
         let is_tall_box = || {
             let size = self.mesh_bounds[used.mesh as usize].transformed(used.transform).size();
-            depth + 1 == used.lineage.len() && size.y > STOREY.max(size.x.min(size.z))
+            depth + 1 == used.lineage.len() && size.y > STOREY.max(TALL_BOX * size.x.min(size.z))
         };
         let is_model = || used.path.last().is_some_and(|mesh_name| words::holds_its_model(name, mesh_name));
         let is_helper =

@@ -31,9 +31,9 @@ const FLYING: &str = "butterfly butterflies dragonfly dragonflies firefly firefl
 /// These hover where a player can collect them.
 const PICKUP: &str = "pickup powerup collectible collectable heart";
 /// So do these, if they stand on edge.
-const TOKEN: &str = "coin";
+const TOKEN: &str = "coin star";
 /// The game puts these where they belong when it starts.
-const PLAYER: &str = "player hand spawnpoint";
+const PLAYER: &str = "player hand spawn spawnpoint";
 const WEB: &str = "web cobweb spiderweb";
 /// These are let into a wall or hang from a ceiling, if the name begins with one.
 const FIXTURE: &str = "door doorway window fireplace ceiling hanging pendant";

@@ -34,7 +34,5 @@ fn has_no_base(subject: &Subject, remedy: Remedy) -> bool {
             || (scene.is_lying(thing) && remedy != Remedy::Stand)
     };
     let with_load = |load: Vec<usize>| [vec![index], load].concat();
-    !size.is_upright_panel()
-        && !could_rest(&[index])
-        && !scene.loads(index, remedy).into_iter().map(with_load).any(|thing| could_rest(&thing))
+    !size.is_upright_panel() && !scene.loads(index, remedy).into_iter().map(with_load).any(|thing| could_rest(&thing))
 }

@@ -25,6 +25,7 @@ const NO_GROUND: &str = "has no ground beneath it";
 
 /// Many props over nothing have one cause, so only the first keeps its error.
 pub(in crate::found) fn blame_missing_ground(scene: &FoundScene, faults: &mut [Fault]) {
+    let all = faults.iter().filter(|fault| fault.finding.message == NO_GROUND).count();
     let is_over_nothing = |fault: &&mut Fault| {
         let Fault { prop, finding, .. } = fault;
         finding.severity == Severity::Error && finding.message == NO_GROUND && !scene.props[*prop].is_from_a_build
@@ -39,7 +40,7 @@ pub(in crate::found) fn blame_missing_ground(scene: &FoundScene, faults: &mut [F
     }
     faults.sort_by_key(|fault| fault.prop);
     faults[1..].iter_mut().for_each(|fault| fault.finding.severity = Severity::Warning);
-    faults[0].finding.message += &format!(", nor have {} other props", count - 1);
+    faults[0].finding.message += &format!(", nor have {} other props", all - 1);
     faults[0].finding.mend = "give their ground as another `--level`, or `--ignore` them if they are spares".into();
 }
 

@@ -46,7 +46,7 @@ fn may_be_no_prop(subject: &Subject, flaw: &Flaw) -> bool {
     scene.kind_hovers(index)
         || match flaw.check {
             Check::Overlap | Check::Buried | Check::Propped => is_structure(),
-            _ => flaw.check == Check::Floating && flaw.value > STOREY,
+            _ => flaw.check == Check::Floating && (flaw.value > STOREY || size.sides[2] > LONGEST_FURNITURE),
         }
 }
 
