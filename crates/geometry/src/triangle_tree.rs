@@ -1,6 +1,6 @@
 //! Rays against triangles: a bounding volume hierarchy, built by the binned surface area heuristic (SAH).
 
-use crate::{Bounds, Facet, plan};
+use crate::Bounds;
 use glam::DVec3;
 
 /// Where a ray meets a triangle.
@@ -100,13 +100,6 @@ impl TriangleTree {
         let ray = Ray::new(origin, direction);
         self.triangles.get(*last).and_then(|triangle| ray.meets(triangle.corners)).is_some_and(|hit| hit.0 <= reach)
             || self.cast(&ray, reach, true).map(|(_, place)| *last = place).is_some()
-    }
-
-    /// Whether the triangle that `is_blocked_like` left in `last` is straight over `point`.
-    #[inline]
-    pub fn is_last_over(&self, point: DVec3, last: usize) -> bool {
-        let height = |triangle: &Triangle| Facet { corners: triangle.corners, surface: 0 }.height_at(plan(point));
-        self.triangles.get(last).and_then(height).is_some_and(|height| height >= point.y)
     }
 
     /// With the triangle's place in `triangles`.

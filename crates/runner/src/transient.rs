@@ -23,7 +23,8 @@ pub(crate) fn is_worth_storing(bytes: usize, took: Duration) -> bool {
 pub(crate) struct Recipe {
     key: Digest,
     rerun: RunEncoded,
-    /// Held while it runs, since every thread may want the same level at once.
+    /// Held while it runs, since every thread may want the same level at once. So a transient job must not wait on the
+    /// build's thread pool, where its thread could take up another job that wants this output.
     running: Mutex<()>,
 }
 

@@ -196,9 +196,7 @@ impl ExposureSearch<'_> {
 
     /// How high a point is over the ground, if any viewer sees it.
     fn showing(&self, ground: &Patch, point: DVec3, last_blocker: &mut usize) -> Option<f64> {
-        // Most points are under the triangle that hid the last, whatever the ground does there.
-        let is_covered = self.is_from_above && self.blockers.is_last_over(point, *last_blocker);
-        if is_covered || !self.ground.window().contains(plan(point)) {
+        if !self.ground.window().contains(plan(point)) {
             return None;
         }
         let (mut below, mut has_overhead) = (None::<f64>, false);

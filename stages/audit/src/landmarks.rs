@@ -2,7 +2,7 @@
 
 use crate::{batch_context::BatchContext, body::Body};
 use glam::{DVec2, DVec3};
-use std::{borrow::Cow, cell::OnceCell};
+use std::borrow::Cow;
 use strew_geometry::{Cluster, Facet, Instances, PlanGrid, Rect, plan, polygon};
 use strew_model::{Pick, Terrain, names_layer, picked};
 
@@ -14,9 +14,8 @@ const WALL_NORMAL_Y: f64 = 0.174;
 /// A triangle of the level, or a prop.
 #[derive(Clone)]
 pub(crate) struct Landmark {
-    /// That of a triangle is made from `corners` when it is first asked for, since few are near any prop.
-    outline: OnceCell<Vec<DVec2>>,
-    corners: [DVec2; 3],
+    /// Convex, though it may have no area.
+    pub outline: Vec<DVec2>,
     /// Its lowest and highest point.
     pub span: [f64; 2],
     pub is_wall: bool,
@@ -31,20 +30,15 @@ impl Landmark {
     fn of(facet: Facet, is_sheet: &[bool]) -> Self {
         let (name, span @ [low, high]) = (facet.surface as usize, facet.span());
         let is_wall = high - low > LOWEST_WALL && facet.normal().y.abs() < WALL_NORMAL_Y;
-        let (outline, corners, bounds) = (OnceCell::new(), facet.in_plan(), facet.bounds());
-        Self { outline, corners, span, is_wall, facet: Some(facet).filter(|_| is_sheet[name]), name, bounds }
-    }
-
-    /// Convex, though it may have no area.
-    pub fn outline(&self) -> &[DVec2] {
-        self.outline.get_or_init(|| polygon::convex_hull(self.corners))
+        let (outline, bounds) = (polygon::convex_hull(facet.in_plan()), facet.bounds());
+        Self { outline, span, is_wall, facet: Some(facet).filter(|_| is_sheet[name]), name, bounds }
     }
 
     /// Whether, under open sky, a body's own ground covers the point of it that is nearest to `point`, as land does a sea.
     pub fn is_covered_near(&self, point: DVec2, body: &Body) -> bool {
-        let on_sides = polygon::sides(self.outline()).map(|(a, b)| polygon::nearest_on_segment(point, a, b));
+        let on_sides = polygon::sides(&self.outline).map(|(a, b)| polygon::nearest_on_segment(point, a, b));
         let on_border = on_sides.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
-        let nearest = on_border.filter(|_| polygon::depth(self.outline(), point) < 0.0).unwrap_or(point);
+        let nearest = on_border.filter(|_| polygon::depth(&self.outline, point) < 0.0).unwrap_or(point);
         let height =
             self.facet.filter(|_| body.rules().open_sky).map(|it| it.height_at(nearest).unwrap_or(self.span[1]));
         height.is_some_and(|height| self.is_under_ground(nearest, height, body))
@@ -121,8 +115,7 @@ impl Landmarks {
             for body in context.batch.props.iter().map(|prop| Body::new(context, prop)) {
                 let (outline, span) = (body.footprint(), [body.bottom, body.top]);
                 let bounds = Rect::of(outline.iter().copied());
-                let (outline, corners) = (outline.into(), Default::default());
-                all.push(Landmark { outline, corners, span, is_wall: false, facet: None, name: names.len(), bounds });
+                all.push(Landmark { outline, span, is_wall: false, facet: None, name: names.len(), bounds });
                 names.push(body.name());
             }
         }

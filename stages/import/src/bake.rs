@@ -1,7 +1,7 @@
 //! Applies transforms to meshes.
 
 use glam::{DAffine3, DMat3, DVec3};
-use rayon::prelude::*;
+use rayon::{ThreadPoolBuilder, prelude::*};
 use std::sync::atomic::{AtomicBool, Ordering};
 use strew_geometry::{Bounds, Facet};
 use strew_model::{Mesh, mirrors, settings::Axes};
@@ -18,14 +18,29 @@ const FEWEST_FOR_THREADS: usize = 50_000;
 
 /// Adds a mesh's `baked` triangles to `facets`, and gives the box around them.
 pub(crate) fn bake_into(facets: &mut Vec<Facet>, mesh: &Mesh, transform: DAffine3, surface: u32) -> Bounds {
-    let (first, around) = (facets.len(), |all: Bounds, facet: &Facet| all.union(Bounds::of(facet.corners)));
-    if mesh.triangles.len() < FEWEST_FOR_THREADS {
+    let first = facets.len();
+    let pool = || ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().ok();
+    let Some(pool) = (mesh.triangles.len() >= FEWEST_FOR_THREADS).then(pool).flatten() else {
         facets.reserve(mesh.triangles.len());
         facets.extend(baked(mesh, transform, surface));
-        return facets[first..].iter().fold(Bounds::EMPTY, around);
-    }
-    // Each triangle gets its place, so that threads can fill the list. Those with no area are taken out afterwards.
-    let (lacks_area, mirrored) = (AtomicBool::new(false), mirrors(transform));
+        return around(&facets[first..]);
+    };
+    let work = || {
+        bake_side_by_side(facets, mesh, transform, surface);
+        facets[first..].par_chunks(FEWEST_FOR_THREADS).map(around).collect::<Vec<_>>()
+    };
+    // A thread of the build that waited on a pool would take up other jobs, and one of those may wait for this level.
+    let boxes = std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join());
+    boxes.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).into_iter().fold(Bounds::EMPTY, Bounds::union)
+}
+
+fn around(facets: &[Facet]) -> Bounds {
+    facets.iter().fold(Bounds::EMPTY, |all, facet| all.union(Bounds::of(facet.corners)))
+}
+
+/// Each triangle gets its place, so that threads can fill the list. Those with no area are taken out afterwards.
+fn bake_side_by_side(facets: &mut Vec<Facet>, mesh: &Mesh, transform: DAffine3, surface: u32) {
+    let (first, lacks_area, mirrored) = (facets.len(), AtomicBool::new(false), mirrors(transform));
     facets.par_extend(mesh.triangles.par_iter().map(|&[a, b, c]| {
         let corner = |vertex: u32| transform.transform_point3(mesh.vertices[vertex as usize]);
         Facet::baked([corner(a), corner(b), corner(c)], mirrored, surface).unwrap_or_else(|| {
@@ -36,8 +51,6 @@ pub(crate) fn bake_into(facets: &mut Vec<Facet>, mesh: &Mesh, transform: DAffine
     if lacks_area.into_inner() {
         facets.extract_if(first.., |facet| facet.cross() == DVec3::ZERO).for_each(drop);
     }
-    let parts = facets[first..].par_chunks(FEWEST_FOR_THREADS).map(|part| part.iter().fold(Bounds::EMPTY, around));
-    parts.collect::<Vec<_>>().into_iter().fold(Bounds::EMPTY, Bounds::union)
 }
 
 /// A mesh's triangles under `transform`: canonical, still facing outward, and without those that have no area.

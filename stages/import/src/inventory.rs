@@ -100,8 +100,7 @@ pub fn inventory(level: &Terrain) -> Inventory {
         tallies[instance.surface as usize].add(Extent { triangles, area, ground_area, low, high });
     }
     for field in level.ground.height_fields() {
-        let extents: Vec<_> = Vec::from_iter(strips(field)).par_iter().map(|it| strip_extent(field, it)).collect();
-        extents.into_iter().for_each(|extent| tallies[field.surface as usize].add(extent));
+        strips(field).for_each(|strip| tallies[field.surface as usize].add(strip_extent(field, &strip)));
     }
     Inventory { surfaces: level.surfaces.clone(), extents: tallies.into_iter().map(Tally::extent).collect() }
 }

@@ -27,16 +27,12 @@ pub use pile::{Member, Pile, PileReach, PileRules, pile};
 
 use local_ground::LocalGround;
 use misfit::Misfit;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strew_geometry::Outline;
 use strew_model::{
     Attitudes, Catalogue, Draws, GatedSpots, Refusal, Seats, Spot, Terrain,
     settings::{Rest, Sink, Site},
 };
-
-/// A thread takes this many of the props that are not planted at a time.
-const SETTLED_AT_ONCE: usize = 200;
 
 /// The settings of a family and its layer that decide how its props meet the ground.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,20 +66,6 @@ pub struct OrientedProps<'a> {
 
 /// Seats each prop with the centre of its footprint on its spot. Nothing is bedded in yet.
 pub fn seat(props: OrientedProps, rules: &Rules, around: Surroundings) -> Seats {
-    let (count, seat_rows) = (props.gated.spots.len(), |rows| {
-        let mut local = LocalGround::new(around, &rules.site);
-        ways::of(rules, &local).seat_all(props, rows, &mut local)
-    });
-    if rules.rest == Rest::Planted || count <= SETTLED_AT_ONCE {
-        return seat_rows(0..count);
-    }
-    // Settling is slow, and a small level or an edit has too few tiles to keep the threads busy.
-    let firsts = (0..count).into_par_iter().step_by(SETTLED_AT_ONCE);
-    let parts: Vec<Seats> = firsts.map(|first| seat_rows(first..count.min(first + SETTLED_AT_ONCE))).collect();
-    let mut seats = Seats { seated: Vec::with_capacity(count), refused: Vec::new() };
-    for Seats { seated, refused } in parts {
-        seats.seated.extend(seated);
-        seats.refused.extend(refused);
-    }
-    seats
+    let mut local = LocalGround::new(around, &rules.site);
+    ways::of(rules, &local).seat_all(props, &mut local)
 }

@@ -78,15 +78,8 @@ pub fn merge<'a>(parts: impl Iterator<Item = (usize, &'a [Seated])> + Clone) -> 
     MergedProps::new(parts.map(|(number, seated)| (number, widest(seated.iter()), seated)))
 }
 
-/// The box of each prop that can sway `thin`. A merged prop of an earlier layer matters only if it reaches into one.
+/// The box of each prop that `thin` tests. A merged prop of an earlier layer matters only if it reaches into one.
 pub fn tested_boxes(own: &Occupants, around: &[Seated]) -> Vec<Rect> {
-    // Among sparse props, those on other tiles are seldom near enough to start a chain of conflicts.
-    let radius = widest(own.seated.iter().chain(around));
-    let apart = conflict_reach(own.spacing, radius, radius);
-    let is_rival = |other: &Seated| {
-        own.seated.iter().any(|seated| plan(seated.prop.spot - other.prop.spot).abs().max_element() <= apart)
-    };
-    let around = if around.iter().any(is_rival) { around } else { &[] };
     let tested = || own.seated.iter().chain(around);
     let crown = if own.rest == Rest::Planted { widest_crown(tested(), own) } else { 0.0 };
     // Twice the clearance, so that rounding loses none.

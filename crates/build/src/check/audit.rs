@@ -226,10 +226,7 @@ pub fn audit(layer: &LayerDriver, placed: &PlacedLayer) -> Result<LayerAudit> {
     let tiles = Vec::from_iter(occupied.into_iter().filter(|&tile| narrowing.meets(tile, layer.tile_size(), 0.0)));
     let check = |&tile: &Tile| {
         let job = jobs.check(tile)?;
-        let verdict = context.run(&settings.id, Some(tile), &job)?;
-        let loaded = context.load(verdict)?;
-        context.runner.release(verdict);
-        Ok((loaded, context.options.is_previewed.then(|| (tile, Arc::new(job)))))
+        Ok((context.get(&settings.id, Some(tile), &job)?, context.options.is_previewed.then(|| (tile, Arc::new(job)))))
     };
     let (key, name) = (jobs.digest(), format!("{}: audit", settings.name));
     let audited = context.phase(&name, tiles.len()).backward().steps(key, &tiles, |&tile| (tile, key), check)?;

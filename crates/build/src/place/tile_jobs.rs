@@ -399,8 +399,6 @@ impl<'a> TileJobs<'a> {
         let one = || CandidateCounts { kept: 1, ..CandidateCounts::default() };
         let selected =
             runner.load_or(selection, || Selection { kept: Vec::new(), counts: one(), bounds: Rect::EVERYWHERE })?;
-        runner.release(selection);
-        verdicts.into_iter().for_each(|verdicts| runner.release(verdicts));
         let (counts, bounds) = (Arc::new(selected.counts.clone()), selected.bounds);
         let values = if counts.kept > 0 { self.values(tile, placed)? } else { None };
         let reach = self.family.size.reach;
@@ -424,7 +422,6 @@ impl<'a> TileJobs<'a> {
         for refused in self.steps("refusals", &refusals, |&(tile, refusals)| (tile, refusals.digest()), load)? {
             counts.absorb(&refused);
         }
-        tried.values().for_each(|tried| self.layer.context.runner.release(tried.refusals));
         kept.iter().for_each(|kept| counts.absorb(&kept.counts));
         Ok(PlacedPart {
             name: self.name.clone(),

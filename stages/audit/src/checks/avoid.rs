@@ -42,7 +42,7 @@ fn measure(subject: &Subject, limit: f64) -> Option<Fault> {
         message,
         mend: format!("move it clear of {name}"),
     };
-    let depths = landmarks.near(body.bounds, body.storey()).map(|it| (depth_in(&footprint, it.outline(), limit), it));
+    let depths = landmarks.near(body.bounds, body.storey()).map(|it| (depth_in(&footprint, &it.outline, limit), it));
     let shows = |landmark: &Landmark| {
         let mut inside = footprint.iter().map(|corner| corner.move_towards(body.centre(), limit));
         !landmark.is_covered_near(body.centre(), body) || inside.any(|point| landmark.shows_at(point, body))
@@ -75,7 +75,7 @@ fn depth_in(footprint: &[DVec2], outline: &[DVec2], limit: f64) -> f64 {
 fn yard_around(landmarks: &Landmarks, point: DVec2) -> Option<&str> {
     let (mut segments, mut name) = (Vec::new(), None);
     for wall in landmarks.walls_near(Rect::around(point, Outline::ENCLOSURE_REACH)) {
-        for [a, b] in polygon::sides(wall.outline()).filter_map(|(a, b)| within_reach(a - point, b - point)) {
+        for [a, b] in polygon::sides(&wall.outline).filter_map(|(a, b)| within_reach(a - point, b - point)) {
             segments.push(if a.perp_dot(b) >= 0.0 { [a, b] } else { [b, a] });
             name = name.or(Some(landmarks.name(&wall)));
         }

@@ -53,7 +53,7 @@ fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
 
 /// Where the ground covers its nearest point, this is the distance to the first probe at which it shows.
 fn to_landmark(body: &Body, landmark: &Landmark, point: DVec2, limit: f64) -> Option<f64> {
-    let distance = (-polygon::depth(landmark.outline(), point)).max(0.0);
+    let distance = (-polygon::depth(&landmark.outline, point)).max(0.0);
     if distance >= limit || !landmark.is_covered_near(point, body) {
         return Some(distance);
     }

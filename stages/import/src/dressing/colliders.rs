@@ -13,7 +13,8 @@ pub(super) fn tie_to_props(tree: &mut Tree, scene: &Scene, props: &mut [FoundPro
     }
     let owner = |collider: usize| {
         let node = &tree.nodes[collider];
-        let is_free = node.is_ignored && node.is_in_first_file && !node.is_instanced;
+        let follows_parent = node.parent.is_some_and(|parent| tree.nodes[parent].places_prop);
+        let is_free = node.is_ignored && node.is_in_first_file && !node.is_instanced && !follows_parent;
         let names = is_free.then(|| roles::names_that_collider_serves(&node.name))?;
         let own = bounds(tree, scene, collider);
         let theirs = |prop: usize| tree.nodes[props[prop].slots[0].node].bounds;

@@ -81,12 +81,12 @@ fn commonest(counts: &[usize; 6]) -> usize {
 
 /// How many of some props there are, and how many have each of `AXES` nearly up.
 #[derive(Clone, Copy, Default)]
-struct Attitudes {
+struct UpCounts {
     all: usize,
     by_axis: [usize; 6],
 }
 
-impl Attitudes {
+impl UpCounts {
     fn add(&mut self, prop: &PropNodes) {
         self.all += 1;
         let nearly_up = rises(prop).iter().position(|&rise| rise > std::f64::consts::FRAC_1_SQRT_2);
@@ -101,10 +101,10 @@ impl Attitudes {
 
 /// A kind whose names say nothing has fallen if its props lie all ways up, and is otherwise placed.
 pub(super) fn settle_rests(tree: &Tree, props: &mut [PropNodes], kinds: &Kinds, meshes: &[usize]) {
-    let (mut of_kinds, mut of_meshes) = (vec![Attitudes::default(); kinds.names.len()], BTreeMap::new());
+    let (mut of_kinds, mut of_meshes) = (vec![UpCounts::default(); kinds.names.len()], BTreeMap::new());
     for ((prop, &kind), &mesh) in props.iter().zip(&kinds.of_props).zip(meshes) {
         of_kinds[kind].add(prop);
-        of_meshes.entry(mesh).or_insert_with(Attitudes::default).add(prop);
+        of_meshes.entry(mesh).or_insert_with(UpCounts::default).add(prop);
     }
     for ((prop, &kind), mesh) in props.iter_mut().zip(&kinds.of_props).zip(meshes) {
         // Each mesh of a kind may be modelled with another axis up.
