@@ -49,6 +49,17 @@ fn a_crate_is_lowered_onto_another() {
 }
 
 #[test]
+fn a_thing_with_no_base_is_a_fault_if_it_was_set_down_at_a_tilt() {
+    let turn = DQuat::from_rotation_z(25_f64.to_radians());
+    let flask = |at| {
+        let profile = [[0.001, 0.0], [0.08, 0.1], [0.08, 0.3], [0.02, 0.4]];
+        Node::of("Flask", Mesh::lathe(&profile, 12)).posed(DVec3::ONE, turn, at)
+    };
+    let project = on_flat([flask(DVec3::NEG_Y * bottom(&flask(DVec3::ZERO).baked()))]);
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Flask propped"]);
+}
+
+#[test]
 fn a_ledge_stays_in_its_wall() {
     let ledge = thing("Ledge", [2.0, 0.7, 1.5], [0.0, 0.6, -2.3]);
     assert_left_alone(&on_flat([wall(), ledge]));

@@ -8,7 +8,7 @@ use strew_model::Check;
 const TALLEST_FIXTURE: f64 = 1.5;
 
 pub(super) fn is_fixture(subject: &Subject, flaw: &Flaw) -> bool {
-    let Subject { scene, index, found, .. } = *subject;
+    let Subject { scene, index, found, seating, .. } = *subject;
     let is_built_in = || scene.is_built_into_a_wall(&[vec![index], scene.floating_with(index)].concat());
     scene.is_placed_by_hand(index)
         && !found.is_vouched_for
@@ -16,8 +16,10 @@ pub(super) fn is_fixture(subject: &Subject, flaw: &Flaw) -> bool {
         && match flaw.check {
             Check::Floating => is_built_in() || has_no_base(subject, flaw.remedy),
             Check::Buried | Check::Overlap => has_no_base(subject, flaw.remedy),
-            // A box has a base, though it may have been modelled at an angle.
-            Check::Propped => !scene.shapes[found.shape].fills_hull && has_no_base(subject, flaw.remedy),
+            // A box has a base, though it may have been modelled at an angle. What rests on something was set down.
+            Check::Propped => {
+                !scene.shapes[found.shape].fills_hull && seating.rest().is_none() && has_no_base(subject, flaw.remedy)
+            }
             _ => false,
         }
 }
