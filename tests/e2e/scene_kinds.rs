@@ -128,7 +128,7 @@ fn a_fence_that_is_bedded_in_may_lean_as_far_as_a_quarter_of_its_kind() {
         let length = |(degrees, at): (f64, u32)| {
             let turn = DQuat::from_rotation_z(degrees.to_radians());
             let place =
-                [0.0, 0.9 * degrees.to_radians().sin() - if at == 0 { 0.0 } else { depth }, 2.0 * f64::from(at)];
+                [0.0, 0.9 * libm::sin(degrees.to_radians()) - if at == 0 { 0.0 } else { depth }, 2.0 * f64::from(at)];
             block(&format!("Fence_{at}"), [1.8, 1.2, 0.2], [0.0; 3]).posed(DVec3::ONE, turn, place)
         };
         on_flat([11.0, 1.0, 1.0, 1.0, 7.0, 7.0].into_iter().zip(0..).map(length))
