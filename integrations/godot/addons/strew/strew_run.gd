@@ -82,6 +82,8 @@ static func summary(report: Dictionary) -> String:
 	for layer: Dictionary in report["layers"].values():
 		placed += int(layer["placed"])
 	var verdict: String = "Clean" if report["ok"] else "Not clean"
+	if report["ok"] and (report["findings"] or report["diagnostics"]):
+		verdict = "Passed, with warnings"
 	return "%s: %d props, %d findings" % [verdict, placed, report["findings"].size()]
 
 
