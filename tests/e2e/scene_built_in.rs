@@ -1,6 +1,6 @@
 //! What only touches, passes through or is let into another thing has not sunk into it, and `reseat` leaves it.
 
-use crate::support::dressed::{assert_left_alone, bottom, changed, in_world, on_flat, thing};
+use crate::support::dressed::{assert_left_alone, bottom, carton, changed, in_world, on_flat, thing, tipped_carton};
 use crate::support::scenes::block;
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
 use serde_json::json;
@@ -136,13 +136,14 @@ fn an_unnamed_boulder_a_thin_sign_and_a_grass_block_are_known_for_what_they_are(
 }
 
 #[test]
-fn an_animated_prop_is_listed_and_left() {
+fn an_animated_prop_gets_a_warning_unless_flags_name_it_and_is_never_moved() {
     let project = on_flat([thing("Crate", [0.5; 3], [0.0, 0.2, 0.0])]);
     let mut file = GlbFile::open(&project.read("level.glb"));
     let node = file.json["nodes"].as_array().unwrap().iter().position(|node| node["name"] == "Crate");
     file.json["animations"] = json!([{"channels": [{"target": {"node": node, "path": "translation"}}]}]);
     project.write("level.glb", file.bytes());
-    assert!(changed(&project.reseat(&[]).exits(1).says("an animation sets its place")).is_empty());
+    assert_eq!(project.audit(&[]).exits(0).faults(), ["Crate floating"]);
+    assert!(changed(&project.reseat(&["--placed", "Crate"]).exits(1).says("an animation sets its place")).is_empty());
 }
 
 #[test]
@@ -158,7 +159,46 @@ fn unnamed_things_that_are_nearly_all_sunk_are_a_style() {
 fn the_demo_is_clean_as_a_scene_though_its_crowns_meet_and_are_not_named_as_trees() {
     let project = Project::new();
     project.run(&["init", "--demo"]).exits(0);
-    project.run(&["build", "--format", "gltf", "--set", "seed=1", "--set", "layer.tables.count=3"]).exits(0);
+    project.run(&["build", "--format", "gltf", "--set", "seed=1"]).exits(0);
     let [hamlet, parlour] = ["hamlet", "parlour"].map(|name| format!("fixtures/levels/{name}.glb"));
     project.run(&["audit", "--level", "out/props.glb", "--level", &hamlet, "--level", &parlour]).exits(0).says("Clean");
+}
+
+#[test]
+fn a_flower_stays_in_a_vase_that_is_merged_into_a_larger_mesh() {
+    let side = Mesh::cuboid([0.1, 0.3, 0.002]).moved([0.0, 0.0, 0.05]);
+    let vase: Mesh = (0..4).map(|turn| side.clone().turned(DVec3::Y, 90.0 * f64::from(turn))).collect();
+    let desk = Node::of("Desk", Mesh::cuboid([2.0, 0.7, 1.0]).and(vase.moved([0.0, 0.7, 0.0])));
+    let stem = Mesh::cylinder(0.005, 0.4, 6).and(Mesh::cylinder(0.08, 0.04, 8).moved([0.0, 0.4, 0.0]));
+    let flower = |x: f64| Node::of("Flower", stem.clone()).at([x, 0.8, 0.0], 0.0);
+    assert_left_alone(&on_flat([desk.clone(), flower(0.0)]));
+    assert_eq!(changed(&on_flat([desk, flower(0.6)]).reseat(&[])), ["Flower"]);
+}
+
+#[test]
+fn a_book_is_slid_out_of_a_cupboard_but_a_rug_may_go_under_it() {
+    let cupboard = || thing("Cupboard", [4.0, 2.0, 1.0], [0.0; 3]);
+    let project = on_flat([cupboard(), thing("Book", [0.3, 0.03, 0.2], [0.0, 0.0, 0.53])]);
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Book overlap"]);
+    assert_near(project.reseat(&[]).exits(0).json()["changes"][0]["moved"][2].as_f64().unwrap(), 0.07, 2e-3);
+    assert_left_alone(&on_flat([cupboard(), thing("Runner", [1.2, 0.03, 0.8], [0.0, 0.0, 0.6])]));
+}
+
+#[test]
+fn the_advice_for_a_prop_in_a_wall_clears_the_skirting_too() {
+    let wall = Mesh::cuboid([12.0, 3.0, 0.4]).and(Mesh::cuboid([12.0, 0.1, 0.05]).moved([0.0, 0.0, 0.225]));
+    let table = Mesh::cuboid([0.8, 0.05, 0.8]).moved([0.0, 0.6, 0.0]).and(Mesh::cuboid([0.7, 0.6, 0.76]));
+    let project = on_flat([Node::of("Wall", wall), Node::of("Stool", table).at([0.0, 0.0, 0.35], 0.0)]);
+    project.audit(&[]).exits(1).says("move it 28.0 cm along +Z");
+    assert_near(project.reseat(&[]).exits(0).json()["changes"][0]["moved"][2].as_f64().unwrap(), 0.28, 2e-3);
+}
+
+#[test]
+fn unnamed_bars_that_are_set_at_an_angle_do_not_pass_for_whole_things() {
+    let scene = |degrees: f64| {
+        let bar = |at: u8| tipped_carton(&format!("Cube.{at}"), [f64::from(at), 0.0, 0.0], 0.0, degrees);
+        on_flat((0..4).map(bar).chain([carton("Cube.4", [5.0, 2.5, 0.0])]))
+    };
+    assert_left_alone(&scene(30.0));
+    assert_eq!(scene(0.0).audit(&[]).exits(1).faults(), ["Cube.4 floating"]);
 }

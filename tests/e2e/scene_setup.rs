@@ -186,6 +186,12 @@ fn a_scene_on_its_side_is_noticed_and_nothing_is_moved_until_its_up_is_named() {
     for run in [project.audit(&["--up", "y"]), Project::with(&nodes, &[]).audit(&[])] {
         assert!(!run.json()["diagnostics"].to_string().contains("on its side"));
     }
+    // A written file settles the up only if it was given one.
+    project.audit(&["--write-settings", "silent.toml"]);
+    project.audit(&["--settings", "silent.toml"]).says("add `--up z`");
+    assert_eq!(project.reseat(&["--settings", "silent.toml"]).json()["changes"], serde_json::json!([]));
+    project.audit(&["--up", "y", "--write-settings", "told.toml"]);
+    assert!(!project.audit(&["--settings", "told.toml"]).json()["diagnostics"].to_string().contains("on its side"));
 }
 
 #[test]

@@ -58,7 +58,7 @@ pub fn audit_scene(setup: &Setup, files: &BaselineFiles, outputs: &AuditOutputs)
         decisions: loaded.dressing.decisions.clone(),
         styles: styles(&loaded, &scene),
         baseline,
-        diagnostics: loaded.warnings(&scene, loaded.misreading(&scene, &faults)),
+        diagnostics: loaded.warnings(&scene, loaded.misreading(&scene, &faults).map(|it| it.warning)),
     };
     if let Some(path) = &outputs.report {
         let timings = [("import", reading_time), ("audit", started.elapsed() - reading_time)];

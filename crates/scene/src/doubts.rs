@@ -28,21 +28,24 @@ const FACING: f64 = 0.866;
 const SAME_FLOOR: f64 = 0.25;
 const FLOORS: [&str; 3] = ["floor", "ground", "terrain"];
 
+/// A sign that the findings are likelier to come from a misreading than from the scene.
+pub(super) struct Misreading {
+    pub warning: Diagnostic,
+    /// The props that it may have put at fault, which are not to be moved.
+    pub props: Vec<usize>,
+}
+
 impl Loaded<'_> {
-    /// A sign that the findings are likelier to come from a misreading than from the scene.
-    pub(super) fn misreading(&self, scene: &FoundScene, faults: &[Fault]) -> Option<Diagnostic> {
-        self.odd_up(scene).or_else(|| self.odd_guess(scene, faults))
+    pub(super) fn misreading(&self, scene: &FoundScene, faults: &[Fault]) -> Option<Misreading> {
+        if let Some(warning) = self.odd_up(scene) {
+            return Some(Misreading { warning, props: (0..scene.props().len()).collect() });
+        }
+        self.odd_guess(scene, faults).map(|warning| Misreading { warning, props: self.maybe_misguessed(faults) })
     }
 
-    /// The props that a misreading may have put at fault, which are not to be moved.
-    pub(super) fn maybe_misread(&self, scene: &FoundScene, faults: &[Fault]) -> Vec<usize> {
+    /// All but the rocks and plants of kinds that are mostly sound.
+    fn maybe_misguessed(&self, faults: &[Fault]) -> Vec<usize> {
         let props = &self.dressing.props;
-        if self.odd_up(scene).is_some() {
-            return (0..props.len()).collect();
-        }
-        if self.odd_guess(scene, faults).is_none() {
-            return Vec::new();
-        }
         let mut kinds = vec![[0.0_f64; 2]; self.dressing.kinds.len()];
         props.iter().for_each(|found| kinds[found.kind][0] += 1.0);
         self.gravely_faulty(faults).into_iter().for_each(|prop| kinds[props[prop].kind][1] += 1.0);

@@ -1,6 +1,7 @@
 //! Mends errors one at a time, from the ground up. A mend is kept only if the audit passes it and it spoils no other prop.
 
 use crate::{
+    doubts::Misreading,
     loaded::Loaded,
     restraint::{Outcome, check_load, check_reach, check_size, is_error},
     turns::{self, is_translation, moved},
@@ -69,9 +70,11 @@ pub(super) fn mend<'a>(
         mender.faulty = errors.iter().map(|fault| fault.prop).collect();
         if pass == 0 {
             mends.faulty = mender.faulty.clone();
-            mends.misreading = loaded.misreading(mender.scene, &faults);
-            for prop in loaded.maybe_misread(mender.scene, &faults) {
-                left_alone.entry(prop).or_insert_with(|| MISREAD.into());
+            if let Some(Misreading { warning, props }) = loaded.misreading(mender.scene, &faults) {
+                mends.misreading = Some(warning);
+                for prop in props {
+                    left_alone.entry(prop).or_insert_with(|| MISREAD.into());
+                }
             }
             mends.unmended.extend(left_alone.clone());
         }

@@ -23,9 +23,8 @@ fn quoted(text: &str) -> String {
 pub(super) fn of(setup: &Setup, decisions: &[Decision]) -> String {
     let (mut text, Axes { unit, up, .. }) = (HEAD.to_owned(), setup.models[0].1.axes);
     text.extend(setup.has_unit.then(|| format!("unit = {unit:?}\n")));
-    text.extend(
-        [(Up::X, "x"), (Up::Z, "z")].iter().filter(|it| it.0 == up).map(|(_, axis)| format!("up = \"{axis}\"\n")),
-    );
+    let axis = [(Up::X, "x"), (Up::Y, "y"), (Up::Z, "z")].into_iter().find(|it| setup.has_up && it.0 == up);
+    text.extend(axis.map(|(_, axis)| format!("up = \"{axis}\"\n")));
     text.extend(setup.headroom.map(|headroom| format!("headroom = {headroom:?}\n")));
     let on = Vec::from_iter(setup.choice.on.iter().map(|pick| quoted(&pick.to_string())));
     text.extend((!on.is_empty()).then(|| format!("on = [{}]\n", on.join(", "))));

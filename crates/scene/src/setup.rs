@@ -36,7 +36,7 @@ pub struct Setup {
     pub(crate) choice: Choice,
     /// Set if the props are to be worked out. It has the globs of the nodes that are level.
     pub(crate) level_nodes: Option<Vec<String>>,
-    /// Whether the user has said which way is up, or has a settings file that could.
+    /// Whether the user has said which way is up in it.
     pub(crate) has_up: bool,
     /// Whether the user has said nothing of what any node is, or of how it is judged.
     pub(crate) is_all_guessed: bool,
@@ -63,8 +63,18 @@ impl Setup {
     pub fn new(flags: Flags, settings_file: Option<&Path>) -> Result<Self, Vec<Diagnostic>> {
         let (settings, warnings) = settings_file.map(read_settings).transpose()?.unwrap_or_default();
         let folder = settings_file.and_then(Path::parent).unwrap_or(Path::new(""));
-        let SceneSettings { axes, has_unit, level, props, level_nodes, ignore, on, headroom, audit: mut checks } =
-            settings;
+        let SceneSettings {
+            axes,
+            has_unit,
+            has_up,
+            level,
+            props,
+            level_nodes,
+            ignore,
+            on,
+            headroom,
+            audit: mut checks,
+        } = settings;
         let axes = Axes { unit: flags.unit.unwrap_or(axes.unit), up: flags.up.unwrap_or(axes.up), ..axes };
         let (mut models, mut heightmaps) = (Vec::new(), Vec::new());
         for path in flags.files {
@@ -89,7 +99,7 @@ impl Setup {
         }
         checks.adjust(&flags.checks);
         Ok(Self {
-            has_up: flags.up.is_some() || settings_file.is_some(),
+            has_up: flags.up.is_some() || has_up || models[0].1.axes.up != Up::Y,
             has_unit: flags.unit.is_some() || has_unit || models[0].1.axes.unit != 1.0,
             models,
             heightmaps,

@@ -10,8 +10,9 @@ pub const MOST_HEADROOM: f64 = 1000.0;
 pub struct SceneSettings {
     /// Of the models that the command line names.
     pub axes: Axes,
-    /// Whether the file states the unit.
+    /// Whether the file states the unit, and the up axis.
     pub has_unit: bool,
+    pub has_up: bool,
     pub level: Level,
     /// Globs on the names of nodes.
     pub props: Vec<(Rest, String)>,

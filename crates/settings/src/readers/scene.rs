@@ -29,6 +29,7 @@ fn read(table: &Table) -> Option<SceneSettings> {
     Some(SceneSettings {
         axes: level::axes(table, scene::UNIT, scene::UP),
         has_unit: table.has(scene::UNIT),
+        has_up: table.has(scene::UP),
         on: picks(table.read(scene::ON)),
         headroom: table.read(scene::HEADROOM),
         level: table.read_table(scene::LEVEL, level::read).unwrap_or_default(),

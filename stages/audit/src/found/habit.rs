@@ -188,13 +188,18 @@ impl Habits {
                 .all(|(of, limit)| self.are_nearly_all_under(scene, index, of, limit))
     }
 
+    /// Whether the others of its kind stand on something.
+    pub fn is_kind_standing(&self, scene: &FoundScene, index: usize) -> bool {
+        self.usual(scene, index, Trait::Aloft) == Some(0.0)
+    }
+
     pub fn is_kind_loose(&self, scene: &FoundScene, index: usize) -> bool {
         let found = &scene.props[index];
-        let is_under = |(of, limit): (Trait, f64)| self.usual(scene, index, of).is_some_and(|usual| usual < limit);
         found.rest == Rest::Placed
             && !found.is_natural
             && !found.is_unnamed
-            && [(Trait::Sinking, BEDDED), (Trait::Aloft, 1.0)].into_iter().all(is_under)
+            && self.usual(scene, index, Trait::Sinking).is_some_and(|usual| usual < BEDDED)
+            && self.is_kind_standing(scene, index)
     }
 
     fn are_nearly_all_under(&self, scene: &FoundScene, index: usize, of: Trait, limit: f64) -> bool {

@@ -7,7 +7,6 @@
 use super::{
     FoundScene, Remedy,
     checks::PLACED_TILT,
-    habit::Trait,
     meeting::{Link, Meeting, Other},
 };
 use crate::batch_context::is_steep;
@@ -57,7 +56,7 @@ impl FoundScene<'_> {
         let prop = thing[0];
         let farthest = self.bounds_of(thing).size().max_element().clamp(SLIGHT_DROP, TABLE_HEIGHT);
         match () {
-            () if drop > farthest && !self.is_kind_standing(prop) => {
+            () if drop > farthest && !self.habits.is_kind_standing(self, prop) => {
                 Some("it is high enough to belong on a table or a wall")
             }
             () if self.is_built_into_a_wall(thing) => Some("it may be built into its wall"),
@@ -143,11 +142,7 @@ impl FoundScene<'_> {
         !self.props[prop].is_unnamed
             && seating.askew <= PLACED_TILT
             && seating.rest().is_some_and(|(link, _)| link.other == Other::Level)
-            && self.is_kind_standing(prop)
-    }
-
-    pub(super) fn is_kind_standing(&self, prop: usize) -> bool {
-        self.habits.usual(self, prop, Trait::Aloft) == Some(0.0)
+            && self.habits.is_kind_standing(self, prop)
     }
 
     /// Each of a thing's props that something else bears, with that.

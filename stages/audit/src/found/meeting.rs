@@ -20,6 +20,8 @@ const LOOSE_PARTS: f64 = 0.1;
 const PAST_TOUCHING: f64 = 1e-5;
 /// In metres. A player can see under things in anything wider, such as a sandpit.
 const WIDEST_TRAY: f64 = 1.0;
+/// In metres, inside.
+const WIDEST_VASE: f64 = 0.15;
 /// A search gives up after this many metres.
 const FARTHEST_DROP: f64 = 1e4;
 
@@ -175,6 +177,11 @@ impl<'a> Meeting<'a> {
         across < self.own.bounds.size().max_element()
             && (pot.low.y..pot.high.y).contains(&self.own.bounds.low.y)
             && self.is_hemmed_in(DVec3::ZERO, across)
+    }
+
+    /// Whether the other is close all round it, as a vase is round a stem. The vase may be a part of a larger mesh.
+    pub fn is_in_a_vase(&self) -> bool {
+        self.is_hemmed_in(DVec3::ZERO, WIDEST_VASE)
     }
 
     /// Whether the other has a rim all round it, as a keyboard has round its keys, and so hides any gap under it.

@@ -69,6 +69,8 @@ pub struct SceneProp {
     pub is_up_sure: bool,
     /// Whether a skeleton poses it.
     pub is_skinned: bool,
+    /// Whether an animation moves it, so that the file gives only one of its places.
+    pub is_animated: bool,
     /// Indexes the scene's shapes, whose +Y is up.
     pub shape: usize,
     /// Its transform. Its `id` is its place among the scene's props.

@@ -115,11 +115,11 @@ impl FoundScene<'_> {
                 .any(|it| it.other == Other::Level && matches!(it.touch, Touch::Cuts { .. }))
         };
         let bears = |under: usize, over: usize| {
-            let is_stack = !self.sizes[under].is_far_larger_than(&self.sizes[over]) && is_in_wall(over);
-            let is_base = self.is_part_of(over, under) && !self.sizes[under].is_far_larger_than(&self.sizes[over]);
+            let is_stack_or_base = !self.sizes[under].is_far_larger_than(&self.sizes[over])
+                && (is_in_wall(over) || self.is_part_of(over, under));
             // A shelf is not borne by a glass whose foot is a little way into it.
             let is_lower = self.bounds(under).low.y < self.bounds(over).low.y + BEARING;
-            self.rests_on(over, under) && is_lower && self.is_contact(over, under) && (is_stack || is_base)
+            self.rests_on(over, under) && is_lower && self.is_contact(over, under) && is_stack_or_base
         };
         let is_nested_part = |own: usize, other: usize| {
             self.touch(own, other) && self.may_be_parts(own, other) && self.are_nested(own, other) && {
@@ -140,11 +140,11 @@ impl FoundScene<'_> {
         let stands = |index: usize| {
             let (links, size) = (&self.seatings[index].links, &self.sizes[index]);
             let is_floor = |other: Other| other == Other::Level || Some(other) == self.sunk_in(first);
-            let is_on_level =
+            let is_on_floor =
                 |within: f64| links.iter().any(|it| is_floor(it.other) && it.gap().is_some_and(|gap| gap > -within));
             // A wardrobe is not borne by a plank that is in the floor under it.
             let is_plank =
-                |under: usize| is_on_level(BEARING) && size.height() > FAR_TALLER * self.sizes[under].height();
+                |under: usize| is_on_floor(BEARING) && size.height() > FAR_TALLER * self.sizes[under].height();
             // Nor is a saucer by a cup that has gone down through it.
             let is_pierced_by = |under: usize| {
                 let theirs = self.bounds(under);
@@ -156,7 +156,7 @@ impl FoundScene<'_> {
             // A handle that is level with the floor has come there with its drawer.
             let is_cut = |link: &Link| link.other == Other::Level && matches!(link.touch, Touch::Cuts { .. });
             let is_fitting = links.iter().any(is_cut) && self.sizes[first].is_far_larger_than(size);
-            is_on_level(VISIBLE) && !is_fitting && !load.iter().chain([&first]).any(is_borne)
+            is_on_floor(VISIBLE) && !is_fitting && !load.iter().chain([&first]).any(is_borne)
         };
         // A socket in the wall is no part of the computer whose cable is in it.
         let hangs = |index: usize| {

@@ -62,6 +62,8 @@ pub struct FoundProp {
     pub is_knocked_over: bool,
     /// Whether a skeleton poses it.
     pub is_skinned: bool,
+    /// Whether an animation moves it, so that the file gives only one of its places.
+    pub is_animated: bool,
     /// Whether the shape's +Y is surely the way up that its author meant.
     pub is_up_sure: bool,
     pub shape: usize,

@@ -12,7 +12,7 @@ pub(super) fn is_fixture(subject: &Subject, flaw: &Flaw) -> bool {
     let is_built_in = || scene.is_built_into_a_wall(&[vec![index], scene.floating_with(index)].concat());
     scene.is_placed_by_hand(index)
         && !found.is_vouched_for
-        && !scene.is_kind_standing(index)
+        && !scene.habits.is_kind_standing(scene, index)
         && match flaw.check {
             Check::Floating => is_built_in() || has_no_base(subject, flaw.remedy),
             Check::Buried | Check::Overlap => has_no_base(subject, flaw.remedy),

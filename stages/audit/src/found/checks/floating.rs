@@ -176,7 +176,13 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         && (is_high_enough_to_hang(subject, gap) || is_over_nothing_firm);
     let meeting = subject.meeting(link.other);
     let caps = |other: usize| subject.meeting(Other::Prop(other)).is_capping(HANGING_REACH * visible_gap);
-    let is_hidden = || meeting.is_potted() || meeting.is_in_tray() || scene.in_column(index).into_iter().any(caps);
+    let is_in_a_vase = || {
+        let mut around = scene.in_column(index).into_iter().map(Other::Prop).chain([Other::Level]);
+        found.rest == Rest::Planted && around.any(|other| subject.meeting(other).is_in_a_vase())
+    };
+    let is_hidden = || {
+        meeting.is_potted() || meeting.is_in_tray() || is_in_a_vase() || scene.in_column(index).into_iter().any(caps)
+    };
     let hangs_from = near_surface.filter(|_| may_hang && chosen.is_none());
     let (mend, remedy) = if let Some((other, surface)) = hangs_from {
         (format!("move it up to {}, if it hangs there", scene.name(other, surface)), Remedy::MISPLACED)

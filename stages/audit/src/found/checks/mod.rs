@@ -60,6 +60,7 @@ pub enum Remedy {
 
 impl Remedy {
     pub(super) const MISPLACED: Self = Self::Unsure("only you can tell where it belongs");
+    const NO_GROUND: Self = Self::Unsure("there is nothing under it to set it on");
 
     /// The move, if it is sideways.
     pub fn slide(self) -> Option<DVec3> {

@@ -33,6 +33,8 @@ const SAME_FLOOR: f64 = 0.5;
 /// A prop is a mat to another if it has under this share of its height, and under this many metres.
 const MAT: f64 = 0.25;
 const THICKEST_MAT: f64 = 0.05;
+/// In metres. A shorter flat thing is a book or a plate, which is not laid under furniture as a rug is.
+const SHORTEST_RUG: f64 = 0.5;
 /// A plant's trunk may be this many metres into something, since it could have grown there.
 const TRUNK_GIVE: f64 = 0.1;
 /// A tree is this many metres tall, and this share of it is bare trunk.
@@ -99,9 +101,10 @@ fn is_in_side_of(subject: &Subject, other: usize, way_out: DVec3) -> bool {
     };
     // A foot or a neck is let into the thing that it holds up.
     let is_foot = theirs.bounds.low.y > size.bounds.low.y + VISIBLE;
+    let is_rug = is_mat(size) && size.sides[2] > SHORTEST_RUG;
     theirs.height() > size.height()
         && theirs.is_far_larger_than(size)
-        && !(is_named_alike || is_foot || is_mat(size) || found.is_natural || scene.props[other].is_natural)
+        && !(is_named_alike || is_foot || is_rug || found.is_natural || scene.props[other].is_natural)
         && way_out.y == 0.0
         && way_out.length() <= DEEPEST_SURE * width_along(subject, way_out)
         && (seating.links.iter().any(is_floor) || is_on_plinth(subject))
@@ -227,6 +230,8 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
                 && scene.assembly(subject.index).len() == 1
         }
     };
+    // It may have a skirting to clear too.
+    let whole_way = || scene.ways_out(&[subject.index], way_out)[0];
     Some(Flaw {
         check: Check::Overlap,
         is_visible: depth > limit && (chosen.is_some() || !is_meant),
@@ -240,7 +245,7 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         } else {
             format!("cuts {} into {name}", centimetres(depth))
         },
-        mend: if is_sure { format!("move it {}", in_words(way_out)) } else { format!("move it clear of {name}") },
+        mend: if is_sure { format!("move it {}", in_words(whole_way())) } else { format!("move it clear of {name}") },
         remedy: if is_sure {
             Remedy::Move(way_out)
         } else {

@@ -21,16 +21,12 @@ const FEWEST_ON_ISLAND: usize = 20;
 /// A file lacks some of its ground if this many of its props are over nothing, and this share of them.
 const FEWEST_WITHOUT_GROUND: usize = 5;
 const SHARE_WITHOUT_GROUND: f64 = 0.1;
-const NO_GROUND: &str = "has no ground beneath it";
 
 /// Many props over nothing have one cause, so only the first keeps its error.
 pub(in crate::found) fn blame_missing_ground(scene: &FoundScene, faults: &mut [Fault]) {
-    let all = faults.iter().filter(|fault| fault.finding.message == NO_GROUND).count();
-    let is_over_nothing = |fault: &&mut Fault| {
-        let Fault { prop, finding, .. } = fault;
-        finding.severity == Severity::Error && finding.message == NO_GROUND && !scene.props[*prop].is_from_a_build
-    };
-    let mut faults = Vec::from_iter(faults.iter_mut().filter(is_over_nothing));
+    let mut faults = Vec::from_iter(faults.iter_mut().filter(|fault| fault.remedy == Remedy::NO_GROUND));
+    let all = faults.len();
+    faults.retain(|fault| fault.finding.severity == Severity::Error && !scene.props[fault.prop].is_from_a_build);
     let (count, demands) = (faults.len(), &scene.demands);
     let is_asked_for =
         demands.are_props_named || !demands.on.is_empty() || demands.checks.checks.contains_key(&Check::WrongGround);
@@ -50,7 +46,7 @@ pub(super) fn flaws(subject: &Subject, groups: &GroupsInTheAir) -> [Option<Flaw>
 
 fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
-    let mut is_visible = true;
+    let (mut is_visible, mut remedy) = (true, Remedy::MISPLACED);
     let message = if let Some(InTheAir::Lowest { landing: None, others, .. }) = groups.get(index) {
         // It may be parked under the level or the sea, or be an island with all that is on it.
         let mut is_covered = false;
@@ -68,7 +64,10 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
             Some(plant) => {
                 format!("has nothing beneath it but {}, which is taken for a plant", scene.props[plant].name)
             }
-            None => NO_GROUND.into(),
+            None => {
+                remedy = Remedy::NO_GROUND;
+                "has no ground beneath it".into()
+            }
         }
     } else {
         // One that hangs, or is on another prop, is not on the level at all.
@@ -88,7 +87,7 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
         badness: WRONG_GROUND_BADNESS,
         message,
         mend: format!("move it onto {}", if allowed.is_empty() { "the level".into() } else { allowed.join(" or ") }),
-        remedy: Remedy::MISPLACED,
+        remedy,
     })
 }
 

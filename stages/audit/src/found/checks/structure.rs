@@ -20,7 +20,8 @@ pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
         && subject.scene.threshold(flaw.check).is_none()
         && !subject.scene.demands.are_props_named
         && (flaw.check == Check::Floating || !subject.scene.habits.is_kind_clear(subject.scene, subject.index))
-        && ((subject.found.is_unnamed && may_be_no_prop(subject, &flaw))
+        && (subject.found.is_animated
+            || (subject.found.is_unnamed && may_be_no_prop(subject, &flaw))
             || may_hover(subject, flaw.check)
             || is_built_among_others(subject, flaw.check)
             || is_one_of_a_set(subject, flaw.check)
