@@ -4,7 +4,7 @@
 //! and caches merge by copying.
 
 use crate::{
-    Digest, codec,
+    Digest, codec, locked,
     system::{read_at, rename, write_at},
     temporary_file,
 };
@@ -13,7 +13,7 @@ use std::{
     fs::File,
     io,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicU64, Ordering},
+    sync::Mutex,
 };
 use tempfile::NamedTempFile;
 
@@ -63,26 +63,62 @@ pub(crate) fn list(folder: &Path, extension: &str) -> Vec<PathBuf> {
 
 pub(crate) const PACK: &str = "strew-pack";
 
+/// Smaller blobs wait in memory and are written together, once there are so many bytes of them.
+const SMALL_BLOB_BYTES: usize = 8192;
+const MOST_WAITING_BYTES: usize = 256 << 10;
+
 /// A pack being written. Any thread may append to it and read back.
 pub(crate) struct PackWriter {
     file: NamedTempFile,
-    end: AtomicU64,
+    waiting: Mutex<Waiting>,
+}
+
+/// The end of a pack, which is not in its file yet.
+#[derive(Default)]
+struct Waiting {
+    offset: u64,
+    bytes: Vec<u8>,
+}
+
+impl Waiting {
+    /// If this fails they go on waiting, and can still be read.
+    fn write_to(&mut self, file: &File) -> io::Result<()> {
+        write_at(file, &self.bytes, self.offset)?;
+        self.offset += self.bytes.len() as u64;
+        self.bytes.clear();
+        Ok(())
+    }
 }
 
 impl PackWriter {
     pub fn new(folder: &Path) -> io::Result<Self> {
         std::fs::create_dir_all(folder)?;
-        Ok(Self { file: temporary_file(folder)?, end: AtomicU64::new(0) })
-    }
-
-    pub fn file(&self) -> &File {
-        self.file.as_file()
+        Ok(Self { file: temporary_file(folder)?, waiting: Mutex::default() })
     }
 
     pub fn append(&self, bytes: &[u8]) -> io::Result<Extent> {
-        let length = bytes.len() as u64;
-        let offset = self.end.fetch_add(length, Ordering::Relaxed);
-        write_at(self.file(), bytes, offset).map(|()| Extent { offset, length })
+        let (mut waiting, is_small) = (locked(&self.waiting), bytes.len() < SMALL_BLOB_BYTES);
+        if !is_small || waiting.bytes.len() > MOST_WAITING_BYTES {
+            waiting.write_to(self.file.as_file())?;
+        }
+        let extent = Extent { offset: waiting.offset + waiting.bytes.len() as u64, length: bytes.len() as u64 };
+        if is_small {
+            waiting.bytes.extend_from_slice(bytes);
+            return Ok(extent);
+        }
+        waiting.offset += extent.length;
+        drop(waiting);
+        write_at(self.file.as_file(), bytes, extent.offset).map(|()| extent)
+    }
+
+    /// A blob that has been appended.
+    pub fn read(&self, digest: Digest, extent: Extent) -> Option<Vec<u8>> {
+        let waiting = locked(&self.waiting);
+        if let Some(start) = extent.offset.checked_sub(waiting.offset) {
+            return Some(waiting.bytes[start as usize..][..extent.length as usize].to_vec());
+        }
+        drop(waiting);
+        read_blob(self.file.as_file(), digest, extent)
     }
 
     /// Ends the pack with its index and names it. A pack that cannot be finished comes back, still readable.
@@ -90,7 +126,8 @@ impl PackWriter {
         let mut tail = codec::seal(&codec::encode(index));
         let path = folder.join(format!("{}.{PACK}", Digest::of(&tail)));
         tail.extend((tail.len() as u64).to_le_bytes());
-        if let Err(error) = self.append(&tail).and_then(|_| rename(self.file.path(), &path)) {
+        let written = self.append(&tail).and_then(|_| locked(&self.waiting).write_to(self.file.as_file()));
+        if let Err(error) = written.and_then(|()| rename(self.file.path(), &path)) {
             return Err((error, self));
         }
         self.file.disable_cleanup(true);

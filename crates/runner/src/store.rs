@@ -19,9 +19,6 @@ use std::{
     time::SystemTime,
 };
 
-/// Smaller blobs wait in memory and are written together.
-const SMALL_BLOB_BYTES: usize = 8192;
-const MOST_WAITING_BYTES: usize = 256 << 10;
 /// Threads that write to one file take turns, so a large build spreads them over this many packs.
 const PACK_WRITERS: usize = 8;
 /// A build is large once it has this many new blobs. A smaller one writes one pack, so that a watch leaves few files.
@@ -88,9 +85,6 @@ struct Tables {
     packs: usize,
     new_jobs: Vec<(Digest, Digest)>,
     new_blobs: usize,
-    /// The new blobs that are only in memory, and their size.
-    waiting: Vec<(Digest, Arc<[u8]>)>,
-    waiting_bytes: usize,
     write_error: Option<io::Error>,
     /// None until `has_written_since_asked` is first called.
     bytes_written: Option<u64>,
@@ -172,38 +166,14 @@ impl Store {
             tables if tables.new_blobs < LARGE_BUILD_BLOBS => 0,
             _ => writer_of_thread(),
         };
-        let writer = if bytes.len() < SMALL_BLOB_BYTES { None } else { self.writer(number) };
-        let written = writer.and_then(|it| Some(it.list(digest, self.noting_failure(it.file.append(bytes))?)));
+        let written =
+            self.writer(number).and_then(|it| Some(it.list(digest, self.noting_failure(it.file.append(bytes))?)));
         let location = written.unwrap_or_else(|| Location::Memory(bytes.into()));
         let mut tables = self.tables();
-        if tables.blobs.insert(digest, location.clone()).is_none() {
+        if tables.blobs.insert(digest, location).is_none() {
             tables.new_blobs += 1;
             tables.bytes_written.iter_mut().for_each(|written| *written += bytes.len() as u64);
-            if let (Location::Memory(bytes), Some(_)) = (location, &self.folder) {
-                tables.waiting_bytes += bytes.len();
-                tables.waiting.push((digest, bytes));
-            }
         }
-        if tables.waiting_bytes > MOST_WAITING_BYTES {
-            drop(tables);
-            self.writer(number).into_iter().for_each(|writer| self.write_waiting(writer));
-        }
-    }
-
-    /// Appends the blobs that wait in memory to a pack, in one write. If that fails they stay in memory.
-    fn write_waiting(&self, writer: &Unfinished) {
-        let mut tables = self.tables();
-        let mut batch = Vec::with_capacity(std::mem::take(&mut tables.waiting_bytes));
-        let waiting = std::mem::take(&mut tables.waiting);
-        drop(tables);
-        waiting.iter().for_each(|(_, bytes)| batch.extend_from_slice(bytes));
-        let Some(Extent { mut offset, .. }) = self.noting_failure(writer.file.append(&batch)) else { return };
-        let written = Vec::from_iter(waiting.iter().map(|(digest, bytes)| {
-            let extent = Extent { offset, length: bytes.len() as u64 };
-            offset += extent.length;
-            (*digest, writer.list(*digest, extent))
-        }));
-        self.tables().blobs.extend(written);
     }
 
     pub fn get(&self, digest: Digest) -> Option<Vec<u8>> {
@@ -211,7 +181,7 @@ impl Store {
         match location {
             Location::Memory(bytes) => Some(bytes.to_vec()),
             Location::Pack(pack, extent) if pack.path.get().is_none() => {
-                pack::read_blob(self.writer(pack.writer)?.file.file(), digest, extent)
+                self.writer(pack.writer)?.file.read(digest, extent)
             }
             Location::Pack(pack, extent) => pack::read_blob(&*self.file(pack)?, digest, extent),
         }
@@ -247,9 +217,6 @@ impl Store {
     }
 
     fn commit_pack(&self, writer: Unfinished, folder: &Path, jobs: Vec<(Digest, Digest)>) -> io::Result<()> {
-        if writer.pack.writer == 0 {
-            self.write_waiting(&writer);
-        }
         let Unfinished { file, pack, blobs } = writer;
         let index = Index { code_version: self.code_version, jobs, blobs: std::mem::take(&mut locked(&blobs)) };
         match file.finish(folder, &index) {
