@@ -10,6 +10,9 @@ use strew_geometry::{
     plan,
 };
 
+/// The grid gives about this many props for a box.
+const NEAR_EACH: usize = 4;
+
 /// A prop, before or after bed-in.
 pub trait OnSpot: Copy {
     fn spot_in_plan(&self) -> DVec2;
@@ -77,10 +80,10 @@ impl<T: OnSpot> MergedProps<T> {
             let grid = PlanGrid::new(squares.len(), Rect::EVERYWHERE, |index| squares[index]);
             (squares, grid)
         });
-        let mut found = Vec::new();
-        for &rect in boxes {
-            grid.visit(rect, |index| found.extend(squares[index].overlaps(rect).then_some(index)));
-        }
+        // All are listed before any is tested, so that the processor can wait for many from memory at once.
+        let mut near = Vec::with_capacity(NEAR_EACH * boxes.len());
+        boxes.iter().for_each(|rect| grid.visit(*rect, |index| near.push((index, rect))));
+        let mut found = Vec::from_iter(near.iter().filter(|it| squares[it.0].overlaps(*it.1)).map(|it| it.0));
         found.sort_unstable();
         found.dedup();
         let parts = found.chunk_by(|&a, &b| self.part_of(a).number == self.part_of(b).number);

@@ -100,7 +100,9 @@ pub fn inventory(level: &Terrain) -> Inventory {
         tallies[instance.surface as usize].add(Extent { triangles, area, ground_area, low, high });
     }
     for field in level.ground.height_fields() {
-        strips(field).for_each(|strip| tallies[field.surface as usize].add(strip_extent(field, &strip)));
+        let strips = Vec::from_iter(strips(field));
+        let extents: Vec<_> = strips.par_iter().map(|strip| strip_extent(field, strip)).collect();
+        extents.into_iter().for_each(|extent| tallies[field.surface as usize].add(extent));
     }
     Inventory { surfaces: level.surfaces.clone(), extents: tallies.into_iter().map(Tally::extent).collect() }
 }
