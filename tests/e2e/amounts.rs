@@ -62,3 +62,16 @@ fn a_sheet_lies_just_clear_of_the_ground() {
         Project::with(&[flat(5.0)], &[sheet]).dress(&one_layer(&["rest = 'fallen'"], &["on = 'Ground'", "count = 20"]));
     assert!(rows.iter().all(|row| (1e-4..5e-4).contains(&row.gap(|_, _| 0.0))));
 }
+
+#[test]
+fn a_count_gives_up_soon_if_no_ground_is_allowed_and_otherwise_finds_the_one_ledge() {
+    let cliff = || ground(20.0, 2.0, incline(50.0));
+    let ledge = Node::of("Ground_ledge", Mesh::ground([0.0; 2], [0.3; 2], 0.3, |_, _| 60.0));
+    for rule in ["max_slope = 20", "altitude = [59, 61]\nmax_slope = 60"] {
+        let text = one_layer(&["rest = 'planted'"], &["on = 'Ground*'", "count = 2", rule]);
+        let project = Project::with(&[cliff()], &[stake()]);
+        let tried = project.pipeline(&text).build(&[]).exits(1).number("/layers/things/candidates");
+        assert!((2_000..100_000).contains(&tried), "{rule}: {tried}");
+        assert_eq!(Project::with(&[cliff(), ledge.clone()], &[stake()]).dress(&text).len(), 2, "{rule}");
+    }
+}

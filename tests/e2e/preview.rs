@@ -151,7 +151,12 @@ fn a_heightmap_comes_in_patches_at_any_stride() {
 #[test]
 fn a_starved_tile_sends_a_sample_of_its_candidates() {
     let project = Project::with(&[flat(20.0)], &[pebble()]);
-    let layer = ["on = ['Ground']", "count = 20000", "altitude = [5, 6]", "within = { min = [1, 1], max = [19, 19] }"];
+    let layer = [
+        "on = ['Ground']",
+        "count = 20000",
+        "away = { from = 'ground:edge', distance = 30 }",
+        "within = { min = [1, 1], max = [19, 19] }",
+    ];
     let preview = Preview::start(project.pipeline(&one_layer(&["rest = 'placed'"], &layer)));
     let (report, overview) = (preview.watch.next(), preview.overview_after(&Value::Null));
     let tile = &overview["layers"][0]["tiles"][0];

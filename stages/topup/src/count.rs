@@ -11,6 +11,8 @@ const LEAST_SPOTS: u64 = 20_000;
 const LEAST_SPOTS_AT_WALLS: u64 = 2_000;
 /// ...and this many for each prop, unless the ground is plainly full.
 const SPOTS_EACH: u64 = 60;
+/// Once about this many candidates have given no spot, they have shown why, and it is worth asking if any could pass.
+const FEWEST_FOR_DOUBT: f64 = 2_000.0;
 /// Effort is rounded up to fixed steps, so that most edits leave it alone and cached jobs are used again. The steps are
 /// doublings, unless the count is past this, where a doubling would waste too much work...
 const LARGE_COUNT: u64 = 50_000;
@@ -32,6 +34,7 @@ pub struct CountTopUp {
     steps: f64,
     /// In the units of the pattern: candidates per square metre, or members for each patch.
     effort: f64,
+    first_effort: f64,
     previous_effort: f64,
     most_effort: f64,
     least_spots: u64,
@@ -66,6 +69,7 @@ impl CountTopUp {
             is_whole_layer: matches!(target, Target::Count(_)),
             steps,
             effort,
+            first_effort: effort,
             previous_effort: effort,
             most_effort,
             least_spots: LEAST_SPOTS,
@@ -102,6 +106,16 @@ impl CountTopUp {
     /// How many props were lacking at first, and after each pass.
     pub fn lacking(&self) -> &[u64] {
         &self.lacking
+    }
+
+    /// Whether a pass has tried so much in vain that the rules may allow no ground at all.
+    pub fn doubts_the_ground(&self, pass: &Allocation) -> bool {
+        pass.passed_gate == 0 && self.total as f64 * self.effort / self.first_effort >= FEWEST_FOR_DOUBT
+    }
+
+    /// Says that no candidate can pass the gate, so that this pass is the last.
+    pub fn end_search(&mut self) {
+        self.most_effort = self.effort;
     }
 
     /// Takes the result of a pass. Unless the answer is `Continue`, that pass's allocation is final.

@@ -62,6 +62,9 @@ jobs! {
     } -> GatedSpots, transient,
     |inputs| around.with(inputs, |around| strew_gate::scatter(*square, candidates, rules, around))?;
 
+    "gate.allowed": MayPassAny { square: SizedTile => TILE_SIZE, rules: Arc<Rules>, ground: Artifact<Terrain> } -> bool,
+    |inputs| strew_gate::may_pass_any(*square, rules, &*inputs.get(*ground)?);
+
     "gate.admit": Admit { proposals: Artifact<Vec<Proposal>>, rules: Arc<Rules>, around: Around } -> GatedSpots, transient,
     |inputs| {
         let proposals = inputs.get(*proposals)?;

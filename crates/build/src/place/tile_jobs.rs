@@ -136,6 +136,17 @@ impl<'a> TileJobs<'a> {
         self.run(tile, &gate::Admit { proposals, rules: self.area.rules.clone(), around: self.area.around(tile, 0.0)? })
     }
 
+    /// False only if the gate would refuse every point of these tiles.
+    pub(crate) fn may_pass_any(&self, tiles: &[Tile]) -> Result<bool> {
+        let context = self.layer.context;
+        let may_pass = |&tile: &Tile| {
+            let (square, rules, ground) =
+                (context.square(tile), self.area.rules.clone(), self.layer.ground(tile, 0.0)?);
+            Ok(*context.get(&self.name, Some(tile), &gate::MayPassAny { square, rules, ground })?)
+        };
+        Ok(context.each(&self.name, tiles, may_pass)?.contains(&true))
+    }
+
     /// What the gate makes of one point, with nothing left to chance, and with the rule `first` asked first.
     pub fn weigh(
         &self,

@@ -6,7 +6,7 @@ pub(crate) mod mask;
 pub(crate) mod noise;
 mod region;
 mod strokes;
-mod terrain;
+pub(crate) mod terrain;
 
 use crate::{Rules, Surroundings};
 use glam::{DVec2, DVec3};
