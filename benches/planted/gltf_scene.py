@@ -24,7 +24,7 @@ class Object:
 
     node: int
     name: str
-    # Its own and those of the nodes beneath it.
+    # Its own, those of the nodes beneath it, and those of the nodes above it that hold nothing else.
     names: set[str]
     mesh: trimesh.Trimesh
     # Its node's transform.
@@ -83,7 +83,7 @@ class GltfScene:
         for top in self.tops(roots(self.document)):
             nodes = list(self.beneath(top))
             if parts := [meshes[node].copy().apply_transform(self.worlds[node]) for node in nodes if node in meshes]:
-                names = {self.nodes[node].get("name", "") for node in nodes}
+                names = {self.nodes[node].get("name", "") for node in [*nodes, *self.holders(top)]}
                 name, mesh = self.nodes[top].get("name", ""), trimesh.util.concatenate(parts)
                 self.objects.append(Object(top, name, names, mesh, self.worlds[top]))
 
@@ -105,6 +105,13 @@ class GltfScene:
         yield top
         for child in self.nodes[top].get("children", []):
             yield from self.beneath(child)
+
+    def holders(self, node: int) -> Iterator[int]:
+        """The nodes above one that have no mesh and no other child."""
+        for index, holder in enumerate(self.nodes):
+            if holder.get("children") == [node] and "mesh" not in holder:
+                yield index
+                yield from self.holders(index)
 
     def tops(self, among: list[int]) -> Iterator[int]:
         """The objects' nodes. Some exporters put an object's mesh in children that have no transform."""
