@@ -77,6 +77,7 @@ mod scene_loads;
 mod scene_loose;
 mod scene_neighbours;
 mod scene_parts;
+mod scene_plain_faults;
 mod scene_setup;
 mod shards;
 mod shelves;

@@ -136,14 +136,29 @@ fn an_unnamed_boulder_a_thin_sign_and_a_grass_block_are_known_for_what_they_are(
 }
 
 #[test]
-fn an_animated_prop_gets_a_warning_unless_flags_name_it_and_is_never_moved() {
-    let project = on_flat([thing("Crate", [0.5; 3], [0.0, 0.2, 0.0])]);
-    let mut file = GlbFile::open(&project.read("level.glb"));
-    let node = file.json["nodes"].as_array().unwrap().iter().position(|node| node["name"] == "Crate");
-    file.json["animations"] = json!([{"channels": [{"target": {"node": node, "path": "translation"}}]}]);
-    project.write("level.glb", file.bytes());
-    assert_eq!(project.audit(&[]).exits(0).faults(), ["Crate floating"]);
-    assert!(changed(&project.reseat(&["--placed", "Crate"]).exits(1).says("an animation sets its place")).is_empty());
+fn an_animated_prop_is_never_moved_and_gets_only_a_warning_if_its_keys_differ() {
+    for (rise, interpolation, exit) in
+        [(0.0, "LINEAR", 1), (0.5, "LINEAR", 0), (0.0, "CUBICSPLINE", 1), (0.5, "CUBICSPLINE", 0)]
+    {
+        let project = on_flat([thing("Crate", [0.5; 3], [0.0, 0.2, 0.0])]);
+        let mut file = GlbFile::open(&project.read("level.glb"));
+        let key = |y: f64| {
+            if interpolation == "LINEAR" { vec![DVec3::Y * y] } else { vec![DVec3::ZERO, DVec3::Y * y, DVec3::ZERO] }
+        };
+        let keys = Vec::from_iter([key(0.2), key(0.2 + rise)].concat().into_iter().map(|at| (at, DQuat::IDENTITY)));
+        // The keys are stored as the places of some instances, which are then taken away.
+        file.instance("Crate", &keys);
+        let output = file.node("Crate").as_object_mut().unwrap().remove("extensions").unwrap()["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"].clone();
+        let node = file.json["nodes"].as_array().unwrap().iter().position(|node| node["name"] == "Crate");
+        let channel = json!({"sampler": 0, "target": {"node": node, "path": "translation"}});
+        file.json["animations"] =
+            json!([{"channels": [channel], "samplers": [{"output": output, "interpolation": interpolation}]}]);
+        project.write("level.glb", file.bytes());
+        assert_eq!(project.audit(&[]).exits(exit).faults(), ["Crate floating"]);
+        assert!(
+            changed(&project.reseat(&["--placed", "Crate"]).exits(1).says("an animation sets its place")).is_empty()
+        );
+    }
 }
 
 #[test]
@@ -173,24 +188,6 @@ fn a_flower_stays_in_a_vase_that_is_merged_into_a_larger_mesh() {
     let flower = |x: f64| Node::of("Flower", stem.clone()).at([x, 0.8, 0.0], 0.0);
     assert_left_alone(&on_flat([desk.clone(), flower(0.0)]));
     assert_eq!(changed(&on_flat([desk, flower(0.6)]).reseat(&[])), ["Flower"]);
-}
-
-#[test]
-fn a_book_is_slid_out_of_a_cupboard_but_a_rug_may_go_under_it() {
-    let cupboard = || thing("Cupboard", [4.0, 2.0, 1.0], [0.0; 3]);
-    let project = on_flat([cupboard(), thing("Book", [0.3, 0.03, 0.2], [0.0, 0.0, 0.53])]);
-    assert_eq!(project.audit(&[]).exits(1).faults(), ["Book overlap"]);
-    assert_near(project.reseat(&[]).exits(0).json()["changes"][0]["moved"][2].as_f64().unwrap(), 0.07, 2e-3);
-    assert_left_alone(&on_flat([cupboard(), thing("Runner", [1.2, 0.03, 0.8], [0.0, 0.0, 0.6])]));
-}
-
-#[test]
-fn the_advice_for_a_prop_in_a_wall_clears_the_skirting_too() {
-    let wall = Mesh::cuboid([12.0, 3.0, 0.4]).and(Mesh::cuboid([12.0, 0.1, 0.05]).moved([0.0, 0.0, 0.225]));
-    let table = Mesh::cuboid([0.8, 0.05, 0.8]).moved([0.0, 0.6, 0.0]).and(Mesh::cuboid([0.7, 0.6, 0.76]));
-    let project = on_flat([Node::of("Wall", wall), Node::of("Stool", table).at([0.0, 0.0, 0.35], 0.0)]);
-    project.audit(&[]).exits(1).says("move it 28.0 cm along +Z");
-    assert_near(project.reseat(&[]).exits(0).json()["changes"][0]["moved"][2].as_f64().unwrap(), 0.28, 2e-3);
 }
 
 #[test]

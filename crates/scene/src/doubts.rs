@@ -40,15 +40,15 @@ impl Loaded<'_> {
         if let Some(warning) = self.odd_up(scene) {
             return Some(Misreading { warning, props: (0..scene.props().len()).collect() });
         }
-        self.odd_guess(scene, faults).map(|warning| Misreading { warning, props: self.maybe_misguessed(faults) })
+        self.odd_guess(scene, faults).map(|warning| Misreading { warning, props: self.maybe_misguessed(scene, faults) })
     }
 
     /// All but the rocks and plants of kinds that are mostly sound.
-    fn maybe_misguessed(&self, faults: &[Fault]) -> Vec<usize> {
+    fn maybe_misguessed(&self, scene: &FoundScene, faults: &[Fault]) -> Vec<usize> {
         let props = &self.dressing.props;
         let mut kinds = vec![[0.0_f64; 2]; self.dressing.kinds.len()];
         props.iter().for_each(|found| kinds[found.kind][0] += 1.0);
-        self.gravely_faulty(faults).into_iter().for_each(|prop| kinds[props[prop].kind][1] += 1.0);
+        self.gravely_faulty(scene, faults).into_iter().for_each(|prop| kinds[props[prop].kind][1] += 1.0);
         // A wrong guess at a name is wrong for its whole kind.
         let is_read_rightly = |prop: usize| {
             let [all, faulty] = kinds[props[prop].kind];
@@ -57,15 +57,18 @@ impl Loaded<'_> {
         (0..props.len()).filter(|&prop| !is_read_rightly(prop)).collect()
     }
 
-    fn gravely_faulty(&self, faults: &[Fault]) -> Vec<usize> {
+    /// The props whose faults may come from a wrong guess. A copy is one whatever it is taken for.
+    fn gravely_faulty(&self, scene: &FoundScene, faults: &[Fault]) -> Vec<usize> {
         let is_grave = |it: &&Fault| it.finding.severity == Severity::Error || it.finding.check == Check::WrongGround;
-        let errors = faults.iter().filter(is_grave).filter(|it| !self.dressing.props[it.prop].is_from_a_build);
+        let is_guessed =
+            |it: &&Fault| !self.dressing.props[it.prop].is_from_a_build && scene.copies_of(it.prop).next().is_none();
+        let errors = faults.iter().filter(is_grave).filter(is_guessed);
         Vec::from_iter(BTreeSet::from_iter(errors.map(|fault| fault.prop)))
     }
 
     /// Says so if so many props have errors that the guess at which nodes are props is likelier to be wrong.
     fn odd_guess(&self, scene: &FoundScene, faults: &[Fault]) -> Option<Diagnostic> {
-        let (props, faulty) = (&self.dressing.props, self.gravely_faulty(faults));
+        let (props, faulty) = (&self.dressing.props, self.gravely_faulty(scene, faults));
         let is_over = |count: usize, share: f64| count > FEW_FAULTS && count as f64 > share * props.len() as f64;
         let is_odd = self.setup.is_all_guessed
             && (is_over(faulty.len(), MOST_FAULTY_NODES) || is_over(places(scene, &faulty), MOST_FAULTY_PLACES));

@@ -103,7 +103,7 @@ fn scene_prop(found: &FoundProp, id: u64, is_vouched_for: bool) -> SceneProp {
         is_knocked_over,
         is_up_sure: found.is_up_sure,
         is_skinned,
-        is_animated: found.is_animated,
+        is_moving: found.is_moving,
         shape,
         prop,
     }

@@ -25,6 +25,8 @@ pub struct StatedTransform {
     pub is_skinned: bool,
     /// Whether an animation would override a change to it.
     pub is_animated: bool,
+    /// Whether that animation changes its place or its turn.
+    pub is_moving: bool,
     /// This and the next have an entry for each of the node's instances.
     pub translations: Vec<DVec3>,
     pub rotations: Vec<DQuat>,

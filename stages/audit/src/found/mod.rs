@@ -70,7 +70,7 @@ pub struct SceneProp {
     /// Whether a skeleton poses it.
     pub is_skinned: bool,
     /// Whether an animation moves it, so that the file gives only one of its places.
-    pub is_animated: bool,
+    pub is_moving: bool,
     /// Indexes the scene's shapes, whose +Y is up.
     pub shape: usize,
     /// Its transform. Its `id` is its place among the scene's props.

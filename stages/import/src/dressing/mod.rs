@@ -63,7 +63,7 @@ pub struct FoundProp {
     /// Whether a skeleton poses it.
     pub is_skinned: bool,
     /// Whether an animation moves it, so that the file gives only one of its places.
-    pub is_animated: bool,
+    pub is_moving: bool,
     /// Whether the shape's +Y is surely the way up that its author meant.
     pub is_up_sure: bool,
     pub shape: usize,

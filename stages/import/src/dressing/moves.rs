@@ -38,7 +38,9 @@ impl Dressing {
                 Some("it is in another file; name that one first to mend it")
             } else if self.tree.nodes[slot.node].is_shared {
                 Some("its node has several parents; give each its own copy")
-            } else if slot.instance.is_none() && self.tree.nodes[slot.node].is_animated {
+            } else if slot.instance.is_none()
+                && self.stated.get(&self.tree.nodes[slot.node].number).is_some_and(|it| it.is_animated)
+            {
                 Some("an animation sets its place, or that of something that moves with it")
             } else if !(turn.transpose() * turn).abs_diff_eq(DMat3::IDENTITY, RIGID_TOLERANCE) {
                 Some("turning it needs a shear, since a parent is scaled unevenly; apply that scale")

@@ -87,7 +87,7 @@ impl Shapes {
                 is_from_a_build,
                 is_knocked_over,
                 is_skinned: tree.nodes[slots[0].node].holds_skin,
-                is_animated: tree.nodes[slots[0].node].is_animated,
+                is_moving: tree.nodes[slots[0].node].is_moving,
                 is_up_sure,
                 shape,
                 frame,

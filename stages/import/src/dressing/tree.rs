@@ -36,8 +36,8 @@ pub(super) struct TreeNode {
     pub holds_match: bool,
     /// Whether it or anything beneath it is a skinned mesh.
     pub holds_skin: bool,
-    /// Whether an animation sets its own place or turn.
-    pub is_animated: bool,
+    /// Whether an animation changes its own place or turn.
+    pub is_moving: bool,
     /// This and the next two pass from a parent to its children.
     pub is_ignored: bool,
     pub is_named_as_ground: bool,
@@ -169,7 +169,7 @@ impl Tree {
             is_named_as_level: role == Some(None),
             holds_match: role.is_some(),
             holds_skin: joined.stated.get(&number).is_some_and(|stated| stated.is_skinned),
-            is_animated: joined.stated.get(&number).is_some_and(|stated| stated.is_animated),
+            is_moving: joined.stated.get(&number).is_some_and(|stated| stated.is_moving),
             is_ignored,
             is_named_as_ground: above.is_some_and(|above| above.is_named_as_ground) || any_matches(&globs.on),
             is_from_a_build,

@@ -7,12 +7,12 @@ use super::transform::{claimed_instances, local_transform};
 use crate::models::{StatedTransform, StatedTransforms};
 use glam::{DQuat, DVec3};
 use serde_json::Value;
-use std::collections::{BTreeSet, btree_map::Entry};
+use std::collections::{BTreeMap, btree_map::Entry};
 use strew_model::{Diagnostic, Scene};
 
 /// The transform of each node that leads to a mesh of `scene`.
 pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> {
-    let (mut transforms, animated) = (StatedTransforms::new(), animated_nodes(&file.root.animations));
+    let (mut transforms, animated) = (StatedTransforms::new(), animated_nodes(file));
     for &index in scene.nodes.iter().flat_map(|node| &node.lineage) {
         if let Entry::Vacant(entry) = transforms.entry(index) {
             let node = &file.root.nodes[index as usize];
@@ -23,7 +23,8 @@ pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> 
                 local: local_transform(node)?,
                 is_instance: false,
                 is_skinned: node.skin.is_some(),
-                is_animated: animated.contains(&index.into()),
+                is_animated: animated.contains_key(&index.into()),
+                is_moving: animated.get(&index.into()) == Some(&true),
                 translations,
                 rotations,
             });
@@ -32,11 +33,31 @@ pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> 
     Ok(transforms)
 }
 
-/// The nodes whose place or turn some animation sets.
-fn animated_nodes(animations: &Value) -> BTreeSet<u64> {
-    let channels = animations.as_array().into_iter().flatten().filter_map(|it| it["channels"].as_array()).flatten();
-    let moves = |target: &&Value| target["path"] == "translation" || target["path"] == "rotation";
-    channels.map(|channel| &channel["target"]).filter(moves).filter_map(|target| target["node"].as_u64()).collect()
+/// The nodes whose place or turn some animation sets, each with whether that changes. Exporters often add still tracks.
+fn animated_nodes(file: &File) -> BTreeMap<u64, bool> {
+    let (mut nodes, mut outputs) = (BTreeMap::new(), BTreeMap::new());
+    for animation in file.root.animations.as_array().into_iter().flatten() {
+        for channel in animation["channels"].as_array().into_iter().flatten() {
+            let target = &channel["target"];
+            let sets_place = target["path"] == "translation" || target["path"] == "rotation";
+            let Some(node) = target["node"].as_u64().filter(|_| sets_place) else { continue };
+            let sampler = &animation["samplers"][channel["sampler"].as_u64().unwrap_or_default() as usize];
+            let changes =
+                |output| *outputs.entry(output).or_insert_with(|| keys_differ(file, output as usize, sampler));
+            *nodes.entry(node).or_default() |= sampler["output"].as_u64().is_some_and(changes);
+        }
+    }
+    nodes
+}
+
+fn keys_differ(file: &File, output: usize, sampler: &Value) -> bool {
+    /// Baking a still node leaves less noise than this.
+    const ROUNDING: f64 = 1e-3;
+    let Ok(values) = Accessor::open(file, output, 3..=4) else { return false };
+    // A spline has a tangent on each side of a key. Three numbers are enough to tell a quaternion too.
+    let (first, step) = if sampler["interpolation"] == "CUBICSPLINE" { (1, 3) } else { (0, 1) };
+    let key = |at: usize| DVec3::from_array(values.get(at));
+    (first..values.count).step_by(step).any(|at| !key(at).abs_diff_eq(key(first), ROUNDING))
 }
 
 /// The values as stored, so that those written back unchanged keep every bit. Reading the scene has checked the counts.

@@ -74,6 +74,7 @@ pub fn shape_uses(stage: &Stage, keeps_props: bool) -> Result<(MeshUses, Vec<Sha
                     is_instance,
                     is_skinned: false,
                     is_animated: false,
+                    is_moving: false,
                     translations: Vec::new(),
                     rotations: Vec::new(),
                 },

@@ -22,6 +22,8 @@ use strew_model::{Check, settings::Rest};
 pub(in crate::found) const PLACED_TILT: f64 = 8.0;
 /// The base that an arm is let into is less than this many times as long as the arm.
 const LONGEST_BASE: f64 = 4.0;
+/// A stand is less than this many times as long as what it holds. What is longer is a counter or a shelf.
+const LONGEST_STAND: f64 = 1.5;
 /// A prop's base is its lowest part: this share of its height.
 const BASE_SHARE: f64 = 0.05;
 /// Among plants that are nearly all plumb, one that is tilted by this many degrees stands out.
@@ -42,12 +44,23 @@ fn touches_prop(subject: &Subject) -> bool {
     subject.seating.links.iter().any(|link| link.other != Other::Level)
 }
 
+/// Whether it touches any prop but a table that it lies on. A build's piles and fills have their own checks.
+fn may_lean_on_a_prop(subject: &Subject) -> bool {
+    let Subject { scene, index, size, seating, found } = *subject;
+    let is_table = |other: usize| {
+        let is_made = !found.is_from_a_build && !found.is_natural && !scene.props[other].is_natural;
+        is_made && scene.rests_on(index, other) && scene.sizes[other].is_surface_for(size)
+    };
+    seating.links.iter().any(|link| matches!(link.other, Other::Prop(other) if !is_table(other)))
+}
+
 /// Whether it is fixed in something, as a screen is on its stand or a brush in its pot, or tilts with what it is on.
 fn is_mounted(subject: &Subject) -> bool {
-    let own = subject.size.bounds.in_plan().size().min_element();
-    let is_narrow = |link: &Link| match link.other {
-        Other::Prop(other) => subject.scene.sizes[other].bounds.in_plan().size().min_element() < own,
-        Other::Level => false,
+    let own = subject.size.bounds.in_plan().size();
+    let is_narrow = |link: &Link| {
+        let Other::Prop(other) = link.other else { return false };
+        let theirs = subject.scene.sizes[other].bounds.in_plan().size();
+        theirs.min_element() < own.min_element() && theirs.max_element() < LONGEST_STAND * own.max_element()
     };
     let bearers = subject.seating.links.iter().filter(|link| link.gap().is_some());
     let is_tilted = |other: usize| subject.scene.seatings[other].askew > PLACED_TILT;
@@ -140,7 +153,10 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let is_on_an_edge = || matches!(Balance::of(scene, subject.index, &whole), Balance::Poised | Balance::Tips(_));
     let would_fall = is_adrift || ((!whole.is_empty() || !is_mounted(subject)) && is_on_an_edge());
     let is_fault = match found.rest {
-        Rest::Fallen => !found.is_natural && !is_adrift && !touches_prop(subject) && (would_fall || chosen.is_some()),
+        Rest::Fallen if is_adrift || may_lean_on_a_prop(subject) => false,
+        // A rock may lie at any angle, but not a flat one with only its edge on the ground, among others that lie flat.
+        Rest::Fallen if found.is_natural => is_flat_litter && usual.is_some() && !is_stuck_in(subject),
+        Rest::Fallen => would_fall || (chosen.is_some() && !touches_prop(subject)),
         Rest::Placed => {
             (would_fall && (is_tall || !whole.is_empty() || is_base_in_the_air(subject)))
                 || (chosen.is_some() && !touches_prop(subject))

@@ -118,12 +118,11 @@ impl<'a> Subject<'a> {
         width(FLAT_BASE) < NARROWEST_BASE * width(1.0)
     }
 
-    /// Whether it is taken for a rock by its shape: it is large, and either is a lump that lies as it fell or has no base to stand on.
+    /// Whether it is taken for a rock by its shape: it is a large lump that lies as it fell or has no base to stand on.
     fn is_boulder(&self) -> bool {
-        let is_solid = self.found.is_natural || self.scene.shapes[self.found.shape].fills_hull;
-        let is_lump = || self.found.rest == Rest::Fallen && is_solid;
+        let is_lump = self.found.is_natural || self.scene.shapes[self.found.shape].fills_hull;
         let is_round = || self.found.rest == Rest::Placed && self.found.is_unnamed && self.has_narrow_base();
-        self.size.sides[0] > BOULDER && (is_lump() || is_round())
+        self.size.sides[0] > BOULDER && is_lump && (self.found.rest == Rest::Fallen || is_round())
     }
 
     fn is_habit(&self, of: Trait) -> bool {

@@ -164,10 +164,12 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     let Subject { scene, size, seating, found, .. } = *subject;
     let (depth, chosen) = (way_out.length(), scene.threshold(Check::Overlap));
     let width = width_along(subject, way_out);
-    // A kind that is bedded in the ground is as deep in a bank.
-    let bed = BED_ALLOWANCE * subject.usual(Trait::Sinking).unwrap_or(0.0) * size.height();
-    let limit = chosen.unwrap_or_else(|| visible(subject, link).min(VISIBLE + MOST_OF_WIDTH * width) + bed);
     let is_in_wall = is_wall(subject, link);
+    // A kind that is bedded in the ground is as deep in a bank. Books that are a little way into their shelf are not.
+    let is_set_down = scene.is_placed_by_hand(subject.index) && !scene.habits.is_bedded(scene, subject.index);
+    let sinking = subject.usual(Trait::Sinking).filter(|_| !(is_in_wall && is_set_down));
+    let bed = BED_ALLOWANCE * sinking.unwrap_or(0.0) * size.height();
+    let limit = chosen.unwrap_or_else(|| visible(subject, link).min(VISIBLE + MOST_OF_WIDTH * width) + bed);
     // A plant that is a little way into a steep bank has grown there.
     let warns = link.other == Other::Level && !(found.is_natural && found.rest == Rest::Planted);
     if depth <= chosen.unwrap_or(if warns { (WARNING_SHARE * (limit + bed)).max(VISIBLE) } else { limit }) {

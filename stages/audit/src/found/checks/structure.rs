@@ -20,7 +20,7 @@ pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
         && subject.scene.threshold(flaw.check).is_none()
         && !subject.scene.demands.are_props_named
         && (flaw.check == Check::Floating || !subject.scene.habits.is_kind_clear(subject.scene, subject.index))
-        && (subject.found.is_animated
+        && (subject.found.is_moving
             || (subject.found.is_unnamed && may_be_no_prop(subject, &flaw))
             || may_hover(subject, flaw.check)
             || is_built_among_others(subject, flaw.check)
@@ -44,10 +44,11 @@ fn may_be_no_prop(subject: &Subject, flaw: &Flaw) -> bool {
             || (flaw.check != Check::Propped && subject.seating.askew > PLACED_TILT)
             || (flaw.check == Check::Propped && is_on_soft_ground())
     };
+    let may_span_a_gap = || size.sides[2] > LONGEST_FURNITURE && !scene.habits.is_kind_standing(scene, index);
     scene.kind_hovers(index)
         || match flaw.check {
             Check::Overlap | Check::Buried | Check::Propped => is_structure(),
-            _ => flaw.check == Check::Floating && (flaw.value > STOREY || size.sides[2] > LONGEST_FURNITURE),
+            _ => flaw.check == Check::Floating && (flaw.value > STOREY || may_span_a_gap()),
         }
 }
 

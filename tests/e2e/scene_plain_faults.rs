@@ -1,0 +1,85 @@
+//! Faults that anyone would see, and that look a little like something which is meant.
+
+use crate::support::dressed::{assert_left_alone, changed, on_flat, thing, tipped_carton, wall};
+use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
+
+fn assert_mends(project: &Project, fault: &str) {
+    assert_eq!(project.audit(&[]).exits(1).faults(), [fault]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), [fault.rsplit_once(' ').unwrap().0]);
+}
+
+#[test]
+fn a_book_is_slid_out_of_a_cupboard_but_a_rug_may_go_under_it() {
+    let cupboard = || thing("Cupboard", [4.0, 2.0, 1.0], [0.0; 3]);
+    let project = on_flat([cupboard(), thing("Book", [0.3, 0.03, 0.2], [0.0, 0.0, 0.53])]);
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Book overlap"]);
+    assert_near(project.reseat(&[]).exits(0).json()["changes"][0]["moved"][2].as_f64().unwrap(), 0.07, 2e-3);
+    assert_left_alone(&on_flat([cupboard(), thing("Runner", [1.2, 0.03, 0.8], [0.0, 0.0, 0.6])]));
+}
+
+#[test]
+fn the_advice_for_a_prop_in_a_wall_clears_the_skirting_too() {
+    let wall = Mesh::cuboid([12.0, 3.0, 0.4]).and(Mesh::cuboid([12.0, 0.1, 0.05]).moved([0.0, 0.0, 0.225]));
+    let table = Mesh::cuboid([0.8, 0.05, 0.8]).moved([0.0, 0.6, 0.0]).and(Mesh::cuboid([0.7, 0.6, 0.76]));
+    let project = on_flat([Node::of("Wall", wall), Node::of("Stool", table).at([0.0, 0.0, 0.35], 0.0)]);
+    project.audit(&[]).exits(1).says("move it 28.0 cm along +Z");
+    assert_near(project.reseat(&[]).exits(0).json()["changes"][0]["moved"][2].as_f64().unwrap(), 0.28, 2e-3);
+}
+
+#[test]
+fn books_that_are_a_little_way_into_their_shelf_may_not_be_in_the_wall() {
+    let book = |at: u8| {
+        thing(&format!("Book.{at}"), [0.12, 0.4, 0.3], [0.3 * f64::from(at), 0.765, if at == 0 { -2.95 } else { -2.8 }])
+    };
+    let project = on_flat((0..5).map(book).chain([wall(), thing("Sideboard", [4.0, 0.8, 0.6], [0.0, 0.0, -2.7])]));
+    assert_mends(&project, "Book.0 overlap");
+}
+
+#[test]
+fn an_unnamed_stool_on_one_leg_is_no_boulder() {
+    let seat = Mesh::cuboid([0.7, 0.08, 0.7]).moved([0.0, 0.72, 0.0]);
+    let stool = Node::of("Cylinder.011", Mesh::cylinder(0.12, 0.72, 12).and(seat));
+    assert_eq!(on_flat([stool.at([0.0, -0.35, 0.0], 0.0)]).audit(&[]).exits(1).faults(), ["Cylinder.011 buried"]);
+}
+
+#[test]
+fn a_long_unnamed_node_may_float_only_if_its_kind_does_not_stand() {
+    let mast = |at: u8| {
+        thing(&format!("Cylinder.{at}"), [1.0, 6.0, 1.0], [3.0 * f64::from(at), if at == 0 { 0.4 } else { 0.0 }, 0.0])
+    };
+    assert_mends(&on_flat((0..5).map(mast)), "Cylinder.0 floating");
+    assert_left_alone(&on_flat([mast(0)]));
+}
+
+#[test]
+fn a_flat_stone_on_its_edge_stands_out_from_those_that_lie_flat_unless_it_is_bedded() {
+    let scene = |depth: f64| {
+        let flat = |at: u8| thing(&format!("Stone.{at}"), [1.0, 0.05, 1.0], [2.0 * f64::from(at), 0.0, 0.0]);
+        let turn = DQuat::from_rotation_x(30_f64.to_radians());
+        on_flat((1..5).map(flat).chain([flat(0).posed(DVec3::ONE, turn, [0.0, 0.25 - depth, 0.0])]))
+    };
+    assert_mends(&scene(0.0), "Stone.0 propped");
+    scene(0.1).audit(&[]).exits(0);
+}
+
+#[test]
+fn a_thing_is_tipped_though_the_counter_under_it_is_narrow() {
+    let turn = DQuat::from_rotation_z(25_f64.to_radians());
+    let machine = thing("Machine", [0.6, 1.0, 0.7], [0.0; 3]).posed(DVec3::ONE, turn, [0.0, 1.0 + 0.3 * 0.4226, 0.0]);
+    assert_mends(&on_flat([thing("Counter", [3.0, 1.0, 0.65], [0.0; 3]), machine]), "Machine propped");
+}
+
+#[test]
+fn litter_is_propped_on_a_table_as_it_would_be_on_the_ground() {
+    let project =
+        on_flat([thing("Table", [2.0, 0.8, 1.0], [0.0; 3]), tipped_carton("Litter", [0.0, 0.8, 0.0], 0.0, 35.0)]);
+    assert_mends(&project, "Litter propped");
+}
+
+#[test]
+fn many_copies_are_no_sign_that_the_scene_was_misread() {
+    let pair =
+        |at: u8| [at, at + 20].map(|number| thing(&format!("Bin.{number}"), [0.5; 3], [f64::from(at), 0.0, 0.0]));
+    let project = on_flat((0..14).flat_map(pair).chain([thing("Crate", [0.5; 3], [0.0, 0.2, 3.0])]));
+    assert_eq!(changed(&project.reseat(&[]).exits(1)), ["Crate"]);
+}
