@@ -183,7 +183,8 @@ fn the_demo_is_clean_as_a_scene_though_its_crowns_meet_and_are_not_named_as_tree
 fn a_flower_stays_in_a_vase_that_is_merged_into_a_larger_mesh() {
     let side = Mesh::cuboid([0.1, 0.3, 0.002]).moved([0.0, 0.0, 0.05]);
     let vase: Mesh = (0..4).map(|turn| side.clone().turned(DVec3::Y, 90.0 * f64::from(turn))).collect();
-    let desk = Node::of("Desk", Mesh::cuboid([2.0, 0.7, 1.0]).and(vase.moved([0.0, 0.7, 0.0])));
+    let hutch = Mesh::cuboid([2.0, 2.0, 0.1]).moved([0.0, 0.0, -0.55]);
+    let desk = Node::of("Desk", Mesh::cuboid([2.0, 0.7, 1.0]).and(hutch).and(vase.moved([0.0, 0.7, 0.0])));
     let stem = Mesh::cylinder(0.005, 0.4, 6).and(Mesh::cylinder(0.08, 0.04, 8).moved([0.0, 0.4, 0.0]));
     let flower = |x: f64| Node::of("Flower", stem.clone()).at([x, 0.8, 0.0], 0.0);
     assert_left_alone(&on_flat([desk.clone(), flower(0.0)]));

@@ -18,12 +18,13 @@ fn a_book_is_slid_out_of_a_cupboard_but_a_rug_may_go_under_it() {
 }
 
 #[test]
-fn the_advice_for_a_prop_in_a_wall_clears_the_skirting_too() {
+fn a_prop_in_a_wall_has_not_sunk_into_the_skirting_and_must_come_out_past_it() {
     let wall = Mesh::cuboid([12.0, 3.0, 0.4]).and(Mesh::cuboid([12.0, 0.1, 0.05]).moved([0.0, 0.0, 0.225]));
-    let table = Mesh::cuboid([0.8, 0.05, 0.8]).moved([0.0, 0.6, 0.0]).and(Mesh::cuboid([0.7, 0.6, 0.76]));
+    let leg = |z: f64| Mesh::cuboid([0.7, 0.6, 0.04]).moved([0.0, 0.0, z]);
+    let table = Mesh::cuboid([0.8, 0.05, 0.8]).moved([0.0, 0.6, 0.0]).and(leg(-0.38)).and(leg(0.38));
     let project = on_flat([Node::of("Wall", wall), Node::of("Stool", table).at([0.0, 0.0, 0.35], 0.0)]);
-    project.audit(&[]).exits(1).says("move it 28.0 cm along +Z");
-    assert_near(project.reseat(&[]).exits(0).json()["changes"][0]["moved"][2].as_f64().unwrap(), 0.28, 2e-3);
+    project.audit(&[]).exits(1).says("move it 30.0 cm along +Z");
+    assert_near(project.reseat(&[]).exits(0).json()["changes"][0]["moved"][2].as_f64().unwrap(), 0.3, 2e-3);
 }
 
 #[test]
@@ -82,4 +83,13 @@ fn many_copies_are_no_sign_that_the_scene_was_misread() {
         |at: u8| [at, at + 20].map(|number| thing(&format!("Bin.{number}"), [0.5; 3], [f64::from(at), 0.0, 0.0]));
     let project = on_flat((0..14).flat_map(pair).chain([thing("Crate", [0.5; 3], [0.0, 0.2, 3.0])]));
     assert_eq!(changed(&project.reseat(&[]).exits(1)), ["Crate"]);
+}
+
+#[test]
+fn a_low_hoarding_is_tipped_though_all_of_its_thin_base_is_near_the_ground() {
+    let turn = DQuat::from_rotation_x(25_f64.to_radians());
+    let upright = |at: u8| thing(&format!("Hoarding.{at}"), [2.0, 0.9, 0.08], [3.0 * f64::from(at), 0.0, 0.0]);
+    let tipped = || upright(0).posed(DVec3::ONE, turn, [0.0, 0.017, 0.0]);
+    assert_mends(&on_flat((1..4).map(upright).chain([tipped()])), "Hoarding.0 propped");
+    assert_left_alone(&on_flat([tipped()]));
 }

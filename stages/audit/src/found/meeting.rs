@@ -22,6 +22,8 @@ const PAST_TOUCHING: f64 = 1e-5;
 const WIDEST_TRAY: f64 = 1.0;
 /// In metres, inside.
 const WIDEST_VASE: f64 = 0.15;
+/// In metres.
+const THICKEST_SKIRTING: f64 = 0.08;
 /// A search gives up after this many metres.
 const FARTHEST_DROP: f64 = 1e4;
 
@@ -282,6 +284,16 @@ impl<'a> Meeting<'a> {
         Some(WaysOut { up, sinking, aside: self.way_aside(reach, bedded_by) })
     }
 
+    /// A leg that has just come out of a wall may be inside the skirting, and would seem to have sunk into that.
+    fn past_a_skirting(&self, way: Parting, bedded_by: f64) -> Parting {
+        let floor = self.own.bounds.low.y + VISIBLE + bedded_by;
+        let is_raised = |facet: &Facet| self.is_beneath(facet) && facet.span()[1] > floor;
+        let more =
+            self.with(is_raised, |pair| pair.way_out(way.clear_move(), way.direction, VISIBLE, THICKEST_SKIRTING));
+        let more = more.map(|more| more.distance).filter(|&more| more < THICKEST_SKIRTING.min(way.distance));
+        Parting { distance: way.distance + more.unwrap_or(0.0), ..way }
+    }
+
     fn way_aside(&self, reach: f64, bedded_by: f64) -> Option<Aside> {
         let bounds = self.own.bounds;
         let is_wall = |facet: &Facet| self.is_wall(facet, bedded_by) && self.is_beneath(facet);
@@ -299,6 +311,7 @@ impl<'a> Meeting<'a> {
             let faces_it = walls.seam().iter().any(|point| point.normal.dot(parting.direction) > MOST_SIDEWAYS_RISE);
             Some((parting, faces_it))
         })?;
+        let parting = self.past_a_skirting(parting, bedded_by);
         let moved = parting.clear_move();
         // It now touches the wall, which bears nothing however it is slanted, unless they were made to fit.
         let is_floor = |facet: &Facet| self.is_beneath(facet) && (!is_steep(facet) || parting.distance <= VISIBLE);

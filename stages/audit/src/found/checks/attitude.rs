@@ -24,6 +24,8 @@ pub(in crate::found) const PLACED_TILT: f64 = 8.0;
 const LONGEST_BASE: f64 = 4.0;
 /// A stand is less than this many times as long as what it holds. What is longer is a counter or a shelf.
 const LONGEST_STAND: f64 = 1.5;
+/// A prop stands on a thin base if it is this many times as tall as it is thick.
+const THIN_BASE: f64 = 3.0;
 /// A prop's base is its lowest part: this share of its height.
 const BASE_SHARE: f64 = 0.05;
 /// Among plants that are nearly all plumb, one that is tilted by this many degrees stands out.
@@ -142,6 +144,8 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     }
     let modelled = scene.shapes[found.shape].size;
     let is_tall = modelled.y > modelled.x.max(modelled.z);
+    // A fence that is tipped along its length has all of its base on the ground. So has a shield, but its kind does not stand.
+    let is_on_a_thin_base = modelled.y > THIN_BASE * modelled.x.min(modelled.z) && scene.is_kind_loose(subject.index);
     let is_adrift = seating.links.is_empty();
     // What is well clear of anything under it floats, and its tilt is no cause of that.
     let drop = || scene.landing(subject.index, &BTreeSet::new())?.gap();
@@ -158,7 +162,7 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         Rest::Fallen if found.is_natural => is_flat_litter && usual.is_some() && !is_stuck_in(subject),
         Rest::Fallen => would_fall || (chosen.is_some() && !touches_prop(subject)),
         Rest::Placed => {
-            (would_fall && (is_tall || !whole.is_empty() || is_base_in_the_air(subject)))
+            (would_fall && (is_tall || is_on_a_thin_base || !whole.is_empty() || is_base_in_the_air(subject)))
                 || (chosen.is_some() && !touches_prop(subject))
         }
         // A lone tree may have grown so, and a squat plant looks much the same at any angle.

@@ -232,8 +232,6 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
                 && scene.assembly(subject.index).len() == 1
         }
     };
-    // It may have a skirting to clear too.
-    let whole_way = || scene.ways_out(&[subject.index], way_out)[0];
     Some(Flaw {
         check: Check::Overlap,
         is_visible: depth > limit && (chosen.is_some() || !is_meant),
@@ -247,7 +245,7 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         } else {
             format!("cuts {} into {name}", centimetres(depth))
         },
-        mend: if is_sure { format!("move it {}", in_words(whole_way())) } else { format!("move it clear of {name}") },
+        mend: if is_sure { format!("move it {}", in_words(way_out)) } else { format!("move it clear of {name}") },
         remedy: if is_sure {
             Remedy::Move(way_out)
         } else {
