@@ -1,6 +1,8 @@
 //! What only touches, passes through or is let into another thing has not sunk into it, and `reseat` leaves it.
 
-use crate::support::dressed::{assert_left_alone, bottom, carton, changed, in_world, on_flat, thing, tipped_carton};
+use crate::support::dressed::{
+    assert_left_alone, assert_listed, bottom, carton, changed, in_world, on_flat, thing, tipped_carton,
+};
 use crate::support::scenes::block;
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
 use serde_json::json;
@@ -154,7 +156,9 @@ fn an_animated_prop_is_never_moved_and_gets_only_a_warning_if_its_keys_differ() 
         file.json["animations"] =
             json!([{"channels": [channel], "samplers": [{"output": output, "interpolation": interpolation}]}]);
         project.write("level.glb", file.bytes());
-        assert_eq!(project.audit(&[]).exits(exit).faults(), ["Crate floating"]);
+        let run = project.audit(&[]).exits(exit);
+        assert_eq!(run.faults(), ["Crate floating"]);
+        assert_eq!(run.json().to_string().contains("an animation moves it"), exit == 0);
         assert!(
             changed(&project.reseat(&["--placed", "Crate"]).exits(1).says("an animation sets its place")).is_empty()
         );
@@ -199,4 +203,45 @@ fn unnamed_bars_that_are_set_at_an_angle_do_not_pass_for_whole_things() {
     };
     assert_left_alone(&scene(30.0));
     assert_eq!(scene(0.0).audit(&[]).exits(1).faults(), ["Cube.4 floating"]);
+}
+
+#[test]
+fn a_pipe_may_go_down_through_the_floor_if_it_is_joined_to_something() {
+    let pipe = || thing("Feed", [0.04, 0.55, 0.04], [0.41, -0.25, 0.0]);
+    assert_left_alone(&on_flat([thing("Radiator", [0.8, 0.7, 0.2], [0.0; 3]), pipe()]));
+    assert_eq!(on_flat([pipe()]).audit(&[]).exits(1).faults(), ["Feed buried"]);
+}
+
+#[test]
+fn a_ring_may_just_miss_its_post() {
+    let scene = |z: f64| {
+        on_flat([thing("Hitch", [0.15, 1.2, 0.15], [0.0; 3]), thing("Ring", [0.1, 0.1, 0.05], [0.0, 0.95, z])])
+    };
+    assert_left_alone(&scene(0.12));
+    assert_eq!(scene(0.5).audit(&[]).exits(1).faults(), ["Ring floating"]);
+}
+
+#[test]
+fn a_box_that_is_parallel_to_the_slope_under_it_is_not_levelled() {
+    let panel = tilted(block("Cube.1", [1.0, 0.05, 1.0], [0.0; 3]), 20.0, [0.0, 0.9, 0.0]);
+    let button = tilted(block("Cube.2", [0.15, 0.06, 0.15], [0.0, 0.077, 0.0]), 20.0, [0.0, 0.9, 0.0]);
+    on_flat([thing("Cube.3", [0.3, 0.88, 0.3], [0.0; 3]), panel, button]).audit(&[]).clean();
+}
+
+#[test]
+fn a_blind_is_not_buried_in_a_wall_whose_opening_faces_the_wrong_way() {
+    let face = |y: f64| Mesh::ground([-1.0, -0.2], [1.0, 0.2], 2.0, move |_, _| y);
+    let wall = Node::of("Wall", face(2.2).and(face(0.0).turned(DVec3::X, 180.0).moved([0.0, 1.0, 0.0])));
+    let window = thing("Window", [1.9, 1.2, 0.05], [0.0, 1.0, 0.0]);
+    assert_left_alone(&on_flat([wall, window, thing("Slats", [1.8, 0.3, 0.1], [0.0, 1.8, 0.077])]));
+}
+
+#[test]
+fn a_tuft_is_not_raised_until_it_hangs_by_its_blades_from_a_kerb() {
+    let tuft = |at: u8| {
+        let cone = Mesh::lathe(&[[0.0, 0.0], [0.9, 0.4], [0.0, 0.4]], 8);
+        Node::of(&format!("Tuft.{at}"), cone).at([2.0 * f64::from(at), -0.02, if at == 0 { 0.02 } else { 2.0 }], 0.0)
+    };
+    let project = on_flat((0..5).map(tuft).chain([block("Kerb", [20.0, 0.15, 4.0], [0.0, 0.0, -2.0])]));
+    assert_listed(&project, "foot in the air");
 }

@@ -193,3 +193,13 @@ fn things_that_are_made_of_an_editors_cube_are_not_of_one_kind() {
     let project = on_flat(["Chair", "Radio", "Stool", "Safe"].into_iter().zip(0..).map(made));
     assert_eq!(project.reseat(&[]).exits(0).json()["changes"].as_array().unwrap().len(), 3);
 }
+
+#[test]
+fn ground_that_is_many_small_blocks_is_level() {
+    let isle = |at: u8| thing(&format!("Cube.{at}"), [2.0, 4.0, 2.0], [5.0 * f64::from(at), 0.0, 0.0]);
+    let keg =
+        |at: u8| thing(&format!("Keg.{at}"), [0.5; 3], [5.0 * f64::from(at), if at == 0 { 4.2 } else { 4.0 }, 0.0]);
+    let project = Project::with(&Vec::from_iter((0..6).flat_map(|at| [isle(at), keg(at)])), &[]);
+    let run = project.audit(&[]).exits(1);
+    assert_eq!((run.faults(), run.number("/props")), (vec!["Keg.0 floating".into()], 6));
+}

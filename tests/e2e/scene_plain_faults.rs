@@ -1,6 +1,6 @@
 //! Faults that anyone would see, and that look a little like something which is meant.
 
-use crate::support::dressed::{assert_left_alone, changed, on_flat, thing, tipped_carton, wall};
+use crate::support::dressed::{assert_left_alone, assert_listed, changed, on_flat, thing, tipped_carton, wall};
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
 
 fn assert_mends(project: &Project, fault: &str) {
@@ -92,4 +92,29 @@ fn a_low_hoarding_is_tipped_though_all_of_its_thin_base_is_near_the_ground() {
     let tipped = || upright(0).posed(DVec3::ONE, turn, [0.0, 0.017, 0.0]);
     assert_mends(&on_flat((1..4).map(upright).chain([tipped()])), "Hoarding.0 propped");
     assert_left_alone(&on_flat([tipped()]));
+}
+
+/// Its sides are 2 cm thick, with their outer faces at x = -0.5 and 0.5. Its one shelf has its top at 0.82.
+fn open_cupboard() -> Node {
+    let side = |x: f64| Mesh::cuboid([0.02, 1.8, 0.5]).moved([x, 0.0, 0.0]);
+    Node::of("Cupboard", side(-0.49).and(side(0.49)).and(Mesh::cuboid([0.96, 0.02, 0.5]).moved([0.0, 0.8, 0.0])))
+}
+
+#[test]
+fn a_plate_that_is_most_of_the_way_through_a_cupboard_is_found_and_not_slid_on_into_the_air() {
+    let plate = |x: f64, y: f64| thing("Plate", [0.24, 0.02, 0.24], [x, y, 0.0]);
+    let table = thing("Table", [1.2, 1.0, 0.8], [1.1, 0.0, 0.0]);
+    for project in [on_flat([open_cupboard(), plate(0.51, 0.82)]), on_flat([open_cupboard(), table, plate(0.46, 1.0)])]
+    {
+        project.audit(&[]).exits(1).says("or more into Cupboard").says("move it clear of Cupboard");
+        assert_listed(&project, "which side");
+    }
+}
+
+#[test]
+fn nothing_is_slid_off_a_ledge_of_the_level() {
+    let ledge = Mesh::cuboid([4.0, 3.0, 1.0]).and(Mesh::cuboid([0.4, 1.0, 1.0]).moved([2.2, 0.0, 0.0]));
+    let screen = thing("Screen", [0.02, 2.0, 1.0], [2.42, 0.0, 0.0]);
+    let project = on_flat([Node::of("Wall", ledge), screen, thing("Parcel", [0.3; 3], [2.48, 1.0, 0.0])]);
+    assert_listed(&project, "it has nothing under it");
 }

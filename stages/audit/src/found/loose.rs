@@ -9,7 +9,7 @@ use super::{
     checks::PLACED_TILT,
     meeting::{Link, Meeting, Other},
 };
-use crate::batch_context::is_steep;
+use crate::{batch_context::is_steep, tolerance::VISIBLE};
 use glam::{DAffine3, DVec3};
 use strew_geometry::{Bounds, Facet, plan};
 use strew_model::settings::Rest;
@@ -129,11 +129,23 @@ impl FoundScene<'_> {
             () if !is_on_a_surface && !bearers.iter().any(is_stacked) => {
                 Some("what is under it is too small to be its table or its shelf")
             }
+            () if matches!(remedy, Remedy::Move(by) if by.y > 0.0) && self.hangs_from_an_edge(thing) => {
+                Some("it would hang from an edge, with its foot in the air")
+            }
             () if !self.is_steady(thing) && !needs_no_base() && !self.stands_as_its_kind(prop) => {
                 Some("it could not stand by itself")
             }
             () => self.is_under(self.bounds(prop).centre(), true).then_some("it would be under water"),
         }
+    }
+
+    /// Whether the level bears it only above its foot, as a kerb may bear a weed by its blades.
+    fn hangs_from_an_edge(&self, thing: &[usize]) -> bool {
+        let (seating, size) = (&self.seatings[thing[0]], &self.sizes[thing[0]]);
+        let is_clear = |link: &Link| link.other == Other::Level && link.at.y > size.bounds.low.y + VISIBLE;
+        thing.len() == 1
+            && seating.rest().is_some_and(|(link, _)| is_clear(link))
+            && seating.ground.is_none_or(|ground| ground.y < size.bounds.low.y - VISIBLE)
     }
 
     /// Whether it has a name, and stands upright on the level as the others of its kind do, with or without a base.
@@ -143,6 +155,10 @@ impl FoundScene<'_> {
             && seating.askew <= PLACED_TILT
             && seating.rest().is_some_and(|(link, _)| link.other == Other::Level)
             && self.habits.is_kind_standing(self, prop)
+    }
+
+    pub fn is_borne(&self, thing: &[usize]) -> bool {
+        !self.bearers_of(thing).is_empty()
     }
 
     /// Each of a thing's props that something else bears, with that.

@@ -1,6 +1,6 @@
 //! How a prop meets one other thing: the level, or another prop.
 
-use super::FoundScene;
+use super::{FoundScene, size::FAR_LARGER};
 use crate::{
     batch_context::is_steep,
     contact::{Obstacle, Pair, Parting, PosedMesh, is_hidden_in},
@@ -284,6 +284,12 @@ impl<'a> Meeting<'a> {
         Some(WaysOut { up, sinking, aside: self.way_aside(reach, bedded_by) })
     }
 
+    /// Whether the other is a prop that is as furniture to it.
+    fn is_far_smaller(&self) -> bool {
+        let length = self.own.bounds.size().max_element();
+        matches!(self.other, Other::Prop(index) if self.scene.sizes[index].height() > FAR_LARGER * length)
+    }
+
     /// A leg that has just come out of a wall may be inside the skirting, and would seem to have sunk into that.
     fn past_a_skirting(&self, way: Parting, bedded_by: f64) -> Parting {
         let floor = self.own.bounds.low.y + VISIBLE + bedded_by;
@@ -316,8 +322,12 @@ impl<'a> Meeting<'a> {
         // It now touches the wall, which bears nothing however it is slanted, unless they were made to fit.
         let is_floor = |facet: &Facet| self.is_beneath(facet) && (!is_steep(facet) || parting.distance <= VISIBLE);
         let floor_within =
-            || Some(self.rest_after(self.with(is_floor, |pair| pair.way_to(moved, DVec3::NEG_Y, reach))?));
-        let rest = self.sinking(moved).map(|up| self.rest_after(up)).or_else(floor_within);
+            |start| Some(self.rest_after(self.with(is_floor, |pair| pair.way_to(start, DVec3::NEG_Y, reach))?));
+        let rest = self.sinking(moved).map(|up| self.rest_after(up)).or_else(|| floor_within(moved));
+        // A plate that is most of the way through the side of its cupboard is still on the shelf.
+        let is_on_a_shelf =
+            || self.is_far_smaller() && self.sinking(DVec3::ZERO).is_none_or(|up| up.distance <= VISIBLE);
+        let rest = rest.or_else(|| is_on_a_shelf().then(|| floor_within(DVec3::ZERO)).flatten());
         // Walls are often modelled facing the wrong way. The back of a top face overhead shows a solid more surely.
         let (centre, mut hits) = (bounds.centre() + moved, Vec::new());
         self.scene.terrain.ground.column(plan(centre), &mut hits);

@@ -275,6 +275,10 @@ fn underground(scene: &FoundScene, own: PosedMesh, index: usize, links: &[Link])
     if links.iter().any(|link| matches!(link.touch, Touch::Rests { .. } | Touch::Cuts { .. }) && !is_part(link)) {
         return None;
     }
+    // A blind is in the opening with its window, though the lintel may have been modelled facing up.
+    if links.iter().any(|link| matches!(link.other, Other::Prop(other) if scene.props[other].rest == Rest::Attached)) {
+        return None;
+    }
     let (bounds, rest, mut hits) = (own.bounds, scene.props[index].rest, Vec::new());
     scene.terrain.ground.column(plan(bounds.centre()), &mut hits);
     hits.retain(|hit| !scene.is_water[hit.surface as usize]);

@@ -19,7 +19,7 @@ const PANEL: f64 = 0.25;
 const BROAD: f64 = 1.5;
 const NEARLY: f64 = 0.7;
 /// A prop that is this many times as long as another is furniture or a wall to it, and no peer.
-const FAR_LARGER: f64 = 3.0;
+pub(super) const FAR_LARGER: f64 = 3.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Size {

@@ -77,7 +77,17 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
                 || is_sized_so)
     };
     let names = objects.iter().map(|object| words::telling(&tree.nodes[object.node].name));
-    let guesses = with_namesakes(names.zip((0..objects.len()).map(looks_like_level)).collect());
+    let mut guesses = with_namesakes(names.zip((0..objects.len()).map(looks_like_level)).collect());
+    // The ground may be many small blocks. They have nothing under them, and most are roomy or bear something.
+    let is_said_to_be_level = |object: &Object| object.role == Some(NodeRole::Level);
+    if !guesses.contains(&true) && !is_dressed && heightmaps.is_empty() && !objects.iter().any(is_said_to_be_level) {
+        let is_block = |index: usize| loads[index] > 0 || in_plan(objects[index].bounds).size().min_element() > ROOMY;
+        let (blocks, others): (Vec<_>, Vec<_>) =
+            (0..objects.len()).filter(|&it| is_base(it)).partition(|&it| is_block(it));
+        if blocks.len() > others.len() {
+            blocks.into_iter().for_each(|index| guesses[index] = true);
+        }
+    }
     let guesses = guesses.into_iter().map(|is_level| is_level.then_some(NodeRole::Level));
     objects.iter_mut().zip(guesses).for_each(|(object, guess)| object.role = object.role.or(guess));
 

@@ -148,10 +148,13 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let is_on_a_thin_base = modelled.y > THIN_BASE * modelled.x.min(modelled.z) && scene.is_kind_loose(subject.index);
     let is_adrift = seating.links.is_empty();
     // What is well clear of anything under it floats, and its tilt is no cause of that.
-    let drop = || scene.landing(subject.index, &BTreeSet::new())?.gap();
+    let landing = || scene.landing(subject.index, &BTreeSet::new());
+    // Nor is it the fault of what is just off a slope, and parallel to that.
+    let is_slope = |link: &Link| matches!(link.other, Other::Prop(under) if scene.leans_as(under, subject.index));
+    let is_clear = |link: Link| link.gap().is_none_or(|drop| drop > size.sides[2] / 2.0) || is_slope(&link);
     // Nor is a mesh tilted that has its base level, whatever its node says.
     let is_square = || found.rest == Rest::Placed && scene.is_steady(&[subject.index]);
-    if is_adrift && chosen.is_none() && (drop().is_none_or(|drop| drop > size.sides[2] / 2.0) || is_square()) {
+    if is_adrift && chosen.is_none() && (landing().is_none_or(is_clear) || is_square()) {
         return None;
     }
     let is_on_an_edge = || matches!(Balance::of(scene, subject.index, &whole), Balance::Poised | Balance::Tips(_));

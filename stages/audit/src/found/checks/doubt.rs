@@ -30,6 +30,8 @@ const CENTRED: f64 = 0.12;
 const ROUNDNESS: f64 = 0.12;
 /// A rod or a panel is narrower than this share of its length.
 const SLENDER: f64 = 0.2;
+/// A pipe is narrower than this share of its length. A bottle is not.
+const PIPE: f64 = 0.12;
 /// In metres. Few loose things are as tall as a pole.
 const LOWEST_POLE: f64 = 1.0;
 /// A pole is driven in by under this share of its height.
@@ -155,6 +157,22 @@ pub(super) fn is_driven_in(subject: &Subject, link: &Link, depth: f64) -> bool {
     let (foot, height) =
         (Bounds::of(subject.base(FOOT_SHARE)).in_plan().size().max_element() * scale, subject.size.height());
     link.other == Other::Level && height > LOWEST_POLE && foot < SLENDER * height && depth < DRIVEN_SHARE * height
+}
+
+/// Whether it is an upright rod that is joined to a fitting, as a pipe is to its radiator and a stem to its tap.
+/// A leg is not, since it bears something larger than itself.
+pub(super) fn is_plumbing(subject: &Subject, bed: &Link) -> bool {
+    let Subject { scene, index, size, seating, .. } = *subject;
+    let is_fitting = |link: &Link| {
+        let Other::Prop(other) = link.other else { return false };
+        let stands = scene.linked(other).any(|it| it == Other::Level) && scene.sunk_in(other).is_none();
+        stands || size.is_far_larger_than(&scene.sizes[other])
+    };
+    let mut joints = seating.links.iter().filter(|link| link.is_crossing() && link.other != bed.other).peekable();
+    scene.is_placed_by_hand(index)
+        && size.bounds.in_plan().size().max_element() < PIPE * size.height()
+        && joints.peek().is_some()
+        && joints.all(is_fitting)
 }
 
 /// Whether a plant in the air is the crown or the cap of another, which comes up into its middle from below.

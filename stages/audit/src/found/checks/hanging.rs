@@ -34,6 +34,8 @@ const OFF_ITS_WALL: f64 = 0.3;
 /// In metres: how far off its wall a small fitting may be left, and how far under its ceiling a bulb.
 const NEAR_ITS_WALL: f64 = 0.08;
 const LONGEST_FLEX: f64 = 0.5;
+/// Nobody lifts a thing by this many times its length without noticing.
+const FAR_UP: f64 = 3.0;
 /// A thing cannot stand on an edge that has under this share of its length.
 const THIN: f64 = 0.1;
 /// Two props are unalike if one is this many times as long as the other.
@@ -64,7 +66,20 @@ pub(super) fn surface_to_hang_from(subject: &Subject, gap: f64) -> Option<(Other
         0.0
     };
     let reach = least.max(HANGING_REACH * subject.size.visible_gap());
-    surface_within(subject, reach, |meeting, facet| is_steep(facet) || !meeting.is_beneath(facet))
+    let wall = surface_within(subject, reach, |meeting, facet| is_steep(facet) || !meeting.is_beneath(facet));
+    wall.or_else(|| post_beside(subject).filter(|_| gap > LOWEST_HANGING.max(FAR_UP * subject.size.sides[2])))
+}
+
+/// A far larger prop that it only just misses, as a ring may miss its post.
+fn post_beside(subject: &Subject) -> Option<(Other, u32)> {
+    let Subject { scene, index, size, .. } = *subject;
+    let reach = HANGING_REACH * size.visible_gap();
+    let is_near = |&other: &usize| {
+        subject.meeting(Other::Prop(other)).with(is_steep, |pair| pair.surface_within(reach)).is_some()
+    };
+    let mut larger =
+        scene.within(index, reach).into_iter().filter(|&other| scene.sizes[other].is_far_larger_than(size));
+    larger.find(is_near).map(|other| (Other::Prop(other), 0))
 }
 
 /// The first of the level and the props that may be walls to have a wanted face within `reach`.

@@ -13,6 +13,7 @@ use crate::{
 };
 use glam::DVec3;
 use std::collections::BTreeSet;
+use strew_geometry::plan;
 use strew_model::{Check, settings::Rest};
 
 /// A depth in a wall of over this share of the one that shows is worth a warning.
@@ -101,10 +102,9 @@ fn is_in_side_of(subject: &Subject, other: usize, way_out: DVec3) -> bool {
     };
     // A foot or a neck is let into the thing that it holds up.
     let is_foot = theirs.bounds.low.y > size.bounds.low.y + VISIBLE;
-    let is_rug = is_mat(size) && size.sides[2] > SHORTEST_RUG;
     theirs.height() > size.height()
         && theirs.is_far_larger_than(size)
-        && !(is_named_alike || is_foot || is_rug || found.is_natural || scene.props[other].is_natural)
+        && !(is_named_alike || is_foot || is_rug(size) || found.is_natural || scene.props[other].is_natural)
         && way_out.y == 0.0
         && way_out.length() <= DEEPEST_SURE * width_along(subject, way_out)
         && (seating.links.iter().any(is_floor) || is_on_plinth(subject))
@@ -118,6 +118,18 @@ fn is_on_plinth(subject: &Subject) -> bool {
 
 fn is_mat(size: &Size) -> bool {
     size.is_panel() && size.height() < THICKEST_MAT
+}
+
+fn is_rug(size: &Size) -> bool {
+    is_mat(size) && size.sides[2] > SHORTEST_RUG
+}
+
+/// Whether a move would take its middle off the prop that it stands on.
+fn leaves_its_table(subject: &Subject, by: DVec3) -> bool {
+    let Subject { scene, size, seating, .. } = *subject;
+    let Some((&Link { other: Other::Prop(table), .. }, _)) = seating.rest() else { return false };
+    let is_over = |by: DVec3| scene.sizes[table].bounds.in_plan().contains(plan(size.bounds.centre() + by));
+    scene.sizes[table].is_surface_for(size) && !is_over(by)
 }
 
 /// Whether it is a long board that lies on cupboards which are no parts of it. The wall hides its spare depth.
@@ -215,14 +227,14 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     }
     let may_be_parts = matches!(link.other, Other::Prop(other) if chosen.is_none() && scene.may_be_parts(subject.index, other) && (found.is_unnamed || found.kind != scene.props[other].kind));
     let name = scene.name(link.other, link.surface);
-    let is_sure = is_out_of_front && depth <= DEEPEST_SURE * width;
+    let is_sure = is_out_of_front && depth <= DEEPEST_SURE * width && !leaves_its_table(subject, way_out);
     let is_meant = match link.other {
         Other::Prop(other) if !is_in_wall => {
             (may_be_parts && !scene.habits.is_kind_clear(scene, subject.index))
                 || are_joined_lengths(subject, other, depth)
                 || (is_mat(size) && is_mat(&scene.sizes[other]))
         }
-        _ if is_mat(size) && !is_sure => true,
+        _ if is_rug(size) && !is_sure => true,
         _ if is_worktop(subject) => true,
         // Furniture with its back in a wall only looks shallower.
         _ if found.rest == Rest::Placed && depth < PLINTH && size.sides[2] > SHORTEST_FURNITURE => true,
@@ -243,7 +255,8 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         message: if way_out.y.abs() > size.height() / 2.0 {
             format!("passes through {name}")
         } else {
-            format!("cuts {} into {name}", centimetres(depth))
+            // The shortest way out may be on through it.
+            format!("cuts {}{} into {name}", centimetres(depth), if is_sure { "" } else { " or more" })
         },
         mend: if is_sure { format!("move it {}", in_words(way_out)) } else { format!("move it clear of {name}") },
         remedy: if is_sure {

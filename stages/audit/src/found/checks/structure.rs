@@ -26,7 +26,8 @@ pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
             || is_built_among_others(subject, flaw.check)
             || is_one_of_a_set(subject, flaw.check)
             || (flaw.is_visible && is_fixture(subject, &flaw)));
-    Flaw { is_visible: flaw.is_visible && !is_in_doubt, ..flaw }
+    let remark = if is_in_doubt && subject.found.is_moving { ", but an animation moves it" } else { "" };
+    Flaw { is_visible: flaw.is_visible && !is_in_doubt, message: flaw.message + remark, ..flaw }
 }
 
 /// A node with an editor's default name may be anything. A beam, a slab, a cloud or a falling leaf is likelier than a fault.

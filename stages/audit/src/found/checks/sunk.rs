@@ -2,7 +2,9 @@
 
 use super::{
     Flaw, Remedy, Subject,
-    doubt::{hangs_from_above, has_own_footing, is_buried_for_show, is_driven_in, is_fitting, is_in_its_socket},
+    doubt::{
+        hangs_from_above, has_own_footing, is_buried_for_show, is_driven_in, is_fitting, is_in_its_socket, is_plumbing,
+    },
     floating::{PLINTH, STOREY},
 };
 use crate::{
@@ -120,7 +122,12 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let has_foundations = is_building && !is_natural && depth < FOUNDATIONS * height;
     // Nobody can tell how deep a boulder or a bush should be in a bank.
     let is_in_a_bank = is_natural && is_pitched && !is_out_of_sight && !found.is_from_a_build;
-    let is_let_in = || is_half_buried || is_fitting(subject, link, depth) || is_in_its_socket(subject, link);
+    let is_let_in = || {
+        is_half_buried
+            || is_fitting(subject, link, depth)
+            || is_in_its_socket(subject, link)
+            || is_plumbing(subject, link)
+    };
     let is_meant = has_foundations
         || is_in_a_bank
         || may_hang
