@@ -240,7 +240,7 @@ fn a_blind_is_not_buried_in_a_wall_whose_opening_faces_the_wrong_way() {
 fn a_tuft_is_not_raised_until_it_hangs_by_its_blades_from_a_kerb() {
     let tuft = |at: u8| {
         let cone = Mesh::lathe(&[[0.0, 0.0], [0.9, 0.4], [0.0, 0.4]], 8);
-        Node::of(&format!("Tuft.{at}"), cone).at([2.0 * f64::from(at), -0.02, if at == 0 { 0.02 } else { 2.0 }], 0.0)
+        Node::of(&format!("Tuft.{at}"), cone).at([2.0 * f64::from(at), -0.02, if at == 0 { 0.1 } else { 2.0 }], 0.0)
     };
     let project = on_flat((0..5).map(tuft).chain([block("Kerb", [20.0, 0.15, 4.0], [0.0, 0.0, -2.0])]));
     assert_listed(&project, "foot in the air");

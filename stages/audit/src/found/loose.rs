@@ -141,11 +141,12 @@ impl FoundScene<'_> {
 
     /// Whether the level bears it only above its foot, as a kerb may bear a weed by its blades.
     fn hangs_from_an_edge(&self, thing: &[usize]) -> bool {
-        let (seating, size) = (&self.seatings[thing[0]], &self.sizes[thing[0]]);
-        let is_clear = |link: &Link| link.other == Other::Level && link.at.y > size.bounds.low.y + VISIBLE;
-        thing.len() == 1
-            && seating.rest().is_some_and(|(link, _)| is_clear(link))
-            && seating.ground.is_none_or(|ground| ground.y < size.bounds.low.y - VISIBLE)
+        let (seating, bounds) = (&self.seatings[thing[0]], self.bounds(thing[0]));
+        let is_over_air = |at: DVec3| {
+            self.terrain.ground.below(plan(at), bounds.high.y).is_none_or(|ground| ground.y < bounds.low.y - VISIBLE)
+        };
+        let mut foot = self.corners(thing).filter(|at| at.y < bounds.low.y + VISIBLE).chain([bounds.centre()]);
+        thing.len() == 1 && seating.rest().is_some_and(|(link, _)| link.other == Other::Level) && foot.all(is_over_air)
     }
 
     /// Whether it has a name, and stands upright on the level as the others of its kind do, with or without a base.
