@@ -1,6 +1,7 @@
 //! The jobs that every prop goes through on a tile: gate, features, orient, seat, thin, select and bed.
 
 use crate::{
+    context::side_by_side,
     failure::Result,
     job::field::JobField,
     jobs::{features, fields, gate, merged::MergedFootprints, neighbours::Neighbours, orient, seat, topup},
@@ -24,6 +25,8 @@ use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts, conflict_rea
 
 /// A tile with fewer props is read whole in less time than one more job takes.
 const FEWEST_FOR_AN_EDGE: u64 = 1000;
+/// The search for allowed ground usually ends on the first tiles, so it takes only this many at a time.
+const TILES_ASKED_AT_ONCE: usize = 32;
 
 /// Asks for the jobs of one family's props in one spawn area.
 #[derive(Clone)]
@@ -144,7 +147,12 @@ impl<'a> TileJobs<'a> {
                 (context.square(tile), self.area.rules.clone(), self.layer.ground(tile, 0.0)?);
             Ok(*context.get(&self.name, Some(tile), &gate::MayPassAny { square, rules, ground })?)
         };
-        Ok(context.each(&self.name, tiles, may_pass)?.contains(&true))
+        for some in tiles.chunks(TILES_ASKED_AT_ONCE) {
+            if side_by_side(some, may_pass)?.contains(&true) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// What the gate makes of one point, with nothing left to chance, and with the rule `first` asked first.

@@ -67,7 +67,8 @@ pub(super) fn surface_to_hang_from(subject: &Subject, gap: f64) -> Option<(Other
     };
     let reach = least.max(HANGING_REACH * subject.size.visible_gap());
     let wall = surface_within(subject, reach, |meeting, facet| is_steep(facet) || !meeting.is_beneath(facet));
-    wall.or_else(|| post_beside(subject).filter(|_| gap > LOWEST_HANGING.max(FAR_UP * subject.size.sides[2])))
+    let is_far_up = gap > LOWEST_HANGING.max(FAR_UP * subject.size.sides[2]);
+    wall.or_else(|| is_far_up.then(|| post_beside(subject)).flatten())
 }
 
 /// A far larger prop that it only just misses, as a ring may miss its post.
