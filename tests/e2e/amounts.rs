@@ -75,3 +75,12 @@ fn a_count_gives_up_soon_if_no_ground_is_allowed_and_otherwise_finds_the_one_led
         assert_eq!(Project::with(&[cliff(), ledge.clone()], &[stake()]).dress(&text).len(), 2, "{rule}");
     }
 }
+
+#[test]
+fn a_layer_whose_patches_are_all_refused_is_not_told_that_it_has_no_ground() {
+    let layer =
+        ["on = 'Ground'", "count = 3", "spacing = 0.5", "altitude = [5, 6]", "patches = { count = 1, spread = 1 }"];
+    let project = Project::with(&[flat(5.0)], &[stake()]);
+    let run = project.pipeline(&one_layer(&["rest = 'planted'"], &layer)).build(&[]).exits(1);
+    run.says("refused as `altitude`").says("3 short: it has no patch with a prop in it");
+}

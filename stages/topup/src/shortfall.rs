@@ -68,7 +68,7 @@ pub fn blamed(shortfall: &Diagnostic) -> Option<Reason> {
 pub fn mend_for(layer: &Layer, reason: Reason) -> &'static str {
     use Reason::*;
     let [least_slope, most_slope] = layer.controls.slope.range;
-    let has_patches = layer.mix.iter().all(|entry| matches!(entry.grouping, Grouping::Patches(_)));
+    let has_patches = is_all_patches(layer);
     let is_confined = layer.controls.near.iter().any(|near| near.only);
     match (&layer.amount, reason) {
         (Amount::Grid(_), WrongGround | OffFace) if layer.site.any_face => {
@@ -113,6 +113,10 @@ pub fn mend_for(layer: &Layer, reason: Reason) -> &'static str {
     }
 }
 
+fn is_all_patches(layer: &Layer) -> bool {
+    layer.mix.iter().all(|entry| matches!(entry.grouping, Grouping::Patches(_)))
+}
+
 fn with_mend(what: String, counts: &CandidateCounts, layer: Option<&Layer>) -> Diagnostic {
     let has_near = layer.is_some_and(|layer| !layer.controls.near.is_empty());
     let Some((reason, count)) = main_cause(counts, has_near) else {
@@ -122,8 +126,12 @@ fn with_mend(what: String, counts: &CandidateCounts, layer: Option<&Layer>) -> D
         }
         let help = "check that `on` names upward faces and that its regions, bands, `slope` and `altitude` leave some; \
                     `strew level` shows where they are. Props on a wall need `rest = \"attached\"`";
-        let message = format!("{what}: it has no ground, or too little for one prop at its density");
-        return Code::Shortfall.error(message).help(help);
+        let cause = if layer.is_some_and(is_all_patches) {
+            "it has no patch with a prop in it"
+        } else {
+            "it has no ground, or too little for one prop at its density"
+        };
+        return Code::Shortfall.error(format!("{what}: {cause}")).help(help);
     };
     let ReasonText { meaning, mend, .. } = reason.words();
     let blocker = counts.blockers.get(&reason).and_then(|nodes| nodes.iter().max_by_key(|(_, count)| **count));
