@@ -106,7 +106,7 @@ fn a_plate_that_is_most_of_the_way_through_a_cupboard_is_found_and_not_slid_on_i
     let table = thing("Table", [1.2, 1.0, 0.8], [1.1, 0.0, 0.0]);
     for project in [on_flat([open_cupboard(), plate(0.51, 0.82)]), on_flat([open_cupboard(), table, plate(0.46, 1.0)])]
     {
-        project.audit(&[]).exits(1).says("or more into Cupboard").says("move it clear of Cupboard");
+        project.audit(&[]).exits(1).says("cuts into Cupboard").says("move it clear of Cupboard");
         assert_listed(&project, "which side");
     }
 }
@@ -117,4 +117,12 @@ fn nothing_is_slid_off_a_ledge_of_the_level() {
     let screen = thing("Screen", [0.02, 2.0, 1.0], [2.42, 0.0, 0.0]);
     let project = on_flat([Node::of("Wall", ledge), screen, thing("Parcel", [0.3; 3], [2.48, 1.0, 0.0])]);
     assert_listed(&project, "it has nothing under it");
+}
+
+#[test]
+fn a_letter_that_leans_on_a_mat_is_not_levelled_with_only_its_end_on_that() {
+    let letter = |at: u8| thing(&format!("Letter.{at}"), [0.24, 0.006, 0.13], [f64::from(at), 0.0, 2.0]);
+    let leaning = letter(0).posed(DVec3::ONE, DQuat::from_rotation_z(15_f64.to_radians()), [-0.085, 0.0311, 0.0]);
+    let project = on_flat((1..5).map(letter).chain([leaning, thing("Mat", [1.0, 0.035, 0.6], [0.5, 0.0, 0.0])]));
+    assert_listed(&project, "would tip");
 }

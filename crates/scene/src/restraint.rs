@@ -143,8 +143,9 @@ impl Outcome<'_> {
     fn must_balance(&self, scene: &FoundScene) -> bool {
         let found = &scene.props()[self.prop];
         let is_upright = (moved(found.prop, self.motion).turn() * DVec3::Y).y > UPRIGHT;
-        // The others of its kind are no better balanced.
-        if is_upright && scene.is_kind_loose(self.prop) && scene.is_kind_upright(self.prop) {
+        // It has no base, so the others of its kind are no better balanced.
+        let has_base = || scene.is_steady_once_turned(&[self.prop], DQuat::from_mat3(&self.motion.matrix3));
+        if is_upright && !has_base() && scene.is_kind_loose(self.prop) && scene.is_kind_upright(self.prop) {
             return false;
         }
         if is_translation(self.motion) {

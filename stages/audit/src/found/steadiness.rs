@@ -18,7 +18,7 @@ impl FoundScene<'_> {
         self.is_steady_once_turned(thing, DQuat::IDENTITY)
     }
 
-    pub(super) fn is_steady_once_turned(&self, thing: &[usize], turn: DQuat) -> bool {
+    pub fn is_steady_once_turned(&self, thing: &[usize], turn: DQuat) -> bool {
         let corners = || self.corners(thing).map(|corner| turn * corner);
         let whole = Bounds::of(corners());
         let top_of_base = whole.low.y + (BASE_SHARE * whole.size().max_element()).max(BEARING);

@@ -254,9 +254,11 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         // A long way up or down is no measure of how deep it is.
         message: if way_out.y.abs() > size.height() / 2.0 {
             format!("passes through {name}")
+        } else if is_sure {
+            format!("cuts {} into {name}", centimetres(depth))
         } else {
-            // The shortest way out may be on through it.
-            format!("cuts {}{} into {name}", centimetres(depth), if is_sure { "" } else { " or more" })
+            // The shortest way out may be on through it, and so is no depth either.
+            format!("cuts into {name}")
         },
         mend: if is_sure { format!("move it {}", in_words(way_out)) } else { format!("move it clear of {name}") },
         remedy: if is_sure {
