@@ -351,6 +351,10 @@ class Levels(unittest.TestCase):
         project.write("pipeline.toml", (project.folder / "pipeline.toml").read_text().replace("level.glb", "yard.tscn"))
         self.assertIn("Clean", project.godot("--script", "addons/strew/build.gd", "--", "pipeline.toml"))
         self.assertTrue((project.folder / "out/props.tscn").exists())
+        text = (project.folder / "pipeline.toml").read_text()
+        project.write("pipeline.toml", text.replace("[level]\n", "[level]\nignore = ['Nothing']\n"))
+        said = project.godot("--script", "addons/strew/build.gd", "--", "pipeline.toml")
+        self.assertIn("Passed, with warnings", said)
 
 
 class PlugIn(unittest.TestCase):
