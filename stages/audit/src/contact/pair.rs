@@ -71,21 +71,33 @@ impl<'a> Pair<'a> {
     /// Visits at least the pairs that come within `margin` as the prop moves from `start` by `sweep`. The prop's triangle
     /// is given at `start`, and another prop's has surface zero.
     pub(super) fn visit(&self, start: DVec3, sweep: DVec3, margin: f64, mut visit: impl FnMut([DVec3; 3], &Facet)) {
+        self.any(start, sweep, margin, |own, other| {
+            visit(own, other);
+            false
+        });
+    }
+
+    /// Visits the same pairs until one passes `test`, and says whether one did.
+    pub(super) fn any(
+        &self,
+        start: DVec3,
+        sweep: DVec3,
+        margin: f64,
+        mut test: impl FnMut([DVec3; 3], &Facet) -> bool,
+    ) -> bool {
         let (own, margin) = (self.own.moved(start), margin + ROUNDING);
         let swept = own.bounds.union(own.moved(sweep).bounds);
         let swept = Bounds { low: swept.low - margin, high: swept.high + margin };
         let is_near = |other: Bounds| other.low.cmple(swept.high).all() && swept.low.cmple(other.high).all();
         let reach = margin + sweep.length();
         // The trees' boxes lie along each mesh's own axes, and those along the world's part many more pairs.
-        let mut visit_if_near = |corners @ [a, b, c]: [DVec3; 3], facet: &Facet| {
+        let mut passes = |corners @ [a, b, c]: [DVec3; 3], facet: &Facet| {
             let [d, e, f] = facet.corners;
             let (ahead, behind) = (d.min(e).min(f) - a.max(b).max(c), d.max(e).max(f) - a.min(b).min(c));
-            if ahead.cmple(sweep.max(DVec3::ZERO) + margin).all()
+            ahead.cmple(sweep.max(DVec3::ZERO) + margin).all()
                 && behind.cmpge(sweep.min(DVec3::ZERO) - margin).all()
                 && !are_parted(corners, facet.corners, between(corners, facet.corners), reach)
-            {
-                visit(corners, facet);
-            }
+                && test(corners, facet)
         };
         match self.obstacle {
             Obstacle::Prop(other) | Obstacle::PartOf(other, _) if is_near(other.bounds) => {
@@ -97,22 +109,24 @@ impl<'a> Pair<'a> {
                 };
                 // Round props touch where this line passes, and fall away from each other on all sides.
                 let across = other.bounds.centre() - own.bounds.centre();
-                for (a, b) in own.triangles.tree().leaf_pairs(other.triangles.tree(), meets) {
+                own.triangles.tree().leaf_pairs(other.triangles.tree(), meets).any(|(a, b)| {
                     let (corners, facet) = (own.corners(a), Facet { corners: other.corners(b), surface: 0 });
-                    if !are_parted(corners, facet.corners, across, reach)
+                    !are_parted(corners, facet.corners, across, reach)
                         && !matches!(self.obstacle, Obstacle::PartOf(_, is_wanted) if !is_wanted(&facet))
-                    {
-                        visit_if_near(corners, &facet);
-                    }
-                }
+                        && passes(corners, &facet)
+                })
             }
-            Obstacle::Prop(_) | Obstacle::PartOf(..) => {}
+            Obstacle::Prop(_) | Obstacle::PartOf(..) => false,
             Obstacle::Level(ground, is_wanted) => {
                 let inverse = own.transform.matrix3.inverse();
                 let (origin, half_sweep) = (own.transform.translation + sweep / 2.0, inverse * sweep / 2.0);
-                let margin = margin * greatest_scale(inverse);
+                let (margin, mut has_passed) = (margin * greatest_scale(inverse), false);
                 ground.visit_facets_between(swept.in_plan(), [swept.low.y, swept.high.y], |facet| {
-                    if !is_near(Bounds::of(facet.corners)) || !is_wanted(&facet) || !facet.meets(swept.in_plan()) {
+                    if has_passed
+                        || !is_near(Bounds::of(facet.corners))
+                        || !is_wanted(&facet)
+                        || !facet.meets(swept.in_plan())
+                    {
                         return;
                     }
                     let [a, b, c] = facet.corners;
@@ -133,11 +147,9 @@ impl<'a> Pair<'a> {
                         (centre - middle).abs().cmple(half + around).all()
                             && normal.dot(centre - a).abs() <= normal.abs().dot(half) + thickness
                     };
-                    own.triangles
-                        .tree()
-                        .leaves(meets)
-                        .for_each(|triangle| visit_if_near(own.corners(triangle), &facet));
+                    has_passed = own.triangles.tree().leaves(meets).any(|it| passes(own.corners(it), &facet));
                 });
+                has_passed
             }
         }
     }

@@ -18,6 +18,8 @@ const LEAST_GROWTH: f64 = 0.125;
 const LEAST_STEP: f64 = 1.0 / 64.0;
 /// A search takes this many exact steps before either applies. Two boxes need no more.
 const EXACT_STEPS: usize = 6;
+/// Two meshes are dense where they meet if a query visits this many pairs of triangles. It then looks for a shortcut.
+const MANY_PAIRS: usize = 64;
 /// Of the crossing triangles' normals, this many are tried as the way out.
 const MOST_DIRECTIONS: usize = 24;
 /// The cosine of 5 degrees. A way out that is this near to another is at most half a percent shorter.
@@ -49,20 +51,36 @@ impl Pair<'_> {
     ///
     /// It is good to a sixty-fourth of `precise_to` up to there, and the search stops at some distance over `most`.
     pub fn way_out(&self, start: DVec3, direction: DVec3, precise_to: f64, most: f64) -> Option<Parting> {
-        let (mut found, mut gone) = (None::<Parting>, 0.0);
-        for step in 0.. {
-            let (moved, mut is_crossing) = (start + direction * gone, false);
-            self.visit(moved, DVec3::ZERO, 0.0, |own, other| {
-                let Some([_, leave]) = crossing(own, other.corners, direction, [0.0; 2]) else { return };
+        self.search_way_out(start, direction, [precise_to, most], f64::MAX)
+    }
+
+    /// The same, but any distance over `useless` will do for one that is at least as long.
+    fn search_way_out(
+        &self,
+        start: DVec3,
+        direction: DVec3,
+        [precise_to, most]: [f64; 2],
+        useless: f64,
+    ) -> Option<Parting> {
+        let (mut found, mut gone, mut whole_steps) = (None::<Parting>, 0.0, 0);
+        loop {
+            let (moved, mut pairs, mut is_crossing) = (start + direction * gone, 0, false);
+            let least = if gone > precise_to { LEAST_GROWTH * gone } else { LEAST_STEP * precise_to };
+            let is_cut_short = self.any(moved, DVec3::ZERO, 0.0, |own, other| {
+                pairs += 1;
+                let Some([_, leave]) = crossing(own, other.corners, direction, [0.0; 2]) else { return false };
                 is_crossing = true;
                 if found.is_none_or(|found| gone + leave > found.distance) {
                     let at = hindmost(own, direction) - moved;
                     found = Some(Parting { direction, distance: gone + leave, at, surface: other.surface });
                 }
+                // No way out is shorter than that of one pair, so a step need not be the longest if it is long enough.
+                let so_far = found.map_or(0.0, |found| found.distance);
+                so_far > useless || (pairs > MANY_PAIRS && so_far > gone + least && so_far <= most)
             });
             let Some(so_far) = found.filter(|so_far| is_crossing && so_far.distance <= most) else { break };
-            let least = if gone > precise_to { LEAST_GROWTH * gone } else { LEAST_STEP * precise_to };
-            gone = (so_far.distance + CLEARANCE).max(if step < EXACT_STEPS { 0.0 } else { gone + least });
+            whole_steps += usize::from(!is_cut_short);
+            gone = (so_far.distance + CLEARANCE).max(if whole_steps > EXACT_STEPS { gone + least } else { 0.0 });
         }
         // After a step that was forced, only the place where the search ended is known to be clear.
         found.map(|found| Parting { distance: found.distance.max(gone - CLEARANCE), ..found })
@@ -83,7 +101,7 @@ impl Pair<'_> {
         tries.into_iter().find_map(|reach| {
             directions.iter().fold(None, |best: Option<Parting>, &direction| {
                 let most = best.map_or(reach, |best| best.distance);
-                self.way_out(start, direction, precise_to, most)
+                self.search_way_out(start, direction, [precise_to, most], most)
                     .filter(|found| found.distance < most && is_free(start + found.clear_move()))
                     .or(best)
             })
@@ -115,16 +133,24 @@ impl Pair<'_> {
     /// How far the prop can go along `direction`, once moved by `start`, if it meets the obstacle within `most`.
     pub fn way_to(&self, start: DVec3, direction: DVec3, most: f64) -> Option<Parting> {
         let mut found: Option<Parting> = None;
-        self.visit(start, direction * most, 0.0, |own, other| {
-            let nearest = found.map_or(most, |found| found.distance);
-            if let Some([enter, _]) = crossing(own, other.corners, direction, [0.0, nearest])
-                && found.is_none_or(|found| enter < found.distance)
-            {
-                let at = hindmost(own, -direction) - start;
-                found = Some(Parting { direction, distance: enter.max(0.0), at, surface: other.surface });
+        // A long sweep through a dense mesh visits most of its pairs, so it starts again once half as long will do.
+        loop {
+            let (sweep, mut pairs) = (found.map_or(most, |found| found.distance), 0);
+            let is_cut_short = self.any(start, direction * sweep, 0.0, |own, other| {
+                let nearest = found.map_or(most, |found| found.distance);
+                if let Some([enter, _]) = crossing(own, other.corners, direction, [0.0, nearest])
+                    && found.is_none_or(|found| enter < found.distance)
+                {
+                    let at = hindmost(own, -direction) - start;
+                    found = Some(Parting { direction, distance: enter.max(0.0), at, surface: other.surface });
+                }
+                pairs += 1;
+                pairs > MANY_PAIRS && nearest < sweep / 2.0
+            });
+            if !is_cut_short {
+                return found;
             }
-        });
-        found
+        }
     }
 }
 

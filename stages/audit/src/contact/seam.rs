@@ -30,14 +30,17 @@ impl Pair<'_> {
         seam
     }
 
+    pub fn crosses(&self) -> bool {
+        self.any(DVec3::ZERO, DVec3::ZERO, 0.0, |own, other| crossing(own, other.corners, DVec3::Y, [0.0; 2]).is_some())
+    }
+
     /// A surface that the prop crosses or comes within `margin` of.
     pub fn surface_within(&self, margin: f64) -> Option<u32> {
         let mut found = None;
-        self.visit(DVec3::ZERO, DVec3::ZERO, margin, |own, other| {
-            if found.is_none() {
-                found = crossing(own, other.corners, DVec3::Y, [0.0; 2]).map(|_| other.surface);
-                visit_nearness(own, other.corners, DVec3::ZERO, margin, |_| found = Some(other.surface));
-            }
+        self.any(DVec3::ZERO, DVec3::ZERO, margin, |own, other| {
+            found = crossing(own, other.corners, DVec3::Y, [0.0; 2]).map(|_| other.surface);
+            visit_nearness(own, other.corners, DVec3::ZERO, margin, |_| found = Some(other.surface));
+            found.is_some()
         });
         found
     }

@@ -154,7 +154,7 @@ impl<'a> Meeting<'a> {
     /// How it touches something that is not beneath it.
     pub fn beside(&self, reach: f64) -> Option<Link> {
         let surface = self.with(|_| true, |pair| pair.surface_within(reach))?;
-        let is_joined = self.with(|_| true, |pair| !pair.seam().is_empty());
+        let is_joined = self.with(|_| true, |pair| pair.crosses());
         Some(self.link(self.own.bounds.centre(), surface, Touch::Beside { is_joined }))
     }
 
@@ -168,7 +168,7 @@ impl<'a> Meeting<'a> {
 
     /// Whether its upper half goes into the underside of the other, as a stilt does into its deck.
     pub fn has_head_in(&self) -> bool {
-        self.with(|facet| !self.is_beneath(facet) && facet.cross().y < 0.0, |pair| !pair.seam().is_empty())
+        self.with(|facet| !self.is_beneath(facet) && facet.cross().y < 0.0, |pair| pair.crosses())
     }
 
     /// Whether the other is a narrow thing that surrounds it, as a pot does a stem, and so hides any gap under it.
