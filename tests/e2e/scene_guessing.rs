@@ -203,3 +203,25 @@ fn ground_that_is_many_small_blocks_is_level() {
     let run = project.audit(&[]).exits(1);
     assert_eq!((run.faults(), run.number("/props")), (vec!["Keg.0 floating".into()], 6));
 }
+
+#[test]
+fn a_child_that_has_come_away_from_its_parent_is_a_prop_unless_it_is_named_as_a_part() {
+    let bench = |child: &str, y: f64| {
+        on_flat([thing("Bench", [1.6, 0.9, 0.6], [2.0, 0.0, 1.0]).child(thing(child, [0.3, 0.04, 0.1], [0.3, y, 0.0]))])
+    };
+    let lifted = bench("Hammer", 1.0);
+    assert_eq!(lifted.audit(&[]).exits(1).says("floats 10.0 cm above Bench").faults(), ["Hammer floating"]);
+    assert_eq!(changed(&lifted.reseat(&[]).clean()), ["Hammer"]);
+    assert_eq!(bench("Hammer", 0.9).audit(&[]).clean().json()["props"], 1);
+    assert_eq!(bench("Bench_rail", 1.0).audit(&[]).clean().json()["props"], 1);
+}
+
+#[test]
+fn a_moon_and_a_cut_out_need_no_ground_but_a_crate_does() {
+    let with = |far_off: Node| on_flat([thing("Stool", [0.4; 3], [0.0; 3]), far_off.at([24.0, 3.0, 0.0], 0.0)]);
+    let profile = (0..=8).map(|step| libm::sincos(f64::from(step) * std::f64::consts::FRAC_PI_8));
+    let ball = Mesh::lathe(&Vec::from_iter(profile.map(|(out, down)| [out, 1.0 - down])), 16);
+    assert_left_alone(&with(Node::of("Moon", ball)));
+    assert_left_alone(&with(thing("Skyline", [2.0, 2.0, 0.002], [0.0; 3])));
+    assert_eq!(with(thing("Crate", [2.0; 3], [0.0; 3])).audit(&[]).exits(1).faults(), ["Crate wrong-ground"]);
+}

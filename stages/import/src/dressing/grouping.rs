@@ -1,8 +1,11 @@
 //! Tells the parts of one prop from props that merely share a parent.
 
-use super::tree::{Tree, TreeNode};
-use strew_geometry::Bounds;
-use strew_model::{settings::Rest, split_prop_name};
+use super::{
+    tree::{Tree, TreeNode},
+    words,
+};
+use strew_geometry::{Bounds, DisjointSets};
+use strew_model::{Scene, settings::Rest, split_prop_name};
 
 /// A prop has no more child nodes than this, which also bounds the search for touching pairs.
 const MOST_PARTS: usize = 512;
@@ -12,6 +15,8 @@ const MOST_PIECES: usize = 4;
 const MOST_SPREAD: f64 = 4.0;
 /// Boxes touch when the gap is under this share of the larger, since parts are seldom modelled exactly flush.
 pub(super) const TOUCHING_SLACK: f64 = 0.02;
+/// In metres. A wider gap between two parts shows, however small they are.
+const GAP_THAT_SHOWS: f64 = 0.015;
 /// In metres. Pivots that are nearer than this differ only by rounding.
 const SAME_PIVOT: f64 = 1e-6;
 
@@ -57,9 +62,45 @@ pub(super) fn stands_alone(node: &TreeNode, prop: &TreeNode, rest: Rest) -> bool
     })
 }
 
+/// For each node, whether it is a thing that has come away from its parent, as a hammer has that floats over its bench.
+///
+/// It has a name and a pivot of its own, and no chain of touching boxes joins it to the largest of its parent's meshes
+/// and children.
+pub(super) fn adrift(tree: &Tree, scene: &Scene) -> Vec<bool> {
+    let mut is_adrift = vec![false; tree.nodes.len()];
+    for parent in tree.nodes.iter().filter(|node| (1..=MOST_PARTS).contains(&node.children.len())) {
+        let own = parent.uses.iter().map(|&used| &scene.nodes[used]);
+        let own = own.map(|used| tree.mesh_bounds[used.mesh as usize].transformed(used.transform));
+        let children = parent.children.iter().map(|&child| tree.nodes[child].bounds);
+        let boxes = Vec::from_iter(children.chain([own.fold(Bounds::EMPTY, Bounds::union)]));
+        let with_meshes = || (0..boxes.len()).filter(|&it| !boxes[it].is_empty());
+        let Some(largest) = with_meshes().max_by(|&a, &b| boxes[a].diagonal().total_cmp(&boxes[b].diagonal())) else {
+            continue;
+        };
+        let mut sets = DisjointSets::new(boxes.len());
+        for a in with_meshes() {
+            let is_near = |&b: &usize| b < a && are_within(boxes[a], boxes[b], GAP_THAT_SHOWS);
+            with_meshes().filter(is_near).for_each(|b| sets.join(a, b));
+        }
+        let apart = sets.groups().into_iter().filter(|group| !group.contains(&largest)).flatten();
+        let parents_words = words::particular(&parent.name);
+        for &child in apart.filter_map(|place| parent.children.get(place)) {
+            let (node, own_words) = (&tree.nodes[child], words::particular(&tree.nodes[child].name));
+            is_adrift[child] = !node.bounds.is_empty()
+                && !shares_pivot(node, parent)
+                && !own_words.is_empty()
+                && !own_words.iter().any(|word| parents_words.contains(word));
+        }
+    }
+    is_adrift
+}
+
 /// Whether two boxes meet, give or take `TOUCHING_SLACK`.
 pub(super) fn touch(a: Bounds, b: Bounds) -> bool {
-    let slack = TOUCHING_SLACK * a.diagonal().max(b.diagonal());
+    are_within(a, b, TOUCHING_SLACK * a.diagonal().max(b.diagonal()))
+}
+
+fn are_within(a: Bounds, b: Bounds, slack: f64) -> bool {
     (a.low - slack).cmple(b.high).all() && (b.low - slack).cmple(a.high).all()
 }
 

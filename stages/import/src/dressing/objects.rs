@@ -2,7 +2,7 @@
 
 use super::{
     decisions::NodeRole,
-    grouping::{is_group, shares_pivot},
+    grouping::{adrift, is_group, shares_pivot},
     tree::{Tree, TreeNode},
     words,
 };
@@ -55,7 +55,7 @@ pub(super) fn is_flat(bounds: Bounds) -> bool {
 /// The scene's objects, and whether each is instanced. `span` is the scene's longer side.
 pub(super) fn objects(tree: &Tree, scene: &Scene, span: f64) -> (Vec<Object>, Vec<bool>) {
     let (mut objects, mut places) = (Vec::<Object>::new(), Vec::<Place>::with_capacity(tree.nodes.len()));
-    let is_room = rooms(tree);
+    let (is_room, is_adrift) = (rooms(tree), adrift(tree, scene));
     for (index, node) in tree.nodes.iter().enumerate() {
         let said = node.matched.map(NodeRole::Prop).or(node.is_named_as_level.then_some(NodeRole::Level));
         let above = node.parent.map_or(Place::Among(None), |parent| places[parent]);
@@ -67,7 +67,9 @@ pub(super) fn objects(tree: &Tree, scene: &Scene, span: f64) -> (Vec<Object>, Ve
                 let is_own_mesh = node.parent == Some(objects[object].node)
                     && (is_mesh_of(node, whole) || (is_all_of_it && words::telling(&node.name).is_empty()));
                 let is_set_apart = said.is_some() && said != role;
-                let is_apart = node.is_instanced || is_set_apart || (!is_own_mesh && carries_objects(whole, span));
+                let is_loose = is_adrift[index] && !whole.is_instance && !whole.holds_skin && !whole.is_from_a_build;
+                let is_apart =
+                    node.is_instanced || is_set_apart || is_loose || (!is_own_mesh && carries_objects(whole, span));
                 (!is_apart, said)
             }
         };

@@ -2,6 +2,7 @@
 
 use super::{
     Fault, Flaw, Remedy, Subject,
+    doubt::is_ball,
     floating::{GroupsInTheAir, InTheAir},
 };
 use crate::{
@@ -21,6 +22,8 @@ const FEWEST_ON_ISLAND: usize = 20;
 /// A file lacks some of its ground if this many of its props are over nothing, and this share of them.
 const FEWEST_WITHOUT_GROUND: usize = 5;
 const SHARE_WITHOUT_GROUND: f64 = 0.1;
+/// In metres. A larger ball over nothing is a sun or a moon.
+const LARGEST_BALL: f64 = 1.5;
 
 /// Many props over nothing have one cause, so only the first keeps its error.
 pub(in crate::found) fn blame_missing_ground(scene: &FoundScene, faults: &mut [Fault]) {
@@ -51,10 +54,11 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
         // It may be parked under the level or the sea, or be an island with all that is on it.
         let mut is_covered = false;
         scene.terrain.ground.visit_column(plan(size.bounds.centre()), |_| is_covered = true);
-        // A pane or a butterfly needs no ground. Nor do rocks or plants that are a backdrop with many of their kind.
+        // A pane, a butterfly or the moon needs no ground. Nor does a backdrop of many of one kind, or a cut-out.
+        let is_in_backdrop = found.is_natural && subject.is_habit(Trait::Groundless);
         let needs_no_ground = !found.is_from_a_build
             && !scene.demands.are_props_named
-            && (found.rest == Rest::Attached || (found.is_natural && subject.is_habit(Trait::Groundless)));
+            && (found.rest == Rest::Attached || is_in_backdrop || is_scenery(subject));
         // A lawn may be taken for a plant, which bears nothing.
         let is_under = |&other: &usize| subject.meeting(Other::Prop(other)).landing(DVec3::ZERO).is_some();
         let plant = scene.in_column(index).into_iter().filter(|&it| scene.is_only_leaves(it, index)).find(is_under);
@@ -89,6 +93,13 @@ fn wrong_ground(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
         mend: format!("move it onto {}", if allowed.is_empty() { "the level".into() } else { allowed.join(" or ") }),
         remedy,
     })
+}
+
+/// Whether it is an upright sheet with no thickness, or a ball that is larger than furniture, and no kind shows otherwise.
+fn is_scenery(subject: &Subject) -> bool {
+    let Subject { scene, index, size, .. } = *subject;
+    let is_cut_out = size.is_upright_panel() && size.sides[0] < VISIBLE;
+    !scene.is_kind_loose(index) && (is_cut_out || (is_ball(subject) && size.sides[0] > LARGEST_BALL))
 }
 
 fn through_roof(subject: &Subject) -> Option<Flaw> {
