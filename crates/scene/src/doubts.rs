@@ -40,15 +40,16 @@ impl Loaded<'_> {
         if let Some(warning) = self.odd_up(scene) {
             return Some(Misreading { warning, props: (0..scene.props().len()).collect() });
         }
-        self.odd_guess(scene, faults).map(|warning| Misreading { warning, props: self.maybe_misguessed(scene, faults) })
+        let faulty = self.gravely_faulty(scene, faults);
+        self.odd_guess(scene, &faulty).map(|warning| Misreading { warning, props: self.maybe_misguessed(&faulty) })
     }
 
     /// All but the rocks and plants of kinds that are mostly sound.
-    fn maybe_misguessed(&self, scene: &FoundScene, faults: &[Fault]) -> Vec<usize> {
+    fn maybe_misguessed(&self, faulty: &[usize]) -> Vec<usize> {
         let props = &self.dressing.props;
         let mut kinds = vec![[0.0_f64; 2]; self.dressing.kinds.len()];
         props.iter().for_each(|found| kinds[found.kind][0] += 1.0);
-        self.gravely_faulty(scene, faults).into_iter().for_each(|prop| kinds[props[prop].kind][1] += 1.0);
+        faulty.iter().for_each(|&prop| kinds[props[prop].kind][1] += 1.0);
         // A wrong guess at a name is wrong for its whole kind.
         let is_read_rightly = |prop: usize| {
             let [all, faulty] = kinds[props[prop].kind];
@@ -67,11 +68,11 @@ impl Loaded<'_> {
     }
 
     /// Says so if so many props have errors that the guess at which nodes are props is likelier to be wrong.
-    fn odd_guess(&self, scene: &FoundScene, faults: &[Fault]) -> Option<Diagnostic> {
-        let (props, faulty) = (&self.dressing.props, self.gravely_faulty(scene, faults));
+    fn odd_guess(&self, scene: &FoundScene, faulty: &[usize]) -> Option<Diagnostic> {
+        let props = &self.dressing.props;
         let is_over = |count: usize, share: f64| count > FEW_FAULTS && count as f64 > share * props.len() as f64;
         let is_odd = self.setup.is_all_guessed
-            && (is_over(faulty.len(), MOST_FAULTY_NODES) || is_over(places(scene, &faulty), MOST_FAULTY_PLACES));
+            && (is_over(faulty.len(), MOST_FAULTY_NODES) || is_over(places(scene, faulty), MOST_FAULTY_PLACES));
         let message = format!(
             "{} of {} props seem misplaced or have no ground, so some nodes may be taken for the wrong thing",
             faulty.len(),

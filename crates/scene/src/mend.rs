@@ -232,7 +232,8 @@ impl Mender<'_, '_> {
         check_load(self.scene, prop, carried, first)?;
         let is_guessed = !self.scene.props()[prop].is_vouched_for;
         let meant = is_guessed.then(|| self.why_meant(&moving, remedy)).flatten();
-        let (was_hidden, was_borne) = (self.scene.is_hidden(prop), self.scene.is_borne(&moving));
+        let was_hidden = self.scene.is_hidden(prop);
+        let must_stay_borne = remedy.slide().is_some() && self.scene.is_borne(&moving);
         let cut_before = self.scene.cut_by(&moving);
         let (mut joints, obstacle) = (self.scene.joints(&moving), self.scene.obstacle(prop, remedy));
         joints.retain(|&[_, other]| Some(other) != obstacle && !self.faulty.contains(&other));
@@ -259,7 +260,7 @@ impl Mender<'_, '_> {
         let faults = self.scene.faults_of(&Vec::from_iter(affected.iter().copied()));
         let newly_cut = self.scene.cut_by(&moving).difference(&cut_before).next().copied();
         let is_newly_hidden = self.scene.is_hidden(prop) && !was_hidden;
-        let is_left_unborne = was_borne && remedy.slide().is_some() && !self.scene.is_borne(&moving);
+        let is_left_unborne = must_stay_borne && !self.scene.is_borne(&moving);
         let parted = joints.into_iter().find(|&[own, other]| !self.scene.touch(own, other));
         let left_behind = self.scene.left_in_the_air(&moving, &touching);
         let doubt =
@@ -267,10 +268,19 @@ impl Mender<'_, '_> {
         undos.into_iter().rev().for_each(|undo| self.scene.undo(undo));
         // The further moves may have added up to something that the first was not.
         check_load(self.scene, prop, carried, motion)?;
-        let outcome =
-            Outcome { prop, carried, remedy, motion, faults: &faults, is_newly_hidden, newly_cut, parted, left_behind };
+        let outcome = Outcome {
+            prop,
+            carried,
+            remedy,
+            motion,
+            faults: &faults,
+            is_newly_hidden,
+            is_left_unborne,
+            newly_cut,
+            parted,
+            left_behind,
+        };
         outcome.check(self.scene, &self.faulty, &self.left)?;
-        (!is_left_unborne).then_some(()).ok_or("once it is moved, it has nothing under it")?;
         let errors = || faults.iter().filter(|fault| is_error(fault));
         let immovable =
             carried.iter().chain([&prop]).find_map(|&index| self.loaded.dressing.why_immovable(index, motion));

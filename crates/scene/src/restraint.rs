@@ -83,6 +83,8 @@ pub(super) struct Outcome<'a> {
     /// Those of every prop that it affected.
     pub faults: &'a [Fault],
     pub is_newly_hidden: bool,
+    /// Whether it was slid off all that bore it.
+    pub is_left_unborne: bool,
     /// Two props that it put into each other, and two that it took apart at a joint.
     pub newly_cut: Option<[usize; 2]>,
     pub parted: Option<[usize; 2]>,
@@ -113,7 +115,8 @@ impl Outcome<'_> {
             .or_else(|| self.parted.map(names).map(parted))
             .or_else(|| {
                 self.left_behind.map(|other| format!("it would leave {} in the air", scene.props()[other].name))
-            });
+            })
+            .or_else(|| self.is_left_unborne.then(|| "once it is moved, it has nothing under it".into()));
         refusal.map_or(Ok(()), Err)
     }
 
@@ -145,7 +148,7 @@ impl Outcome<'_> {
         let is_upright = (moved(found.prop, self.motion).turn() * DVec3::Y).y > UPRIGHT;
         // It has no base, so the others of its kind are no better balanced.
         let has_base = || scene.is_steady_once_turned(&[self.prop], DQuat::from_mat3(&self.motion.matrix3));
-        if is_upright && !has_base() && scene.is_kind_loose(self.prop) && scene.is_kind_upright(self.prop) {
+        if is_upright && scene.is_kind_loose(self.prop) && scene.is_kind_upright(self.prop) && !has_base() {
             return false;
         }
         if is_translation(self.motion) {
