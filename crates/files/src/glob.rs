@@ -1,6 +1,7 @@
 //! Finds model files by pattern, in any letter case, so that a project means the same on every system.
 
 use std::{
+    cell::OnceCell,
     collections::BTreeSet,
     path::{Component, Path, PathBuf},
 };
@@ -30,7 +31,11 @@ fn spelt_as_on_disk(folder: &Path, name: &str) -> Option<String> {
     }
     // A disk that ignores case finds any spelling, but an asset's name decides its spots and must not vary.
     let real = || path.canonicalize().ok()?.file_name()?.to_str().map(str::to_owned);
-    let other = (!path.is_symlink()).then(real).flatten().filter(|real| real != name && is_alike(real));
+    // Linux never tells the disk's spelling, and asking it reads every folder of the path.
+    let other = (!cfg!(target_os = "linux") && !path.is_symlink())
+        .then(real)
+        .flatten()
+        .filter(|real| real != name && is_alike(real));
     Some(other.map_or_else(|| name.into(), |real| composed_spelling(folder, &real).unwrap_or(real)))
 }
 
@@ -49,7 +54,9 @@ pub fn in_any_case(folder: &Path, path: &str) -> Option<PathBuf> {
 
 struct Search<'a> {
     root: &'a Path,
-    skipped: Vec<PathBuf>,
+    skipped: &'a [PathBuf],
+    /// The real paths of those, once a wildcard has entered a folder.
+    real_skipped: OnceCell<Vec<PathBuf>>,
     found: BTreeSet<Match>,
     visited: BTreeSet<PathBuf>,
     /// The real folders that `**` has entered, since links can form a loop.
@@ -68,7 +75,9 @@ impl Search<'_> {
         }
         self.visited.insert(folder.clone());
         let Ok(real) = folder.canonicalize() else { return };
-        if (open_from.is_some() && self.skipped.contains(&real)) || !self.entered.insert((real, parts.len())) {
+        let find_skipped = || self.skipped.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+        let is_skipped = open_from.is_some() && self.real_skipped.get_or_init(find_skipped).contains(&real);
+        if is_skipped || !self.entered.insert((real, parts.len())) {
             return;
         }
         let (glob, open_from) = (Glob::new(part), open_from.unwrap_or(prefix.len()));
@@ -90,9 +99,8 @@ impl Search<'_> {
 
 /// The matches of `pattern` under `root`, and the folders whose content decides them.
 pub fn expand_glob(root: &Path, pattern: &str, skipped: &[PathBuf]) -> (Vec<Match>, Vec<PathBuf>) {
-    let skipped = skipped.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
-    let mut search =
-        Search { root, skipped, found: BTreeSet::new(), visited: BTreeSet::new(), entered: BTreeSet::new() };
+    let (real_skipped, found, visited, entered) = Default::default();
+    let mut search = Search { root, skipped, real_skipped, found, visited, entered };
     search.walk("", &pattern.split('/').collect::<Vec<_>>(), None);
     (search.found.into_iter().collect(), search.visited.into_iter().collect())
 }

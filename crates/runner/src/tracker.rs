@@ -58,6 +58,8 @@ type HasChanged = Arc<dyn Fn(&mut Vec<PathBuf>) -> bool + Send + Sync>;
 #[derive(Default)]
 struct Tracked {
     checks: BTreeMap<PathBuf, HasChanged>,
+    /// Those that are of one file each, and so are quick to check.
+    files: BTreeSet<PathBuf>,
     folders: BTreeSet<PathBuf>,
     /// Until then, the files may be in the middle of a save.
     in_doubt_until: Option<Instant>,
@@ -94,6 +96,7 @@ impl Tracker {
             is_stamp_enough.store(is_old && !is_rewritten, Ordering::Relaxed);
             is_rewritten
         });
+        self.tracked().files.insert(path.to_owned());
         bytes
     }
 
@@ -117,6 +120,18 @@ impl Tracker {
         let names = changed.map(|(name, _)| name).collect();
         self.tracked().folders.extend(folders);
         names
+    }
+
+    /// Whether there are any `changes`. It stops at the first, and looks at files before it searches folders.
+    pub(crate) fn has_changed(&self) -> bool {
+        let (mut checks, mut folders) = (Vec::new(), Vec::new());
+        let tracked = self.tracked();
+        checks.extend(tracked.checks.iter().map(|(name, check)| (!tracked.files.contains(name), check.clone())));
+        drop(tracked);
+        checks.sort_by_key(|(is_search, _)| *is_search);
+        let has_changed = checks.iter().any(|(_, has_changed)| has_changed(&mut folders));
+        self.tracked().folders.extend(folders);
+        has_changed
     }
 
     /// As `changes`, but first waits until a save that was still under way would have shown.

@@ -101,7 +101,7 @@ impl Watcher {
                 }
             });
             let mut building = start.send(()).is_ok();
-            let has_changed = || !tracker.changes().is_empty();
+            let has_changed = || tracker.has_changed();
             while let Some(built) = self.wait(building) {
                 building &= !built;
                 if building {

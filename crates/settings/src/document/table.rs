@@ -137,10 +137,13 @@ impl<'a> Table<'a> {
     }
 
     fn report_unknown_keys(&self) {
+        let mut unknown = self.value.node.entries().iter().filter(|entry| !self.declares(&entry.key)).peekable();
+        if unknown.peek().is_none() {
+            return;
+        }
         let (asked, log) = (self.asked.borrow(), self.value.log);
         let mut names: Vec<&str> = self.declared.iter().map(|key| key.name).collect();
         names.sort_by_key(|name| asked.iter().take_while(|asked| *asked != name).count());
-        let unknown = self.value.node.entries().iter().filter(|entry| !self.declares(&entry.key));
         for Entry { key, key_span, .. } in unknown.take_while(|_| !log.is_full()) {
             let meant = closest(key, names.iter().copied());
             // A misspelt key is one mistake, not also a missing one.
