@@ -123,7 +123,7 @@ impl PlanGrid {
 
     /// For each row of cells that `rect` meets, the boxes of those cells.
     #[inline]
-    fn runs(&self, rect: Rect) -> impl Iterator<Item = &[u32]> + Clone {
+    pub fn runs(&self, rect: Rect) -> impl Iterator<Item = &[u32]> + Clone {
         let ([x0, x1], [z0, z1]) = if self.bounds.overlaps(rect) { self.span(rect) } else { ([0, 0], [1, 0]) };
         (z0..z1 + 1).map(move |row| {
             let first = row * self.columns;

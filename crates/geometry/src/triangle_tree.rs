@@ -102,6 +102,11 @@ impl TriangleTree {
             || self.cast(&ray, reach, true).map(|(_, place)| *last = place).is_some()
     }
 
+    /// The corners of the triangle that `is_blocked_like` has left in `last`.
+    pub fn last_blocker(&self, last: usize) -> Option<[DVec3; 3]> {
+        self.triangles.get(last).map(|triangle| triangle.corners)
+    }
+
     /// With the triangle's place in `triangles`.
     fn cast(&self, ray: &Ray, mut reach: f64, any_will_do: bool) -> Option<(RayHit, usize)> {
         let mut best: Option<(RayHit, usize)> = None;

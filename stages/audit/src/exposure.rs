@@ -4,7 +4,7 @@ use crate::checks::{centimetres, length_badness};
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-use strew_geometry::{Bounds, Ground, Patch, Rect, TriangleTree, floor, plan, polygon};
+use strew_geometry::{Bounds, Facet, Ground, Patch, Rect, TriangleTree, floor, plan, polygon};
 use strew_model::{
     Check, Finding, Mesh, Severity, Terrain, picked,
     settings::{self, Hide, View},
@@ -26,6 +26,8 @@ const MOST_CELLS: usize = 200_000;
 const FRAGMENTS_AT_ONCE: usize = 256;
 /// A fragment's box is grown by this much, so that an upright one has an area to be buried under.
 const FRAGMENT_MARGIN: f64 = 0.001;
+/// So many triangles of the ground over a fragment are cached. Finer ground is searched for each point.
+const MOST_CACHED: usize = 8;
 /// Areas that differ by fewer square metres than this are equal.
 const AREA_ROUNDING: f64 = 1e-7;
 
@@ -160,8 +162,7 @@ impl ExposureSearch<'_> {
     fn sample_fragments(&mut self) {
         let (fragments, most) =
             (std::mem::take(&mut self.fragments), if self.cells.len() > MOST_CELLS { 1 } else { usize::MAX });
-        let sample =
-            |(fragment, surface): &(Vec<DVec3>, u32)| Vec::from_iter(self.sample(fragment, *surface).take(most));
+        let sample = |(fragment, surface): &(Vec<DVec3>, u32)| self.sample(fragment, *surface, most);
         for points in fragments.par_iter().map(sample).collect::<Vec<_>>() {
             for visible in points {
                 let known = self.cells.entry((visible.at / CELL).to_array().map(floor)).or_insert(visible);
@@ -175,23 +176,35 @@ impl ExposureSearch<'_> {
         }
     }
 
-    /// The points that show, of the fragment's rim and of rows across it.
-    fn sample(&self, fragment: &[DVec3], surface: u32) -> impl Iterator<Item = VisiblePoint> {
+    /// The first `most` points that show, of the fragment's rim and of rows across it.
+    fn sample(&self, fragment: &[DVec3], surface: u32, most: usize) -> Vec<VisiblePoint> {
         let rim = polygon::sides(fragment);
         let rows = fragment[1..].windows(2).flat_map(|ends| {
             let (apex, a, b) = (fragment[0], ends[0], ends[1]);
             let count = steps(apex.distance(a).max(apex.distance(b)));
             (1..count).map(move |row| [a, b].map(|end| apex.lerp(end, f64::from(row) / f64::from(count))).into())
         });
-        let points = rim.chain(rows).flat_map(|(a, b)| {
-            let count = steps(a.distance(b));
-            (0..=count).map(move |step| a.lerp(b, f64::from(step) / f64::from(count)))
-        });
         let rect = Rect::of(fragment.iter().copied().map(plan)).grown(FRAGMENT_MARGIN);
-        let (ground, mut last_blocker) = (Patch::new(&self.ground, rect), 0);
-        points.filter_map(move |at| {
-            Some(VisiblePoint { at, height: self.showing(&ground, at, &mut last_blocker)?, surface })
-        })
+        let (ground, mut shadows) = (Patch::new(&self.ground, rect), ShadowCache::default());
+        self.ground.visit_facets(rect, |facet| shadows.add_ground(facet));
+        let mut visible = Vec::new();
+        for (a, b) in rim.chain(rows) {
+            let count = steps(a.distance(b));
+            for at in (0..=count).map(|step| a.lerp(b, f64::from(step) / f64::from(count))) {
+                match self.is_from_above.then(|| shadows.triangle_over(at, &self.blockers)).flatten() {
+                    // What is under a triangle is convex, so it holds the rest of the row too.
+                    Some(triangle) if is_over(triangle, b) => break,
+                    Some(_) => continue,
+                    None => {}
+                }
+                let height = self.showing(&ground, at, &mut shadows.last_blocker);
+                visible.extend(height.map(|height| VisiblePoint { at, height, surface }));
+                if visible.len() >= most {
+                    return visible;
+                }
+            }
+        }
+        visible
     }
 
     /// How high a point is over the ground, if any viewer sees it.
@@ -214,6 +227,35 @@ impl ExposureSearch<'_> {
         };
         self.views.iter().any(sees).then(|| below.map_or(0.0, |y| point.y - y))
     }
+}
+
+/// The triangles that are likeliest to be over the next point of a fragment.
+#[derive(Default)]
+struct ShadowCache {
+    last: Option<Facet>,
+    last_blocker: usize,
+    ground: Vec<Facet>,
+}
+
+impl ShadowCache {
+    fn add_ground(&mut self, facet: Facet) {
+        self.ground.extend((self.ground.len() < MOST_CACHED).then_some(facet));
+    }
+
+    /// None only says that it knows of none.
+    #[inline]
+    fn triangle_over(&mut self, point: DVec3, blockers: &TriangleTree) -> Option<&Facet> {
+        if !self.last.as_ref().is_some_and(|last| is_over(last, point)) {
+            let blocker = blockers.last_blocker(self.last_blocker).map(|corners| Facet { corners, surface: 0 });
+            self.last = blocker.iter().chain(&self.ground).find(|it| is_over(it, point)).copied();
+        }
+        self.last.as_ref()
+    }
+}
+
+#[inline]
+fn is_over(triangle: &Facet, point: DVec3) -> bool {
+    triangle.height_at(plan(point)).is_some_and(|y| y > point.y)
 }
 
 fn steps(length: f64) -> u32 {

@@ -142,6 +142,13 @@ impl Landmarks {
             .filter(|it| it.is_wall)
     }
 
+    /// Whether `walls_near` may give any. This stops at the first.
+    pub fn may_have_wall_in(&self, rect: Rect) -> bool {
+        let mut listed = self.wall_grid.runs(rect).flatten();
+        listed.any(|&index| self.all[index as usize].bounds.overlaps(rect))
+            || self.instances.near(rect).next().is_some()
+    }
+
     fn search(
         &self,
         grid: &PlanGrid,

@@ -73,14 +73,19 @@ fn depth_in(footprint: &[DVec2], outline: &[DVec2], limit: f64) -> f64 {
 
 /// The name of a wall, if walls fill the view all round a point but for its openings. It sweeps their exact angles.
 fn yard_around(landmarks: &Landmarks, point: DVec2) -> Option<&str> {
+    let around = Rect::around(point, Outline::ENCLOSURE_REACH);
+    // A quarter of the view with no wall in it is too wide an opening.
+    if !around.corners().into_iter().all(|corner| landmarks.may_have_wall_in(Rect::of([point, corner]))) {
+        return None;
+    }
     let (mut segments, mut name) = (Vec::new(), None);
-    for wall in landmarks.walls_near(Rect::around(point, Outline::ENCLOSURE_REACH)) {
+    for wall in landmarks.walls_near(around) {
         for [a, b] in polygon::sides(&wall.outline).filter_map(|(a, b)| within_reach(a - point, b - point)) {
             segments.push(if a.perp_dot(b) >= 0.0 { [a, b] } else { [b, a] });
             name = name.or(Some(landmarks.name(&wall)));
         }
     }
-    // Walls that are all to one side leave half of the view open, and need no arctangents to show it.
+    // Nor do walls that are all to one side need arctangents.
     if !Rect::of(segments.as_flattened().iter().copied()).contains(DVec2::ZERO) {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use super::{
     CoverFamily, CoverSize,
-    samples::{LEAST_RADIUS, Samples},
+    samples::{Effect, LEAST_RADIUS, Samples},
 };
 use crate::survey::Piece;
 use glam::DVec2;
@@ -50,12 +50,6 @@ struct QueueEntry {
     index: usize,
 }
 
-struct Scored {
-    score: f64,
-    /// The samples that the candidate hides.
-    hidden: Vec<usize>,
-}
-
 pub(super) struct Chooser<'a> {
     candidates: &'a [Seated],
     family: &'a CoverFamily<'a>,
@@ -81,24 +75,28 @@ impl<'a> Chooser<'a> {
             index,
         };
         let first_entry = |index: usize| {
-            let Scored { score, .. } = self.score(index, &samples, is_crowded[index]);
-            (score > 0.0).then(|| entry(index, score))
+            let (seated, asset) = (&self.candidates[index], usize::from(self.candidates[index].prop.asset));
+            let (hides, effect) =
+                samples.measure(seated, self.family.transform(seated), self.family.meshes[asset], &self.trees[asset]);
+            let score = self.score(seated, &effect, is_crowded[index]);
+            (hides, (score > 0.0).then(|| entry(index, score)))
         };
-        let entries: Vec<QueueEntry> = (0..self.candidates.len()).into_par_iter().filter_map(first_entry).collect();
-        let mut queue = BinaryHeap::from(entries);
+        let (hides, entries): (Vec<_>, Vec<_>) = (0..self.candidates.len()).into_par_iter().map(first_entry).unzip();
+        let mut queue = BinaryHeap::from_iter(entries.into_iter().flatten());
         let mut is_crowded_out = vec![false; self.candidates.len()];
         queue.iter().for_each(|&QueueEntry { index, .. }| is_crowded_out[index] = is_crowded[index]);
         let mut kept = Vec::new();
         while let Some(QueueEntry { index, .. }) = queue.pop() {
-            let Scored { score, hidden } = self.score(index, &samples, is_crowded[index]);
-            if hidden.is_empty() {
+            let effect = samples.effect(&self.candidates[index], &hides[index]);
+            if effect.hidden.is_empty() {
                 continue;
             }
+            let score = self.score(&self.candidates[index], &effect, is_crowded[index]);
             if queue.peek().is_some_and(|&next| next > entry(index, score)) {
                 queue.push(entry(index, score));
                 continue;
             }
-            samples.hide(&hidden);
+            samples.hide(&effect.hidden);
             if is_crowded[index] {
                 is_crowded_out[index] = true;
             } else {
@@ -116,19 +114,11 @@ impl<'a> Chooser<'a> {
     }
 
     /// Of two candidates that hide the same, the smaller scores more.
-    fn score(&self, index: usize, samples: &Samples, is_crowded: bool) -> Scored {
-        let seated = &self.candidates[index];
-        let (transform, asset) = (self.family.transform(seated), usize::from(seated.prop.asset));
-        let effect = samples.effect(seated, transform, self.family.meshes[asset], &self.trees[asset]);
+    fn score(&self, seated: &Seated, effect: &Effect, is_crowded: bool) -> f64 {
         let size_discount = libm::pow(f64::from(seated.radius).max(LEAST_RADIUS), SIZE_EXPONENT);
         let finishing = if effect.finishes { FINISHING_BONUS } else { 1.0 };
         let crowding = if is_crowded { CROWDED_DISCOUNT } else { 1.0 };
-        let score = effect.hidden.len() as f64
-            * self.local_preference(seated, effect.offset)
-            * size_discount
-            * finishing
-            * crowding;
-        Scored { score, hidden: effect.hidden }
+        effect.hidden.len() as f64 * self.local_preference(seated, effect.offset) * size_discount * finishing * crowding
     }
 
     /// A random factor, fixed within a cell one prop wide, for the asset and for the side of the seam that it lies on.

@@ -45,6 +45,30 @@ pub(super) struct Effect {
     pub offset: DVec2,
 }
 
+/// A sample, and its place among all that the grid gives for one prop.
+#[derive(Clone, Copy)]
+struct Near {
+    place: u32,
+    sample: usize,
+}
+
+/// A bit for each of those places, which says whether the prop hides that sample.
+#[derive(Default)]
+pub(super) struct Hides(Vec<u64>);
+
+impl Hides {
+    #[inline]
+    fn set(&mut self, place: u32, is_hidden: bool) {
+        let word = (place / u64::BITS) as usize;
+        self.0.resize(self.0.len().max(word + 1), 0);
+        self.0[word] |= u64::from(is_hidden) << (place % u64::BITS);
+    }
+
+    fn has(&self, place: u32) -> bool {
+        self.0.get((place / u64::BITS) as usize).is_some_and(|word| word >> (place % u64::BITS) & 1 == 1)
+    }
+}
+
 impl Samples {
     pub fn new(pieces: &[Piece], prop_size: CoverSize) -> Self {
         let step = (prop_size.usual / STEPS_PER_RADIUS).max((area_of(pieces) / MOST_SAMPLES).sqrt());
@@ -74,29 +98,49 @@ impl Samples {
         }
     }
 
-    /// What a prop would hide. `transform` takes its `mesh`, which has the `tree`, from its asset's space into the world.
-    pub fn effect(&self, seated: &Seated, transform: DAffine3, mesh: &Mesh, tree: &TriangleTree) -> Effect {
-        let (centre, radius, to_asset) = (seated.prop.spot, f64::from(seated.radius), transform.inverse());
-        let mut effect = Effect { hidden: Vec::new(), finishes: true, offset: DVec2::ZERO };
+    /// Which of the samples that show a prop would hide, and what that would do. `transform` takes its `mesh`, which has
+    /// the `tree`, from its asset's space into the world.
+    pub fn measure(&self, seated: &Seated, transform: DAffine3, mesh: &Mesh, tree: &TriangleTree) -> (Hides, Effect) {
+        let (top, to_asset) = (seated.prop.spot.y + f64::from(seated.height), transform.inverse());
         let (mut last_blocker, mut shadow) = (0, LazyCell::new(|| Shadow::of(mesh, transform)));
-        self.grid.visit(Rect::around(plan(centre), radius + self.neighbour_reach), |index| {
-            let Sample { point, view } = self.points[index];
-            if !self.is_showing[index] || plan(point - centre).length() > radius + self.neighbour_reach {
-                return;
+        let mut hides = Hides::default();
+        let effect = self.effect_of(seated, |Near { place, sample }, point| {
+            let Sample { point: on_piece, view } = self.points[sample];
+            if view == View::Above && on_piece.y > top {
+                return false;
             }
-            if view == View::Above && point.y > centre.y + f64::from(seated.height) {
-                effect.finishes = false;
-                return;
-            }
-            let point = point + (point - centre).normalize_or_zero() * self.margin;
             let from_above = if view == View::Above { shadow.as_mut().map(|shadow| shadow.hides(point)) } else { None };
-            let by_ray = || {
+            let is_hidden = from_above.unwrap_or_else(|| {
                 let (toward, reach) = view.from(point);
                 let (origin, direction) = (to_asset.transform_point3(point), to_asset.transform_vector3(toward));
                 tree.is_blocked_like(origin, direction, reach, &mut last_blocker)
-            };
-            if from_above.unwrap_or_else(by_ray) {
-                effect.hidden.push(index);
+            });
+            hides.set(place, is_hidden);
+            is_hidden
+        });
+        (hides, effect)
+    }
+
+    /// What a prop that has been measured would do, now that fewer samples may show.
+    pub fn effect(&self, seated: &Seated, hides: &Hides) -> Effect {
+        self.effect_of(seated, |near, _| hides.has(near.place))
+    }
+
+    /// `hides` is given each neighbouring sample that shows, and its point with the margin.
+    #[inline]
+    fn effect_of(&self, seated: &Seated, mut hides: impl FnMut(Near, DVec3) -> bool) -> Effect {
+        let (centre, radius) = (seated.prop.spot, f64::from(seated.radius));
+        let (reach, mut places) = (radius + self.neighbour_reach, 0..);
+        let mut effect = Effect { hidden: Vec::new(), finishes: true, offset: DVec2::ZERO };
+        self.grid.visit(Rect::around(plan(centre), reach), |sample| {
+            let near = Near { place: places.next().unwrap_or_default(), sample };
+            if !self.is_showing[sample] || plan(self.points[sample].point - centre).length() > reach {
+                return;
+            }
+            let point = self.points[sample].point;
+            let point = point + (point - centre).normalize_or_zero() * self.margin;
+            if hides(near, point) {
+                effect.hidden.push(sample);
                 effect.offset += plan(centre - point);
             } else {
                 effect.finishes = false;

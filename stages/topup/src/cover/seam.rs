@@ -7,6 +7,7 @@ use super::{
 };
 use crate::survey::{Piece, Totals, area_of, connected, occlusion::Occluders, runs};
 use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strew_geometry::{Facet, Ground};
 use strew_model::{Address, Code, Diagnostic, GatedSpots, Mesh, Reason, Seated, Seats};
@@ -141,5 +142,5 @@ fn still_showing(pieces: &[Piece], cover: &[Seated], family: &CoverFamily) -> Ve
         let parts = occluders.divide(piece.corners.clone(), view, -LEAST_DEPTH).seen;
         parts.into_iter().map(move |corners| Piece { corners, view, height })
     };
-    pieces.iter().flat_map(seen).collect()
+    pieces.par_iter().flat_map_iter(seen).collect()
 }

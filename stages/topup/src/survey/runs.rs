@@ -5,6 +5,7 @@ use super::{
     extent::{Extent, extent},
 };
 use glam::DVec3;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use strew_geometry::{Bounds, DisjointSets, floor};
@@ -59,7 +60,7 @@ impl std::ops::AddAssign for Totals {
 pub fn runs(pieces: &[Piece]) -> Vec<Run> {
     let link = LINK.max(pieces.iter().map(Piece::perimeter).sum::<f64>() / MOST_LINKS);
     let size = DVec3::new(link, link.max(STOREY_LINK), link);
-    let mut runs: Vec<Run> = connected(pieces, size).iter().filter_map(|run| measure(run)).collect();
+    let mut runs: Vec<Run> = connected(pieces, size).par_iter().filter_map(|run| measure(run)).collect();
     runs.sort_by(|a, b| b.length.total_cmp(&a.length));
     runs
 }
@@ -79,8 +80,13 @@ pub(crate) fn connected(pieces: &[Piece], link: DVec3) -> Vec<Vec<&Piece>> {
     let mut sets = DisjointSets::new(pieces.len());
     let mut boxes: BTreeMap<[i64; 3], usize> = BTreeMap::new();
     for (index, piece) in pieces.iter().enumerate() {
+        // A point is often in the box of the last, which is far quicker to tell than to look up.
+        let mut last = None;
         piece.visit_rim(link.min_element() / 2.0, |point| {
-            sets.join(*boxes.entry((point / link).to_array().map(floor)).or_insert(index), index);
+            let cell = (point / link).to_array().map(floor);
+            if last.replace(cell) != Some(cell) {
+                sets.join(*boxes.entry(cell).or_insert(index), index);
+            }
         });
     }
     for (&[x, y, z], &index) in &boxes {
