@@ -14,6 +14,8 @@ const SPARE_SPOTS: f64 = 8.0;
 const GROWTH: f64 = 4.0;
 /// With this many spots to choose from for each centre, it is the spacing that is in the way.
 const ENOUGH_SPOTS_EACH: u64 = 12;
+/// Once this many candidates have given no spot, they have shown why, and it is worth asking if any could pass.
+const FEWEST_FOR_DOUBT: f64 = 2_000.0;
 /// The shares of the spacing that are tried in turn. The last is none, so that any spot will do.
 const SPACING_SHARES: [f64; 6] = [1.0, 0.8, 0.6, 0.4, 0.2, 0.0];
 
@@ -32,6 +34,8 @@ pub struct CentreSearch {
     /// How many centres are wanted.
     pub count: u64,
     full_spacing: f64,
+    /// Of its ground, in square metres.
+    area: f64,
     candidates: RankedCandidates,
     /// Candidates per square metre in the current request.
     tries: f64,
@@ -54,7 +58,7 @@ impl CentreSearch {
         let first = greatest_weight * (FIRST_SPOTS_EACH * count as f64 + SPARE_SPOTS) / area;
         let candidates = RankedCandidates { address, rate: SpacingYield::UNSPACED, most_tries, greatest_weight };
         let tries = round_up_geometric(first, 1.0).min(most_tries);
-        Self { count, full_spacing: spacing, candidates, tries, spacing_step: 0 }
+        Self { count, full_spacing: spacing, area, candidates, tries, spacing_step: 0 }
     }
 
     /// What to ask the gate for in this attempt.
@@ -65,6 +69,16 @@ impl CentreSearch {
     /// The spacing of this attempt, in metres.
     pub fn spacing(&self) -> f64 {
         self.full_spacing * SPACING_SHARES[self.spacing_step]
+    }
+
+    /// Whether a request has tried so much in vain that the rules may allow no ground at all.
+    pub fn doubts_the_ground(&self, passed: u64) -> bool {
+        passed == 0 && self.tries < self.candidates.most_tries && self.tries * self.area >= FEWEST_FOR_DOUBT
+    }
+
+    /// Says that no candidate can pass the gate, so that no more are asked for.
+    pub fn end_search(&mut self) {
+        self.candidates.most_tries = self.tries;
     }
 
     /// `passed` is how many spots of the last request passed the gate.

@@ -14,6 +14,9 @@ const MARGIN: f64 = 0.1;
 
 /// False only if the gate would refuse every point of a tile.
 pub fn may_pass_any(square: SizedTile, rules: &Rules, Terrain { ground, surfaces }: &Terrain) -> bool {
+    if rules.site.any_face {
+        return true;
+    }
     let (is_ground, altitude) = (picked(&rules.site.on, surfaces), rules.controls.altitude);
     let controls =
         Vec::from_iter([terrain::slope(rules.controls.slope)].into_iter().chain(altitude.map(terrain::altitude)));
@@ -24,7 +27,7 @@ pub fn may_pass_any(square: SizedTile, rules: &Rules, Terrain { ground, surfaces
         let point = GroundPoint { at: plan(facet.corners[0]), y, up: normal * normal.y.signum() };
         controls.iter().all(|control: &Control| (control.weigh)(&point).missed_by <= ROUNDING)
     };
-    let (window, mut may_pass) = (square.rect().intersection(rules.window).grown(MARGIN), rules.site.any_face);
+    let (window, mut may_pass) = (square.rect().intersection(rules.window).grown(MARGIN), false);
     ground.visit_facets_of(window, &|surface| is_ground[surface as usize], |facet| {
         may_pass = may_pass || is_allowed(facet)
     });

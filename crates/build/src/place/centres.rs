@@ -47,7 +47,11 @@ impl CentreJobs<'_> {
             if let Some(enough) = found.get(..search.count as usize) {
                 return Ok(FoundCentres { spots: enough.to_vec(), is_short: false, refused: refused() });
             }
-            match search.retry(gated.iter().map(|tile| tile.spots.len() as u64).sum()) {
+            let passed = gated.iter().map(|tile| tile.spots.len() as u64).sum();
+            if search.doubts_the_ground(passed) && !self.area.may_pass_any(self.name, &self.area.ground.tiles)? {
+                search.end_search();
+            }
+            match search.retry(passed) {
                 Retry::MoreCandidates => spots = self.scatter(&search.request())?,
                 Retry::LessSpacing => {}
                 Retry::GiveUp => return Ok(FoundCentres { spots: found.to_vec(), is_short: true, refused: refused() }),

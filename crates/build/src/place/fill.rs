@@ -97,7 +97,7 @@ pub fn to_count(part: &PartDriver, tiles: &[Tile], first: f64, most: f64, spots:
         let (verdicts, survivors): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         let allocation =
             context.get(name, None, &topup::Count { tiles: survivors, count: top_up.wanted().to_vec() })?;
-        if top_up.doubts_the_ground(&allocation) && !jobs.may_pass_any(tiles)? {
+        if top_up.doubts_the_ground(&allocation) && !jobs.area.may_pass_any(name, tiles)? {
             top_up.end_search();
         }
         let progress = top_up.advance(&allocation);

@@ -1,12 +1,15 @@
 //! Where candidates may be, and the gate's jobs there.
 
-use crate::{failure::Result, jobs::gate, place::layer_driver::LayerDriver};
+use crate::{context::side_by_side, failure::Result, jobs::gate, place::layer_driver::LayerDriver};
 use std::sync::Arc;
 use strew_features::{Conditions, PropSize};
 use strew_gate::{Rules, reach};
 use strew_geometry::Rect;
 use strew_import::{GroundTiles, LEAST_GROUND_MARGIN, ground_margin};
 use strew_model::{AGAINST_REACH, CandidateRequest, Pick, Tile, settings::Range};
+
+/// The search for allowed ground usually ends on the first tiles, so it takes only this many at a time.
+const TILES_ASKED_AT_ONCE: usize = 32;
 
 /// The gate's rules, with the tiles that they leave.
 #[derive(Clone)]
@@ -55,6 +58,21 @@ impl<'a> SpawnArea<'a> {
     pub fn scatter_job(&self, tile: Tile, candidates: CandidateRequest) -> Result<gate::Scatter> {
         let square = self.layer.context.square(tile);
         Ok(gate::Scatter { square, candidates, rules: self.rules.clone(), around: self.around(tile, 0.0)? })
+    }
+
+    /// False only if the gate would refuse every point of these tiles.
+    pub fn may_pass_any(&self, subject: &str, tiles: &[Tile]) -> Result<bool> {
+        let context = self.layer.context;
+        let may_pass = |&tile: &Tile| {
+            let (square, rules, ground) = (context.square(tile), self.rules.clone(), self.layer.ground(tile, 0.0)?);
+            Ok(*context.get(subject, Some(tile), &gate::MayPassAny { square, rules, ground })?)
+        };
+        for some in tiles.chunks(TILES_ASKED_AT_ONCE) {
+            if side_by_side(some, may_pass)?.contains(&true) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// All that the gate reads on a tile, with the ground out to `ground_reach` beyond it.

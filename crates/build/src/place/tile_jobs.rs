@@ -1,7 +1,6 @@
 //! The jobs that every prop goes through on a tile: gate, features, orient, seat, thin, select and bed.
 
 use crate::{
-    context::side_by_side,
     failure::Result,
     job::field::JobField,
     jobs::{features, fields, gate, merged::MergedFootprints, neighbours::Neighbours, orient, seat, topup},
@@ -25,8 +24,6 @@ use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts, conflict_rea
 
 /// A tile with fewer props is read whole in less time than one more job takes.
 const FEWEST_FOR_AN_EDGE: u64 = 1000;
-/// The search for allowed ground usually ends on the first tiles, so it takes only this many at a time.
-const TILES_ASKED_AT_ONCE: usize = 32;
 
 /// Asks for the jobs of one family's props in one spawn area.
 #[derive(Clone)]
@@ -137,22 +134,6 @@ impl<'a> TileJobs<'a> {
 
     pub(crate) fn admit(&self, tile: Tile, proposals: Artifact<Vec<Proposal>>) -> Result<Artifact<GatedSpots>> {
         self.run(tile, &gate::Admit { proposals, rules: self.area.rules.clone(), around: self.area.around(tile, 0.0)? })
-    }
-
-    /// False only if the gate would refuse every point of these tiles.
-    pub(crate) fn may_pass_any(&self, tiles: &[Tile]) -> Result<bool> {
-        let context = self.layer.context;
-        let may_pass = |&tile: &Tile| {
-            let (square, rules, ground) =
-                (context.square(tile), self.area.rules.clone(), self.layer.ground(tile, 0.0)?);
-            Ok(*context.get(&self.name, Some(tile), &gate::MayPassAny { square, rules, ground })?)
-        };
-        for some in tiles.chunks(TILES_ASKED_AT_ONCE) {
-            if side_by_side(some, may_pass)?.contains(&true) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     /// What the gate makes of one point, with nothing left to chance, and with the rule `first` asked first.
