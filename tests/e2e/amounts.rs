@@ -84,3 +84,25 @@ fn a_layer_whose_patches_are_all_refused_is_not_told_that_it_has_no_ground() {
     let run = project.pipeline(&one_layer(&["rest = 'planted'"], &layer)).build(&[]).exits(1);
     run.says("refused as `altitude`").says("3 short: it has no patch with a prop in it");
 }
+
+#[test]
+fn patches_give_up_soon_if_no_ground_is_allowed_and_otherwise_find_the_one_ledge() {
+    let cliff = || ground(20.0, 2.0, incline(50.0));
+    let layer = ["on = 'Ground*'", "count = 2", "max_slope = 20", "patches = { count = 1, spread = 0.05 }"];
+    let (text, project) = (one_layer(&["rest = 'planted'"], &layer), Project::with(&[cliff()], &[stake()]));
+    let run = project.pipeline(&text).build(&[]).exits(1).says("found room for 0 of 1 patches").says("`slope`");
+    let refused = regex_lite::Regex::new(r"of (\d+) candidates").unwrap();
+    let tried: u64 = refused.captures(&run.json().to_string()).unwrap()[1].parse().unwrap();
+    assert!((100..10_000).contains(&tried), "{tried}");
+    let ledge = Node::of("Ground_ledge", Mesh::ground([0.0; 2], [0.3; 2], 0.3, |_, _| 60.0));
+    assert_eq!(Project::with(&[cliff(), ledge], &[stake()]).dress(&text).len(), 2);
+}
+
+#[test]
+fn a_squat_plant_that_overhangs_its_ledge_is_not_sunk_in_the_cliff_overhead() {
+    let bush = Node::of("bush", Mesh::cylinder(0.02, 0.1, 6).and(Mesh::cylinder(0.3, 0.1, 8).moved([0.0, 0.1, 0.0])));
+    let ledge = Mesh::ground([0.0; 2], [0.3; 2], 0.3, |_, _| -40.0);
+    let level = Node::of("Ground", Mesh::ground([-2.0; 2], [2.0; 2], 2.0, incline(50.0)).and(ledge));
+    let layer = ["on = 'Ground'", "count = 1", "max_slope = 20", "open_sky = false"];
+    assert_eq!(Project::with(&[level], &[bush]).dress(&one_layer(&["rest = 'planted'"], &layer)).len(), 1);
+}

@@ -84,6 +84,16 @@ impl<'a> GroundFinder<'a> {
         ways.any(|way| has_side(way) && has_side(-way))
     }
 
+    /// Whether a hit is on what the whole prop stands under. `under` gives that for a point which juts out over nothing.
+    #[inline]
+    pub fn is_cover(&self, hit: &Hit) -> bool {
+        let mut is_over_centre = false;
+        if hit.y > self.body.top && !self.body.rules().open_sky {
+            self.ground.visit_column(self.body.centre(), |other| is_over_centre |= other.y > self.body.top);
+        }
+        is_over_centre
+    }
+
     /// The centre of the footprint, on the ground.
     pub fn spot(&self) -> DVec3 {
         let centre = lift(self.body.centre(), self.body.bottom);
