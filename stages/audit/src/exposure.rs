@@ -142,6 +142,11 @@ impl ExposureSearch<'_> {
 
     /// Whether one surface lies over all of `rect`, higher than `top`.
     fn is_buried(&self, rect: Rect, top: f64) -> bool {
+        let mut is_middle_buried = false;
+        self.ground.visit_column(rect.centre(), |hit| is_middle_buried |= hit.y >= top - self.limit);
+        if !is_middle_buried {
+            return false;
+        }
         let (mut areas, mut has_floor) = (BTreeMap::<u32, f64>::new(), false);
         let mut part = Vec::new();
         self.ground.visit_facets(rect, |facet| {

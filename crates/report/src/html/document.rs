@@ -5,6 +5,7 @@ use super::{
     findings, layer, mends, plots,
     words::{Png, Text, counted},
 };
+use rayon::prelude::*;
 use strew_export::SIGNATURE;
 use strew_model::{Severity, grouped};
 
@@ -26,9 +27,12 @@ pub fn html(page: &Page) -> Vec<u8> {
     mends::mends(out, page);
     findings::findings(out, page);
     contents(out, page);
-    for (index, layer) in page.layers.iter().enumerate() {
-        layer::section(out, index, layer, page);
-    }
+    let section = |(index, layer)| {
+        let mut text = String::new();
+        layer::section(&mut text, index, layer, page);
+        text
+    };
+    out.extend(page.layers.par_iter().enumerate().map(section).collect::<Vec<_>>());
     stages(out, &page.stages);
     out.push_str("</main><svg class=store><defs>");
     for (index, backdrop) in page.backdrops.iter().enumerate() {

@@ -12,6 +12,9 @@ pub(super) struct Text<'a>(pub &'a str);
 
 impl Display for Text<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        if !self.0.bytes().any(|byte| matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'')) {
+            return out.write_str(self.0);
+        }
         self.0.chars().try_for_each(|letter| match letter {
             '&' => out.write_str("&amp;"),
             '<' => out.write_str("&lt;"),

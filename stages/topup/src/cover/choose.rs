@@ -88,7 +88,7 @@ impl<'a> Chooser<'a> {
         let mut kept = Vec::new();
         while let Some(QueueEntry { index, .. }) = queue.pop() {
             let effect = samples.effect(&self.candidates[index], &hides[index]);
-            if effect.hidden.is_empty() {
+            if effect.hidden == 0 {
                 continue;
             }
             let score = self.score(&self.candidates[index], &effect, is_crowded[index]);
@@ -96,7 +96,7 @@ impl<'a> Chooser<'a> {
                 queue.push(entry(index, score));
                 continue;
             }
-            samples.hide(&effect.hidden);
+            samples.hide(&self.candidates[index], &hides[index]);
             if is_crowded[index] {
                 is_crowded_out[index] = true;
             } else {
@@ -118,7 +118,7 @@ impl<'a> Chooser<'a> {
         let size_discount = libm::pow(f64::from(seated.radius).max(LEAST_RADIUS), SIZE_EXPONENT);
         let finishing = if effect.finishes { FINISHING_BONUS } else { 1.0 };
         let crowding = if is_crowded { CROWDED_DISCOUNT } else { 1.0 };
-        effect.hidden.len() as f64 * self.local_preference(seated, effect.offset) * size_discount * finishing * crowding
+        effect.hidden as f64 * self.local_preference(seated, effect.offset) * size_discount * finishing * crowding
     }
 
     /// A random factor, fixed within a cell one prop wide, for the asset and for the side of the seam that it lies on.

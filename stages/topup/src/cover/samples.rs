@@ -3,6 +3,7 @@
 use super::{CoverSize, shadow::Shadow};
 use crate::survey::{Piece, area_of};
 use glam::{DAffine3, DVec2, DVec3};
+use rayon::prelude::*;
 use std::{cell::LazyCell, collections::BTreeSet};
 use strew_geometry::{PlanGrid, Rect, TriangleTree, floor, plan};
 use strew_model::{Mesh, Seated, settings::View};
@@ -17,17 +18,16 @@ const MARGIN_STEPS: f64 = 0.6;
 const MOST_MARGIN_RADII: f64 = 0.125;
 /// What shows within this share of a usual radius of a prop is a sliver that would need a prop of its own.
 const NEIGHBOUR_RADII: f64 = 0.25;
+/// So many cells hold the last row of points across a narrow piece.
+const RECENT_CELLS: usize = 8;
 /// In metres, so that a radius can be divided by.
 pub(super) const LEAST_RADIUS: f64 = 1e-6;
 
-#[derive(Clone, Copy)]
-struct Sample {
-    point: DVec3,
-    view: View,
-}
-
 pub(super) struct Samples {
-    points: Vec<Sample>,
+    points: Vec<DVec3>,
+    /// For each point, who sees it. It indexes `views`.
+    view_of: Vec<u32>,
+    views: Vec<View>,
     is_showing: Vec<bool>,
     grid: PlanGrid,
     /// A prop hides a sample only with this much to spare, so that it hides what lies between samples too.
@@ -38,78 +38,85 @@ pub(super) struct Samples {
 
 /// What a prop would do.
 pub(super) struct Effect {
-    pub hidden: Vec<usize>,
+    /// How many samples it hides.
+    pub hidden: usize,
     /// Whether it leaves no neighbouring sample for another prop to hide.
     pub finishes: bool,
     /// From the middle of the hidden samples to the prop, in radii.
     pub offset: DVec2,
 }
 
-/// A sample, and its place among all that the grid gives for one prop.
-#[derive(Clone, Copy)]
-struct Near {
-    place: u32,
-    sample: usize,
-}
-
-/// A bit for each of those places, which says whether the prop hides that sample.
-#[derive(Default)]
+/// Which samples a prop hides: a bit for each that the grid gives for its neighbourhood, by its place among those.
 pub(super) struct Hides(Vec<u64>);
 
 impl Hides {
-    #[inline]
-    fn set(&mut self, place: u32, is_hidden: bool) {
-        let word = (place / u64::BITS) as usize;
-        self.0.resize(self.0.len().max(word + 1), 0);
-        self.0[word] |= u64::from(is_hidden) << (place % u64::BITS);
+    const BITS: usize = u64::BITS as usize;
+
+    fn none_of(places: usize) -> Self {
+        Self(vec![0; places.div_ceil(Self::BITS)])
     }
 
-    fn has(&self, place: u32) -> bool {
-        self.0.get((place / u64::BITS) as usize).is_some_and(|word| word >> (place % u64::BITS) & 1 == 1)
+    #[inline]
+    fn set(&mut self, place: usize, is_hidden: bool) {
+        self.0[place / Self::BITS] |= u64::from(is_hidden) << (place % Self::BITS);
+    }
+
+    #[inline]
+    fn has(&self, place: usize) -> bool {
+        self.0[place / Self::BITS] >> (place % Self::BITS) & 1 == 1
     }
 }
 
 impl Samples {
     pub fn new(pieces: &[Piece], prop_size: CoverSize) -> Self {
         let step = (prop_size.usual / STEPS_PER_RADIUS).max((area_of(pieces) / MOST_SAMPLES).sqrt());
-        let (mut points, mut views, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for piece in pieces {
+        let (mut points, mut view_of, mut views, mut taken) = (Vec::new(), Vec::new(), Vec::new(), BTreeSet::new());
+        let first_in_each_cell = |piece: &Piece| {
+            let mut found: Vec<([i64; 3], DVec3)> = Vec::new();
+            piece.visit_points(step / 2.0, |point| {
+                let cell = (point / step).to_array().map(floor);
+                // A point is often in the cell of one just before it, which is far quicker to tell than to look up.
+                if !found.iter().rev().take(RECENT_CELLS).any(|known| known.0 == cell) {
+                    found.push((cell, point));
+                }
+            });
+            found
+        };
+        for (piece, found) in pieces.iter().zip(pieces.par_iter().map(first_in_each_cell).collect::<Vec<_>>()) {
             let view = views.iter().position(|&view| view == piece.view).unwrap_or_else(|| {
                 views.push(piece.view);
                 views.len() - 1
             });
-            // A point is often in the cell of the last, which is far quicker to tell than to look up.
-            let mut last = None;
-            piece.visit_points(step / 2.0, |point| {
-                let cell = (point / step).to_array().map(floor);
-                if last.replace(cell) != Some(cell) && taken.insert((cell, view)) {
-                    points.push(Sample { point, view: piece.view });
-                }
-            });
+            let new = found.into_iter().filter(|&(cell, _)| taken.insert((cell, view)));
+            points.extend(new.map(|(_, point)| point));
+            view_of.resize(points.len(), view as u32);
         }
-        let grid = PlanGrid::new(points.len(), Rect::EVERYWHERE, |index| Rect::around(plan(points[index].point), 0.0));
+        let grid = PlanGrid::new(points.len(), Rect::EVERYWHERE, |index| Rect::around(plan(points[index]), 0.0));
         let margin = (MARGIN_STEPS * step).min(prop_size.usual * MOST_MARGIN_RADII);
         Self {
             is_showing: vec![true; points.len()],
             points,
+            view_of,
+            views,
             grid,
             margin,
             neighbour_reach: prop_size.usual * NEIGHBOUR_RADII,
         }
     }
 
-    /// Which of the samples that show a prop would hide, and what that would do. `transform` takes its `mesh`, which has
-    /// the `tree`, from its asset's space into the world.
+    /// Which samples a prop would hide, and what that would do, while all of them show. `transform` takes its `mesh`,
+    /// which has the `tree`, from its asset's space into the world.
     pub fn measure(&self, seated: &Seated, transform: DAffine3, mesh: &Mesh, tree: &TriangleTree) -> (Hides, Effect) {
         let (top, to_asset) = (seated.prop.spot.y + f64::from(seated.height), transform.inverse());
         let (mut last_blocker, mut shadow) = (0, LazyCell::new(|| Shadow::of(mesh, transform)));
-        let mut hides = Hides::default();
-        let effect = self.effect_of(seated, |Near { place, sample }, point| {
-            let Sample { point: on_piece, view } = self.points[sample];
-            if view == View::Above && on_piece.y > top {
-                return false;
-            }
-            let from_above = if view == View::Above { shadow.as_mut().map(|shadow| shadow.hides(point)) } else { None };
+        let mut hides = Hides::none_of(self.grid.runs(self.neighbourhood(seated)).map(<[u32]>::len).sum());
+        let effect = self.effect_of(seated, |place, sample, point| {
+            let view = &self.views[self.view_of[sample] as usize];
+            let from_above = match view {
+                View::Above if self.points[sample].y > top => Some(false),
+                View::Above => shadow.as_mut().map(|shadow| shadow.hides(point)),
+                _ => None,
+            };
             let is_hidden = from_above.unwrap_or_else(|| {
                 let (toward, reach) = view.from(point);
                 let (origin, direction) = (to_asset.transform_point3(point), to_asset.transform_vector3(toward));
@@ -123,34 +130,46 @@ impl Samples {
 
     /// What a prop that has been measured would do, now that fewer samples may show.
     pub fn effect(&self, seated: &Seated, hides: &Hides) -> Effect {
-        self.effect_of(seated, |near, _| hides.has(near.place))
+        self.effect_of(seated, |place, _, _| hides.has(place))
     }
 
-    /// `hides` is given each neighbouring sample that shows, and its point with the margin.
-    #[inline]
-    fn effect_of(&self, seated: &Seated, mut hides: impl FnMut(Near, DVec3) -> bool) -> Effect {
-        let (centre, radius) = (seated.prop.spot, f64::from(seated.radius));
-        let (reach, mut places) = (radius + self.neighbour_reach, 0..);
-        let mut effect = Effect { hidden: Vec::new(), finishes: true, offset: DVec2::ZERO };
-        self.grid.visit(Rect::around(plan(centre), reach), |sample| {
-            let near = Near { place: places.next().unwrap_or_default(), sample };
-            if !self.is_showing[sample] || plan(self.points[sample].point - centre).length() > reach {
-                return;
-            }
-            let point = self.points[sample].point;
-            let point = point + (point - centre).normalize_or_zero() * self.margin;
-            if hides(near, point) {
-                effect.hidden.push(sample);
-                effect.offset += plan(centre - point);
-            } else {
-                effect.finishes = false;
-            }
-        });
-        effect.offset /= radius.max(LEAST_RADIUS) * effect.hidden.len().max(1) as f64;
-        effect
+    pub fn hide(&mut self, seated: &Seated, hides: &Hides) {
+        let near = self.grid.runs(self.neighbourhood(seated)).flatten();
+        near.enumerate().for_each(|(place, &sample)| self.is_showing[sample as usize] &= !hides.has(place));
     }
 
-    pub fn hide(&mut self, samples: &[usize]) {
-        samples.iter().for_each(|&sample| self.is_showing[sample] = false);
+    fn reach(&self, seated: &Seated) -> f64 {
+        f64::from(seated.radius) + self.neighbour_reach
+    }
+
+    fn neighbourhood(&self, seated: &Seated) -> Rect {
+        Rect::around(plan(seated.prop.spot), self.reach(seated))
+    }
+
+    /// `hides` is given each neighbouring sample that shows: its place for `Hides`, its number, and its point with the margin.
+    #[inline(always)]
+    fn effect_of(&self, seated: &Seated, mut hides: impl FnMut(usize, usize, DVec3) -> bool) -> Effect {
+        let (centre, reach) = (seated.prop.spot, self.reach(seated));
+        let (mut hidden, mut finishes, mut offset, mut first) = (0, true, DVec2::ZERO, 0);
+        for run in self.grid.runs(self.neighbourhood(seated)) {
+            for (place, sample) in (first..).zip(run.iter().map(|&sample| sample as usize)) {
+                if !self.is_showing[sample] || plan(self.points[sample] - centre).length() > reach {
+                    continue;
+                }
+                let point = self.points[sample] + (self.points[sample] - centre).normalize_or_zero() * self.margin;
+                if hides(place, sample, point) {
+                    hidden += 1;
+                    offset += plan(centre - point);
+                } else {
+                    finishes = false;
+                }
+            }
+            first += run.len();
+        }
+        Effect {
+            hidden,
+            finishes,
+            offset: offset / (f64::from(seated.radius).max(LEAST_RADIUS) * hidden.max(1) as f64),
+        }
     }
 }

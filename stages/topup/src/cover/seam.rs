@@ -73,7 +73,7 @@ pub fn pooled<'a>(tiles: impl IntoIterator<Item = (&'a GatedSpots, &'a Seats)>) 
         all.seated.extend_from_slice(&seats.seated);
         all.refused.extend(gated.refused.iter().chain(&seats.refused).cloned());
     }
-    all.seated.sort_by_key(|seated| seated.prop.id);
+    all.seated.sort_by_cached_key(|seated| seated.prop.id);
     all
 }
 
