@@ -93,16 +93,23 @@ pub struct Inputs<'a>(pub(crate) Origin<'a>);
 
 pub(crate) enum Origin<'a> {
     Cache(&'a Runner),
+    /// The cache, for a transient job that is run again under its recipe's lock.
+    Recipe(&'a Runner),
     /// The cache, keeping a copy of whatever is read.
     Recorded(&'a Runner, RefCell<BTreeMap<Digest, Vec<u8>>>),
     Saved(&'a dyn Fn(Digest) -> Result<Vec<u8>, Error>),
 }
 
 impl Inputs<'_> {
+    /// Whether the job may share its work among the pool's threads. A transient job must ask, since it may hold a lock.
+    pub fn may_use_threads(&self) -> bool {
+        !matches!(self.0, Origin::Recipe(_))
+    }
+
     #[inline(never)]
     pub fn get<T: Value>(&self, artifact: Artifact<T>) -> Result<Arc<T>, Error> {
         match &self.0 {
-            Origin::Cache(runner) => runner.load(artifact),
+            Origin::Cache(runner) | Origin::Recipe(runner) => runner.load(artifact),
             Origin::Recorded(runner, copies) => {
                 let value = runner.load(artifact)?;
                 copies.borrow_mut().entry(artifact.digest).or_insert_with(|| codec::encode(&*value));

@@ -23,7 +23,7 @@ pub(crate) fn is_worth_storing(bytes: usize, took: Duration) -> bool {
 pub(crate) struct Recipe {
     key: Digest,
     rerun: RunEncoded,
-    /// Held while it runs, since every thread may want the same level at once. So a transient job must not wait on the
+    /// Held while it runs, since every thread may want the same level at once. So the job must not then wait on the
     /// build's thread pool, where its thread could take up another job that wants this output.
     running: Mutex<()>,
 }
@@ -39,7 +39,7 @@ impl Recipe {
             return Ok(value);
         }
         let job = cache.store().get(self.key).ok_or(Error::Damaged)?;
-        let value = (self.rerun)(Kind::fields(&job), &Inputs(Origin::Cache(runner))).ok_or(Error::Damaged)??;
+        let value = (self.rerun)(Kind::fields(&job), &Inputs(Origin::Recipe(runner))).ok_or(Error::Damaged)??;
         let (digest, size) = codec::measure(&*value);
         if Slot::of_value(digest, &*value) != output {
             return Err(Error::Damaged);

@@ -15,6 +15,7 @@ mod misfit;
 mod pile;
 mod seating;
 mod settle;
+mod side_by_side;
 mod simulate;
 mod stability;
 mod ways;
@@ -24,6 +25,7 @@ pub use against::{reach_against, seat_against};
 pub use bed::bed;
 pub use fill::{Container, Fill, FillFamily, fill, fill_alone, pattern as fill_pattern};
 pub use pile::{Member, Pile, PileReach, PileRules, pile};
+pub use side_by_side::seat_side_by_side;
 
 use local_ground::LocalGround;
 use misfit::Misfit;

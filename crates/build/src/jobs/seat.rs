@@ -3,7 +3,7 @@
 use crate::{
     failure::Result,
     job::{
-        explanation::Wording::{self, Says},
+        explanation::Wording::{self, Key, Says},
         settings::{EDITS, NEARBY_PROPS},
     },
     jobs::{
@@ -16,7 +16,7 @@ use strew_gate::ground_tester;
 use strew_geometry::Outline;
 use strew_model::{Catalogue, GatedSpots, PackedAttitudes, PackedDraws, Placed, Seats, Spot, Terrain, settings::Range};
 use strew_runner::{Artifact, Inputs};
-use strew_seat::{Member, OrientedProps, Pile, PileRules, Rules, Surroundings};
+use strew_seat::{Member, OrientedProps, Pile, PileRules, Rules, Surroundings, seat_side_by_side};
 use strew_topup::Selection;
 
 const LAST_PASS: Wording = Says("the top-up's last pass changed");
@@ -32,10 +32,12 @@ jobs! {
         ground: Artifact<Terrain>,
         avoid: Option<Artifact<Outline>>,
         last_pass: Option<LastPass> => LAST_PASS,
+        is_side_by_side: bool => Key("hide"),
     } -> Seats, transient,
     |inputs| seat_new(inputs, (*spots, *draws, *attitudes, *assets), last_pass, |props| {
         let (terrain, avoid) = (inputs.get(*ground)?, inputs.maybe(*avoid)?);
-        Ok(strew_seat::seat(props, rules, Surroundings { terrain: &terrain, avoid: avoid.as_deref() }))
+        let seat = if *is_side_by_side && inputs.may_use_threads() { seat_side_by_side } else { strew_seat::seat };
+        Ok(seat(props, rules, Surroundings { terrain: &terrain, avoid: avoid.as_deref() }))
     })?;
 
     "seat.against": Against {

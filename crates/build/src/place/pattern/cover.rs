@@ -1,7 +1,6 @@
 //! Asks for a survey of what shows, and then for passes on each seam until it needs no more.
 
 use crate::{
-    context::side_by_side,
     failure::{Result, blame},
     jobs::{cover, topup},
     place::{part_driver::PartDriver, tile_jobs::TileJobs},
@@ -15,9 +14,6 @@ use strew_topup::{
     CandidateCounts,
     cover::{CoverSize, Seam, check_trial, outcome, trial},
 };
-
-/// A pass tries thousands of spots, often on one tile. They are seated in batches of this many, side by side.
-const BATCH: usize = 256;
 
 /// A seam after its last pass.
 struct CoveredSeam {
@@ -65,14 +61,8 @@ fn cover_seam(part: &PartDriver, subject: &str, bare: &Seam, sizes: CoverSize) -
         let proposals = context.get(&jobs.name, None, &cover::Propose { seam, seed, sizes })?;
         proposed += proposals.len() as u64;
         let by_tile = Tile::sort_into(proposals.iter().copied(), part.layer.tile_size(), |proposal| proposal.at);
-        let batches = by_tile.iter().flat_map(|(&tile, all)| all.chunks(BATCH).enumerate().map(move |it| (tile, it)));
-        let tried = side_by_side(&Vec::from_iter(batches), |&(tile, (number, proposals))| {
-            let mut jobs = jobs.clone();
-            jobs.name += &if number > 0 { format!(" batch {}", number + 1) } else { String::new() };
-            try_batch(&jobs, tile, proposals.to_vec())
-        })?;
-        tried.iter().for_each(|(_, refused)| done.counts.absorb(refused));
-        let tries = Vec::from_iter(tried.into_iter().map(|(tried, _)| tried));
+        let tries = by_tile.into_iter().map(|(tile, proposals)| try_tile(&jobs, tile, proposals, &mut done.counts));
+        let tries: Vec<CoverTry> = tries.collect::<Result<_>>()?;
         let job = cover::Cover {
             seam,
             spots: tries.iter().map(|tile| tile.spots).collect(),
@@ -92,15 +82,15 @@ fn cover_seam(part: &PartDriver, subject: &str, bare: &Seam, sizes: CoverSize) -
     Ok(done)
 }
 
-/// Seats some proposals of one tile, and counts those that fail.
-fn try_batch(jobs: &TileJobs, tile: Tile, proposals: Vec<Proposal>) -> Result<(CoverTry, Arc<CandidateCounts>)> {
+/// Seats one pass's proposals on a tile, and adds those that fail to `counts`.
+fn try_tile(jobs: &TileJobs, tile: Tile, proposals: Vec<Proposal>, counts: &mut CandidateCounts) -> Result<CoverTry> {
     let (context, assets, rest) = (jobs.layer.context, jobs.family.catalogue, jobs.family.settings.rest);
     // Cover asks for no number of props, so it is not among the sparse layers, which search blocks.
     let (_, earlier) = jobs.neighbours(Rect::of(proposals.iter().map(|proposal| proposal.at)));
     let spots = jobs.admit(tile, context.runner.lend_value("the spots to try", proposals))?;
     let seats = jobs.run(tile, &cover::Vacant { seats: jobs.try_spots(tile, spots)?.seats, assets, rest, earlier })?;
-    let refused = context.get(&format!("{} vacant", jobs.name), Some(tile), &topup::Refusals { spots, seats })?;
-    Ok((CoverTry { spots, seats }, refused))
+    counts.absorb(&*context.get(&format!("{} vacant", jobs.name), Some(tile), &topup::Refusals { spots, seats })?);
+    Ok(CoverTry { spots, seats })
 }
 
 /// Hands each prop to the tile that owns it.
