@@ -1,6 +1,6 @@
 //! Faults that anyone would see, and that look a little like something which is meant.
 
-use crate::support::dressed::{assert_left_alone, assert_listed, changed, on_flat, thing, tipped_carton, wall};
+use crate::support::dressed::{assert_left_alone, assert_listed, bottom, changed, on_flat, thing, tipped_carton, wall};
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
 
 fn assert_mends(project: &Project, fault: &str) {
@@ -125,4 +125,27 @@ fn a_letter_that_leans_on_a_mat_is_not_levelled_with_only_its_end_on_that() {
     let leaning = letter(0).posed(DVec3::ONE, DQuat::from_rotation_z(15_f64.to_radians()), [-0.085, 0.0311, 0.0]);
     let project = on_flat((1..5).map(letter).chain([leaning, thing("Mat", [1.0, 0.035, 0.6], [0.5, 0.0, 0.0])]));
     assert_listed(&project, "would tip");
+}
+
+#[test]
+fn a_wall_beside_a_tipped_chest_does_not_hold_it_up() {
+    let mesh = Mesh::cuboid([1.2, 0.7, 0.4]);
+    let (turn, lowest) = (DQuat::from_rotation_z(0.3), bottom(&mesh.clone().turned(DVec3::Z, 0.3_f64.to_degrees())));
+    // Its back is 2 mm from a panel of the wall.
+    let chest = Node::of("Chest", mesh).posed(DVec3::ONE, turn, DVec3::new(1.0, -lowest, -2.778));
+    let panel = thing("Wall_panel", [0.6, 3.0, 0.02], [1.2, 0.0, -2.99]);
+    assert_mends(&on_flat([wall(), panel, chest]), "Chest propped");
+}
+
+#[test]
+fn a_lone_plant_that_stands_on_the_rim_of_its_pot_gets_a_warning() {
+    let (table, mesh) = (thing("Table", [1.5, 0.7, 1.0], [1.0, 0.0, 0.0]), Mesh::cylinder(0.1, 0.3, 10));
+    let on_the_table = |degrees: f64| {
+        let lowest = bottom(&mesh.clone().turned(DVec3::Z, degrees));
+        let turn = DQuat::from_rotation_z(degrees.to_radians());
+        let flowers = Node::of("Flowers", mesh.clone()).posed(DVec3::ONE, turn, DVec3::new(1.0, 0.7 - lowest, 0.0));
+        on_flat([table.clone(), flowers]).audit(&[]).exits(0).faults()
+    };
+    assert_eq!(on_the_table(30.0), ["Flowers propped"]);
+    assert_eq!(on_the_table(0.0), [""; 0]);
 }

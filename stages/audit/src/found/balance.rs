@@ -14,6 +14,8 @@ use strew_model::settings::Rest;
 const FIRM_SHARE: f64 = 0.15;
 /// The sine of 45 degrees. A contact whose normal rises less is at the prop's side.
 const WALL: f64 = std::f64::consts::FRAC_1_SQRT_2;
+/// The sine of 10 degrees. A wall that faces a prop's fall by less is only beside it, and does not hold it.
+const FACES_THE_FALL: f64 = 0.17;
 /// Contacts that are this share of a prop's thinnest side across are a face, and not an edge.
 const FACE_SHARE: f64 = 0.5;
 /// A prop is steady if its weight is this share of that side within its contacts.
@@ -63,7 +65,7 @@ impl Balance {
         // It is measured as it would be on top of what it has sunk into.
         let (own, reach) = (scene.mesh(index).moved(DVec3::Y * (CLEARANCE - gap)), size.visible_gap());
         // Those that touch, and those across a gap that does not show.
-        let (mut firm, mut loose) = (Vec::<DVec3>::new(), Vec::new());
+        let (mut firm, mut loose, mut on_walls) = (Vec::<DVec3>::new(), Vec::new(), Vec::new());
         let leaning_from = own.bounds.low.y + LEANING_FROM * size.height();
         for link in links {
             let is_deep =
@@ -72,20 +74,31 @@ impl Balance {
                 continue;
             }
             let meeting = Meeting { scene, own, other: link.other };
-            for Contact { at, gap, normal, .. } in meeting.with(|_| true, |pair| pair.contacts(DVec3::ZERO, reach)) {
+            for contact @ Contact { at, gap, normal, .. } in
+                meeting.with(|_| true, |pair| pair.contacts(DVec3::ZERO, reach))
+            {
                 let is_wall = normal.y.abs() < WALL && at.y > leaning_from;
-                if gap <= (FIRM_SHARE * reach).max(BEARING) || is_wall { firm.push(at) } else { loose.push(at) }
+                match () {
+                    () if is_wall && normal.y < FACES_THE_FALL => on_walls.push(contact),
+                    () if is_wall || gap <= (FIRM_SHARE * reach).max(BEARING) => firm.push(at),
+                    () => loose.push(at),
+                }
             }
             // What it is less deep in still bears it.
             let is_shallower = link.gap().is_some_and(|own| own < 0.0 && own > gap);
             let meeting = if is_shallower { Meeting { own: scene.mesh(index), ..meeting } } else { meeting };
             firm.extend(meeting.with(|_| true, |pair| pair.seam()).iter().map(|point| point.at));
         }
-        loose.extend(&firm);
         // A mesh does not say where its mass is, so either likely centre will do.
         let mass = &scene.shapes[found.shape].mass;
         let centres =
             [mass.filled.centre, mass.skin.centre].map(|it| plan(found.prop.transform().transform_point3(it)));
+        let falls = centres.map(|centre| fall_from(&firm, centre));
+        let stops_it = |wall: &&Contact| {
+            falls.iter().any(|fall| fall.is_none_or(|way| plan(wall.normal).dot(way) < -FACES_THE_FALL))
+        };
+        firm.extend(on_walls.iter().filter(stops_it).map(|wall| wall.at));
+        loose.extend(&firm);
         let [firmly, loosely] = [&firm, &loose].map(|contacts| {
             let outline = polygon::convex_hull(contacts.iter().copied().map(plan));
             centres.into_iter().map(|centre| beyond(&outline, centre)).fold(f64::MAX, f64::min)
@@ -110,6 +123,14 @@ impl Balance {
             () => Self::Poised,
         }
     }
+}
+
+/// The way in plan that a weight would fall from some contacts. None if it is over them, or there are none.
+fn fall_from(contacts: &[DVec3], centre: DVec2) -> Option<DVec2> {
+    let outline = polygon::convex_hull(contacts.iter().copied().map(plan));
+    let ways = polygon::sides(&outline).map(|(a, b)| centre - polygon::nearest_on_segment(centre, a, b));
+    let shortest = ways.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
+    (beyond(&outline, centre) > BEARING).then(|| shortest.normalize())
 }
 
 /// The distance from a convex outline to a point, which is negative inside it.

@@ -182,11 +182,17 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         }
         _ => ("is tipped over by", "set it upright", Remedy::Stand),
     };
-    is_fault.then(|| Flaw {
+    // Nothing shows that it did not grow so, but it was turned from its own up, and daylight shows under its base.
+    let may_be_uprooted = found.rest == Rest::Planted
+        && !found.is_from_a_build
+        && usual.is_none()
+        && seating.rest().is_some()
+        && !is_stuck_in(subject)
+        && is_base_in_the_air(subject);
+    (is_fault || may_be_uprooted).then(|| Flaw {
         check: Check::Propped,
-        is_visible: chosen.is_some()
-            || found.rest != Rest::Placed
-            || !(is_stuck_in(subject) || has_settled_in(subject)),
+        is_visible: is_fault
+            && (chosen.is_some() || found.rest != Rest::Placed || !(is_stuck_in(subject) || has_settled_in(subject))),
         at: size.bounds.centre(),
         value: seating.tilt,
         limit,
