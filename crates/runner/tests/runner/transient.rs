@@ -1,7 +1,13 @@
 //! Outputs that are left out of the cache, and made again when they are read.
 
 use crate::LABEL;
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
 use strew_runner::{Artifact, Cache, Digest, Error, Inputs, Job, Runner, cache_use};
 use tempfile::TempDir;
 
@@ -57,4 +63,36 @@ fn one_whose_job_has_left_the_cache_is_reported_as_damage() {
     let (runner, text) = build(folder.path());
     std::fs::remove_dir_all(folder.path()).unwrap();
     assert!(matches!(runner.load(text), Err(Error::Damaged)));
+}
+
+/// Counts the runs in which it was told to keep to one thread.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Wary;
+
+static RUNS_ON_ONE_THREAD: AtomicUsize = AtomicUsize::new(0);
+
+impl Job for Wary {
+    const NAME: &'static str = "test.wary";
+    const IS_TRANSIENT: bool = true;
+    type Output = String;
+
+    fn inputs(&self) -> Vec<Digest> {
+        Vec::new()
+    }
+
+    fn run(&self, inputs: &Inputs) -> Result<String, Error> {
+        RUNS_ON_ONE_THREAD.fetch_add(usize::from(!inputs.may_use_threads()), Ordering::Relaxed);
+        Ok("a".repeat(LENGTH))
+    }
+}
+
+#[test]
+fn a_job_may_use_threads_at_first_but_not_when_it_is_made_again() {
+    let folder = TempDir::new().unwrap();
+    for runs_on_one_thread in [0, 1] {
+        let runner = Runner::new(Cache::open(Some(folder.path().into()), "1", 1 << 20));
+        runner.load(runner.run(LABEL, &Wary).unwrap()).unwrap();
+        runner.finish().unwrap();
+        assert_eq!(RUNS_ON_ONE_THREAD.load(Ordering::Relaxed), runs_on_one_thread);
+    }
 }
