@@ -106,3 +106,13 @@ fn a_squat_plant_that_overhangs_its_ledge_is_not_sunk_in_the_cliff_overhead() {
     let layer = ["on = 'Ground'", "count = 1", "max_slope = 20", "open_sky = false"];
     assert_eq!(Project::with(&[level], &[bush]).dress(&one_layer(&["rest = 'planted'"], &layer)).len(), 1);
 }
+
+#[test]
+fn under_a_roof_squat_plants_keep_out_of_a_high_bank() {
+    let fern =
+        Node::of("fern", Mesh::cylinder(0.02, 0.05, 6).and(Mesh::cylinder(0.3, 0.05, 8).moved([0.0, 0.05, 0.0])));
+    let step = Mesh::ground([-2.0; 2], [2.0; 2], 0.1, |x, _| if x > 0.05 { 3.0 } else { 0.0 });
+    let layer = ["on = 'Ground'", "density = 20", "overlap = 'self'", "open_sky = false", "altitude = [-1, 1]"];
+    let rows = Project::with(&[Node::of("Ground", step)], &[fern]).dress(&one_layer(&["rest = 'planted'"], &layer));
+    assert!(rows.len() > 50, "{}", rows.len());
+}

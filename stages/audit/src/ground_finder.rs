@@ -3,7 +3,7 @@
 use crate::{body::Body, tolerance::VISIBLE};
 use glam::DVec3;
 use std::{cell::RefCell, f64::consts::PI};
-use strew_geometry::{Facet, Ground, Hit, Patch, heading, lift, plan};
+use strew_geometry::{Facet, Ground, Hit, Patch, Rect, TriangleTree, heading, lift, plan};
 
 /// A surface this far over a planted prop's foot is overhead, however tall the prop.
 const FOOT_ROOM: f64 = 1.5;
@@ -84,14 +84,18 @@ impl<'a> GroundFinder<'a> {
         ways.any(|way| has_side(way) && has_side(-way))
     }
 
-    /// Whether a hit is on what the whole prop stands under. `under` gives that for a point which juts out over nothing.
+    /// Whether a point juts out over nothing, so that `under` gave the cover overhead. One that is in a bank has that
+    /// between it and the prop's middle.
     #[inline]
-    pub fn is_cover(&self, hit: &Hit) -> bool {
-        let mut is_over_centre = false;
-        if hit.y > self.body.top && !self.body.rules().open_sky {
-            self.ground.visit_column(self.body.centre(), |other| is_over_centre |= other.y > self.body.top);
-        }
-        is_over_centre
+    pub fn is_only_covered(&self, point: DVec3, hit: &Hit) -> bool {
+        hit.y > self.body.top && !self.body.rules().open_sky && self.is_in_sight_of_middle(point)
+    }
+
+    #[cold]
+    fn is_in_sight_of_middle(&self, point: DVec3) -> bool {
+        let (middle, mut between) = (lift(self.body.centre(), point.y), Vec::new());
+        self.ground.visit_facets(Rect::of([plan(middle), plan(point)]), |facet| between.push(facet.corners));
+        !TriangleTree::new(between).is_blocked(middle, point - middle, 1.0)
     }
 
     /// The centre of the footprint, on the ground.

@@ -20,7 +20,7 @@ fn measure(subject: &Subject, threshold: f64) -> Option<Fault> {
             let finder = GroundFinder::of(body);
             for at in body.shape.graph.samples.iter().map(|&(_, vertex)| body.transform.transform_point3(vertex)) {
                 height = height.max(at.y - body.bottom);
-                if let Some(hit) = finder.under(at).filter(|hit| !finder.is_cover(hit)) {
+                if let Some(hit) = finder.under(at).filter(|hit| !finder.is_only_covered(at, hit)) {
                     deepen(Probe { at, gap: at.y - hit.y, surface: hit.surface });
                 }
             }

@@ -118,3 +118,13 @@ fn a_check_takes_its_threshold_and_severity_from_the_settings() {
     assert_eq!(severities(Some(0.05), None), []);
     assert_eq!(severities(None, Some(Severity::Off)), []);
 }
+
+#[test]
+fn under_a_roof_a_squat_plant_may_jut_out_over_nothing_but_not_into_a_bank() {
+    let fern = joined(&[cylinder(0.02, 0.05, 6), moved(&cylinder(0.5, 0.05, 8), DVec3::Y * 0.05)]);
+    let ferns = Props::new(Rest::Planted, &fern).with(|rules| rules.open_sky = false).at(0.0, 0.0, 0.0);
+    let (ledge, roof) = (block([-0.2, -1.0, -0.2], [0.2, 0.0, 0.2]), sheet(|_, _| 4.0));
+    assert_eq!(ferns.faults(&level(&[("Ground", joined(&[ledge.clone(), roof.clone()]))])), []);
+    let bank = open_toward(&block([0.3, -1.0, -2.0], [3.0, 0.8, 2.0]), DVec3::NEG_Y);
+    assert_eq!(ferns.faults(&level(&[("Ground", joined(&[ledge, roof, bank]))])), [Buried]);
+}

@@ -10,7 +10,7 @@ use crate::{
     stability::fit_plane,
 };
 use glam::{DMat3, DQuat, DVec2, DVec3};
-use strew_geometry::{Facet, HeightField, Rect, lift, plan, polygon};
+use strew_geometry::{Facet, HeightField, Hit, Rect, TriangleTree, lift, plan, polygon};
 use strew_model::{
     Attitude, Measure, Purpose, Reason,
     settings::{Sink, SinkFrom},
@@ -32,6 +32,8 @@ const SMALL_CROWN: f64 = 0.25;
 const SLIM_CROWN: f64 = 0.5;
 /// What rises no more than this over the highest ground at the foot was judged with the foot.
 const FOOT_LEVEL: f64 = 0.01;
+/// A plant that is wider than this share of its height may not reach into a bank, however high that is.
+const SQUAT_WIDTH: f64 = 0.5;
 /// A prop is flat if its foot is this many times as wide as the prop is high, even across its narrower way.
 /// A stump is less, and would look felled if it were tilted.
 const FLAT_WIDTH: f64 = 4.0;
@@ -229,13 +231,25 @@ fn crown_depth(posed: &Posed, local: &LocalGround) -> f64 {
     let Posed { asset, matrix, pivot, .. } = *posed;
     // Indoors, ground above the prop is another storey.
     let ceiling = if local.site.open_sky { f64::MAX } else { local.origin.y + (matrix * asset.size()).length() };
+    let is_squat = !local.site.open_sky && plan(asset.size()).max_element() > SQUAT_WIDTH * asset.size().y;
     let depth = |&vertex: &DVec3| {
         let point = matrix * vertex + pivot + local.origin;
-        let top = local.around.terrain.ground.below(plan(point), ceiling);
+        let bank = || is_squat.then(|| bank_around(point, local)).flatten();
+        let top = local.around.terrain.ground.below(plan(point), ceiling).or_else(bank);
         top.filter(|hit| local.is_ground[hit.surface as usize]).map_or(0.0, |hit| hit.y - point.y)
     };
     let stride = asset.hull.vertices.len().div_ceil(MOST_CROWN_PROBES);
     asset.hull.vertices.iter().step_by(stride).map(depth).fold(0.0, f64::max)
+}
+
+/// The nearest ground over a point that has none under it, if a side of that ground is between the point and the spot.
+#[cold]
+fn bank_around(point: DVec3, local: &LocalGround) -> Option<Hit> {
+    let (ground, middle) = (&local.around.terrain.ground, local.origin.with_y(point.y));
+    let (mut between, mut column) = (Vec::new(), Vec::new());
+    ground.visit_facets(Rect::of([plan(middle), plan(point)]), |facet| between.push(facet.corners));
+    ground.column(plan(point), &mut column);
+    column.pop().filter(|_| TriangleTree::new(between).is_blocked(middle, point - middle, 1.0))
 }
 
 /// Refuses a crown that something cuts into or, under open sky, hangs over.
