@@ -1,8 +1,8 @@
 //! With no globs, the parts of a building and the kinds of props are told by their names and shapes.
 
-use crate::support::dressed::{assert_left_alone, bottom, changed, on_flat, thing, wall};
+use crate::support::dressed::{assert_left_alone, bottom, changed, in_world, on_flat, thing, wall};
 use crate::support::scenes::block;
-use crate::support::{DQuat, DVec3, Mesh, Node, Project};
+use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
 
 #[test]
 fn an_unnamed_arch_may_be_set_in_its_terrace_but_an_unnamed_stool_may_not() {
@@ -204,16 +204,34 @@ fn ground_that_is_many_small_blocks_is_level() {
     assert_eq!((run.faults(), run.number("/props")), (vec!["Keg.0 floating".into()], 6));
 }
 
+fn bench_with(child: &str, [bench_height, child_height]: [f64; 2]) -> Project {
+    let child = thing(child, [0.3, 0.04, 0.1], [0.3, child_height, 0.0]);
+    on_flat([thing("Bench", [1.6, 0.9, 0.6], [2.0, bench_height, 1.0]).child(child)])
+}
+
 #[test]
-fn a_child_that_has_come_away_from_its_parent_is_a_prop_unless_it_is_named_as_a_part() {
-    let bench = |child: &str, y: f64| {
-        on_flat([thing("Bench", [1.6, 0.9, 0.6], [2.0, 0.0, 1.0]).child(thing(child, [0.3, 0.04, 0.1], [0.3, y, 0.0]))])
-    };
-    let lifted = bench("Hammer", 1.0);
-    assert_eq!(lifted.audit(&[]).exits(1).says("floats 10.0 cm above Bench").faults(), ["Hammer floating"]);
-    assert_eq!(changed(&lifted.reseat(&[]).clean()), ["Hammer"]);
-    assert_eq!(bench("Hammer", 0.9).audit(&[]).clean().json()["props"], 1);
-    assert_eq!(bench("Bench_rail", 1.0).audit(&[]).clean().json()["props"], 1);
+fn a_child_that_hovers_over_its_parent_gets_a_warning_unless_it_is_named_as_a_part() {
+    let lifted = bench_with("Hammer", [0.0, 1.0]);
+    assert_eq!(lifted.audit(&[]).exits(0).says("floats 10.0 cm above Bench").faults(), ["Hammer floating"]);
+    assert_left_alone(&lifted);
+    assert_eq!(changed(&lifted.reseat(&["--also", "Hammer"]).clean()), ["Hammer"]);
+    assert_eq!(bench_with("Hammer", [0.0, 0.9]).audit(&[]).clean().json()["props"], 1);
+    assert_eq!(bench_with("Bench_rail", [0.0, 1.0]).audit(&[]).clean().json()["props"], 1);
+}
+
+#[test]
+fn a_child_that_hovers_over_its_parent_moves_with_it() {
+    let project = bench_with("Marker", [-0.3, 1.7]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Bench", "Marker"]);
+    assert_near(bottom(&in_world(&project.read("mended.glb"), "Marker")), 1.7, 1e-3);
+}
+
+#[test]
+fn wheels_that_do_not_touch_their_car_are_still_parts_of_it() {
+    let wheel = |[x, z]: [f64; 2]| thing("Wheel", [0.6, 0.6, 0.2], [x, -0.25, z]);
+    let wheels = [[-1.0, -0.93], [-1.0, 0.93], [1.0, -0.93], [1.0, 0.93]].map(wheel);
+    let car = wheels.into_iter().fold(thing("Car", [3.5, 1.0, 1.6], [2.0, 0.25, 1.0]), Node::child);
+    assert_eq!(on_flat([car]).audit(&[]).clean().json()["props"], 1);
 }
 
 #[test]

@@ -104,6 +104,7 @@ fn scene_prop(found: &FoundProp, id: u64, is_vouched_for: bool) -> SceneProp {
         is_up_sure: found.is_up_sure,
         is_skinned,
         is_moving: found.is_moving,
+        may_be_part_of: found.may_be_part_of,
         shape,
         prop,
     }

@@ -43,6 +43,8 @@ struct Mender<'a, 'b> {
     faulty: BTreeSet<usize>,
     /// The errors of the props that are left alone, as they were at first.
     left: Vec<Fault>,
+    /// Each prop that may be a part of another, with that other.
+    hovering_parts: Vec<(usize, usize)>,
 }
 
 /// One way to mend a prop, which has been tried and taken back.
@@ -63,7 +65,8 @@ pub(super) fn mend<'a>(
 ) -> Mends {
     let (mut mends, mut left_alone) = (Mends::default(), left_alone.clone());
     let left = scene.faults_of(&Vec::from_iter(left_alone.keys().copied())).into_iter().filter(is_error).collect();
-    let mut mender = Mender { loaded, scene, measures: BTreeMap::new(), faulty: BTreeSet::new(), left };
+    let hovering_parts = (0..).zip(scene.props()).filter_map(|(part, it)| Some((part, it.may_be_part_of?))).collect();
+    let mut mender = Mender { loaded, scene, measures: BTreeMap::new(), faulty: BTreeSet::new(), left, hovering_parts };
     for pass in 0..MOST_PASSES {
         let faults = mender.scene.faults();
         let errors = Vec::from_iter(faults.iter().filter(|fault| is_error(fault)));
@@ -140,6 +143,16 @@ impl Mender<'_, '_> {
         hovers.then_some("most of its kind touch nothing, like pickups").or_else(|| self.scene.why_meant(thing, remedy))
     }
 
+    /// Adds to a prop's load the children that hover over it or over that load.
+    fn add_hovering_parts(&self, prop: usize, load: &mut Vec<usize>) {
+        // A parent comes before its children.
+        for &(part, whole) in &self.hovering_parts {
+            if (whole == prop || load.contains(&whole)) && part != prop && !load.contains(&part) {
+                load.push(part);
+            }
+        }
+    }
+
     fn errors_of(&self, prop: usize) -> Vec<Fault> {
         self.scene.faults_of(&[prop]).into_iter().filter(is_error).collect()
     }
@@ -161,7 +174,8 @@ impl Mender<'_, '_> {
         let unsure = |fault: &Fault| if let Remedy::Unsure(reason) = fault.remedy { Some(reason) } else { None };
         errors.iter().find_map(unsure).map_or(Ok(()), |reason| Err(reason.to_owned()))?;
         let remedy = errors[0].remedy;
-        let loads = self.scene.loads(prop, remedy);
+        let mut loads = self.scene.loads(prop, remedy);
+        loads.iter_mut().for_each(|load| self.add_hovering_parts(prop, load));
         check_size(self.scene, prop, &loads[0])?;
         let motions = match remedy.slide() {
             Some(by) => {

@@ -71,6 +71,8 @@ pub struct SceneProp {
     pub is_skinned: bool,
     /// Whether an animation moves it, so that the file gives only one of its places.
     pub is_moving: bool,
+    /// The prop that it is a child of and hovers over, as a hat may over its head.
+    pub may_be_part_of: Option<usize>,
     /// Indexes the scene's shapes, whose +Y is up.
     pub shape: usize,
     /// Its transform. Its `id` is its place among the scene's props.

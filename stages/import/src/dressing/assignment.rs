@@ -23,6 +23,8 @@ pub(super) struct PropNodes {
     pub slots: Vec<TransformSlot>,
     /// Positions in `Scene::nodes`.
     pub uses: Vec<usize>,
+    /// Indexes `Tree::nodes`.
+    pub may_be_part_of: Option<usize>,
 }
 
 pub(super) struct Assignment {
@@ -67,7 +69,14 @@ impl Assignment {
                 Some(rest) if grouping::is_group(tree, node, rest) => Role::Group(rest),
                 Some(rest) => {
                     let slots = vec![TransformSlot { node: index, instance: None }];
-                    assigned.push(PropNodes { rest, is_rest_open: false, frame: node.world, slots, uses: Vec::new() });
+                    assigned.push(PropNodes {
+                        rest,
+                        is_rest_open: false,
+                        frame: node.world,
+                        slots,
+                        uses: Vec::new(),
+                        may_be_part_of: None,
+                    });
                     Role::PartOf(assigned.len() - 1)
                 }
             };

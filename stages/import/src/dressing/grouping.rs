@@ -62,10 +62,10 @@ pub(super) fn stands_alone(node: &TreeNode, prop: &TreeNode, rest: Rest) -> bool
     })
 }
 
-/// For each node, whether it is a thing that has come away from its parent, as a hammer has that floats over its bench.
+/// For each node, whether it is a thing that hovers over its parent, as a hammer may over its bench.
 ///
-/// It has a name and a pivot of its own, and no chain of touching boxes joins it to the largest of its parent's meshes
-/// and children.
+/// It has a name and a pivot of its own. It is over the largest of its parent's meshes and children, and no chain of
+/// touching boxes joins it to that. A wheel or a knob is beside it.
 pub(super) fn adrift(tree: &Tree, scene: &Scene) -> Vec<bool> {
     let mut is_adrift = vec![false; tree.nodes.len()];
     for parent in tree.nodes.iter().filter(|node| (1..=MOST_PARTS).contains(&node.children.len())) {
@@ -87,6 +87,8 @@ pub(super) fn adrift(tree: &Tree, scene: &Scene) -> Vec<bool> {
         for &child in apart.filter_map(|place| parent.children.get(place)) {
             let (node, own_words) = (&tree.nodes[child], words::particular(&tree.nodes[child].name));
             is_adrift[child] = !node.bounds.is_empty()
+                && node.bounds.low.y > boxes[largest].high.y
+                && boxes[largest].in_plan().contains(node.bounds.in_plan().centre())
                 && !shares_pivot(node, parent)
                 && !own_words.is_empty()
                 && !own_words.iter().any(|word| parents_words.contains(word));

@@ -93,7 +93,7 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
 
     let (mut props, mut is_level, mut level, mut repeated) =
         (Vec::new(), vec![false; scene.nodes.len()], Vec::new(), Vec::new());
-    for (Object { node, role, uses, .. }, is_instanced) in objects.into_iter().zip(instanced) {
+    for (Object { node, role, uses, may_be_part_of, .. }, is_instanced) in objects.into_iter().zip(instanced) {
         let said = match role {
             Some(NodeRole::Prop(rest)) => Some(rest),
             Some(NodeRole::Level | NodeRole::Ignored) => {
@@ -108,7 +108,7 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
             repeated.push(InstancedNode { node, rest, is_rest_open });
         } else if !uses.is_empty() {
             let slots = vec![TransformSlot { node, instance: None }];
-            props.push(PropNodes { rest, is_rest_open, frame: tree.nodes[node].world, slots, uses });
+            props.push(PropNodes { rest, is_rest_open, frame: tree.nodes[node].world, slots, uses, may_be_part_of });
         }
     }
     props.extend(instances::props(tree, scene, &repeated));

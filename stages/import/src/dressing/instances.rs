@@ -75,6 +75,7 @@ pub(super) fn props(tree: &Tree, scene: &Scene, instanced: &[InstancedNode]) -> 
             PropNodes {
                 rest: instanced[seed].rest,
                 is_rest_open: instanced[seed].is_rest_open,
+                may_be_part_of: None,
                 frame: scene.nodes[used].transform,
                 slots: members.iter().map(slot).collect(),
                 uses: members.iter().map(|&member| uses(member)[instance]).collect(),

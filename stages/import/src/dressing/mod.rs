@@ -64,6 +64,8 @@ pub struct FoundProp {
     pub is_skinned: bool,
     /// Whether an animation moves it, so that the file gives only one of its places.
     pub is_moving: bool,
+    /// The prop that it is a child of and hovers over, as a hat may over its head.
+    pub may_be_part_of: Option<usize>,
     /// Whether the shape's +Y is surely the way up that its author meant.
     pub is_up_sure: bool,
     pub shape: usize,

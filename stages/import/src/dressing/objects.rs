@@ -42,6 +42,8 @@ pub(super) struct Object {
     pub bounds: Bounds,
     pub role: Option<NodeRole>,
     pub uses: Vec<usize>,
+    /// The node of the object that it would be a part of, if it did not hover over that.
+    pub may_be_part_of: Option<usize>,
 }
 
 pub(super) fn in_plan(bounds: Bounds) -> Rect {
@@ -59,6 +61,7 @@ pub(super) fn objects(tree: &Tree, scene: &Scene, span: f64) -> (Vec<Object>, Ve
     for (index, node) in tree.nodes.iter().enumerate() {
         let said = node.matched.map(NodeRole::Prop).or(node.is_named_as_level.then_some(NodeRole::Level));
         let above = node.parent.map_or(Place::Among(None), |parent| places[parent]);
+        let mut may_be_part_of = None;
         let (is_part, role) = match above {
             Place::Among(role) => (false, said.or(role)),
             Place::PartOf(object) => {
@@ -67,17 +70,22 @@ pub(super) fn objects(tree: &Tree, scene: &Scene, span: f64) -> (Vec<Object>, Ve
                 let is_own_mesh = node.parent == Some(objects[object].node)
                     && (is_mesh_of(node, whole) || (is_all_of_it && words::telling(&node.name).is_empty()));
                 let is_set_apart = said.is_some() && said != role;
-                let is_loose = is_adrift[index] && !whole.is_instance && !whole.holds_skin && !whole.is_from_a_build;
-                let is_apart =
-                    node.is_instanced || is_set_apart || is_loose || (!is_own_mesh && carries_objects(whole, span));
-                (!is_apart, said)
+                let is_apart = node.is_instanced || is_set_apart || (!is_own_mesh && carries_objects(whole, span));
+                let is_rigid = whole.is_instance || whole.holds_skin || whole.is_from_a_build;
+                may_be_part_of = (is_adrift[index] && !is_apart && !is_rigid).then_some(objects[object].node);
+                (!is_apart && may_be_part_of.is_none(), said)
             }
         };
         let place = match () {
             () if is_part || node.is_ignored => above,
-            () if !node.is_instanced && (is_room[index] || holds_objects(tree, node, span)) => Place::Among(role),
+            () if !node.is_instanced
+                && may_be_part_of.is_none()
+                && (is_room[index] || holds_objects(tree, node, span)) =>
+            {
+                Place::Among(role)
+            }
             () => {
-                objects.push(Object { node: index, bounds: Bounds::EMPTY, role, uses: Vec::new() });
+                objects.push(Object { node: index, bounds: Bounds::EMPTY, role, uses: Vec::new(), may_be_part_of });
                 Place::PartOf(objects.len() - 1)
             }
         };

@@ -46,7 +46,7 @@ impl Shapes {
         upright::settle_rests(tree, &mut assigned, &kinds, &first_meshes);
         let ups = upright::ups(scene, tree, &assigned, &kinds, &first_meshes);
         let stems = stems(&Vec::from_iter(assigned.iter().map(|it| tree.nodes[it.slots[0].node].name.as_str())));
-        let (mut known, mut shapes) = (BTreeMap::new(), Vec::new());
+        let (mut known, mut shapes, mut by_node) = (BTreeMap::new(), Vec::new(), BTreeMap::new());
         let (mut props, mut sizeless) = (Vec::with_capacity(assigned.len()), Vec::new());
         for (((prop_nodes, up), &kind), stem) in assigned.into_iter().zip(ups).zip(&kinds.of_props).zip(stems) {
             let is_natural = words::is_natural(tree, prop_nodes.slots[0].node);
@@ -61,7 +61,8 @@ impl Shapes {
                 sizeless.push(name);
                 continue;
             };
-            let PropNodes { rest, frame, slots, .. } = prop_nodes;
+            let PropNodes { rest, frame, slots, may_be_part_of, .. } = prop_nodes;
+            by_node.insert(slots[0].node, props.len());
             let undo = DAffine3::from_mat3(DMat3::from_quat(rotation.conjugate()) / scale);
             let part = |node: &strew_model::Node| {
                 let moved = DAffine3 { translation: node.transform.translation - frame.translation, ..node.transform };
@@ -88,6 +89,7 @@ impl Shapes {
                 is_knocked_over,
                 is_skinned: tree.nodes[slots[0].node].holds_skin,
                 is_moving: tree.nodes[slots[0].node].is_moving,
+                may_be_part_of: may_be_part_of.and_then(|node| by_node.get(&node).copied()),
                 is_up_sure,
                 shape,
                 frame,

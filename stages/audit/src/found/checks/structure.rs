@@ -21,6 +21,7 @@ pub(super) fn unless_structure(subject: &Subject, flaw: Flaw) -> Flaw {
         && !subject.scene.demands.are_props_named
         && (flaw.check == Check::Floating || !subject.scene.habits.is_kind_clear(subject.scene, subject.index))
         && (subject.found.is_moving
+            || (subject.found.may_be_part_of.is_some() && !subject.found.is_vouched_for)
             || (subject.found.is_unnamed && may_be_no_prop(subject, &flaw))
             || may_hover(subject, flaw.check)
             || is_built_among_others(subject, flaw.check)
