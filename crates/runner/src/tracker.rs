@@ -55,11 +55,16 @@ pub(crate) fn not_a_file() -> io::Error {
 /// Also adds to its argument any further folder that has come to matter.
 type HasChanged = Arc<dyn Fn(&mut Vec<PathBuf>) -> bool + Send + Sync>;
 
+#[derive(Clone)]
+struct Check {
+    /// Whether it searches folders, which is slower than to look at one file.
+    is_search: bool,
+    has_changed: HasChanged,
+}
+
 #[derive(Default)]
 struct Tracked {
-    checks: BTreeMap<PathBuf, HasChanged>,
-    /// Those that are of one file each, and so are quick to check.
-    files: BTreeSet<PathBuf>,
+    checks: BTreeMap<PathBuf, Check>,
     folders: BTreeSet<PathBuf>,
     /// Until then, the files may be in the middle of a save.
     in_doubt_until: Option<Instant>,
@@ -83,7 +88,7 @@ impl Tracker {
         let target = path.is_symlink().then(|| fs::canonicalize(path).ok()).flatten();
         let folders = [Some(path), target.as_deref()].into_iter().filter_map(|file| Some(file?.parent()?.to_owned()));
         let (file, is_stamp_enough) = (path.to_owned(), AtomicBool::new(content.is_none()));
-        self.observe(path, folders.collect(), move |_| {
+        let has_changed = move |_: &mut Vec<PathBuf>| {
             if Stamp::of(&file) != stamp {
                 return true;
             }
@@ -95,8 +100,8 @@ impl Tracker {
             let is_rewritten = read_file(&file).is_ok_and(|now| Some(Digest::of(&now)) != content);
             is_stamp_enough.store(is_old && !is_rewritten, Ordering::Relaxed);
             is_rewritten
-        });
-        self.tracked().files.insert(path.to_owned());
+        };
+        self.add(path, folders.collect(), Check { is_search: false, has_changed: Arc::new(has_changed) });
         bytes
     }
 
@@ -108,30 +113,34 @@ impl Tracker {
         folders: Vec<PathBuf>,
         has_changed: impl Fn(&mut Vec<PathBuf>) -> bool + Send + Sync + 'static,
     ) {
+        self.add(name, folders, Check { is_search: true, has_changed: Arc::new(has_changed) });
+    }
+
+    fn add(&self, name: &Path, folders: Vec<PathBuf>, check: Check) {
         let mut tracked = self.tracked();
-        tracked.checks.entry(name.to_owned()).or_insert_with(|| Arc::new(has_changed));
+        tracked.checks.entry(name.to_owned()).or_insert(check);
         tracked.folders.extend(folders);
     }
 
-    /// Whatever is no longer as it was read.
+    /// Whatever is no longer as it was read, in order of name.
     pub fn changes(&self) -> Vec<PathBuf> {
-        let (checks, mut folders) = (self.tracked().checks.clone(), Vec::new());
-        let changed = checks.into_iter().filter(|(_, has_changed)| has_changed(&mut folders));
-        let names = changed.map(|(name, _)| name).collect();
-        self.tracked().folders.extend(folders);
-        names
+        Vec::from_iter(BTreeSet::from_iter(self.changed()))
     }
 
-    /// Whether there are any `changes`. It stops at the first, and looks at files before it searches folders.
     pub(crate) fn has_changed(&self) -> bool {
-        let (mut checks, mut folders) = (Vec::new(), Vec::new());
-        let tracked = self.tracked();
-        checks.extend(tracked.checks.iter().map(|(name, check)| (!tracked.files.contains(name), check.clone())));
-        drop(tracked);
-        checks.sort_by_key(|(is_search, _)| *is_search);
-        let has_changed = checks.iter().any(|(_, has_changed)| has_changed(&mut folders));
-        self.tracked().folders.extend(folders);
-        has_changed
+        self.changed().next().is_some()
+    }
+
+    /// Checks lazily, and files before searches.
+    fn changed(&self) -> impl Iterator<Item = PathBuf> {
+        let mut checks = Vec::from_iter(self.tracked().checks.clone());
+        checks.sort_by_key(|(_, check)| check.is_search);
+        checks.into_iter().filter_map(|(name, check)| {
+            let mut folders = Vec::new();
+            let has_changed = (check.has_changed)(&mut folders);
+            self.tracked().folders.extend(folders);
+            has_changed.then_some(name)
+        })
     }
 
     /// As `changes`, but first waits until a save that was still under way would have shown.

@@ -1,7 +1,7 @@
 //! Values as they are written on the page.
 
 use base64::{display::Base64Display, engine::general_purpose::STANDARD};
-use std::fmt::{Display, Formatter, Result, Write};
+use std::fmt::{Display, Formatter, Result};
 use strew_model::grouped;
 
 /// Stops short of where an f64 overflows.
@@ -12,17 +12,23 @@ pub(super) struct Text<'a>(pub &'a str);
 
 impl Display for Text<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
-        if !self.0.bytes().any(|byte| matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'')) {
-            return out.write_str(self.0);
+        let mut written = 0;
+        for (at, entity) in self.0.bytes().enumerate().filter_map(|(at, byte)| Some((at, entity(byte)?))) {
+            write!(out, "{}{entity}", &self.0[written..at])?;
+            written = at + 1;
         }
-        self.0.chars().try_for_each(|letter| match letter {
-            '&' => out.write_str("&amp;"),
-            '<' => out.write_str("&lt;"),
-            '>' => out.write_str("&gt;"),
-            '"' => out.write_str("&quot;"),
-            '\'' => out.write_str("&#39;"),
-            _ => out.write_char(letter),
-        })
+        out.write_str(&self.0[written..])
+    }
+}
+
+fn entity(byte: u8) -> Option<&'static str> {
+    match byte {
+        b'&' => Some("&amp;"),
+        b'<' => Some("&lt;"),
+        b'>' => Some("&gt;"),
+        b'"' => Some("&quot;"),
+        b'\'' => Some("&#39;"),
+        _ => None,
     }
 }
 
