@@ -93,11 +93,14 @@ impl Balance {
         let mass = &scene.shapes[found.shape].mass;
         let centres =
             [mass.filled.centre, mass.skin.centre].map(|it| plan(found.prop.transform().transform_point3(it)));
-        let falls = centres.map(|centre| fall_from(&firm, centre));
-        let stops_it = |wall: &&Contact| {
-            falls.iter().any(|fall| fall.is_none_or(|way| plan(wall.normal).dot(way) < -FACES_THE_FALL))
-        };
-        firm.extend(on_walls.iter().filter(stops_it).map(|wall| wall.at));
+        if !on_walls.is_empty() {
+            let outline = polygon::convex_hull(firm.iter().copied().map(plan));
+            let falls = centres.map(|centre| fall_from(&outline, centre));
+            let stops_it = |wall: &&Contact| {
+                falls.iter().any(|fall| fall.is_none_or(|way| plan(wall.normal).dot(way) < -FACES_THE_FALL))
+            };
+            firm.extend(on_walls.iter().filter(stops_it).map(|wall| wall.at));
+        }
         loose.extend(&firm);
         let [firmly, loosely] = [&firm, &loose].map(|contacts| {
             let outline = polygon::convex_hull(contacts.iter().copied().map(plan));
@@ -125,21 +128,24 @@ impl Balance {
     }
 }
 
-/// The way in plan that a weight would fall from some contacts. None if it is over them, or there are none.
-fn fall_from(contacts: &[DVec3], centre: DVec2) -> Option<DVec2> {
-    let outline = polygon::convex_hull(contacts.iter().copied().map(plan));
-    let ways = polygon::sides(&outline).map(|(a, b)| centre - polygon::nearest_on_segment(centre, a, b));
-    let shortest = ways.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
-    (beyond(&outline, centre) > BEARING).then(|| shortest.normalize())
+/// The way in plan that a weight would fall from the outline of some contacts. None if it is over that, or that is empty.
+fn fall_from(outline: &[DVec2], centre: DVec2) -> Option<DVec2> {
+    let way = from_nearest_side(outline, centre)?;
+    (way.length() > BEARING && !is_inside(outline, centre)).then(|| way.normalize())
 }
 
 /// The distance from a convex outline to a point, which is negative inside it.
 pub(super) fn beyond(outline: &[DVec2], point: DVec2) -> f64 {
-    let to_side = |(a, b): (DVec2, DVec2)| {
-        let share = (point - a).dot(b - a) / a.distance_squared(b).max(f64::MIN_POSITIVE);
-        point.distance(a.lerp(b, share.clamp(0.0, 1.0)))
-    };
+    let distance = from_nearest_side(outline, point).map_or(f64::MAX, DVec2::length);
+    if is_inside(outline, point) { -distance } else { distance }
+}
+
+fn from_nearest_side(outline: &[DVec2], point: DVec2) -> Option<DVec2> {
+    let ways = polygon::sides(outline).map(|(a, b)| point - polygon::nearest_on_segment(point, a, b));
+    ways.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+}
+
+fn is_inside(outline: &[DVec2], point: DVec2) -> bool {
     let turns = || polygon::sides(outline).map(|(a, b)| (b - a).perp_dot(point - a));
-    let is_inside = outline.len() > 2 && (turns().all(|turn| turn > 0.0) || turns().all(|turn| turn < 0.0));
-    polygon::sides(outline).map(to_side).fold(f64::MAX, f64::min) * if is_inside { -1.0 } else { 1.0 }
+    outline.len() > 2 && (turns().all(|turn| turn > 0.0) || turns().all(|turn| turn < 0.0))
 }

@@ -62,39 +62,39 @@ pub(super) fn stands_alone(node: &TreeNode, prop: &TreeNode, rest: Rest) -> bool
     })
 }
 
-/// For each node, whether it is a thing that hovers over its parent, as a hammer may over its bench.
+/// The children that are things which hover over their parent, as a hammer may over its bench.
 ///
-/// It has a name and a pivot of its own. It is over the largest of its parent's meshes and children, and no chain of
+/// Each has a name and a pivot of its own. It is over the largest of its parent's meshes and children, and no chain of
 /// touching boxes joins it to that. A wheel or a knob is beside it.
-pub(super) fn adrift(tree: &Tree, scene: &Scene) -> Vec<bool> {
-    let mut is_adrift = vec![false; tree.nodes.len()];
-    for parent in tree.nodes.iter().filter(|node| (1..=MOST_PARTS).contains(&node.children.len())) {
-        let own = parent.uses.iter().map(|&used| &scene.nodes[used]);
-        let own = own.map(|used| tree.mesh_bounds[used.mesh as usize].transformed(used.transform));
-        let children = parent.children.iter().map(|&child| tree.nodes[child].bounds);
-        let boxes = Vec::from_iter(children.chain([own.fold(Bounds::EMPTY, Bounds::union)]));
-        let with_meshes = || (0..boxes.len()).filter(|&it| !boxes[it].is_empty());
-        let Some(largest) = with_meshes().max_by(|&a, &b| boxes[a].diagonal().total_cmp(&boxes[b].diagonal())) else {
-            continue;
-        };
-        let mut sets = DisjointSets::new(boxes.len());
-        for a in with_meshes() {
-            let is_near = |&b: &usize| b < a && are_within(boxes[a], boxes[b], GAP_THAT_SHOWS);
-            with_meshes().filter(is_near).for_each(|b| sets.join(a, b));
-        }
-        let apart = sets.groups().into_iter().filter(|group| !group.contains(&largest)).flatten();
-        let parents_words = words::particular(&parent.name);
-        for &child in apart.filter_map(|place| parent.children.get(place)) {
-            let (node, own_words) = (&tree.nodes[child], words::particular(&tree.nodes[child].name));
-            is_adrift[child] = !node.bounds.is_empty()
-                && node.bounds.low.y > boxes[largest].high.y
-                && boxes[largest].in_plan().contains(node.bounds.in_plan().centre())
-                && !shares_pivot(node, parent)
-                && !own_words.is_empty()
-                && !own_words.iter().any(|word| parents_words.contains(word));
-        }
+pub(super) fn hovering_children(tree: &Tree, scene: &Scene, parent: &TreeNode) -> Vec<usize> {
+    if !(1..=MOST_PARTS).contains(&parent.children.len()) {
+        return Vec::new();
     }
-    is_adrift
+    let own = parent.uses.iter().map(|&used| &scene.nodes[used]);
+    let own = own.map(|used| tree.mesh_bounds[used.mesh as usize].transformed(used.transform));
+    let children = parent.children.iter().map(|&child| tree.nodes[child].bounds);
+    let boxes = Vec::from_iter(children.chain([own.fold(Bounds::EMPTY, Bounds::union)]));
+    let with_meshes = || (0..boxes.len()).filter(|&it| !boxes[it].is_empty());
+    let Some(largest) = with_meshes().max_by(|&a, &b| boxes[a].diagonal().total_cmp(&boxes[b].diagonal())) else {
+        return Vec::new();
+    };
+    let mut sets = DisjointSets::new(boxes.len());
+    for a in with_meshes() {
+        let is_near = |&b: &usize| b < a && are_within(boxes[a], boxes[b], GAP_THAT_SHOWS);
+        with_meshes().filter(is_near).for_each(|b| sets.join(a, b));
+    }
+    let apart = sets.groups().into_iter().filter(|group| !group.contains(&largest)).flatten();
+    let parents_words = words::particular(&parent.name);
+    let hovers = |&child: &usize| {
+        let (node, own_words) = (&tree.nodes[child], words::particular(&tree.nodes[child].name));
+        !node.bounds.is_empty()
+            && node.bounds.low.y > boxes[largest].high.y
+            && boxes[largest].in_plan().contains(node.bounds.in_plan().centre())
+            && !shares_pivot(node, parent)
+            && !own_words.is_empty()
+            && !own_words.iter().any(|word| parents_words.contains(word))
+    };
+    apart.filter_map(|place| parent.children.get(place).copied()).filter(hovers).collect()
 }
 
 /// Whether two boxes meet, give or take `TOUCHING_SLACK`.

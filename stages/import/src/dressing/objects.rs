@@ -2,7 +2,7 @@
 
 use super::{
     decisions::NodeRole,
-    grouping::{adrift, is_group, shares_pivot},
+    grouping::{hovering_children, is_group, shares_pivot},
     tree::{Tree, TreeNode},
     words,
 };
@@ -54,10 +54,14 @@ pub(super) fn is_flat(bounds: Bounds) -> bool {
     bounds.size().y < FLAT * plan(bounds.size()).min_element()
 }
 
+fn is_rigid(whole: &TreeNode) -> bool {
+    whole.is_instance || whole.holds_skin || whole.is_from_a_build
+}
+
 /// The scene's objects, and whether each is instanced. `span` is the scene's longer side.
 pub(super) fn objects(tree: &Tree, scene: &Scene, span: f64) -> (Vec<Object>, Vec<bool>) {
     let (mut objects, mut places) = (Vec::<Object>::new(), Vec::<Place>::with_capacity(tree.nodes.len()));
-    let (is_room, is_adrift) = (rooms(tree), adrift(tree, scene));
+    let (is_room, mut hovers) = (rooms(tree), vec![false; tree.nodes.len()]);
     for (index, node) in tree.nodes.iter().enumerate() {
         let said = node.matched.map(NodeRole::Prop).or(node.is_named_as_level.then_some(NodeRole::Level));
         let above = node.parent.map_or(Place::Among(None), |parent| places[parent]);
@@ -71,8 +75,7 @@ pub(super) fn objects(tree: &Tree, scene: &Scene, span: f64) -> (Vec<Object>, Ve
                     && (is_mesh_of(node, whole) || (is_all_of_it && words::telling(&node.name).is_empty()));
                 let is_set_apart = said.is_some() && said != role;
                 let is_apart = node.is_instanced || is_set_apart || (!is_own_mesh && carries_objects(whole, span));
-                let is_rigid = whole.is_instance || whole.holds_skin || whole.is_from_a_build;
-                may_be_part_of = (is_adrift[index] && !is_apart && !is_rigid).then_some(objects[object].node);
+                may_be_part_of = (hovers[index] && !is_apart).then_some(objects[object].node);
                 (!is_apart && may_be_part_of.is_none(), said)
             }
         };
@@ -89,6 +92,11 @@ pub(super) fn objects(tree: &Tree, scene: &Scene, span: f64) -> (Vec<Object>, Ve
                 Place::PartOf(objects.len() - 1)
             }
         };
+        if let Place::PartOf(object) = place
+            && !is_rigid(&tree.nodes[objects[object].node])
+        {
+            hovering_children(tree, scene, node).into_iter().for_each(|child| hovers[child] = true);
+        }
         if let (Place::PartOf(object), false) = (place, node.is_ignored) {
             let object = &mut objects[object];
             object.uses.extend(&node.uses);
