@@ -2,7 +2,8 @@
 
 use crate::{Facet, Hit, Rect, floor, lift};
 use glam::{DVec2, DVec3};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use std::sync::Arc;
 
 /// Which diagonal divides each quad of a height field, in (column, row).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,11 +31,15 @@ pub struct HeightField {
     pub rows: u32,
     /// Added to each of `heights`, which keeps high ground precise.
     pub base: f64,
-    /// Row by row. A quad with a NaN corner is a hole.
-    #[serde(with = "crate::packed")]
-    pub heights: Vec<f32>,
+    /// Row by row. A quad with a NaN corner is a hole. A level shares them with the file that they were read from.
+    #[serde(serialize_with = "crate::packed::serialize", deserialize_with = "deserialize_shared")]
+    pub heights: Arc<Vec<f32>>,
     pub split: Split,
     pub surface: u32,
+}
+
+fn deserialize_shared<'de, D: Deserializer<'de>>(input: D) -> Result<Arc<Vec<f32>>, D::Error> {
+    crate::packed::deserialize(input).map(Arc::new)
 }
 
 impl HeightField {
@@ -174,7 +179,7 @@ impl HeightField {
             first: [columns[0] as u32, rows[0] as u32],
             columns: width as u32,
             rows: (rows[1] - rows[0] + 2) as u32,
-            heights,
+            heights: Arc::new(heights),
             ..*self
         })
     }

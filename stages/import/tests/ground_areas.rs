@@ -90,7 +90,7 @@ fn too_many_tiles_is_an_error_unless_the_window_is_small() {
 
 #[test]
 fn a_large_mesh_is_measured_and_cut_alike_in_any_order() {
-    let heights = (0..201 * 151).map(|at| (at * at % 17) as f32 * 0.1).collect();
+    let heights = Vec::from_iter((0..201 * 151).map(|at| (at * at % 17) as f32 * 0.1)).into();
     let field = HeightField { columns: 201, rows: 151, heights, ..bumpy_field(Split::Main) };
     let grid = assemble(&[], &[("Hills", &field)], &[]).terrain;
     let mut facets = Vec::new();

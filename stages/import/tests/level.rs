@@ -94,7 +94,7 @@ fn a_cut_holds_whole_triangles_and_nothing_from_outside() {
     let window = rect([0.6, 0.1], [0.9, 0.2]);
     let level = |other: Value, far_height: f32| {
         let mut field = bumpy_field(Split::MainOnOdd);
-        field.heights[129] = far_height;
+        std::sync::Arc::make_mut(&mut field.heights)[129] = far_height;
         let scene = Gltf::square(json!([other, slab("Road", 0.0)])).scene();
         assemble(&[(&scene, &LevelFile::default())], &[("Hills", &field)], &[]).terrain
     };

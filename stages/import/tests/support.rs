@@ -20,7 +20,7 @@ impl Gltf {
 pub fn bumpy_field(split: Split) -> HeightField {
     let height = |at: u32| if at == 30 || at == 64 { f32::NAN } else { (at * at % 17) as f32 * 0.3 };
     let (origin, cell_size) = (DVec2::new(-10.0, -6.0), DVec2::new(2.0, 3.0));
-    let heights = (0..130).map(height).collect();
+    let heights = Vec::from_iter((0..130).map(height)).into();
     HeightField { origin, cell_size, first: [0, 0], columns: 13, rows: 10, base: 50.0, heights, split, surface: 0 }
 }
 

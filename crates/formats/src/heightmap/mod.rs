@@ -71,7 +71,7 @@ pub fn read_heightmap(
         columns,
         rows,
         base: base + settings.origin.y,
-        heights,
+        heights: heights.into(),
         split: split_from(corner, settings),
         surface: 0,
     })

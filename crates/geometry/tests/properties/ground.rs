@@ -26,7 +26,17 @@ fn no_point_slips_between_triangles() {
 
 fn field(columns: u32, rows: u32, heights: Vec<f32>, split: Split) -> HeightField {
     let (origin, cell_size) = (DVec2::new(-6.0, -4.5), DVec2::new(1.5, 0.75));
-    HeightField { origin, cell_size, first: [0, 0], columns, rows, base: 100.0, heights, split, surface: 0 }
+    HeightField {
+        origin,
+        cell_size,
+        first: [0, 0],
+        columns,
+        rows,
+        base: 100.0,
+        heights: heights.into(),
+        split,
+        surface: 0,
+    }
 }
 
 const SPLITS: [Split; 4] = [Split::Main, Split::Cross, Split::MainOnEven, Split::MainOnOdd];

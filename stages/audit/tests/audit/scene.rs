@@ -113,7 +113,8 @@ pub fn hills(height: impl Fn(f64, f64) -> f64) -> Terrain {
         columns: 21,
         rows: 21,
         base: 0.0,
-        heights: (0..21 * 21).map(|i| height(f64::from(i % 21 - 10), f64::from(i / 21 - 10)) as f32).collect(),
+        heights: Vec::from_iter((0..21 * 21).map(|i| height(f64::from(i % 21 - 10), f64::from(i / 21 - 10)) as f32))
+            .into(),
         split: Split::Main,
         surface: 0,
     };

@@ -78,8 +78,17 @@ fn a_height_field_hides_what_is_under_it() {
     // It rises 1 cm a metre along X, through zero at the origin.
     let heights = (0..121).map(|sample| 0.01 * (sample % 11 - 5) as f32).collect();
     let (origin, cell_size, split) = (DVec2::splat(-5.0), DVec2::ONE, Split::MainOnOdd);
-    let field =
-        HeightField { origin, cell_size, first: [0; 2], columns: 11, rows: 11, base: 0.0, heights, split, surface: 0 };
+    let field = HeightField {
+        origin,
+        cell_size,
+        first: [0; 2],
+        columns: 11,
+        rows: 11,
+        base: 0.0,
+        heights: std::sync::Arc::new(heights),
+        split,
+        surface: 0,
+    };
     let mut terrain = level(&Mesh::default(), &strip(8.0, 0.015));
     terrain.ground = Ground::new(terrain.ground.facets().collect(), vec![field]);
     let found = from_above(&terrain);
