@@ -204,11 +204,12 @@ impl Ground {
         self.visit_loose_between(rect, ALL_HEIGHTS, &mut visit);
     }
 
-    fn visit_loose_between(&self, rect: Rect, heights: [f64; 2], visit: &mut dyn FnMut(Facet)) {
+    /// The same, less some that are wholly under or over these heights.
+    pub fn visit_loose_between(&self, rect: Rect, heights: [f64; 2], visit: &mut dyn FnMut(Facet)) {
         self.visit_loose(rect, heights, |_| true, visit);
     }
 
-    /// The same for the surfaces that are wanted.
+    /// As `visit_loose_facets`, for the surfaces that are wanted.
     pub fn visit_loose_facets_of(&self, rect: Rect, is_wanted: &dyn Fn(u32) -> bool, mut visit: impl FnMut(Facet)) {
         self.visit_loose(rect, ALL_HEIGHTS, is_wanted, &mut visit);
     }

@@ -1,7 +1,7 @@
 //! What lies over and under one point: which surfaces are ground, and what is overhead.
 
 use crate::{Surroundings, enclosure};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use strew_geometry::{Hit, Rect};
 use strew_model::{Reason, Terrain, settings::Site};
 
@@ -114,16 +114,18 @@ pub(crate) fn underside<'a>(terrain: &Terrain, hits: &'a [Hit], top: &Hit) -> Op
 
 /// Whether the node whose top is seen from beneath has a wall that comes down to `y`, as a sheet in the air has not.
 fn has_wall_near(terrain: &Terrain, at: DVec2, top: &Hit, y: f64) -> bool {
-    let mut found = false;
-    terrain.ground.visit_loose_facets(Rect::around(at, WALL_REACH), |facet| {
-        let ([low, high], normal) = (facet.span(), facet.normal());
-        let faces_away =
-            normal.y.abs() < MOST_WALL_NORMAL_Y && normal.dot(facet.corners[0] - strew_geometry::lift(at, y)) > 0.0;
-        found |= faces_away
-            && low <= y + WALL_TEST_HEIGHT
-            && high > y + WALL_TEST_HEIGHT
-            && is_same_node(terrain, facet.surface, top.surface)
-            && facet.meets(Rect::around(at, WALL_REACH));
+    let (window, height, mut found) = (Rect::around(at, WALL_REACH), y + WALL_TEST_HEIGHT, false);
+    terrain.ground.visit_loose_between(window, [height; 2], &mut |facet| {
+        let [low, high] = facet.span();
+        let faces_away = |normal: DVec3| {
+            normal.y.abs() < MOST_WALL_NORMAL_Y && normal.dot(facet.corners[0] - strew_geometry::lift(at, y)) > 0.0
+        };
+        found = found
+            || (low <= height
+                && high > height
+                && is_same_node(terrain, facet.surface, top.surface)
+                && faces_away(facet.normal())
+                && facet.meets(window));
     });
     found
 }
