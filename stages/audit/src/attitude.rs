@@ -2,9 +2,10 @@
 
 use crate::{
     Role, asset::ConvexHull, body::Body, expectation::Up, ground_contact::GroundContact, ground_finder::GroundFinder,
+    tolerance::VISIBLE,
 };
 use glam::{DVec2, DVec3};
-use strew_geometry::{lift, polygon};
+use strew_geometry::{Hit, lift, polygon};
 
 /// The cosine of 20 degrees: a prop may lean this far from the axis that it stands or lies on.
 const NEARLY: f64 = 0.939_692_620_785_908_4;
@@ -13,6 +14,8 @@ const STANDING_TILT: f64 = 45.0;
 
 /// A prop that is askew by fewer degrees than this against one normal of its ground needs no other.
 const PLAINLY_SQUARE: f64 = 5.0;
+/// One that is askew by fewer than this lies flush with a face, give or take a base that is not quite level.
+const FLUSH: f64 = 10.0;
 
 /// How a prop is turned against its ground.
 #[derive(Clone, Copy)]
@@ -60,7 +63,10 @@ impl Stance {
         // A scene's prop may jut over a table's edge, where a plane through table and floor means nothing.
         let local = body.is(Role::Found).then(|| lift(-ground_contact.local_slope, 1.0).normalize());
         let board = (!ground_contact.is_plain).then(|| normal_of_board(body)).flatten();
-        local.into_iter().chain(board).map(on).fold(fitted, |best, other| {
+        // Beside a groove or a ledge, a fitted plane may be far from the face that the prop lies flush with.
+        let is_flush = |&normal: &DVec3| on(normal).askew < FLUSH;
+        let middle = (!body.is(Role::Found)).then(|| normal_under_middle(body)).flatten().filter(is_flush);
+        local.into_iter().chain(board).chain(middle).map(on).fold(fitted, |best, other| {
             let is_either = best.is_either || other.is_either || best.stands() != other.stands();
             Self { is_either, ..if other.askew < best.askew { other } else { best } }
         })
@@ -70,6 +76,18 @@ impl Stance {
     pub fn stands(&self) -> bool {
         self.tilt >= STANDING_TILT
     }
+}
+
+/// The normal of its own ground under the middle of its footprint.
+fn normal_under_middle(body: &Body) -> Option<DVec3> {
+    let mut nearest: Option<Hit> = None;
+    body.context.terrain.ground.visit_column(body.centre(), |hit| {
+        let is_nearer = nearest.is_none_or(|best| (hit.y - body.bottom).abs() < (best.y - body.bottom).abs());
+        if hit.cross.y > 0.0 && body.context.belongs_on(hit.surface) && is_nearer {
+            nearest = Some(hit);
+        }
+    });
+    nearest.filter(|hit| (body.bottom - VISIBLE..=body.top).contains(&hit.y)).map(|hit| hit.up())
 }
 
 /// The normal of a stiff board laid on the prop's ground, which bridges joints and gaps: that of the upper side of the

@@ -84,17 +84,21 @@ impl<'a> GroundFinder<'a> {
         ways.any(|way| has_side(way) && has_side(-way))
     }
 
-    /// Whether a point juts out over nothing, so that `under` gave the cover overhead. One that is in a bank has that
-    /// between it and the prop's middle.
+    /// Whether `under` gave the cover over a point, such as a roof or a frond. One that is in a bank has that between it
+    /// and the prop's middle.
     #[inline]
     pub fn is_only_covered(&self, point: DVec3, hit: &Hit) -> bool {
-        hit.y > self.body.top && !self.body.rules().open_sky && self.is_in_sight_of_middle(point)
+        let may_be_cover = hit.y > self.body.top || (hit.y > point.y && !self.body.context.belongs_on(hit.surface));
+        may_be_cover && !self.body.rules().open_sky && self.is_in_sight_of_middle(point, hit.surface)
     }
 
     #[cold]
-    fn is_in_sight_of_middle(&self, point: DVec3) -> bool {
+    fn is_in_sight_of_middle(&self, point: DVec3, bank: u32) -> bool {
         let (middle, mut between) = (lift(self.body.centre(), point.y), Vec::new());
-        self.ground.visit_facets(Rect::of([plan(middle), plan(point)]), |facet| between.push(facet.corners));
+        // A hump of its own ground makes no bank of a frond.
+        let is_alike = |surface: u32| self.body.context.belongs_on(surface) == self.body.context.belongs_on(bank);
+        self.ground
+            .visit_facets_of(Rect::of([plan(middle), plan(point)]), &is_alike, |facet| between.push(facet.corners));
         !TriangleTree::new(between).is_blocked(middle, point - middle, 1.0)
     }
 
@@ -124,9 +128,13 @@ impl<'a> GroundFinder<'a> {
         let rank = |hit: &Hit| (hit.y + if is_own(hit) { COINCIDENT } else { 0.0 }, std::cmp::Reverse(hit.surface));
         // Where cover is allowed, another surface may lie just over a prop, as water does in the shallows.
         let is_overhead = |hit: &Hit| !self.body.rules().open_sky && hit.y > self.body.top && !is_own(hit);
+        // The high side of a tilted foot may be sunk in ground that is over all of the prop's foot.
+        let sunk = if self.body.is_planted() { self.body.shape.size.y * self.body.scale() / 2.0 } else { 0.0 };
+        let highest =
+            |hit: &Hit| self.ceiling.max(clear).max(point.y + if is_own(hit) { sunk.min(FOOT_ROOM) } else { 0.0 });
         let (mut below, mut above): (Option<Hit>, Option<Hit>) = (None, None);
         for &hit in column.iter().filter(|hit| hit.y < roof) {
-            if hit.y <= self.ceiling.max(clear) && !is_overhead(&hit) {
+            if hit.y <= highest(&hit) && !is_overhead(&hit) {
                 below = below.filter(|best| rank(best) >= rank(&hit)).or(Some(hit));
             } else {
                 above = above.filter(|best| (best.y, best.surface) <= (hit.y, hit.surface)).or(Some(hit));

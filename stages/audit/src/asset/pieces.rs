@@ -26,7 +26,7 @@ const GROUNDED: f64 = 1.0 / 6.0;
 const SOLE_SHARE: f64 = 1.0 / 120.0;
 /// ...and at most this many metres, the width of a finger, since a tall tree is still seen from near by.
 const THICKEST_SOLE: f64 = 0.018;
-/// A sole with more vertices than this keeps only its outline, where daylight would show first.
+/// A sole with more vertices than this keeps its outline, and at most as many again at the foot of a side.
 const DENSE_SOLE: usize = 128;
 
 /// A triangle's box, and its corners.
@@ -40,40 +40,51 @@ pub(crate) fn ground_pieces(mesh: &Mesh) -> Vec<Piece> {
     let mut triangles: Vec<Boxed> = mesh.corners().map(Bounds::of).zip(mesh.triangles.iter().copied()).collect();
     let whole = triangles.iter().fold(Bounds::EMPTY, |whole, triangle| whole.union(triangle.0));
     let (size, pieces) = (whole.size(), cut_apart(&mut triangles, DAYLIGHT * whole.size().max_element()));
-    let piece = |corners: &Vec<u32>| {
-        let vertices: Vec<DVec3> = corners.iter().map(|&corner| mesh.vertices[corner as usize]).collect();
+    let piece = |triangles: &&[Boxed]| {
+        let vertices = vertices_of(mesh, triangles.iter());
         let lowest = Bounds::of(vertices.iter().copied()).low.y;
         (lowest <= whole.low.y + GROUNDED * size.y).then(|| Piece {
-            sole: sole(&vertices, lowest + (SOLE_SHARE * size.y).min(THICKEST_SOLE)),
+            sole: sole(mesh, triangles, lowest + (SOLE_SHARE * size.y).min(THICKEST_SOLE)),
             corners: if pieces.len() > 1 { ConvexHull::of(&vertices).vertices } else { Vec::new() },
         })
     };
     pieces.iter().filter_map(piece).collect()
 }
 
-fn sole(vertices: &[DVec3], top: f64) -> Vec<DVec3> {
-    let mut sole: Vec<DVec3> = vertices.iter().copied().filter(|vertex| vertex.y <= top).collect();
+/// Once each, in the mesh's order.
+fn vertices_of<'a>(mesh: &Mesh, triangles: impl Iterator<Item = &'a Boxed>) -> Vec<DVec3> {
+    let mut corners: Vec<u32> = triangles.flat_map(|triangle| triangle.1).collect();
+    corners.sort_unstable();
+    corners.dedup();
+    corners.into_iter().map(|corner| mesh.vertices[corner as usize]).collect()
+}
+
+fn sole(mesh: &Mesh, triangles: &[Boxed], top: f64) -> Vec<DVec3> {
+    let low = || triangles.iter().filter(|(bounds, _)| bounds.low.y <= top);
+    let mut sole = vertices_of(mesh, low());
+    sole.retain(|vertex| vertex.y <= top);
     if sole.len() > DENSE_SOLE {
         let outline = polygon::convex_hull(sole.iter().copied().map(plan));
         let lowest = Bounds::of(sole.iter().copied()).low.y;
         let first_lowest = sole.iter().copied().find(|vertex| vertex.y == lowest);
-        sole.retain(|&vertex| Some(vertex) == first_lowest || outline.contains(&plan(vertex)));
+        let is_kept = |&vertex: &DVec3| Some(vertex) == first_lowest || outline.contains(&plan(vertex));
+        sole.retain(is_kept);
+        let mut feet = vertices_of(mesh, low().filter(|(bounds, _)| bounds.high.y > top));
+        feet.retain(|vertex| vertex.y <= top && !is_kept(vertex));
+        sole.extend(feet.iter().step_by(feet.len().div_ceil(DENSE_SOLE).max(1)));
     }
     sole
 }
 
-/// The vertices of each piece.
-fn cut_apart(triangles: &mut [Boxed], gap: f64) -> Vec<Vec<u32>> {
+/// The triangles of each piece.
+fn cut_apart(triangles: &mut [Boxed], gap: f64) -> Vec<&[Boxed]> {
     let (mut open, mut pieces) = (vec![triangles], Vec::new());
     while let Some(part) = open.pop() {
         if let Some(first_beyond) = (0..3).find_map(|axis| find_cut(part, axis, gap)) {
             let (near, far) = part.split_at_mut(first_beyond);
             open.extend([far, near]);
         } else {
-            let mut corners: Vec<u32> = part.iter().flat_map(|triangle| triangle.1).collect();
-            corners.sort_unstable();
-            corners.dedup();
-            pieces.push(corners);
+            pieces.push(&*part);
         }
     }
     pieces

@@ -25,7 +25,8 @@ fn measure(subject: &Subject, threshold: f64) -> Option<Fault> {
                 }
             }
         }
-        (DEEPEST_PLANTED * height + body.sink()).max(threshold)
+        // A slab on a hillside spans far more height than it has, and would be out of sight before it was half under.
+        ((DEEPEST_PLANTED * height).min(body.shape.size.y * body.scale()) + body.sink()).max(threshold)
     } else {
         // The probes of its hull have shown that it is not.
         subject.level?;

@@ -2,7 +2,7 @@
 
 use super::{Definition, Fault, centimetres, is_on_ground};
 use crate::{Role, ground_finder::GroundFinder, subject::Subject, tolerance::VISIBLE};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use strew_geometry::{Hit, lift, plan};
 use strew_model::Check;
 
@@ -20,7 +20,8 @@ fn measure(subject: &Subject, slack: f64) -> Option<Fault> {
     let lone_ground = subject.ground_contact.under_centre;
     let spot = lone_ground.map_or_else(|| GroundFinder::of(body).spot(), |hit| lift(body.centre(), hit.y));
     let over_spot = lone_ground.is_none().then(|| lowest_above(subject, plan(spot), spot.y + VISIBLE)).flatten();
-    let over_crown = || body.is_planted().then(|| lowest_above(subject, crown(subject), body.top)).flatten();
+    let over_crown =
+        || body.is_planted().then(|| crown(subject)).and_then(|top| lowest_above(subject, plan(top), top.y));
     let overhead = over_spot.or_else(over_crown)?;
     let own_height = match body.hull_over(plan(spot)) {
         Some([_, top]) if !body.is_planted() && !body.is_member() && body.shape.fills_hull => top - spot.y,
@@ -60,9 +61,10 @@ fn is_cover(subject: &Subject, surface: u32) -> bool {
     }
 }
 
-/// The middle of the whole prop in plan, which for a leaning tree is not over its foot.
-fn crown(subject: &Subject) -> DVec2 {
+/// The middle of the top of its box, which for a leaning tree is not over its foot.
+fn crown(subject: &Subject) -> DVec3 {
     let (graph, transform) = (&subject.body.shape.graph, subject.body.transform);
     let middle = |axis: usize| graph.span(transform.matrix3.row(axis)).iter().sum::<f64>() / 2.0;
-    plan(transform.translation) + DVec2::new(middle(0), middle(2))
+    let top = transform.translation.y + graph.span(transform.matrix3.row(1))[1];
+    lift(plan(transform.translation) + DVec2::new(middle(0), middle(2)), top.max(subject.body.top))
 }

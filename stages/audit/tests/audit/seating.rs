@@ -98,6 +98,28 @@ fn a_planted_prop_may_go_half_under_and_further_by_its_sink() {
 }
 
 #[test]
+fn a_slab_that_is_tilted_with_its_hillside_may_not_be_wholly_under() {
+    let (slope, slab) = (hills(|x, _| 0.5 * x), Props::new(Rest::Planted, &cylinder(1.0, 0.1, 12)));
+    assert_eq!(slab.turned_at(about_z(26.565), DVec3::NEG_Y * 0.04).faults(&slope), []);
+    assert_eq!(slab.turned_at(about_z(26.565), DVec3::NEG_Y * 0.15).faults(&slope), [Buried]);
+}
+
+#[test]
+fn a_hollow_inside_the_outline_of_a_foot_shows_daylight() {
+    let pit = hills(|x, z| if x == 0.0 && z == 0.0 { -0.1 } else { 0.0 });
+    for across in [4, 12] {
+        let pitch = 2.4 / f64::from(across);
+        let sett = |number: u32| {
+            let [x, z] = [number % across, number / across].map(|index| f64::from(index) * pitch - 1.2);
+            block([x, 0.0, z], [x + pitch - 0.02, 0.3, z + pitch - 0.02])
+        };
+        let setts = Props::new(Rest::Planted, &joined(&Vec::from_iter((0..across * across).map(sett))));
+        assert_eq!(setts.at(0.0, 0.0, 0.0).faults(&pit), [Floating]);
+        assert_eq!(setts.at(0.0, -0.1, 0.0).faults(&pit), []);
+    }
+}
+
+#[test]
 fn a_fallen_limb_must_reach_the_ground_with_its_tree() {
     let snag = joined(&[block([-0.2, -0.3, -0.2], [0.2, 2.5, 0.2]), block([1.0, 0.0, -0.1], [2.5, 0.2, 0.1])]);
     let snag = Props::new(Rest::Planted, &snag);

@@ -65,3 +65,32 @@ fn a_stake_that_juts_over_a_joint_is_upright() {
     let paving = level(&[("Ground", joined(&[joined(&slabs), sheet(|_, _| -0.1)]))]);
     assert_eq!(Props::new(Rest::Placed, &cuboid(0.03, 0.4, 0.03)).at(-0.01, 0.0, 0.0).faults(&paving), []);
 }
+
+#[test]
+fn a_thin_panel_that_stands_at_the_lip_of_a_groove_is_not_tipped() {
+    let grooved = hills(|_, z| if z == 1.0 { -0.9 } else { 0.0 });
+    let panel = joined(&[block([-0.5, 0.0, -0.1], [0.5, 0.4, 0.0]), block([-0.5, 0.35, 0.0], [0.5, 0.4, 0.08])]);
+    let panel = Props::new(Rest::Placed, &panel).with(|rules| rules.open_sky = false);
+    assert_eq!(panel.at(0.0, 0.0, 0.0).faults(&grooved), []);
+    assert_eq!(panel.turned_at(about_x(-30.0), dvec3(0.0, 0.05, -0.3)).faults(&grooved), [Propped]);
+}
+
+#[test]
+fn a_frond_over_a_crown_does_not_bury_it() {
+    let bush = joined(&[block([-0.05, 0.0, -0.05], [0.05, 1.0, 0.05]), block([-1.0, 0.2, -0.05], [1.0, 0.22, 0.05])]);
+    let bush = Props::new(Rest::Planted, &bush).with(|rules| rules.open_sky = false).at(0.0, 0.0, 0.0);
+    let boulder = block([0.8, -0.1, -0.5], [1.5, 0.9, 0.5]);
+    let frond = moved(&open_toward(&block([0.8, 0.0, -0.5], [1.5, 0.001, 0.5]), DVec3::NEG_Y), DVec3::Y * 0.9);
+    assert_eq!(bush.faults(&flat_with(&[("Fern", frond)])), []);
+    assert_eq!(bush.faults(&flat_with(&[("Boulder", boulder)])), [Buried]);
+}
+
+#[test]
+fn a_tilted_slab_is_judged_on_its_own_storey_and_by_its_own_top() {
+    let ramp = level(&[("Ground", joined(&[sheet(|x, _| 0.5 * x), sheet(|x, _| 0.5 * x - 0.3)]))]);
+    let slab = Props::new(Rest::Planted, &cylinder(1.0, 0.1, 12));
+    assert_eq!(slab.turned_at(about_z(26.565), DVec3::NEG_Y * 0.04).faults(&ramp), []);
+    let stick = joined(&[block([-0.02, 0.0, -0.02], [0.02, 0.05, 0.02]), block([0.0, 0.02, -0.02], [1.0, 0.05, 0.02])]);
+    let stick = Props::new(Rest::Planted, &stick).turned_at(about_z(26.565), DVec3::ZERO);
+    assert_eq!(stick.faults(&level(&[("Ground", sheet(|x, _| 0.5 * x))])), []);
+}
