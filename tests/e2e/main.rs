@@ -64,6 +64,7 @@ mod report;
 mod reseat;
 mod reseat_files;
 mod rims;
+mod rough_ground;
 mod runs;
 mod scene_audit;
 mod scene_built_in;

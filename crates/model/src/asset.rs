@@ -22,8 +22,10 @@ pub struct StableFace {
 /// A separate piece of a prop that was modelled on the ground.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Piece {
-    /// Its lowest vertices, all of which must reach the ground when it is planted.
+    /// Its lowest vertices, all of which must reach the ground when it is planted. Their outline comes first.
     pub sole: Vec<DVec3>,
+    /// Those that `sole` leaves out, since on a plane they are under the ground if its outline is.
+    pub inner: Vec<DVec3>,
 }
 
 /// The measurements of one asset, by which the generator poses and seats it.
@@ -82,7 +84,11 @@ impl Measure {
             shell_centre: self.shell_centre * by,
             short_axes: self.short_axes.clone(),
             base: self.base.clone().map(|base| StableFace { sketch: None, ..base }),
-            pieces: self.pieces.iter().map(|piece| Piece { sole: all(&piece.sole) }).collect(),
+            pieces: self
+                .pieces
+                .iter()
+                .map(|piece| Piece { sole: all(&piece.sole), inner: all(&piece.inner) })
+                .collect(),
             foot: all(&self.foot),
             resting: Vec::new(),
             standing: None,

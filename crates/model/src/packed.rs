@@ -10,7 +10,7 @@ packed_in_runs!(Draw as Option<Draw>, Attitude as Option<Attitude>);
 packed_fields!(Draw { asset: u16, scale: f32, stretch: f32, group: Option<u64> });
 packed_fields!(Attitude { rotation: Quat, pose: Pose, margin: f32 });
 packed_fields!(Spot { id: u64, at: DVec3, normal: Vec3, rank: f32, group: Option<u64>, home: Option<u64>, yaw: Option<f32> });
-packed_fields!(Seated { prop: Prop, rank: f32, home: Option<u64>, radius: f32, height: f32, bed: f32, gap: f32 });
+packed_fields!(Seated { prop: Prop, rank: f32, home: Option<u64>, radius: f32, height: f32, bed: f32, gap: f32, daylight: f32 });
 
 impl Packed for Pose {
     const MOST_BYTES: usize = 1;

@@ -215,6 +215,20 @@ pub struct Seated {
     pub bed: f32,
     /// The least height of any part of it above the ground, or if it is attached, above its spot.
     pub gap: f32,
+    /// The gap that is left where a planted foot spans a hollow, or where only the hull of a prop touches the ground.
+    pub daylight: f32,
+}
+
+impl Seated {
+    /// In metres. Less daylight than this does not show.
+    pub const LEAST_DAYLIGHT: f64 = 0.0099;
+
+    /// How far it is lowered: by `bed_in` of its size, or further if that would leave daylight under it.
+    #[inline]
+    pub fn bed_depth(&self, bed_in: f64) -> f64 {
+        let (depth, daylight) = (bed_in * f64::from(self.bed), f64::from(self.daylight));
+        if daylight - depth < Self::LEAST_DAYLIGHT { depth } else { daylight }
+    }
 }
 
 /// A list of seated props as the cache holds it.

@@ -6,7 +6,7 @@ use strew_model::{Census, Placed, Pose, Seated};
 pub fn bed<'a>(seated: impl Iterator<Item = &'a Seated>, bed_in: f64) -> Placed {
     let (mut census, mut poses) = (Census::default(), [0; Pose::ALL.len()]);
     let lowered = |seated: &Seated| {
-        let (mut prop, depth) = (seated.prop, bed_in * f64::from(seated.bed));
+        let (mut prop, depth) = (seated.prop, seated.bed_depth(bed_in));
         match prop.pose {
             // Each of these is borne from below.
             Pose::Resting | Pose::Standing | Pose::Placed | Pose::Planted | Pose::Piled | Pose::Leaning => {

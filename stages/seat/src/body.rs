@@ -123,6 +123,7 @@ impl<'a> Body<'a> {
             height: (self.span(DVec3::Y)[1] - ground.y) as f32,
             bed: (high - low) as f32,
             gap: 0.0,
+            daylight: 0.0,
         }
     }
 }

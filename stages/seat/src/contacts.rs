@@ -46,14 +46,12 @@ pub(crate) fn find(body: &Body, local: &LocalGround, contacts: &mut Vec<Contact>
     let highest = least + (bend / 2.0 + RIDGE_SLACK) * body.reach();
     // An end of a ridge can touch a body in the middle of a face.
     let mut peaks: Vec<DVec3> = Vec::new();
+    let is_low = |ends: &&[u32; 2]| ends.iter().any(|&end| contacts[end as usize].gap <= highest);
+    let ends = |ends: &[u32; 2]| ends.map(|end| body.points[end as usize]);
+    let low_edges = Vec::from_iter(body.shape.edges.iter().filter(is_low).map(ends));
     for ridge in local.edges.iter().filter(in_reach) {
         let (start, along) = (ridge.ends[0], ridge.ends[1] - ridge.ends[0]);
-        for &[a, b] in &body.shape.edges {
-            let (a, b) = (a as usize, b as usize);
-            if contacts[a].gap > highest && contacts[b].gap > highest {
-                continue;
-            }
-            let (a, b) = (body.points[a], body.points[b]);
+        for &[a, b] in &low_edges {
             let (side_a, side_b) = (plan(along).perp_dot(plan(a - start)), plan(along).perp_dot(plan(b - start)));
             if side_a * side_b >= 0.0 {
                 continue;

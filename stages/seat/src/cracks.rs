@@ -45,8 +45,11 @@ pub(crate) fn bridged(outline: &[DVec2], local: &LocalGround) -> Result<bool, Mi
 
 /// Whether the ground is back at the plane of the spot on two opposite sides of `point`, within a crack's width.
 pub(crate) fn is_between_sides(point: DVec2, local: &LocalGround) -> bool {
-    let is_side =
-        |at: DVec2| local.height(at).is_some_and(|height| height > local.rise.dot(at) - HIGHEST_STEP_OVER_CRACK);
+    has_sides(point, |at| local.height(at).is_some_and(|height| height > local.rise.dot(at) - HIGHEST_STEP_OVER_CRACK))
+}
+
+/// The same where `is_side` says that the ground is back.
+pub(crate) fn has_sides(point: DVec2, is_side: impl Fn(DVec2) -> bool) -> bool {
     let has_side = |way: DVec2| [0.5, 1.0].into_iter().any(|share| is_side(point + way * share * WIDEST_CRACK));
     PROBE_TURNS.into_iter().chain([DVec2::Y]).any(|way| has_side(way) && has_side(-way))
 }

@@ -16,6 +16,8 @@ const SAFETY: f64 = 0.003;
 const CRACK: f64 = 0.002;
 /// Another surface must stand this far out of the ground to be in the way, so that one which coincides is not.
 const COINCIDENT: f64 = 1e-4;
+/// A face steeper than 60 degrees is a wall.
+const MOST_WALL_NORMAL_Y: f64 = 0.5;
 /// Where along an open edge the ground on its two sides is compared: just inside its start, and at its middle.
 const EDGE_SAMPLES: [f64; 2] = [0.02, 0.5];
 
@@ -45,6 +47,9 @@ impl Footprint<'_> {
     ) -> Result<(), Misfit> {
         let mut part = facet.corners.to_vec();
         let ceiling = if local.site.open_sky { f64::MAX } else { self.top.max(local.site.headroom) };
+        // A prop may be thinner than what is allowed, so a wall that reaches down to it is followed further up.
+        let is_wall = facet.span()[0] <= ceiling + COINCIDENT && facet.normal().y.abs() < MOST_WALL_NORMAL_Y;
+        let ceiling = if is_wall { ceiling.max(self.top + 2.0 * allowed) } else { ceiling };
         polygon::clip(&mut part, |point| ceiling - point.y);
         polygon::clip_to_plan(&mut part, outline);
         let protrusion =
@@ -139,6 +144,24 @@ impl Footprint<'_> {
                         return Err(Misfit::by(Reason::Uneven, (near - far).abs()));
                     }
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses ground that is too steep to bear a prop, and rises inside it by over `allowed` from the plane at its spot.
+    /// The faces round a spike end as they do at a crack.
+    pub fn check_spikes(&self, local: &LocalGround, allowed: f64) -> Result<(), Misfit> {
+        let (outline, mut part) = (self.outline(), Vec::new());
+        for facet in local.obstacles.iter().filter(|facet| local.is_ground[facet.surface as usize]) {
+            part.clear();
+            part.extend(facet.corners);
+            let height = |point: DVec3| point.y - local.rise.dot(plan(point));
+            polygon::clip(&mut part, |point| self.top - height(point));
+            polygon::clip_to_plan(&mut part, &outline);
+            let by = part.iter().copied().map(height).fold(0.0, f64::max);
+            if by > allowed {
+                return Err(Misfit { reason: Reason::Obstructed, by, surface: Some(facet.surface) });
             }
         }
         Ok(())

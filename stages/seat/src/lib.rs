@@ -69,5 +69,5 @@ pub struct OrientedProps<'a> {
 /// Seats each prop with the centre of its footprint on its spot. Nothing is bedded in yet.
 pub fn seat(props: OrientedProps, rules: &Rules, around: Surroundings) -> Seats {
     let mut local = LocalGround::new(around, &rules.site);
-    ways::of(rules, &local).seat_all(props, &mut local)
+    ways::of(rules, &local).seat_all(props, 0..props.gated.spots.len(), &mut local)
 }

@@ -2,7 +2,7 @@
 
 use crate::Surroundings;
 use glam::{DVec2, DVec3};
-use strew_geometry::{Facet, Rect, plan, polygon};
+use strew_geometry::{Facet, PlanGrid, Rect, plan, polygon};
 use strew_model::{SpotFrame, picked, settings::Site};
 
 /// The tangent of 60 degrees. Anything steeper is a wall.
@@ -23,6 +23,8 @@ const NEEDED_MARGIN: f64 = 0.01;
 const SPARE_SHARE: f64 = 0.05;
 /// A window this many times the needed size is gathered anew, since each of its faces slows every query.
 const OVERSIZE: f64 = 2.0;
+/// Up to so many faces are quicker to search one by one than to index.
+const FEW_FACES: usize = 48;
 /// Rounding allowances, in metres and square metres, so that a point on an edge is in both of its faces.
 const BOUNDS_ROUNDING: f64 = 1e-9;
 const AREA_ROUNDING: f64 = 1e-13;
@@ -84,6 +86,8 @@ pub(crate) struct LocalGround<'a> {
     /// What has been gathered.
     window: Rect,
     pub faces: Vec<Face>,
+    /// Over the faces, unless they are few.
+    grid: Option<PlanGrid>,
     pub edges: Vec<Edge>,
     /// Every other triangle in the window.
     pub obstacles: Vec<Facet>,
@@ -101,6 +105,7 @@ impl<'a> LocalGround<'a> {
             rise: DVec2::ZERO,
             window: Rect::EMPTY,
             faces: Vec::new(),
+            grid: None,
             edges: Vec::new(),
             obstacles: Vec::new(),
             sides: Vec::new(),
@@ -134,6 +139,9 @@ impl<'a> LocalGround<'a> {
                 self.gather(-1.0);
             }
             self.find_edges();
+            let faces = &self.faces;
+            self.grid =
+                (faces.len() > FEW_FACES).then(|| PlanGrid::new(faces.len(), Rect::EVERYWHERE, |it| faces[it].bounds));
         }
     }
 
@@ -190,18 +198,27 @@ impl<'a> LocalGround<'a> {
     /// The highest face over `point`, and its height there.
     #[inline]
     pub fn top(&self, point: DVec2) -> Option<(f64, &Face)> {
-        let mut best: Option<(f64, &Face)> = None;
-        for face in self.faces.iter().filter(|face| face.contains(point)) {
-            let height = face.height(point);
-            if best.is_none_or(|best| height > best.0) {
-                best = Some((height, face));
-            }
+        match &self.grid {
+            None => highest(self.faces.iter(), point),
+            Some(grid) => highest(grid.at(point).iter().map(|&face| &self.faces[face as usize]), point),
         }
-        best
     }
 
     #[inline]
     pub fn height(&self, point: DVec2) -> Option<f64> {
         self.top(point).map(|top| top.0)
     }
+}
+
+/// Of equal ones, the first.
+#[inline]
+fn highest<'a>(faces: impl Iterator<Item = &'a Face>, point: DVec2) -> Option<(f64, &'a Face)> {
+    let mut best: Option<(f64, &Face)> = None;
+    for face in faces.filter(|face| face.contains(point)) {
+        let height = face.height(point);
+        if best.is_none_or(|best| height > best.0) {
+            best = Some((height, face));
+        }
+    }
+    best
 }

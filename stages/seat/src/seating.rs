@@ -24,15 +24,16 @@ pub(crate) struct Seating {
     pub height: f32,
     pub bed: f32,
     pub gap: f32,
+    pub daylight: f32,
 }
 
 impl Seating {
     /// The record of the prop, with the identity that it has from its spot and its draw.
     #[inline]
     pub fn seated(self, spot: &Spot, draw: &Draw) -> Seated {
-        let Self { offset, rotation, pose, radius, height, bed, gap, .. } = self;
+        let Self { offset, rotation, pose, radius, height, bed, gap, daylight, .. } = self;
         let (id, scale, asset, group) = (spot.id, draw.scale, draw.asset, draw.group.or(spot.group));
         let prop = Prop { id, spot: self.spot, offset, rotation, scale, stretch: draw.stretch, asset, pose, group };
-        Seated { prop, rank: spot.rank, home: spot.home, radius, height, bed, gap }
+        Seated { prop, rank: spot.rank, home: spot.home, radius, height, bed, gap, daylight }
     }
 }

@@ -1,23 +1,30 @@
-//! Seats the spots of one tile on several threads, for a pass that has too few tiles to keep them busy.
+//! Shares the spots of one tile among threads. Cover, and a build after an edit, have too few tiles to keep them busy.
 
-use crate::{OrientedProps, Rules, Surroundings, seat};
+use crate::{OrientedProps, Rules, Surroundings, local_ground::LocalGround, ways};
 use rayon::prelude::*;
-use strew_model::{GatedSpots, Seats};
+use std::ops::Range;
+use strew_model::Seats;
 
-/// So many spots take about half a millisecond.
-const BATCH: usize = 128;
+/// Fewer spots are seated sooner than another thread wakes.
+const FEWEST_TO_SHARE: usize = 256;
 
 /// Gives just what `seat` does.
 pub fn seat_side_by_side(props: OrientedProps, rules: &Rules, around: Surroundings) -> Seats {
-    let seat_batch = |(number, spots): (usize, &[_])| {
-        let rows = number * BATCH..number * BATCH + spots.len();
-        let gated = GatedSpots { spots: spots.to_vec(), ..GatedSpots::default() };
-        let (draws, attitudes) = (props.draws[rows.clone()].to_vec(), props.attitudes[rows].to_vec());
-        seat(OrientedProps { gated: &gated, draws: &draws, attitudes: &attitudes, ..props }, rules, around)
+    let halve = |rows: Range<usize>| {
+        let middle = rows.start.midpoint(rows.end);
+        if rows.len() < FEWEST_TO_SHARE { (rows, None) } else { (rows.start..middle, Some(middle..rows.end)) }
     };
+    let seat_rows = |rows| {
+        let mut local = LocalGround::new(around, &rules.site);
+        ways::of(rules, &local).seat_all(props, rows, &mut local)
+    };
+    // Rayon splits a few times, and further only where an idle thread has taken a share.
+    let mut shares: Vec<Seats> = rayon::iter::split(0..props.gated.spots.len(), halve).map(seat_rows).collect();
+    if shares.len() == 1 {
+        return shares.remove(0);
+    }
     let mut all = Seats { seated: Vec::with_capacity(props.gated.spots.len()), refused: Vec::new() };
-    for Seats { seated, refused } in props.gated.spots.par_chunks(BATCH).enumerate().map(seat_batch).collect::<Vec<_>>()
-    {
+    for Seats { seated, refused } in shares {
         all.seated.extend(seated);
         all.refused.extend(refused);
     }

@@ -30,7 +30,7 @@ fn corners() -> Vec<DVec3> {
 fn seat_plank(terrain: &Terrain, rest: Rest) -> Seats {
     let (hull, sole) = (Hull::of(&corners()), [0, 1, 5, 4].map(|index| corners()[index]).to_vec());
     let (low, high, centre_of_mass, short_axes) = (corners()[0], corners()[7], hull.mass().0, vec![DVec3::Y]);
-    let (foot, pieces) = (sole.clone(), vec![Piece { sole }]);
+    let (foot, pieces) = (sole.clone(), vec![Piece { sole, inner: Vec::new() }]);
     let collider = Collider::new(hull.vertices.clone(), hull.faces.clone());
     let plank = Measure {
         collider,

@@ -60,7 +60,7 @@ impl<'a> Explanation<'a> {
     /// Names where the inputs came from that are in `new` alone. Says whether it could name any.
     pub(crate) fn of_new_inputs(&mut self, old: &[Digest], new: &[Digest]) -> bool {
         let [old, new] = [old, new].map(|digests| BTreeSet::from_iter(digests.iter().copied()));
-        let origins: Vec<String> = new.difference(&old).filter_map(|&digest| (self.origin)(digest)).collect();
+        let origins: BTreeSet<String> = new.difference(&old).filter_map(|&digest| (self.origin)(digest)).collect();
         origins.iter().for_each(|origin| self.say(format!("{origin} changed")));
         !origins.is_empty()
     }

@@ -3,7 +3,7 @@
 use crate::{
     failure::Result,
     job::{
-        explanation::Wording::{self, Key, Says},
+        explanation::Wording::{self, Says},
         settings::{EDITS, NEARBY_PROPS},
     },
     jobs::{
@@ -32,11 +32,10 @@ jobs! {
         ground: Artifact<Terrain>,
         avoid: Option<Artifact<Outline>>,
         last_pass: Option<LastPass> => LAST_PASS,
-        is_side_by_side: bool => Key("hide"),
     } -> Seats, transient,
     |inputs| seat_new(inputs, (*spots, *draws, *attitudes, *assets), last_pass, |props| {
         let (terrain, avoid) = (inputs.get(*ground)?, inputs.maybe(*avoid)?);
-        let seat = if *is_side_by_side && inputs.may_use_threads() { seat_side_by_side } else { strew_seat::seat };
+        let seat = if inputs.may_use_threads() { seat_side_by_side } else { strew_seat::seat };
         Ok(seat(props, rules, Surroundings { terrain: &terrain, avoid: avoid.as_deref() }))
     })?;
 

@@ -17,8 +17,7 @@ use strew_gate::{Blend, Passed, Rules};
 use strew_geometry::{Outline, Rect};
 use strew_model::{
     Address, FACE_REACH, GatedSpots, KeepOut, PackedAttitudes, PackedDraws, Placed, PropValues, Proposal, Reason,
-    Refusal, Seats, Target, Tile,
-    settings::{Amount, Variation},
+    Refusal, Seats, Target, Tile, settings::Variation,
 };
 use strew_runner::{Artifact, Digest, Job};
 use strew_topup::{CandidateCounts, RankLimits, Selection, Verdicts, conflict_reach};
@@ -238,10 +237,7 @@ impl<'a> TileJobs<'a> {
         let reach = if rules.site.any_face { reach + self.drift() } else { reach.max(self.drift()) };
         let (ground, avoid) = (self.layer.ground(tile, reach)?, self.layer.avoided(&rules.site.avoid, tile, reach)?);
         if rules.site.against.is_empty() {
-            // Cover tries thousands of spots on one tile, and the rest of the build waits for them.
-            let is_side_by_side = matches!(self.layer.layer.amount, Amount::Hide(_));
-            let job = seat::Seat { spots, draws, attitudes, assets, rules, ground, avoid, last_pass, is_side_by_side };
-            return self.run(tile, &job);
+            return self.run(tile, &seat::Seat { spots, draws, attitudes, assets, rules, ground, avoid, last_pass });
         }
         let (lean, gate) = (self.family.settings.lean, self.area.gate_beyond(tile, reach)?);
         self.run(tile, &seat::Against { spots, draws, attitudes, assets, rules, lean, ground, avoid, gate, last_pass })

@@ -153,7 +153,7 @@ impl StageExplainer<'_> {
             let says = "it touches its face, and all of it is over that".into();
             return Some(Step { stage: "seat", says, facts: json!({"radius": seated.radius}) });
         }
-        let (sunk, bed_in) = (0.0 - f64::from(seated.gap), self.part.family.settings.bed_in * f64::from(seated.bed));
+        let (sunk, bed_in) = (0.0 - f64::from(seated.gap.min(0.0)), seated.bed_depth(self.part.family.settings.bed_in));
         let says = format!(
             "its footprint fits, within {:.2} m of its centre; sunk {:.1} mm to meet its support, then bedded in {:.1} mm",
             seated.radius,

@@ -46,7 +46,7 @@ fn original(id: u64, part: usize) -> (u64, Original) {
     let (spot, offset, rotation) = (DVec3::new(3.0, 0.0, 4.0), Vec3::ZERO, Quat::IDENTITY);
     let prop =
         Prop { id, spot, offset, rotation, scale: 1.0, asset: 0, pose: Pose::Resting, group: None, stretch: 1.0 };
-    let seated = Seated { prop, rank: 0.5, home: None, radius: 0.5, height: 1.0, bed: 1.0, gap: 0.0 };
+    let seated = Seated { prop, rank: 0.5, home: None, radius: 0.5, height: 1.0, bed: 1.0, gap: 0.0, daylight: 0.0 };
     (id, Original { part, tile: Tile::default(), seated, yaw: None })
 }
 

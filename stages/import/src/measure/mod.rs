@@ -19,12 +19,15 @@ const TOLERANCE_PER_THICKNESS: f64 = 0.02;
 /// In metres. A flat prop still needs a tolerance above rounding noise, and a large one must not sink visibly.
 const LEAST_TOLERANCE: f64 = 1e-6;
 const MOST_TOLERANCE: f64 = 0.002;
+/// A flat sheet that was modelled aslant is thick only by rounding, so its hull has no rim and no true centroid. It is
+/// made this share of its length thick, as one that is exactly flat is.
+const SHEET_THICKNESS: f64 = 2e-6;
 
 /// `mesh` is in metres, with its modelled up along +Y.
 pub fn measure(mesh: &Mesh) -> Measure {
     let Bounds { low, high } = Bounds::of(mesh.vertices.iter().copied());
     let exact = Hull::of(&mesh.vertices);
-    let (centre_of_mass, volume) = exact.mass();
+    let (mut centre_of_mass, mut volume) = exact.mass();
     let is_detailed = exact.vertices.len() > MOST_EXACT_VERTICES;
     let tolerance = ((high - low).max_element() * TOLERANCE_PER_LENGTH)
         .min(TOLERANCE_PER_THICKNESS * (high - low).min_element())
@@ -35,6 +38,11 @@ pub fn measure(mesh: &Mesh) -> Measure {
     let poses = stable_faces::find(&exact, &hull, centre_of_mass, &short_axes);
     if is_detailed {
         hull = Hull::of(&[hull.vertices, poses.contacts].concat());
+    }
+    let thinnest = short_axes[0] * SHEET_THICKNESS * (high - low).max_element();
+    if exact.width(short_axes[0]) < thinnest.length() / 2.0 {
+        hull = Hull::of(&Vec::from_iter(hull.vertices.iter().flat_map(|&vertex| [vertex, vertex + thinnest])));
+        (centre_of_mass, volume) = hull.mass();
     }
     let footing = pieces::find(mesh, low, high);
     let (shell_centre, area) = shell(mesh).unwrap_or((centre_of_mass, 0.0));

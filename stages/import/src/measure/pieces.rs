@@ -17,6 +17,8 @@ const SOLE_SHARE: f64 = 0.01;
 const THICKEST_SOLE: f64 = 0.02;
 /// Widens a sole, so that rounding cannot split a ring of vertices that lies exactly at its top.
 const SOLE_ALLOWANCE: f64 = 1.001;
+/// Inside the outline of a sole with more vertices, only those at the foot of a side are kept. Nobody sees under the rest.
+const DENSE_SOLE: usize = 256;
 /// In metres. Heights that differ by less are rounding noise.
 const SAME_HEIGHT: f64 = 1e-6;
 /// A prop that stands on a point still takes some room: a foot that reaches this share of its width.
@@ -62,25 +64,40 @@ fn outline(points: &[DVec3]) -> Vec<DVec3> {
     polygon::convex_hull(points.iter().copied().map(plan)).into_iter().filter_map(highest).copied().collect()
 }
 
+/// For each vertex, the top of the triangles that share it.
+fn highest_neighbours(mesh: &Mesh) -> Vec<f64> {
+    let mut highest = vec![f64::MIN; mesh.vertices.len()];
+    for (triangle, corners) in mesh.triangles.iter().zip(mesh.corners()) {
+        let top = Bounds::of(corners).high.y;
+        triangle.iter().for_each(|&corner| highest[corner as usize] = highest[corner as usize].max(top));
+    }
+    highest
+}
+
 pub(super) fn find(mesh: &Mesh, low: DVec3, high: DVec3) -> Footing {
     let size = high - low;
     let thickness = (SOLE_SHARE * size.y).min(THICKEST_SOLE) * SOLE_ALLOWANCE;
     let mut footing = Footing { pieces: Vec::new(), foot: Vec::new(), size: 0.0 };
+    let highest_neighbours = highest_neighbours(mesh);
     for piece in separate_pieces(mesh, JOINING_SLACK * size.max_element()) {
-        let points = piece.iter().map(|&vertex| mesh.vertices[vertex]);
-        let bottom = points.clone().map(|point| point.y).fold(f64::MAX, f64::min);
+        let bottom = piece.iter().map(|&vertex| mesh.vertices[vertex].y).fold(f64::MAX, f64::min);
         if bottom > low.y + GROUNDED_SHARE * size.y {
             continue;
         }
-        let all: Vec<DVec3> = points.filter(|point| point.y <= bottom + thickness).collect();
-        let mut sole = outline(&all);
+        let lowest = Vec::from_iter(piece.into_iter().filter(|&vertex| mesh.vertices[vertex].y <= bottom + thickness));
+        let mut sole = outline(&Vec::from_iter(lowest.iter().map(|&vertex| mesh.vertices[vertex])));
         let corners: Vec<DVec2> = sole.iter().copied().map(plan).collect();
         footing.size = footing.size.max(polygon::width(&corners, polygon::narrowest(&corners)));
-        // A vertex inside the outline matters only if it is higher than some of the outline.
+        // On a plane, a vertex inside the outline matters only if it is higher than some of the outline.
         let rim_height = sole.iter().map(|point| point.y).fold(f64::MAX, f64::min);
-        sole.extend(all.iter().filter(|point| point.y > rim_height + SAME_HEIGHT && !corners.contains(&plan(**point))));
+        let (higher, mut inner): (Vec<usize>, Vec<usize>) = lowest
+            .iter()
+            .filter(|&&vertex| !corners.contains(&plan(mesh.vertices[vertex])))
+            .partition(|&&vertex| mesh.vertices[vertex].y > rim_height + SAME_HEIGHT);
+        sole.extend(higher.into_iter().map(|vertex| mesh.vertices[vertex]));
+        inner.retain(|&vertex| lowest.len() <= DENSE_SOLE || highest_neighbours[vertex] > bottom + thickness);
         footing.foot.extend(&sole);
-        footing.pieces.push(Piece { sole });
+        footing.pieces.push(Piece { sole, inner: inner.into_iter().map(|vertex| mesh.vertices[vertex]).collect() });
     }
     footing.foot = outline(&footing.foot);
     if footing.foot.len() < 3 {

@@ -26,7 +26,7 @@ pub fn reach_against(prop_reach: f64) -> f64 {
 pub fn seat_against(props: OrientedProps, rules: &Rules, lean: Range, around: Surroundings, gate: Gate) -> Seats {
     let mut local = LocalGround::new(around, &rules.site);
     let (walls, mut way) = (Walls::new(around.terrain, &local.is_wall), ways::of(rules, &local));
-    ways::each_prop(props, around.terrain, |request, first| {
+    ways::each_prop(props, 0..props.gated.spots.len(), around.terrain, |request, first| {
         let (spot, seating) = match rules.rest {
             Rest::Leaning => leaning::seat(request, lean, &walls, &mut local, gate)?,
             rest => backing::seat(request, rest, &mut *way, &walls, &mut local, gate)?,

@@ -3,6 +3,7 @@
 use super::{
     Way,
     hull_seater::{Descent, HullSeater, Touchdown},
+    real_contacts,
 };
 use crate::{
     Misfit,
@@ -36,7 +37,7 @@ fn set_down(descent: &mut Descent) -> Result<Touchdown, Misfit> {
     let normal = descent.check_fit(body.points.len())?;
     check_attitude(body, descent.attitude.pose, normal, descent.up_on_plane)?;
     let sink = (body.span(DVec3::Y)[0] - lowest_sample(body, descent.local)).clamp(0.0, DEEPEST_SAMPLE);
-    Ok(Touchdown { normal, sink })
+    Ok(Touchdown { normal, sink, daylight: real_contacts::daylight(descent) })
 }
 
 /// The lowest ground at the centre and six points around it.

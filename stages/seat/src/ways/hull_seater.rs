@@ -41,6 +41,8 @@ pub(super) struct Touchdown {
     pub normal: DVec3,
     /// How much farther down it should go.
     pub sink: f64,
+    /// The gap under its triangles, if only its hull touches.
+    pub daylight: f64,
 }
 
 impl HullSeater {
@@ -60,11 +62,16 @@ impl HullSeater {
         let mut descent = Descent { body, attitude, up_on_plane, has_free_yaw, settler: &mut self.settler, local };
         let touchdown = set_down(&mut descent);
         let body = &mut descent.body;
-        let seating = touchdown.map(|Touchdown { normal, sink }| {
+        let seating = touchdown.map(|Touchdown { normal, sink, daylight }| {
             let [low, high] = body.span(normal);
             let sink = sink.min((high - low) / 2.0 - SHEET_LIFT);
             body.shift(DVec3::NEG_Y * sink);
-            Seating { gap: -sink as f32, ..body.seating(frame.origin, attitude.pose, DVec3::ZERO, normal) }
+            let gap = (daylight - sink) as f32;
+            Seating {
+                gap,
+                daylight: if daylight > 0.0 { gap.max(0.0) } else { 0.0 },
+                ..body.seating(frame.origin, attitude.pose, DVec3::ZERO, normal)
+            }
         });
         self.points = descent.body.points;
         seating

@@ -7,6 +7,7 @@ mod hull_seater;
 mod on_triangles;
 mod placed;
 mod planted;
+mod real_contacts;
 mod settling;
 
 use crate::{
@@ -14,6 +15,7 @@ use crate::{
     local_ground::LocalGround,
     seating::{Request, Seating},
 };
+use std::ops::Range;
 use strew_model::{Address, Reason, Seats, Spot, Terrain, settings::WayOfResting};
 
 /// The seater for one tile or pile. It keeps its buffers from one prop to the next.
@@ -41,21 +43,22 @@ impl Way for WithoutWall {
 pub(crate) trait Way {
     fn seat(&mut self, request: &Request, local: &mut LocalGround) -> Result<Seating, Misfit>;
 
-    /// `seat` for every spot. This is compiled once for each way, so its loop makes no dynamic call.
-    fn seat_all(&mut self, props: OrientedProps, local: &mut LocalGround) -> Seats {
-        each_prop(props, local.around.terrain, |request, spot| Ok((*spot, self.seat(request, local)?)))
+    /// `seat` for the spots in `rows`. This is compiled once for each way, so its loop makes no dynamic call.
+    fn seat_all(&mut self, props: OrientedProps, rows: Range<usize>, local: &mut LocalGround) -> Seats {
+        each_prop(props, rows, local.around.terrain, |request, spot| Ok((*spot, self.seat(request, local)?)))
     }
 }
 
-/// Has `seat` put each prop somewhere. It answers with the spot that gives the prop its identity.
+/// Has `seat` put each prop in `rows` somewhere. It answers with the spot that gives the prop its identity.
 #[inline]
 pub(crate) fn each_prop(
     OrientedProps { gated, draws, attitudes, catalogue }: OrientedProps,
+    rows: Range<usize>,
     terrain: &Terrain,
     mut seat: impl FnMut(&Request, &Spot) -> Result<(Spot, Seating), Misfit>,
 ) -> Seats {
-    let mut seats = Seats { seated: Vec::with_capacity(gated.spots.len()), refused: Vec::new() };
-    for ((spot, draw), attitude) in gated.spots.iter().zip(draws).zip(attitudes) {
+    let mut seats = Seats { seated: Vec::with_capacity(rows.len()), refused: Vec::new() };
+    for ((spot, draw), attitude) in gated.spots[rows.clone()].iter().zip(&draws[rows.clone()]).zip(&attitudes[rows]) {
         let seated = match (draw, attitude) {
             (None, _) => Err(Reason::NoAsset.into()),
             (_, None) => Err(Reason::Unstable.into()),

@@ -27,7 +27,7 @@ const YAWS: u32 = 8;
 /// The cosine of 3 degrees, by which settling may turn a prop that was given a heading.
 const SAME_HEADING: f64 = 0.9986;
 /// Any tile's ground is whole out to this many of a prop's radii.
-const RADII_OF_GROUND: f64 = 1.7;
+pub(super) const RADII_OF_GROUND: f64 = 1.7;
 
 /// `descent.body` must be as the orient stage posed it. `may_turn` lets it try other yaws.
 pub(super) fn set_down(descent: &mut Descent, may_turn: bool) -> Result<Touchdown, Misfit> {
@@ -82,5 +82,5 @@ fn check(descent: &mut Descent, fixed: &mut FixedShapes) -> Result<Touchdown, Mi
     footprint.check_regions(local)?;
     let normal = stability::normal_over_cracks(body, local)?;
     stability::check_attitude(body, attitude.pose, normal, *up_on_plane)?;
-    Ok(Touchdown { normal, sink: 0.0 })
+    Ok(Touchdown { normal, sink: 0.0, daylight: 0.0 })
 }

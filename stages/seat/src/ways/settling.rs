@@ -4,7 +4,7 @@
 
 use super::{
     hull_seater::{Descent, Touchdown},
-    on_triangles,
+    on_triangles, real_contacts,
 };
 use crate::{
     Misfit,
@@ -88,7 +88,9 @@ fn on_hull(descent: &mut Descent, bed_in: f64, is_real: &mut bool) -> Result<Tou
     check_attitude(body, attitude.pose, normal, *up_on_plane)?;
     check_balance(settler, body, normal, f64::from(attitude.margin))?;
     let sink = settler.contacts[..vertices].iter().map(|contact| contact.gap).fold(RIDGE_SINK, f64::min);
-    Ok(Touchdown { normal, sink })
+    let [bottom, top] = body.span(normal);
+    *is_real = *is_real && real_contacts::would_stay(descent, vertices, sink + bed_in * (top - bottom));
+    Ok(Touchdown { normal, sink, daylight: 0.0 })
 }
 
 /// Whether the prop bridges cracks, but stands on its own corners just as it would on a whole floor.

@@ -38,7 +38,7 @@ pub struct CoverFamily<'a> {
 impl CoverFamily<'_> {
     /// Where a prop will be once it is bedded in.
     pub(super) fn transform(&self, seated: &Seated) -> DAffine3 {
-        DAffine3::from_translation(DVec3::NEG_Y * self.bed_in * f64::from(seated.bed)) * seated.prop.transform()
+        DAffine3::from_translation(DVec3::NEG_Y * seated.bed_depth(self.bed_in)) * seated.prop.transform()
     }
 }
 

@@ -22,7 +22,16 @@ fn seat(proposals: &[Proposal]) -> Seats {
         let (scale, rotation) = (stream.between([0.5, 1.0]) as f32, Quat::from_rotation_y(stream.angle() as f32));
         let (id, spot, pose) = (proposal.id, lift(proposal.at, 0.0), Pose::Resting);
         let prop = Prop { id, spot, offset: Vec3::ZERO, rotation, scale, asset: 0, pose, group: None, stretch: 1.0 };
-        Seated { prop, rank: 0.0, home: None, radius: 0.292 * scale, height: 0.15 * scale, bed: 0.15 * scale, gap: 0.0 }
+        Seated {
+            prop,
+            rank: 0.0,
+            home: None,
+            radius: 0.292 * scale,
+            height: 0.15 * scale,
+            bed: 0.15 * scale,
+            gap: 0.0,
+            daylight: 0.0,
+        }
     };
     Seats { seated: proposals.iter().map(seated).collect(), refused: Vec::new() }
 }

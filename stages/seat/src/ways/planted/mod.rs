@@ -1,39 +1,31 @@
-//! `rest = "planted"`: sunk until no daylight shows under any of its soles. Its crown is the whole of its hull.
+//! `rest = "planted"`: sunk until no daylight shows under any of its soles.
+
+mod crown;
+mod foot;
 
 use super::Way;
 use crate::{
     Misfit,
-    cracks::{self, HIGHEST_STEP},
     footprint::Footprint,
     local_ground::LocalGround,
     seating::{Request, Seating},
     stability::fit_plane,
 };
-use glam::{DMat3, DQuat, DVec2, DVec3};
-use strew_geometry::{Facet, HeightField, Hit, Rect, TriangleTree, lift, plan, polygon};
+use crown::{check_crown, crown_depth, is_obstacle};
+use foot::{FootGaps, foot_gaps};
+use glam::{DMat3, DQuat, DVec3};
+use strew_geometry::{Rect, lift, plan};
 use strew_model::{
-    Attitude, Measure, Purpose, Reason,
-    settings::{Sink, SinkFrom},
+    Attitude, Measure, Purpose, Reason, Seated,
+    settings::{Rest, Sink, SinkFrom},
 };
 
 /// No part may go deeper than this share of the height. The audit's limit is a half.
 const DEEPEST: f64 = 0.4;
+/// Ground that rises inside the outline of a foot is hidden by the prop, so there it may reach this share of the height.
+const DEEPEST_INSIDE: f64 = 0.5;
 /// A `sink` must leave this share of the height above the ground, or the prop would be drawn for nothing.
 const LEAST_SHOWING: f64 = 0.05;
-/// A sole's sides are probed this often, since the ground may dip between its corners.
-const PROBE_STEP: f64 = 0.12;
-/// Bounds the work on one side of a huge sole.
-const MOST_SIDE_PROBES: f64 = 64.0;
-/// Bounds the work on a detailed crown: only this many of its corners are compared with the ground.
-const MOST_CROWN_PROBES: usize = 64;
-/// Within a crown this narrow, the ground is taken to be the plane at its foot.
-const SMALL_CROWN: f64 = 0.25;
-/// A crown is slim if the square of its width along the slope is under this share of the square of its height.
-const SLIM_CROWN: f64 = 0.5;
-/// What rises no more than this over the highest ground at the foot was judged with the foot.
-const FOOT_LEVEL: f64 = 0.01;
-/// A plant that is wider than this share of its height may not reach into a bank, however high that is.
-const SQUAT_WIDTH: f64 = 0.5;
 /// A prop is flat if its foot is this many times as wide as the prop is high, even across its narrower way.
 /// A stump is less, and would look felled if it were tilted.
 const FLAT_WIDTH: f64 = 4.0;
@@ -56,21 +48,11 @@ struct Posed<'a> {
     pivot: DVec3,
 }
 
-fn is_obstacle(local: &LocalGround, facet: &Facet) -> bool {
-    !local.is_ground[facet.surface as usize] || facet.cross().y < 0.0
-}
-
-/// The one height field under `rect`, if there is nothing else there and no hole could hide inside it.
-#[inline]
-fn bare_height_field<'a>(local: &LocalGround<'a>, rect: Rect) -> Option<&'a HeightField> {
-    let ground = &local.around.terrain.ground;
-    let mut height_fields = ground.height_fields().iter().filter(|it| it.bounds().overlaps(rect));
-    let height_field = height_fields.next().filter(|it| rect.size().cmplt(it.cell_size).all())?;
-    let mut is_bare = height_fields.next().is_none();
-    if !ground.has_no_mesh() {
-        ground.visit_loose_facets(rect, |_| is_bare = false);
+impl Posed<'_> {
+    /// The height over the pivot of its farthest point in some direction.
+    fn extreme(&self, direction: DVec3) -> f64 {
+        (self.matrix * self.asset.hull.support(self.rotation.conjugate() * direction)).y
     }
-    is_bare.then_some(height_field)
 }
 
 impl Planted {
@@ -121,162 +103,61 @@ impl Planted {
         let bounds = Rect { min: bounds.min + plan(posed.pivot), max: bounds.max + plan(posed.pivot) };
         let height = asset.size().y * scale;
         let footprint = Footprint { points: &self.foot, bounds, top: height };
-        let [least, most] = foot_gaps(&posed, &footprint, local)?;
+        let FootGaps { outline: [least, most], inner } = foot_gaps(&posed, &footprint, local)?;
         footprint.check_regions(local)?;
         posed.pivot.y = -most;
         let depth = most - least;
-        let deepest = if has_narrow_crown(&posed, local) { depth } else { depth.max(crown_depth(&posed, local)) };
+        let deepest = depth.max(crown_depth(&posed, local));
         if deepest > DEEPEST * height {
             return Err(Misfit::by(Reason::TooDeep, deepest - DEEPEST * height));
         }
         if let Some(sink) = self.sink {
-            let extreme = |direction: DVec3| (matrix * asset.hull.support(rotation.conjugate() * direction)).y;
             let datum = match sink.from {
-                SinkFrom::Lowest => extreme(DVec3::NEG_Y),
+                SinkFrom::Lowest => posed.extreme(DVec3::NEG_Y),
                 SinkFrom::Pivot => 0.0,
             };
             let sunk = -datum - address.purpose(Purpose::SinkDepth).stream().between(sink.depth);
             posed.pivot.y = posed.pivot.y.min(sunk);
-            let showing = posed.pivot.y + extreme(DVec3::Y);
+            let showing = posed.pivot.y + posed.extreme(DVec3::Y);
             if showing < LEAST_SHOWING * height {
                 return Err(Misfit::by(Reason::TooDeep, LEAST_SHOWING * height - showing));
             }
         }
+        // A stated sink is the whole depth, with no bed-in on top.
+        let bed = if self.sink.is_some() { 0.0 } else { (asset.foot_size * scale).min(height) };
+        let daylight = (inner[1] + posed.pivot.y).max(0.0);
+        check_inside(&posed, [deepest, most - inner[0]], daylight, bed)?;
         if self.has_obstacles {
             check_crown(&posed, depth, local)?;
         }
         let radius = self.foot.iter().map(|&point| plan(point).length_squared()).fold(0.0, f64::max).sqrt();
-        // A stated sink is the whole depth, with no bed-in on top.
-        let bed = if self.sink.is_some() { 0.0 } else { (asset.foot_size * scale).min(height) };
+        // A slab that is tilted with its hillside reaches far over its spot.
+        let top = self.foot.iter().map(|point| point.y).fold(f64::MIN, f64::max) + posed.pivot.y + height;
         Ok(Seating {
             spot: frame.origin,
             offset: posed.pivot.as_vec3(),
             rotation: attitude.rotation,
             pose: attitude.pose,
             radius: radius as f32,
-            height: height as f32,
+            height: top.max(height) as f32,
             bed: bed as f32,
             gap: -depth as f32,
+            daylight: daylight as f32,
         })
     }
 }
 
-/// The least and greatest height of the soles above the ground, by the cheapest means that is exact there.
+/// Refuses a prop that is too deep in a hump inside its foot, or that would be too deep once it was lowered into a hollow
+/// there. `depths` are those of its outline and of its inner vertices.
 #[inline]
-fn foot_gaps(posed: &Posed, footprint: &Footprint, local: &mut LocalGround) -> Result<[f64; 2], Misfit> {
-    let in_world = local.in_world(footprint.bounds);
-    match bare_height_field(local, in_world) {
-        Some(height_field) if height_field.is_one_plane(in_world) => {
-            let soles = posed.asset.pieces.iter().flat_map(|piece| &piece.sole);
-            let points = soles.map(|&point| posed.matrix * point + posed.pivot);
-            Ok(points.map(|point| point.y - local.rise.dot(plan(point))).fold([f64::MAX, f64::MIN], widened))
-        }
-        Some(height_field) => {
-            sole_gaps(posed, |point| Some(height_field.sample(plan(local.origin) + point)?.0 - local.origin.y))
-        }
-        None => {
-            footprint.check_ground_is_near(local)?;
-            local.gather_under(footprint.bounds);
-            let on_whole_ground = footprint.check_level(local).and_then(|()| sole_gaps(posed, |it| local.height(it)));
-            on_whole_ground.or_else(|misfit| match footprint.check_over_cracks(local) {
-                // A crack shows no daylight, so over one the sole is held to the plane at its spot.
-                Ok(true) => sole_gaps(posed, |point| {
-                    let on_plane = local.rise.dot(point);
-                    let height = local.height(point);
-                    let is_sunken = height.is_none_or(|height| height <= on_plane - HIGHEST_STEP);
-                    if is_sunken && cracks::is_between_sides(point, local) { Some(on_plane) } else { height }
-                }),
-                _ => Err(misfit),
-            })
-        }
+fn check_inside(posed: &Posed, depths: [f64; 2], daylight: f64, bed: f64) -> Result<(), Misfit> {
+    // Later layers must not depend on `bed_in`, so the usual one stands in for it.
+    let (height, usual_bed) = (posed.asset.size().y * posed.scale, Rest::Planted.usual_bed_in() * bed);
+    let closing = if daylight - usual_bed < Seated::LEAST_DAYLIGHT { 0.0 } else { daylight };
+    let (mut excess, inside) = (depths[0] + closing - DEEPEST * height, depths[1] + closing.max(usual_bed));
+    if inside > DEEPEST_INSIDE * height {
+        let as_tilted = posed.extreme(DVec3::Y) - posed.extreme(DVec3::NEG_Y);
+        excess = excess.max(inside - height.min(DEEPEST_INSIDE * height.max(as_tilted)));
     }
-}
-
-/// Whether the crown is so slim and small that it cannot reach into a hill before the foot is deep.
-#[inline]
-fn has_narrow_crown(posed: &Posed, local: &LocalGround) -> bool {
-    let size = posed.asset.size();
-    let is_slim = plan(size).length_squared() * (1.0 + local.rise.length_squared()) < SLIM_CROWN * size.y * size.y;
-    is_slim && plan(size).max_element() * posed.scale < SMALL_CROWN
-}
-
-#[inline]
-fn widened([least, most]: [f64; 2], value: f64) -> [f64; 2] {
-    [if value < least { value } else { least }, if value > most { value } else { most }]
-}
-
-/// The least and greatest height of the soles above `ground`, probed along each of their sides.
-#[inline]
-fn sole_gaps(posed: &Posed, ground: impl Fn(DVec2) -> Option<f64>) -> Result<[f64; 2], Misfit> {
-    let Posed { asset, matrix, pivot, .. } = *posed;
-    let mut gaps = [f64::MAX, f64::MIN];
-    for piece in &asset.pieces {
-        let mut from = matrix * piece.sole[piece.sole.len() - 1] + pivot;
-        for &corner in &piece.sole {
-            let to = matrix * corner + pivot;
-            let is_short = from.distance_squared(to) < PROBE_STEP * PROBE_STEP;
-            let steps = if is_short { 1 } else { (from.distance(to) / PROBE_STEP).min(MOST_SIDE_PROBES) as u32 + 1 };
-            for step in 0..steps {
-                let point = if step == 0 { to } else { to.lerp(from, f64::from(step) / f64::from(steps)) };
-                gaps = widened(gaps, point.y - ground(plan(point)).ok_or(Reason::OffEdge)?);
-            }
-            from = to;
-        }
-    }
-    Ok(gaps)
-}
-
-/// How far the layer's ground rises over any corner of the hull.
-fn crown_depth(posed: &Posed, local: &LocalGround) -> f64 {
-    let Posed { asset, matrix, pivot, .. } = *posed;
-    // Indoors, ground above the prop is another storey.
-    let ceiling = if local.site.open_sky { f64::MAX } else { local.origin.y + (matrix * asset.size()).length() };
-    let is_squat = !local.site.open_sky && plan(asset.size()).max_element() > SQUAT_WIDTH * asset.size().y;
-    let depth = |&vertex: &DVec3| {
-        let point = matrix * vertex + pivot + local.origin;
-        let bank = || is_squat.then(|| bank_around(point, local)).flatten();
-        let top = local.around.terrain.ground.below(plan(point), ceiling).or_else(bank);
-        top.filter(|hit| local.is_ground[hit.surface as usize]).map_or(0.0, |hit| hit.y - point.y)
-    };
-    let stride = asset.hull.vertices.len().div_ceil(MOST_CROWN_PROBES);
-    asset.hull.vertices.iter().step_by(stride).map(depth).fold(0.0, f64::max)
-}
-
-/// The nearest ground over a point that has none under it, if a side of that ground is between the point and the spot.
-#[cold]
-fn bank_around(point: DVec3, local: &LocalGround) -> Option<Hit> {
-    let (ground, middle) = (&local.around.terrain.ground, local.origin.with_y(point.y));
-    let (mut between, mut column) = (Vec::new(), Vec::new());
-    ground.visit_facets(Rect::of([plan(middle), plan(point)]), |facet| between.push(facet.corners));
-    ground.column(plan(point), &mut column);
-    column.pop().filter(|_| TriangleTree::new(between).is_blocked(middle, point - middle, 1.0))
-}
-
-/// Refuses a crown that something cuts into or, under open sky, hangs over.
-fn check_crown(posed: &Posed, depth: f64, local: &LocalGround) -> Result<(), Misfit> {
-    let Posed { asset, scale, rotation, pivot, .. } = *posed;
-    let points = || asset.hull.vertices.iter().map(|&vertex| rotation * vertex * scale + pivot);
-    let bounds = Rect::of(points().map(plan));
-    let top = points().map(|point| point.y).fold(f64::MIN, f64::max);
-    let mut misfit = None;
-    let mut shape = None;
-    local.around.terrain.ground.visit_loose_facets(local.in_world(bounds), |facet| {
-        let mut part: Vec<DVec3> = Vec::new();
-        if misfit.is_none() && is_obstacle(local, &facet) && facet.span()[1] - local.origin.y > depth + FOOT_LEVEL {
-            let (outline, hull) = shape.get_or_insert_with(|| {
-                (polygon::convex_hull(points().map(plan)), asset.hull.transformed(scale, rotation, pivot))
-            });
-            part.extend(facet.corners.map(|corner| corner - local.origin));
-            polygon::clip(&mut part, |point| point.y - depth - FOOT_LEVEL);
-            polygon::clip_to_plan(&mut part, outline);
-            for plane in hull.planes.iter().filter(|plane| plane.normal.y < 0.0 || !local.site.open_sky) {
-                polygon::clip(&mut part, |point| -plane.distance(point));
-            }
-        }
-        if !part.is_empty() {
-            let reason = if part.iter().all(|point| point.y > top) { Reason::UnderCover } else { Reason::Obstructed };
-            misfit = Some(Misfit { reason, by: 0.0, surface: Some(facet.surface) });
-        }
-    });
-    misfit.map_or(Ok(()), Err)
+    if excess > 0.0 { Err(Misfit::by(Reason::TooDeep, excess)) } else { Ok(()) }
 }
