@@ -103,3 +103,11 @@ fn a_picture_can_be_pinned_and_moved_to_another_wall() {
     assert!(by_id(&edited)[rows[0].id.as_str()].transform.abs_diff_eq(rows[0].transform, 1e-3));
     assert!(middle(by_id(&edited)[rows[1].id.as_str()]).abs_diff_eq(DVec3::new(3.98, 2.4, 0.5), 1e-3));
 }
+
+#[test]
+fn props_on_and_under_a_pitched_roof_pass_the_audit() {
+    let roof = Node::of("Roof", Mesh::cuboid([6.0, 0.1, 6.0]).turned(DVec3::Z, 40.0).moved([0.0, 4.0, 0.0]));
+    let props = [Node::of("cake", Mesh::cylinder(0.1, 0.1, 12)), block("tile", [0.3, 0.01, 0.3], [0.0; 3])];
+    let text = one_layer(&["rest = 'attached'"], &["on = 'Roof'", "count = 100"]);
+    assert_eq!(Project::with(&[flat(5.0), roof], &props).dress(&text).len(), 100);
+}

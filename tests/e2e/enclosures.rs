@@ -159,3 +159,11 @@ fn the_tile_size_changes_nothing_and_a_new_building_moves_no_prop_outside_it() {
     let outside = |rows: &[Row]| Vec::from_iter(rows.iter().filter(|row| !in_square(16.0)(row)).cloned());
     assert_eq!(outside(&rows), outside(&bare));
 }
+
+#[test]
+fn nothing_goes_inside_a_boulder_where_another_rock_cuts_through_it() {
+    let shelf = Node::of("Shelf", Mesh::ground([-3.0; 2], [3.0; 2], 6.0, |_, _| 0.4));
+    let open_at_the_back = only(Mesh::cuboid([4.0, 1.5, 4.0]).moved([0.0, -0.5, 0.0]), |normal| normal.z > -0.9);
+    let rows = dressed(&[flat(5.0), Node::of("Boulder", open_at_the_back), shelf], "Ground");
+    assert!(rows.iter().all(|row| row.at().abs().max_element() > 2.0));
+}

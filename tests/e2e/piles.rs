@@ -139,3 +139,13 @@ fn a_member_can_be_neither_pinned_nor_moved() {
     let story = project.run(&["why", &rows[0].id, "--json"]).exits(0).stdout;
     assert!(story.contains(r#""editable":false"#) && story.contains(r#""deletable":true"#), "{story}");
 }
+
+#[test]
+fn a_heap_of_large_and_small_props_may_begin_on_a_bevel() {
+    let ribbed = ground(8.0, 0.2, |x, _| 0.1 * ((x / 0.2).round().rem_euclid(2.0)));
+    let props = [block("board", [3.0, 0.1, 3.0], [0.0; 3]), block("chip", [0.1, 0.03, 0.1], [0.0; 3])];
+    let text = one_layer(&["rest = 'fallen'"], &["on = 'Ground'", "count = 16", "piles = { size = 4 }"]);
+    let run = Project::with(&[ribbed], &props).pipeline(&text).build(&[]);
+    assert!(run.number("/layers/things/placed") > 0);
+    assert_eq!(run.json()["findings"].as_array().unwrap().len(), 0);
+}

@@ -19,25 +19,29 @@ pub(crate) struct Mounting {
 }
 
 impl Mounting {
+    /// Of several that it touches, as in a corner, the first counts.
     pub fn of(body: &Body) -> Option<Self> {
-        let is_own = |facet: &Facet| body.context.belongs_on(facet.surface);
-        let pair = Pair::new(body.mesh(), Obstacle::Level(&body.context.terrain.ground, &is_own));
+        let (gap, mut nearest) = (|it: &Self| it.meeting.distance.max(BEARING), None::<Self>);
+        for mounting in Self::each_way(body) {
+            if gap(&mounting) <= BEARING {
+                return Some(mounting);
+            }
+            nearest = nearest.filter(|it| gap(it) <= gap(&mounting)).or(Some(mounting));
+        }
+        nearest
+    }
+
+    pub fn each_way<'a>(body: &'a Body) -> impl Iterator<Item = Self> + 'a {
         let [up, front] = [DVec3::Y, DVec3::Z].map(|axis| (body.transform.matrix3 * axis).normalize());
-        let meet = |toward: DVec3| {
+        let meet = move |toward: DVec3| {
+            let is_own = |facet: &Facet| body.context.belongs_on(facet.surface);
+            let pair = Pair::new(body.mesh(), Obstacle::Level(&body.context.terrain.ground, &is_own));
             // It starts from where its bed-in would have it just clear.
             let back = body.bed_allowance(toward) + VISIBLE;
             let meeting = pair.way_to(-toward * back, toward, FARTHEST + back).filter(|it| it.distance > 0.0)?;
             Some(Self { toward, meeting: Parting { distance: (meeting.distance - back).max(0.0), ..meeting } })
         };
-        // Of several that it touches, as in a corner, the first counts.
-        let gap = |it: &Self| it.meeting.distance.max(BEARING);
-        let mut nearest: Option<Self> = None;
-        for toward in [-front, up, -up] {
-            if nearest.as_ref().is_none_or(|it| gap(it) > BEARING) {
-                nearest = nearest.into_iter().chain(meet(toward)).min_by(|a, b| gap(a).total_cmp(&gap(b)));
-            }
-        }
-        nearest
+        [-front, up, -up].into_iter().filter_map(meet)
     }
 }
 

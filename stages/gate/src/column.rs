@@ -87,7 +87,8 @@ pub(crate) fn obstruction(
     }
 }
 
-/// The top of the solid that the height `y` is inside of, if the nearest face overhead is one.
+/// The top of the solid that the height `y` is inside of, if the nearest face overhead is one, or is only the back of
+/// something else that cuts into that solid.
 pub(crate) fn solid_around<'a>(
     terrain: &Terrain,
     at: DVec2,
@@ -101,9 +102,12 @@ pub(crate) fn solid_around<'a>(
         None => !is_room && has_wall_near(terrain, at, top, y),
     };
     // Where one solid ends and the next begins, either face may come first.
-    hits.iter()
-        .filter(|hit| (hit.y - overhead.y).abs() < COINCIDENT && hit.y > y && hit.cross.y > 0.0)
-        .find(reaches_down)
+    let mut nearest =
+        hits.iter().filter(|hit| (hit.y - overhead.y).abs() < COINCIDENT && hit.y > y && hit.cross.y > 0.0);
+    let mut backs =
+        hits.iter().rev().filter(|hit| hit.y - y >= COINCIDENT).take_while(|hit| hit.cross.y > 0.0 && !is_room);
+    let is_closed_below = |top: &&Hit| underside(terrain, hits, top).is_some_and(|underside| underside.y < y);
+    nearest.find(reaches_down).or_else(|| backs.find(is_closed_below))
 }
 
 /// The first face of the same node that looks down, at or below `top`.

@@ -16,8 +16,6 @@ const SAFETY: f64 = 0.003;
 const CRACK: f64 = 0.002;
 /// Another surface must stand this far out of the ground to be in the way, so that one which coincides is not.
 const COINCIDENT: f64 = 1e-4;
-/// A face steeper than 60 degrees is a wall.
-const MOST_WALL_NORMAL_Y: f64 = 0.5;
 /// Where along an open edge the ground on its two sides is compared: just inside its start, and at its middle.
 const EDGE_SAMPLES: [f64; 2] = [0.02, 0.5];
 
@@ -47,9 +45,9 @@ impl Footprint<'_> {
     ) -> Result<(), Misfit> {
         let mut part = facet.corners.to_vec();
         let ceiling = if local.site.open_sky { f64::MAX } else { self.top.max(local.site.headroom) };
-        // A prop may be thinner than what is allowed, so a wall that reaches down to it is followed further up.
-        let is_wall = facet.span()[0] <= ceiling + COINCIDENT && facet.normal().y.abs() < MOST_WALL_NORMAL_Y;
-        let ceiling = if is_wall { ceiling.max(self.top + 2.0 * allowed) } else { ceiling };
+        // A prop may be thinner than what is allowed, so a face that reaches down to it is followed further up.
+        let ceiling =
+            if facet.span()[0] <= ceiling + COINCIDENT { ceiling.max(self.top + 2.0 * allowed) } else { ceiling };
         polygon::clip(&mut part, |point| ceiling - point.y);
         polygon::clip_to_plan(&mut part, outline);
         let protrusion =

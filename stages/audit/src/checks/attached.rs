@@ -48,20 +48,22 @@ fn middle(body: &Body) -> DVec3 {
 
 fn measure(subject: &Subject, limit: f64) -> Option<Fault> {
     let (body, up) = (subject.body, subject.body.transform.matrix3.y_axis.normalize());
+    let is_upright = |&Mounting { toward, .. }: &Mounting| up.y >= UPRIGHT || toward.dot(up) <= -UPRIGHT;
+    // It touches a sloping face in two directions, and need be well mounted in only one.
+    if Mounting::each_way(body).any(|it| it.meeting.distance <= limit && is_upright(&it) && is_over_face(body, &it)) {
+        return None;
+    }
     let (value, message) = match Mounting::of(body) {
         None => (FARTHEST, "is attached to nothing that `on` names".into()),
         Some(Mounting { meeting, .. }) if meeting.distance > limit => (
             meeting.distance,
             format!("is {} from {}", centimetres(meeting.distance), subject.surface_name(meeting.surface)),
         ),
-        Some(Mounting { toward, .. }) if up.y < UPRIGHT && toward.dot(up) > -UPRIGHT => {
-            (FARTHEST, "is not upright".into())
-        }
-        Some(mounting) if !is_over_face(body, &mounting) => (
+        Some(mounting) if !is_upright(&mounting) => (FARTHEST, "is not upright".into()),
+        Some(mounting) => (
             FARTHEST,
             format!("is partly over an opening or an edge of {}", subject.surface_name(mounting.meeting.surface)),
         ),
-        Some(_) => return None,
     };
     let names: Vec<String> = body.rules().on.iter().map(ToString::to_string).collect();
     let mend = format!("set it upright and wholly on {}", names.join(" or "));

@@ -151,7 +151,9 @@ impl<'a> PileBuilder<'a> {
         const START_GAP: f64 = 0.02;
         let Some(top) = self.top_under(body) else { return Ok(false) };
         let lift = top - body.span(DVec3::Y)[0] + START_GAP * body.radius();
-        Ok(matches!(self.fixed.lower(body, &[lift], body.radius())?, Some(Source::Member(_))))
+        // It was posed on the plane of the pile's spot, which may be far over the members if that is on a bevel.
+        let depth = if lift + body.radius() < 0.0 { body.radius() - lift } else { body.radius() };
+        Ok(matches!(self.fixed.lower(body, &[lift], depth)?, Some(Source::Member(_))))
     }
 
     /// Sets a body down on the ground, which may have left the spot's plane by there.
