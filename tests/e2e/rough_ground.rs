@@ -33,9 +33,9 @@ fn a_wide_foot_sinks_into_a_hollow_inside_its_outline() {
 
 #[test]
 fn a_wide_foot_keeps_off_a_hump_that_would_come_through_it() {
-    for (radius, height) in [(0.5, 0.45), (0.1, 1.0)] {
+    for (radius, height, across) in [(0.5, 0.45, 4), (0.5, 0.45, 1), (0.1, 1.0, 4)] {
         let hump = |x: f64, z: f64| height * (1.0 - x.abs().max(z.abs()) / radius).max(0.0);
-        let project = Project::with(&[ground(2.0, radius, hump)], &[setts(4)]);
+        let project = Project::with(&[ground(2.0, radius, hump)], &[setts(across)]);
         let layer = ["on = 'Ground'", "count = 300", "overlap = 'self'", "max_slope = 60"];
         for row in project.dress(&one_layer(&["rest = 'planted'"], &layer)) {
             assert!(row.at().length() > 0.3, "one is at {}, by a hump {height} m tall", row.at());
@@ -131,4 +131,46 @@ fn a_slim_plant_does_not_lean_into_a_step_of_its_own_ground() {
         let [left, right] = row.span(|point| point.x);
         assert!(left + right < 0.001, "one reaches from {left} to {right}");
     }
+}
+
+#[test]
+fn no_daylight_shows_under_a_long_edge_inside_the_outline_of_a_foot() {
+    let wall = |size: [f64; 3], x: f64| Mesh::cuboid(size).moved([x, 0.0, 0.0]);
+    let walls = wall([0.1, 1.0, 1.6], -0.8).and(wall([0.1, 1.0, 1.6], 0.8)).and(wall([1.6, 1.0, 0.1], 0.0));
+    let project = Project::with(&[ground(15.0, 1.0, dimpled(0.1))], &[Node::of("walls", walls)]);
+    for row in project.dress(&one_layer(&["rest = 'planted'", "bed_in = 0"], &["on = 'Ground'", "count = 60"])) {
+        let middle = row.transform.translation;
+        assert!(middle.y - dimpled(0.1)(middle.x, middle.z) < 0.01, "one is at {middle}");
+    }
+}
+
+#[test]
+fn a_sheet_far_overhead_makes_no_bank_of_a_hump() {
+    let fern = Mesh::cuboid([0.04, 0.4, 0.04]).and(Mesh::cone(0.8, 0.3, 8).moved([0.0, 0.1, 0.0]));
+    let canopy = Mesh::ground([-20.0; 2], [20.0; 2], 40.0, |_, _| 4.0);
+    let ids = |level: Mesh| {
+        let layer = ["on = 'Ground'", "density = 0.2", "open_sky = false", "altitude = [-1, 1]"];
+        let project = Project::with(&[Node::of("Ground", level)], &[Node::of("fern", fern.clone())]);
+        Vec::from_iter(project.dress(&one_layer(&["rest = 'planted'"], &layer)).iter().map(|row| row.at().to_string()))
+    };
+    let slab = Mesh::cuboid([40.0, 0.2, 40.0]).moved([0.0, 3.8, 0.0]);
+    assert_eq!(ids(lumpy(0.15).baked().and(canopy)), ids(lumpy(0.15).baked().and(slab)));
+}
+
+#[test]
+fn a_crate_indoors_may_stand_under_a_wall_that_flares_just_over_it() {
+    let side = |[x, y]: [f64; 2]| vec![DVec3::new(x, y, -4.0), DVec3::new(x, y, 4.0)];
+    let wall = Mesh::loft(&[[0.0, 0.0], [0.0, 0.5], [0.7, 2.0]].map(side));
+    let project = Project::with(
+        &[flat(4.0), Node::of("Wall", wall.clone().and(wall.flipped()))],
+        &[block("crate", [0.5; 3], [0.0; 3])],
+    );
+    let layer = [
+        "on = '*'",
+        "against = 'Wall'",
+        "count = 5",
+        "open_sky = false",
+        "within = { center = [1, 0], size = [2, 8] }",
+    ];
+    assert_eq!(project.dress(&one_layer(&["rest = 'placed'"], &layer)).len(), 5);
 }

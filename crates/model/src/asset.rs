@@ -24,7 +24,7 @@ pub struct StableFace {
 pub struct Piece {
     /// Its lowest vertices, all of which must reach the ground when it is planted. Their outline comes first.
     pub sole: Vec<DVec3>,
-    /// Those that `sole` leaves out, since on a plane they are under the ground if its outline is.
+    /// The rest of those, and points along its long edges. On a plane they are under the ground if `sole` is.
     pub inner: Vec<DVec3>,
 }
 

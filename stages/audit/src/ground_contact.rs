@@ -148,7 +148,7 @@ impl GroundContact {
                 facet.and_then(|(facet, cross)| Some(Hit { y: facet.height_at(point)?, cross, surface: facet.surface }))
             };
             self.under_centre = on_facet(body.centre());
-            for &point in &body.shape.foot {
+            for &point in body.shape.foot.iter().chain(body.shape.pieces.iter().flat_map(|piece| &piece.midpoints)) {
                 let at = body.transform.transform_point3(point);
                 match on_facet(plan(at)).or_else(|| finder.under(at)) {
                     // A foot bridges a crack if it is on the ground at both sides of that.

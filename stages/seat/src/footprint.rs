@@ -34,6 +34,12 @@ impl Footprint<'_> {
         polygon::convex_hull(corners.iter().flat_map(around))
     }
 
+    /// By how much its top is less than `height` over the plane at its spot, where that is highest.
+    fn lacks_of(&self, height: f64, local: &LocalGround) -> f64 {
+        let ground = self.points.iter().map(|&point| local.rise.dot(plan(point))).fold(f64::MIN, f64::max);
+        (height - (self.top - ground)).clamp(0.0, height)
+    }
+
     /// Refuses a triangle that stands more than `allowed` out of the ground inside `outline`.
     #[inline]
     fn check_obstacle(
@@ -46,8 +52,11 @@ impl Footprint<'_> {
         let mut part = facet.corners.to_vec();
         let ceiling = if local.site.open_sky { f64::MAX } else { self.top.max(local.site.headroom) };
         // A prop may be thinner than what is allowed, so a face that reaches down to it is followed further up.
-        let ceiling =
-            if facet.span()[0] <= ceiling + COINCIDENT { ceiling.max(self.top + 2.0 * allowed) } else { ceiling };
+        let ceiling = if facet.span()[0] <= ceiling + COINCIDENT {
+            ceiling.max(self.top + self.lacks_of(2.0 * allowed, local))
+        } else {
+            ceiling
+        };
         polygon::clip(&mut part, |point| ceiling - point.y);
         polygon::clip_to_plan(&mut part, outline);
         let protrusion =

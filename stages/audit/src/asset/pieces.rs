@@ -13,6 +13,8 @@ use strew_model::Mesh;
 pub(crate) struct Piece {
     /// Its lowest vertices.
     pub sole: Vec<DVec3>,
+    /// The middle of each long edge where a side meets the sole.
+    pub midpoints: Vec<DVec3>,
     /// The vertices of its own hull; empty when it is the whole asset.
     pub corners: Vec<DVec3>,
 }
@@ -28,6 +30,8 @@ const SOLE_SHARE: f64 = 1.0 / 120.0;
 const THICKEST_SOLE: f64 = 0.018;
 /// A sole with more vertices than this keeps its outline, and at most as many again at the foot of a side.
 const DENSE_SOLE: usize = 128;
+/// An edge that is this share of the asset's longest side may span a dip that its ends do not show.
+const LONG: f64 = 1.0 / 6.0;
 
 /// A triangle's box, and its corners.
 type Boxed = (Bounds, [u32; 3]);
@@ -35,7 +39,7 @@ type Boxed = (Bounds, [u32; 3]);
 /// There is always at least one, and no sole is empty.
 pub(crate) fn ground_pieces(mesh: &Mesh) -> Vec<Piece> {
     if mesh.triangles.is_empty() {
-        return vec![Piece { sole: vec![DVec3::ZERO], corners: Vec::new() }];
+        return vec![Piece { sole: vec![DVec3::ZERO], midpoints: Vec::new(), corners: Vec::new() }];
     }
     let mut triangles: Vec<Boxed> = mesh.corners().map(Bounds::of).zip(mesh.triangles.iter().copied()).collect();
     let whole = triangles.iter().fold(Bounds::EMPTY, |whole, triangle| whole.union(triangle.0));
@@ -43,8 +47,10 @@ pub(crate) fn ground_pieces(mesh: &Mesh) -> Vec<Piece> {
     let piece = |triangles: &&[Boxed]| {
         let vertices = vertices_of(mesh, triangles.iter());
         let lowest = Bounds::of(vertices.iter().copied()).low.y;
+        let top = lowest + (SOLE_SHARE * size.y).min(THICKEST_SOLE);
         (lowest <= whole.low.y + GROUNDED * size.y).then(|| Piece {
-            sole: sole(mesh, triangles, lowest + (SOLE_SHARE * size.y).min(THICKEST_SOLE)),
+            sole: sole(mesh, triangles, top),
+            midpoints: midpoints(mesh, triangles, top, LONG * size.max_element()),
             corners: if pieces.len() > 1 { ConvexHull::of(&vertices).vertices } else { Vec::new() },
         })
     };
@@ -74,6 +80,13 @@ fn sole(mesh: &Mesh, triangles: &[Boxed], top: f64) -> Vec<DVec3> {
         sole.extend(feet.iter().step_by(feet.len().div_ceil(DENSE_SOLE).max(1)));
     }
     sole
+}
+
+fn midpoints(mesh: &Mesh, triangles: &[Boxed], top: f64, least: f64) -> Vec<DVec3> {
+    let walls = triangles.iter().filter(|(bounds, _)| bounds.low.y <= top && bounds.high.y > top);
+    let edges = walls.flat_map(|(_, corners)| polygon::sides(corners));
+    let ends = edges.map(|(a, b)| (mesh.vertices[a as usize], mesh.vertices[b as usize]));
+    ends.filter(|&(a, b)| a.y.max(b.y) <= top && a.distance(b) > least).map(|(a, b)| a.midpoint(b)).collect()
 }
 
 /// The triangles of each piece.

@@ -1,7 +1,10 @@
 //! A prop too deep in the ground. The threshold is the depth, in metres, allowed beyond twice the bed-in.
 
 use super::{Definition, Fault, centimetres, is_on_ground, length_badness};
-use crate::{ground_contact::Probe, ground_finder::GroundFinder, subject::Subject, tolerance::VISIBLE};
+use crate::{ground_contact::Probe, ground_finder::GroundFinder, solid::Solid, subject::Subject, tolerance::VISIBLE};
+use glam::DVec3;
+use std::cell::LazyCell;
+use strew_geometry::{plan, polygon};
 use strew_model::Check;
 
 pub(super) const CHECK: Definition =
@@ -11,6 +14,35 @@ pub(super) const CHECK: Definition =
 const DEEPEST_PLANTED: f64 = 0.5;
 
 fn measure(subject: &Subject, threshold: f64) -> Option<Fault> {
+    at_its_probes(subject, threshold).or_else(|| at_a_hump(subject, threshold))
+}
+
+/// A vertex of the ground that comes up through a flat planted prop, between all of its own.
+#[inline]
+fn at_a_hump(subject: &Subject, threshold: f64) -> Option<Fault> {
+    let (body, ground) = (subject.body, &subject.terrain.ground);
+    let height = body.shape.size.y * body.scale();
+    if !body.is_planted() || body.bounds.size().min_element() <= height {
+        return None;
+    }
+    let (finder, mut peaks) = (GroundFinder::of(body), Vec::new());
+    let is_own = |surface: u32| body.context.belongs_on(surface);
+    ground.visit_facets_of(body.bounds, &is_own, |facet| peaks.extend(facet.corners));
+    let limit = height * (1.0 + body.rules().bed_in) + body.sink() + threshold;
+    let sole =
+        |solid: Solid| polygon::convex_hull(solid.points.iter().map(|&it| plan(body.transform.transform_point3(it))));
+    let soles = LazyCell::new(|| Vec::from_iter(body.solids().map(sole)));
+    let probe = |peak: DVec3| {
+        (peak.y - body.bottom > limit && soles.iter().any(|sole| polygon::depth(sole, plan(peak)) > 0.0))
+            .then_some(())?;
+        let at = peak.with_y(body.hull_over(plan(peak))?[0]);
+        let hit = finder.under(at).filter(|hit| is_own(hit.surface) && !finder.is_only_covered(at, hit))?;
+        Some(Probe { at, gap: at.y - hit.y, surface: hit.surface })
+    };
+    fault(subject, peaks.into_iter().filter_map(probe).min_by(|a, b| a.gap.total_cmp(&b.gap))?, limit)
+}
+
+fn at_its_probes(subject: &Subject, threshold: f64) -> Option<Fault> {
     let body = subject.body;
     let mut deepest = subject.lowest()?;
     let mut deepen = |probe: Probe| deepest = if probe.gap < deepest.gap { probe } else { deepest };
@@ -32,6 +64,11 @@ fn measure(subject: &Subject, threshold: f64) -> Option<Fault> {
         subject.level?;
         subject.checks.limits().depth_in_ground(body, subject.ground_contact.normal())
     };
+    fault(subject, deepest, limit)
+}
+
+#[inline]
+fn fault(subject: &Subject, deepest: Probe, limit: f64) -> Option<Fault> {
     let depth = -deepest.gap;
     (depth > limit).then(|| Fault {
         at: deepest.at,

@@ -120,6 +120,15 @@ fn a_hollow_inside_the_outline_of_a_foot_shows_daylight() {
 }
 
 #[test]
+fn the_ground_is_probed_between_the_corners_of_a_slab() {
+    let slab = Props::new(Rest::Planted, &block([-1.2, 0.0, -1.2], [1.2, 0.15, 1.2])).at(0.0, 0.0, 0.0);
+    let bump = |at: f64, height: f64| hills(move |x, z| if x == at && z == 0.0 { height } else { 0.0 });
+    assert_eq!(slab.faults(&bump(0.0, 0.1)), []);
+    assert_eq!(slab.faults(&bump(0.0, 0.3)), [Buried]);
+    assert_eq!(slab.faults(&bump(1.0, -0.1)), [Floating]);
+}
+
+#[test]
 fn a_fallen_limb_must_reach_the_ground_with_its_tree() {
     let snag = joined(&[block([-0.2, -0.3, -0.2], [0.2, 2.5, 0.2]), block([1.0, 0.0, -0.1], [2.5, 0.2, 0.1])]);
     let snag = Props::new(Rest::Planted, &snag);

@@ -19,6 +19,8 @@ const THICKEST_SOLE: f64 = 0.02;
 const SOLE_ALLOWANCE: f64 = 1.001;
 /// Inside the outline of a sole with more vertices, only those at the foot of a side are kept. Nobody sees under the rest.
 const DENSE_SOLE: usize = 256;
+/// The ground may dip under an edge of a sole that is longer than this share of the prop.
+const LONG_EDGE: f64 = 0.125;
 /// In metres. Heights that differ by less are rounding noise.
 const SAME_HEIGHT: f64 = 1e-6;
 /// A prop that stands on a point still takes some room: a foot that reaches this share of its width.
@@ -64,21 +66,26 @@ fn outline(points: &[DVec3]) -> Vec<DVec3> {
     polygon::convex_hull(points.iter().copied().map(plan)).into_iter().filter_map(highest).copied().collect()
 }
 
-/// For each vertex, the top of the triangles that share it.
-fn highest_neighbours(mesh: &Mesh) -> Vec<f64> {
-    let mut highest = vec![f64::MIN; mesh.vertices.len()];
-    for (triangle, corners) in mesh.triangles.iter().zip(mesh.corners()) {
-        let top = Bounds::of(corners).high.y;
-        triangle.iter().for_each(|&corner| highest[corner as usize] = highest[corner as usize].max(top));
-    }
-    highest
+/// For each vertex, the triangles that share it.
+fn triangles_at(mesh: &Mesh) -> Vec<Vec<[u32; 3]>> {
+    let mut triangles = vec![Vec::new(); mesh.vertices.len()];
+    mesh.triangles.iter().for_each(|triangle| triangle.iter().for_each(|&it| triangles[it as usize].push(*triangle)));
+    triangles
+}
+
+/// The quarter points of the edge at the foot of a `side`, if that starts at `from` and is longer than `least`.
+fn along_foot(mesh: &Mesh, from: usize, side: &[u32; 3], top: f64, least: f64) -> impl Iterator<Item = DVec3> {
+    let start = mesh.vertices[from];
+    let ends = side.iter().filter(move |&&end| end as usize > from).map(|&end| mesh.vertices[end as usize]);
+    let long = ends.filter(move |end| end.y <= top && end.distance(start) > least);
+    long.flat_map(move |end| [0.25, 0.5, 0.75].map(|share| start.lerp(end, share)))
 }
 
 pub(super) fn find(mesh: &Mesh, low: DVec3, high: DVec3) -> Footing {
     let size = high - low;
     let thickness = (SOLE_SHARE * size.y).min(THICKEST_SOLE) * SOLE_ALLOWANCE;
     let mut footing = Footing { pieces: Vec::new(), foot: Vec::new(), size: 0.0 };
-    let highest_neighbours = highest_neighbours(mesh);
+    let (triangles_at, long_edge) = (triangles_at(mesh), LONG_EDGE * size.max_element());
     for piece in separate_pieces(mesh, JOINING_SLACK * size.max_element()) {
         let bottom = piece.iter().map(|&vertex| mesh.vertices[vertex].y).fold(f64::MAX, f64::min);
         if bottom > low.y + GROUNDED_SHARE * size.y {
@@ -95,9 +102,16 @@ pub(super) fn find(mesh: &Mesh, low: DVec3, high: DVec3) -> Footing {
             .filter(|&&vertex| !corners.contains(&plan(mesh.vertices[vertex])))
             .partition(|&&vertex| mesh.vertices[vertex].y > rim_height + SAME_HEIGHT);
         sole.extend(higher.into_iter().map(|vertex| mesh.vertices[vertex]));
-        inner.retain(|&vertex| lowest.len() <= DENSE_SOLE || highest_neighbours[vertex] > bottom + thickness);
+        let top = bottom + thickness;
+        let is_side = |triangle: &&[u32; 3]| triangle.iter().any(|&corner| mesh.vertices[corner as usize].y > top);
+        let sides_at = |vertex: usize| triangles_at[vertex].iter().filter(is_side);
+        inner.retain(|&vertex| lowest.len() <= DENSE_SOLE || sides_at(vertex).next().is_some());
+        let mut inner = Vec::from_iter(inner.into_iter().map(|vertex| mesh.vertices[vertex]));
+        for &vertex in &lowest {
+            inner.extend(sides_at(vertex).flat_map(|side| along_foot(mesh, vertex, side, top, long_edge)));
+        }
         footing.foot.extend(&sole);
-        footing.pieces.push(Piece { sole, inner: inner.into_iter().map(|vertex| mesh.vertices[vertex]).collect() });
+        footing.pieces.push(Piece { sole, inner });
     }
     footing.foot = outline(&footing.foot);
     if footing.foot.len() < 3 {

@@ -73,9 +73,12 @@ fn bank_around(point: DVec3, local: &LocalGround) -> Option<f64> {
     let (over, under) = column.split_at(column.partition_point(|hit| hit.y > point.y));
     let over = over.last().filter(|hit| is_own(hit.surface) && (hit.cross.y > 0.0 || under.is_empty()))?;
     let has_floor = under.first().is_some_and(|floor| floor.y > local.origin.y - FOOT_LEVEL - (over.y - point.y) / 2.0);
-    let reach = if has_floor { 1.0 - BRUSHING / middle.distance(point).max(BRUSHING) } else { 1.0 };
-    ground.visit_facets_of(Rect::of([plan(middle), plan(point)]), &is_own, |facet| between.push(facet.corners));
-    TriangleTree::new(between).is_blocked(middle, point - middle, reach).then_some(over.y - point.y)
+    ground.visit_facets_of(Rect::of([plan(middle), plan(point)]), &is_own, |facet| between.push(facet));
+    let side = TriangleTree::new(between.iter().map(|facet| facet.corners)).first_hit(point, middle - point, 1.0)?;
+    // From inside a bank, the first face on the way to the spot is seen from behind. That of a hump is not.
+    let is_inside = under.is_empty() || between[side.triangle].cross().dot(middle - point) > 0.0;
+    let only_brushes = has_floor && side.distance * middle.distance(point) <= BRUSHING;
+    (is_inside && !only_brushes).then_some(over.y - point.y)
 }
 
 /// Refuses a crown that something cuts into or, under open sky, hangs over.

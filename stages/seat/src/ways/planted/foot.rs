@@ -8,8 +8,8 @@ use crate::{
     local_ground::LocalGround,
 };
 use glam::{DVec2, DVec3};
-use strew_geometry::{HeightField, Rect, plan};
-use strew_model::{Reason, Seated};
+use strew_geometry::{HeightField, Rect, plan, polygon};
+use strew_model::{Piece, Reason, Seated};
 
 /// A sole's sides are probed this often, since the ground may dip between its corners.
 const PROBE_STEP: f64 = 0.12;
@@ -106,4 +106,22 @@ fn bare_height_field<'a>(local: &LocalGround<'a>, rect: Rect) -> Option<&'a Heig
         ground.visit_loose_facets(rect, |_| is_bare = false);
     }
     is_bare.then_some(height_field)
+}
+
+/// How far the highest vertex of the ground inside any sole is over that sole. Only a flat prop could be swallowed so.
+#[inline]
+pub(super) fn hump(posed: &Posed, footprint: &Footprint, local: &mut LocalGround) -> f64 {
+    let Posed { asset, matrix, pivot, .. } = *posed;
+    if asset.foot_size <= asset.size().y {
+        return f64::MIN;
+    }
+    local.gather_under(footprint.bounds);
+    let over_sole = |piece: &Piece| {
+        let outline = polygon::convex_hull(piece.sole.iter().map(|&vertex| plan(matrix * vertex + pivot)));
+        let peaks =
+            local.edges.iter().flat_map(|ridge| ridge.ends).filter(|&it| polygon::depth(&outline, plan(it)) > 0.0);
+        let (corner, up) = (matrix * piece.sole[0] + pivot, matrix.y_axis);
+        peaks.map(|peak| (peak - corner).dot(up) / up.y).fold(f64::MIN, f64::max)
+    };
+    asset.pieces.iter().map(over_sole).fold(f64::MIN, f64::max)
 }

@@ -12,7 +12,7 @@ use crate::{
     stability::fit_plane,
 };
 use crown::{check_crown, crown_depth, is_obstacle};
-use foot::{FootGaps, foot_gaps};
+use foot::{FootGaps, foot_gaps, hump};
 use glam::{DMat3, DQuat, DVec3};
 use strew_geometry::{Rect, lift, plan};
 use strew_model::{
@@ -107,7 +107,7 @@ impl Planted {
         footprint.check_regions(local)?;
         posed.pivot.y = -most;
         let depth = most - least;
-        let deepest = depth.max(crown_depth(&posed, local));
+        let (deepest, hump) = (depth.max(crown_depth(&posed, local)), hump(&posed, &footprint, local));
         if deepest > DEEPEST * height {
             return Err(Misfit::by(Reason::TooDeep, deepest - DEEPEST * height));
         }
@@ -126,7 +126,7 @@ impl Planted {
         // A stated sink is the whole depth, with no bed-in on top.
         let bed = if self.sink.is_some() { 0.0 } else { (asset.foot_size * scale).min(height) };
         let daylight = (inner[1] + posed.pivot.y).max(0.0);
-        check_inside(&posed, [deepest, most - inner[0]], daylight, bed)?;
+        check_inside(&posed, [deepest, most - inner[0], hump], daylight, bed)?;
         if self.has_obstacles {
             check_crown(&posed, depth, local)?;
         }
@@ -148,13 +148,15 @@ impl Planted {
 }
 
 /// Refuses a prop that is too deep in a hump inside its foot, or that would be too deep once it was lowered into a hollow
-/// there. `depths` are those of its outline and of its inner vertices.
+/// there. `depths` are those of its outline, of its inner points, and of a sole at the highest hump under it.
 #[inline]
-fn check_inside(posed: &Posed, depths: [f64; 2], daylight: f64, bed: f64) -> Result<(), Misfit> {
+fn check_inside(posed: &Posed, depths: [f64; 3], daylight: f64, bed: f64) -> Result<(), Misfit> {
     // Later layers must not depend on `bed_in`, so the usual one stands in for it.
     let (height, usual_bed) = (posed.asset.size().y * posed.scale, Rest::Planted.usual_bed_in() * bed);
     let closing = if daylight - usual_bed < Seated::LEAST_DAYLIGHT { 0.0 } else { daylight };
-    let (mut excess, inside) = (depths[0] + closing - DEEPEST * height, depths[1] + closing.max(usual_bed));
+    let (outline, [inside, at_hump]) =
+        (depths[0] + closing, [depths[1], depths[2]].map(|it| it + closing.max(usual_bed)));
+    let mut excess = (outline - DEEPEST * height).max(at_hump - height);
     if inside > DEEPEST_INSIDE * height {
         let as_tilted = posed.extreme(DVec3::Y) - posed.extreme(DVec3::NEG_Y);
         excess = excess.max(inside - height.min(DEEPEST_INSIDE * height.max(as_tilted)));
