@@ -30,6 +30,7 @@ pub use side_by_side::seat_side_by_side;
 use local_ground::LocalGround;
 use misfit::Misfit;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use strew_geometry::Outline;
 use strew_model::{
     Attitudes, Catalogue, Draws, GatedSpots, Refusal, Seats, Spot, Terrain,
@@ -68,6 +69,10 @@ pub struct OrientedProps<'a> {
 
 /// Seats each prop with the centre of its footprint on its spot. Nothing is bedded in yet.
 pub fn seat(props: OrientedProps, rules: &Rules, around: Surroundings) -> Seats {
+    seat_rows(props, 0..props.gated.spots.len(), rules, around)
+}
+
+fn seat_rows(props: OrientedProps, rows: Range<usize>, rules: &Rules, around: Surroundings) -> Seats {
     let mut local = LocalGround::new(around, &rules.site);
-    ways::of(rules, &local).seat_all(props, 0..props.gated.spots.len(), &mut local)
+    ways::of(rules, &local).seat_all(props, rows, &mut local)
 }

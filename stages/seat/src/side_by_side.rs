@@ -1,6 +1,6 @@
 //! Shares the spots of one tile among threads. Cover, and a build after an edit, have too few tiles to keep them busy.
 
-use crate::{OrientedProps, Rules, Surroundings, local_ground::LocalGround, ways};
+use crate::{OrientedProps, Rules, Surroundings, seat_rows};
 use rayon::prelude::*;
 use std::ops::Range;
 use strew_model::Seats;
@@ -14,19 +14,13 @@ pub fn seat_side_by_side(props: OrientedProps, rules: &Rules, around: Surroundin
         let middle = rows.start.midpoint(rows.end);
         if rows.len() < FEWEST_TO_SHARE { (rows, None) } else { (rows.start..middle, Some(middle..rows.end)) }
     };
-    let seat_rows = |rows| {
-        let mut local = LocalGround::new(around, &rules.site);
-        ways::of(rules, &local).seat_all(props, rows, &mut local)
-    };
+    let seat = |rows| seat_rows(props, rows, rules, around);
     // Rayon splits a few times, and further only where an idle thread has taken a share.
-    let mut shares: Vec<Seats> = rayon::iter::split(0..props.gated.spots.len(), halve).map(seat_rows).collect();
+    let mut shares: Vec<Seats> = rayon::iter::split(0..props.gated.spots.len(), halve).map(seat).collect();
     if shares.len() == 1 {
         return shares.remove(0);
     }
     let mut all = Seats { seated: Vec::with_capacity(props.gated.spots.len()), refused: Vec::new() };
-    for Seats { seated, refused } in shares {
-        all.seated.extend(seated);
-        all.refused.extend(refused);
-    }
+    shares.into_iter().for_each(|share| all.append(share));
     all
 }

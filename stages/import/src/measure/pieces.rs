@@ -66,10 +66,13 @@ fn outline(points: &[DVec3]) -> Vec<DVec3> {
     polygon::convex_hull(points.iter().copied().map(plan)).into_iter().filter_map(highest).copied().collect()
 }
 
-/// For each vertex, the triangles that share it.
-fn triangles_at(mesh: &Mesh) -> Vec<Vec<[u32; 3]>> {
+/// For each vertex that is no higher than `top`, the triangles that share it.
+fn triangles_at(mesh: &Mesh, top: f64) -> Vec<Vec<[u32; 3]>> {
     let mut triangles = vec![Vec::new(); mesh.vertices.len()];
-    mesh.triangles.iter().for_each(|triangle| triangle.iter().for_each(|&it| triangles[it as usize].push(*triangle)));
+    for triangle in &mesh.triangles {
+        let low = triangle.iter().map(|&corner| corner as usize).filter(|&corner| mesh.vertices[corner].y <= top);
+        low.for_each(|corner| triangles[corner].push(*triangle));
+    }
     triangles
 }
 
@@ -85,10 +88,11 @@ pub(super) fn find(mesh: &Mesh, low: DVec3, high: DVec3) -> Footing {
     let size = high - low;
     let thickness = (SOLE_SHARE * size.y).min(THICKEST_SOLE) * SOLE_ALLOWANCE;
     let mut footing = Footing { pieces: Vec::new(), foot: Vec::new(), size: 0.0 };
-    let (triangles_at, long_edge) = (triangles_at(mesh), LONG_EDGE * size.max_element());
+    let highest_bottom = low.y + GROUNDED_SHARE * size.y;
+    let (triangles_at, long_edge) = (triangles_at(mesh, highest_bottom + thickness), LONG_EDGE * size.max_element());
     for piece in separate_pieces(mesh, JOINING_SLACK * size.max_element()) {
         let bottom = piece.iter().map(|&vertex| mesh.vertices[vertex].y).fold(f64::MAX, f64::min);
-        if bottom > low.y + GROUNDED_SHARE * size.y {
+        if bottom > highest_bottom {
             continue;
         }
         let lowest = Vec::from_iter(piece.into_iter().filter(|&vertex| mesh.vertices[vertex].y <= bottom + thickness));

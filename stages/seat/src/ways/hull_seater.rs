@@ -3,6 +3,7 @@
 use crate::{
     Misfit,
     body::Body,
+    fixed::FixedShapes,
     footprint::Footprint,
     local_ground::LocalGround,
     seating::{Request, Seating},
@@ -15,6 +16,8 @@ use strew_model::Attitude;
 
 /// A sheet lying in the ground's own plane would flicker, so the middle of any prop stays this far above it.
 const SHEET_LIFT: f64 = 0.0002;
+/// Any tile's ground is whole out to this many of a prop's radii.
+const RADII_OF_GROUND: f64 = 1.7;
 
 /// Buffers that are kept from one prop to the next.
 #[derive(Default)]
@@ -78,7 +81,12 @@ impl HullSeater {
     }
 }
 
-impl Descent<'_, '_> {
+impl<'ground> Descent<'_, 'ground> {
+    /// The level around it, for its real triangles to meet.
+    pub fn level(&self) -> FixedShapes<'ground> {
+        FixedShapes::new(self.local.around.terrain, self.local.origin, RADII_OF_GROUND * self.body.radius())
+    }
+
     /// Puts the body back as the orient stage posed it.
     pub fn start_again(&mut self) {
         self.body.shape = &self.body.asset.hull;

@@ -26,14 +26,11 @@ const CATCHING_GAP: f64 = 0.005;
 const YAWS: u32 = 8;
 /// The cosine of 3 degrees, by which settling may turn a prop that was given a heading.
 const SAME_HEADING: f64 = 0.9986;
-/// Any tile's ground is whole out to this many of a prop's radii.
-pub(super) const RADII_OF_GROUND: f64 = 1.7;
 
 /// `descent.body` must be as the orient stage posed it. `may_turn` lets it try other yaws.
 pub(super) fn set_down(descent: &mut Descent, may_turn: bool) -> Result<Touchdown, Misfit> {
-    let (local, posed) = (&*descent.local, descent.body.clone());
-    let mut fixed = FixedShapes::new(local.around.terrain, local.origin, RADII_OF_GROUND * posed.radius());
-    let normal = lift(-local.rise, 1.0).normalize();
+    let (mut fixed, posed) = (descent.level(), descent.body.clone());
+    let normal = lift(-descent.local.rise, 1.0).normalize();
     let mut outcome = Err(Reason::Unstable.into());
     for step in 0..if may_turn { YAWS } else { 1 } {
         let yaw = std::f64::consts::FRAC_PI_2 * f64::from(step) / f64::from(YAWS);

@@ -1,7 +1,7 @@
 //! What a prop's triangles touch once its hull is down. A hull also spans hollows, where the prop has no surface.
 
-use super::{hull_seater::Descent, on_triangles::RADII_OF_GROUND};
-use crate::{balance::Weight, contacts::Contact, fixed::FixedShapes};
+use super::hull_seater::Descent;
+use crate::{balance::Weight, contacts::Contact};
 use glam::{DVec2, DVec3};
 use strew_geometry::{plan, polygon};
 
@@ -14,10 +14,6 @@ const FIRM: f64 = 0.0005;
 const LIFTS: [f64; 3] = [0.0001, 0.0025, 0.01];
 /// In radians. The next facet of a rounded prop bears weight after the slightest roll.
 const FACING: f64 = 0.3;
-
-fn level<'a>(Descent { body, local, .. }: &Descent<'_, 'a>) -> FixedShapes<'a> {
-    FixedShapes::new(local.around.terrain, local.origin, RADII_OF_GROUND * body.radius())
-}
 
 /// The hull's contacts that are within `gap` of both the ground and the mesh. The first `vertices` are corners of both.
 fn real<'a>(descent: &'a Descent, vertices: usize, gap: f64) -> impl Iterator<Item = &'a Contact> {
@@ -32,7 +28,7 @@ pub(super) fn daylight(descent: &Descent) -> f64 {
     if real(descent, descent.body.points.len(), TOUCHING).next().is_some() {
         return 0.0;
     }
-    let (mut level, mut body) = (level(descent), descent.body.clone());
+    let (mut level, mut body) = (descent.level(), descent.body.clone());
     let landed = level.lift_clear(&mut body, &LIFTS).and_then(|_| {
         let reach = body.radius();
         level.advance_to(&mut body, DVec3::NEG_Y, reach, 0.0)
@@ -50,7 +46,7 @@ pub(super) fn would_stay(descent: &Descent, vertices: usize, depth: f64) -> bool
     if depth > TOUCHING || is_over_firm_contacts() {
         return true;
     }
-    let (mut level, mut body, mut touches) = (level(descent), descent.body.clone(), Vec::new());
+    let (mut level, mut body, mut touches) = (descent.level(), descent.body.clone(), Vec::new());
     let Ok(lift) = level.lift_clear(&mut body, &LIFTS) else { return true };
     if level.touches(&body.bounded(), lift + depth + 2.0 * TOUCHING, FACING, &mut touches).is_err() {
         return false;

@@ -65,7 +65,6 @@ fn depth_over(points: impl Iterator<Item = DVec3>, posed: &Posed, local: &LocalG
 
 /// How deep a point is in its ground where that is high or has cover over it. A side of the ground must be between the
 /// point and the spot, or else that ground is another storey.
-#[cold]
 fn bank_around(point: DVec3, local: &LocalGround) -> Option<f64> {
     let (ground, middle) = (&local.around.terrain.ground, local.origin.with_y(point.y));
     let (is_own, mut between, mut column) = (|surface: u32| local.is_ground[surface as usize], Vec::new(), Vec::new());

@@ -107,10 +107,11 @@ impl Planted {
         footprint.check_regions(local)?;
         posed.pivot.y = -most;
         let depth = most - least;
-        let (deepest, hump) = (depth.max(crown_depth(&posed, local)), hump(&posed, &footprint, local));
+        let deepest = depth.max(crown_depth(&posed, local));
         if deepest > DEEPEST * height {
             return Err(Misfit::by(Reason::TooDeep, deepest - DEEPEST * height));
         }
+        let depths = Depths { outline: deepest, inner: most - inner[0], at_hump: hump(&posed, &footprint, local) };
         if let Some(sink) = self.sink {
             let datum = match sink.from {
                 SinkFrom::Lowest => posed.extreme(DVec3::NEG_Y),
@@ -126,7 +127,7 @@ impl Planted {
         // A stated sink is the whole depth, with no bed-in on top.
         let bed = if self.sink.is_some() { 0.0 } else { (asset.foot_size * scale).min(height) };
         let daylight = (inner[1] + posed.pivot.y).max(0.0);
-        check_inside(&posed, [deepest, most - inner[0], hump], daylight, bed)?;
+        check_inside(&posed, depths, daylight, bed)?;
         if self.has_obstacles {
             check_crown(&posed, depth, local)?;
         }
@@ -147,16 +148,25 @@ impl Planted {
     }
 }
 
+/// How deep a prop is once the outline of its foot is down.
+struct Depths {
+    /// The deepest point of that outline, or of its crown.
+    outline: f64,
+    inner: f64,
+    /// A sole, at the highest hump under it.
+    at_hump: f64,
+}
+
 /// Refuses a prop that is too deep in a hump inside its foot, or that would be too deep once it was lowered into a hollow
-/// there. `depths` are those of its outline, of its inner points, and of a sole at the highest hump under it.
+/// there.
 #[inline]
-fn check_inside(posed: &Posed, depths: [f64; 3], daylight: f64, bed: f64) -> Result<(), Misfit> {
+fn check_inside(posed: &Posed, depths: Depths, daylight: f64, bed: f64) -> Result<(), Misfit> {
     // Later layers must not depend on `bed_in`, so the usual one stands in for it.
     let (height, usual_bed) = (posed.asset.size().y * posed.scale, Rest::Planted.usual_bed_in() * bed);
     let closing = if daylight - usual_bed < Seated::LEAST_DAYLIGHT { 0.0 } else { daylight };
-    let (outline, [inside, at_hump]) =
-        (depths[0] + closing, [depths[1], depths[2]].map(|it| it + closing.max(usual_bed)));
-    let mut excess = (outline - DEEPEST * height).max(at_hump - height);
+    let lowered = closing.max(usual_bed);
+    let inside = depths.inner + lowered;
+    let mut excess = (depths.outline + closing - DEEPEST * height).max(depths.at_hump + lowered - height);
     if inside > DEEPEST_INSIDE * height {
         let as_tilted = posed.extreme(DVec3::Y) - posed.extreme(DVec3::NEG_Y);
         excess = excess.max(inside - height.min(DEEPEST_INSIDE * height.max(as_tilted)));
