@@ -51,7 +51,7 @@ reasons! {
     NoAsset = "no-asset": "no asset suits the spot", "add assets, or widen `scale` or `size`";
     Unstable = "unstable": "the prop would tip, roll or slide", "use flatter ground or steadier props; over 32 degrees, only `rest = \"planted\"` stays";
     OffEdge = "off-edge": "the footprint would hang off the ground", "lower `scale` or `size`, or widen `on`";
-    Uneven = "uneven": "the footprint would cross a step", "lower `scale` or `size`";
+    Uneven = "uneven": "the footprint would cross a step or a hollow", "lower `scale` or `size`";
     Obstructed = "obstructed": "the prop would cut into the level", "lower `scale` or `size`";
     TooDeep = "too-deep": "the foot would sink too far", "lower `sink`, or use taller props; on a slope, an `align` of 1 sinks them least";
     NoWall = "no-wall": "what `against` names is too low, narrow or broken for the prop there",

@@ -34,7 +34,7 @@ use std::ops::Range;
 use strew_geometry::Outline;
 use strew_model::{
     Attitudes, Catalogue, Draws, GatedSpots, Refusal, Seats, Spot, Terrain,
-    settings::{Rest, Sink, Site},
+    settings::{Family, Rest, Sink, Site},
 };
 
 /// The settings of a family and its layer that decide how its props meet the ground.
@@ -45,7 +45,18 @@ pub struct Rules {
     pub sink: Option<Sink>,
     /// Its props will be bedded in by at least this. It need not be all of `bed_in`, so that raising that seats nothing again.
     pub least_bed_in: f64,
+    /// All of `bed_in` if some of its props are placed clumps, since that decides where their pieces hang. Otherwise 0.
+    pub clump_bed_in: f64,
     pub site: Site,
+}
+
+impl Rules {
+    pub fn new(family: &Family, catalogue: &Catalogue, site: Site) -> Self {
+        let &Family { rest, settle, sink, bed_in, .. } = family;
+        let has_clumps = rest == Rest::Placed && catalogue.assets.iter().any(|asset| asset.pieces.len() > 1);
+        let clump_bed_in = if has_clumps { bed_in } else { 0.0 };
+        Self { rest, settle, sink, least_bed_in: family.least_bed_in(), clump_bed_in, site }
+    }
 }
 
 /// The level around the spots, reaching at least as far as any prop on them.

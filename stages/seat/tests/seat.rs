@@ -61,7 +61,7 @@ fn seat_plank(terrain: &Terrain, rest: Rest) -> Seats {
             attitudes: &vec![Some(Attitude { rotation: Quat::IDENTITY, pose, margin: 0.05 })],
             catalogue: &Catalogue { assets: vec![plank] },
         },
-        &Rules { rest, settle: true, sink: None, least_bed_in: 0.0, site },
+        &Rules { rest, settle: true, sink: None, least_bed_in: 0.0, clump_bed_in: 0.0, site },
         Surroundings { terrain, avoid: None },
     )
 }

@@ -98,7 +98,7 @@ job_fields!(strew_gate::Rules {
     blend => MIX,
 });
 
-job_fields!(strew_seat::Rules { rest, settle, sink => Table("sink"), least_bed_in => Key("bed_in"), site });
+job_fields!(strew_seat::Rules { rest, settle, sink => Table("sink"), least_bed_in => Key("bed_in"), clump_bed_in => Key("bed_in"), site });
 
 job_fields!(CandidateRequest { address => SEED, rate, density => Effort, tries => Effort });
 

@@ -60,15 +60,7 @@ impl<'a> TileJobs<'a> {
         family: &'a Arc<LoadedFamily>,
         area: SpawnArea<'a>,
     ) -> Self {
-        let settings = &family.settings;
-        let site = area.rules.site.clone();
-        let seat_rules = strew_seat::Rules {
-            rest: settings.rest,
-            settle: settings.settle,
-            sink: settings.sink,
-            least_bed_in: settings.least_bed_in(),
-            site,
-        };
+        let seat_rules = strew_seat::Rules::new(&family.settings, &family.measures, area.rules.site.clone());
         let mut jobs = Self {
             layer,
             name: name.into(),

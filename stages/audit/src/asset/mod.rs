@@ -8,7 +8,7 @@ mod pieces;
 
 pub(crate) use convex_hull::ConvexHull;
 pub(crate) use hull_graph::FloodBuffers;
-pub(crate) use pieces::Piece;
+pub(crate) use pieces::{DAYLIGHT, Piece};
 
 use crate::contact::Triangles;
 use glam::DVec3;

@@ -21,7 +21,7 @@ pub(crate) struct Piece {
 
 /// A gap parts two pieces if it is this share of the asset's longest side: five pixels of a prop that is 120 across.
 /// Modellers leave narrower ones between the parts of one thing.
-const DAYLIGHT: f64 = 5.0 / 120.0;
+pub(crate) const DAYLIGHT: f64 = 5.0 / 120.0;
 /// A piece that starts higher than this share of the asset's height may be a low branch, and need not reach the ground.
 const GROUNDED: f64 = 1.0 / 6.0;
 /// A sole is this share of the asset's height thick, which is one pixel of that same prop...

@@ -1,11 +1,13 @@
 //! A prop too deep in the ground. The threshold is the depth, in metres, allowed beyond twice the bed-in.
 
 use super::{Definition, Fault, centimetres, is_on_ground, length_badness};
-use crate::{ground_contact::Probe, ground_finder::GroundFinder, solid::Solid, subject::Subject, tolerance::VISIBLE};
+use crate::{
+    body::Body, ground_contact::Probe, ground_finder::GroundFinder, solid::Solid, subject::Subject, tolerance::VISIBLE,
+};
 use glam::DVec3;
 use std::cell::LazyCell;
-use strew_geometry::{plan, polygon};
-use strew_model::Check;
+use strew_geometry::{Rect, plan, polygon};
+use strew_model::{Check, settings::Rest};
 
 pub(super) const CHECK: Definition =
     Definition { check: Check::Buried, threshold: VISIBLE, applies: is_on_ground, follows_from: &[], measure };
@@ -58,13 +60,25 @@ fn at_its_probes(subject: &Subject, threshold: f64) -> Option<Fault> {
             }
         }
         // A slab on a hillside spans far more height than it has, and would be out of sight before it was half under.
-        ((DEEPEST_PLANTED * height).min(body.shape.size.y * body.scale()) + body.sink()).max(threshold)
+        let depth = (DEEPEST_PLANTED * height + further_bed_in(body)).min(body.shape.size.y * body.scale());
+        (depth + body.sink()).max(threshold)
     } else {
         // The probes of its hull have shown that it is not.
         subject.level?;
         subject.checks.limits().depth_in_ground(body, subject.ground_contact.normal())
     };
     fault(subject, deepest, limit)
+}
+
+/// How much deeper than is usual its family asks a planted prop to be.
+#[inline]
+fn further_bed_in(body: &Body) -> f64 {
+    let further = body.rules().bed_in - Rest::Planted.usual_bed_in();
+    if further <= 0.0 || body.rules().sink.is_some() {
+        return 0.0;
+    }
+    let foot = Rect::of(body.shape.foot.iter().copied().map(plan));
+    further * foot.size().max_element().min(body.shape.size.y) * body.scale()
 }
 
 #[inline]

@@ -94,3 +94,16 @@ fn a_tilted_slab_is_judged_on_its_own_storey_and_by_its_own_top() {
     let stick = Props::new(Rest::Planted, &stick).turned_at(about_z(26.565), DVec3::ZERO);
     assert_eq!(stick.faults(&level(&[("Ground", sheet(|x, _| 0.5 * x))])), []);
 }
+
+#[test]
+fn a_separate_piece_of_a_placed_prop_may_not_hang_over_a_pit() {
+    let stump = |x: f64, y: f64, z: f64| block([x - 0.1, y, z - 0.1], [x + 0.1, 0.6, z + 0.1]);
+    let corners = [stump(-1.0, 0.0, -1.0), stump(1.0, 0.0, -1.0), stump(-1.0, 0.0, 1.0), stump(1.0, 0.0, 1.0)];
+    let clump = |raised: f64| Props::new(Rest::Placed, &joined(&[joined(&corners), stump(0.0, raised, 0.0)]));
+    let pit = hills(|x, z| if x.abs() < 0.6 && z.abs() < 0.6 { -0.3 } else { 0.0 });
+    let verdict = clump(0.0).at(0.0, 0.0, 0.0).verdict(&pit);
+    assert_eq!(checks(&verdict), [Floating]);
+    assert!(verdict.findings[0].message.contains("separate piece"), "{}", verdict.findings[0].message);
+    assert_eq!(clump(0.0).at(5.0, 0.0, 0.0).faults(&pit), []);
+    assert_eq!(clump(0.099).at(5.0, 0.0, 0.0).faults(&pit), []);
+}

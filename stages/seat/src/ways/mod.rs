@@ -24,7 +24,7 @@ pub(crate) fn of(rules: &Rules, local: &LocalGround) -> Box<dyn Way> {
         WayOfResting::Attached => Box::new(attached::Attached),
         WayOfResting::FallenSettled => Box::new(fallen_settled::FallenSettled::new(rules.least_bed_in)),
         WayOfResting::FallenByBox => Box::new(fallen_by_box::FallenByBox::default()),
-        WayOfResting::Placed => Box::new(placed::Placed::new(rules.least_bed_in)),
+        WayOfResting::Placed => Box::new(placed::Placed::new(rules)),
         WayOfResting::Leaning => Box::new(WithoutWall),
         WayOfResting::Planted => Box::new(planted::Planted::new(rules.sink, local)),
     }
