@@ -69,6 +69,7 @@ mod runs;
 mod scene_audit;
 mod scene_built_in;
 mod scene_doubts;
+mod scene_from_builds;
 mod scene_guessing;
 mod scene_hanging;
 mod scene_harm;

@@ -178,9 +178,15 @@ fn unnamed_things_that_are_nearly_all_sunk_are_a_style() {
 fn the_demo_is_clean_as_a_scene_though_its_crowns_meet_and_are_not_named_as_trees() {
     let project = Project::new();
     project.run(&["init", "--demo"]).exits(0);
-    project.run(&["build", "--format", "gltf", "--set", "seed=1"]).exits(0);
     let [hamlet, parlour] = ["hamlet", "parlour"].map(|name| format!("fixtures/levels/{name}.glb"));
-    project.run(&["audit", "--level", "out/props.glb", "--level", &hamlet, "--level", &parlour]).exits(0).says("Clean");
+    // With the second seed, the piled logs among the glade's plants pass for planted.
+    for seed in ["seed=1", "seed=6"] {
+        project.run(&["build", "--format", "gltf", "--set", seed]).exits(0);
+        project
+            .run(&["audit", "--level", "out/props.glb", "--level", &hamlet, "--level", &parlour])
+            .exits(0)
+            .says("Clean");
+    }
 }
 
 #[test]

@@ -5,6 +5,8 @@
 //! judged (`checks`).
 
 mod balance;
+mod built;
+mod built_rests;
 mod checks;
 mod habit;
 mod lean;
@@ -22,6 +24,7 @@ mod support;
 mod way_out;
 mod whole;
 
+pub use built_rests::corrected_rests;
 pub use checks::{Fault, Remedy};
 pub use habit::Style;
 
@@ -131,7 +134,7 @@ impl<'a> FoundScene<'a> {
         let mut scene = Self {
             terrain,
             shapes,
-            rules: Rest::ALL.map(|rest| rules(rest, &demands)),
+            rules: Rest::ALL.map(|rest| rules(rest, demands.on, demands.headroom)),
             demands,
             is_water: terrain.surfaces.iter().map(|surface| surface.is_named_as_water()).collect(),
             grid: PlanGrid::new(rooms.len(), Rect::EVERYWHERE, |index| rooms[index]),
@@ -288,12 +291,12 @@ impl<'a> FoundScene<'a> {
     }
 }
 
-fn rules(rest: Rest, demands: &Demands) -> Rules {
+fn rules(rest: Rest, on: &[Pick], headroom: Option<f64>) -> Rules {
     Rules {
         rest,
-        on: demands.on.to_vec(),
-        open_sky: demands.headroom.is_none(),
-        headroom: demands.headroom.unwrap_or_default(),
+        on: on.to_vec(),
+        open_sky: headroom.is_none(),
+        headroom: headroom.unwrap_or_default(),
         spacing: 0.0,
         settle: true,
         // A scene does not say how deep its props were meant to lie.

@@ -13,6 +13,8 @@ use strew_model::{Mesh, Scene, split_prop_name};
 
 /// Parts are placed to one part in this many, which swallows the noise of single-precision matrices.
 const TRANSFORM_STEPS: f64 = (1 << 20) as f64;
+/// A build's prop with a scale in this range was modelled in metres.
+const DRAWN_SCALES: std::ops::Range<f64> = 0.02..50.0;
 
 /// A mesh in the space of its shape.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,7 +59,10 @@ impl Shapes {
             let has_size = used
                 .clone()
                 .any(|node| tree.mesh_bounds[node.mesh as usize].transformed(node.transform).diagonal() > LEAST_SIZE);
-            let Some((rotation, scale)) = similarity(prop_nodes.frame.matrix3, up.axis).filter(|_| has_size) else {
+            let is_from_a_build =
+                tree.nodes[prop_nodes.slots[0].node].is_from_a_build || split_prop_name(node).is_some();
+            let similar = similarity(prop_nodes.frame.matrix3, up.axis, is_from_a_build);
+            let Some((rotation, scale)) = similar.filter(|_| has_size) else {
                 sizeless.push(name);
                 continue;
             };
@@ -76,7 +81,6 @@ impl Shapes {
                 shapes.len() - 1
             });
             let is_unnamed = words::telling(node).is_empty();
-            let is_from_a_build = tree.nodes[slots[0].node].is_from_a_build || split_prop_name(node).is_some();
             let (is_knocked_over, is_up_sure) = (up.is_knocked_over, up.is_sure);
             props.push(FoundProp {
                 name,
@@ -103,6 +107,11 @@ impl Shapes {
 
     pub fn count(&self) -> usize {
         self.shapes.len()
+    }
+
+    /// The same for shapes that are one model, whichever way up each is.
+    pub fn model(&self, shape: usize) -> Vec<usize> {
+        self.shapes[shape].iter().map(|part| part.mesh).collect()
     }
 
     pub fn mesh(&self, shape: usize) -> Mesh {
@@ -136,12 +145,14 @@ fn distinct_meshes(scene: &Scene, assigned: &[PropNodes]) -> (Vec<Mesh>, Vec<usi
 
 /// The rotation that takes +Y along the matrix's image of `up`, and a scale between 0.3 and 3; none if the matrix flattens all.
 ///
-/// Whole powers of ten stay in the shape, so that a mesh modelled in centimetres is still measured in metres.
-fn similarity(matrix: DMat3, up: DVec3) -> Option<(DQuat, f64)> {
+/// Whole powers of ten stay in the shape, so that a mesh modelled in centimetres is still measured in metres. But a
+/// build's prop keeps any likely scale, so that it has the soles that the build gave it.
+fn similarity(matrix: DMat3, up: DVec3, is_from_a_build: bool) -> Option<(DQuat, f64)> {
     let across = if up.x == 0.0 { matrix.x_axis } else { matrix.y_axis };
     let up = (matrix * up).try_normalize().or_else(|| matrix.z_axis.cross(matrix.x_axis).try_normalize())?;
     let right = across.reject_from_normalized(up).try_normalize().unwrap_or_else(|| up.any_orthonormal_vector());
     let length = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(DVec3::length).into_iter().fold(0.0, f64::max);
-    let unit = libm::exp10(floor(libm::log10(length) + 0.5) as f64);
+    let is_drawn = is_from_a_build && DRAWN_SCALES.contains(&length);
+    let unit = if is_drawn { 1.0 } else { libm::exp10(floor(libm::log10(length) + 0.5) as f64) };
     Some((DQuat::from_mat3(&DMat3::from_cols(right, up, right.cross(up))).normalize(), length / unit))
 }

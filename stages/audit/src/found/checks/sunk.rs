@@ -145,9 +145,10 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     };
     Some(Flaw {
         check: Check::Buried,
-        // Artists park their spare props under the ground.
-        is_visible: is_visible
-            && (((is_sure || !is_out_of_sight) && !is_meant) || scene.threshold(Check::Buried).is_some()),
+        // Artists park their spare props under the ground, but a build has none.
+        is_visible: (is_out_of_sight && found.is_from_a_build)
+            || (is_visible
+                && (((is_sure || !is_out_of_sight) && !is_meant) || scene.threshold(Check::Buried).is_some())),
         at: link.at,
         value: depth,
         limit,

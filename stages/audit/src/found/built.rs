@@ -1,0 +1,97 @@
+//! Whether a prop of a build's export is still as a build could have left it.
+
+use super::{FoundScene, SceneProp, rules, size::Size};
+use crate::{
+    AssetShape, Batch, Names, Rules, audit, batch_context::BatchContext, body::Body, ground_finder::GroundFinder,
+    tolerance::VISIBLE,
+};
+use glam::DVec3;
+use std::slice;
+use strew_geometry::{angle_between, lift, plan, polygon};
+use strew_model::{
+    Prop, Terrain,
+    settings::{Audit, Rest},
+};
+
+/// A build may have sunk a prop for any point that is within this share of its height of the lowest.
+const LOW_SHARE: f64 = 0.025;
+/// The way from the vertical to the ground's normal is tried in this many steps.
+const ALIGN_STEPS: u32 = 8;
+/// A sole's outline is probed at steps of this many metres, to find a groove under it, but in at most so many to a side.
+const OUTLINE_STEP: f64 = 0.02;
+const MOST_STEPS: f64 = 256.0;
+
+/// What a family with no other keys asks, anywhere in the level. Fallen props may have been told not to settle.
+pub(super) fn rules_of_a_build(rest: Rest) -> Rules {
+    Rules { open_sky: false, settle: rest != Rest::Fallen, ..rules(rest, &[], None) }
+}
+
+/// Whether a build could have left a prop so, were it alone in the level. If planted, it may be `bed` metres deeper.
+pub(super) fn passes(
+    terrain: &Terrain,
+    shapes: &[AssetShape],
+    found: &SceneProp,
+    rules: &Rules,
+    checks: &Audit,
+    bed: f64,
+) -> bool {
+    let (shape, props) = (&shapes[found.shape], &[Prop { id: 0, ..found.prop }]);
+    let names = Names::Listed(slice::from_ref(&found.name));
+    let batches = [Batch { layer: "", names, rules, shapes: slice::from_ref(shape), props }];
+    // A build's audit lets a planted prop go half under, but a build sinks it only until the daylight is closed.
+    let is_shallow = || {
+        let contexts = BatchContext::all(terrain, batches.iter(), &[]);
+        let body = Body::with_shape(&contexts[0], &found.prop, shape);
+        let usual_bed = rules.bed_in * body.bounds.size().max_element();
+        least_depth_of_foot(&body) <= Size::of(shape, found).visible_sinking().max(usual_bed + VISIBLE) + bed
+    };
+    audit(terrain, &batches, &[], checks).findings.is_empty() && (rules.rest != Rest::Planted || is_shallow())
+}
+
+impl FoundScene<'_> {
+    /// Whether a build placed a prop, and would still find that it meets the level as it should.
+    pub(super) fn rests_as_built(&self, index: usize) -> bool {
+        let found = &self.props[index];
+        let (rules, checks) = (rules_of_a_build(found.rest), Audit::default());
+        found.is_from_a_build && passes(self.terrain, self.shapes, found, &rules, &checks, self.bed(index))
+    }
+
+    /// Whether a build's prop would pass under another way than it was given: settled as it fell, or placed with the
+    /// bed-in of its kind. Its asset may have passed under several.
+    pub(super) fn rests_in_another_way(&self, index: usize) -> bool {
+        let found = &self.props[index];
+        let fits = |rules: Rules| passes(self.terrain, self.shapes, found, &rules, &Audit::default(), 0.0);
+        let bed_in = self.habits.least_sinking(self, index);
+        found.is_from_a_build
+            && (fits(Rules { settle: true, ..rules_of_a_build(Rest::Fallen) })
+                || (found.rest == Rest::Planted && fits(Rules { bed_in, ..rules_of_a_build(Rest::Placed) })))
+    }
+
+    /// In degrees, from a build's planted prop to the nearest way up that `align` could have given it.
+    pub(super) fn lean_beyond_align(&self, index: usize) -> f64 {
+        let lean = |_, body: &Body| {
+            let under_foot = GroundFinder::of(body).under(lift(body.centre(), body.bottom));
+            let normal = under_foot.map_or(DVec3::Y, |hit| hit.up());
+            let ups = (0..=ALIGN_STEPS).map(|step| DVec3::Y.lerp(normal, f64::from(step) / f64::from(ALIGN_STEPS)));
+            ups.map(|up| angle_between(up, body.transform.matrix3.y_axis)).fold(f64::MAX, f64::min)
+        };
+        self.each_body(&[index], lean)[0].to_degrees()
+    }
+}
+
+/// How deep a planted prop is where it comes nearest to showing daylight: at a sole, or along the outline of one.
+fn least_depth_of_foot(body: &Body) -> f64 {
+    let (finder, mut points) = (GroundFinder::of(body), body.shape.foot.clone());
+    let top = body.shape.base[0].y + LOW_SHARE * body.shape.size.y;
+    points.extend(body.shape.hull.vertices.iter().filter(|vertex| vertex.y <= top));
+    for piece in &body.shape.pieces {
+        let outline = polygon::convex_hull(piece.sole.iter().copied().map(plan));
+        for (from, to) in polygon::sides(&outline) {
+            let steps = (from.distance(to) * body.scale() / OUTLINE_STEP).min(MOST_STEPS) as u32;
+            let along = (1..steps).map(|step| from.lerp(to, f64::from(step) / f64::from(steps)));
+            points.extend(along.map(|point| lift(point, piece.sole[0].y)));
+        }
+    }
+    let points = points.into_iter().map(|point| body.transform.transform_point3(point));
+    points.filter_map(|at| Some(finder.under(at)?.y - at.y)).fold(f64::MAX, f64::min)
+}

@@ -1,0 +1,94 @@
+//! `strew audit` on a build's own export, whose names say nothing of how its props rest.
+
+use crate::support::{scenes::*, *};
+use serde_json::json;
+use std::collections::BTreeSet;
+use strew_fixtures::GlbFile;
+
+fn chunk() -> Node {
+    Node::of("chunk", Mesh::cuboid([0.8, 0.9, 0.7]))
+}
+
+fn built(level: &[Node], props: &[Node], family: &[&str], layer: &[&str]) -> (Project, Vec<Row>) {
+    let project = Project::with(level, props);
+    let rows = project.dress(&one_layer(family, layer));
+    project.build(&["--format", "gltf", "--format", "gltf-instanced"]).clean();
+    (project, rows)
+}
+
+fn audit(project: &Project, export: &str) -> Run {
+    project.run(&["audit", "--json", "--level", export, "--level", "level.glb"])
+}
+
+/// The ways of resting that the props were taken to have.
+fn roles(run: &Run) -> BTreeSet<String> {
+    let json = run.json();
+    let roles = json["decisions"].as_array().unwrap().iter().map(|it| it["role"].as_str().unwrap().to_owned());
+    roles.filter(|role| role != "level").collect()
+}
+
+#[test]
+fn each_way_of_resting_is_told_from_the_props_themselves() {
+    let hillside = ground(20.0, 1.0, incline(22.0));
+    let tower = block("Tower", [12.0, 9.0, 12.0], [0.0, 0.0, 0.0]);
+    let plank = Node::of("plank", Mesh::cuboid([0.3, 0.9, 0.05]));
+    let cases: [(_, _, _, &[&str], _); 5] = [
+        ("placed", vec![hillside.clone()], chunk(), &[], "on = 'Ground'"),
+        ("planted", vec![flat(20.0)], chunk(), &["scale = [0.2, 0.25]"], "on = 'Ground'"),
+        ("planted", vec![hillside.clone()], chunk(), &["lean = 15", "align = 0.5"], "on = 'Ground'"),
+        ("fallen", vec![hillside], plank.clone(), &["settle = false"], "on = 'Ground'"),
+        ("attached", vec![flat(20.0), tower], plank, &[], "on = 'Tower'"),
+    ];
+    for (rest, level, prop, keys, on) in cases {
+        let family = format!("rest = '{rest}'\n{}", keys.join("\n"));
+        let (project, _) = built(&level, &[prop], &[&family], &[on, "count = 60"]);
+        for export in ["out/props.glb", "out/props-instanced.glb"] {
+            assert_eq!(roles(&audit(&project, export).clean()), [rest.to_owned()].into(), "{family} in {export}");
+        }
+    }
+}
+
+#[test]
+fn a_glob_still_decides_how_a_builds_props_rest() {
+    let (project, _) = built(&[flat(20.0)], &[chunk()], &["rest = 'planted'"], &["on = 'Ground'", "count = 20"]);
+    project.write("scene.toml", "[nodes]\nplaced = ['things-*']\n");
+    let flags = ["audit", "--json", "--level", "out/props.glb", "--level", "level.glb", "--settings", "scene.toml"];
+    assert_eq!(roles(&project.run(&flags)), ["placed".to_owned()].into());
+}
+
+#[test]
+fn props_that_were_moved_after_the_build_are_found_and_do_not_change_how_the_rest_are_judged() {
+    for (rest, degrees) in [("placed", 15.0_f64), ("planted", 30.0)] {
+        let family = format!("rest = '{rest}'");
+        let (project, rows) = built(&[flat(20.0)], &[chunk()], &[&family], &["on = 'Ground'", "count = 60"]);
+        let (mut file, mut expected) = (GlbFile::open(&project.read("out/props.glb")), BTreeSet::new());
+        for (row, rise) in rows.iter().zip([0.2, -0.3, -0.3, -0.3, -0.3]) {
+            let height = &mut file.node(&row.id)["translation"][1];
+            *height = json!(height.as_f64().unwrap() + rise);
+            expected.insert(format!("{} {}", row.id, if rise > 0.0 { "floating" } else { "buried" }));
+        }
+        for row in &rows[5..9] {
+            let tipped = file.node(&row.id);
+            tipped["rotation"] = json!(DQuat::from_rotation_z(degrees.to_radians()).to_array());
+            tipped["translation"][1] = json!(0.4 * libm::sin(degrees.to_radians()));
+            expected.insert(format!("{} propped", row.id));
+        }
+        project.write("moved.glb", file.bytes());
+        let run = audit(&project, "moved.glb").exits(1);
+        assert_eq!((BTreeSet::from_iter(run.faults()), roles(&run)), (expected, [rest.to_owned()].into()));
+    }
+}
+
+#[test]
+fn litter_that_a_raised_floor_has_swallowed_is_not_taken_for_planted() {
+    let can = Node::of("thing", Mesh::cuboid([0.3, 0.3, 0.3]));
+    let paper = Node::of("other", Mesh::cuboid([0.3, 0.02, 0.2]));
+    let (mut project, rows) =
+        built(&[flat(20.0)], &[can, paper], &["rest = 'placed'"], &["on = 'Ground'", "count = 40"]);
+    project.level(&[ground(20.0, 1.0, |_, _| 0.1)]);
+    let run = audit(&project, "out/props.glb").exits(1);
+    let hidden = rows.iter().filter(|row| row.span(|at| at.y)[1] < 0.1).map(|row| format!("{} buried", row.id));
+    let (hidden, found) = (BTreeSet::from_iter(hidden), BTreeSet::from_iter(run.faults()));
+    assert!(hidden.len() > 5 && hidden.is_subset(&found), "{found:?}");
+    assert_eq!(roles(&run), ["placed".to_owned()].into());
+}
