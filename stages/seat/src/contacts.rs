@@ -12,6 +12,10 @@ const STEEPEST_GRADIENT: f64 = 50.0;
 const RIDGE_SLACK: f64 = 0.02;
 /// A face whose normal rises less than this is vertical.
 const VERTICAL: f64 = 1e-12;
+/// Up to so many ridges are quicker to try against every edge than to compare boxes first.
+const FEW_RIDGES: usize = 8;
+/// In metres. Rounding cannot put a crossing further than this outside a box.
+const ROUNDING: f64 = 1e-6;
 
 /// A point of a body that touches what is beneath it, or could after a small turn.
 #[derive(Clone, Copy, Debug)]
@@ -49,19 +53,16 @@ pub(crate) fn find(body: &Body, local: &LocalGround, contacts: &mut Vec<Contact>
     let is_low = |ends: &&[u32; 2]| ends.iter().any(|&end| contacts[end as usize].gap <= highest);
     let ends = |ends: &[u32; 2]| ends.map(|end| body.points[end as usize]);
     let low_edges = Vec::from_iter(body.shape.edges.iter().filter(is_low).map(ends));
+    let boxes =
+        (local.edges.len() > FEW_RIDGES).then(|| Vec::from_iter(low_edges.iter().map(|&it| Rect::of(it.map(plan)))));
     for ridge in local.edges.iter().filter(in_reach) {
-        let (start, along) = (ridge.ends[0], ridge.ends[1] - ridge.ends[0]);
-        for &[a, b] in &low_edges {
-            let (side_a, side_b) = (plan(along).perp_dot(plan(a - start)), plan(along).perp_dot(plan(b - start)));
-            if side_a * side_b >= 0.0 {
-                continue;
-            }
-            let point = a + (b - a) * (side_a / (side_a - side_b));
-            let share = plan(point - start).dot(plan(along)) / plan(along).length_squared();
-            if (0.0..=1.0).contains(&share) {
-                let gap = point.y - (start.y + along.y * share);
-                contacts.push(Contact { point, gap, rise: gradient(along.cross(b - a)) });
-            }
+        let cross = |&edge: &[DVec3; 2]| across_ridge(edge, ridge.ends);
+        if let Some(boxes) = &boxes {
+            let own = Rect::of(ridge.ends.map(plan)).grown(ROUNDING);
+            contacts
+                .extend(low_edges.iter().zip(boxes).filter(|(_, it)| it.overlaps(own)).filter_map(|it| cross(it.0)));
+        } else {
+            contacts.extend(low_edges.iter().filter_map(cross));
         }
         let ends = ridge.ends.iter().filter(|&&end| body.bounds.contains(plan(end)));
         peaks.extend(ends);
@@ -70,6 +71,20 @@ pub(crate) fn find(body: &Body, local: &LocalGround, contacts: &mut Vec<Contact>
     peaks.dedup();
     contacts.extend(peaks.into_iter().filter_map(|peak| over_peak(body, peak)));
     Ok(())
+}
+
+/// Where an edge of the body crosses a ridge in plan.
+#[inline(always)]
+fn across_ridge([a, b]: [DVec3; 2], [start, end]: [DVec3; 2]) -> Option<Contact> {
+    let along = end - start;
+    let (side_a, side_b) = (plan(along).perp_dot(plan(a - start)), plan(along).perp_dot(plan(b - start)));
+    if side_a * side_b >= 0.0 {
+        return None;
+    }
+    let point = a + (b - a) * (side_a / (side_a - side_b));
+    let share = plan(point - start).dot(plan(along)) / plan(along).length_squared();
+    let gap = point.y - (start.y + along.y * share);
+    (0.0..=1.0).contains(&share).then(|| Contact { point, gap, rise: gradient(along.cross(b - a)) })
 }
 
 /// Where the vertical through a peak enters the body from below, by Cyrus-Beck clipping.
