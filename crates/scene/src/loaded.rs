@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use std::path::PathBuf;
 use strew_audit::{
     AssetShape, examine,
-    found::{Demands, Fault, FoundScene, SceneProp, corrected_rests},
+    found::{Demands, Fault, FoundScene, SceneProp},
 };
 use strew_geometry::HeightField;
 use strew_import::{Dressing, FoundProp, SceneFiles, read_dressing_of};
@@ -43,27 +43,18 @@ impl<'a> Loaded<'a> {
         let files = SceneFiles { models: models.collect(), heightmaps: &sources.heightmaps };
         let dressing = read_dressing_of(&files, &setup.choice, setup.level_nodes.as_deref())?;
         let shapes = (0..dressing.shape_count()).into_par_iter().map(|shape| examine(&dressing.mesh(shape))).collect();
-        let mut loaded = Self { setup, dressing, shapes };
-        let guessed = loaded.dressing.guessed_layers();
-        if !guessed.is_empty() {
-            let rests = corrected_rests(&loaded.dressing.level, &loaded.shapes, &loaded.props(), &guessed);
-            loaded.dressing.correct_rests(&rests);
-        }
-        Ok(loaded)
-    }
-
-    fn props(&self) -> Vec<SceneProp> {
-        let prop = |(found, id): (&FoundProp, u64)| scene_prop(found, id, self.setup.vouches_for(&found.name));
-        self.dressing.props.iter().zip(0..).map(prop).collect()
+        Ok(Self { setup, dressing, shapes })
     }
 
     /// Measures every prop. They keep the order of the dressing's.
     pub fn measure(&self) -> FoundScene<'_> {
+        let prop = |(found, id): (&FoundProp, u64)| scene_prop(found, id, self.setup.vouches_for(&found.name));
+        let props = self.dressing.props.iter().zip(0..).map(prop).collect();
         let Setup { choice, headroom, checks, level_nodes, .. } = self.setup;
         FoundScene::new(
             &self.dressing.level,
             &self.shapes,
-            self.props(),
+            props,
             Demands { on: &choice.on, headroom: *headroom, checks, are_props_named: level_nodes.is_none() },
         )
     }

@@ -20,6 +20,32 @@ const LARGE_COUNT: u64 = 50_000;
 const FINE_STEPS: f64 = 4.0;
 /// The growth of effort near jamming, where a smaller step would show no gain either way.
 const DOUBLING: f64 = 2.0;
+/// A pass that found next to nothing says little of what is needed, so one step is bounded.
+const MOST_GROWTH: f64 = 16.0;
+
+/// How many props some effort gave.
+#[derive(Clone, Copy, Debug, Default)]
+struct Yield {
+    effort: f64,
+    props: f64,
+}
+
+impl Yield {
+    /// Whether the ground is filling up: the effort since `before` gained under half as many props for each unit.
+    fn is_slowing(self, before: Self) -> bool {
+        (self.props - before.props) * before.effort < 0.5 * before.props * (self.effort - before.effort)
+    }
+
+    /// An upper bound on the props at a greater effort. A later candidate has more rivals, so the rate of gain never rises.
+    fn most_props_at(self, effort: f64, before: Self) -> f64 {
+        /// The gain is a Poisson count. Its mean is under it plus so many standard deviations, and so many props.
+        const DEVIATIONS: f64 = 3.0;
+        const SPARE: f64 = 6.0;
+        let gain = (self.props - before.props).max(0.0);
+        let rate = (gain + DEVIATIONS * gain.sqrt() + SPARE) / (self.effort - before.effort);
+        self.props + rate * (effort - self.effort)
+    }
+}
 
 /// The state of one part's top-up.
 ///
@@ -35,7 +61,11 @@ pub struct CountTopUp {
     /// In the units of the pattern: candidates per square metre, or members for each patch.
     effort: f64,
     first_effort: f64,
-    previous_effort: f64,
+    /// The effort at which to judge again how much more is needed. On ground that is filling up, passes double their way to it.
+    aim: f64,
+    aims_reached: usize,
+    at_last_aim: Yield,
+    at_last_pass: Yield,
     most_effort: f64,
     least_spots: u64,
     /// How many props were lacking at first, and after each pass.
@@ -70,7 +100,10 @@ impl CountTopUp {
             steps,
             effort,
             first_effort: effort,
-            previous_effort: effort,
+            aim: effort,
+            aims_reached: 0,
+            at_last_aim: Yield::default(),
+            at_last_pass: Yield::default(),
             most_effort,
             least_spots: LEAST_SPOTS,
             lacking: vec![total],
@@ -120,33 +153,58 @@ impl CountTopUp {
 
     /// Takes the result of a pass. Unless the answer is `Continue`, that pass's allocation is final.
     pub fn advance(&mut self, pass: &Allocation) -> Progress {
-        self.lacking.push(pass.missing.iter().map(|node| node.count).sum());
+        let lacking = pass.missing.iter().map(|node| node.count).sum();
+        self.lacking.push(lacking);
         if pass.missing.is_empty() {
             return Progress::Met;
         }
-        let enough_spots = self.least_spots + if self.is_jammed() { 0 } else { SPOTS_EACH * self.total };
-        if self.effort >= self.most_effort || pass.passed_gate > enough_spots {
+        let now = Yield { effort: self.effort, props: (self.total - lacking) as f64 };
+        let before = std::mem::replace(&mut self.at_last_pass, now);
+        if self.effort >= self.aim.min(self.most_effort) {
+            let enough_spots = if self.is_jammed(now) { self.least_spots } else { self.most_spots() };
+            if self.effort >= self.most_effort || pass.passed_gate > enough_spots {
+                return Progress::GivenUp;
+            }
+            self.aim_further(now, pass);
+        }
+        let is_filling = self.is_whole_layer && now.is_slowing(before);
+        if is_filling && now.most_props_at(self.last_effort(pass), before) < self.total as f64 {
             return Progress::GivenUp;
         }
-        self.full_nodes = full_nodes(&pass.limits, &pass.missing);
-        let worst = pass.missing.iter().map(|missing| self.wanted_over_found(missing)).fold(1.0, f64::max);
-        self.previous_effort = self.effort;
-        let grown = self.effort * growth(worst, self.lacking.len() - 1);
-        self.effort = round_up_geometric(grown, self.steps).min(self.most_effort);
+        self.effort = if is_filling { self.aim.min(DOUBLING * self.effort) } else { self.aim };
         Progress::Continue
     }
 
+    fn aim_further(&mut self, now: Yield, pass: &Allocation) {
+        (self.at_last_aim, self.aims_reached) = (now, self.aims_reached + 1);
+        self.full_nodes = full_nodes(&pass.limits, &pass.missing);
+        let worst = pass.missing.iter().map(|missing| self.wanted_over_found(missing)).fold(1.0, f64::max);
+        let grown = self.effort * growth(worst, self.aims_reached);
+        self.aim = round_up_geometric(grown, self.steps).min(self.most_effort);
+    }
+
+    /// No further aim is set once a pass has had more spots than this.
+    fn most_spots(&self) -> u64 {
+        self.least_spots + SPOTS_EACH * self.total
+    }
+
+    /// An upper bound on the effort of the last pass.
+    fn last_effort(&self, pass: &Allocation) -> f64 {
+        /// Spots follow effort to within this factor.
+        const DOUBT: f64 = 1.2;
+        let enough = DOUBT * self.effort * self.most_spots() as f64 / pass.passed_gate as f64;
+        if self.aim > enough { self.aim } else { (MOST_GROWTH * enough).min(self.most_effort) }
+    }
+
     /// Whether the ground is full: under half of the count is met, and twice the effort or more gained under a tenth.
-    fn is_jammed(&self) -> bool {
+    fn is_jammed(&self, now: Yield) -> bool {
         /// Fewer than this many times the props of the pass before is next to no gain.
         const SMALL_GAIN: f64 = 1.1;
         /// A count that is met beyond this share gets its full effort.
         const MOST_MET_SHARE: f64 = 0.5;
-        let [.., before, now] = self.lacking[..] else { return false };
-        let [before, now] = [before, now].map(|lacking| (self.total - lacking) as f64);
         self.is_whole_layer
-            && self.effort >= DOUBLING * self.previous_effort
-            && now < (SMALL_GAIN * before).min(MOST_MET_SHARE * self.total as f64)
+            && now.effort >= DOUBLING * self.at_last_aim.effort
+            && now.props < (SMALL_GAIN * self.at_last_aim.props).min(MOST_MET_SHARE * self.total as f64)
     }
 
     /// The props that a node wants, divided by those that it has.
@@ -167,8 +225,6 @@ fn growth(ratio: f64, passes: usize) -> f64 {
     const EARLY_PASSES: usize = 2;
     /// Far short, the cause is usually a gate and not crowding, so the effort needed is nearer to the ratio itself.
     const MOST_OVER_RATIO: f64 = 1.5;
-    /// A pass that found next to nothing says little of what is needed, so one step is bounded.
-    const MOST_GROWTH: f64 = 16.0;
     let least = if passes > EARLY_PASSES { DOUBLING } else { LEAST_EARLY_GROWTH };
     // Under a spacing each further prop costs more than the last, which the square allows for.
     (ratio * ratio * OVERSHOOT).clamp(least, (MOST_OVER_RATIO * ratio).clamp(DOUBLING, MOST_GROWTH))

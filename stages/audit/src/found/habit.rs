@@ -188,12 +188,6 @@ impl Habits {
                 .all(|(of, limit)| self.are_nearly_all_under(scene, index, of, limit))
     }
 
-    /// Whether it has many others of its kind, and more than a few of them cut into something.
-    pub fn often_cuts(&self, scene: &FoundScene, index: usize) -> bool {
-        self.kinds[scene.props[index].kind][0].len() >= FEWEST_FOR_A_RULE
-            && self.quantile(scene, index, &[], Trait::Cut, NEARLY_ALL).is_some_and(|depth| depth > 0.0)
-    }
-
     /// Whether the others of its kind stand on something.
     pub fn is_kind_standing(&self, scene: &FoundScene, index: usize) -> bool {
         self.usual(scene, index, Trait::Aloft) == Some(0.0)

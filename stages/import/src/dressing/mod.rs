@@ -26,7 +26,6 @@ use assignment::{Assignment, TransformSlot};
 use files::Joined;
 use glam::{DAffine3, DQuat};
 use shapes::{ShapedProps, Shapes};
-use std::collections::BTreeMap;
 use strew_formats::{StatedTransforms, inside};
 use strew_model::{
     Diagnostic, Mesh, Pick, Source, Terrain,
@@ -87,8 +86,6 @@ pub struct Dressing {
     /// What the nodes were taken for, if that was worked out.
     pub decisions: Vec<Decision>,
     pub warnings: Vec<Diagnostic>,
-    /// The nodes that were taken for level, if that was worked out.
-    level_nodes: Option<Vec<usize>>,
     shapes: Shapes,
     tree: Tree,
     /// Empty for a format that strew cannot rewrite.
@@ -104,33 +101,6 @@ impl Dressing {
     /// A shape as one welded mesh, with its modelled up along +Y.
     pub fn mesh(&self, shape: usize) -> Mesh {
         self.shapes.mesh(shape)
-    }
-
-    /// The props of builds whose way of resting no glob has given: for each layer, the uses of each asset.
-    pub fn guessed_layers(&self) -> Vec<Vec<Vec<usize>>> {
-        let lineage = |node: usize| std::iter::successors(Some(node), |&node| self.tree.nodes[node].parent);
-        let is_given = |prop: &FoundProp| lineage(prop.slots[0].node).any(|it| self.tree.nodes[it].matched.is_some());
-        let mut layers = BTreeMap::<usize, BTreeMap<_, Vec<usize>>>::new();
-        for (index, prop) in self.props.iter().enumerate().filter(|(_, it)| it.is_from_a_build && !is_given(it)) {
-            layers.entry(prop.kind).or_default().entry(self.shapes.model(prop.shape)).or_default().push(index);
-        }
-        layers.into_values().map(|assets| assets.into_values().collect()).collect()
-    }
-
-    /// Gives some props other ways of resting. Those of one kind that now differ become kinds of their own.
-    pub fn correct_rests(&mut self, rests: &[(usize, Rest)]) {
-        let mut split_off = BTreeMap::new();
-        for &(index, rest) in rests {
-            let prop = &mut self.props[index];
-            prop.rest = rest;
-            prop.kind = *split_off.entry((prop.kind, rest.name())).or_insert_with(|| {
-                self.kinds.push(self.kinds[prop.kind].clone());
-                self.kinds.len() - 1
-            });
-        }
-        if let Some(level) = self.level_nodes.as_ref().filter(|_| !rests.is_empty()) {
-            self.decisions = decisions::of(&self.tree, &self.props, level);
-        }
     }
 }
 
@@ -172,7 +142,7 @@ fn split(
     let ShapedProps { shapes, mut props, kinds, sizeless } = Shapes::of(&scene, &tree, assigned);
     props.iter().flat_map(|prop| &prop.slots).for_each(|slot| tree.nodes[slot.node].places_prop = true);
     warnings.extend(messages::sizeless_props(&sizeless));
-    let decisions = others.as_ref().map(|others| decisions::of(&tree, &props, others)).unwrap_or_default();
+    let decisions = others.map(|others| decisions::of(&tree, &props, &others)).unwrap_or_default();
     colliders::tie_to_props(&mut tree, &scene, &mut props);
 
     is_level.reverse();
@@ -183,15 +153,5 @@ fn split(
     warnings
         .extend(assembled.idle_ignores.iter().filter_map(|&idle| messages::idle_ignore(&tree, &choice.ignore[idle])));
     messages::check_ground(&assembled.terrain.surfaces, &choice.on, level.is_some())?;
-    Ok(Dressing {
-        level: assembled.terrain,
-        props,
-        kinds,
-        decisions,
-        warnings,
-        level_nodes: others,
-        shapes,
-        tree,
-        stated,
-    })
+    Ok(Dressing { level: assembled.terrain, props, kinds, decisions, warnings, shapes, tree, stated })
 }

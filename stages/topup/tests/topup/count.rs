@@ -59,3 +59,16 @@ fn held_props_count_toward_their_own_node_and_the_shortest_node_sets_the_effort(
     let pass = Allocation { limits: Vec::new(), missing: vec![on(1, 3), on(2, 5)], passed_gate: 200 };
     assert_eq!((top_up.advance(&pass), top_up.effort()), (Progress::Continue, 8.0));
 }
+
+#[test]
+fn ground_that_fills_ever_more_slowly_is_given_up_once_the_count_is_out_of_reach() {
+    let (end, efforts, _) = converge(600, 1.0, 1000.0, |effort| 60.0 + 7.0 * libm::log2(effort));
+    assert_eq!((end, efforts), (Progress::GivenUp, vec![1.0, 16.0, 32.0]));
+}
+
+#[test]
+fn a_count_is_not_given_up_while_a_little_ground_goes_on_gaining() {
+    // A table is soon full, and the rest come from ground that refuses nearly every prop.
+    let (end, efforts, _) = converge(600, 1.0, 1000.0, |effort| 60.0 + 2.2 * effort);
+    assert_eq!((end, efforts.last()), (Progress::Met, Some(&256.0)));
+}

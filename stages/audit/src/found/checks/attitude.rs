@@ -56,17 +56,6 @@ fn may_lean_on_a_prop(subject: &Subject) -> bool {
     seating.links.iter().any(|link| matches!(link.other, Other::Prop(other) if !is_table(other)))
 }
 
-/// Whether it is a build's prop that lies against another without cutting it, which no tilt by hand would leave it doing.
-fn is_in_a_pile(subject: &Subject) -> bool {
-    let Subject { scene, size, seating, found, .. } = *subject;
-    let is_neighbour = |link: &Link| {
-        let Other::Prop(other) = link.other else { return false };
-        let is_light_touch = link.gap().map_or(matches!(link.touch, Touch::Beside { .. }), |gap| gap.abs() <= VISIBLE);
-        is_light_touch && scene.props[other].is_from_a_build && !scene.sizes[other].is_surface_for(size)
-    };
-    found.is_from_a_build && seating.links.iter().any(is_neighbour)
-}
-
 /// Whether it is fixed in something, as a screen is on its stand or a brush in its pot, or tilts with what it is on.
 fn is_mounted(subject: &Subject) -> bool {
     let own = subject.size.bounds.in_plan().size();
@@ -138,8 +127,10 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         !seating.links.is_empty() && seating.daylight.is_some_and(|it| it.gap > size.visible_gap());
     let is_uprooted = found.rest == Rest::Planted && has_foot_in_the_air && usual.is_some() && !found.is_from_a_build;
     let least = if found.rest == Rest::Placed || is_flat_litter || is_uprooted { PLACED_TILT } else { GREATEST_TILT };
-    let is_kind_plumb =
-        found.rest == Rest::Planted && scene.habits.is_plumb(scene, subject.index) && !is_stuck_in(subject);
+    let is_kind_plumb = found.rest == Rest::Planted
+        && !found.is_from_a_build
+        && scene.habits.is_plumb(scene, subject.index)
+        && !is_stuck_in(subject);
     let least = if is_kind_plumb { least.min(ODD_AMONG_PLUMB) } else { least };
     let limit = chosen.unwrap_or(least.max(STANDS_OUT * usual.unwrap_or(0.0)));
     // The node of a figure says nothing of how its skeleton poses it, and a boulder or a ball has no way up.
@@ -169,7 +160,6 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let is_on_an_edge = || matches!(Balance::of(scene, subject.index, &whole), Balance::Poised | Balance::Tips(_));
     let would_fall = is_adrift || ((!whole.is_empty() || !is_mounted(subject)) && is_on_an_edge());
     let is_fault = match found.rest {
-        _ if chosen.is_none() && is_in_a_pile(subject) => false,
         Rest::Fallen if is_adrift || may_lean_on_a_prop(subject) => false,
         // A rock may lie at any angle, but not a flat one with only its edge on the ground, among others that lie flat.
         Rest::Fallen if found.is_natural => is_flat_litter && usual.is_some() && !is_stuck_in(subject),
@@ -225,13 +215,7 @@ pub(super) fn on_edge(subject: &Subject) -> Option<Flaw> {
     let is_bedded = found.is_natural || scene.sinking(index) > size.visible_sinking();
     let is_meant = chosen.is_none() && (is_bedded || subject.is_habit(Trait::OnEdge));
     let is_alone = !touches_prop(subject) && seating.rest().is_some();
-    // A build may have stood it against a wall.
-    let leans = || {
-        found.is_from_a_build
-            && seating.tilt < 90.0 - PLACED_TILT
-            && !matches!(Balance::of(scene, index, &[]), Balance::Poised | Balance::Tips(_))
-    };
-    (is_on_edge(scene, index) && is_alone && !is_meant && (chosen.is_some() || !leans())).then(|| Flaw {
+    (is_on_edge(scene, index) && is_alone && !is_meant).then(|| Flaw {
         check: Check::OnEdge,
         is_visible: true,
         at: size.bounds.centre(),

@@ -89,19 +89,15 @@ pub(super) fn has_own_footing(subject: &Subject, link: &Link) -> bool {
         let is_sunk_too = scene.sinking(other) > height;
         height > 0.0 && !is_sunk_too && it.gap().is_some_and(|gap| (-size.visible_sinking()..VISIBLE).contains(&gap))
     };
-    let is_on_ground = |deepest: f64| {
+    let is_on_ground = || {
         let mut is_found = false;
         scene.terrain.ground.visit_column(plan(size.bounds.centre()), |hit| {
-            is_found |= hit.surface != link.surface && (-VISIBLE..deepest).contains(&(hit.y - low));
+            is_found |= hit.surface != link.surface && (hit.y - low).abs() < VISIBLE;
         });
         is_found
     };
     let is_rock = found.is_natural && found.rest == Rest::Fallen;
-    // A build's cover is bedded in its own ground, and lies through the seam that it hides.
-    let is_cover =
-        || found.is_from_a_build && [Trait::InWall, Trait::InProp].into_iter().any(|it| subject.is_habit(it));
-    let is_on_own_ground = (is_rock && is_on_ground(VISIBLE)) || (is_cover() && is_on_ground(size.visible_sinking()));
-    link.other == Other::Level && (is_on_own_ground || seating.links.iter().any(is_plinth))
+    link.other == Other::Level && ((is_rock && is_on_ground()) || seating.links.iter().any(is_plinth))
 }
 
 /// Whether a tilted prop has all its base well in what it stands on. Nobody both tilts and sinks a thing by mistake.

@@ -229,14 +229,6 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     let name = scene.name(link.other, link.surface);
     let is_sure = is_out_of_front && depth <= DEEPEST_SURE * width && !leaves_its_table(subject, way_out);
     let is_meant = match link.other {
-        // A build's props cut each other only where their layer has `overlap` or `hide`, and then many do.
-        Other::Prop(other)
-            if found.is_from_a_build
-                && scene.props[other].is_from_a_build
-                && scene.habits.often_cuts(scene, subject.index) =>
-        {
-            true
-        }
         Other::Prop(other) if !is_in_wall => {
             (may_be_parts && !scene.habits.is_kind_clear(scene, subject.index))
                 || are_joined_lengths(subject, other, depth)
