@@ -179,7 +179,7 @@ fn the_demo_is_clean_as_a_scene_though_its_crowns_meet_and_are_not_named_as_tree
     let project = Project::new();
     project.run(&["init", "--demo"]).exits(0);
     let [hamlet, parlour] = ["hamlet", "parlour"].map(|name| format!("fixtures/levels/{name}.glb"));
-    // With the second seed, the piled logs among the glade's plants pass for planted.
+    // The second seed piles logs among the glade's plants, at many angles.
     for seed in ["seed=1", "seed=6"] {
         project.run(&["build", "--format", "gltf", "--set", seed]).exits(0);
         project

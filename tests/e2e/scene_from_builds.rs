@@ -1,4 +1,4 @@
-//! `strew audit` on a build's own export, whose names say nothing of how its props rest.
+//! `strew audit` on a build's own export, which states how its props rest.
 
 use crate::support::{scenes::*, *};
 use serde_json::json;
@@ -28,7 +28,7 @@ fn roles(run: &Run) -> BTreeSet<String> {
 }
 
 #[test]
-fn each_way_of_resting_is_told_from_the_props_themselves() {
+fn each_way_of_resting_is_read_from_the_export() {
     let hillside = ground(20.0, 1.0, incline(22.0));
     let tower = block("Tower", [12.0, 9.0, 12.0], [0.0, 0.0, 0.0]);
     let plank = Node::of("plank", Mesh::cuboid([0.3, 0.9, 0.05]));
@@ -58,7 +58,7 @@ fn a_glob_still_decides_how_a_builds_props_rest() {
 
 #[test]
 fn props_that_were_moved_after_the_build_are_found_and_do_not_change_how_the_rest_are_judged() {
-    for (rest, degrees) in [("placed", 15.0_f64), ("planted", 30.0)] {
+    for (rest, degrees) in [("placed", 15.0_f64), ("planted", 20.0)] {
         let family = format!("rest = '{rest}'");
         let (project, rows) = built(&[flat(20.0)], &[chunk()], &[&family], &["on = 'Ground'", "count = 60"]);
         let (mut file, mut expected) = (GlbFile::open(&project.read("out/props.glb")), BTreeSet::new());
@@ -67,7 +67,7 @@ fn props_that_were_moved_after_the_build_are_found_and_do_not_change_how_the_res
             *height = json!(height.as_f64().unwrap() + rise);
             expected.insert(format!("{} {}", row.id, if rise > 0.0 { "floating" } else { "buried" }));
         }
-        for row in &rows[5..9] {
+        for row in &rows[5..40] {
             let tipped = file.node(&row.id);
             tipped["rotation"] = json!(DQuat::from_rotation_z(degrees.to_radians()).to_array());
             tipped["translation"][1] = json!(0.4 * libm::sin(degrees.to_radians()));
@@ -80,15 +80,35 @@ fn props_that_were_moved_after_the_build_are_found_and_do_not_change_how_the_res
 }
 
 #[test]
-fn litter_that_a_raised_floor_has_swallowed_is_not_taken_for_planted() {
+fn props_that_a_raised_floor_has_swallowed_are_not_a_style() {
     let can = Node::of("thing", Mesh::cuboid([0.3, 0.3, 0.3]));
     let paper = Node::of("other", Mesh::cuboid([0.3, 0.02, 0.2]));
     let (mut project, rows) =
         built(&[flat(20.0)], &[can, paper], &["rest = 'placed'"], &["on = 'Ground'", "count = 40"]);
     project.level(&[ground(20.0, 1.0, |_, _| 0.1)]);
     let run = audit(&project, "out/props.glb").exits(1);
-    let hidden = rows.iter().filter(|row| row.span(|at| at.y)[1] < 0.1).map(|row| format!("{} buried", row.id));
-    let (hidden, found) = (BTreeSet::from_iter(hidden), BTreeSet::from_iter(run.faults()));
-    assert!(hidden.len() > 5 && hidden.is_subset(&found), "{found:?}");
-    assert_eq!(roles(&run), ["placed".to_owned()].into());
+    assert_eq!(BTreeSet::from_iter(run.faults()), rows.iter().map(|row| format!("{} buried", row.id)).collect());
+}
+
+#[test]
+fn one_asset_rests_in_each_layer_as_that_layer_says() {
+    let project = Project::with(&[ground(20.0, 1.0, incline(22.0))], &[chunk()]);
+    project.pipeline(
+        "family.set = { assets = 'props/*', rest = 'placed' }\n\
+         family.deep = { assets = 'props/*', rest = 'planted', bed_in = 0.3 }\n\
+         [[layer]]\nname = 'a'\nfamily = 'set'\non = 'Ground'\ncount = 30\n\
+         [[layer]]\nname = 'a-b'\nfamily = 'deep'\non = 'Ground'\ncount = 90\noverlap = ['self', 'layer:a']\n",
+    );
+    project.build(&["--format", "gltf"]).clean();
+    assert_eq!(roles(&audit(&project, "out/props.glb").clean()), ["placed", "planted"].map(String::from).into());
+}
+
+#[test]
+fn an_export_that_has_lost_its_extras_is_judged_by_its_names() {
+    let (project, _) = built(&[flat(20.0)], &[chunk()], &["rest = 'planted'"], &["on = 'Ground'", "count = 20"]);
+    let mut bytes = project.read("out/props.glb");
+    let key = bytes.windows(10).position(|window| window == b"strew_rest").unwrap();
+    bytes[key] = b'x';
+    project.write("bare.glb", bytes);
+    assert_eq!(roles(&audit(&project, "bare.glb").clean()), ["placed".to_owned()].into());
 }

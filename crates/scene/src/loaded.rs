@@ -101,6 +101,7 @@ fn scene_prop(found: &FoundProp, id: u64, is_vouched_for: bool) -> SceneProp {
         is_vouched_for,
         is_from_a_build,
         is_knocked_over,
+        stated: found.stated,
         is_up_sure: found.is_up_sure,
         is_skinned,
         is_moving: found.is_moving,

@@ -3,7 +3,7 @@
 use crate::Column;
 use glam::{DAffine3, DVec3, Quat, Vec3};
 use strew_model::{
-    Appearance, Code, Diagnostic, Prop, Tile, VisiblePart,
+    Appearance, Code, Diagnostic, Prop, StatedRest, Tile, VisiblePart,
     settings::{AssetPath, Axes, InGame},
 };
 
@@ -35,6 +35,7 @@ pub struct Kind<'a> {
     /// In metres, after `axes`.
     pub centre_of_mass: DVec3,
     pub in_game: InGame,
+    pub rest: StatedRest,
     /// Known only inside a Godot project.
     pub in_godot: Option<&'a GodotAsset>,
 }

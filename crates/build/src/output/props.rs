@@ -16,7 +16,7 @@ use std::{
 };
 use strew_export::{Item, Kind};
 use strew_geometry::{Rect, plan};
-use strew_model::{Code, Prop, Tile};
+use strew_model::{Code, Prop, StatedRest, Tile};
 use strew_runner::Digest;
 
 /// The order must not depend on `tile_size`, so it has a cell of its own.
@@ -57,9 +57,10 @@ impl<'a> PropList<'a> {
                 );
                 let in_godot = Vec::from_iter(family.files.iter().map(|file| &file.in_godot));
                 let centres = Vec::from_iter(family.measures.assets.iter().map(|measure| measure.centre_of_mass));
+                let rest = StatedRest::of(&family.settings, &placed.settings);
                 let for_engines = format!(
                     "{:?}",
-                    (placed.settings.in_game, in_godot, centres, context.settings.output.share_textures)
+                    (placed.settings.in_game, in_godot, centres, rest, context.settings.output.share_textures)
                 );
                 let plain = Digest::of(text.as_bytes()).and(for_engines.as_bytes());
                 let digests = [plain, artifacts.iter().fold(plain, |all, look| all.then(look.digest()))];
@@ -84,6 +85,7 @@ impl<'a> PropList<'a> {
                 has_texture_files: self.context.settings.output.share_textures,
                 centre_of_mass: family.measures.assets[index].centre_of_mass,
                 in_game: layer.in_game,
+                rest: StatedRest::of(&family.settings, layer),
                 in_godot: family.files[index].in_godot.as_ref(),
             })
         });

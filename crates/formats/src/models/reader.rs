@@ -3,7 +3,7 @@
 use super::resolver::{Companions, Reference};
 use glam::{DAffine3, DQuat, DVec3};
 use std::collections::BTreeMap;
-use strew_model::{Appearance, Diagnostic, Node, Scene, Source};
+use strew_model::{Appearance, Diagnostic, Node, Scene, Source, StatedRest};
 
 /// Every use of a mesh in a file, before any is decoded. `Node::mesh` is the reader's own number.
 #[derive(Default)]
@@ -27,6 +27,8 @@ pub struct StatedTransform {
     pub is_animated: bool,
     /// Whether that animation changes its place or its turn.
     pub is_moving: bool,
+    /// How a build said that it rests, if it is one of a build's props.
+    pub rest: Option<StatedRest>,
     /// This and the next have an entry for each of the node's instances.
     pub translations: Vec<DVec3>,
     pub rotations: Vec<DQuat>,

@@ -1,15 +1,12 @@
 //! Whether a prop of a build's export is still as a build could have left it.
 
-use super::{FoundScene, SceneProp, rules, size::Size};
-use crate::{
-    AssetShape, Batch, Names, Rules, audit, batch_context::BatchContext, body::Body, ground_finder::GroundFinder,
-    tolerance::VISIBLE,
-};
+use super::{FoundScene, rules};
+use crate::{Batch, Names, Rules, audit, batch_context::BatchContext, body::Body, ground_finder::GroundFinder};
 use glam::DVec3;
 use std::slice;
 use strew_geometry::{angle_between, lift, plan, polygon};
 use strew_model::{
-    Prop, Terrain,
+    Prop, StatedRest,
     settings::{Audit, Rest},
 };
 
@@ -21,50 +18,25 @@ const ALIGN_STEPS: u32 = 8;
 const OUTLINE_STEP: f64 = 0.02;
 const MOST_STEPS: f64 = 256.0;
 
-/// What a family with no other keys asks, anywhere in the level. Fallen props may have been told not to settle.
-pub(super) fn rules_of_a_build(rest: Rest) -> Rules {
-    Rules { open_sky: false, settle: rest != Rest::Fallen, ..rules(rest, &[], None) }
-}
-
-/// Whether a build could have left a prop so, were it alone in the level. If planted, it may be `bed` metres deeper.
-pub(super) fn passes(
-    terrain: &Terrain,
-    shapes: &[AssetShape],
-    found: &SceneProp,
-    rules: &Rules,
-    checks: &Audit,
-    bed: f64,
-) -> bool {
-    let (shape, props) = (&shapes[found.shape], &[Prop { id: 0, ..found.prop }]);
-    let names = Names::Listed(slice::from_ref(&found.name));
-    let batches = [Batch { layer: "", names, rules, shapes: slice::from_ref(shape), props }];
-    // A build's audit lets a planted prop go half under, but a build sinks it only until the daylight is closed.
-    let is_shallow = || {
-        let contexts = BatchContext::all(terrain, batches.iter(), &[]);
-        let body = Body::with_shape(&contexts[0], &found.prop, shape);
-        let usual_bed = rules.bed_in * body.bounds.size().max_element();
-        least_depth_of_foot(&body) <= Size::of(shape, found).visible_sinking().max(usual_bed + VISIBLE) + bed
-    };
-    audit(terrain, &batches, &[], checks).findings.is_empty() && (rules.rest != Rest::Planted || is_shallow())
-}
-
 impl FoundScene<'_> {
-    /// Whether a build placed a prop, and would still find that it meets the level as it should.
+    /// Whether a build placed a prop, and would still find that it meets the level as it should, were it alone there.
     pub(super) fn rests_as_built(&self, index: usize) -> bool {
         let found = &self.props[index];
-        let (rules, checks) = (rules_of_a_build(found.rest), Audit::default());
-        found.is_from_a_build && passes(self.terrain, self.shapes, found, &rules, &checks, self.bed(index))
-    }
-
-    /// Whether a build's prop would pass under another way than it was given: settled as it fell, or placed with the
-    /// bed-in of its kind. Its asset may have passed under several.
-    pub(super) fn rests_in_another_way(&self, index: usize) -> bool {
-        let found = &self.props[index];
-        let fits = |rules: Rules| passes(self.terrain, self.shapes, found, &rules, &Audit::default(), 0.0);
-        let bed_in = self.habits.least_sinking(self, index);
-        found.is_from_a_build
-            && (fits(Rules { settle: true, ..rules_of_a_build(Rest::Fallen) })
-                || (found.rest == Rest::Planted && fits(Rules { bed_in, ..rules_of_a_build(Rest::Placed) })))
+        let Some(stated @ StatedRest { bed_in, settle, .. }) = found.stated else { return false };
+        let sink = stated.deepest_sink();
+        let rules = &Rules { open_sky: false, bed_in, settle, sink, ..rules(found.rest, &[], None) };
+        let (shape, props) = (&self.shapes[found.shape], &[Prop { id: 0, ..found.prop }]);
+        let names = Names::Listed(slice::from_ref(&found.name));
+        let batches = [Batch { layer: "", names, rules, shapes: slice::from_ref(shape), props }];
+        // A build's audit lets a planted prop go half under, but a build sinks it only until the daylight is closed.
+        let is_shallow = || {
+            let contexts = BatchContext::all(self.terrain, batches.iter(), &[]);
+            let body = Body::with_shape(&contexts[0], &found.prop, shape);
+            let bed = bed_in * body.bounds.size().max_element().min(shape.size.y * body.scale());
+            least_depth_of_foot(&body) <= self.sizes[index].visible_sinking() + bed + body.sink()
+        };
+        audit(self.terrain, &batches, &[], &Audit::default()).findings.is_empty()
+            && (found.rest != Rest::Planted || is_shallow())
     }
 
     /// In degrees, from a build's planted prop to the nearest way up that `align` could have given it.

@@ -6,7 +6,6 @@
 
 mod balance;
 mod built;
-mod built_rests;
 mod checks;
 mod habit;
 mod lean;
@@ -24,7 +23,6 @@ mod support;
 mod way_out;
 mod whole;
 
-pub use built_rests::corrected_rests;
 pub use checks::{Fault, Remedy};
 pub use habit::Style;
 
@@ -38,7 +36,7 @@ use size::Size;
 use std::collections::BTreeSet;
 use strew_geometry::{Bounds, PlanGrid, Rect};
 use strew_model::{
-    Pick, Prop, Reading, Terrain,
+    Pick, Prop, Reading, StatedRest, Terrain,
     settings::{Audit, Rest},
 };
 
@@ -66,6 +64,8 @@ pub struct SceneProp {
     pub is_vouched_for: bool,
     /// Whether strew placed it.
     pub is_from_a_build: bool,
+    /// How that build said that it rests.
+    pub stated: Option<StatedRest>,
     /// Whether most uses of its mesh stand another way up.
     pub is_knocked_over: bool,
     /// Whether the shape's +Y is surely the way up that its author meant.

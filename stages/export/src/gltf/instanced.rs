@@ -22,7 +22,7 @@ const EXTENSION: &str = "EXT_mesh_gpu_instancing";
 /// A GLB file with one instance for each item.
 fn write(Contents { kinds, items, columns, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut document = Document::new(0);
-    let (mut meshes, mut groups) = (Meshes::new(kinds), Groups::new(kinds));
+    let (mut meshes, mut groups) = (Meshes::new(kinds, items), Groups::new(kinds));
     let mut batches: Vec<Batch> = Vec::new();
     let mut batch_of = BTreeMap::new();
     // The batch of each kind's last prop, which is nearly always that of its next.

@@ -2,24 +2,42 @@
 
 use super::document::{Document, Target, UNSIGNED_INT, UNSIGNED_SHORT, push_floats};
 use super::materials::{Material, Materials};
-use crate::item::{Kind, drawn_parts};
+use crate::item::{Item, Kind, drawn_parts};
 use crate::names::{stem, without_import_hint};
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
-use strew_model::{Appearance, Code, Diagnostic, VisiblePart};
+use strew_model::{Appearance, Code, Diagnostic, STATED_RESTS, StatedRest, VisiblePart};
 
 pub struct Meshes<'a> {
     kinds: &'a [Kind<'a>],
     by_kind: Vec<Option<usize>>,
     /// Several layers and families may use one file.
     by_asset: BTreeMap<&'a str, Vec<(&'a Appearance, usize)>>,
+    rests: BTreeMap<&'a str, RestsByLayer<'a>>,
     materials: Materials<'a>,
 }
 
+/// None where two families of one layer use the asset in different ways.
+type RestsByLayer<'a> = BTreeMap<&'a str, Option<StatedRest>>;
+
 impl<'a> Meshes<'a> {
-    pub fn new(kinds: &'a [Kind<'a>]) -> Self {
-        Self { kinds, by_kind: vec![None; kinds.len()], by_asset: BTreeMap::new(), materials: Materials::default() }
+    pub fn new(kinds: &'a [Kind<'a>], items: &[Item]) -> Self {
+        // Only the kinds in this file count, so that a change to the others leaves it alone.
+        let mut is_used = vec![false; kinds.len()];
+        items.iter().for_each(|item| is_used[item.kind as usize] = true);
+        let mut rests = BTreeMap::<_, RestsByLayer>::new();
+        for (kind, _) in kinds.iter().zip(is_used).filter(|(_, is_used)| *is_used) {
+            let known = rests.entry(kind.asset).or_default().entry(kind.layer_id).or_insert(Some(kind.rest));
+            *known = known.filter(|&rest| rest == kind.rest);
+        }
+        Self {
+            kinds,
+            by_kind: vec![None; kinds.len()],
+            by_asset: BTreeMap::new(),
+            rests,
+            materials: Materials::default(),
+        }
     }
 
     /// The mesh of `kind`, which is added to the document on first use.
@@ -33,7 +51,8 @@ impl<'a> Meshes<'a> {
             Some((_, mesh)) => *mesh,
             None => {
                 self.materials.has_texture_files = self.kinds[kind].has_texture_files;
-                let mesh = add_mesh(document, &mut self.materials, &self.kinds[kind], appearance).map_err(|error| {
+                let mesh = add_mesh(document, &mut self.materials, &self.kinds[kind], appearance, &self.rests[asset])
+                    .map_err(|error| {
                     Code::DamagedFile
                         .error(format!("{asset} has a material or sampler that is not a JSON object: {error}"))
                         .help("export it again")
@@ -52,6 +71,7 @@ fn add_mesh<'a>(
     materials: &mut Materials<'a>,
     kind: &Kind,
     appearance: &'a Appearance,
+    rests: &RestsByLayer,
 ) -> serde_json::Result<usize> {
     let mut added = BTreeMap::new();
     let mut primitives = Vec::new();
@@ -64,8 +84,9 @@ fn add_mesh<'a>(
         }
         primitives.push(primitive(document, part, part.material.and_then(|index| added.get(&index).copied())));
     }
-    let (name, extras) =
-        (without_import_hint(stem(kind.asset)), json!({"center_of_mass": kind.own_centre_of_mass().to_array()}));
+    let rests = BTreeMap::from_iter(rests.iter().filter_map(|(layer, rest)| Some((layer, (*rest)?))));
+    let extras = json!({"center_of_mass": kind.own_centre_of_mass().to_array(), STATED_RESTS: rests});
+    let name = without_import_hint(stem(kind.asset));
     Ok(document.push("meshes", json!({"name": name, "primitives": primitives, "extras": extras})))
 }
 

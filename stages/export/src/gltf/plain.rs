@@ -20,7 +20,7 @@ const NODE_BYTES: usize = 224;
 /// A GLB file with one node for each item, named by its id. Nodes share their asset's mesh.
 fn write(Contents { kinds, items, columns, .. }: Contents) -> Result<Vec<u8>, Diagnostic> {
     let mut document = Document::new(items.len() * NODE_BYTES);
-    let (mut meshes, mut groups) = (Meshes::new(kinds), Groups::new(kinds));
+    let (mut meshes, mut groups) = (Meshes::new(kinds, items), Groups::new(kinds));
     let mut ids: Vec<Option<IdWriter>> = kinds.iter().map(|_| None).collect();
     for (row, Item { kind, prop }) in items.iter().enumerate() {
         let kind = *kind as usize;

@@ -101,7 +101,7 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
                 level.push(node);
                 continue;
             }
-            None => words::rest(tree, node),
+            None => tree.nodes[node].stated_rest.map(|stated| stated.in_a_scene()).or_else(|| words::rest(tree, node)),
         };
         let (rest, is_rest_open) = (said.unwrap_or(Rest::Placed), said.is_none());
         if is_instanced {

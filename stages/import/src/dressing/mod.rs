@@ -28,7 +28,7 @@ use glam::{DAffine3, DQuat};
 use shapes::{ShapedProps, Shapes};
 use strew_formats::{StatedTransforms, inside};
 use strew_model::{
-    Diagnostic, Mesh, Pick, Source, Terrain,
+    Diagnostic, Mesh, Pick, Source, StatedRest, Terrain,
     settings::{LevelFile, Rest},
 };
 use tree::Tree;
@@ -58,6 +58,8 @@ pub struct FoundProp {
     pub is_unnamed: bool,
     /// Whether strew placed it.
     pub is_from_a_build: bool,
+    /// How that build said that it rests, unless a glob says otherwise.
+    pub stated: Option<StatedRest>,
     /// Whether it alone of its kind stands on another side.
     pub is_knocked_over: bool,
     /// Whether a skeleton poses it.

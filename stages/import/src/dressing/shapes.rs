@@ -90,6 +90,7 @@ impl Shapes {
                 is_natural,
                 is_unnamed,
                 is_from_a_build,
+                stated: tree.nodes[slots[0].node].stated_rest.filter(|stated| stated.in_a_scene() == rest),
                 is_knocked_over,
                 is_skinned: tree.nodes[slots[0].node].holds_skin,
                 is_moving: tree.nodes[slots[0].node].is_moving,
@@ -107,11 +108,6 @@ impl Shapes {
 
     pub fn count(&self) -> usize {
         self.shapes.len()
-    }
-
-    /// The same for shapes that are one model, whichever way up each is.
-    pub fn model(&self, shape: usize) -> Vec<usize> {
-        self.shapes[shape].iter().map(|part| part.mesh).collect()
     }
 
     pub fn mesh(&self, shape: usize) -> Mesh {

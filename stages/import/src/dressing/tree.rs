@@ -4,7 +4,7 @@ use super::{Choice, files::Joined, objects::STOREY, words};
 use glam::DAffine3;
 use std::collections::BTreeMap;
 use strew_geometry::Bounds;
-use strew_model::{Glob, Node, Pick, is_props_node, settings::Rest};
+use strew_model::{Glob, Node, Pick, StatedRest, is_props_node, settings::Rest};
 
 /// A box that marks out a part of a level has over this share of its width in height.
 const TALL_BOX: f64 = 0.33;
@@ -31,6 +31,8 @@ pub(super) struct TreeNode {
     pub largest_mesh: f64,
     /// What its own name makes it.
     pub matched: Option<Rest>,
+    /// How its build said that it rests.
+    pub stated_rest: Option<StatedRest>,
     pub is_named_as_level: bool,
     /// Whether it or anything beneath it is `matched` or named as level.
     pub holds_match: bool,
@@ -136,7 +138,9 @@ impl Tree {
         let is_named_as_ignored = above.is_some_and(|above| above.is_ignored)
             || any_matches(&globs.ignore)
             || joined.colliders.contains(&number);
-        let is_from_a_build = above.is_some_and(|above| above.is_from_a_build) || is_props_node(name);
+        let stated_rest = joined.stated.get(&number).and_then(|stated| stated.rest);
+        let is_from_a_build =
+            above.is_some_and(|above| above.is_from_a_build) || is_props_node(name) || stated_rest.is_some();
         let is_open = self.is_guessing && !is_named_as_ignored && role.is_none() && !is_from_a_build;
         // A folder of props, a rug or a piece of terrain may be named for an area too, but is no tall box.
         let is_tall_box = || {
@@ -166,6 +170,7 @@ impl Tree {
             bounds: Bounds::EMPTY,
             largest_mesh: 0.0,
             matched: role.flatten(),
+            stated_rest,
             is_named_as_level: role == Some(None),
             holds_match: role.is_some(),
             holds_skin: joined.stated.get(&number).is_some_and(|stated| stated.is_skinned),

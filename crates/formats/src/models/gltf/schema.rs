@@ -123,6 +123,7 @@ pub struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f64>,
+    pub extras: Value,
 }
 
 #[derive(Default, Deserialize)]

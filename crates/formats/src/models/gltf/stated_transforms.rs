@@ -2,13 +2,14 @@
 
 use super::accessor::Accessor;
 use super::file::File;
-use super::schema::Instancing;
+use super::schema::{Instancing, Node};
 use super::transform::{claimed_instances, local_transform};
 use crate::models::{StatedTransform, StatedTransforms};
 use glam::{DQuat, DVec3};
+use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, btree_map::Entry};
-use strew_model::{Diagnostic, Scene};
+use strew_model::{Diagnostic, STATED_RESTS, Scene, StatedRest};
 
 /// The transform of each node that leads to a mesh of `scene`.
 pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> {
@@ -25,12 +26,21 @@ pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> 
                 is_skinned: node.skin.is_some(),
                 is_animated: animated.contains_key(&index.into()),
                 is_moving: animated.get(&index.into()) == Some(&true),
+                rest: stated_rest(file, node),
                 translations,
                 rotations,
             });
         }
     }
     Ok(transforms)
+}
+
+/// A build's meshes say how they rest in each layer, and the names of its props begin with their layer's id.
+fn stated_rest(file: &File, node: &Node) -> Option<StatedRest> {
+    let (name, mesh) = (node.name.as_ref()?, file.root.meshes.get(node.mesh?.0)?);
+    let is_own = |layer: &str| name.strip_prefix(layer).is_some_and(|rest| rest.starts_with('-'));
+    let layers = mesh.extras[STATED_RESTS].as_object()?.iter().filter(|(layer, _)| is_own(layer));
+    StatedRest::deserialize(layers.max_by_key(|(layer, _)| layer.len())?.1).ok()
 }
 
 /// The nodes whose place or turn some animation sets, each with whether that changes. Exporters often add still tracks.

@@ -75,6 +75,7 @@ pub fn shape_uses(stage: &Stage, keeps_props: bool) -> Result<(MeshUses, Vec<Sha
                     is_skinned: false,
                     is_animated: false,
                     is_moving: false,
+                    rest: None,
                     translations: Vec::new(),
                     rotations: Vec::new(),
                 },

@@ -116,6 +116,9 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     if seating.askew <= chosen.unwrap_or(PLACED_TILT) {
         return None;
     }
+    if let Some(stated) = found.stated.filter(|_| found.rest == Rest::Planted && chosen.is_none()) {
+        return leans_more_than_stated(subject, stated.lean);
+    }
     let is_tilted = found.rest == Rest::Placed && seating.askew > PLACED_TILT && !found.is_from_a_build;
     let whole = is_tilted.then(|| scene.tipped_on(subject.index)).flatten().unwrap_or_default();
     // The other legs of a tipped table do not make its tilt a habit.
@@ -132,7 +135,9 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         && scene.habits.is_plumb(scene, subject.index)
         && !is_stuck_in(subject);
     let least = if is_kind_plumb { least.min(ODD_AMONG_PLUMB) } else { least };
-    let limit = chosen.unwrap_or(least.max(STANDS_OUT * usual.unwrap_or(0.0)));
+    // A build's placed props have no habit of leaning, however many of them were tipped.
+    let is_set_down = found.stated.is_some_and(|stated| stated.rest == Rest::Placed);
+    let limit = chosen.unwrap_or(least.max(STANDS_OUT * usual.filter(|_| !is_set_down).unwrap_or(0.0)));
     // The node of a figure says nothing of how its skeleton poses it, and a boulder or a ball has no way up.
     if seating.askew <= limit
         || found.is_skinned
@@ -200,6 +205,23 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         message: format!("{what} {:.0} degrees", seating.tilt),
         mend: mend.into(),
         remedy,
+    })
+}
+
+/// A build's planted prop that leans further than its family's `lean` and any `align` could have made it.
+fn leans_more_than_stated(subject: &Subject, lean: f64) -> Option<Flaw> {
+    let Subject { scene, index, size, seating, .. } = *subject;
+    let limit = lean + ODD_AMONG_PLUMB;
+    (seating.askew > limit && scene.lean_beyond_align(index) > limit).then(|| Flaw {
+        check: Check::Propped,
+        is_visible: true,
+        at: size.bounds.centre(),
+        value: seating.tilt,
+        limit,
+        badness: seating.askew / DEGREES_PER_BADNESS,
+        message: format!("is tipped over by {:.0} degrees", seating.tilt),
+        mend: "set it upright".into(),
+        remedy: Remedy::Stand,
     })
 }
 

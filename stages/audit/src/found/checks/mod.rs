@@ -1,5 +1,6 @@
 //! Judges a scene's props. Each gets at most one finding of how it rests, which is the cause of any others.
 
+mod as_built;
 mod attitude;
 mod doubt;
 mod fixture;
@@ -19,7 +20,7 @@ pub(super) use {
 use super::{
     FoundScene, SceneProp,
     habit::Trait,
-    meeting::{Link, Meeting, Other},
+    meeting::{Meeting, Other},
     seating::Seating,
     size::Size,
 };
@@ -129,21 +130,6 @@ impl<'a> Subject<'a> {
         self.scene.habits.is_habit(self.scene, self.index, of)
     }
 
-    /// Whether a flaw is only how a build seats its props. A build's checks are the stricter, wherever both apply.
-    fn is_as_built(&self, flaw: &Flaw) -> bool {
-        let Self { scene, index, found, seating, .. } = *self;
-        let is_in_prop = |link: &Link| link.other != Other::Level && link.at == flaw.at;
-        let is_with_a_prop =
-            matches!(flaw.check, Check::Buried | Check::Overlap) && seating.links.iter().any(is_in_prop);
-        // A build's audit lets a planted prop lean any way.
-        let leans_too_far = || {
-            flaw.check == Check::Propped && found.rest == Rest::Planted && scene.lean_beyond_align(index) > flaw.limit
-        };
-        scene.threshold(flaw.check).is_none()
-            && !is_with_a_prop
-            && ((scene.rests_as_built(index) && !leans_too_far()) || scene.rests_in_another_way(index))
-    }
-
     /// None if the check is off.
     fn fault(&self, flaw: Flaw) -> Option<Fault> {
         let Flaw { check, is_visible, at, value, limit, badness, message, mend, remedy } = flaw;
@@ -190,7 +176,7 @@ pub(super) fn judge(scene: &FoundScene, props: &[usize]) -> Vec<Fault> {
             attitude::knocked_over(&subject),
             attitude::unbalanced(&subject).filter(|_| misplaced.is_none()),
         ];
-        let flaws = flaws.into_iter().flatten().filter(|flaw| !subject.is_as_built(flaw));
+        let flaws = flaws.into_iter().flatten().filter(|flaw| !as_built::explains(&subject, flaw));
         let faults = flaws.filter_map(|flaw| subject.fault(structure::unless_structure(&subject, flaw)));
         misplaced.into_iter().chain(faults.min_by_key(|fault| std::cmp::Reverse(fault.finding.severity)))
     };

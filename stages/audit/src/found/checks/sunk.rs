@@ -64,6 +64,11 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
         (None, None) if is_natural => unless_hidden,
         (None, None) => (size.visible_sinking(), true),
     };
+    // A build says how deep its props lie, so their kind is no excuse. Those that are as it left them are let off later.
+    let stated = found.stated.filter(|_| link.other == Other::Level && scene.threshold(Check::Buried).is_none());
+    let (limit, is_visible) = stated.map_or((limit, is_visible), |stated| {
+        (size.visible_sinking() + BED_IN_ALLOWANCE * stated.bed_in * height + stated.sink.unwrap_or(0.0), true)
+    });
     if let Other::Prop(other) = link.other {
         // One that is in anything narrower, but for a long shelf, is a part of it or is held in it.
         let is_ledge = scene.sizes[other].is_far_larger_than(size) && !scene.may_be_parts(index, other);
@@ -90,7 +95,11 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     if may_hang && name_words(scene.name(link.other, link.surface)).iter().any(|word| word == "ceiling") {
         return None;
     }
-    let (rise, name) = (depth - scene.bed(index), scene.name(link.other, link.surface));
+    let bed = stated.map_or_else(
+        || scene.bed(index),
+        |stated| scene.bed(index).min(stated.bed_in * height + stated.sink.unwrap_or(0.0).max(0.0)),
+    );
+    let (rise, name) = (depth - bed, scene.name(link.other, link.surface));
     // A pot is not parked out of sight while its plant shows.
     let shows = |part: usize| scene.sizes[part].bounds.high.y > size.bounds.low.y + depth + size.visible_gap();
     let is_sure = depth - height <= DEEPEST_SURE || scene.sunk_whole_with(index).into_iter().any(shows);

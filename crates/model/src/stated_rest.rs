@@ -1,0 +1,54 @@
+//! What a glTF export says of how its props rest, so that an audit of the scene need not guess.
+
+use crate::settings::{Amount, Family, Layer, Rest, Sink, SinkFrom};
+use serde::{Deserialize, Serialize};
+
+/// The key in a mesh's `extras`. It holds one for each layer that uses the mesh, by the layer's id.
+pub const STATED_RESTS: &str = "strew_rest";
+
+/// The keys of a family and its layer that decide how a prop may meet the level. It travels as JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StatedRest {
+    pub rest: Rest,
+    pub bed_in: f64,
+    pub settle: bool,
+    /// In degrees, the most that a planted prop leans.
+    pub lean: f64,
+    /// In metres, the greatest depth of a `sink`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sink: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sink_from_pivot: bool,
+    /// Whether it may pass through other props...
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overlaps_props: bool,
+    /// ...or through some of the level.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overlaps_level: bool,
+}
+
+impl StatedRest {
+    pub fn of(family: &Family, layer: &Layer) -> Self {
+        let (is_cover, overlap) = (matches!(layer.amount, Amount::Hide(_)), &layer.overlap);
+        Self {
+            rest: family.rest,
+            bed_in: family.bed_in,
+            settle: family.settle,
+            lean: if family.rest == Rest::Planted { family.lean[1] } else { 0.0 },
+            sink: family.sink.map(|sink| sink.depth[1]),
+            sink_from_pivot: family.sink.is_some_and(|sink| sink.from == SinkFrom::Pivot),
+            overlaps_props: is_cover || overlap.own || !overlap.layers.is_empty(),
+            overlaps_level: is_cover || !overlap.level.is_empty(),
+        }
+    }
+
+    /// In a scene, a placed prop may lean too.
+    pub fn in_a_scene(&self) -> Rest {
+        if self.rest == Rest::Leaning { Rest::Placed } else { self.rest }
+    }
+
+    pub fn deepest_sink(&self) -> Option<Sink> {
+        let from = if self.sink_from_pivot { SinkFrom::Pivot } else { SinkFrom::Lowest };
+        self.sink.map(|depth| Sink { depth: [depth; 2], from })
+    }
+}
