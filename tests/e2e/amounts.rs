@@ -116,3 +116,10 @@ fn under_a_roof_squat_plants_keep_out_of_a_high_bank() {
     let rows = Project::with(&[Node::of("Ground", step)], &[fern]).dress(&one_layer(&["rest = 'planted'"], &layer));
     assert!(rows.len() > 50, "{}", rows.len());
 }
+
+#[test]
+fn a_spaced_count_under_a_fade_is_met_by_the_spots_that_the_fade_put_off() {
+    let project = Project::with(&[flat(20.0)], &[pebble()]);
+    let layer = ["on = 'Ground'", "within = { center = [0, 0], radius = 18, fade = 18 }", "spacing = 2", "count = 80"];
+    assert_eq!(project.dress(&one_layer(&["rest = 'fallen'"], &layer)).len(), 80);
+}

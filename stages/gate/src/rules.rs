@@ -126,6 +126,11 @@ impl Rules {
         rules
     }
 
+    /// Whether some spots that it allows are likelier than others.
+    pub fn has_weights(&self) -> bool {
+        !self.controls.near.is_empty() || self.hardened() != *self
+    }
+
     /// For a prop that is held by hand. It needs sound ground and headroom, but no region or control refuses it.
     pub fn for_held_props(&self) -> Self {
         let site =

@@ -56,6 +56,7 @@ pub struct CountTopUp {
     total: u64,
     /// Whether the count is of the whole layer, and not of each node.
     is_whole_layer: bool,
+    has_weights: bool,
     /// How many steps of effort there are in a doubling.
     steps: f64,
     /// In the units of the pattern: candidates per square metre, or members for each patch.
@@ -97,6 +98,7 @@ impl CountTopUp {
             wanted,
             total,
             is_whole_layer: matches!(target, Target::Count(_)),
+            has_weights: false,
             steps,
             effort,
             first_effort: effort,
@@ -114,6 +116,12 @@ impl CountTopUp {
     /// For props that go against walls, or on them. Many spots lead to the same stretch of wall, so fewer show that none will do.
     pub fn at_walls(self, is_so: bool) -> Self {
         Self { least_spots: if is_so { LEAST_SPOTS_AT_WALLS } else { self.least_spots }, ..self }
+    }
+
+    /// For ground where some spots are likelier than others. The pass of most effort takes them all, and so may gain far
+    /// more than those before it.
+    pub fn with_weights(self, has_weights: bool) -> Self {
+        Self { has_weights, ..self }
     }
 
     /// How many candidates the next pass should try.
@@ -167,7 +175,7 @@ impl CountTopUp {
             }
             self.aim_further(now, pass);
         }
-        let is_filling = self.is_whole_layer && now.is_slowing(before);
+        let is_filling = self.is_whole_layer && !self.has_weights && now.is_slowing(before);
         if is_filling && now.most_props_at(self.last_effort(pass), before) < self.total as f64 {
             return Progress::GivenUp;
         }

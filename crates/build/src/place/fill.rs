@@ -81,6 +81,7 @@ pub fn keep_all(part: &PartDriver, tiles: &[Tile], spots: Spots) -> Result<Place
 pub fn to_count(part: &PartDriver, tiles: &[Tile], first: f64, most: f64, spots: SpotsAtEffort) -> Result<PlacedPart> {
     let (context, jobs, name) = (part.layer.context, &part.jobs, &part.plan.name);
     let mut top_up = CountTopUp::new(&part.plan.target, |home| part.held_on(home), first, most)
+        .with_weights(jobs.area.rules.has_weights())
         .at_walls(part.layer.layer.site.any_face || !part.layer.layer.site.against.is_empty());
     let mut last = BTreeMap::new();
     loop {
