@@ -194,3 +194,32 @@ fn a_turn_about_a_distant_pivot_is_told_by_how_far_the_prop_goes() {
     let run = project.run(&["reseat", "--dry-run", "--level", "level.glb"]).exits(0);
     run.says("turned 17°, lowered 3.9 cm");
 }
+
+/// A table that is `lift` off the floor, and the things that were on it.
+fn table_without_its_load(lift: f64) -> [Node; 3] {
+    let leg = |[x, z]: [f64; 2]| Mesh::cuboid([0.05, 0.7, 0.05]).moved([x, 0.0, z]);
+    let legs: Mesh = [[-0.5, -0.4], [0.5, -0.4], [-0.5, 0.4], [0.5, 0.4]].map(leg).into_iter().collect();
+    let table = Node::of("Table", legs.and(Mesh::cuboid([1.2, 0.04, 1.0]).moved([0.0, 0.7, 0.0])));
+    [
+        table.at([0.0, lift, 0.0], 0.0),
+        thing("Tin", [0.3, 0.06, 0.3], [0.0, 0.74, 0.0]),
+        thing("Jar", [0.08; 3], [0.0, 0.8, 0.0]),
+    ]
+}
+
+#[test]
+fn a_table_that_was_lifted_past_its_load_is_lowered_and_its_load_is_not_dropped() {
+    let project = on_flat(table_without_its_load(0.25));
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Table floating"]);
+    assert_eq!(changed(&project.reseat(&[]).clean()), ["Table"]);
+    assert_near(bottom(&in_world(&project.read("mended.glb"), "Table")), 0.0, 1e-3);
+}
+
+#[test]
+fn nothing_is_dropped_from_inside_a_table_that_cannot_be_mended() {
+    let [table, tin, jar] = table_without_its_load(0.0);
+    let table = table.posed(DVec3::ONE, DQuat::from_rotation_z(0.35), DVec3::Y * 0.35);
+    let project = on_flat([table, tin, jar]);
+    let run = project.reseat(&[]).exits(1).says("it may belong on Table");
+    assert_eq!(changed(&run), [""; 0]);
+}

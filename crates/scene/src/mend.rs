@@ -3,7 +3,7 @@
 use crate::{
     doubts::Misreading,
     loaded::Loaded,
-    restraint::{Outcome, check_load, check_reach, check_size, is_error},
+    restraint::{Outcome, check_bearer, check_load, check_reach, check_size, is_error},
     turns::{self, is_translation, moved},
 };
 use glam::{DAffine3, DVec3};
@@ -174,6 +174,7 @@ impl Mender<'_, '_> {
         let unsure = |fault: &Fault| if let Remedy::Unsure(reason) = fault.remedy { Some(reason) } else { None };
         errors.iter().find_map(unsure).map_or(Ok(()), |reason| Err(reason.to_owned()))?;
         let remedy = errors[0].remedy;
+        check_bearer(self.scene, prop, remedy, &self.faulty)?;
         let mut loads = self.scene.loads(prop, remedy);
         loads.iter_mut().for_each(|load| self.add_hovering_parts(prop, load));
         check_size(self.scene, prop, &loads[0])?;

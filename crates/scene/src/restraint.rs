@@ -45,6 +45,18 @@ pub(super) fn check_size(scene: &FoundScene, prop: usize, others: &[usize]) -> R
     is_small.then_some(()).ok_or_else(|| "it seems to be a part of something too large to move".into())
 }
 
+/// Refuses to drop a prop from inside a broader one that has an error. It may have stood on that before the slip.
+pub(super) fn check_bearer(
+    scene: &FoundScene,
+    prop: usize,
+    remedy: Remedy,
+    faulty: &BTreeSet<usize>,
+) -> Result<(), String> {
+    let is_drop = matches!(remedy, Remedy::Move(by) if -by.y > scene.bounds(prop).size().y);
+    let bearer = is_drop.then(|| scene.spanning(prop).find(|other| faulty.contains(other))).flatten();
+    bearer.map_or(Ok(()), |other| Err(format!("it may belong on {}, which has an error", scene.props()[other].name)))
+}
+
 /// Refuses a motion that would tilt what is upright, or lift what stands well: that is no part of the prop.
 pub(super) fn check_load(scene: &FoundScene, prop: usize, carried: &[usize], motion: DAffine3) -> Result<(), String> {
     let props = scene.props();

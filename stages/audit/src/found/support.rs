@@ -59,12 +59,12 @@ impl FoundScene<'_> {
         let start = links.iter().find_map(way_out).unwrap_or(DVec3::ZERO);
         let mut others = self.in_column(index);
         let own = self.sizes[index].bounds;
-        // A table cannot come down on a book that is in the air between its boards.
+        // A table cannot come down on a book, or a bowl of fruit, that is in the air between its boards.
         let hovers_within = |other: usize| {
             let theirs = self.sizes[other].bounds;
-            self.seatings[other].links.is_empty()
-                && theirs.low.cmpgt(own.low).all()
+            theirs.low.cmpgt(own.low).all()
                 && theirs.high.cmplt(own.high).all()
+                && self.group_that_nothing_holds(other).is_some_and(|group| !group.contains(&index))
         };
         others.retain(|&it| !group.contains(&it) && self.sizes[it].bounds.low.y < own.high.y && !hovers_within(it));
         self.each_body(&[index], |_, body| with_footing(body, |own| self.first_landing(index, own, &others, start)))
@@ -80,6 +80,16 @@ impl FoundScene<'_> {
         // The underside of a box that it cuts lies in the floor, and it is the floor that would bear it.
         let order = |&(link, gap): &(Link, f64)| if link.other == Other::Level { gap - IN_ONE_PLANE } else { gap };
         gaps.min_by(|a, b| order(a).total_cmp(&order(b))).map(|(link, _)| link)
+    }
+
+    /// The broader props whose boxes hold the middle of a prop's foot, as that of a raised table does a plate's.
+    pub fn spanning(&self, index: usize) -> impl Iterator<Item = usize> {
+        let own = &self.sizes[index];
+        let foot = own.bounds.centre().with_y(own.bounds.low.y);
+        self.in_column(index).into_iter().filter(move |&other| {
+            let theirs = &self.sizes[other];
+            theirs.is_surface_for(own) && foot.cmpgt(theirs.bounds.low).all() && foot.cmplt(theirs.bounds.high).all()
+        })
     }
 
     /// The other parts of a prop's assembly, and all that the assembly carries.

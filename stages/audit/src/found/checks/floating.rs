@@ -137,7 +137,9 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     {
         return None;
     }
-    if matches!(link.other, Other::Prop(under) if was_lifted_past(subject, under)) {
+    if matches!(link.other, Other::Prop(under) if was_lifted_past(subject, under))
+        || scene.spanning(index).any(|over| was_lifted_past(subject, over))
+    {
         return None;
     }
     // A pot that has gone right through a desk is still the foot of its plant, which is reported.
@@ -235,7 +237,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     })
 }
 
-/// Whether what is under a prop floats, and would have its top at the prop's foot once it is lowered.
+/// Whether another prop floats, and would have its top at this one's foot once it is lowered.
 fn was_lifted_past(subject: &Subject, under: usize) -> bool {
     let Subject { scene, size, .. } = *subject;
     let lift = scene.sizes[under].bounds.high.y - size.bounds.low.y;
