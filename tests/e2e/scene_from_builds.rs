@@ -112,3 +112,45 @@ fn an_export_that_has_lost_its_extras_is_judged_by_its_names() {
     project.write("bare.glb", bytes);
     assert_eq!(roles(&audit(&project, "bare.glb").clean()), ["placed".to_owned()].into());
 }
+
+/// The faults found once the first prop of a layer has been raised.
+fn faults_once_raised(project: &Project, rows: &[Row], rise: f64) -> Vec<String> {
+    let mut file = GlbFile::open(&project.read("out/props.glb"));
+    let height = &mut file.node(&rows[0].id)["translation"][1];
+    *height = json!(height.as_f64().unwrap() + rise);
+    project.write("moved.glb", file.bytes());
+    audit(project, "moved.glb").exits(1).faults()
+}
+
+#[test]
+fn a_fence_may_tilt_along_its_slope_but_does_not_hold_up_a_lifted_panel() {
+    let panel = Node::of("panel", Mesh::cuboid([2.0, 1.2, 0.1]));
+    let run = "run = { along = 'ground:edge', offset = 3, slopes = 'tilt' }";
+    let level = [ground(12.0, 1.0, |x, z| 0.35 * x + 0.35 * z)];
+    let (project, rows) = built(&level, &[panel], &["rest = 'planted'"], &["on = 'Ground'", run]);
+    audit(&project, "out/props.glb").clean();
+    assert_eq!(faults_once_raised(&project, &rows, 0.4), [format!("{} floating", rows[0].id)]);
+}
+
+#[test]
+fn an_attached_prop_that_has_left_its_face_is_an_error() {
+    let level = [flat(20.0), block("Tower", [12.0, 3.0, 12.0], [0.0; 3])];
+    let plank = Node::of("plank", Mesh::cuboid([0.3, 0.3, 0.05]));
+    let (project, rows) = built(&level, &[plank], &["rest = 'attached'"], &["on = 'Tower'", "count = 10"]);
+    assert_eq!(faults_once_raised(&project, &rows, 4.0), [format!("{} floating", rows[0].id)]);
+}
+
+#[test]
+fn plants_that_follow_the_faces_of_other_props_are_not_tipped() {
+    let roof = Mesh::cuboid([3.0, 0.2, 3.0]).turned(DVec3::Z, 25.0).moved([0.0, 1.0, 0.0]);
+    let shed = Node::of("shed", Mesh::cuboid([2.0, 0.6, 3.0]).and(roof));
+    let project = Project::with(&[flat(20.0)], &[shed, Node::of("tuft", Mesh::cuboid([0.05, 0.3, 0.05]))]);
+    project.pipeline(
+        "family.shed = { assets = 'props/shed.glb', rest = 'planted' }\n\
+         family.tuft = { assets = 'props/tuft.glb', rest = 'planted', align = 1 }\n\
+         [[layer]]\nname = 'a'\nfamily = 'shed'\non = 'Ground'\ncount = 3\n\
+         [[layer]]\nname = 'b'\nfamily = 'tuft'\non = 'layer:a'\ncount = 20\n",
+    );
+    project.build(&["--format", "gltf"]).clean();
+    audit(&project, "out/props.glb").clean();
+}

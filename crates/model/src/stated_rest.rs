@@ -1,6 +1,9 @@
 //! What a glTF export says of how its props rest, so that an audit of the scene need not guess.
 
-use crate::settings::{Amount, Family, Layer, Rest, Sink, SinkFrom};
+use crate::{
+    Address,
+    settings::{Amount, Family, Layer, Rest, Sink, SinkFrom, Slopes},
+};
 use serde::{Deserialize, Serialize};
 
 /// The key in a mesh's `extras`. It holds one for each layer that uses the mesh, by the layer's id.
@@ -14,17 +17,25 @@ pub struct StatedRest {
     pub settle: bool,
     /// In degrees, the most that a planted prop leans.
     pub lean: f64,
+    pub align: f64,
+    /// Whether it is a piece of a run with `slopes = "tilt"`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tilts_along_run: bool,
     /// In metres, the greatest depth of a `sink`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sink: Option<f64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sink_from_pivot: bool,
-    /// Whether it may pass through other props...
+    /// Whether it may pass through the props of its own layer, through those of some others, and through some of the level.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub overlaps_props: bool,
-    /// ...or through some of the level.
+    pub overlaps_self: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overlaps_layers: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub overlaps_level: bool,
+    /// The hash of its layer's id, which is its key in the file.
+    #[serde(skip)]
+    pub layer: u64,
 }
 
 impl StatedRest {
@@ -35,10 +46,14 @@ impl StatedRest {
             bed_in: family.bed_in,
             settle: family.settle,
             lean: if family.rest == Rest::Planted { family.lean[1] } else { 0.0 },
+            align: family.align,
+            tilts_along_run: matches!(&layer.amount, Amount::Run(run) if run.slopes == Slopes::Tilt),
             sink: family.sink.map(|sink| sink.depth[1]),
             sink_from_pivot: family.sink.is_some_and(|sink| sink.from == SinkFrom::Pivot),
-            overlaps_props: is_cover || overlap.own || !overlap.layers.is_empty(),
+            overlaps_self: is_cover || overlap.own,
+            overlaps_layers: !overlap.layers.is_empty(),
             overlaps_level: is_cover || !overlap.level.is_empty(),
+            layer: Address::of(&layer.id).0,
         }
     }
 

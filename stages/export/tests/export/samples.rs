@@ -44,7 +44,8 @@ pub fn kind<'a>(layer: &'a str, asset: &'a str, appearance: Option<&'a Appearanc
         has_texture_files: false,
         centre_of_mass: DVec3::ZERO,
         in_game: Default::default(),
-        rest: serde_json::from_str(r#"{"rest": "planted", "bed_in": 0.04, "settle": true, "lean": 0}"#).unwrap(),
+        rest: serde_json::from_str(r#"{"rest": "planted", "bed_in": 0.04, "settle": true, "lean": 0, "align": 0}"#)
+            .unwrap(),
         in_godot: None,
     }
 }

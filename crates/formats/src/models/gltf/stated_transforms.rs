@@ -9,7 +9,7 @@ use glam::{DQuat, DVec3};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, btree_map::Entry};
-use strew_model::{Diagnostic, STATED_RESTS, Scene, StatedRest};
+use strew_model::{Address, Diagnostic, STATED_RESTS, Scene, StatedRest};
 
 /// The transform of each node that leads to a mesh of `scene`.
 pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> {
@@ -40,7 +40,8 @@ fn stated_rest(file: &File, node: &Node) -> Option<StatedRest> {
     let (name, mesh) = (node.name.as_ref()?, file.root.meshes.get(node.mesh?.0)?);
     let is_own = |layer: &str| name.strip_prefix(layer).is_some_and(|rest| rest.starts_with('-'));
     let layers = mesh.extras[STATED_RESTS].as_object()?.iter().filter(|(layer, _)| is_own(layer));
-    StatedRest::deserialize(layers.max_by_key(|(layer, _)| layer.len())?.1).ok()
+    let (layer, stated) = layers.max_by_key(|(layer, _)| layer.len())?;
+    Some(StatedRest { layer: Address::of(layer).0, ..StatedRest::deserialize(stated).ok()? })
 }
 
 /// The nodes whose place or turn some animation sets, each with whether that changes. Exporters often add still tracks.

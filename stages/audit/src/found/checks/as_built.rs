@@ -1,9 +1,18 @@
-//! Flaws that are only how a build seats its props. A build's checks are the stricter, wherever both apply.
+//! Holds a build's props to what its export states. That excuses some flaws, and leaves no doubt of others.
 
-use super::{Flaw, Remedy, Subject};
-use crate::found::meeting::{Link, Other};
-use strew_geometry::plan;
-use strew_model::{Check, settings::Rest};
+use super::{
+    Flaw, Remedy, Subject,
+    attitude::{DEGREES_PER_BADNESS, ODD_AMONG_PLUMB, PLACED_TILT},
+};
+use crate::{
+    checks::{centimetres, length_badness},
+    found::meeting::{Link, Other},
+    tolerance::VISIBLE,
+};
+use glam::DVec3;
+use std::collections::BTreeSet;
+use strew_geometry::{angle_between, plan};
+use strew_model::{Check, StatedRest, settings::Rest};
 
 /// Whether what a prop's build stated accounts for a flaw.
 pub(super) fn explains(subject: &Subject, flaw: &Flaw) -> bool {
@@ -17,11 +26,110 @@ pub(super) fn explains(subject: &Subject, flaw: &Flaw) -> bool {
     match seating.links.iter().find(|link| is_cut && link.at == flaw.at) {
         Some(&Link { other: Other::Prop(other), .. }) => {
             let is_copy = flaw.remedy == Remedy::MISPLACED;
-            !is_copy && scene.props[other].stated.is_some_and(|theirs| stated.overlaps_props || theirs.overlaps_props)
+            let may_overlap = |theirs: StatedRest| {
+                if theirs.layer == stated.layer {
+                    stated.overlaps_self
+                } else {
+                    stated.overlaps_layers || theirs.overlaps_layers
+                }
+            };
+            !is_copy && scene.props[other].stated.is_some_and(may_overlap)
         }
         Some(link) if stated.overlaps_level && has_other_ground(subject, link) => true,
         _ => scene.rests_as_built(index),
     }
+}
+
+/// In degrees, how far a placed or planted prop may be askew. None if that depends on other props.
+pub(super) fn greatest_tilt(subject: &Subject) -> Option<f64> {
+    let (stated, links) = (subject.found.stated?, &subject.seating.links);
+    let is_on_level = links.iter().any(|link| link.other == Other::Level && link.gap().is_some());
+    let leans_on_its_pile = |link: &Link| {
+        link.other != Other::Level
+            && !is_of_other_layer(subject, link)
+            && link.gap().is_some_and(|gap| gap.abs() <= VISIBLE)
+    };
+    match stated.rest {
+        Rest::Placed if is_on_level && !links.iter().any(leans_on_its_pile) => Some(PLACED_TILT),
+        // The face of a rock that it grows on may slope any way.
+        Rest::Planted if stated.align > 0.0 && links.iter().any(|link| is_of_other_layer(subject, link)) => {
+            Some(f64::MAX)
+        }
+        Rest::Planted => Some(stated.lean + ODD_AMONG_PLUMB),
+        _ => None,
+    }
+}
+
+/// A prop that is askew by more than `limit`, in a way that the slope of its ground does not account for.
+pub(super) fn tipped(subject: &Subject, limit: f64) -> Option<Flaw> {
+    let Subject { scene, index, size, seating, found } = *subject;
+    let beyond_slope = || match found.stated {
+        // It may rise along its length, but not roll to a side.
+        Some(stated) if stated.tilts_along_run => {
+            let modelled = scene.shapes[found.shape].size;
+            let across = found.prop.turn() * if modelled.x < modelled.z { DVec3::X } else { DVec3::Z };
+            (angle_between(across, DVec3::Y).to_degrees() - 90.0).abs()
+        }
+        _ if found.rest == Rest::Planted => scene.lean_beyond_align(index),
+        _ => seating.askew,
+    };
+    (seating.askew > limit && beyond_slope() > limit).then(|| Flaw {
+        check: Check::Propped,
+        is_visible: true,
+        at: size.bounds.centre(),
+        value: seating.tilt,
+        limit,
+        badness: seating.askew / DEGREES_PER_BADNESS,
+        message: format!("is tipped over by {:.0} degrees", seating.tilt),
+        mend: "set it upright".into(),
+        remedy: Remedy::Stand,
+    })
+}
+
+/// A prop that has left what its build set it on. That a wall or the rest of its fence touches it is no excuse.
+pub(super) fn unborne(subject: &Subject) -> Option<Flaw> {
+    let Subject { scene, index, size, seating, found } = *subject;
+    let stated = found.stated.filter(|_| scene.threshold(Check::Floating).is_none())?;
+    let is_bearer = |link: &Link| match stated.rest {
+        Rest::Planted => link.other == Other::Level || is_of_other_layer(subject, link),
+        Rest::Placed | Rest::Leaning => link.gap().is_some() || link.is_crossing(),
+        Rest::Fallen | Rest::Attached => true,
+    };
+    // One that touches nothing else is judged with any that float with it.
+    if seating.links.iter().any(is_bearer) || (seating.links.is_empty() && stated.rest != Rest::Attached) {
+        return None;
+    }
+    let beside =
+        scene.linked(index).filter_map(|other| if let Other::Prop(other) = other { Some(other) } else { None });
+    let landing = scene.landing(index, &BTreeSet::from_iter(beside))?;
+    let (gap, limit) = (landing.gap()?, size.visible_gap());
+    let (message, mend, remedy) = if stated.rest == Rest::Attached {
+        (
+            "touches nothing, though its layer attaches it".into(),
+            "move it back to its surface".into(),
+            Remedy::MISPLACED,
+        )
+    } else {
+        let (drop, ground) = (gap + scene.bed(index), scene.name(landing.other, landing.surface));
+        let message = format!("floats {} above {ground}", centimetres(gap));
+        (message, format!("lower it by {}", centimetres(drop)), Remedy::Move(DVec3::NEG_Y * drop))
+    };
+    (gap > limit).then(|| Flaw {
+        check: Check::Floating,
+        is_visible: true,
+        at: landing.at,
+        value: gap,
+        limit,
+        badness: length_badness(gap),
+        message,
+        mend,
+        remedy,
+    })
+}
+
+fn is_of_other_layer(subject: &Subject, link: &Link) -> bool {
+    let layer = |index: usize| subject.scene.props[index].stated.map(|stated| stated.layer);
+    matches!(link.other, Other::Prop(other) if layer(other) != layer(subject.index))
 }
 
 /// Whether the lower half of a prop meets another surface than the one that it cuts, as cover does beside its seam.

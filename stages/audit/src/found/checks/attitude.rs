@@ -1,7 +1,7 @@
 //! A prop that is turned in a way that it could not stay in.
 
 use super::{
-    Flaw, Remedy, Subject,
+    Flaw, Remedy, Subject, as_built,
     doubt::{has_settled_in, is_ball, is_splayed, is_stuck_in},
 };
 use crate::{
@@ -29,7 +29,7 @@ const THIN_BASE: f64 = 3.0;
 /// A prop's base is its lowest part: this share of its height.
 const BASE_SHARE: f64 = 0.05;
 /// Among plants that are nearly all plumb, one that is tilted by this many degrees stands out.
-const ODD_AMONG_PLUMB: f64 = 12.0;
+pub(super) const ODD_AMONG_PLUMB: f64 = 12.0;
 /// A prop stands out from its kind at this many times the usual tilt.
 const STANDS_OUT: f64 = 2.0;
 /// Anyone can see that a prop would fall if its weight is this share of its length beyond its contacts.
@@ -38,7 +38,7 @@ const PLAIN_OVERHANG: f64 = 0.15;
 const LONGEST_CARD: f64 = 0.6;
 const THINNEST_STANDING: f64 = 0.06;
 /// This many degrees askew rank with a centimetre of any other fault.
-const DEGREES_PER_BADNESS: f64 = 5.0;
+pub(super) const DEGREES_PER_BADNESS: f64 = 5.0;
 /// Standing on edge, or lying on its side, ranks with a gap of this many centimetres.
 const WRONG_FACE_BADNESS: f64 = 5.0;
 
@@ -116,8 +116,8 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     if seating.askew <= chosen.unwrap_or(PLACED_TILT) {
         return None;
     }
-    if let Some(stated) = found.stated.filter(|_| found.rest == Rest::Planted && chosen.is_none()) {
-        return leans_more_than_stated(subject, stated.lean);
+    if let Some(limit) = as_built::greatest_tilt(subject).filter(|_| chosen.is_none()) {
+        return as_built::tipped(subject, limit);
     }
     let is_tilted = found.rest == Rest::Placed && seating.askew > PLACED_TILT && !found.is_from_a_build;
     let whole = is_tilted.then(|| scene.tipped_on(subject.index)).flatten().unwrap_or_default();
@@ -205,23 +205,6 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         message: format!("{what} {:.0} degrees", seating.tilt),
         mend: mend.into(),
         remedy,
-    })
-}
-
-/// A build's planted prop that leans further than its family's `lean` and any `align` could have made it.
-fn leans_more_than_stated(subject: &Subject, lean: f64) -> Option<Flaw> {
-    let Subject { scene, index, size, seating, .. } = *subject;
-    let limit = lean + ODD_AMONG_PLUMB;
-    (seating.askew > limit && scene.lean_beyond_align(index) > limit).then(|| Flaw {
-        check: Check::Propped,
-        is_visible: true,
-        at: size.bounds.centre(),
-        value: seating.tilt,
-        limit,
-        badness: seating.askew / DEGREES_PER_BADNESS,
-        message: format!("is tipped over by {:.0} degrees", seating.tilt),
-        mend: "set it upright".into(),
-        remedy: Remedy::Stand,
     })
 }
 
