@@ -2,7 +2,7 @@
 
 use crate::errors::damaged;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, value::RawValue};
 use std::collections::BTreeMap;
 use strew_model::Diagnostic;
 
@@ -123,7 +123,8 @@ pub struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f64>,
-    pub extras: Value,
+    /// Left as text, since it belongs to whoever made the file and may hold anything.
+    pub extras: Option<Box<RawValue>>,
 }
 
 #[derive(Default, Deserialize)]

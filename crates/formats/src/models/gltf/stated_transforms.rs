@@ -2,18 +2,18 @@
 
 use super::accessor::Accessor;
 use super::file::File;
-use super::schema::{Instancing, Node};
+use super::schema::{Instancing, Mesh, Node};
 use super::transform::{claimed_instances, local_transform};
 use crate::models::{StatedTransform, StatedTransforms};
 use glam::{DQuat, DVec3};
-use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 use std::collections::{BTreeMap, btree_map::Entry};
 use strew_model::{Address, Diagnostic, STATED_RESTS, Scene, StatedRest};
 
 /// The transform of each node that leads to a mesh of `scene`.
 pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> {
     let (mut transforms, animated) = (StatedTransforms::new(), animated_nodes(file));
+    let rests = Vec::from_iter(file.root.meshes.iter().map(stated_rests));
     for &index in scene.nodes.iter().flat_map(|node| &node.lineage) {
         if let Entry::Vacant(entry) = transforms.entry(index) {
             let node = &file.root.nodes[index as usize];
@@ -26,7 +26,7 @@ pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> 
                 is_skinned: node.skin.is_some(),
                 is_animated: animated.contains_key(&index.into()),
                 is_moving: animated.get(&index.into()) == Some(&true),
-                rest: stated_rest(file, node),
+                rest: stated_rest(node, &rests),
                 translations,
                 rotations,
             });
@@ -35,13 +35,17 @@ pub fn read(file: &File, scene: &Scene) -> Result<StatedTransforms, Diagnostic> 
     Ok(transforms)
 }
 
-/// A build's meshes say how they rest in each layer, and the names of its props begin with their layer's id.
-fn stated_rest(file: &File, node: &Node) -> Option<StatedRest> {
-    let (name, mesh) = (node.name.as_ref()?, file.root.meshes.get(node.mesh?.0)?);
-    let is_own = |layer: &str| name.strip_prefix(layer).is_some_and(|rest| rest.starts_with('-'));
-    let layers = mesh.extras[STATED_RESTS].as_object()?.iter().filter(|(layer, _)| is_own(layer));
-    let (layer, stated) = layers.max_by_key(|(layer, _)| layer.len())?;
-    Some(StatedRest { layer: Address::of(layer).0, ..StatedRest::deserialize(stated).ok()? })
+/// How a build said that a mesh rests, by the id of each layer that uses it.
+fn stated_rests(mesh: &Mesh) -> Option<BTreeMap<String, StatedRest>> {
+    let extras: BTreeMap<String, &RawValue> = serde_json::from_str(mesh.extras.as_ref()?.get()).ok()?;
+    serde_json::from_str(extras.get(STATED_RESTS)?.get()).ok()
+}
+
+/// The name of a build's prop begins with its layer's id.
+fn stated_rest(node: &Node, of_meshes: &[Option<BTreeMap<String, StatedRest>>]) -> Option<StatedRest> {
+    let (name, rests) = (node.name.as_ref()?, of_meshes.get(node.mesh?.0)?.as_ref()?);
+    let (layer, &stated) = name.rmatch_indices('-').find_map(|(end, _)| rests.get_key_value(&name[..end]))?;
+    Some(StatedRest { layer: Address::of(layer).0, ..stated })
 }
 
 /// The nodes whose place or turn some animation sets, each with whether that changes. Exporters often add still tracks.
