@@ -107,8 +107,9 @@ fn one_asset_rests_in_each_layer_as_that_layer_says() {
 fn an_export_that_has_lost_its_extras_is_judged_by_its_names() {
     let (project, _) = built(&[flat(20.0)], &[chunk()], &["rest = 'planted'"], &["on = 'Ground'", "count = 20"]);
     let mut bytes = project.read("out/props.glb");
-    let key = bytes.windows(10).position(|window| window == b"strew_rest").unwrap();
-    bytes[key] = b'x';
+    // Another program's extras may hold what no number can.
+    let key = bytes.windows(12).position(|window| window == b"\"strew_rest\"").unwrap();
+    bytes[key..key + 12].copy_from_slice(b"\"\":1e999,\"x\"");
     project.write("bare.glb", bytes);
     assert_eq!(roles(&audit(&project, "bare.glb").clean()), ["placed".to_owned()].into());
 }
@@ -138,6 +139,29 @@ fn an_attached_prop_that_has_left_its_face_is_an_error() {
     let plank = Node::of("plank", Mesh::cuboid([0.3, 0.3, 0.05]));
     let (project, rows) = built(&level, &[plank], &["rest = 'attached'"], &["on = 'Tower'", "count = 10"]);
     assert_eq!(faults_once_raised(&project, &rows, 4.0), [format!("{} floating", rows[0].id)]);
+}
+
+#[test]
+fn a_sign_may_be_attached_to_a_planted_prop() {
+    let props = [Node::of("pillar", Mesh::cuboid([1.0, 3.0, 1.0])), Node::of("sign", Mesh::cuboid([0.3, 0.3, 0.03]))];
+    let project = Project::with(&[flat(20.0)], &props);
+    project.pipeline(
+        "family.pillar = { assets = 'props/pillar.glb', rest = 'planted' }\n\
+         family.sign = { assets = 'props/sign.glb', rest = 'attached' }\n\
+         [[layer]]\nname = 'pillars'\nfamily = 'pillar'\non = 'Ground'\ncount = 3\n\
+         [[layer]]\nname = 'notices'\nfamily = 'sign'\non = 'layer:pillars'\ncount = 6\n",
+    );
+    project.build(&["--format", "gltf"]).clean();
+    audit(&project, "out/props.glb").exits(0);
+}
+
+#[test]
+fn a_layer_with_a_default_name_is_held_to_its_rest_too() {
+    let project = Project::with(&[flat(20.0)], &[Node::of("mast", Mesh::cuboid([0.2, 4.0, 0.2]))]);
+    let pipeline = one_layer(&["rest = 'planted'"], &["on = 'Ground'", "count = 10"]).replace("things", "objects");
+    let rows = project.dress(&pipeline);
+    project.build(&["--format", "gltf"]).clean();
+    assert_eq!(faults_once_raised(&project, &rows, -1.8), [format!("{} buried", rows[0].id)]);
 }
 
 #[test]

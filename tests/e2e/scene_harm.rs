@@ -216,6 +216,21 @@ fn a_table_that_was_lifted_past_its_load_is_lowered_and_its_load_is_not_dropped(
 }
 
 #[test]
+fn a_rack_that_was_lifted_without_its_jars_goes_back_under_them() {
+    let board = |y: f64| Mesh::cuboid([1.6, 0.03, 0.4]).moved([0.0, y, 0.0]);
+    let side = |x: f64| Mesh::cuboid([0.03, 1.7, 0.4]).moved([x, 0.0, 0.0]);
+    let rack: Mesh = [side(-0.8), side(0.8), board(0.15), board(0.65), board(1.15)].into_iter().collect();
+    let jars = [0.18, 0.68, 1.18]
+        .into_iter()
+        .zip(["Jar", "Tin", "Box"])
+        .map(|(y, name)| thing(name, [0.1; 3], [y - 0.7, y, 0.0]));
+    let project = on_flat(jars.chain([Node::of("Rack", rack).at([0.0, 0.35, 0.0], 0.0)]));
+    assert_eq!(project.audit(&[]).exits(1).faults(), ["Rack floating"]);
+    assert_eq!(changed(&project.reseat(&[]).clean()), ["Rack"]);
+    assert_near(bottom(&in_world(&project.read("mended.glb"), "Rack")), 0.0, 1e-3);
+}
+
+#[test]
 fn nothing_is_dropped_from_inside_a_table_that_cannot_be_mended() {
     let [table, tin, jar] = table_without_its_load(0.0);
     let table = table.posed(DVec3::ONE, DQuat::from_rotation_z(0.35), DVec3::Y * 0.35);

@@ -19,6 +19,9 @@ const LEAST_LIFT: f64 = 0.005;
 /// The cosines of 1 degree and of 5.
 const UPRIGHT: f64 = 0.999_85;
 const TILTED: f64 = 0.996;
+/// The cosines of 8 degrees and of 20. A member of a stack may be that little askew, and sound.
+const NEARLY_UPRIGHT: f64 = 0.99;
+const TIPPED: f64 = 0.94;
 /// A prop that rises by less than this many metres stays on the same thing, however it was balanced there.
 const SLIGHT_RISE: f64 = 0.5;
 /// In metres. A lower thing that would tip when upright may be a blanket or a letter that lay as it should.
@@ -61,8 +64,10 @@ pub(super) fn check_bearer(
 pub(super) fn check_load(scene: &FoundScene, prop: usize, carried: &[usize], motion: DAffine3) -> Result<(), String> {
     let props = scene.props();
     let rise = |prop: Prop| (prop.turn() * DVec3::Y).y;
-    let is_tilted =
-        |&&index: &&usize| rise(props[index].prop) > UPRIGHT && rise(moved(props[index].prop, motion)) < TILTED;
+    let is_tilted = |&&index: &&usize| {
+        let [before, after] = [props[index].prop, moved(props[index].prop, motion)].map(rise);
+        (before > UPRIGHT && after < TILTED) || (before > NEARLY_UPRIGHT && after < TIPPED)
+    };
     let is_lift = is_translation(motion) && motion.translation.y > LEAST_LIFT;
     let lifted = is_lift.then(|| scene.standing_apart(prop, carried)).flatten();
     let spoilt = carried.iter().find(is_tilted).copied().or(lifted);

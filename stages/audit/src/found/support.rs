@@ -11,6 +11,7 @@ use crate::{
 };
 use glam::DVec3;
 use std::collections::BTreeSet;
+use strew_geometry::plan;
 
 /// Nothing carries what is this many times as long as itself, as a desk is to a bin that touches its underside.
 const LARGEST_LOAD: f64 = 4.0;
@@ -59,10 +60,12 @@ impl FoundScene<'_> {
         let start = links.iter().find_map(way_out).unwrap_or(DVec3::ZERO);
         let mut others = self.in_column(index);
         let own = self.sizes[index].bounds;
-        // A table cannot come down on a book, or a bowl of fruit, that is in the air between its boards.
+        // A table or a rack cannot come down on the things that it has left in the air, between its boards or under them.
         let hovers_within = |other: usize| {
             let theirs = self.sizes[other].bounds;
-            theirs.low.cmpgt(own.low).all()
+            let is_load = theirs.low.y > own.low.y || self.sizes[index].is_far_larger_than(&self.sizes[other]);
+            is_load
+                && own.in_plan().contains(plan(theirs.low))
                 && theirs.high.cmplt(own.high).all()
                 && self.group_that_nothing_holds(other).is_some_and(|group| !group.contains(&index))
         };

@@ -80,7 +80,8 @@ impl Shapes {
                 shapes.push(parts.clone());
                 shapes.len() - 1
             });
-            let is_unnamed = words::telling(node).is_empty();
+            let stated = tree.nodes[slots[0].node].stated_rest.filter(|stated| stated.in_a_scene() == rest);
+            let is_unnamed = stated.is_none() && words::telling(node).is_empty();
             let (is_knocked_over, is_up_sure) = (up.is_knocked_over, up.is_sure);
             props.push(FoundProp {
                 name,
@@ -90,7 +91,7 @@ impl Shapes {
                 is_natural,
                 is_unnamed,
                 is_from_a_build,
-                stated: tree.nodes[slots[0].node].stated_rest.filter(|stated| stated.in_a_scene() == rest),
+                stated,
                 is_knocked_over,
                 is_skinned: tree.nodes[slots[0].node].holds_skin,
                 is_moving: tree.nodes[slots[0].node].is_moving,

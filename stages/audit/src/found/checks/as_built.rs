@@ -11,7 +11,7 @@ use crate::{
 };
 use glam::DVec3;
 use std::collections::BTreeSet;
-use strew_geometry::{angle_between, plan};
+use strew_geometry::plan;
 use strew_model::{Check, StatedRest, settings::Rest};
 
 /// Whether what a prop's build stated accounts for a flaw.
@@ -21,6 +21,9 @@ pub(super) fn explains(subject: &Subject, flaw: &Flaw) -> bool {
     // A build's audit lets a planted prop lean any way.
     if flaw.check == Check::Propped && found.rest == Rest::Planted {
         return false;
+    }
+    if flaw.check == Check::Floating && found.rest == Rest::Attached && touches_a_prop(subject) {
+        return true;
     }
     let is_cut = matches!(flaw.check, Check::Buried | Check::Overlap);
     match seating.links.iter().find(|link| is_cut && link.at == flaw.at) {
@@ -55,6 +58,8 @@ pub(super) fn greatest_tilt(subject: &Subject) -> Option<f64> {
         Rest::Planted if stated.align > 0.0 && links.iter().any(|link| is_of_other_layer(subject, link)) => {
             Some(f64::MAX)
         }
+        // A piece follows the line of its run, and a post is half way between two pieces.
+        Rest::Planted if stated.tilts_along_run => Some(f64::MAX),
         Rest::Planted => Some(stated.lean + ODD_AMONG_PLUMB),
         _ => None,
     }
@@ -63,17 +68,8 @@ pub(super) fn greatest_tilt(subject: &Subject) -> Option<f64> {
 /// A prop that is askew by more than `limit`, in a way that the slope of its ground does not account for.
 pub(super) fn tipped(subject: &Subject, limit: f64) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
-    let beyond_slope = || match found.stated {
-        // It may rise along its length, but not roll to a side.
-        Some(stated) if stated.tilts_along_run => {
-            let modelled = scene.shapes[found.shape].size;
-            let across = found.prop.turn() * if modelled.x < modelled.z { DVec3::X } else { DVec3::Z };
-            (angle_between(across, DVec3::Y).to_degrees() - 90.0).abs()
-        }
-        _ if found.rest == Rest::Planted => scene.lean_beyond_align(index),
-        _ => seating.askew,
-    };
-    (seating.askew > limit && beyond_slope() > limit).then(|| Flaw {
+    let is_beyond_align = || found.rest != Rest::Planted || scene.lean_beyond_align(index) > limit;
+    (seating.askew > limit && is_beyond_align()).then(|| Flaw {
         check: Check::Propped,
         is_visible: true,
         at: size.bounds.centre(),
@@ -90,9 +86,10 @@ pub(super) fn tipped(subject: &Subject, limit: f64) -> Option<Flaw> {
 pub(super) fn unborne(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
     let stated = found.stated.filter(|_| scene.threshold(Check::Floating).is_none())?;
+    let is_container = |link: &Link| matches!(link.other, Other::Prop(other) if scene.sizes[other].bounds.in_plan().contains(plan(size.bounds.centre())));
     let is_bearer = |link: &Link| match stated.rest {
         Rest::Planted => link.other == Other::Level || is_of_other_layer(subject, link),
-        Rest::Placed | Rest::Leaning => link.gap().is_some() || link.is_crossing(),
+        Rest::Placed | Rest::Leaning => link.gap().is_some() || link.is_crossing() || is_container(link),
         Rest::Fallen | Rest::Attached => true,
     };
     // One that touches nothing else is judged with any that float with it.
@@ -125,6 +122,14 @@ pub(super) fn unborne(subject: &Subject) -> Option<Flaw> {
         mend,
         remedy,
     })
+}
+
+/// By their meshes. A plant is taken to bear next to nothing, and so has no link to a sign on its trunk.
+fn touches_a_prop(subject: &Subject) -> bool {
+    let reach = subject.size.visible_gap();
+    let touches =
+        |other| subject.meeting(Other::Prop(other)).with(|_| true, |pair| pair.surface_within(reach)).is_some();
+    subject.scene.in_column(subject.index).into_iter().any(touches)
 }
 
 fn is_of_other_layer(subject: &Subject, link: &Link) -> bool {

@@ -138,7 +138,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         return None;
     }
     if matches!(link.other, Other::Prop(under) if was_lifted_past(subject, under))
-        || scene.spanning(index).any(|over| was_lifted_past(subject, over))
+        || scene.in_column(index).into_iter().any(|other| would_bear_once_lowered(subject, other))
     {
         return None;
     }
@@ -243,6 +243,25 @@ fn was_lifted_past(subject: &Subject, under: usize) -> bool {
     let lift = scene.sizes[under].bounds.high.y - size.bounds.low.y;
     let drop = || scene.landing(under, &scene.group_that_nothing_holds(under)?)?.gap();
     lift > scene.sizes[under].visible_gap() && drop().is_some_and(|drop| (drop - lift).abs() < VISIBLE)
+}
+
+/// Whether a broader prop floats, and would have a board just under this one once it is lowered.
+fn would_bear_once_lowered(subject: &Subject, other: usize) -> bool {
+    let Subject { scene, size, .. } = *subject;
+    let theirs = &scene.sizes[other];
+    let drop = || {
+        scene.landing(other, &scene.group_that_nothing_holds(other)?)?.gap().filter(|&drop| drop > theirs.visible_gap())
+    };
+    let way_down = |drop: f64| {
+        let start = DVec3::Y * (drop + VISIBLE);
+        subject.meeting(Other::Prop(other)).with(|_| true, |pair| pair.way_to(start, DVec3::NEG_Y, 2.0 * VISIBLE))
+    };
+    // A shelf on a wall has a drop under it too. Each step is to a broader prop, so this ends.
+    let is_at_fault = || {
+        floating(&Subject::new(scene, other), &GroupsInTheAir::among(scene, &[other]))
+            .is_some_and(|flaw| flaw.is_visible)
+    };
+    theirs.is_surface_for(size) && drop().and_then(way_down).is_some() && is_at_fault()
 }
 
 /// How much further than `gap` a planted prop must come down for all of its foot to be in the level.
