@@ -261,7 +261,9 @@ fn would_bear_once_lowered(subject: &Subject, other: usize) -> bool {
         floating(&Subject::new(scene, other), &GroupsInTheAir::among(scene, &[other]))
             .is_some_and(|flaw| flaw.is_visible)
     };
-    theirs.is_surface_for(size) && drop().and_then(way_down).is_some() && is_at_fault()
+    // With no way to go it would be in the other, and not on it.
+    let would_rest = || drop().and_then(way_down).is_some_and(|way| way.distance > 0.0);
+    theirs.is_surface_for(size) && would_rest() && is_at_fault()
 }
 
 /// How much further than `gap` a planted prop must come down for all of its foot to be in the level.
