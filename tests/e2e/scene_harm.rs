@@ -222,12 +222,16 @@ fn a_rack_that_was_lifted_without_its_jars_goes_back_under_them() {
     let rack: Mesh = [side(-0.8), side(0.8), board(0.15), board(0.65), board(1.15)].into_iter().collect();
     let jars = [0.18, 0.68, 1.18]
         .into_iter()
-        .zip(["Jar", "Tin", "Box"])
+        .zip(["Jar", "Tin", "Pan"])
         .map(|(y, name)| thing(name, [0.1; 3], [y - 0.7, y, 0.0]));
-    let project = on_flat(jars.chain([Node::of("Rack", rack).at([0.0, 0.35, 0.0], 0.0)]));
-    assert_eq!(project.audit(&[]).exits(1).faults(), ["Rack floating"]);
-    assert_eq!(changed(&project.reseat(&[]).clean()), ["Rack"]);
-    assert_near(bottom(&in_world(&project.read("mended.glb"), "Rack")), 0.0, 1e-3);
+    // The lesser lift leaves each jar through its board.
+    for lift in [0.35, 0.09] {
+        let project = on_flat(jars.clone().chain([Node::of("Rack", rack.clone()).at([0.0, lift, 0.0], 0.0)]));
+        let faults = project.audit(&[]).exits(1).faults();
+        assert!(faults.contains(&"Rack floating".into()) && (lift < 0.1 || faults.len() == 1), "{faults:?}");
+        assert_eq!(changed(&project.reseat(&[]).clean()), ["Rack"]);
+        assert_near(bottom(&in_world(&project.read("mended.glb"), "Rack")), 0.0, 1e-3);
+    }
 }
 
 #[test]

@@ -131,7 +131,16 @@ impl FoundScene<'_> {
                 && !self.props[prop].is_natural
                 && self.bounds(prop).in_plan().contains(plan(own.centre()))
         };
-        loads.iter_mut().for_each(|load| load.retain(|&other| other == prop || !was_on_top(other)));
+        // So has a rack through what stood on its boards, unless that rests well on one now.
+        let was_on_a_board = |other: usize| {
+            let rests_well = self.seatings[other].rest().is_some_and(|(_, gap)| gap.abs() <= VISIBLE);
+            !rests_well
+                && drop > 2.0 * VISIBLE
+                && self.sizes[prop].is_surface_for(&self.sizes[other])
+                && self.would_rest_on(other, prop, drop)
+        };
+        let stays = |other: usize| other != prop && (was_on_top(other) || was_on_a_board(other));
+        loads.iter_mut().for_each(|load| load.retain(|&other| !stays(other)));
         loads
     }
 

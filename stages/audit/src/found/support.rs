@@ -85,6 +85,16 @@ impl FoundScene<'_> {
         gaps.min_by(|a, b| order(a).total_cmp(&order(b))).map(|(link, _)| link)
     }
 
+    /// Whether a prop would rest on another, were that lowered by `drop`.
+    pub(super) fn would_rest_on(&self, index: usize, other: usize, drop: f64) -> bool {
+        let (meeting, start) =
+            (Meeting { scene: self, own: self.mesh(index), other: Other::Prop(other) }, DVec3::Y * (drop + VISIBLE));
+        // With no way to go it would be in the other, and not on it.
+        meeting
+            .with(|_| true, |pair| pair.way_to(start, DVec3::NEG_Y, 2.0 * VISIBLE))
+            .is_some_and(|way| way.distance > 0.0)
+    }
+
     /// The broader props whose boxes hold the middle of a prop's foot, as that of a raised table does a plate's.
     pub fn spanning(&self, index: usize) -> impl Iterator<Item = usize> {
         let own = &self.sizes[index];

@@ -145,6 +145,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     // A pot that has gone right through a desk is still the foot of its plant, which is reported.
     let is_sunken_part = |other: usize| {
         scene.may_be_parts(index, other)
+            && !scene.is_shelved_in(other, index)
             && scene.rests_on(other, index)
             && sunk::sunk(&Subject::new(scene, other)).is_some()
     };
@@ -247,23 +248,17 @@ fn was_lifted_past(subject: &Subject, under: usize) -> bool {
 
 /// Whether a broader prop floats, and would have a board just under this one once it is lowered.
 fn would_bear_once_lowered(subject: &Subject, other: usize) -> bool {
-    let Subject { scene, size, .. } = *subject;
+    let Subject { scene, index, size, .. } = *subject;
     let theirs = &scene.sizes[other];
     let drop = || {
         scene.landing(other, &scene.group_that_nothing_holds(other)?)?.gap().filter(|&drop| drop > theirs.visible_gap())
-    };
-    let way_down = |drop: f64| {
-        let start = DVec3::Y * (drop + VISIBLE);
-        subject.meeting(Other::Prop(other)).with(|_| true, |pair| pair.way_to(start, DVec3::NEG_Y, 2.0 * VISIBLE))
     };
     // A shelf on a wall has a drop under it too. Each step is to a broader prop, so this ends.
     let is_at_fault = || {
         floating(&Subject::new(scene, other), &GroupsInTheAir::among(scene, &[other]))
             .is_some_and(|flaw| flaw.is_visible)
     };
-    // With no way to go it would be in the other, and not on it.
-    let would_rest = || drop().and_then(way_down).is_some_and(|way| way.distance > 0.0);
-    theirs.is_surface_for(size) && would_rest() && is_at_fault()
+    theirs.is_surface_for(size) && drop().is_some_and(|drop| scene.would_rest_on(index, other, drop)) && is_at_fault()
 }
 
 /// How much further than `gap` a planted prop must come down for all of its foot to be in the level.
