@@ -86,7 +86,8 @@ pub(super) fn tipped(subject: &Subject, limit: f64) -> Option<Flaw> {
 pub(super) fn unborne(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
     let stated = found.stated.filter(|_| scene.threshold(Check::Floating).is_none())?;
-    let is_container = |link: &Link| matches!(link.other, Other::Prop(other) if scene.sizes[other].bounds.in_plan().contains(plan(size.bounds.centre())));
+    let is_around = |other: usize| scene.sizes[other].bounds.in_plan().contains(plan(size.bounds.centre()));
+    let is_container = |link: &Link| matches!(link.other, Other::Prop(other) if is_around(other));
     let is_bearer = |link: &Link| match stated.rest {
         Rest::Planted => link.other == Other::Level || is_of_other_layer(subject, link),
         Rest::Placed | Rest::Leaning => link.gap().is_some() || link.is_crossing() || is_container(link),
