@@ -175,14 +175,19 @@ fn a_crate_indoors_may_stand_under_a_wall_that_flares_just_over_it() {
     assert_eq!(project.dress(&one_layer(&["rest = 'placed'"], &layer)).len(), 5);
 }
 
+/// In plan, in their clump.
+const STUMPS: [[f64; 2]; 5] = [[-0.6, -0.6], [0.6, -0.6], [0.0, 0.0], [-0.6, 0.6], [0.6, 0.6]];
+
+fn stumps_among_hollows(height: f64) -> Project {
+    let stumps = STUMPS.map(|[x, z]| Mesh::cuboid([0.2, height, 0.2]).moved([x, 0.0, z]));
+    Project::with(&[ground(15.0, 1.0, dimpled(0.2))], &[Node::of("stumps", stumps.into_iter().collect())])
+}
+
 #[test]
 fn no_piece_of_a_placed_clump_hangs_over_a_hollow() {
-    let places = [[-0.6, -0.6], [0.6, -0.6], [0.0, 0.0], [-0.6, 0.6], [0.6, 0.6]];
-    let stumps = places.map(|[x, z]| Mesh::cuboid([0.2, 0.3, 0.2]).moved([x, 0.0, z]));
-    let project =
-        Project::with(&[ground(15.0, 1.0, dimpled(0.2))], &[Node::of("stumps", stumps.into_iter().collect())]);
+    let project = stumps_among_hollows(0.3);
     for row in project.dress(&one_layer(&["rest = 'placed'"], &["on = 'Ground'", "count = 30"])) {
-        for [x, z] in places {
+        for [x, z] in STUMPS {
             let is_of_stump = |at: DVec3| row.own(at).with_y(0.0).distance(DVec3::new(x, 0.0, z)) < 0.2;
             let [gap, _] = row.span(|at| if is_of_stump(at) { at.y - dimpled(0.2)(at.x, at.z) } else { f64::MAX });
             assert!(gap < 0.06, "a stump at {} is {gap} m up", row.at());
@@ -192,10 +197,7 @@ fn no_piece_of_a_placed_clump_hangs_over_a_hollow() {
 
 #[test]
 fn a_deep_bed_in_lets_a_placed_clump_span_a_hollow() {
-    let places = [[-0.6, -0.6], [0.6, -0.6], [0.0, 0.0], [-0.6, 0.6], [0.6, 0.6]];
-    let stumps = places.map(|[x, z]| Mesh::cuboid([0.2, 0.6, 0.2]).moved([x, 0.0, z]));
-    let project =
-        Project::with(&[ground(15.0, 1.0, dimpled(0.2))], &[Node::of("stumps", stumps.into_iter().collect())]);
+    let project = stumps_among_hollows(0.6);
     let refused = |bed_in: &str| {
         project.pipeline(&one_layer(&["rest = 'placed'", bed_in], &["on = 'Ground'", "count = 30"]));
         project.build(&[]).clean().json()["layers"]["things"]["rejected"]["uneven"].as_u64().unwrap_or(0)

@@ -20,6 +20,11 @@ fn audit(project: &Project, export: &str) -> Run {
     project.run(&["audit", "--json", "--level", export, "--level", "level.glb"])
 }
 
+fn raise(file: &mut GlbFile, row: &Row, rise: f64) {
+    let height = &mut file.node(&row.id)["translation"][1];
+    *height = json!(height.as_f64().unwrap() + rise);
+}
+
 /// The ways of resting that the props were taken to have.
 fn roles(run: &Run) -> BTreeSet<String> {
     let json = run.json();
@@ -63,8 +68,7 @@ fn props_that_were_moved_after_the_build_are_found_and_do_not_change_how_the_res
         let (project, rows) = built(&[flat(20.0)], &[chunk()], &[&family], &["on = 'Ground'", "count = 60"]);
         let (mut file, mut expected) = (GlbFile::open(&project.read("out/props.glb")), BTreeSet::new());
         for (row, rise) in rows.iter().zip([0.2, -0.3, -0.3, -0.3, -0.3]) {
-            let height = &mut file.node(&row.id)["translation"][1];
-            *height = json!(height.as_f64().unwrap() + rise);
+            raise(&mut file, row, rise);
             expected.insert(format!("{} {}", row.id, if rise > 0.0 { "floating" } else { "buried" }));
         }
         for row in &rows[5..40] {
@@ -117,8 +121,7 @@ fn an_export_that_has_lost_its_extras_is_judged_by_its_names() {
 /// The faults found once the first prop of a layer has been raised.
 fn faults_once_raised(project: &Project, rows: &[Row], rise: f64) -> Vec<String> {
     let mut file = GlbFile::open(&project.read("out/props.glb"));
-    let height = &mut file.node(&rows[0].id)["translation"][1];
-    *height = json!(height.as_f64().unwrap() + rise);
+    raise(&mut file, &rows[0], rise);
     project.write("moved.glb", file.bytes());
     audit(project, "moved.glb").exits(1).faults()
 }

@@ -37,6 +37,11 @@ pub(crate) struct Probe {
 }
 
 impl Probe {
+    #[inline]
+    pub fn over(at: DVec3, ground: Hit) -> Self {
+        Self { at, gap: at.y - ground.y, surface: ground.surface }
+    }
+
     fn on_ground(&self) -> DVec3 {
         self.at - DVec3::Y * self.gap
     }
@@ -153,7 +158,7 @@ impl GroundContact {
                 match on_facet(plan(at)).or_else(|| finder.under(at)) {
                     // A foot bridges a crack if it is on the ground at both sides of that.
                     Some(hit) if at.y - hit.y > VISIBLE && finder.is_crack(at, VISIBLE) => {}
-                    Some(hit) => self.probes.push(Probe { at, gap: at.y - hit.y, surface: hit.surface }),
+                    Some(hit) => self.probes.push(Probe::over(at, hit)),
                     None => self.is_foot_over_nothing |= !finder.is_crack(at, f64::MAX),
                 }
             }

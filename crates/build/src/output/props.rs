@@ -29,6 +29,7 @@ struct Section<'a> {
     part: &'a PlacedPart,
     first_kind: u32,
     looks: Vec<Arc<Look>>,
+    rest: StatedRest,
     /// Covers the text that is written for its props, and that with their appearance.
     digests: [Digest; 2],
 }
@@ -64,7 +65,7 @@ impl<'a> PropList<'a> {
                 );
                 let plain = Digest::of(text.as_bytes()).and(for_engines.as_bytes());
                 let digests = [plain, artifacts.iter().fold(plain, |all, look| all.then(look.digest()))];
-                sections.push(Section { layer, part, first_kind, looks, digests });
+                sections.push(Section { layer, part, first_kind, looks, rest, digests });
                 first_kind += family.assets.len() as u32;
             }
         }
@@ -85,7 +86,7 @@ impl<'a> PropList<'a> {
                 has_texture_files: self.context.settings.output.share_textures,
                 centre_of_mass: family.measures.assets[index].centre_of_mass,
                 in_game: layer.in_game,
-                rest: StatedRest::of(&family.settings, layer),
+                rest: section.rest,
                 in_godot: family.files[index].in_godot.as_ref(),
             })
         });

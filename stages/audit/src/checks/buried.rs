@@ -39,7 +39,7 @@ fn at_a_hump(subject: &Subject, threshold: f64) -> Option<Fault> {
             .then_some(())?;
         let at = peak.with_y(body.hull_over(plan(peak))?[0]);
         let hit = finder.under(at).filter(|hit| is_own(hit.surface) && !finder.is_only_covered(at, hit))?;
-        Some(Probe { at, gap: at.y - hit.y, surface: hit.surface })
+        Some(Probe::over(at, hit))
     };
     fault(subject, peaks.into_iter().filter_map(probe).min_by(|a, b| a.gap.total_cmp(&b.gap))?, limit)
 }
@@ -55,7 +55,7 @@ fn at_its_probes(subject: &Subject, threshold: f64) -> Option<Fault> {
             for at in body.shape.graph.samples.iter().map(|&(_, vertex)| body.transform.transform_point3(vertex)) {
                 height = height.max(at.y - body.bottom);
                 if let Some(hit) = finder.under(at).filter(|hit| !finder.is_only_covered(at, hit)) {
-                    deepen(Probe { at, gap: at.y - hit.y, surface: hit.surface });
+                    deepen(Probe::over(at, hit));
                 }
             }
         }

@@ -51,7 +51,7 @@ fn hanging_piece(subject: &Subject, threshold: f64) -> Option<Fault> {
     let (finder, floor) = (GroundFinder::of(body), shape.base[0].y);
     let probe = |&corner: &DVec3| {
         let at = body.transform.transform_point3(corner);
-        finder.under(at).map(|hit| Probe { at, gap: at.y - hit.y, surface: hit.surface })
+        finder.under(at).map(|hit| Probe::over(at, hit))
     };
     let hanging = |piece: &Piece| {
         let nearest =

@@ -340,9 +340,7 @@ fn foot(body: &Body, finder: &GroundFinder, size: &Size, is_on_prop: bool) -> (f
     }
     let probes = |points: &[DVec3]| {
         let points = points.iter().map(|&point| body.transform.transform_point3(point));
-        Vec::from_iter(
-            points.filter_map(|at| finder.under(at).map(|hit| Probe { at, gap: at.y - hit.y, surface: hit.surface })),
-        )
+        Vec::from_iter(points.filter_map(|at| finder.under(at).map(|hit| Probe::over(at, hit))))
     };
     let by_gap = |a: &Probe, b: &Probe| a.gap.total_cmp(&b.gap);
     let soles = probes(&body.shape.foot);

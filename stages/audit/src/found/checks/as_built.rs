@@ -2,7 +2,9 @@
 
 use super::{
     Flaw, Remedy, Subject,
-    attitude::{DEGREES_PER_BADNESS, ODD_AMONG_PLUMB, PLACED_TILT},
+    attitude::{ODD_AMONG_PLUMB, PLACED_TILT},
+    doubt::meets_other_surface,
+    floating::GroupsInTheAir,
 };
 use crate::{
     checks::{centimetres, length_badness},
@@ -65,25 +67,14 @@ pub(super) fn greatest_tilt(subject: &Subject) -> Option<f64> {
     }
 }
 
-/// A prop that is askew by more than `limit`, in a way that the slope of its ground does not account for.
-pub(super) fn tipped(subject: &Subject, limit: f64) -> Option<Flaw> {
-    let Subject { scene, index, size, seating, found } = *subject;
-    let is_beyond_align = || found.rest != Rest::Planted || scene.lean_beyond_align(index) > limit;
-    (seating.askew > limit && is_beyond_align()).then(|| Flaw {
-        check: Check::Propped,
-        is_visible: true,
-        at: size.bounds.centre(),
-        value: seating.tilt,
-        limit,
-        badness: seating.askew / DEGREES_PER_BADNESS,
-        message: format!("is tipped over by {:.0} degrees", seating.tilt),
-        mend: "set it upright".into(),
-        remedy: Remedy::Stand,
-    })
+/// Whether it is askew by more than `limit`, in a way that the slope of its ground does not account for.
+pub(super) fn is_tipped(subject: &Subject, limit: f64) -> bool {
+    let Subject { scene, index, seating, found, .. } = *subject;
+    seating.askew > limit && (found.rest != Rest::Planted || scene.lean_beyond_align(index) > limit)
 }
 
 /// A prop that has left what its build set it on. That a wall or the rest of its fence touches it is no excuse.
-pub(super) fn unborne(subject: &Subject) -> Option<Flaw> {
+pub(super) fn unborne(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw> {
     let Subject { scene, index, size, seating, found } = *subject;
     let stated = found.stated.filter(|_| scene.threshold(Check::Floating).is_none())?;
     let is_around = |other: usize| scene.sizes[other].bounds.in_plan().contains(plan(size.bounds.centre()));
@@ -93,8 +84,8 @@ pub(super) fn unborne(subject: &Subject) -> Option<Flaw> {
         Rest::Placed | Rest::Leaning => link.gap().is_some() || link.is_crossing() || is_container(link),
         Rest::Fallen | Rest::Attached => true,
     };
-    // One that touches nothing else is judged with any that float with it.
-    if seating.links.iter().any(is_bearer) || (seating.links.is_empty() && stated.rest != Rest::Attached) {
+    // A group in the air is judged as one.
+    if seating.links.iter().any(is_bearer) || (groups.get(index).is_some() && stated.rest != Rest::Attached) {
         return None;
     }
     let beside =
@@ -128,8 +119,7 @@ pub(super) fn unborne(subject: &Subject) -> Option<Flaw> {
 /// By their meshes. A plant is taken to bear next to nothing, and so has no link to a sign on its trunk.
 fn touches_a_prop(subject: &Subject) -> bool {
     let reach = subject.size.visible_gap();
-    let touches =
-        |other| subject.meeting(Other::Prop(other)).with(|_| true, |pair| pair.surface_within(reach)).is_some();
+    let touches = |other| subject.meeting(Other::Prop(other)).beside(reach).is_some();
     subject.scene.in_column(subject.index).into_iter().any(touches)
 }
 
@@ -140,10 +130,7 @@ fn is_of_other_layer(subject: &Subject, link: &Link) -> bool {
 
 /// Whether the lower half of a prop meets another surface than the one that it cuts, as cover does beside its seam.
 fn has_other_ground(subject: &Subject, cut: &Link) -> bool {
-    let Subject { scene, size, .. } = *subject;
-    let (heights, mut is_found) = (size.bounds.low.y - size.visible_gap()..size.bounds.centre().y, false);
-    scene.terrain.ground.visit_column(plan(size.bounds.centre()), |hit| {
-        is_found |= hit.surface != cut.surface && heights.contains(&hit.y);
-    });
-    is_found
+    let size = subject.size;
+    let heights = size.bounds.low.y - size.visible_gap()..size.bounds.centre().y;
+    meets_other_surface(subject, cut, |height| heights.contains(&height))
 }

@@ -38,9 +38,11 @@ const PLAIN_OVERHANG: f64 = 0.15;
 const LONGEST_CARD: f64 = 0.6;
 const THINNEST_STANDING: f64 = 0.06;
 /// This many degrees askew rank with a centimetre of any other fault.
-pub(super) const DEGREES_PER_BADNESS: f64 = 5.0;
+const DEGREES_PER_BADNESS: f64 = 5.0;
 /// Standing on edge, or lying on its side, ranks with a gap of this many centimetres.
 const WRONG_FACE_BADNESS: f64 = 5.0;
+/// The words, the mend and the remedy for a prop that only has to be set upright.
+const TO_STAND: (&str, &str, Remedy) = ("is tipped over by", "set it upright", Remedy::Stand);
 
 fn touches_prop(subject: &Subject) -> bool {
     subject.seating.links.iter().any(|link| link.other != Other::Level)
@@ -117,7 +119,7 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         return None;
     }
     if let Some(limit) = as_built::greatest_tilt(subject).filter(|_| chosen.is_none()) {
-        return as_built::tipped(subject, limit);
+        return as_built::is_tipped(subject, limit).then(|| tilt_flaw(subject, limit, TO_STAND));
     }
     let is_tilted = found.rest == Rest::Placed && seating.askew > PLACED_TILT && !found.is_from_a_build;
     let whole = is_tilted.then(|| scene.tipped_on(subject.index)).flatten().unwrap_or_default();
@@ -185,7 +187,7 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         Rest::Placed if whole.is_empty() && is_card(size) => {
             ("is tipped over by", "give it something to lean on", Remedy::Unsure("it is too thin to stand"))
         }
-        _ => ("is tipped over by", "set it upright", Remedy::Stand),
+        _ => TO_STAND,
     };
     // Nothing shows that it did not grow so, but it was turned from its own up, and daylight shows under its base.
     let may_be_uprooted = found.rest == Rest::Planted
@@ -195,9 +197,17 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         && !is_stuck_in(subject)
         && is_base_in_the_air(subject);
     (is_fault || may_be_uprooted).then(|| Flaw {
-        check: Check::Propped,
         is_visible: is_fault
             && (chosen.is_some() || found.rest != Rest::Placed || !(is_stuck_in(subject) || has_settled_in(subject))),
+        ..tilt_flaw(subject, limit, (what, mend, remedy))
+    })
+}
+
+fn tilt_flaw(subject: &Subject, limit: f64, (what, mend, remedy): (&str, &str, Remedy)) -> Flaw {
+    let Subject { size, seating, .. } = *subject;
+    Flaw {
+        check: Check::Propped,
+        is_visible: true,
         at: size.bounds.centre(),
         value: seating.tilt,
         limit,
@@ -205,7 +215,7 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         message: format!("{what} {:.0} degrees", seating.tilt),
         mend: mend.into(),
         remedy,
-    })
+    }
 }
 
 pub(in crate::found) fn is_on_edge(scene: &FoundScene, index: usize) -> bool {

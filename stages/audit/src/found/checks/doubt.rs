@@ -89,15 +89,18 @@ pub(super) fn has_own_footing(subject: &Subject, link: &Link) -> bool {
         let is_sunk_too = scene.sinking(other) > height;
         height > 0.0 && !is_sunk_too && it.gap().is_some_and(|gap| (-size.visible_sinking()..VISIBLE).contains(&gap))
     };
-    let is_on_ground = || {
-        let mut is_found = false;
-        scene.terrain.ground.visit_column(plan(size.bounds.centre()), |hit| {
-            is_found |= hit.surface != link.surface && (hit.y - low).abs() < VISIBLE;
-        });
-        is_found
-    };
+    let is_on_ground = || meets_other_surface(subject, link, |height| (height - low).abs() < VISIBLE);
     let is_rock = found.is_natural && found.rest == Rest::Fallen;
     link.other == Other::Level && ((is_rock && is_on_ground()) || seating.links.iter().any(is_plinth))
+}
+
+/// Whether the level has another surface than that of `link` at a prop's middle, and at a wanted height.
+pub(super) fn meets_other_surface(subject: &Subject, link: &Link, is_wanted: impl Fn(f64) -> bool) -> bool {
+    let mut is_found = false;
+    subject.scene.terrain.ground.visit_column(plan(subject.size.bounds.centre()), |hit| {
+        is_found |= hit.surface != link.surface && is_wanted(hit.y);
+    });
+    is_found
 }
 
 /// Whether a tilted prop has all its base well in what it stands on. Nobody both tilts and sinks a thing by mistake.

@@ -238,21 +238,23 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     })
 }
 
+/// How far a prop would come down, if nothing holds it.
+fn drop_of(scene: &FoundScene, index: usize) -> Option<f64> {
+    scene.landing(index, &scene.group_that_nothing_holds(index)?)?.gap()
+}
+
 /// Whether another prop floats, and would have its top at this one's foot once it is lowered.
 fn was_lifted_past(subject: &Subject, under: usize) -> bool {
     let Subject { scene, size, .. } = *subject;
     let lift = scene.sizes[under].bounds.high.y - size.bounds.low.y;
-    let drop = || scene.landing(under, &scene.group_that_nothing_holds(under)?)?.gap();
-    lift > scene.sizes[under].visible_gap() && drop().is_some_and(|drop| (drop - lift).abs() < VISIBLE)
+    lift > scene.sizes[under].visible_gap() && drop_of(scene, under).is_some_and(|drop| (drop - lift).abs() < VISIBLE)
 }
 
 /// Whether a broader prop floats, and would have a board just under this one once it is lowered.
 fn would_bear_once_lowered(subject: &Subject, other: usize) -> bool {
     let Subject { scene, index, size, .. } = *subject;
     let theirs = &scene.sizes[other];
-    let drop = || {
-        scene.landing(other, &scene.group_that_nothing_holds(other)?)?.gap().filter(|&drop| drop > theirs.visible_gap())
-    };
+    let drop = || drop_of(scene, other).filter(|&drop| drop > theirs.visible_gap());
     // A shelf on a wall has a drop under it too. Each step is to a broader prop, so this ends.
     let is_at_fault = || {
         floating(&Subject::new(scene, other), &GroupsInTheAir::among(scene, &[other]))

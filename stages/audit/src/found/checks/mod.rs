@@ -168,7 +168,7 @@ pub(super) fn judge(scene: &FoundScene, props: &[usize]) -> Vec<Fault> {
         let flaws = [
             attitude::tipped(&subject),
             floating::floating(&subject, &groups).map(|miss| subject.typed_or(miss)),
-            as_built::unborne(&subject).filter(|_| groups.get(index).is_none() || subject.found.rest == Rest::Attached),
+            as_built::unborne(&subject, &groups),
             sunk::sunk(&subject).map(|miss| subject.typed_or(miss)),
             sunk::gone_through(&subject),
             overlap::overlap(&subject).filter(|_| subject.seating.roof.is_none()),

@@ -13,7 +13,7 @@ use crate::{
     tolerance::BEARING,
 };
 use glam::DVec3;
-use strew_model::{Check, StatedRest, name_words, settings::Rest};
+use strew_model::{Check, name_words, settings::Rest};
 
 /// A prop stands out from its kind when it is this many times as deep as is usual, on top of what would show.
 const STANDS_OUT: f64 = 1.5;
@@ -66,10 +66,8 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     };
     // A build says how deep its props lie, so their kind is no excuse. Those that are as it left them are let off later.
     let stated = found.stated.filter(|_| link.other == Other::Level && scene.threshold(Check::Buried).is_none());
-    let stated_bed =
-        |stated: StatedRest| stated.bed_in * height.min(plan.max_element()) + stated.sink.unwrap_or(0.0).max(0.0);
-    let (limit, is_visible) =
-        stated.map_or((limit, is_visible), |stated| (size.visible_sinking() + stated_bed(stated), true));
+    let stated_bed = stated.map(|it| it.bed_in * height.min(plan.max_element()) + it.sink.unwrap_or(0.0).max(0.0));
+    let (limit, is_visible) = stated_bed.map_or((limit, is_visible), |bed| (size.visible_sinking() + bed, true));
     if let Other::Prop(other) = link.other {
         // One that is in anything narrower, but for a long shelf, is a part of it or is held in it.
         let is_ledge = scene.sizes[other].is_far_larger_than(size) && !scene.may_be_parts(index, other);
@@ -96,7 +94,7 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     if may_hang && name_words(scene.name(link.other, link.surface)).iter().any(|word| word == "ceiling") {
         return None;
     }
-    let bed = stated.map_or(f64::MAX, stated_bed).min(scene.bed(index));
+    let bed = stated_bed.unwrap_or(f64::MAX).min(scene.bed(index));
     let (rise, name) = (depth - bed, scene.name(link.other, link.surface));
     // A pot is not parked out of sight while its plant shows.
     let shows = |part: usize| scene.sizes[part].bounds.high.y > size.bounds.low.y + depth + size.visible_gap();
