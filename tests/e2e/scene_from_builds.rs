@@ -144,6 +144,83 @@ fn an_attached_prop_that_has_left_its_face_is_an_error() {
     assert_eq!(faults_once_raised(&project, &rows, 4.0), [format!("{} floating", rows[0].id)]);
 }
 
+/// Audits the export once a prop's node has been changed.
+fn faults_once_changed(project: &Project, row: &Row, change: impl FnOnce(&mut serde_json::Value)) -> Vec<String> {
+    let mut file = GlbFile::open(&project.read("out/props.glb"));
+    change(file.node(&row.id));
+    project.write("moved.glb", file.bytes());
+    audit(project, "moved.glb").faults()
+}
+
+fn rotation(node: &serde_json::Value) -> DQuat {
+    serde_json::from_value(node["rotation"].clone()).unwrap_or_default()
+}
+
+/// Along and about the node's own axes.
+fn shift_and_turn(node: &mut serde_json::Value, by: DVec3, turn: DQuat) {
+    let at: DVec3 = serde_json::from_value(node["translation"].clone()).unwrap();
+    node["translation"] = json!(at + rotation(node) * by);
+    node["rotation"] = json!(rotation(node) * turn);
+}
+
+#[test]
+fn an_attached_prop_that_is_crooked_or_in_its_face_is_an_error_whichever_way_it_was_modelled() {
+    let level = [flat(20.0), block("Tower", [12.0, 3.0, 12.0], [0.0; 3])];
+    let layer = ["on = 'Tower'", "count = 10", "height = [1, 2]", "spacing = 1"];
+    for (keys, size, front) in
+        [("", [0.4, 0.3, 0.05], DVec3::Z), ("up = 'z'\nfront = '+x'", [0.05, 0.4, 0.3], DVec3::X)]
+    {
+        let (project, rows) =
+            built(&level, &[Node::of("sign", Mesh::cuboid(size))], &["rest = 'attached'", keys], &layer);
+        audit(&project, "out/props.glb").clean();
+        let cases = [(-0.03, 0.0, "overlap"), (-0.2, 0.0, "floating"), (0.04, 0.0, "floating"), (0.0, 0.3, "propped")];
+        for (out, roll, check) in cases {
+            let change = |node: &mut _| shift_and_turn(node, front * out, DQuat::from_axis_angle(front, roll));
+            assert_eq!(faults_once_changed(&project, &rows[0], change), [format!("{} {check}", rows[0].id)], "{keys}");
+        }
+    }
+}
+
+#[test]
+fn a_prop_that_was_moved_into_another_is_an_error_unless_its_layer_allows_that() {
+    let cases = [("placed", "", 1), ("planted", "", 1), ("fallen", "", 1), ("planted", "overlap = 'self'", 0)];
+    for (rest, overlap, errors) in cases {
+        let family = format!("rest = '{rest}'");
+        let layer = ["on = 'Ground'", "count = 6", "spacing = 3", overlap];
+        let (project, rows) = built(&[flat(20.0)], &[chunk()], &[&family], &layer);
+        let other = GlbFile::open(&project.read("out/props.glb")).node(&rows[1].id).clone();
+        let faults = faults_once_changed(&project, &rows[0], |node| {
+            (node["translation"], node["rotation"]) = (other["translation"].clone(), json!(rotation(&other)));
+            shift_and_turn(node, DVec3::new(0.2, 0.0, 0.0), DQuat::IDENTITY);
+        });
+        let is_of_the_pair = |fault: &&String| rows[..2].iter().any(|row| **fault == format!("{} overlap", row.id));
+        assert_eq!([faults.len(), faults.iter().filter(is_of_the_pair).count()], [errors; 2], "{rest}: {faults:?}");
+    }
+}
+
+#[test]
+fn a_piece_of_a_run_may_meet_the_next_but_not_slide_into_it_or_lean_across() {
+    let panel = Node::of("panel", Mesh::cuboid([2.0, 1.2, 0.1]));
+    let run = "run = { along = [[-8, -8], [8, -8], [2, 6]], slopes = 'tilt' }";
+    let level = [ground(12.0, 1.0, |x, _| 0.3 * x)];
+    let (project, rows) = built(&level, &[panel], &["rest = 'planted'"], &["on = 'Ground'", run]);
+    audit(&project, "out/props.glb").clean();
+    let middle = rows.iter().find(|row| row.at().y < -7.9 && row.at().x.abs() < 2.0).unwrap();
+    let slid = faults_once_changed(&project, middle, |node| shift_and_turn(node, DVec3::X * 1.5, DQuat::IDENTITY));
+    assert!(matches!(&slid[..], [fault] if fault.ends_with(" overlap")), "{slid:?}");
+    let leant = |node: &mut _| shift_and_turn(node, DVec3::ZERO, DQuat::from_rotation_x(0.4));
+    assert_eq!(faults_once_changed(&project, middle, leant), [format!("{} propped", middle.id)]);
+}
+
+#[test]
+fn a_post_that_should_be_plumb_is_tipped_even_if_it_is_square_to_its_slope() {
+    let post = Node::of("post", Mesh::cuboid([0.1, 1.5, 0.1]));
+    let (project, rows) =
+        built(&[ground(20.0, 1.0, |x, _| 0.4 * x)], &[post], &["rest = 'planted'"], &["on = 'Ground'", "count = 9"]);
+    let square = |node: &mut serde_json::Value| node["rotation"] = json!(DQuat::from_rotation_z(libm::atan(0.4)));
+    assert_eq!(faults_once_changed(&project, &rows[0], square), [format!("{} propped", rows[0].id)]);
+}
+
 #[test]
 fn a_sign_may_be_attached_to_a_planted_prop() {
     let props = [Node::of("pillar", Mesh::cuboid([1.0, 3.0, 1.0])), Node::of("sign", Mesh::cuboid([0.3, 0.3, 0.03]))];

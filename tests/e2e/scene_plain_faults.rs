@@ -149,3 +149,14 @@ fn a_lone_plant_that_stands_on_the_rim_of_its_pot_gets_a_warning() {
     assert_eq!(on_the_table(30.0), ["Flowers propped"]);
     assert_eq!(on_the_table(0.0), [""; 0]);
 }
+
+#[test]
+fn a_crate_that_is_half_in_another_is_not_held_by_the_bottom_of_that() {
+    let crate_of = |side: f64| {
+        let board = |degrees| Mesh::cuboid([side, side, 0.03]).moved([0.0, 0.0, side / 2.0]).turned(DVec3::Y, degrees);
+        [0.0, 90.0, 180.0, 270.0].map(board).into_iter().fold(Mesh::cuboid([side, 0.05, side]), Mesh::and)
+    };
+    let with_carton_at = |at| on_flat([Node::of("Crate", crate_of(1.2)), thing("Carton", [0.8, 1.0, 0.8], at)]);
+    assert_eq!(with_carton_at([0.45, 0.0, 0.0]).audit(&[]).exits(1).faults(), ["Carton overlap"]);
+    assert_left_alone(&with_carton_at([0.0, 0.05, 0.0]));
+}

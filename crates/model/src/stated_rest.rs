@@ -4,6 +4,7 @@ use crate::{
     Address,
     settings::{Amount, Family, Layer, Rest, Sink, SinkFrom, Slopes},
 };
+use glam::DQuat;
 use serde::{Deserialize, Serialize};
 
 /// The key in a mesh's `extras`. It holds one for each layer that uses the mesh, by the layer's id.
@@ -18,7 +19,12 @@ pub struct StatedRest {
     /// In degrees, the most that a planted prop leans.
     pub lean: f64,
     pub align: f64,
-    /// Whether it is a piece of a run with `slopes = "tilt"`.
+    /// The turn that brings the mesh's up to +Y and its front to +Z, unless they are so already.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upright: Option<DQuat>,
+    #[serde(default, rename = "in_run", skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_run: bool,
+    /// Whether it is in a run whose pieces follow the slope.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tilts_along_run: bool,
     /// In metres, the greatest depth of a `sink`.
@@ -39,7 +45,8 @@ pub struct StatedRest {
 }
 
 impl StatedRest {
-    pub fn of(family: &Family, layer: &Layer) -> Self {
+    /// `rests` are those of all the layer's families. The posts of a run tilt with its pieces, and placed ones always do.
+    pub fn of(family: &Family, layer: &Layer, rests: &[Rest]) -> Self {
         let (is_cover, overlap) = (matches!(layer.amount, Amount::Hide(_)), &layer.overlap);
         Self {
             rest: family.rest,
@@ -47,7 +54,9 @@ impl StatedRest {
             settle: family.settle,
             lean: if family.rest == Rest::Planted { family.lean[1] } else { 0.0 },
             align: family.align,
-            tilts_along_run: matches!(&layer.amount, Amount::Run(run) if run.slopes == Slopes::Tilt),
+            upright: Some(family.axes.rotation()).filter(|&turn| turn != DQuat::IDENTITY),
+            is_in_run: matches!(layer.amount, Amount::Run(_)),
+            tilts_along_run: matches!(&layer.amount, Amount::Run(run) if run.slopes == Slopes::Tilt || rests.contains(&Rest::Placed)),
             sink: family.sink.map(|sink| sink.depth[1]),
             sink_from_pivot: family.sink.is_some_and(|sink| sink.from == SinkFrom::Pivot),
             overlaps_self: is_cover || overlap.own,

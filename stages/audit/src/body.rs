@@ -89,7 +89,12 @@ impl<'a> Body<'a> {
             && self.context.layer == other.context.layer
             && self.is_planted()
             && other.is_planted()
-            && polygon::overlap(&self.core(), &other.core()) < 0.0
+            && !self.meets_in_the_middle(other)
+    }
+
+    /// Whether the middle halves of two footprints overlap.
+    pub fn meets_in_the_middle(&self, other: &Self) -> bool {
+        polygon::overlap(&self.core(), &other.core()) >= 0.0
     }
 
     /// The middle half of its footprint, each way.

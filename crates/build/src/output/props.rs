@@ -45,6 +45,7 @@ impl<'a> PropList<'a> {
     pub fn new(context: &'a Context<'a>, snapshot: &'a Snapshot, with_looks: bool) -> Result<Self> {
         let (mut sections, mut first_kind) = (Vec::new(), 0);
         for (layer, BuiltLayer { placed, .. }) in snapshot.layers.iter().enumerate() {
+            let rests = Vec::from_iter(placed.parts.iter().map(|part| part.family.settings.rest));
             for part in &placed.parts {
                 let family = &part.family;
                 let artifacts = if with_looks { looks::of_family(context, family)? } else { Vec::new() };
@@ -58,7 +59,7 @@ impl<'a> PropList<'a> {
                 );
                 let in_godot = Vec::from_iter(family.files.iter().map(|file| &file.in_godot));
                 let centres = Vec::from_iter(family.measures.assets.iter().map(|measure| measure.centre_of_mass));
-                let rest = StatedRest::of(&family.settings, &placed.settings);
+                let rest = StatedRest::of(&family.settings, &placed.settings, &rests);
                 let for_engines = format!(
                     "{:?}",
                     (placed.settings.in_game, in_godot, centres, rest, context.settings.output.share_textures)

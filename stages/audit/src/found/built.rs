@@ -6,7 +6,7 @@ use glam::DVec3;
 use std::slice;
 use strew_geometry::{angle_between, lift, plan, polygon};
 use strew_model::{
-    Prop, StatedRest,
+    Pick, Prop, StatedRest,
     settings::{Audit, Rest},
 };
 
@@ -20,11 +20,12 @@ const MOST_STEPS: f64 = 256.0;
 
 impl FoundScene<'_> {
     /// Whether a build placed a prop, and would still find that it meets the level as it should, were it alone there.
-    pub(super) fn rests_as_built(&self, index: usize) -> bool {
+    /// The steep faces of what `on` picks are its ground, and no walls.
+    pub(super) fn rests_as_built(&self, index: usize, on: &[Pick]) -> bool {
         let found = &self.props[index];
         let Some(stated @ StatedRest { bed_in, settle, .. }) = found.stated else { return false };
         let sink = stated.deepest_sink();
-        let rules = &Rules { open_sky: false, bed_in, settle, sink, ..rules(found.rest, &[], None) };
+        let rules = &Rules { open_sky: false, bed_in, settle, sink, ..rules(found.rest, on, None) };
         let (shape, props) = (&self.shapes[found.shape], &[Prop { id: 0, ..found.prop }]);
         let names = Names::Listed(slice::from_ref(&found.name));
         let batches = [Batch { layer: "", names, rules, shapes: slice::from_ref(shape), props }];
@@ -41,13 +42,13 @@ impl FoundScene<'_> {
 
     /// In degrees, from a build's planted prop to the nearest way up that `align` could have given it.
     pub(super) fn lean_beyond_align(&self, index: usize) -> f64 {
-        let lean = |_, body: &Body| {
+        let lean = |[body]: [&Body; 1]| {
             let under_foot = GroundFinder::of(body).under(lift(body.centre(), body.bottom));
             let normal = under_foot.map_or(DVec3::Y, |hit| hit.up());
             let ups = (0..=ALIGN_STEPS).map(|step| DVec3::Y.lerp(normal, f64::from(step) / f64::from(ALIGN_STEPS)));
             ups.map(|up| angle_between(up, body.transform.matrix3.y_axis)).fold(f64::MAX, f64::min)
         };
-        self.each_body(&[index], lean)[0].to_degrees()
+        self.with_bodies([index], lean).to_degrees()
     }
 }
 

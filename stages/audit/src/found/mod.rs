@@ -277,17 +277,25 @@ impl<'a> FoundScene<'a> {
 
     fn each_body<T: Send>(&self, props: &[usize], measure: impl Fn(usize, &Body) -> T + Sync) -> Vec<T> {
         let measure_batch = |props: &[usize]| {
-            let batch = |rules| Batch { layer: "", names: Names::Listed(&self.names), rules, shapes: &[], props: &[] };
-            let batches = self.rules.each_ref().map(batch);
-            let contexts = BatchContext::all(self.terrain, batches.iter(), &[]);
-            let measure_one = |&index: &usize| {
-                let found = &self.props[index];
-                let context = &contexts[self.rules.iter().take_while(|rules| rules.rest != found.rest).count()];
-                measure(index, &Body::with_shape(context, &found.prop, &self.shapes[found.shape]))
-            };
-            props.iter().map(measure_one).collect::<Vec<T>>()
+            self.with_contexts(|all| Vec::from_iter(props.iter().map(|&index| measure(index, &self.body(all, index)))))
         };
         props.par_chunks(props.len().div_ceil(BATCHES).max(1)).flat_map_iter(measure_batch).collect()
+    }
+
+    fn with_bodies<T, const N: usize>(&self, props: [usize; N], measure: impl FnOnce([&Body; N]) -> T) -> T {
+        self.with_contexts(|all| measure(props.map(|index| self.body(all, index)).each_ref()))
+    }
+
+    /// There is a context for each of `rules`.
+    fn with_contexts<T>(&self, query: impl FnOnce(&[BatchContext]) -> T) -> T {
+        let batch = |rules| Batch { layer: "", names: Names::Listed(&self.names), rules, shapes: &[], props: &[] };
+        query(&BatchContext::all(self.terrain, self.rules.each_ref().map(batch).iter(), &[]))
+    }
+
+    fn body<'b>(&'b self, contexts: &'b [BatchContext<'b>], index: usize) -> Body<'b> {
+        let found = &self.props[index];
+        let context = &contexts[self.rules.iter().take_while(|rules| rules.rest != found.rest).count()];
+        Body::with_shape(context, &found.prop, &self.shapes[found.shape])
     }
 }
 

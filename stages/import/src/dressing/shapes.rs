@@ -1,7 +1,15 @@
 //! Reduces each prop to a shared shape under a uniform scale and a rotation. What is left over, such as a stretch or a
 //! mirror, is baked into the shape.
 
-use super::{FoundProp, assignment::PropNodes, kinds::Kinds, stems::stems, tree::Tree, upright, words};
+use super::{
+    FoundProp,
+    assignment::PropNodes,
+    kinds::Kinds,
+    stems::stems,
+    tree::Tree,
+    upright::{self, Up},
+    words,
+};
 use crate::{
     bake::baked,
     prop_mesh::{LEAST_SIZE, weld},
@@ -61,7 +69,12 @@ impl Shapes {
                 .any(|node| tree.mesh_bounds[node.mesh as usize].transformed(node.transform).diagonal() > LEAST_SIZE);
             let is_from_a_build =
                 tree.nodes[prop_nodes.slots[0].node].is_from_a_build || split_prop_name(node).is_some();
-            let similar = similarity(prop_nodes.frame.matrix3, up.axis, is_from_a_build);
+            let stated =
+                tree.nodes[prop_nodes.slots[0].node].stated_rest.filter(|it| it.in_a_scene() == prop_nodes.rest);
+            let upright = stated.and_then(|it| it.upright).filter(|turn| turn.is_normalized()).unwrap_or_default();
+            let up = if stated.is_some() { Up::stated(prop_nodes.rest) } else { up };
+            let matrix = prop_nodes.frame.matrix3 * DMat3::from_quat(upright.conjugate());
+            let similar = similarity(matrix, up.axis, is_from_a_build);
             let Some((rotation, scale)) = similar.filter(|_| has_size) else {
                 sizeless.push(name);
                 continue;
@@ -80,7 +93,6 @@ impl Shapes {
                 shapes.push(parts.clone());
                 shapes.len() - 1
             });
-            let stated = tree.nodes[slots[0].node].stated_rest.filter(|stated| stated.in_a_scene() == rest);
             let is_unnamed = stated.is_none() && words::telling(node).is_empty();
             let (is_knocked_over, is_up_sure) = (up.is_knocked_over, up.is_sure);
             props.push(FoundProp {

@@ -29,6 +29,13 @@ pub(super) struct Up {
     pub is_knocked_over: bool,
 }
 
+impl Up {
+    /// Of a build's prop, once it is turned as its export states.
+    pub fn stated(rest: Rest) -> Self {
+        Self { axis: DVec3::Y, is_sure: rest != Rest::Fallen, is_knocked_over: false }
+    }
+}
+
 /// The cosine of the angle from each of `AXES` to the world's up.
 fn rises(prop: &PropNodes) -> [f64; 6] {
     AXES.map(|axis| (prop.frame.matrix3 * axis).normalize_or_zero().y)

@@ -42,7 +42,7 @@ const DEGREES_PER_BADNESS: f64 = 5.0;
 /// Standing on edge, or lying on its side, ranks with a gap of this many centimetres.
 const WRONG_FACE_BADNESS: f64 = 5.0;
 /// The words, the mend and the remedy for a prop that only has to be set upright.
-const TO_STAND: (&str, &str, Remedy) = ("is tipped over by", "set it upright", Remedy::Stand);
+pub(super) const TO_STAND: (&str, &str, Remedy) = ("is tipped over by", "set it upright", Remedy::Stand);
 
 fn touches_prop(subject: &Subject) -> bool {
     subject.seating.links.iter().any(|link| link.other != Other::Level)
@@ -114,12 +114,12 @@ fn is_card(size: &Size) -> bool {
 pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     let Subject { scene, size, seating, found, .. } = *subject;
     let chosen = scene.threshold(Check::Propped);
+    if let Some(limit) = as_built::greatest_tilt(subject).filter(|_| chosen.is_none()) {
+        return as_built::tipped(subject, limit);
+    }
     // No limit is lower, and nearly every prop is within it.
     if seating.askew <= chosen.unwrap_or(PLACED_TILT) {
         return None;
-    }
-    if let Some(limit) = as_built::greatest_tilt(subject).filter(|_| chosen.is_none()) {
-        return as_built::is_tipped(subject, limit).then(|| tilt_flaw(subject, limit, TO_STAND));
     }
     let is_tilted = found.rest == Rest::Placed && seating.askew > PLACED_TILT && !found.is_from_a_build;
     let whole = is_tilted.then(|| scene.tipped_on(subject.index)).flatten().unwrap_or_default();
@@ -199,20 +199,24 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
     (is_fault || may_be_uprooted).then(|| Flaw {
         is_visible: is_fault
             && (chosen.is_some() || found.rest != Rest::Placed || !(is_stuck_in(subject) || has_settled_in(subject))),
-        ..tilt_flaw(subject, limit, (what, mend, remedy))
+        ..tilt_flaw(subject, [seating.tilt, seating.askew, limit], (what, mend, remedy))
     })
 }
 
-fn tilt_flaw(subject: &Subject, limit: f64, (what, mend, remedy): (&str, &str, Remedy)) -> Flaw {
-    let Subject { size, seating, .. } = *subject;
+/// `tilt` is the figure that is reported, and `askew` how far that is from any pose that would do.
+pub(super) fn tilt_flaw(
+    subject: &Subject,
+    [tilt, askew, limit]: [f64; 3],
+    (what, mend, remedy): (&str, &str, Remedy),
+) -> Flaw {
     Flaw {
         check: Check::Propped,
         is_visible: true,
-        at: size.bounds.centre(),
-        value: seating.tilt,
+        at: subject.size.bounds.centre(),
+        value: tilt,
         limit,
-        badness: seating.askew / DEGREES_PER_BADNESS,
-        message: format!("{what} {:.0} degrees", seating.tilt),
+        badness: askew / DEGREES_PER_BADNESS,
+        message: format!("{what} {tilt:.0} degrees"),
         mend: mend.into(),
         remedy,
     }

@@ -178,7 +178,8 @@ pub(super) fn judge(scene: &FoundScene, props: &[usize]) -> Vec<Fault> {
             attitude::unbalanced(&subject).filter(|_| misplaced.is_none()),
         ];
         let flaws = flaws.into_iter().flatten().filter(|flaw| !as_built::explains(&subject, flaw));
-        let faults = flaws.filter_map(|flaw| subject.fault(structure::unless_structure(&subject, flaw)));
+        let flaws = flaws.map(|flaw| structure::unless_structure(&subject, flaw)).chain(as_built::flaws(&subject));
+        let faults = flaws.filter_map(|flaw| subject.fault(flaw));
         misplaced.into_iter().chain(faults.min_by_key(|fault| std::cmp::Reverse(fault.finding.severity)))
     };
     props.par_iter().flat_map_iter(judge_one).collect()

@@ -69,13 +69,18 @@ pub(super) fn overlap(subject: &Subject) -> Option<Flaw> {
 }
 
 /// Of two props in each other, the smaller is at fault.
-fn is_to_blame(subject: &Subject, other: usize) -> bool {
+pub(super) fn is_to_blame(subject: &Subject, other: usize) -> bool {
     let order = |index: usize| (subject.scene.sizes[index].sides.iter().sum::<f64>(), std::cmp::Reverse(index));
     order(subject.index) < order(other)
 }
 
 /// Whether two props each stand on their own, side by side. Otherwise one holds the other, or lies under it as a rug does.
 fn stand_side_by_side(scene: &FoundScene, pair @ [one, other]: [usize; 2]) -> bool {
+    let [a, b] = pair.map(|index| &scene.sizes[index]);
+    // A crate that is half in another crosses the bottom of that too, but they both have their feet on one floor.
+    let share_a_floor = pair.iter().all(|&it| !scene.props[it].is_unnamed && scene.is_placed_by_hand(it))
+        && (a.bounds.low.y - b.bounds.low.y).abs() < VISIBLE
+        && a.height().min(b.height()) > MAT * a.height().max(b.height());
     let stands_alone = |[index, other]: [usize; 2]| {
         let bearers =
             Vec::from_iter(scene.seatings[index].links.iter().filter(|link| link.gap().is_some()).map(|it| it.other));
@@ -83,9 +88,8 @@ fn stand_side_by_side(scene: &FoundScene, pair @ [one, other]: [usize; 2]) -> bo
         let is_too_large =
             scene.sizes[index].is_far_larger_than(&scene.sizes[other]) && !scene.may_be_parts(index, other);
         let is_held = bearers.contains(&Other::Prop(other));
-        bearers.iter().any(|&it| it != Other::Prop(other)) && (is_too_large || !is_held)
+        bearers.iter().any(|&it| it != Other::Prop(other)) && (is_too_large || share_a_floor || !is_held)
     };
-    let [a, b] = pair.map(|index| &scene.sizes[index]);
     let (lower, taller) = (a.height().min(b.height()), a.height().max(b.height()));
     let is_level = (a.bounds.low.y - b.bounds.low.y).abs() < SAME_FLOOR * lower || !scene.may_be_parts(one, other);
     stands_alone([one, other]) && stands_alone([other, one]) && is_level && lower > (MAT * taller).min(THICKEST_MAT)
