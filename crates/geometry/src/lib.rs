@@ -3,6 +3,7 @@
 //! Space is glTF's: metres, Y up, right-handed. A `DVec2` is a point in plan, holding world X and Z.
 
 mod bounds;
+mod box_masks;
 mod collider;
 mod disjoint_sets;
 mod facet;
@@ -28,6 +29,7 @@ mod small_box;
 mod triangle_tree;
 
 pub use bounds::Bounds;
+pub use box_masks::BoxMasks;
 pub use collider::{Collider, Contact, PosedCollider};
 pub use disjoint_sets::DisjointSets;
 pub use facet::Facet;

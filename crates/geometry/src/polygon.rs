@@ -72,6 +72,17 @@ pub fn overlap(a: &[DVec2], b: &[DVec2]) -> f64 {
     least_reach(a, b).min(least_reach(b, a))
 }
 
+/// Whether `overlap` is over `least`. It stops at the first axis that shows it is not.
+pub fn overlaps_by(a: &[DVec2], b: &[DVec2], least: f64) -> bool {
+    let reaches = |own: &[DVec2], other: &[DVec2]| {
+        sides(own).all(|(from, to)| {
+            let inward = (to - from).perp().try_normalize();
+            inward.is_none_or(|inward| other.iter().any(|&corner| (corner - from).dot(inward) > least))
+        })
+    };
+    reaches(a, b) && reaches(b, a)
+}
+
 /// Keeps the part of a convex polygon in space where the linear function `inside` is not negative
 /// (Sutherland-Hodgman clipping).
 pub fn clip(corners: &mut Vec<DVec3>, inside: impl Fn(DVec3) -> f64) {

@@ -154,11 +154,16 @@ fn divide(triangles: &mut [Triangle], by_area: bool) -> usize {
             let bin = &mut bins[bin_of(corners)];
             *bin = (bin.0.union(Bounds::of(corners)), bin.1 + 1.0);
         }
-        let cost = |run: &[(Bounds, f64)]| {
-            let (bounds, count) = run.iter().fold((Bounds::EMPTY, 0.0), |all, bin| (all.0.union(bin.0), all.1 + bin.1));
-            half_area(bounds) * count
+        let (mut before, mut after, mut costs) = ((Bounds::EMPTY, 0.0), (Bounds::EMPTY, 0.0), [0.0; BINS]);
+        let cost_with = |run: &mut (Bounds, f64), bin: (Bounds, f64)| {
+            *run = (run.0.union(bin.0), run.1 + bin.1);
+            half_area(run.0) * run.1
         };
-        let costs = (1..BINS).map(|border| (cost(&bins[..border]) + cost(&bins[border..]), border));
+        for border in 1..BINS {
+            costs[border] += cost_with(&mut before, bins[border - 1]);
+            costs[BINS - border] += cost_with(&mut after, bins[BINS - border]);
+        }
+        let costs = (1..BINS).map(|border| (costs[border], border));
         let border = costs.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1, |best| best.1);
         let mut cut = 0;
         for index in 0..triangles.len() {

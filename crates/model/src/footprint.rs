@@ -149,10 +149,11 @@ impl Occupants<'_> {
     fn shares_ground(&self, own: &Seated, others: &Self, other: &Seated) -> bool {
         let origin = plan(own.prop.spot);
         own.may_overlap(other)
-            && polygon::overlap(
+            && polygon::overlaps_by(
                 &own.footprint(self.catalogue, self.rest, origin),
                 &other.footprint(others.catalogue, others.rest, origin),
-            ) > -CLEARANCE
+                -CLEARANCE,
+            )
     }
 
     /// Whether the footprints still overlap when each is shrunk toward its spot, as those that only share a joint do not.

@@ -46,7 +46,8 @@ struct QuadtreeVisitor<'a, F> {
 impl<F: FnMut(Candidate)> QuadtreeVisitor<'_, F> {
     fn descend(&mut self, depth: u64, cell: Tile, size: f64, ground: Option<&[Facet]>) {
         let rect = cell.rect(size);
-        if !rect.overlaps(self.window) {
+        // A cell owns no point of its far sides, so one that only touches the window has none in it.
+        if rect.max.cmple(self.window.min).any() || rect.min.cmpge(self.window.max).any() {
             return;
         }
         let under: Option<Vec<Facet>> = ground.map(|facets| facets.iter().filter(|f| f.meets(rect)).copied().collect());
@@ -65,7 +66,7 @@ impl<F: FnMut(Candidate)> QuadtreeVisitor<'_, F> {
                 return;
             }
             let at = rect.min + DVec2::new(stream.unit(), stream.unit()) * size;
-            if self.window.contains(at) {
+            if self.window.contains(at) && at.cmplt(rect.max).all() {
                 (self.visit)(Candidate { id: address.with(u64::from(index)), at, time });
             }
         }

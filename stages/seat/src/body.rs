@@ -99,10 +99,11 @@ impl<'a> Body<'a> {
 
     /// Its lowest and highest extent along `direction`.
     pub fn span(&self, direction: DVec3) -> [f64; 2] {
-        let along = self.points.iter().map(|point| point.dot(direction));
-        along.fold([f64::MAX, f64::MIN], |[low, high], at| {
-            [if at < low { at } else { low }, if at > high { at } else { high }]
-        })
+        // Two at a time, which is one vector instruction.
+        let (pairs, odd) = self.points.as_chunks();
+        let along = |&[a, b]: &[DVec3; 2]| DVec2::new(a.dot(direction), b.dot(direction));
+        let spans = Rect::of(pairs.iter().map(along)).union(Rect::of(odd.iter().map(|&last| along(&[last; 2]))));
+        [spans.min.min_element(), spans.max.max_element()]
     }
 
     #[inline]

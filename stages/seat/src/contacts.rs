@@ -3,7 +3,7 @@
 
 use crate::{Misfit, body::Body, local_ground::LocalGround};
 use glam::{DVec2, DVec3};
-use strew_geometry::{Rect, plan};
+use strew_geometry::{BoxMasks, Rect, plan};
 use strew_model::Reason;
 
 /// A contact steeper than this gradient is as good as vertical, and its lever arm must stay finite.
@@ -53,16 +53,20 @@ pub(crate) fn find(body: &Body, local: &LocalGround, contacts: &mut Vec<Contact>
     let is_low = |ends: &&[u32; 2]| ends.iter().any(|&end| contacts[end as usize].gap <= highest);
     let ends = |ends: &[u32; 2]| ends.map(|end| body.points[end as usize]);
     let low_edges = Vec::from_iter(body.shape.edges.iter().filter(is_low).map(ends));
-    let boxes =
-        (local.edges.len() > FEW_RIDGES).then(|| Vec::from_iter(low_edges.iter().map(|&it| Rect::of(it.map(plan)))));
+    let (mut masks, are_few) = (BoxMasks::default(), local.edges.len() <= FEW_RIDGES);
+    if !are_few {
+        masks.fill(body.bounds, low_edges.iter().map(|&edge| Rect::of(edge.map(plan))));
+    }
     for ridge in local.edges.iter().filter(in_reach) {
         let cross = |&edge: &[DVec3; 2]| across_ridge(edge, ridge.ends);
-        if let Some(boxes) = &boxes {
-            let own = Rect::of(ridge.ends.map(plan)).grown(ROUNDING);
-            contacts
-                .extend(low_edges.iter().zip(boxes).filter(|(_, it)| it.overlaps(own)).filter_map(|it| cross(it.0)));
-        } else {
+        if are_few {
             contacts.extend(low_edges.iter().filter_map(cross));
+        } else {
+            masks.visit(Rect::of(ridge.ends.map(plan)).grown(ROUNDING), |edge| {
+                if let Some(contact) = cross(&low_edges[edge]) {
+                    contacts.push(contact);
+                }
+            });
         }
         let ends = ridge.ends.iter().filter(|&&end| body.bounds.contains(plan(end)));
         peaks.extend(ends);

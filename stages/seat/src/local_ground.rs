@@ -2,7 +2,7 @@
 
 use crate::Surroundings;
 use glam::{DVec2, DVec3};
-use strew_geometry::{Facet, PlanGrid, Rect, plan, polygon};
+use strew_geometry::{BoxMasks, Facet, PlanGrid, Rect, plan, polygon};
 use strew_model::{SpotFrame, picked, settings::Site};
 
 /// The tangent of 60 degrees. Anything steeper is a wall.
@@ -23,8 +23,9 @@ const NEEDED_MARGIN: f64 = 0.01;
 const SPARE_SHARE: f64 = 0.05;
 /// A window this many times the needed size is gathered anew, since each of its faces slows every query.
 const OVERSIZE: f64 = 2.0;
-/// Up to so many faces are quicker to search one by one than to index.
-const FEW_FACES: usize = 48;
+/// Up to so many faces are quicker to search one by one than to index, and over so many are quickest in a grid.
+const FEW_FACES: usize = 10;
+const MANY_FACES: usize = 512;
 /// Rounding allowances, in metres and square metres, so that a point on an edge is in both of its faces.
 const BOUNDS_ROUNDING: f64 = 1e-9;
 const AREA_ROUNDING: f64 = 1e-13;
@@ -70,6 +71,14 @@ impl Face {
         (a.perp_dot(b) <= AREA_ROUNDING) & (b.perp_dot(c) <= AREA_ROUNDING) & (c.perp_dot(a) <= AREA_ROUNDING)
             && self.bounds.contains(point)
     }
+
+    /// Takes the place of `best` if it is higher over `point`.
+    #[inline(always)]
+    fn offer<'a>(&'a self, point: DVec2, best: &mut Option<(f64, &'a Self)>) {
+        if self.contains(point) && best.is_none_or(|best| self.height(point) > best.0) {
+            *best = Some((self.height(point), self));
+        }
+    }
 }
 
 /// The part of the level that one prop or pile can touch. Its lists are kept from one spot to the next.
@@ -86,7 +95,9 @@ pub(crate) struct LocalGround<'a> {
     /// What has been gathered.
     window: Rect,
     pub faces: Vec<Face>,
-    /// Over the faces, unless they are few.
+    /// Over the faces, unless they are few or many.
+    masks: BoxMasks,
+    /// Over them if they are many.
     grid: Option<PlanGrid>,
     pub edges: Vec<Edge>,
     /// Every other triangle in the window.
@@ -105,6 +116,7 @@ impl<'a> LocalGround<'a> {
             rise: DVec2::ZERO,
             window: Rect::EMPTY,
             faces: Vec::new(),
+            masks: BoxMasks::default(),
             grid: None,
             edges: Vec::new(),
             obstacles: Vec::new(),
@@ -141,7 +153,10 @@ impl<'a> LocalGround<'a> {
             self.find_edges();
             let faces = &self.faces;
             self.grid =
-                (faces.len() > FEW_FACES).then(|| PlanGrid::new(faces.len(), Rect::EVERYWHERE, |it| faces[it].bounds));
+                (faces.len() > MANY_FACES).then(|| PlanGrid::new(faces.len(), Rect::EVERYWHERE, |it| faces[it].bounds));
+            if faces.len() > FEW_FACES && self.grid.is_none() {
+                self.masks.fill(self.window, faces.iter().map(|face| face.bounds));
+            }
         }
     }
 
@@ -195,30 +210,20 @@ impl<'a> LocalGround<'a> {
         }
     }
 
-    /// The highest face over `point`, and its height there.
+    /// The highest face over `point`, and its height there. Of equal ones, the first.
     #[inline]
     pub fn top(&self, point: DVec2) -> Option<(f64, &Face)> {
+        let mut best = None;
         match &self.grid {
-            None => highest(self.faces.iter(), point),
-            Some(grid) => highest(grid.at(point).iter().map(|&face| &self.faces[face as usize]), point),
+            None if self.faces.len() <= FEW_FACES => self.faces.iter().for_each(|face| face.offer(point, &mut best)),
+            None => self.masks.visit(Rect { min: point, max: point }, |it| self.faces[it].offer(point, &mut best)),
+            Some(grid) => grid.at(point).iter().for_each(|&it| self.faces[it as usize].offer(point, &mut best)),
         }
+        best
     }
 
     #[inline]
     pub fn height(&self, point: DVec2) -> Option<f64> {
         self.top(point).map(|top| top.0)
     }
-}
-
-/// Of equal ones, the first.
-#[inline]
-fn highest<'a>(faces: impl Iterator<Item = &'a Face>, point: DVec2) -> Option<(f64, &'a Face)> {
-    let mut best: Option<(f64, &Face)> = None;
-    for face in faces.filter(|face| face.contains(point)) {
-        let height = face.height(point);
-        if best.is_none_or(|best| height > best.0) {
-            best = Some((height, face));
-        }
-    }
-    best
 }

@@ -157,11 +157,15 @@ impl<'a> PropList<'a> {
         }
         cells.values_mut().for_each(|cell| cell.sort_unstable());
         rows.items.reserve(cells.values().map(Vec::len).sum());
-        for packed in cells.into_values().flatten() {
-            let (tile, row) = ((packed >> 32) as u32 as usize, packed as u32 as usize);
-            let (first_kind, placed, values) = &tiles[tile];
-            let item = Item { kind: first_kind + u32::from(placed.props[row].asset), prop: placed.props[row] };
-            rows.push(&self.columns, item, &self.layers[layer].placed, values.as_deref(), row);
+        for cell in cells.values() {
+            let props = cell.iter().map(|&packed| (&tiles[(packed >> 32) as u32 as usize], packed as u32 as usize));
+            // A loop that does nothing else can wait for many props from memory at once.
+            rows.items.extend(props.clone().map(|((first_kind, placed, _), row)| Item {
+                kind: first_kind + u32::from(placed.props[row].asset),
+                prop: placed.props[row],
+            }));
+            let values = props.map(|((.., values), row)| (values.as_deref(), row));
+            rows.fill_columns(&self.columns, &self.layers[layer].placed, values);
         }
         Ok(())
     }

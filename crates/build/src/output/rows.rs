@@ -40,27 +40,24 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// Adds a prop of `layer`, which is at `row` of its tile's `values`.
-    #[inline]
-    pub(crate) fn push(
+    /// Adds the other columns of the last items, which are of `layer`. Each has its tile's values, and its row in those.
+    pub(crate) fn fill_columns<'v>(
         &mut self,
         columns: &ExtraColumns,
-        item: Item,
         layer: &'a PlacedLayer,
-        values: Option<&PropValues>,
-        row: usize,
+        rows: impl ExactSizeIterator<Item = (Option<&'v PropValues>, usize)> + Clone,
     ) {
-        self.items.push(item);
         if columns.has_tints {
-            self.tints.push(values.and_then(|values| values.tints.get(row).copied()));
+            self.tints.extend(rows.clone().map(|(values, row)| values?.tints.get(row).copied()));
         }
         self.attributes.resize_with(columns.attributes.len(), Vec::new);
         for (column, name) in self.attributes.iter_mut().zip(&columns.attributes) {
             let own = layer.settings.variation.attributes.iter().position(|(own, _)| own == name);
-            column.push(values.zip(own).map(|(values, own)| values.attributes[own][row]));
+            column.extend(rows.clone().map(|(values, row)| Some(values?.attributes[own?][row])));
         }
         if columns.has_parents {
-            self.parents.push(layer.parent_of(&item.prop));
+            let items = &self.items[self.items.len() - rows.len()..];
+            self.parents.extend(items.iter().map(|item| layer.parent_of(&item.prop)));
         }
     }
 

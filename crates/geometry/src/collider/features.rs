@@ -34,12 +34,28 @@ pub(super) struct Features {
     directions: Vec<DVec3>,
 }
 
-/// One side of a triangle, or one corner. They are sorted to bring together the uses of each edge or vertex.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// One side of a triangle, or one corner.
+#[derive(Clone, Copy, Default)]
 struct Use {
     vertices: [u32; 2],
     triangle: u32,
     position: u8,
+}
+
+/// Brings together the uses of each edge or vertex, and keeps their order. It is a radix sort with a vertex for a digit.
+fn sort_uses(uses: &mut Vec<Use>, vertices: usize) {
+    let mut sorted = vec![Use::default(); uses.len()];
+    for digit in [1, 0] {
+        let mut starts = vec![0_u32; vertices + 1];
+        uses.iter().for_each(|it| starts[it.vertices[digit] as usize + 1] += 1);
+        (0..vertices).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
+        for it in uses.iter() {
+            let place = &mut starts[it.vertices[digit] as usize];
+            sorted[*place as usize] = *it;
+            *place += 1;
+        }
+        std::mem::swap(uses, &mut sorted);
+    }
 }
 
 impl Features {
@@ -47,7 +63,8 @@ impl Features {
         let at = |vertex: u32| vertices[vertex as usize];
         let normal = |&[a, b, c]: &[u32; 3]| (at(b) - at(a)).cross(at(c) - at(a)).normalize_or_zero();
         let owned: Vec<Owned> = triangles.iter().map(|it| Owned { normal: normal(it), ..Owned::default() }).collect();
-        let (mut sides, mut corners) = (Vec::new(), Vec::new());
+        let (mut sides, mut corners) =
+            (Vec::with_capacity(3 * triangles.len()), Vec::with_capacity(6 * triangles.len()));
         for (corner, triangle) in triangles.iter().zip(0..).filter(|it| owned[it.1 as usize].normal != DVec3::ZERO) {
             for position in 0..3 {
                 let [own, next, last] = [0, 1, 2].map(|step| corner[(usize::from(position) + step) % 3]);
@@ -55,8 +72,8 @@ impl Features {
                 corners.extend([next, last].map(|other| Use { vertices: [own, other], triangle, position }));
             }
         }
-        sides.sort_unstable();
-        corners.sort_unstable();
+        sort_uses(&mut sides, vertices.len());
+        sort_uses(&mut corners, vertices.len());
         corners.dedup_by_key(|corner| corner.vertices);
         let mut features = Self { owned, directions: Vec::new() };
         for uses in corners.chunk_by(|a, b| a.vertices[0] == b.vertices[0]) {

@@ -64,13 +64,19 @@ impl Collider {
     /// Joins equal corners. The triangles keep their order.
     pub fn welded(triangles: &[[DVec3; 3]]) -> Self {
         // Adding zero turns -0.0 into 0.0.
-        let key = |corner: &DVec3| (*corner + 0.0).to_array().map(f64::to_bits);
-        let mut vertices = triangles.concat();
-        vertices.sort_unstable_by_key(key);
-        vertices.dedup();
-        let number = |corner: DVec3| vertices.partition_point(|vertex| key(vertex) < key(&corner)) as u32;
-        let triangles = triangles.iter().map(|corners| corners.map(number)).collect();
-        Self::new(vertices, triangles)
+        let key = |place: usize| (triangles.as_flattened()[place] + 0.0).to_array().map(f64::to_bits);
+        // Sorting one number for each corner is far quicker than sorting the corners. Only those with one X are then compared.
+        let places = (3 * triangles.len()).next_power_of_two() as u64 - 1;
+        let mut order = Vec::from_iter((0..3 * triangles.len()).map(|place| key(place)[0] & !places | place as u64));
+        order.sort_unstable();
+        let key = |entry: &u64| key((entry & places) as usize);
+        order.chunk_by_mut(|a, b| (a ^ b) & !places == 0).for_each(|tied| tied.sort_unstable_by_key(key));
+        let (mut vertices, mut numbers) = (Vec::new(), vec![[0; 3]; triangles.len()]);
+        for same in order.chunk_by(|a, b| key(a) == key(b)) {
+            same.iter().for_each(|entry| numbers.as_flattened_mut()[(entry & places) as usize] = vertices.len() as u32);
+            vertices.push(triangles.as_flattened()[(same[0] & places) as usize]);
+        }
+        Self::new(vertices, numbers)
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use crate::{point_in_plan, point_in_space};
 use std::collections::BTreeSet;
 use strew_fixtures::{Mesh, Random};
-use strew_geometry::{Facet, Ground, PlanGrid, Rect};
+use strew_geometry::{BoxMasks, Collider, Facet, Ground, PlanGrid, Rect};
 
 #[test]
 fn sorting_gives_the_order_of_comparing() {
@@ -68,4 +68,28 @@ fn searches_of_a_fine_and_of_a_coarse_grid_find_what_a_scan_finds() {
         }
         assert!(alone > 0);
     }
+}
+
+#[test]
+fn masks_give_each_box_that_meets_another_and_in_order_even_outside_their_window() {
+    let (mut random, mut masks) = (Random::new(5), BoxMasks::default());
+    for count in [300, 1, 0, 64, 65] {
+        let boxes = Vec::from_iter((0..count).map(|_| Rect::around(point_in_plan(&mut random, 5.0), 0.4)));
+        masks.fill(Rect::around(glam::DVec2::ZERO, 4.0), boxes.iter().copied());
+        for reach in [0.0, 0.3, 2.0].repeat(30) {
+            let (rect, mut found) = (Rect::around(point_in_plan(&mut random, 6.0), reach), Vec::new());
+            masks.visit(rect, |index| found.push(index));
+            assert!(found.iter().all(|&index| boxes[index].overlaps(rect.grown(3.0))));
+            found.retain(|&index| boxes[index].overlaps(rect));
+            assert_eq!(found, Vec::from_iter((0..count).filter(|&index| boxes[index].overlaps(rect))));
+        }
+    }
+}
+
+#[test]
+fn welding_joins_equal_corners_and_no_others() {
+    let (a, b, c) = (glam::DVec3::ZERO, glam::DVec3::X, glam::DVec3::X + glam::DVec3::Z);
+    let beside_b = b.with_x(1.0_f64.next_up());
+    let welded = Collider::welded(&[[c, b, a], [a, beside_b, c]]);
+    assert_eq!(welded, Collider::new(vec![a, b, c, beside_b], vec![[2, 1, 0], [0, 3, 2]]));
 }

@@ -1,6 +1,6 @@
 //! A hull's vertices and edges as a graph, so that a query on a dense scan visits few of them.
 //!
-//! Extreme vertices are found by hill climbing from the best of some samples, and low ones by flood fill.
+//! Extreme vertices are found by hill climbing from a cube map of known ones, and low ones by flood fill.
 
 use super::convex_hull::ConvexHull;
 use glam::DVec3;
@@ -9,6 +9,8 @@ use strew_geometry::polygon::sides;
 
 /// A hull with no more vertices than this is simply gone through.
 const MOST_SAMPLES: usize = 48;
+/// Each face of the cube map has this many cells each way.
+const MAP_CELLS: usize = 16;
 
 /// The renamed members keep the names that `strew inspect --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +26,8 @@ pub(crate) struct HullGraph {
     /// Where each vertex's neighbours begin in `neighbours`, with one more entry for the end.
     starts: Vec<u32>,
     neighbours: Vec<u32>,
+    /// Of a dense hull: for each cell of the cube map, the vertex that lies farthest toward its middle.
+    farthest: Vec<u32>,
 }
 
 /// Buffers for `HullGraph::flood` to work in, which are all clear between calls.
@@ -43,13 +47,22 @@ impl HullGraph {
             let length = hull.vertices[from as usize].distance(hull.vertices[to as usize]);
             longest_edges[from as usize] = longest_edges[from as usize].max(length);
         }
-        Self {
+        let mut graph = Self {
             longest_edges,
             vertices: hull.vertices.clone(),
             samples: (0..).zip(hull.vertices.iter().copied()).step_by(count.div_ceil(MOST_SAMPLES)).collect(),
             starts: (0..=count as u32).map(|vertex| edges.partition_point(|edge| edge.0 < vertex) as u32).collect(),
             neighbours: edges.iter().map(|edge| edge.1).collect(),
+            farthest: Vec::new(),
+        };
+        if graph.is_dense() {
+            let farthest = |cell: usize| {
+                let way = middle_of_cell(cell);
+                graph.climb(graph.extreme_samples(way)[1], way)
+            };
+            graph.farthest = (0..6 * MAP_CELLS * MAP_CELLS).map(farthest).collect();
         }
+        graph
     }
 
     #[inline]
@@ -65,17 +78,22 @@ impl HullGraph {
     /// The vertices that lie least and most far along `direction`.
     #[inline]
     pub fn extremes(&self, direction: DVec3) -> [u32; 2] {
+        if self.is_dense() {
+            [-direction, direction].map(|way| self.climb(self.farthest[cell_toward(way)], way))
+        } else {
+            self.extreme_samples(direction)
+        }
+    }
+
+    #[inline]
+    fn extreme_samples(&self, direction: DVec3) -> [u32; 2] {
         let (mut least, mut most) = ((f64::MAX, 0), (f64::MIN, 0));
         for &(index, vertex) in &self.samples {
             let along = vertex.dot(direction);
             least = if along < least.0 { (along, index) } else { least };
             most = if along > most.0 { (along, index) } else { most };
         }
-        if self.is_dense() {
-            [self.climb(least.1, -direction), self.climb(most.1, direction)]
-        } else {
-            [least.1, most.1]
-        }
+        [least.1, most.1]
     }
 
     /// The least and greatest dot product of a vertex with `direction`.
@@ -135,4 +153,25 @@ impl HullGraph {
         }
         reached.drain(..).for_each(|vertex| is_reached[vertex as usize] = false);
     }
+}
+
+#[inline]
+fn cell_toward(direction: DVec3) -> usize {
+    let axis = direction.abs().max_position();
+    let across = |step: usize| {
+        let share = 0.5 + 0.5 * direction[(axis + step) % 3] / direction[axis].abs();
+        ((share * MAP_CELLS as f64) as usize).min(MAP_CELLS - 1)
+    };
+    ((2 * axis + usize::from(direction[axis] < 0.0)) * MAP_CELLS + across(1)) * MAP_CELLS + across(2)
+}
+
+fn middle_of_cell(cell: usize) -> DVec3 {
+    let (face, mut direction) = (cell / (MAP_CELLS * MAP_CELLS), DVec3::ZERO);
+    let across = |number: usize| (2 * (number % MAP_CELLS) + 1) as f64 / MAP_CELLS as f64 - 1.0;
+    for (step, part) in
+        [if face % 2 == 0 { 1.0 } else { -1.0 }, across(cell / MAP_CELLS), across(cell)].into_iter().enumerate()
+    {
+        direction[(face / 2 + step) % 3] = part;
+    }
+    direction
 }

@@ -54,7 +54,7 @@ fn octave(address: Address, point: DVec2) -> f64 {
     for (x, z) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
         let weight = [1.0 - eased.x, eased.x][x] * [1.0 - eased.y, eased.y][z];
         let bytes = address.cell(column + x as i64, row + z as i64).0.to_le_bytes();
-        sum += weight * (bytes.iter().map(|&byte| f64::from(byte)).sum::<f64>() - BYTE_SUM_MEAN) / BYTE_SUM_DEVIATION;
+        sum += weight * (f64::from(bytes.map(u32::from).iter().sum::<u32>()) - BYTE_SUM_MEAN) / BYTE_SUM_DEVIATION;
         variance += weight * weight;
     }
     sum / variance.sqrt()
