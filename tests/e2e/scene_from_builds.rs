@@ -258,3 +258,35 @@ fn plants_that_follow_the_faces_of_other_props_are_not_tipped() {
     project.build(&["--format", "gltf"]).clean();
     audit(&project, "out/props.glb").clean();
 }
+
+#[test]
+fn a_post_may_tilt_with_the_pieces_of_its_run_but_no_further() {
+    let props = [Node::of("wall", Mesh::cuboid([2.0, 0.6, 0.4])), Node::of("sign", Mesh::cuboid([0.3, 1.5, 0.08]))];
+    let project = Project::with(&[ground(12.0, 1.0, |x, _| 0.4 * x)], &props);
+    let rows = project.dress(
+        "family.wall = { assets = 'props/wall.glb', rest = 'placed' }\n\
+         family.sign = { assets = 'props/sign.glb', rest = 'planted' }\n\
+         [[layer]]\nname = 'a'\nfamily = 'wall'\non = 'Ground'\n\
+         run = { along = [[-8, -8], [8, -8], [8, 6]], posts = 'sign' }\n",
+    );
+    project.build(&["--format", "gltf"]).clean();
+    audit(&project, "out/props.glb").clean();
+    let post = rows.iter().find(|row| row.family == "sign" && row.at().x.abs() < 3.0).unwrap();
+    let leant = |node: &mut _| shift_and_turn(node, DVec3::ZERO, DQuat::from_rotation_x(0.5));
+    assert_eq!(faults_once_changed(&project, post, leant), [format!("{} propped", post.id)]);
+}
+
+#[test]
+fn plants_may_grow_from_low_props_of_an_earlier_layer() {
+    let props = [Node::of("stone", Mesh::cuboid([1.5, 0.12, 1.5])), Node::of("flower", Mesh::cuboid([0.1, 0.9, 0.1]))];
+    let project = Project::with(&[flat(8.0)], &props);
+    project.pipeline(
+        "family.slab = { assets = 'props/stone.glb', rest = 'planted' }\n\
+         family.flower = { assets = 'props/flower.glb', rest = 'planted', sink = { depth = 0.1, from = 'lowest' } }\n\
+         [[layer]]\nname = 'a'\nfamily = 'slab'\non = 'Ground'\ncount = 12\n\
+         [[layer]]\nname = 'b'\nfamily = 'flower'\non = ['Ground', 'layer:a']\ncount = 200\n",
+    );
+    project.build(&["--format", "gltf", "--format", "gltf-instanced"]).clean();
+    audit(&project, "out/props.glb").clean();
+    audit(&project, "out/props-instanced.glb").clean();
+}

@@ -159,4 +159,5 @@ fn a_crate_that_is_half_in_another_is_not_held_by_the_bottom_of_that() {
     let with_carton_at = |at| on_flat([Node::of("Crate", crate_of(1.2)), thing("Carton", [0.8, 1.0, 0.8], at)]);
     assert_eq!(with_carton_at([0.45, 0.0, 0.0]).audit(&[]).exits(1).faults(), ["Carton overlap"]);
     assert_left_alone(&with_carton_at([0.0, 0.05, 0.0]));
+    on_flat([Node::of("Crate", crate_of(1.2)), thing("Liner", [1.1, 1.3, 1.1], [0.0; 3])]).audit(&[]).exits(0);
 }

@@ -15,7 +15,8 @@ use strew_geometry::{Outline, Rect, plan};
 use strew_import::GroundTiles;
 use strew_model::{
     Address, Diagnostic, GatedSpots, KeepOut, PackedAttitudes, PackedDraws, PackedSeated, Placed, Prop, PropValues,
-    Raster, Seats, Tile, settings::Layer,
+    Raster, Seats, Tile,
+    settings::{Collide, Layer},
 };
 use strew_runner::{Artifact, Digest};
 use strew_topup::{CandidateCounts, Selection, Verdicts, cover::CoverReport};
@@ -99,6 +100,7 @@ impl PlacedPart {
             sink: family.sink,
             role: self.role,
             may_overlap: layer.overlap.own,
+            collides_by_shape: layer.site.collide == Collide::Shape,
             lean: family.lean,
             against: Vec::new(),
             siting: Siting::default(),

@@ -1,7 +1,7 @@
 //! What a glTF export says of how its props rest, so that an audit of the scene need not guess.
 
 use crate::{
-    Address,
+    Address, Pick,
     settings::{Amount, Family, Layer, Rest, Sink, SinkFrom, Slopes},
 };
 use glam::DQuat;
@@ -22,6 +22,9 @@ pub struct StatedRest {
     /// The turn that brings the mesh's up to +Y and its front to +Z, unless they are so already.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub upright: Option<DQuat>,
+    /// Whether its `on` names an earlier layer.
+    #[serde(default, rename = "on_layers", skip_serializing_if = "std::ops::Not::not")]
+    pub is_on_layers: bool,
     #[serde(default, rename = "in_run", skip_serializing_if = "std::ops::Not::not")]
     pub is_in_run: bool,
     /// Whether it is in a run whose pieces follow the slope.
@@ -55,6 +58,7 @@ impl StatedRest {
             lean: if family.rest == Rest::Planted { family.lean[1] } else { 0.0 },
             align: family.align,
             upright: Some(family.axes.rotation()).filter(|&turn| turn != DQuat::IDENTITY),
+            is_on_layers: layer.site.on.iter().any(|pick| matches!(pick, Pick::Layer(_))),
             is_in_run: matches!(layer.amount, Amount::Run(_)),
             tilts_along_run: matches!(&layer.amount, Amount::Run(run) if run.slopes == Slopes::Tilt || rests.contains(&Rest::Placed)),
             sink: family.sink.map(|sink| sink.depth[1]),

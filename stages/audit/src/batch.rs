@@ -23,6 +23,8 @@ pub struct Rules {
     pub role: Role,
     /// Whether they may pass through others of their own layer.
     pub may_overlap: bool,
+    /// Whether they may stand wherever their triangles fit, as under the arch of a root.
+    pub collides_by_shape: bool,
     /// Of a leaning prop's long axis, in degrees from upright.
     pub lean: Range,
     pub against: Vec<Pick>,

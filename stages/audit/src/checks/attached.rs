@@ -37,6 +37,8 @@ pub(super) const HEIGHT: Definition = Definition {
 const UPRIGHT: f64 = 0.999_85;
 /// The face is looked for behind this many points each way of the prop's box.
 const PROBES: u32 = 7;
+/// A point with the face this many metres to both sides of it is over a crack between boards, and not over an opening.
+const HALF_CRACK: f64 = 2.0 * VISIBLE;
 
 fn is_attached(rules: &Rules) -> bool {
     rules.rest == Rest::Attached
@@ -79,13 +81,8 @@ fn is_over_face(body: &Body, &Mounting { toward, .. }: &Mounting) -> bool {
     body.context.terrain.ground.visit_facets(body.bounds.grown(FARTHEST + body.top - body.bottom), |facet| {
         faces.extend(body.context.belongs_on(facet.surface).then_some(facet));
     });
-    (0..PROBES * PROBES).all(|probe| {
-        let shares = [probe % PROBES, probe / PROBES].map(|step| f64::from(step) / f64::from(PROBES - 1));
-        let offset = |way: usize| {
-            let [low, high] = span(axes[way]);
-            axes[way] * (low + (high - low) * shares[way])
-        };
-        let ray = Ray::new(body.transform.translation + toward * outer + offset(0) + offset(1), toward);
+    let has_face = |offset: DVec3| {
+        let ray = Ray::new(body.transform.translation + toward * outer + offset, toward);
         faces.iter().any(|facet| {
             let (gradient, [a, b, c]) =
                 (facet.normal().cross(toward).length() / facet.normal().dot(toward).abs(), facet.corners);
@@ -94,6 +91,16 @@ fn is_over_face(body: &Body, &Mounting { toward, .. }: &Mounting) -> bool {
                 .cast_local_ray(&ray, inner - outer + 6.0 * VISIBLE + gradient.min(1.0) * width, true)
                 .is_some()
         })
+    };
+    (0..PROBES * PROBES).all(|probe| {
+        let shares = [probe % PROBES, probe / PROBES].map(|step| f64::from(step) / f64::from(PROBES - 1));
+        let offset = |way: usize| {
+            let [low, high] = span(axes[way]);
+            axes[way] * (low + (high - low) * shares[way])
+        };
+        let at = offset(0) + offset(1);
+        let is_over_crack = |aside: DVec3| has_face(at + aside * HALF_CRACK) && has_face(at - aside * HALF_CRACK);
+        has_face(at) || [axes[0], axes[1], axes[0] + axes[1]].into_iter().any(is_over_crack)
     })
 }
 

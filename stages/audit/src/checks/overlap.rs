@@ -2,6 +2,8 @@
 
 use super::{Definition, Fault, always, centimetres, length_badness};
 use crate::{
+    Role,
+    body::Body,
     contact::{Obstacle, Pair, Parting, PosedMesh, Triangles},
     mounting::Mounting,
     prop_meeting::Crossing,
@@ -35,7 +37,10 @@ fn in_a_prop(subject: &Subject, threshold: f64) -> Option<Fault> {
     let crossing = |&other: &usize| {
         let is_either_planted = body.is_planted() || bodies[other].is_planted();
         let found = if is_either_planted {
-            Crossing::of_rooms(body, &bodies[other], limit)
+            let of_rooms = Crossing::of_rooms(body, &bodies[other], limit)?;
+            let of_shapes = || Crossing::of(body, &bodies[other], limit);
+            let least = |of_shapes: Crossing| if of_shapes.depth < of_rooms.depth { of_shapes } else { of_rooms };
+            if may_share_room(body, &bodies[other]) { of_shapes().map(least) } else { Some(of_rooms) }
         } else {
             subject.groups.crossing(subject.index, other)
         };
@@ -54,6 +59,12 @@ fn in_a_prop(subject: &Subject, threshold: f64) -> Option<Fault> {
         (true, true) => Fault { message: format!("is hidden inside {name}"), ..fault(&name) },
         (true, false) => Fault { message: format!("hides {name} inside it"), ..fault(&name) },
     })
+}
+
+/// Whether only their triangles need keep apart. A post that leans with its placed run has the next piece over its foot.
+fn may_share_room(body: &Body, other: &Body) -> bool {
+    let is_of_its_run = matches!(body.rules().role, Role::Run { .. }) && body.context.layer == other.context.layer;
+    body.rules().collides_by_shape || (is_of_its_run && body.is_planted() != other.is_planted())
 }
 
 #[inline]

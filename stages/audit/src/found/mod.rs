@@ -312,6 +312,7 @@ fn rules(rest: Rest, on: &[Pick], headroom: Option<f64>) -> Rules {
         sink: None,
         role: Role::Found,
         may_overlap: false,
+        collides_by_shape: false,
         lean: [0.0, 90.0],
         against: Vec::new(),
         siting: Siting::default(),

@@ -113,3 +113,15 @@ fn a_fill_lies_at_any_angle_under_its_container_s_lid() {
     assert_eq!(brick.role(Role::Fill).at(0.0, 0.2, 0.0).faults(&level), [Floating]);
     assert_eq!(brick.role(Role::Fill).at(0.21, 0.0204, 0.0).faults(&level), [Overlap]);
 }
+
+#[test]
+fn by_shape_a_brick_may_lie_over_the_buried_foot_of_a_post_but_not_in_the_post() {
+    let foot = cuboid(0.6, 0.05, 0.6);
+    let posts =
+        Props::new(Rest::Planted, &joined(&[foot, cuboid(0.1, 1.5, 0.1)])).at(0.0, -0.06, 0.0).of_earlier_layer();
+    let brick = loose(&cuboid(0.1, 0.06, 0.1));
+    assert_eq!(brick.at(0.2, 0.0, 0.2).faults_beside(&flat(), &posts), [Overlap]);
+    let brick = brick.with(|rules| rules.collides_by_shape = true);
+    assert_eq!(brick.at(0.2, 0.0, 0.2).faults_beside(&flat(), &posts), []);
+    assert_eq!(brick.at(0.06, 0.0, 0.0).faults_beside(&flat(), &posts), [Overlap]);
+}

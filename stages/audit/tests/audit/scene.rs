@@ -143,6 +143,7 @@ impl Props {
             sink: None,
             role: Role::Scattered,
             may_overlap: false,
+            collides_by_shape: false,
             lean: [10.0, 20.0],
             against: Vec::new(),
             siting: Siting::default(),

@@ -25,7 +25,7 @@ const LEVEL_SHARE: f64 = 0.6;
 /// A surface goes all round a prop if it is this share of the prop's width from its middle on every side.
 const ALL_ROUND: f64 = 0.2;
 /// A part is within this share of another's width of its middle. A star with five points has its box that far off.
-const CENTRED: f64 = 0.12;
+pub(super) const CENTRED: f64 = 0.12;
 /// A ball is as wide every way, to within this share.
 const ROUNDNESS: f64 = 0.12;
 /// A rod or a panel is narrower than this share of its length.

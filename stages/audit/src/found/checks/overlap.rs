@@ -1,6 +1,10 @@
 //! A prop in a wall, or through another prop.
 
-use super::{Flaw, Remedy, Subject, doubt::are_joined_lengths, floating::PLINTH};
+use super::{
+    Flaw, Remedy, Subject,
+    doubt::{CENTRED, are_joined_lengths},
+    floating::PLINTH,
+};
 use crate::{
     checks::{centimetres, length_badness},
     found::{
@@ -77,9 +81,12 @@ pub(super) fn is_to_blame(subject: &Subject, other: usize) -> bool {
 /// Whether two props each stand on their own, side by side. Otherwise one holds the other, or lies under it as a rug does.
 fn stand_side_by_side(scene: &FoundScene, pair @ [one, other]: [usize; 2]) -> bool {
     let [a, b] = pair.map(|index| &scene.sizes[index]);
-    // A crate that is half in another crosses the bottom of that too, but they both have their feet on one floor.
+    // A crate that is half in another crosses the bottom of that too, but they both have their feet on one floor. A liner
+    // has too, but it is in the middle of its bin.
+    let widest = a.bounds.in_plan().size().max(b.bounds.in_plan().size()).min_element();
     let share_a_floor = pair.iter().all(|&it| !scene.props[it].is_unnamed && scene.is_placed_by_hand(it))
         && (a.bounds.low.y - b.bounds.low.y).abs() < VISIBLE
+        && plan(a.bounds.centre() - b.bounds.centre()).length() > CENTRED * widest
         && a.height().min(b.height()) > MAT * a.height().max(b.height());
     let stands_alone = |[index, other]: [usize; 2]| {
         let bearers =

@@ -19,7 +19,8 @@ const WRONG_GROUND_BADNESS: f64 = 50.0;
 const UNDER_COVER_BADNESS: f64 = 20.0;
 /// A prop over nothing that is in touch with this many others is likelier to be their ground.
 const FEWEST_ON_ISLAND: usize = 20;
-/// A file lacks some of its ground if this many of its props are over nothing, and this share of them.
+/// A file lacks some of its ground if this many of its props are over nothing, and this share of them or, with the
+/// warnings, most of them.
 const FEWEST_WITHOUT_GROUND: usize = 5;
 const SHARE_WITHOUT_GROUND: f64 = 0.1;
 /// In metres. A larger ball over nothing is a sun or a moon.
@@ -33,8 +34,8 @@ pub(in crate::found) fn blame_missing_ground(scene: &FoundScene, faults: &mut [F
     let (count, demands) = (faults.len(), &scene.demands);
     let is_asked_for =
         demands.are_props_named || !demands.on.is_empty() || demands.checks.checks.contains_key(&Check::WrongGround);
-    if is_asked_for || count < FEWEST_WITHOUT_GROUND || (count as f64) < SHARE_WITHOUT_GROUND * scene.props.len() as f64
-    {
+    let is_common = count as f64 >= SHARE_WITHOUT_GROUND * scene.props.len() as f64 || 2 * all > scene.props.len();
+    if is_asked_for || count < FEWEST_WITHOUT_GROUND || !is_common {
         return;
     }
     faults.sort_by_key(|fault| fault.prop);

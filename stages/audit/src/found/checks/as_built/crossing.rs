@@ -57,8 +57,9 @@ fn room_in_plan(subject: &Subject) -> Rect {
 fn are_side_by_side(pair: [&Subject; 2]) -> bool {
     let [own, theirs] = pair.map(|it| it.found.stated.map(|stated| stated.layer));
     let is_on_level = |it: &&Subject| {
-        it.found.rest != Rest::Attached
-            && it.seating.links.iter().any(|link| link.other == Other::Level && link.gap().is_some())
+        let rests_on_level = || it.seating.links.iter().any(|link| link.other == Other::Level && link.gap().is_some());
+        it.found.stated.is_some_and(|stated| !stated.is_on_layers)
+            || (matches!(it.found.rest, Rest::Placed | Rest::Fallen) && rests_on_level())
     };
     own == theirs || pair.iter().all(is_on_level)
 }

@@ -42,7 +42,12 @@ pub(super) fn explains(subject: &Subject, flaw: &Flaw) -> bool {
     if stated.rest == Rest::Attached {
         return !is_copy;
     }
-    if stated.rest == Rest::Leaning && flaw.check == Check::Propped && touches_a_plant(subject) {
+    let may_need_a_prop = match flaw.check {
+        Check::Propped => stated.rest == Rest::Leaning,
+        Check::Floating => stated.is_on_layers && stated.rest == Rest::Planted,
+        _ => false,
+    };
+    if may_need_a_prop && touches_a_plant(subject) {
         return true;
     }
     let is_cut = matches!(flaw.check, Check::Buried | Check::Overlap);
@@ -97,14 +102,20 @@ pub(super) fn unborne(subject: &Subject, groups: &GroupsInTheAir) -> Option<Flaw
 fn touches_a_plant(subject: &Subject) -> bool {
     let reach = subject.size.visible_gap();
     let touches = |other: usize| {
-        subject.scene.props[other].rest == Rest::Planted && subject.meeting(Other::Prop(other)).beside(reach).is_some()
+        subject.scene.props[other].rest == Rest::Planted
+            && !is_of_its_layer(subject, other)
+            && subject.meeting(Other::Prop(other)).beside(reach).is_some()
     };
     subject.scene.in_column(subject.index).into_iter().any(touches)
 }
 
 fn is_of_other_layer(subject: &Subject, link: &Link) -> bool {
+    matches!(link.other, Other::Prop(other) if !is_of_its_layer(subject, other))
+}
+
+fn is_of_its_layer(subject: &Subject, other: usize) -> bool {
     let layer = |index: usize| subject.scene.props[index].stated.map(|stated| stated.layer);
-    matches!(link.other, Other::Prop(other) if layer(other) != layer(subject.index))
+    layer(other) == layer(subject.index)
 }
 
 /// Whether the lower half of a prop meets another surface than the one that it cuts, as cover does beside its seam.
