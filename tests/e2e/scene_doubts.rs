@@ -190,3 +190,61 @@ fn a_prop_over_a_lawn_that_is_taken_for_a_plant_is_told_so() {
     let run = on_flat([lawn, thing("Barrow", [0.5; 3], [20.5, 0.8, 0.0])]).audit(&[]);
     run.says("has nothing beneath it but Weeds, which is taken for a plant");
 }
+
+/// Four boards round a bottom, each `side` long and high.
+fn open_box(side: f64) -> Mesh {
+    let board = |degrees| Mesh::cuboid([side, side, 0.01]).moved([0.0, 0.0, side / 2.0]).turned(DVec3::Y, degrees);
+    [0.0, 90.0, 180.0, 270.0].map(board).into_iter().fold(Mesh::cuboid([side, 0.01, side]), Mesh::and)
+}
+
+#[test]
+fn a_gap_inside_a_case_of_the_level_does_not_show() {
+    let with_flame_at = |x| {
+        let ground = Node::of("Ground", flat(20.0).baked().and(open_box(0.3)));
+        Project::with(&[ground, thing("Glow", [0.2, 0.15, 0.2], [x, 0.05, 0.0])], &[])
+    };
+    assert_left_alone(&with_flame_at(0.0));
+    assert_eq!(with_flame_at(2.0).audit(&[]).exits(1).faults(), ["Glow floating"]);
+}
+
+#[test]
+fn a_tilted_thing_that_could_not_stand_upright_either_is_no_error_if_it_is_pressed_in() {
+    let tilted = |mesh: Mesh| {
+        let turn = DQuat::from_rotation_x(0.35);
+        let lowest = bottom(&mesh.clone().turned(DVec3::X, 0.35_f64.to_degrees()));
+        on_flat([Node::of("Broom", mesh).posed(DVec3::ONE, turn, DVec3::NEG_Y * (lowest + 0.02))])
+    };
+    assert_left_alone(&tilted(Mesh::cylinder(0.03, 1.6, 8)));
+    assert_eq!(tilted(Mesh::cylinder(0.25, 1.6, 8)).audit(&[]).exits(1).faults(), ["Broom propped"]);
+}
+
+#[test]
+fn a_rock_among_others_may_be_deeper_than_those_that_lie_alone() {
+    let rock = |number: u8, at| thing(&format!("Rock.{number}"), [1.0, 1.0, 1.0], at);
+    let with_sunk_at = |x| {
+        let lying = (1..7).map(|number| rock(number, [3.0 * f64::from(number) - 9.0, 0.0, 0.0]));
+        on_flat(lying.chain([rock(0, [x, -0.5, 0.2])]))
+    };
+    assert_left_alone(&with_sunk_at(0.8));
+    assert_eq!(with_sunk_at(12.0).audit(&[]).exits(1).faults(), ["Rock.0 buried"]);
+}
+
+#[test]
+fn a_floating_table_in_a_cupboard_with_parts_adrift_under_it_is_judged() {
+    let leg = |x: f64| Mesh::cuboid([0.05, 0.7, 0.8]).moved([x, 0.0, 0.0]);
+    let table = Mesh::cuboid([1.2, 0.05, 0.8]).moved([0.0, 0.7, 0.0]).and(leg(-0.55)).and(leg(0.55));
+    let project = on_flat([
+        thing("Cupboard", [5.0, 2.0, 1.0], [0.0; 3]),
+        Node::of("Table", table).at([0.0, 0.2, 0.7], 0.0),
+        thing("Toy_body", [0.1, 0.1, 0.1], [0.0, 0.4, 0.9]),
+        thing("Toy_head", [0.08, 0.08, 0.08], [0.095, 0.41, 0.9]),
+    ]);
+    assert!(project.audit(&[]).exits(1).faults().contains(&"Toy_body floating".into()));
+}
+
+#[test]
+fn an_unnamed_node_beyond_the_ground_may_be_a_cloud_but_a_named_one_is_misplaced() {
+    let beyond = |name: &str| on_flat([thing(name, [0.6; 3], [24.0, 3.0, 0.0]), thing("Bin", [0.5; 3], [0.0; 3])]);
+    assert_eq!(beyond("Cube.004").audit(&[]).exits(0).faults(), ["Cube.004 wrong-ground"]);
+    assert_eq!(beyond("Crate").audit(&[]).exits(1).faults(), ["Crate wrong-ground"]);
+}

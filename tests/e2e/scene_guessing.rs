@@ -243,3 +243,20 @@ fn a_moon_and_a_cut_out_need_no_ground_but_a_crate_does() {
     assert_left_alone(&with(thing("Skyline", [2.0, 2.0, 0.002], [0.0; 3])));
     assert_eq!(with(thing("Crate", [2.0; 3], [0.0; 3])).audit(&[]).exits(1).faults(), ["Crate wrong-ground"]);
 }
+
+#[test]
+fn the_pieces_of_a_kit_that_are_all_in_one_place_are_not_props() {
+    let piece = |number: u8| thing(&format!("Piece{number}"), [1.0 + 0.01 * f64::from(number), 1.0, 0.5], [0.0; 3]);
+    let run = on_flat((0..40).map(piece).chain([thing("Crate", [0.5; 3], [5.0, 0.2, 0.0])])).audit(&[]).exits(1);
+    assert_eq!((run.faults(), run.json()["props"].as_u64()), (vec!["Crate floating".into()], Some(1)));
+}
+
+#[test]
+fn a_file_that_lacks_most_of_its_ground_gets_one_error_for_that() {
+    let trees = (0..80).map(|it: u8| {
+        thing(&format!("Tree.{it}"), [0.4, 3.0, 0.4], [25.0 + f64::from(it % 9), 0.0, f64::from(it / 9)])
+    });
+    let crates = (0..6).map(|it: u8| thing(&format!("Crate.{it}"), [0.5; 3], [25.0 + f64::from(it), 0.0, -3.0]));
+    let run = on_flat(trees.chain(crates)).audit(&[]).exits(1).says("nor have 85 other props");
+    assert_eq!(run.json()["findings"].as_array().unwrap().iter().filter(|it| it["severity"] == "error").count(), 1);
+}

@@ -148,7 +148,8 @@ impl Habits {
     /// The value that `share` of the others of a prop's kind are under. None if there are too few to tell.
     fn quantile(&self, scene: &FoundScene, index: usize, apart: &[usize], of: Trait, share: f64) -> Option<f64> {
         let kind = scene.props[index].kind;
-        let all = &self.kinds[kind][of as usize];
+        // While the habits are being measured, there are none to go by.
+        let all = &self.kinds.get(kind)?[of as usize];
         // That parts are in each other is a habit which they do show.
         let parts = if matches!(of, Trait::Sinking) { &self.framed_parts } else { &self.parts };
         let parts = parts.get(&index).filter(|_| !matches!(of, Trait::InProp)).into_iter().flatten();
@@ -203,7 +204,7 @@ impl Habits {
     }
 
     fn are_nearly_all_under(&self, scene: &FoundScene, index: usize, of: Trait, limit: f64) -> bool {
-        self.kinds[scene.props[index].kind][0].len() >= FEWEST_FOR_A_RULE
+        self.kinds.get(scene.props[index].kind).is_some_and(|all| all[0].len() >= FEWEST_FOR_A_RULE)
             && self.quantile(scene, index, &[], of, NEARLY_ALL).is_some_and(|it| it < limit)
     }
 

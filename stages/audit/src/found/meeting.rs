@@ -186,6 +186,11 @@ impl<'a> Meeting<'a> {
         self.is_hemmed_in(DVec3::ZERO, WIDEST_VASE)
     }
 
+    /// Whether the other is all round it and nearer than it is wide, as a lantern is round its flame.
+    pub fn is_cased(&self) -> bool {
+        self.is_hemmed_in(DVec3::ZERO, self.own.bounds.in_plan().size().max_element())
+    }
+
     /// Whether the other has a rim all round it, as a keyboard has round its keys, and so hides any gap under it.
     pub fn is_in_tray(&self) -> bool {
         let Other::Prop(index) = self.other else { return false };

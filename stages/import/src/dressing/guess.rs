@@ -23,6 +23,9 @@ const SMALL: f64 = 1.0;
 const THICKEST_TILE: f64 = 0.35;
 /// A wall is low if it has under this share of the median height of a scene's objects.
 const LOW_WALL: f64 = 0.75;
+/// No scene has this many things in one place, each within this share of its diagonal of it.
+const FEWEST_IN_A_KIT: usize = 32;
+const AT_ITS_PIVOT: f64 = 0.1;
 
 /// Also gives the nodes that it took for level.
 pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignment, Vec<usize>) {
@@ -88,6 +91,7 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
             blocks.into_iter().for_each(|index| guesses[index] = true);
         }
     }
+    kit_in_one_place(tree, &objects).into_iter().for_each(|index| guesses[index] = true);
     let guesses = guesses.into_iter().map(|is_level| is_level.then_some(NodeRole::Level));
     objects.iter_mut().zip(guesses).for_each(|(object, guess)| object.role = object.role.or(guess));
 
@@ -113,6 +117,19 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
     }
     props.extend(instances::props(tree, scene, &repeated));
     (Assignment { props, is_level }, level)
+}
+
+/// The objects that are all in each other at one pivot, as the pieces of a kit are before they are laid out.
+fn kit_in_one_place(tree: &Tree, objects: &[Object]) -> Vec<usize> {
+    let mut by_pivot = BTreeMap::<[u64; 3], Vec<usize>>::new();
+    for (index, object) in objects.iter().enumerate().filter(|(_, it)| !tree.nodes[it.node].is_from_a_build) {
+        let (pivot, bounds) = (tree.nodes[object.node].world.translation + 0.0, object.bounds);
+        // Where transforms were applied, the pivots are in one place but the objects are not.
+        if pivot.max(bounds.low).min(bounds.high).distance(pivot) <= AT_ITS_PIVOT * bounds.diagonal() {
+            by_pivot.entry(pivot.to_array().map(f64::to_bits)).or_default().push(index);
+        }
+    }
+    by_pivot.into_values().filter(|together| together.len() >= FEWEST_IN_A_KIT).flatten().collect()
 }
 
 /// Takes an object for level too if most of its namesakes are, as with the tiles of one floor.

@@ -39,6 +39,8 @@ const PART_OF_FOOT: f64 = 2.0;
 const SHEET: f64 = 0.03;
 /// A sheet is left this many metres over what it lies on, so that the two are not drawn through each other.
 const SHEET_CLEARANCE: f64 = 0.001;
+/// In metres. What has something close round a longer prop is a room, and a player can see under the prop.
+const LONGEST_CASED: f64 = 0.6;
 /// A prop stands out from its kind at this many times what is usual.
 const STANDS_OUT: f64 = 2.0;
 
@@ -184,7 +186,12 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         found.rest == Rest::Planted && around.any(|other| subject.meeting(other).is_in_a_vase())
     };
     let is_hidden = || {
-        meeting.is_potted() || meeting.is_in_tray() || is_in_a_vase() || scene.in_column(index).into_iter().any(caps)
+        let is_cased = || size.sides[2] < LONGEST_CASED && meeting.is_cased();
+        meeting.is_potted()
+            || meeting.is_in_tray()
+            || is_cased()
+            || is_in_a_vase()
+            || scene.in_column(index).into_iter().any(caps)
     };
     let hangs_from = near_surface.filter(|_| may_hang && chosen.is_none());
     let (mend, remedy) = if let Some((other, surface)) = hangs_from {

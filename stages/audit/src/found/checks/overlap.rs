@@ -33,6 +33,8 @@ const MOST_IN_WALL: f64 = 0.15;
 const SHORTEST_FURNITURE: f64 = 0.5;
 /// A prop that is over this share of its width into something may be centred on it, or have come from the other side.
 const DEEPEST_SURE: f64 = 0.48;
+/// A prop that must go this share of its width to be out of something is right in it.
+const ALL_OF_WIDTH: f64 = 0.9;
 /// Two props that may be parts stand side by side only if their lowest points are within this share of the lower one's height.
 const SAME_FLOOR: f64 = 0.5;
 /// A prop is a mat to another if it has under this share of its height, and under this many metres.
@@ -202,7 +204,11 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
         let cuts_this =
             |link: &Link| link.other == Other::Prop(subject.index) && matches!(link.touch, Touch::Cuts { .. });
         let is_mutual = scene.seatings[other].links.iter().any(cuts_this) && scene.seatings[other].rest().is_some();
-        if is_mutual && !is_to_blame(subject, other) {
+        // Nor is a plate at fault for the food that has sunk into it.
+        let is_its_load = || {
+            !found.is_from_a_build && scene.are_nested(subject.index, other) && size.is_surface_for(&scene.sizes[other])
+        };
+        if !is_to_blame(subject, other) && (is_mutual || (chosen.is_none() && is_its_load())) {
             return None;
         }
     }
@@ -239,7 +245,13 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     let may_be_parts = matches!(link.other, Other::Prop(other) if chosen.is_none() && scene.may_be_parts(subject.index, other) && (found.is_unnamed || found.kind != scene.props[other].kind));
     let name = scene.name(link.other, link.surface);
     let is_sure = is_out_of_front && depth <= DEEPEST_SURE * width && !leaves_its_table(subject, way_out);
+    // Nobody pushes a thing right into another and leaves it. One that still shows has been let into that.
+    let is_set_in = way_out.y == 0.0
+        && depth > ALL_OF_WIDTH * width
+        && scene.is_placed_by_hand(subject.index)
+        && !scene.habits.is_kind_standing(scene, subject.index);
     let is_meant = match link.other {
+        _ if is_set_in => true,
         Other::Prop(other) if !is_in_wall => {
             (may_be_parts && !scene.habits.is_kind_clear(scene, subject.index))
                 || are_joined_lengths(subject, other, depth)

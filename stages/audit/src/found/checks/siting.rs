@@ -35,8 +35,13 @@ pub(in crate::found) fn blame_missing_ground(scene: &FoundScene, faults: &mut [F
     let is_asked_for =
         demands.are_props_named || !demands.on.is_empty() || demands.checks.checks.contains_key(&Check::WrongGround);
     let is_common = count as f64 >= SHARE_WITHOUT_GROUND * scene.props.len() as f64 || 2 * all > scene.props.len();
-    if is_asked_for || count < FEWEST_WITHOUT_GROUND || !is_common {
+    if is_asked_for {
         return;
+    }
+    if count < FEWEST_WITHOUT_GROUND || !is_common {
+        // A few unnamed nodes beyond the edge of the ground are likelier to be clouds or spares than faults.
+        faults.retain(|fault| scene.props[fault.prop].is_unnamed && !scene.habits.is_kind_standing(scene, fault.prop));
+        return faults.into_iter().for_each(|fault| fault.finding.severity = Severity::Warning);
     }
     faults.sort_by_key(|fault| fault.prop);
     faults[1..].iter_mut().for_each(|fault| fault.finding.severity = Severity::Warning);

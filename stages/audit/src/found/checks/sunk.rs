@@ -125,8 +125,12 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     let is_half_buried =
         !is_planted && (is_buried_for_show(subject, link, depth) || scene.habits.are_few_and_all_bedded(scene, index));
     let has_foundations = is_building && !is_natural && depth < FOUNDATIONS * height;
-    // Nobody can tell how deep a boulder or a bush should be in a bank.
-    let is_in_a_bank = is_natural && is_pitched && !is_out_of_sight && !found.is_from_a_build;
+    // Nobody can tell how deep a boulder or a bush should be in a bank, or a rock among others.
+    let is_among_rocks = || {
+        let is_rock = |it: usize| scene.props[it].is_natural && scene.props[it].rest == Rest::Fallen;
+        is_rock(index) && scene.linked(index).any(|it| matches!(it, Other::Prop(other) if is_rock(other)))
+    };
+    let is_in_a_bank = is_natural && (is_pitched || is_among_rocks()) && !is_out_of_sight && !found.is_from_a_build;
     let is_let_in = || {
         is_half_buried
             || is_fitting(subject, link, depth)
