@@ -83,6 +83,15 @@ fn a_scene_in_centimetres_is_noticed_and_is_measured_in_metres_once_it_is_named(
 }
 
 #[test]
+fn nothing_is_moved_in_a_scene_that_seems_not_to_be_in_metres_until_its_unit_is_given() {
+    let chair = block("Chair", [40.0, 90.0, 40.0], [0.0; 3]).at([0.0, 20.0, 0.0], 0.0);
+    let project = Project::with(&[flat(200.0), chair], &[]);
+    let run = project.reseat(&[]).exits(1).says("may have been misread").json();
+    assert_eq!([&run["changes"], &run["diagnostics"]].map(|list| list.as_array().unwrap().len()), [0, 1]);
+    project.reseat(&["--unit", "cm"]).clean();
+}
+
+#[test]
 fn a_z_up_scene_in_centimetres_is_mended_in_its_own_terms() {
     let stood = |node: Node| Node::of(&node.name, node.baked().turned(DVec3::X, 90.0));
     let chair =

@@ -37,7 +37,8 @@ pub(super) struct Misreading {
 
 impl Loaded<'_> {
     pub(super) fn misreading(&self, scene: &FoundScene, faults: &[Fault]) -> Option<Misreading> {
-        if let Some(warning) = self.odd_up(scene) {
+        if let Some(warning) = self.odd_up(scene).or_else(|| self.odd_unit(scene).filter(|_| self.setup.is_all_guessed))
+        {
             return Some(Misreading { warning, props: (0..scene.props().len()).collect() });
         }
         let faulty = self.gravely_faulty(scene, faults);

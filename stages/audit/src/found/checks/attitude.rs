@@ -233,7 +233,8 @@ pub(super) fn on_edge(subject: &Subject) -> Option<Flaw> {
     let chosen = scene.threshold(Check::OnEdge);
     let is_bedded = found.is_natural || scene.sinking(index) > size.visible_sinking();
     let is_meant = chosen.is_none() && (is_bedded || subject.is_habit(Trait::OnEdge));
-    let is_alone = !touches_prop(subject) && seating.rest().is_some();
+    let is_fixed = chosen.is_none() && !found.is_from_a_build && seating.links.iter().any(Link::is_crossing);
+    let is_alone = !touches_prop(subject) && seating.rest().is_some() && !is_fixed;
     (is_on_edge(scene, index) && is_alone && !is_meant).then(|| Flaw {
         check: Check::OnEdge,
         is_visible: true,
