@@ -1,7 +1,7 @@
 //! Whether a prop of a build's export is still as a build could have left it.
 
 use super::{FoundScene, rules};
-use crate::{Batch, Names, Rules, audit, batch_context::BatchContext, body::Body, ground_finder::GroundFinder};
+use crate::{Batch, Names, Role, Rules, audit, batch_context::BatchContext, body::Body, ground_finder::GroundFinder};
 use glam::DVec3;
 use std::slice;
 use strew_geometry::{angle_between, lift, plan, polygon};
@@ -24,8 +24,8 @@ impl FoundScene<'_> {
     pub(super) fn rests_as_built(&self, index: usize, on: &[Pick]) -> bool {
         let found = &self.props[index];
         let Some(stated @ StatedRest { bed_in, settle, .. }) = found.stated else { return false };
-        let sink = stated.deepest_sink();
-        let rules = &Rules { open_sky: false, bed_in, settle, sink, ..rules(found.rest, on, None) };
+        let (sink, role) = (stated.deepest_sink(), Role::Scattered);
+        let rules = &Rules { open_sky: false, bed_in, settle, sink, role, ..rules(found.rest, on, None) };
         let (shape, props) = (&self.shapes[found.shape], &[Prop { id: 0, ..found.prop }]);
         let names = Names::Listed(slice::from_ref(&found.name));
         let batches = [Batch { layer: "", names, rules, shapes: slice::from_ref(shape), props }];

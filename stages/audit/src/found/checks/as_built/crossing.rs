@@ -81,10 +81,15 @@ fn depth_and_limit([own, theirs]: [&Body; 2], pair: [&Subject; 2]) -> Option<(f6
     let [a, b] = [(own, pair[0]), (theirs, pair[1])];
     // Two pictures in one place cross by no more than their thickness.
     let least = if own.is_attached() { BEARING } else { 2.0 * VISIBLE };
-    let limit = least + bed(a).max(bed(b)) + DEPTH_SHARE * thickness(a).min(thickness(b));
-    let depth = Crossing::of_rooms(own, theirs, limit)?.depth;
-    (depth > limit && (!(own.is_planted() || theirs.is_planted()) || Crossing::of(own, theirs, VISIBLE).is_some()))
-        .then_some((depth, limit))
+    let least = least + bed(a).max(bed(b));
+    let limit = least + DEPTH_SHARE * thickness(a).min(thickness(b));
+    let depth = Crossing::of_rooms(own, theirs, limit).map(|it| it.depth).filter(|&depth| depth > limit)?;
+    if !(own.is_planted() || theirs.is_planted()) {
+        return Some((depth, limit));
+    }
+    // A planted prop's room is not its shape: a stone may lie between the roots of a stump.
+    let real = Crossing::of(own, theirs, least).map(|it| it.depth).filter(|&real| real > least)?;
+    Some(if real < depth { (real, least) } else { (depth, limit) })
 }
 
 /// One that has plainly been moved is the cause. Otherwise the smaller is taken to be.
