@@ -114,7 +114,7 @@ fn props_on_and_under_a_pitched_roof_pass_the_audit() {
 
 #[test]
 fn a_crack_between_boards_is_no_opening() {
-    let board = |number: u8| Mesh::cuboid([0.19, 2.5, 0.1]).moved([0.2 * f64::from(number), 0.0, 0.0]);
+    let board = |number: u8| Mesh::cuboid([0.17, 2.5, 0.1]).moved([0.2 * f64::from(number), 0.0, 0.0]);
     let wall = Node::of("Fence", (1..40).map(board).fold(board(0), Mesh::and));
     let project = Project::with(&[flat(12.0), wall], &[block("picture", [0.4, 0.3, 0.03], [0.0; 3])]);
     assert_eq!(project.dress(&hung(&["on = 'Fence'", "height = [0.5, 2]", "count = 30"])).len(), 30);

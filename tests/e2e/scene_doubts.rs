@@ -208,14 +208,19 @@ fn a_gap_inside_a_case_of_the_level_does_not_show() {
 }
 
 #[test]
-fn a_tilted_thing_that_could_not_stand_upright_either_is_no_error_if_it_is_pressed_in() {
-    let tilted = |mesh: Mesh| {
-        let turn = DQuat::from_rotation_x(0.35);
-        let lowest = bottom(&mesh.clone().turned(DVec3::X, 0.35_f64.to_degrees()));
-        on_flat([Node::of("Broom", mesh).posed(DVec3::ONE, turn, DVec3::NEG_Y * (lowest + 0.02))])
-    };
-    assert_left_alone(&tilted(Mesh::cylinder(0.03, 1.6, 8)));
-    assert_eq!(tilted(Mesh::cylinder(0.25, 1.6, 8)).audit(&[]).exits(1).faults(), ["Broom propped"]);
+fn a_tilted_broom_is_an_error_on_a_rug_too() {
+    let (broom, turn) = (Mesh::cylinder(0.03, 1.6, 8), DQuat::from_rotation_x(0.4));
+    let lowest = bottom(&broom.clone().turned(DVec3::X, 0.4_f64.to_degrees()));
+    let broom = Node::of("Broom", broom).posed(DVec3::ONE, turn, DVec3::Y * (0.005 - lowest));
+    let run = on_flat([broom, thing("Rug", [3.0, 0.005, 3.0], [0.0; 3])]).audit(&[]).exits(1);
+    assert_eq!(run.faults(), ["Broom propped"]);
+}
+
+#[test]
+fn a_barrel_that_stands_on_the_floor_right_through_a_bed_is_an_error() {
+    let barrel = Node::of("Barrel", Mesh::cylinder(0.3, 0.9, 12)).at([0.1, 0.0, 0.0], 0.0);
+    let run = on_flat([barrel, thing("Bed", [1.6, 0.5, 2.0], [0.0; 3])]).audit(&[]).exits(1);
+    assert_eq!(run.faults(), ["Barrel overlap"]);
 }
 
 #[test]

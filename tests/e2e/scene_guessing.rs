@@ -249,6 +249,7 @@ fn the_pieces_of_a_kit_that_are_all_in_one_place_are_not_props() {
     let piece = |number: u8| thing(&format!("Piece{number}"), [1.0 + 0.01 * f64::from(number), 1.0, 0.5], [0.0; 3]);
     let run = on_flat((0..40).map(piece).chain([thing("Crate", [0.5; 3], [5.0, 0.2, 0.0])])).audit(&[]).exits(1);
     assert_eq!((run.faults(), run.json()["props"].as_u64()), (vec!["Crate floating".into()], Some(1)));
+    run.says("40 objects, such as `Piece0`, are in one place");
 }
 
 #[test]

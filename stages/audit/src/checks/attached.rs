@@ -37,8 +37,10 @@ pub(super) const HEIGHT: Definition = Definition {
 const UPRIGHT: f64 = 0.999_85;
 /// The face is looked for behind this many points each way of the prop's box.
 const PROBES: u32 = 7;
-/// A point with the face this many metres to both sides of it is over a crack between boards, and not over an opening.
-const HALF_CRACK: f64 = 2.0 * VISIBLE;
+/// A point between two parts of the face that are this many metres apart is over a crack, and not over an opening.
+const CRACK: f64 = 4.0 * VISIBLE;
+/// The point may be anywhere across the crack.
+const CRACK_STEPS: u32 = 8;
 
 fn is_attached(rules: &Rules) -> bool {
     rules.rest == Rest::Attached
@@ -99,7 +101,10 @@ fn is_over_face(body: &Body, &Mounting { toward, .. }: &Mounting) -> bool {
             axes[way] * (low + (high - low) * shares[way])
         };
         let at = offset(0) + offset(1);
-        let is_over_crack = |aside: DVec3| has_face(at + aside * HALF_CRACK) && has_face(at - aside * HALF_CRACK);
+        let is_over_crack = |aside: DVec3| {
+            let mut sides = (0..=CRACK_STEPS).map(|step| at + aside * CRACK * f64::from(step) / f64::from(CRACK_STEPS));
+            sides.any(|side| has_face(side) && has_face(side - aside * CRACK))
+        };
         has_face(at) || [axes[0], axes[1], axes[0] + axes[1]].into_iter().any(is_over_crack)
     })
 }

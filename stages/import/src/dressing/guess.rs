@@ -9,7 +9,7 @@ use super::{
     words,
 };
 use glam::{DVec2, DVec3};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use strew_geometry::{Bounds, PlanGrid, Rect, plan};
 use strew_model::{Scene, settings::Rest};
 
@@ -23,12 +23,12 @@ const SMALL: f64 = 1.0;
 const THICKEST_TILE: f64 = 0.35;
 /// A wall is low if it has under this share of the median height of a scene's objects.
 const LOW_WALL: f64 = 0.75;
-/// No scene has this many things in one place, each within this share of its diagonal of it.
+/// No scene has this many different meshes in one place, each within this share of its diagonal of it.
 const FEWEST_IN_A_KIT: usize = 32;
 const AT_ITS_PIVOT: f64 = 0.1;
 
-/// Also gives the nodes that it took for level.
-pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignment, Vec<usize>) {
+/// Also gives the nodes that it took for level, and those of them that it took for a kit.
+pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignment, Vec<usize>, Vec<usize>) {
     let roots = tree.nodes.iter().filter(|node| node.parent.is_none());
     let span = roots.fold(heightmaps, |all, root| all.union(in_plan(root.bounds))).size().max_element();
     let (mut objects, instanced) = objects(tree, scene, span);
@@ -91,7 +91,10 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
             blocks.into_iter().for_each(|index| guesses[index] = true);
         }
     }
-    kit_in_one_place(tree, &objects).into_iter().for_each(|index| guesses[index] = true);
+    let mut kit = kit_in_one_place(tree, scene, &objects);
+    kit.retain(|&index| !guesses[index] && objects[index].role.is_none());
+    kit.iter().for_each(|&index| guesses[index] = true);
+    let kit = Vec::from_iter(kit.into_iter().map(|index| objects[index].node));
     let guesses = guesses.into_iter().map(|is_level| is_level.then_some(NodeRole::Level));
     objects.iter_mut().zip(guesses).for_each(|(object, guess)| object.role = object.role.or(guess));
 
@@ -116,11 +119,11 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
         }
     }
     props.extend(instances::props(tree, scene, &repeated));
-    (Assignment { props, is_level }, level)
+    (Assignment { props, is_level }, level, kit)
 }
 
 /// The objects that are all in each other at one pivot, as the pieces of a kit are before they are laid out.
-fn kit_in_one_place(tree: &Tree, objects: &[Object]) -> Vec<usize> {
+fn kit_in_one_place(tree: &Tree, scene: &Scene, objects: &[Object]) -> Vec<usize> {
     let mut by_pivot = BTreeMap::<[u64; 3], Vec<usize>>::new();
     for (index, object) in objects.iter().enumerate().filter(|(_, it)| !tree.nodes[it.node].is_from_a_build) {
         let (pivot, bounds) = (tree.nodes[object.node].world.translation + 0.0, object.bounds);
@@ -129,7 +132,9 @@ fn kit_in_one_place(tree: &Tree, objects: &[Object]) -> Vec<usize> {
             by_pivot.entry(pivot.to_array().map(f64::to_bits)).or_default().push(index);
         }
     }
-    by_pivot.into_values().filter(|together| together.len() >= FEWEST_IN_A_KIT).flatten().collect()
+    let meshes = |&index: &usize| Vec::from_iter(objects[index].uses.iter().map(|&used| scene.nodes[used].mesh));
+    let is_kit = |together: &Vec<usize>| BTreeSet::from_iter(together.iter().map(meshes)).len() >= FEWEST_IN_A_KIT;
+    by_pivot.into_values().filter(is_kit).flatten().collect()
 }
 
 /// Takes an object for level too if most of its namesakes are, as with the tiles of one floor.

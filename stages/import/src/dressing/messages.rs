@@ -85,6 +85,14 @@ pub(super) fn idle_ignore(tree: &Tree, pick: &Pick) -> Option<Diagnostic> {
     (!names.clone().any(|(name, _)| glob.matches(name))).then(|| warning.help(suggestion(text, names)))
 }
 
+pub(super) fn kit_in_one_place(tree: &Tree, nodes: &[usize]) -> Option<Diagnostic> {
+    let (first, count) = (&tree.nodes[*nodes.first()?].name, nodes.len());
+    let message = format!("{count} objects, such as `{first}`, are in one place like a kit, and are not checked");
+    Some(
+        Code::NoGeometry.warning(message).help("if they should be spread out, export them again with their transforms"),
+    )
+}
+
 pub(super) fn sizeless_props(names: &[String]) -> Option<Diagnostic> {
     let others = if names.len() > 1 { format!(", like {} more", names.len() - 1) } else { String::new() };
     let message = format!("`{}` has no size and is not checked{others}", names.first()?);

@@ -132,9 +132,11 @@ fn split(
     let Joined { mut scene, stated, turned, colliders, .. } = joined;
     let (Assignment { props: assigned, mut is_level }, others, mut warnings) = match level {
         Some(level) => {
-            let (assignment, others) = guess::assign(&tree, &scene, files.heightmap_bounds());
+            let (assignment, others, kit) = guess::assign(&tree, &scene, files.heightmap_bounds());
             messages::check_guess(&tree, &assignment)?;
-            (assignment, Some(others), messages::idle_corrections(&tree, choice, level))
+            let mut warnings = messages::idle_corrections(&tree, choice, level);
+            warnings.extend(messages::kit_in_one_place(&tree, &kit));
+            (assignment, Some(others), warnings)
         }
         None => {
             messages::check_props(&tree, choice)?;

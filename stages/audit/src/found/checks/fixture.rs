@@ -1,7 +1,6 @@
 //! Signs that a prop is no loose thing, and so is mounted, stuck in or meant to hover. Its findings are then warnings.
 
 use super::{Flaw, Remedy, Subject};
-use crate::tolerance::VISIBLE;
 use glam::{DQuat, DVec3};
 use strew_model::Check;
 
@@ -19,8 +18,7 @@ pub(super) fn is_fixture(subject: &Subject, flaw: &Flaw) -> bool {
             Check::Buried | Check::Overlap => has_no_base(subject, flaw.remedy),
             // A box has a base, though it may have been modelled at an angle. What rests on something was set down.
             Check::Propped => {
-                (!scene.shapes[found.shape].fills_hull && seating.rest().is_none() && has_no_base(subject, flaw.remedy))
-                    || (!is_only_set_down(subject) && would_fall_if_upright(subject, flaw.remedy))
+                !scene.shapes[found.shape].fills_hull && seating.rest().is_none() && has_no_base(subject, flaw.remedy)
             }
             _ => false,
         }
@@ -39,17 +37,4 @@ fn has_no_base(subject: &Subject, remedy: Remedy) -> bool {
     };
     let with_load = |load: Vec<usize>| [vec![index], load].concat();
     !size.is_upright_panel() && !scene.loads(index, remedy).into_iter().map(with_load).any(|thing| could_rest(&thing))
-}
-
-/// Whether it touches just one thing, and is neither in that nor off it.
-fn is_only_set_down(subject: &Subject) -> bool {
-    matches!(subject.seating.links[..], [only] if only.gap().is_some_and(|gap| gap.abs() <= VISIBLE))
-}
-
-/// Whether it has no base that it could have been tipped off, as a guitar, a broom or a ball has none.
-fn would_fall_if_upright(subject: &Subject, remedy: Remedy) -> bool {
-    let Subject { scene, index, found, size, .. } = *subject;
-    let upright = DQuat::from_rotation_arc(found.prop.turn() * DVec3::Y, DVec3::Y);
-    let would_stand = |load: Vec<usize>| scene.is_steady_once_turned(&[vec![index], load].concat(), upright);
-    !size.is_upright_panel() && !would_stand(Vec::new()) && !scene.loads(index, remedy).into_iter().any(would_stand)
 }

@@ -186,7 +186,8 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         found.rest == Rest::Planted && around.any(|other| subject.meeting(other).is_in_a_vase())
     };
     let is_hidden = || {
-        let is_cased = || size.sides[2] < LONGEST_CASED && meeting.is_cased();
+        // A prop that is round another may be a cage or a crate, which shows what is in it.
+        let is_cased = || link.other == Other::Level && size.sides[2] < LONGEST_CASED && meeting.is_cased();
         meeting.is_potted()
             || meeting.is_in_tray()
             || is_cased()

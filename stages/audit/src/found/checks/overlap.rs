@@ -245,8 +245,9 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     let may_be_parts = matches!(link.other, Other::Prop(other) if chosen.is_none() && scene.may_be_parts(subject.index, other) && (found.is_unnamed || found.kind != scene.props[other].kind));
     let name = scene.name(link.other, link.surface);
     let is_sure = is_out_of_front && depth <= DEEPEST_SURE * width && !leaves_its_table(subject, way_out);
-    // Nobody pushes a thing right into another and leaves it. One that still shows has been let into that.
+    // A thing that is right in another, off the floor, has been let into that. One on the floor stands through it.
     let is_set_in = way_out.y == 0.0
+        && !seating.links.iter().any(|it| it.other == Other::Level && it.gap().is_some())
         && depth > ALL_OF_WIDTH * width
         && scene.is_placed_by_hand(subject.index)
         && !scene.habits.is_kind_standing(scene, subject.index);

@@ -128,7 +128,8 @@ pub(super) fn sunk(subject: &Subject) -> Option<Flaw> {
     // Nobody can tell how deep a boulder or a bush should be in a bank, or a rock among others.
     let is_among_rocks = || {
         let is_rock = |it: usize| scene.props[it].is_natural && scene.props[it].rest == Rest::Fallen;
-        is_rock(index) && scene.linked(index).any(|it| matches!(it, Other::Prop(other) if is_rock(other)))
+        let is_peer = |it: usize| is_rock(it) && !scene.sizes[index].is_far_larger_than(&scene.sizes[it]);
+        is_rock(index) && scene.linked(index).any(|it| matches!(it, Other::Prop(other) if is_peer(other)))
     };
     let is_in_a_bank = is_natural && (is_pitched || is_among_rocks()) && !is_out_of_sight && !found.is_from_a_build;
     let is_let_in = || {

@@ -11,8 +11,9 @@ use crate::{
     },
     tolerance::VISIBLE,
 };
-use glam::DVec3;
-use strew_geometry::angle_between;
+use glam::{DVec2, DVec3};
+use std::f64::consts::TAU;
+use strew_geometry::{angle_between, heading, plan};
 use strew_model::settings::Rest;
 
 /// A piece of a run is this many times as long as it is thick. A post is not.
@@ -47,13 +48,13 @@ pub(in crate::found::checks) fn greatest_tilt(subject: &Subject) -> Option<f64> 
 /// The flaw of a prop that is tilted by more than `limit`, in a way that its ground does not account for.
 pub(in crate::found::checks) fn tipped(subject: &Subject, limit: f64) -> Option<Flaw> {
     let Subject { scene, index, seating, found, .. } = *subject;
-    let (stated, turn, size) = (found.stated?, found.prop.turn(), scene.shapes[found.shape].size);
+    let (stated, turn) = (found.stated?, found.prop.turn());
     let is_off_slope = || seating.askew > limit && scene.lean_beyond_align(index) > limit;
     let (degrees, words) = match stated.rest {
         Rest::Planted if stated.tilts_along_run => {
             // A piece follows the line of its run, but never leans across it.
             let across = (angle_between(turn * DVec3::Z, DVec3::Y).to_degrees() - 90.0).abs();
-            let degrees = if size.x > PIECE * size.z { across } else { tilt(subject, index) };
+            let degrees = if is_piece(subject, index) { across } else { tilt(subject, index) };
             (degrees > limit && (!is_flat(subject) || is_off_slope()) && !follows_its_run(subject, limit))
                 .then_some(())?;
             (degrees, ("leans out of its run by", "line it up with the pieces beside it", Remedy::MISPLACED))
@@ -63,6 +64,11 @@ pub(in crate::found::checks) fn tipped(subject: &Subject, limit: f64) -> Option<
         _ => (seating.askew, TO_STAND),
     };
     (degrees > limit).then(|| tilt_flaw(subject, [degrees, degrees, limit], words))
+}
+
+fn is_piece(subject: &Subject, index: usize) -> bool {
+    let size = subject.scene.shapes[subject.scene.props[index].shape].size;
+    size.x > PIECE * size.z
 }
 
 fn is_flat(subject: &Subject) -> bool {
@@ -75,14 +81,35 @@ fn tilt(subject: &Subject, index: usize) -> f64 {
     angle_between(subject.scene.props[index].prop.turn() * DVec3::Y, DVec3::Y).to_degrees()
 }
 
-/// Whether it leans half way between the pieces beside it, as a post does. One that is missing may have leant as far as any.
+/// Whether it leans half way between the pieces beside it, as a post does. One that is missing followed the ground.
 fn follows_its_run(subject: &Subject, limit: f64) -> bool {
-    let Subject { scene, index, seating, .. } = *subject;
+    let Subject { scene, index, .. } = *subject;
     let up = |index: usize| scene.props[index].prop.turn() * DVec3::Y;
     let beside = Vec::from_iter(scene.within(index, JOINT).into_iter().filter(|&it| is_of_its_layer(subject, it)));
-    if beside.len() > 1 {
-        return angle_between(up(index), beside.into_iter().map(up).sum()).to_degrees() <= limit;
+    let is_half_way = angle_between(up(index), beside.iter().copied().map(up).sum()).to_degrees() <= limit;
+    if beside.len() > 1 && (is_half_way || beside.iter().filter(|&&it| is_piece(subject, it)).count() > 1) {
+        return is_half_way;
     }
-    let slope = seating.ground.map_or(0.0, |ground| angle_between(ground.up(), DVec3::Y).to_degrees());
-    tilt(subject, index) <= limit + beside.into_iter().map(|it| tilt(subject, it)).fold(slope, f64::max)
+    let steepest = beside.into_iter().map(|it| tilt(subject, it)).fold(steepest_ground_around(subject), f64::max);
+    tilt(subject, index) <= limit + steepest
+}
+
+/// In degrees, the steepest line from a prop's foot to the ground within the length of a piece.
+fn steepest_ground_around(subject: &Subject) -> f64 {
+    const WAYS: u32 = 12;
+    const METRES: [f64; 4] = [0.5, 1.0, 2.0, 3.0];
+    let bounds = subject.size.bounds;
+    let height = |at: DVec2| {
+        let mut nearest: Option<f64> = None;
+        subject.scene.terrain.ground.visit_column(at, |hit| {
+            let is_nearer = nearest.is_none_or(|best| (hit.y - bounds.low.y).abs() < (best - bounds.low.y).abs());
+            nearest = if is_nearer { Some(hit.y) } else { nearest };
+        });
+        nearest
+    };
+    let foot = plan(subject.found.prop.transform().translation);
+    let Some(start) = height(foot) else { return 0.0 };
+    let ways = (0..WAYS).map(|way| heading(TAU * f64::from(way) / f64::from(WAYS)));
+    let gradient = |step: DVec2| Some((height(foot + step)? - start).abs() / step.length());
+    libm::atan(ways.flat_map(|way| METRES.map(|far| way * far)).filter_map(gradient).fold(0.0, f64::max)).to_degrees()
 }
