@@ -290,3 +290,28 @@ fn plants_may_grow_from_low_props_of_an_earlier_layer() {
     audit(&project, "out/props.glb").clean();
     audit(&project, "out/props-instanced.glb").clean();
 }
+
+#[test]
+fn a_post_on_flat_ground_may_lean_with_a_piece_that_was_refused() {
+    let props = [Node::of("wall", Mesh::cuboid([2.0, 0.6, 0.4])), Node::of("post", Mesh::cuboid([0.2, 1.5, 0.2]))];
+    let project = Project::with(&[ground(12.0, 1.0, |x, _| 0.9 * x.max(0.0))], &props);
+    project.pipeline(
+        "family.wall = { assets = 'props/wall.glb', rest = 'placed' }\n\
+         family.post = { assets = 'props/post.glb', rest = 'planted' }\n\
+         [[layer]]\nname = 'a'\nfamily = 'wall'\non = 'Ground'\n\
+         run = { along = [[-0.3, 0], [8, 0], [8, 8], [-8, 8]], slopes = 'tilt', posts = 'post' }\n",
+    );
+    project.build(&["--format", "gltf", "--format", "csv"]).exits(0);
+    let leans_on_flat = |row: &Row| row.at().x < 0.0 && row.transform.matrix3.y_axis.normalize().y < 0.95;
+    assert!(project.rows().iter().any(leans_on_flat));
+    audit(&project, "out/props.glb").exits(0);
+}
+
+#[test]
+fn litter_that_was_not_settled_is_not_on_edge_against_the_other_side_of_its_groove() {
+    let grooves = ground(4.0, 0.1, |x, _| 0.1 * ((x * 10.0).round() % 2.0).abs());
+    let slicer = Node::of("slicer", Mesh::cuboid([0.08, 0.015, 0.25]));
+    let (project, _) =
+        built(&[grooves], &[slicer], &["rest = 'fallen'", "settle = false"], &["on = '*'", "count = 150"]);
+    audit(&project, "out/props.glb").exits(0);
+}

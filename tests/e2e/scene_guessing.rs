@@ -261,3 +261,10 @@ fn a_file_that_lacks_most_of_its_ground_gets_one_error_for_that() {
     let run = on_flat(trees.chain(crates)).audit(&[]).exits(1).says("nor have 85 other props");
     assert_eq!(run.json()["findings"].as_array().unwrap().iter().filter(|it| it["severity"] == "error").count(), 1);
 }
+
+#[test]
+fn copies_of_one_mesh_in_one_place_are_no_kit() {
+    let chair = |number: u8| thing(&format!("Chair.{number}"), [0.5, 0.9, 0.5], [0.0; 3]);
+    let run = on_flat((0..40).map(chair).chain([thing("Crate", [0.5; 3], [5.0, 0.0, 0.0])])).audit(&[]).exits(1);
+    assert_eq!(run.faults().len(), 39);
+}

@@ -132,8 +132,14 @@ fn kit_in_one_place(tree: &Tree, scene: &Scene, objects: &[Object]) -> Vec<usize
             by_pivot.entry(pivot.to_array().map(f64::to_bits)).or_default().push(index);
         }
     }
-    let meshes = |&index: &usize| Vec::from_iter(objects[index].uses.iter().map(|&used| scene.nodes[used].mesh));
-    let is_kit = |together: &Vec<usize>| BTreeSet::from_iter(together.iter().map(meshes)).len() >= FEWEST_IN_A_KIT;
+    // Copies may each have a mesh of their own, so they are told by their vertices.
+    let vertices = |&index: &usize| {
+        let parts = objects[index].uses.iter().flat_map(|&used| &scene.meshes[scene.nodes[used].mesh as usize]);
+        Vec::from_iter(parts.flat_map(|part| &part.mesh.vertices).map(|at| at.to_array().map(f64::to_bits)))
+    };
+    let is_kit = |together: &Vec<usize>| {
+        together.len() >= FEWEST_IN_A_KIT && BTreeSet::from_iter(together.iter().map(vertices)).len() >= FEWEST_IN_A_KIT
+    };
     by_pivot.into_values().filter(is_kit).flatten().collect()
 }
 
