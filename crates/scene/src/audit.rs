@@ -45,6 +45,10 @@ pub fn audit_scene(setup: &Setup, files: &BaselineFiles, outputs: &AuditOutputs)
     }
     let (started, sources) = (Instant::now(), Sources::read(setup)?);
     let loaded = Loaded::new(setup, &sources, &sources.models[0])?;
+    // They may be a scene's props that have lost their transforms, which must not pass for clean.
+    if let Some(kit) = loaded.dressing.kit.clone().filter(|_| setup.is_all_guessed && outputs.settings.is_none()) {
+        return Err(Diagnostic { severity: Severity::Error, ..kit });
+    }
     let reading_time = started.elapsed();
     let scene = loaded.measure();
     let mut faults = sorted_faults(&scene);

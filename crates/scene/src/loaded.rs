@@ -64,7 +64,8 @@ impl<'a> Loaded<'a> {
     }
 
     pub fn warnings(&self, scene: &FoundScene, misreading: Option<Diagnostic>) -> Vec<Diagnostic> {
-        let mut doubts = Vec::from_iter([self.odd_unit(scene), misreading].into_iter().flatten());
+        let mut doubts =
+            Vec::from_iter([self.dressing.kit.clone(), self.odd_unit(scene), misreading].into_iter().flatten());
         doubts.dedup();
         self.setup.warnings.iter().chain(&self.dressing.warnings).cloned().chain(doubts).collect()
     }

@@ -88,9 +88,9 @@ pub(super) fn idle_ignore(tree: &Tree, pick: &Pick) -> Option<Diagnostic> {
 pub(super) fn kit_in_one_place(tree: &Tree, nodes: &[usize]) -> Option<Diagnostic> {
     let (first, count) = (&tree.nodes[*nodes.first()?].name, nodes.len());
     let message = format!("{count} objects, such as `{first}`, are in one place like a kit, and are not checked");
-    Some(
-        Code::NoGeometry.warning(message).help("if they should be spread out, export them again with their transforms"),
-    )
+    let help = "export them again if they have lost their transforms; if they are spare pieces, start a file with \
+                `strew audit --write-settings FILE`, and give it to `--settings`";
+    Some(Code::NoMatch.warning(message).help(help))
 }
 
 pub(super) fn sizeless_props(names: &[String]) -> Option<Diagnostic> {

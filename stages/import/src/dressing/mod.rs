@@ -88,6 +88,8 @@ pub struct Dressing {
     /// What the nodes were taken for, if that was worked out.
     pub decisions: Vec<Decision>,
     pub warnings: Vec<Diagnostic>,
+    /// Says that many objects were taken for level only because they are all in one place. It is not in `warnings`.
+    pub kit: Option<Diagnostic>,
     shapes: Shapes,
     tree: Tree,
     /// Empty for a format that strew cannot rewrite.
@@ -119,6 +121,7 @@ pub fn read_dressing_of(files: &SceneFiles, choice: &Choice, level: Option<&[Str
     let here = |diagnostic| inside(files.models.first().map_or("", |(source, _)| &source.name), diagnostic);
     let mut dressing = split(files.join()?, files, choice, level).map_err(here)?;
     dressing.warnings = dressing.warnings.into_iter().map(here).collect();
+    dressing.kit = dressing.kit.map(here);
     Ok(dressing)
 }
 
@@ -130,17 +133,16 @@ fn split(
 ) -> Result<Dressing, Diagnostic> {
     let mut tree = Tree::of(&joined, choice, level);
     let Joined { mut scene, stated, turned, colliders, .. } = joined;
-    let (Assignment { props: assigned, mut is_level }, others, mut warnings) = match level {
+    let (Assignment { props: assigned, mut is_level }, others, mut warnings, kit) = match level {
         Some(level) => {
             let (assignment, others, kit) = guess::assign(&tree, &scene, files.heightmap_bounds());
             messages::check_guess(&tree, &assignment)?;
-            let mut warnings = messages::idle_corrections(&tree, choice, level);
-            warnings.extend(messages::kit_in_one_place(&tree, &kit));
-            (assignment, Some(others), warnings)
+            let kit = messages::kit_in_one_place(&tree, &kit);
+            (assignment, Some(others), messages::idle_corrections(&tree, choice, level), kit)
         }
         None => {
             messages::check_props(&tree, choice)?;
-            (Assignment::of(&tree, &scene), None, Vec::new())
+            (Assignment::of(&tree, &scene), None, Vec::new(), None)
         }
     };
     let ShapedProps { shapes, mut props, kinds, sizeless } = Shapes::of(&scene, &tree, assigned);
@@ -157,5 +159,5 @@ fn split(
     warnings
         .extend(assembled.idle_ignores.iter().filter_map(|&idle| messages::idle_ignore(&tree, &choice.ignore[idle])));
     messages::check_ground(&assembled.terrain.surfaces, &choice.on, level.is_some())?;
-    Ok(Dressing { level: assembled.terrain, props, kinds, decisions, warnings, shapes, tree, stated })
+    Ok(Dressing { level: assembled.terrain, props, kinds, decisions, warnings, kit, shapes, tree, stated })
 }
