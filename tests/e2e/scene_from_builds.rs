@@ -315,3 +315,19 @@ fn litter_that_was_not_settled_is_not_on_edge_against_the_other_side_of_its_groo
         built(&[grooves], &[slicer], &["rest = 'fallen'", "settle = false"], &["on = '*'", "count = 150"]);
     audit(&project, "out/props.glb").exits(0);
 }
+
+#[test]
+fn a_cliff_beside_a_run_does_not_excuse_a_tipped_post() {
+    let props = [Node::of("wall", Mesh::cuboid([2.0, 0.6, 0.4])), Node::of("post", Mesh::cuboid([0.2, 1.5, 0.2]))];
+    let project = Project::with(&[ground(12.0, 1.0, |_, z| if z < -1.5 { 4.0 } else { 0.0 })], &props);
+    let rows = project.dress(
+        "family.wall = { assets = 'props/wall.glb', rest = 'placed' }\n\
+         family.post = { assets = 'props/post.glb', rest = 'planted' }\n\
+         [[layer]]\nname = 'a'\nfamily = 'wall'\non = 'Ground'\n\
+         run = { along = [[-8, 0], [8, 0]], slopes = 'tilt', posts = 'post' }\n",
+    );
+    project.build(&["--format", "gltf"]).clean();
+    let post = rows.iter().find(|row| row.family == "post" && row.at().x > 7.0).unwrap();
+    let leant = |node: &mut _| shift_and_turn(node, DVec3::ZERO, DQuat::from_rotation_x(0.5));
+    assert_eq!(faults_once_changed(&project, post, leant), [format!("{} propped", post.id)]);
+}

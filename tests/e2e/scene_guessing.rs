@@ -249,6 +249,7 @@ fn the_pieces_of_a_kit_that_are_all_in_one_place_are_level_once_that_is_confirme
     let piece = |number: u8| thing(&format!("Piece{number}"), [1.0 + 0.01 * f64::from(number), 1.0, 0.5], [0.0; 3]);
     let project = on_flat((0..40).map(piece).chain([thing("Crate", [0.5; 3], [5.0, 0.2, 0.0])]));
     project.audit(&[]).exits(2).says("40 objects, such as `Piece0`, are in one place");
+    on_flat((0..40).map(piece)).audit(&[]).exits(2).says("lost their transforms");
     project.audit(&["--write-settings", "nodes.toml"]).exits(1);
     let run = project.audit(&["--settings", "nodes.toml"]).exits(1);
     assert_eq!((run.faults(), run.json()["props"].as_u64()), (vec!["Crate floating".into()], Some(1)));

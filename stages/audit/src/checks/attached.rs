@@ -105,7 +105,7 @@ fn is_over_face(body: &Body, &Mounting { toward, .. }: &Mounting) -> bool {
             let mut sides = (0..=CRACK_STEPS).map(|step| at + aside * CRACK * f64::from(step) / f64::from(CRACK_STEPS));
             sides.any(|side| has_face(side) && has_face(side - aside * CRACK))
         };
-        has_face(at) || [axes[0], axes[1], axes[0] + axes[1]].into_iter().any(is_over_crack)
+        has_face(at) || [axes[0], axes[1], axes[0] + axes[1], axes[0] - axes[1]].into_iter().any(is_over_crack)
     })
 }
 

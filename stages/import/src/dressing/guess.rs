@@ -91,8 +91,7 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
             blocks.into_iter().for_each(|index| guesses[index] = true);
         }
     }
-    let mut kit = kit_in_one_place(tree, scene, &objects);
-    kit.retain(|&index| !guesses[index] && objects[index].role.is_none());
+    let kit = kit_in_one_place(tree, scene, &objects, &guesses);
     kit.iter().for_each(|&index| guesses[index] = true);
     let kit = Vec::from_iter(kit.into_iter().map(|index| objects[index].node));
     let guesses = guesses.into_iter().map(|is_level| is_level.then_some(NodeRole::Level));
@@ -123,9 +122,11 @@ pub(super) fn assign(tree: &Tree, scene: &Scene, heightmaps: Rect) -> (Assignmen
 }
 
 /// The objects that are all in each other at one pivot, as the pieces of a kit are before they are laid out.
-fn kit_in_one_place(tree: &Tree, scene: &Scene, objects: &[Object]) -> Vec<usize> {
+fn kit_in_one_place(tree: &Tree, scene: &Scene, objects: &[Object], is_level: &[bool]) -> Vec<usize> {
+    let is_open =
+        |&(index, it): &(usize, &Object)| !is_level[index] && it.role.is_none() && !tree.nodes[it.node].is_from_a_build;
     let mut by_pivot = BTreeMap::<[u64; 3], Vec<usize>>::new();
-    for (index, object) in objects.iter().enumerate().filter(|(_, it)| !tree.nodes[it.node].is_from_a_build) {
+    for (index, object) in objects.iter().enumerate().filter(is_open) {
         let (pivot, bounds) = (tree.nodes[object.node].world.translation + 0.0, object.bounds);
         // Where transforms were applied, the pivots are in one place but the objects are not.
         if pivot.max(bounds.low).min(bounds.high).distance(pivot) <= AT_ITS_PIVOT * bounds.diagonal() {

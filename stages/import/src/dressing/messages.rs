@@ -4,6 +4,8 @@ use super::{Choice, assignment::Assignment, tree::Tree};
 use std::collections::BTreeMap;
 use strew_model::{Code, Diagnostic, Glob, Pick, Surface, closest, split_prop_name};
 
+const EXPORT_AGAIN: &str = "export them again if they have lost their transforms";
+
 /// The most names that one line of help lists.
 const MOST_LISTED: usize = 8;
 
@@ -36,11 +38,12 @@ fn how_to_name(tree: &Tree) -> String {
     )
 }
 
-pub(super) fn check_guess(tree: &Tree, guessed: &Assignment) -> Result<(), Diagnostic> {
-    if guessed.props.is_empty() {
-        return Err(Code::NoMatch.error("no node looks like a prop").help(how_to_name(tree)));
+pub(super) fn check_guess(tree: &Tree, guessed: &Assignment, kit: Option<&Diagnostic>) -> Result<(), Diagnostic> {
+    match kit {
+        _ if !guessed.props.is_empty() => Ok(()),
+        None => Err(Code::NoMatch.error("no node looks like a prop").help(how_to_name(tree))),
+        Some(kit) => Err(Code::NoMatch.error(&kit.message).help(format!("{EXPORT_AGAIN}, or {}", how_to_name(tree)))),
     }
-    Ok(())
 }
 
 /// A correction may outlive its node, so one that matches nothing is only a warning.
@@ -88,9 +91,8 @@ pub(super) fn idle_ignore(tree: &Tree, pick: &Pick) -> Option<Diagnostic> {
 pub(super) fn kit_in_one_place(tree: &Tree, nodes: &[usize]) -> Option<Diagnostic> {
     let (first, count) = (&tree.nodes[*nodes.first()?].name, nodes.len());
     let message = format!("{count} objects, such as `{first}`, are in one place like a kit, and are not checked");
-    let help = "export them again if they have lost their transforms; if they are spare pieces, start a file with \
-                `strew audit --write-settings FILE`, and give it to `--settings`";
-    Some(Code::NoMatch.warning(message).help(help))
+    let confirm = "start a file with `strew audit --write-settings FILE`, and give it to `--settings`";
+    Some(Code::NoMatch.warning(message).help(format!("{EXPORT_AGAIN}; if they are meant to be so, {confirm}")))
 }
 
 pub(super) fn sizeless_props(names: &[String]) -> Option<Diagnostic> {

@@ -136,8 +136,8 @@ fn split(
     let (Assignment { props: assigned, mut is_level }, others, mut warnings, kit) = match level {
         Some(level) => {
             let (assignment, others, kit) = guess::assign(&tree, &scene, files.heightmap_bounds());
-            messages::check_guess(&tree, &assignment)?;
             let kit = messages::kit_in_one_place(&tree, &kit);
+            messages::check_guess(&tree, &assignment, kit.as_ref())?;
             (assignment, Some(others), messages::idle_corrections(&tree, choice, level), kit)
         }
         None => {

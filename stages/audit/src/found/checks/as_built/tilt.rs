@@ -11,7 +11,7 @@ use crate::{
     },
     tolerance::VISIBLE,
 };
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use std::f64::consts::TAU;
 use strew_geometry::{angle_between, heading, plan};
 use strew_model::settings::Rest;
@@ -94,22 +94,20 @@ fn follows_its_run(subject: &Subject, limit: f64) -> bool {
     tilt(subject, index) <= limit + steepest
 }
 
-/// In degrees, the steepest line from a prop's foot to the ground within the length of a piece.
+/// In degrees, the steepest ground within the length of a piece from a prop. No run follows a cliff, so that is left out.
 fn steepest_ground_around(subject: &Subject) -> f64 {
     const WAYS: u32 = 12;
-    const METRES: [f64; 4] = [0.5, 1.0, 2.0, 3.0];
-    let bounds = subject.size.bounds;
-    let height = |at: DVec2| {
-        let mut nearest: Option<f64> = None;
-        subject.scene.terrain.ground.visit_column(at, |hit| {
-            let is_nearer = nearest.is_none_or(|best| (hit.y - bounds.low.y).abs() < (best - bounds.low.y).abs());
-            nearest = if is_nearer { Some(hit.y) } else { nearest };
-        });
-        nearest
-    };
-    let foot = plan(subject.found.prop.transform().translation);
-    let Some(start) = height(foot) else { return 0.0 };
+    const METRES: [f64; 5] = [0.0, 0.5, 1.0, 2.0, 3.0];
+    const CLIFF: f64 = 60.0;
+    let (foot, mut steepest) = (subject.found.prop.transform().translation, 0.0_f64);
     let ways = (0..WAYS).map(|way| heading(TAU * f64::from(way) / f64::from(WAYS)));
-    let gradient = |step: DVec2| Some((height(foot + step)? - start).abs() / step.length());
-    libm::atan(ways.flat_map(|way| METRES.map(|far| way * far)).filter_map(gradient).fold(0.0, f64::max)).to_degrees()
+    for (way, far) in ways.flat_map(|way| METRES.map(|far| (way, far))) {
+        subject.scene.terrain.ground.visit_column(plan(foot) + way * far, |hit| {
+            let slope = angle_between(hit.up(), DVec3::Y).to_degrees();
+            if slope < CLIFF && (hit.y - foot.y).abs() < 2.0 * far + subject.size.height() {
+                steepest = steepest.max(slope);
+            }
+        });
+    }
+    steepest
 }
