@@ -2,7 +2,7 @@
 
 use crate::support::dressed::{assert_left_alone, bottom, changed, in_world, on_flat, thing};
 use crate::support::scenes::{block, flat, ground, incline};
-use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near};
+use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near, shapes::open_box};
 
 fn tilted(node: Node, degrees: f64, at: [f64; 3]) -> Node {
     node.posed(DVec3::ONE, DQuat::from_rotation_z(degrees.to_radians()), at)
@@ -191,16 +191,10 @@ fn a_prop_over_a_lawn_that_is_taken_for_a_plant_is_told_so() {
     run.says("has nothing beneath it but Weeds, which is taken for a plant");
 }
 
-/// Four boards round a bottom, each `side` long and high.
-fn open_box(side: f64) -> Mesh {
-    let board = |degrees| Mesh::cuboid([side, side, 0.01]).moved([0.0, 0.0, side / 2.0]).turned(DVec3::Y, degrees);
-    [0.0, 90.0, 180.0, 270.0].map(board).into_iter().fold(Mesh::cuboid([side, 0.01, side]), Mesh::and)
-}
-
 #[test]
 fn a_gap_inside_a_case_of_the_level_does_not_show() {
     let with_flame_at = |x| {
-        let ground = Node::of("Ground", flat(20.0).baked().and(open_box(0.3)));
+        let ground = Node::of("Ground", flat(20.0).baked().and(open_box([0.3; 3])));
         Project::with(&[ground, thing("Glow", [0.2, 0.15, 0.2], [x, 0.05, 0.0])], &[])
     };
     assert_left_alone(&with_flame_at(0.0));

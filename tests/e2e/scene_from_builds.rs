@@ -259,19 +259,25 @@ fn plants_that_follow_the_faces_of_other_props_are_not_tipped() {
     audit(&project, "out/props.glb").clean();
 }
 
+/// A project, and the pipeline of a placed wall with planted posts. `run` has the other keys of its run.
+fn wall_with_posts(level: Node, post: [f64; 3], run: &str) -> (Project, String) {
+    let props = [Node::of("wall", Mesh::cuboid([2.0, 0.6, 0.4])), Node::of("post", Mesh::cuboid(post))];
+    let pipeline = format!(
+        "family.wall = {{ assets = 'props/wall.glb', rest = 'placed' }}\n\
+         family.post = {{ assets = 'props/post.glb', rest = 'planted' }}\n\
+         [[layer]]\nname = 'a'\nfamily = 'wall'\non = 'Ground'\nrun = {{ {run}, posts = 'post' }}\n"
+    );
+    (Project::with(&[level], &props), pipeline)
+}
+
 #[test]
 fn a_post_may_tilt_with_the_pieces_of_its_run_but_no_further() {
-    let props = [Node::of("wall", Mesh::cuboid([2.0, 0.6, 0.4])), Node::of("sign", Mesh::cuboid([0.3, 1.5, 0.08]))];
-    let project = Project::with(&[ground(12.0, 1.0, |x, _| 0.4 * x)], &props);
-    let rows = project.dress(
-        "family.wall = { assets = 'props/wall.glb', rest = 'placed' }\n\
-         family.sign = { assets = 'props/sign.glb', rest = 'planted' }\n\
-         [[layer]]\nname = 'a'\nfamily = 'wall'\non = 'Ground'\n\
-         run = { along = [[-8, -8], [8, -8], [8, 6]], posts = 'sign' }\n",
-    );
+    let (project, pipeline) =
+        wall_with_posts(ground(12.0, 1.0, |x, _| 0.4 * x), [0.3, 1.5, 0.08], "along = [[-8, -8], [8, -8], [8, 6]]");
+    let rows = project.dress(&pipeline);
     project.build(&["--format", "gltf"]).clean();
     audit(&project, "out/props.glb").clean();
-    let post = rows.iter().find(|row| row.family == "sign" && row.at().x.abs() < 3.0).unwrap();
+    let post = rows.iter().find(|row| row.family == "post" && row.at().x.abs() < 3.0).unwrap();
     let leant = |node: &mut _| shift_and_turn(node, DVec3::ZERO, DQuat::from_rotation_x(0.5));
     assert_eq!(faults_once_changed(&project, post, leant), [format!("{} propped", post.id)]);
 }
@@ -293,14 +299,12 @@ fn plants_may_grow_from_low_props_of_an_earlier_layer() {
 
 #[test]
 fn a_post_on_flat_ground_may_lean_with_a_piece_that_was_refused() {
-    let props = [Node::of("wall", Mesh::cuboid([2.0, 0.6, 0.4])), Node::of("post", Mesh::cuboid([0.2, 1.5, 0.2]))];
-    let project = Project::with(&[ground(12.0, 1.0, |x, _| 0.9 * x.max(0.0))], &props);
-    project.pipeline(
-        "family.wall = { assets = 'props/wall.glb', rest = 'placed' }\n\
-         family.post = { assets = 'props/post.glb', rest = 'planted' }\n\
-         [[layer]]\nname = 'a'\nfamily = 'wall'\non = 'Ground'\n\
-         run = { along = [[-0.3, 0], [8, 0], [8, 8], [-8, 8]], slopes = 'tilt', posts = 'post' }\n",
+    let (project, pipeline) = wall_with_posts(
+        ground(12.0, 1.0, |x, _| 0.9 * x.max(0.0)),
+        [0.2, 1.5, 0.2],
+        "along = [[-0.3, 0], [8, 0], [8, 8], [-8, 8]], slopes = 'tilt'",
     );
+    project.pipeline(&pipeline);
     project.build(&["--format", "gltf", "--format", "csv"]).exits(0);
     let leans_on_flat = |row: &Row| row.at().x < 0.0 && row.transform.matrix3.y_axis.normalize().y < 0.95;
     assert!(project.rows().iter().any(leans_on_flat));
@@ -318,14 +322,12 @@ fn litter_that_was_not_settled_is_not_on_edge_against_the_other_side_of_its_groo
 
 #[test]
 fn a_cliff_beside_a_run_does_not_excuse_a_tipped_post() {
-    let props = [Node::of("wall", Mesh::cuboid([2.0, 0.6, 0.4])), Node::of("post", Mesh::cuboid([0.2, 1.5, 0.2]))];
-    let project = Project::with(&[ground(12.0, 1.0, |_, z| if z < -1.5 { 4.0 } else { 0.0 })], &props);
-    let rows = project.dress(
-        "family.wall = { assets = 'props/wall.glb', rest = 'placed' }\n\
-         family.post = { assets = 'props/post.glb', rest = 'planted' }\n\
-         [[layer]]\nname = 'a'\nfamily = 'wall'\non = 'Ground'\n\
-         run = { along = [[-8, 0], [8, 0]], slopes = 'tilt', posts = 'post' }\n",
+    let (project, pipeline) = wall_with_posts(
+        ground(12.0, 1.0, |_, z| if z < -1.5 { 4.0 } else { 0.0 }),
+        [0.2, 1.5, 0.2],
+        "along = [[-8, 0], [8, 0]], slopes = 'tilt'",
     );
+    let rows = project.dress(&pipeline);
     project.build(&["--format", "gltf"]).clean();
     let post = rows.iter().find(|row| row.family == "post" && row.at().x > 7.0).unwrap();
     let leant = |node: &mut _| shift_and_turn(node, DVec3::ZERO, DQuat::from_rotation_x(0.5));

@@ -85,11 +85,13 @@ impl<'a> Body<'a> {
     /// Whether both are planted pieces of one layer's runs, and meet at most near their ends.
     #[inline]
     pub fn is_joined_to(&self, other: &Self) -> bool {
-        matches!(self.rules().role, Role::Run { .. })
-            && self.context.layer == other.context.layer
-            && self.is_planted()
-            && other.is_planted()
-            && !self.meets_in_the_middle(other)
+        self.is_in_run_with(other) && self.is_planted() && other.is_planted() && !self.meets_in_the_middle(other)
+    }
+
+    /// Whether both are of one layer's runs.
+    #[inline]
+    pub fn is_in_run_with(&self, other: &Self) -> bool {
+        matches!(self.rules().role, Role::Run { .. }) && self.context.layer == other.context.layer
     }
 
     /// Whether the middle halves of two footprints overlap.

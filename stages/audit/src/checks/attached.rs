@@ -102,7 +102,7 @@ fn is_over_face(body: &Body, &Mounting { toward, .. }: &Mounting) -> bool {
         };
         let at = offset(0) + offset(1);
         let is_over_crack = |aside: DVec3| {
-            let mut sides = (0..=CRACK_STEPS).map(|step| at + aside * CRACK * f64::from(step) / f64::from(CRACK_STEPS));
+            let mut sides = (1..CRACK_STEPS).map(|step| at + aside * CRACK * f64::from(step) / f64::from(CRACK_STEPS));
             sides.any(|side| has_face(side) && has_face(side - aside * CRACK))
         };
         has_face(at) || [axes[0], axes[1], axes[0] + axes[1], axes[0] - axes[1]].into_iter().any(is_over_crack)

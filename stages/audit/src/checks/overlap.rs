@@ -2,7 +2,6 @@
 
 use super::{Definition, Fault, always, centimetres, length_badness};
 use crate::{
-    Role,
     body::Body,
     contact::{Obstacle, Pair, Parting, PosedMesh, Triangles},
     mounting::Mounting,
@@ -63,8 +62,7 @@ fn in_a_prop(subject: &Subject, threshold: f64) -> Option<Fault> {
 
 /// Whether only their triangles need keep apart. A post that leans with its placed run has the next piece over its foot.
 fn may_share_room(body: &Body, other: &Body) -> bool {
-    let is_of_its_run = matches!(body.rules().role, Role::Run { .. }) && body.context.layer == other.context.layer;
-    body.rules().collides_by_shape || (is_of_its_run && body.is_planted() != other.is_planted())
+    body.rules().collides_by_shape || (body.is_in_run_with(other) && body.is_planted() != other.is_planted())
 }
 
 #[inline]

@@ -114,6 +114,11 @@ impl Seating {
         self.links.iter().filter_map(|link| Some((link, link.gap()?))).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
+    /// Whether the level is one of the things that it rests on.
+    pub fn is_on_level(&self) -> bool {
+        self.links.iter().any(|link| link.other == Other::Level && link.gap().is_some())
+    }
+
     /// Whether no part of it comes out of the level.
     pub fn is_underground(&self, size: &Size) -> bool {
         let is_covered =

@@ -36,7 +36,7 @@ impl FoundScene<'_> {
         let top = props.iter().map(|&index| self.sizes[index].bounds.low.y).fold(f64::MIN, f64::max);
         self.pairs_with_others(props).filter(move |&[own, other]| {
             let size = &self.sizes[other];
-            let stands = self.seatings[other].links.iter().any(|it| it.other == Other::Level && it.gap().is_some());
+            let stands = self.seatings[other].is_on_level();
             let is_deep = |link: &Link| match link.touch {
                 Touch::Rests { gap } => -gap > size.visible_sinking(),
                 // A stem may go right through the floor that its leaves are only a little way into.

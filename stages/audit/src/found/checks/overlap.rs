@@ -247,7 +247,7 @@ fn cut(subject: &Subject, link: &Link, way_out: DVec3, is_out_of_front: bool) ->
     let is_sure = is_out_of_front && depth <= DEEPEST_SURE * width && !leaves_its_table(subject, way_out);
     // A thing that is right in another, off the floor, has been let into that. One on the floor stands through it.
     let is_set_in = way_out.y == 0.0
-        && !seating.links.iter().any(|it| it.other == Other::Level && it.gap().is_some())
+        && !seating.is_on_level()
         && depth > ALL_OF_WIDTH * width
         && scene.is_placed_by_hand(subject.index)
         && !scene.habits.is_kind_standing(scene, subject.index);

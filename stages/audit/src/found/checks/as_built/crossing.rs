@@ -4,10 +4,7 @@ use super::{greatest_tilt, may_overlap, tipped};
 use crate::{
     body::Body,
     checks::{centimetres, length_badness},
-    found::{
-        checks::{Flaw, Remedy, Subject, overlap::is_to_blame},
-        meeting::Other,
-    },
+    found::checks::{Flaw, Remedy, Subject, overlap::is_to_blame},
     prop_meeting::Crossing,
     tolerance::{BEARING, VISIBLE},
 };
@@ -57,9 +54,8 @@ fn room_in_plan(subject: &Subject) -> Rect {
 fn are_side_by_side(pair: [&Subject; 2]) -> bool {
     let [own, theirs] = pair.map(|it| it.found.stated.map(|stated| stated.layer));
     let is_on_level = |it: &&Subject| {
-        let rests_on_level = || it.seating.links.iter().any(|link| link.other == Other::Level && link.gap().is_some());
         it.found.stated.is_some_and(|stated| !stated.is_on_layers)
-            || (matches!(it.found.rest, Rest::Placed | Rest::Fallen) && rests_on_level())
+            || (matches!(it.found.rest, Rest::Placed | Rest::Fallen) && it.seating.is_on_level())
     };
     own == theirs || pair.iter().all(is_on_level)
 }

@@ -11,7 +11,7 @@ use crate::{
     },
     tolerance::VISIBLE,
 };
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use std::f64::consts::TAU;
 use strew_geometry::{angle_between, heading, plan};
 use strew_model::settings::Rest;
@@ -26,14 +26,13 @@ const FLAT: f64 = 3.0;
 /// In degrees, how far a placed or planted prop may be askew. None if that depends on other props.
 pub(in crate::found::checks) fn greatest_tilt(subject: &Subject) -> Option<f64> {
     let (stated, links) = (subject.found.stated?, &subject.seating.links);
-    let is_on_level = links.iter().any(|link| link.other == Other::Level && link.gap().is_some());
     let leans_on_its_pile = |link: &Link| {
         link.other != Other::Level
             && !is_of_other_layer(subject, link)
             && link.gap().is_some_and(|gap| gap.abs() <= VISIBLE)
     };
     match stated.rest {
-        Rest::Placed if is_on_level && !links.iter().any(leans_on_its_pile) => Some(PLACED_TILT),
+        Rest::Placed if subject.seating.is_on_level() && !links.iter().any(leans_on_its_pile) => Some(PLACED_TILT),
         // The face of a rock that it grows on may slope any way.
         Rest::Planted
             if (stated.align > 0.0 || is_flat(subject)) && links.iter().any(|it| is_of_other_layer(subject, it)) =>
@@ -97,11 +96,11 @@ fn follows_its_run(subject: &Subject, limit: f64) -> bool {
 /// In degrees, the steepest ground within the length of a piece from a prop. No run follows a cliff, so that is left out.
 fn steepest_ground_around(subject: &Subject) -> f64 {
     const WAYS: u32 = 12;
-    const METRES: [f64; 5] = [0.0, 0.5, 1.0, 2.0, 3.0];
+    const METRES: [f64; 4] = [0.5, 1.0, 2.0, 3.0];
     const CLIFF: f64 = 60.0;
     let (foot, mut steepest) = (subject.found.prop.transform().translation, 0.0_f64);
     let ways = (0..WAYS).map(|way| heading(TAU * f64::from(way) / f64::from(WAYS)));
-    for (way, far) in ways.flat_map(|way| METRES.map(|far| (way, far))) {
+    for (way, far) in ways.flat_map(|way| METRES.map(|far| (way, far))).chain([(DVec2::ZERO, 0.0)]) {
         subject.scene.terrain.ground.visit_column(plan(foot) + way * far, |hit| {
             let slope = angle_between(hit.up(), DVec3::Y).to_degrees();
             if slope < CLIFF && (hit.y - foot.y).abs() < 2.0 * far + subject.size.height() {
