@@ -77,6 +77,7 @@ mod scene_judging;
 mod scene_kinds;
 mod scene_loads;
 mod scene_loose;
+mod scene_near_misses;
 mod scene_neighbours;
 mod scene_parts;
 mod scene_plain_faults;

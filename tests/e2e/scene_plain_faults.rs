@@ -45,11 +45,11 @@ fn an_unnamed_stool_on_one_leg_is_no_boulder() {
 
 #[test]
 fn a_long_unnamed_node_may_float_only_if_its_kind_does_not_stand() {
-    let mast = |at: u8| {
-        thing(&format!("Cylinder.{at}"), [1.0, 6.0, 1.0], [3.0 * f64::from(at), if at == 0 { 0.4 } else { 0.0 }, 0.0])
+    let beam = |at: u8| {
+        thing(&format!("Cylinder.{at}"), [0.5, 0.5, 6.0], [3.0 * f64::from(at), if at == 0 { 0.4 } else { 0.0 }, 0.0])
     };
-    assert_mends(&on_flat((0..5).map(mast)), "Cylinder.0 floating");
-    assert_left_alone(&on_flat([mast(0)]));
+    assert_mends(&on_flat((0..5).map(beam)), "Cylinder.0 floating");
+    assert_left_alone(&on_flat([beam(0)]));
 }
 
 #[test]

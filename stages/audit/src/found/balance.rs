@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{contact::Contact, tolerance::BEARING};
 use glam::{DVec2, DVec3};
-use strew_geometry::{plan, polygon};
+use strew_geometry::{lift, plan, polygon};
 use strew_model::settings::Rest;
 
 /// A contact bears weight if its gap is under this share of the one that shows.
@@ -67,6 +67,7 @@ impl Balance {
         // Those that touch, and those across a gap that does not show.
         let (mut firm, mut loose, mut on_walls) = (Vec::<DVec3>::new(), Vec::new(), Vec::new());
         let leaning_from = own.bounds.low.y + LEANING_FROM * size.height();
+        let firm_gap = (FIRM_SHARE * reach).max(BEARING);
         for link in links {
             let is_deep =
                 matches!(link.touch, Touch::Cuts { way_out, .. } if way_out.length() > size.visible_overlap());
@@ -77,10 +78,9 @@ impl Balance {
             for contact @ Contact { at, gap, normal, .. } in
                 meeting.with(|_| true, |pair| pair.contacts(DVec3::ZERO, reach))
             {
-                let is_wall = normal.y.abs() < WALL && at.y > leaning_from;
                 match () {
-                    () if is_wall && normal.y < FACES_THE_FALL => on_walls.push(contact),
-                    () if is_wall || gap <= (FIRM_SHARE * reach).max(BEARING) => firm.push(at),
+                    () if normal.y < WALL && at.y > leaning_from => on_walls.push(contact),
+                    () if gap <= firm_gap => firm.push(at),
                     () => loose.push(at),
                 }
             }
@@ -95,9 +95,12 @@ impl Balance {
             [mass.filled.centre, mass.skin.centre].map(|it| plan(found.prop.transform().transform_point3(it)));
         if !on_walls.is_empty() {
             let outline = polygon::convex_hull(firm.iter().copied().map(plan));
-            let falls = centres.map(|centre| fall_from(&outline, centre));
+            let falls = centres.map(|centre| Fall::from(&outline, centre, own.bounds.low.y));
+            // A crate that would drop back onto its base does not lean on a wall that it only comes near. A book may.
+            let (up, may_lean) = (found.prop.turn() * DVec3::Y, found.rest != Rest::Placed || size.may_lean());
+            let is_in_reach = |fall: Fall, wall: &Contact| wall.gap <= firm_gap || may_lean || !fall.rights(up);
             let stops_it = |wall: &&Contact| {
-                falls.iter().any(|fall| fall.is_none_or(|way| plan(wall.normal).dot(way) < -FACES_THE_FALL))
+                falls.iter().any(|fall| fall.is_none_or(|fall| fall.is_stopped_by(wall) && is_in_reach(fall, wall)))
             };
             firm.extend(on_walls.iter().filter(stops_it).map(|wall| wall.at));
         }
@@ -128,10 +131,30 @@ impl Balance {
     }
 }
 
-/// The way in plan that a weight would fall from the outline of some contacts. None if it is over that, or that is empty.
-fn fall_from(outline: &[DVec2], centre: DVec2) -> Option<DVec2> {
-    let way = from_nearest_side(outline, centre)?;
-    (way.length() > BEARING && !is_inside(outline, centre)).then(|| way.normalize())
+/// A turn about the nearest side of what a prop stands on, towards its weight.
+#[derive(Clone, Copy)]
+struct Fall {
+    pivot: DVec3,
+    axis: DVec3,
+}
+
+impl Fall {
+    /// None if the weight is over the outline of the contacts, or that is empty.
+    fn from(outline: &[DVec2], centre: DVec2, height: f64) -> Option<Self> {
+        let way =
+            from_nearest_side(outline, centre).filter(|way| way.length() > BEARING && !is_inside(outline, centre))?;
+        Some(Self { pivot: lift(centre - way, height), axis: DVec3::Y.cross(lift(way.normalize(), 0.0)) })
+    }
+
+    /// Whether it brings a prop's `up` nearer to the world's.
+    fn rights(self, up: DVec3) -> bool {
+        self.axis.cross(up).y > 0.0
+    }
+
+    /// Whether the prop would turn into a contact, and not away from it or along it.
+    fn is_stopped_by(self, contact: &Contact) -> bool {
+        self.axis.cross(contact.at - self.pivot).normalize_or_zero().dot(contact.normal) < -FACES_THE_FALL
+    }
 }
 
 /// The distance from a convex outline to a point, which is negative inside it.

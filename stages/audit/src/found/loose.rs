@@ -225,7 +225,7 @@ impl FoundScene<'_> {
     }
 
     /// Whether the upper half of a tilted prop would soon meet something if it fell on.
-    fn nearly_leans(&self, thing: &[usize]) -> bool {
+    pub(super) fn nearly_leans(&self, thing: &[usize]) -> bool {
         let (prop, bounds) = (thing[0], self.bounds(thing[0]));
         let way = (self.props[prop].prop.turn() * DVec3::Y).with_y(0.0).normalize_or_zero();
         let reach = LEANING_REACH * bounds.size().y;
@@ -233,7 +233,7 @@ impl FoundScene<'_> {
         let meets =
             |other| self.meeting(prop, other).with(is_high, |pair| pair.way_to(DVec3::ZERO, way, reach)).is_some();
         let others = self.within(prop, reach).into_iter().filter(|other| !thing.contains(other));
-        self.sizes[prop].sides[0] < bounds.size().y / 2.0 && others.map(Other::Prop).chain([Other::Level]).any(meets)
+        self.sizes[prop].may_lean() && others.map(Other::Prop).chain([Other::Level]).any(meets)
     }
 
     fn is_in_water(&self, prop: usize) -> bool {

@@ -1,11 +1,11 @@
 //! Which props are parts of one thing, and which are only set on or beside each other.
 
 use super::{
-    FoundScene,
+    FoundScene, SceneProp,
     meeting::{Link, Meeting, Other, Touch},
 };
 use crate::tolerance::VISIBLE;
-use glam::DVec2;
+use glam::{DVec2, Vec3Swizzles};
 use std::collections::BTreeSet;
 
 /// What is this many times as long as a prop may hold it on a shelf or in a drawer.
@@ -18,6 +18,10 @@ const PEERS: f64 = 1.5;
 const NESTED: f64 = 0.7;
 /// Fewer props than this in one surface may each have sunk by mistake.
 const FEWEST_LET_IN: usize = 3;
+/// Two uses of a shape whose transforms differ by less than this are in one place.
+const ONE_PLACE: f64 = 1e-4;
+/// A card, a blade or a spoke has under this share of its length in width.
+const NARROWEST_BODY: f64 = 0.35;
 
 impl FoundScene<'_> {
     /// Whether their names allow that two props are parts of one thing, as `Lamp` and `Lamp_arm` or two cubes may be.
@@ -170,6 +174,25 @@ impl FoundScene<'_> {
     /// Whether a prop is wholly inside another.
     pub fn is_hidden(&self, index: usize) -> bool {
         self.seatings[index].links.iter().any(|link| matches!(link.touch, Touch::Hidden))
+    }
+
+    /// Whether two props are one shape in one place. Each may have a heading of its own, unless they could be the cards
+    /// of a plant or the blades of a fan, which are modelled so.
+    pub(super) fn is_copy(&self, index: usize, other: usize) -> bool {
+        let ([own, theirs], size) = ([index, other].map(|it| &self.props[it]), &self.sizes[index]);
+        let is_turned_on_the_spot = || {
+            let [a, b] = [own, theirs].map(|it| it.prop.transform());
+            let outline = self.shapes[own.shape].size.xz();
+            let apart = size.bounds.centre().distance(self.sizes[other].bounds.centre());
+            a.translation.abs_diff_eq(b.translation, ONE_PLACE)
+                && a.matrix3.y_axis.abs_diff_eq(b.matrix3.y_axis, ONE_PLACE)
+                && outline.min_element() > NARROWEST_BODY * outline.max_element()
+                && apart < NARROWEST_BODY * size.bounds.in_plan().size().min_element()
+        };
+        let is_made = |it: &SceneProp| !it.is_natural && !it.is_unnamed && !it.is_from_a_build;
+        own.shape == theirs.shape
+            && (own.prop.transform().abs_diff_eq(theirs.prop.transform(), ONE_PLACE)
+                || (is_made(own) && is_made(theirs) && is_turned_on_the_spot()))
     }
 
     /// The props of the same shape in the same place.

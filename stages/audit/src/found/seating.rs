@@ -28,8 +28,6 @@ const FOOT_SHARE: f64 = 0.25;
 const LEAST_FOOT: f64 = 0.002;
 /// A plant bears only what is under this share of its size, such as a nest. Anything larger merely stands in its crown.
 const BORNE_BY_PLANT: f64 = 0.15;
-/// Two uses of a shape whose transforms differ by less than this are in one place.
-const ONE_PLACE: f64 = 1e-4;
 
 #[derive(Clone)]
 pub(super) struct Seating {
@@ -166,7 +164,7 @@ fn links(scene: &FoundScene, index: usize, body: &Body, near: &[usize]) -> Vec<L
             let (meeting, whole) = (Meeting { scene, own, other }, Meeting { scene, own: scene.mesh(index), other });
             if let Other::Prop(other) = other {
                 let theirs = &scene.props[other];
-                if theirs.shape == found.shape && theirs.prop.transform().abs_diff_eq(body.transform, ONE_PLACE) {
+                if scene.is_copy(index, other) {
                     links.push(meeting.link(size.bounds.centre(), 0, Touch::Copy));
                     continue;
                 }

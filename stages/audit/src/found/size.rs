@@ -81,6 +81,11 @@ impl Size {
         self.sides[2] > FAR_LARGER * other.sides[2]
     }
 
+    /// Whether it is thin enough to have been leant on something.
+    pub fn may_lean(&self) -> bool {
+        self.sides[0] < self.height() / 2.0
+    }
+
     pub fn is_panel(&self) -> bool {
         self.sides[0] < PANEL * self.sides[1]
     }

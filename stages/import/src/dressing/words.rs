@@ -25,7 +25,7 @@ const STRUCTURE: &str =
 /// These name the level wherever they come in the name, if the node is large enough to walk into.
 const BUILDING: &str = "house building bld apartment shop cottage hut inn church castle ruin bridge platform dock pier";
 const PLANT: &str = "tree pinetree palmtree pine oak palm birch fir spruce bush shrub hedge flower mushroom grass fern cactus stump crop \
-    weed reed cattail wheat corn vine foliage vegetation";
+    weed seaweed kelp reed cattail wheat corn vine foliage vegetation";
 const HUNG: &str = "mirror poster curtain chandelier sconce banner bulb lightbulb hood logo";
 const FLYING: &str = "butterfly butterflies dragonfly dragonflies firefly fireflies bee moth seagull balloon";
 /// These hover where a player can collect them.

@@ -2,7 +2,7 @@
 
 use super::{
     Flaw, Remedy, Subject, as_built,
-    doubt::{has_settled_in, is_ball, is_splayed, is_stuck_in},
+    doubt::{has_settled_in, is_ball, is_meant_to_lean, is_on_edge_of_own_base, is_splayed, is_stuck_in},
 };
 use crate::{
     checks::{GREATEST_TILT, LEAST_ROUNDNESS, centimetres, length_badness},
@@ -77,6 +77,7 @@ fn is_mounted(subject: &Subject) -> bool {
         (Other::Prop(other), Touch::Rests { gap }) if gap < if is_between { 0.0 } else { -VISIBLE / 2.0 } => {
             let is_base = subject.scene.sizes[other].sides[2] < LONGEST_BASE * subject.size.sides[2];
             is_base
+                && !is_on_edge_of_own_base(subject)
                 && !is_tilted(other)
                 && !subject.scene.leans_as(other, subject.index)
                 && subject.scene.may_be_parts(subject.index, other)
@@ -196,9 +197,10 @@ pub(super) fn tipped(subject: &Subject) -> Option<Flaw> {
         && seating.rest().is_some()
         && !is_stuck_in(subject)
         && is_base_in_the_air(subject);
+    let is_meant =
+        || is_stuck_in(subject) || has_settled_in(subject) || (whole.is_empty() && is_meant_to_lean(subject));
     (is_fault || may_be_uprooted).then(|| Flaw {
-        is_visible: is_fault
-            && (chosen.is_some() || found.rest != Rest::Placed || !(is_stuck_in(subject) || has_settled_in(subject))),
+        is_visible: is_fault && (chosen.is_some() || found.rest != Rest::Placed || !is_meant()),
         ..tilt_flaw(subject, [seating.tilt, seating.askew, limit], (what, mend, remedy))
     })
 }

@@ -108,6 +108,24 @@ pub(super) fn is_stuck_in(subject: &Subject) -> bool {
     subject.scene.sinking(subject.index) > (VISIBLE + subject.size.visible_sinking()) / 2.0
 }
 
+/// Whether a tilted prop touches only what it stands on, and would be steady if it were upright. So it is with a lantern
+/// on a log, and not with a screen on its stand.
+pub(super) fn is_on_edge_of_own_base(subject: &Subject) -> bool {
+    let Subject { scene, index, seating, .. } = *subject;
+    matches!(seating.links[..], [only] if only.gap().is_some())
+        && !is_stuck_in(subject)
+        && scene.is_steady_once_turned(&[index], subject.turn_to_upright())
+}
+
+/// Whether a tilted prop could not stand upright, and only just misses what it leans towards, as a guitar or a broom may.
+pub(super) fn is_meant_to_lean(subject: &Subject) -> bool {
+    let Subject { scene, index, size, .. } = *subject;
+    size.sides[0] < SLENDER * size.sides[2]
+        && !scene.is_steady_once_turned(&[index], subject.turn_to_upright())
+        && !scene.is_kind_upright(index)
+        && scene.nearly_leans(&[index])
+}
+
 /// Whether a tilted prop has its low side well in something soft, and no others of its kind to show that it should not.
 pub(super) fn has_settled_in(subject: &Subject) -> bool {
     let is_deep = |&(_, gap): &(&Link, f64)| -gap > subject.size.visible_sinking();
@@ -199,7 +217,7 @@ pub(super) fn is_on_its_stem(subject: &Subject) -> bool {
 }
 
 /// Whether one of some props in the air is up in a plant and nearly touches it, as a bough or its fruit does.
-pub(super) fn is_in_a_crown(subject: &Subject, group: &[usize]) -> bool {
+pub(super) fn is_in_a_crown(subject: &Subject, group: &[usize], gap: f64) -> bool {
     let scene = subject.scene;
     let is_in = |&[own, plant]: &[usize; 2]| {
         let (own, theirs) = (Subject::new(scene, own), scene.sizes[plant].bounds);
@@ -209,7 +227,10 @@ pub(super) fn is_in_a_crown(subject: &Subject, group: &[usize]) -> bool {
             && own.size.bounds.centre().y > theirs.low.y + FOOT_SHARE * theirs.size().y
             && own.meeting(Other::Prop(plant)).beside(reach).is_some()
     };
-    subject.found.rest != Rest::Planted && scene.pairs_with_others(group).any(|pair| is_in(&pair))
+    // A stump that is nearer the ground than it is tall has only been lifted beside a tree.
+    subject.found.rest != Rest::Planted
+        && (gap > subject.size.height() || !scene.is_steady(group))
+        && scene.pairs_with_others(group).any(|pair| is_in(&pair))
 }
 
 /// Whether some props in the air have others close beside them and could not stand alone, as the tiles of a roof.

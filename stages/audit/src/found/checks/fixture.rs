@@ -1,7 +1,6 @@
 //! Signs that a prop is no loose thing, and so is mounted, stuck in or meant to hover. Its findings are then warnings.
 
 use super::{Flaw, Remedy, Subject};
-use glam::{DQuat, DVec3};
 use strew_model::Check;
 
 /// In metres. A sign or a street light is taller, and stands without a base.
@@ -27,8 +26,7 @@ pub(super) fn is_fixture(subject: &Subject, flaw: &Flaw) -> bool {
 /// Whether it could neither stand nor lie by itself, as it is or once it is upright. So it is with a fish or a dart.
 /// A picture or a railing has no base either, but plainly needs a wall or the ground.
 fn has_no_base(subject: &Subject, remedy: Remedy) -> bool {
-    let Subject { scene, index, found, size, .. } = *subject;
-    let upright = DQuat::from_rotation_arc(found.prop.turn() * DVec3::Y, DVec3::Y);
+    let (Subject { scene, index, size, .. }, upright) = (*subject, subject.turn_to_upright());
     let could_rest = |thing: &[usize]| {
         scene.bounds_of(thing).size().y > TALLEST_FIXTURE
             || scene.is_steady(thing)

@@ -188,8 +188,12 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
     let is_hidden = || {
         // A prop that is round another may be a cage or a crate, which shows what is in it.
         let is_cased = || link.other == Other::Level && size.sides[2] < LONGEST_CASED && meeting.is_cased();
-        meeting.is_potted()
-            || meeting.is_in_tray()
+        // A bottle in a crate has room round it, where a player can see down to its foot.
+        let is_in_view = || {
+            let is_whole = scene.is_placed_by_hand(index) && !found.is_unnamed && scene.is_steady(&[index]);
+            is_whole && gap > PLINTH && !meeting.is_cased()
+        };
+        ((meeting.is_potted() || meeting.is_in_tray()) && !is_in_view())
             || is_cased()
             || is_in_a_vase()
             || scene.in_column(index).into_iter().any(caps)
@@ -229,7 +233,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
             || is_in_a_swarm(subject)
             || (groups.get(index).is_some()
                 && group.iter().all(|&it| is_just_off_a_face(&Subject::new(scene, it), gap)))
-            || is_in_a_crown(subject, &group)
+            || is_in_a_crown(subject, &group, gap)
     };
     Some(Flaw {
         check: Check::Floating,

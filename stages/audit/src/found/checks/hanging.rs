@@ -128,11 +128,11 @@ fn is_between_uprights(subject: &Subject) -> bool {
         > 1
 }
 
-/// Whether it is a bed, a table or the like. An unnamed node may be only the top of one.
+/// Whether it is a bed, a table or the like. A low node with no name may be only the top of one.
 fn is_too_deep_to_hang(subject: &Subject) -> bool {
     let Subject { size, found, .. } = *subject;
     let is_low = subject.seating.ground.is_some_and(|floor| size.bounds.low.y - floor.y < SHELF_HEIGHTS.start);
-    !found.is_unnamed
+    (!found.is_unnamed || size.height() > DEEPEST_HUNG)
         && !size.is_panel()
         && size.sides[1] > DEEPEST_HUNG
         && size.bounds.in_plan().size().min_element() > DEEPEST_HUNG
@@ -227,6 +227,17 @@ impl FoundScene<'_> {
     }
 }
 
+/// Whether a group is joined to anything, or touches the level, an attached prop, or one much longer than its lowest.
+fn has_something_to_hang_from(subject: &Subject, group: &BTreeSet<usize>) -> bool {
+    let Subject { scene, size, .. } = *subject;
+    group.iter().flat_map(|&member| &scene.seatings[member].links).any(|link| match link.other {
+        Other::Prop(other) if group.contains(&other) => false,
+        Other::Prop(other) if link.is_crossing() || scene.props[other].rest == Rest::Attached => true,
+        Other::Prop(other) => scene.sizes[other].sides[2] > UNALIKE * size.sides[2],
+        Other::Level => true,
+    })
+}
+
 /// The floor under the lowest prop of a group that only touches things beside it, if the group cannot have been meant to
 /// hang from those. Also gives how many other props are in the group.
 pub(super) fn meant_to_stand(subject: &Subject) -> Option<(Link, usize)> {
@@ -254,8 +265,10 @@ pub(super) fn meant_to_stand(subject: &Subject) -> Option<(Link, usize)> {
     let parts = scene.assembly(index).into_iter().filter(|part| group.contains(part));
     let height = parts.fold(Bounds::EMPTY, |all, part| all.union(scene.sizes[part].bounds)).size().y;
     let lowest = (LOWEST_HANGING_SHARE * height).min(LOWEST_HANGING).max(LOWEST_TALL_SHARE * height);
-    let must_stand =
-        found.rest == Rest::Fallen || is_too_deep_to_hang(subject) || subject.usual(Trait::Hangs).is_some();
+    let must_stand = found.rest == Rest::Fallen
+        || is_too_deep_to_hang(subject)
+        || subject.usual(Trait::Hangs).is_some()
+        || !has_something_to_hang_from(subject, &group);
     let landings = group.iter().filter_map(|&member| scene.landing(member, &group));
     let (landing, gap) = landings.filter_map(|link| Some((link, link.gap()?))).min_by(|a, b| a.1.total_cmp(&b.1))?;
     let is_shelf =

@@ -24,7 +24,7 @@ use super::{
     seating::Seating,
     size::Size,
 };
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use rayon::prelude::*;
 use strew_geometry::Bounds;
 use strew_model::{Check, Finding, Severity, settings::Rest};
@@ -104,6 +104,10 @@ impl<'a> Subject<'a> {
 
     fn meeting(&self, other: Other) -> Meeting<'a> {
         Meeting { scene: self.scene, own: self.scene.mesh(self.index), other }
+    }
+
+    fn turn_to_upright(&self) -> DQuat {
+        DQuat::from_rotation_arc(self.found.prop.turn() * DVec3::Y, DVec3::Y)
     }
 
     /// The corners of its hull in its own space that are within this share of its height of the lowest.

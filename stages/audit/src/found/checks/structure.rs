@@ -1,6 +1,11 @@
 //! Signs that a node is no prop at all, but a part of the building or an effect. Its findings are then warnings.
 
-use super::{Flaw, PLACED_TILT, Remedy, Subject, doubt::is_in_something_soft, fixture::is_fixture, floating::STOREY};
+use super::{
+    Flaw, PLACED_TILT, Remedy, Subject,
+    doubt::{is_in_something_soft, is_on_edge_of_own_base},
+    fixture::is_fixture,
+    floating::STOREY,
+};
 use crate::found::{
     habit::Trait,
     meeting::{Link, Other, Touch},
@@ -36,17 +41,23 @@ fn may_be_no_prop(subject: &Subject, flaw: &Flaw) -> bool {
     let Subject { scene, index, size, found, .. } = *subject;
     let is_beam = size.sides[2] > BEAM && scene.shapes[found.shape].fills_hull;
     let is_on_soft_ground = || subject.seating.rest().is_some_and(|(link, _)| is_in_something_soft(subject, link));
+    // A ramp or a brace is in something at one end, or leads to something at the other.
+    let is_free = || flaw.check == Check::Propped && is_on_edge_of_own_base(subject);
     let is_structure = || {
         matches!(flaw.remedy, Remedy::Unsure(_))
-            || is_beam
+            || ((is_beam || size.sides[2] > LONGEST_FURNITURE) && !is_free())
             || scene.habits.are_unnamed_any_way_up
-            || size.sides[2] > LONGEST_FURNITURE
             || is_interlocked(subject, flaw.check)
             // Nobody both tilts a thing and pushes it in by mistake.
             || (flaw.check != Check::Propped && subject.seating.askew > PLACED_TILT)
             || (flaw.check == Check::Propped && is_on_soft_ground())
     };
-    let may_span_a_gap = || size.sides[2] > LONGEST_FURNITURE && !scene.habits.is_kind_standing(scene, index);
+    // A deck or a lintel is higher up than it is thick.
+    let may_span_a_gap = || {
+        size.sides[2] > LONGEST_FURNITURE
+            && !scene.habits.is_kind_standing(scene, index)
+            && (flaw.value > size.height() / 2.0 || !scene.is_steady(&[index]))
+    };
     scene.kind_hovers(index)
         || match flaw.check {
             Check::Overlap | Check::Buried | Check::Propped => is_structure(),
