@@ -1,6 +1,6 @@
 //! `strew reseat` moves nothing that is not at fault, and nothing further than its fault.
 
-use crate::support::dressed::{assert_left_alone, bottom, changed, in_world, on_flat, thing, wall};
+use crate::support::dressed::{assert_left_alone, assert_listed, bottom, changed, in_world, on_flat, thing, wall};
 use crate::support::{DQuat, DVec3, Mesh, Node, assert_near};
 
 #[test]
@@ -241,4 +241,30 @@ fn nothing_is_dropped_from_inside_a_table_that_cannot_be_mended() {
     let project = on_flat([table, tin, jar]);
     let run = project.reseat(&[]).exits(1).says("it may belong on Table");
     assert_eq!(changed(&run), [""; 0]);
+}
+
+#[test]
+fn a_shelf_with_no_wall_is_not_lowered_on_to_the_top_of_a_screen() {
+    let screen = Mesh::cuboid([0.5, 0.02, 0.3]).and(Mesh::cuboid([1.2, 0.6, 0.02]));
+    let shelf = || thing("Shelf", [0.4, 0.04, 0.14], [0.0, 0.9, 0.0]);
+    assert_listed(&on_flat([Node::of("Screen", screen), shelf()]), "perched");
+    assert_eq!(changed(&on_flat([thing("Chest", [1.2, 0.6, 0.3], [0.0; 3]), shelf()]).reseat(&[]).exits(0)), ["Shelf"]);
+}
+
+#[test]
+fn the_parts_of_one_model_are_not_moved_until_they_are_confirmed_as_props() {
+    let names = ["Grille", "Bumper", "Mirror", "Handle", "Badge", "Wiper", "Exhaust", "Aerial"];
+    let part = |(at, name): (u8, &&str)| thing(name, [0.2; 3], [0.5 * f64::from(at) - 2.0, 1.0, 1.0]);
+    let body = thing("Body", [5.0, 2.0, 2.0], [0.0; 3]);
+    let project = on_flat((0..).zip(&names).map(part).chain([body, thing("Headlight", [0.3; 3], [2.8, 0.2, 0.0])]));
+    assert_listed(&project, "may be the parts of one model");
+    project.audit(&["--write-settings", "scene.toml"]);
+    assert_eq!(changed(&project.reseat(&["--settings", "scene.toml"]).exits(0)), ["Headlight"]);
+}
+
+#[test]
+fn a_tree_is_no_tier_of_the_grass_under_it() {
+    let tree = Mesh::cylinder(0.15, 1.5, 8).and(Mesh::cylinder(1.2, 4.0, 12).moved([0.0, 1.5, 0.0]));
+    let project = on_flat([Node::of("Tree", tree).at([0.0, 0.6, 0.0], 0.0), thing("Grass", [0.7, 0.4, 0.7], [0.0; 3])]);
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Tree"]);
 }

@@ -26,6 +26,10 @@ const FEWEST_FOR_UP: usize = 6;
 const FACING: f64 = 0.866;
 /// Props stand on one floor if their lowest points are within this share of the median prop's length.
 const SAME_FLOOR: f64 = 0.25;
+/// In a room that someone has dressed, this share of the props stand free, if there are at least so many.
+const LEAST_FREE_SHARE: f64 = 0.3;
+const FEWEST_PARTS: usize = 8;
+const CHECK_THE_GUESS: &str = "check the file from `strew audit --write-settings FILE`, then give it to `--settings`";
 const FLOORS: [&str; 3] = ["floor", "ground", "terrain"];
 
 /// A sign that the findings are likelier to come from a misreading than from the scene.
@@ -42,7 +46,8 @@ impl Loaded<'_> {
             return Some(Misreading { warning, props: (0..scene.props().len()).collect() });
         }
         let faulty = self.gravely_faulty(scene, faults);
-        self.odd_guess(scene, &faulty).map(|warning| Misreading { warning, props: self.maybe_misguessed(&faulty) })
+        let misguessed = |warning| Misreading { warning, props: self.maybe_misguessed(&faulty) };
+        self.odd_guess(scene, &faulty).map(misguessed).or_else(|| self.one_model(scene, &faulty))
     }
 
     /// All but the rocks and plants of kinds that are mostly sound.
@@ -79,8 +84,25 @@ impl Loaded<'_> {
             faulty.len(),
             props.len()
         );
-        let help = "check the file from `strew audit --write-settings FILE`, then give it to `--settings`";
-        is_odd.then(|| Code::AmbiguousFile.warning(message).help(help))
+        is_odd.then(|| Code::AmbiguousFile.warning(message).help(CHECK_THE_GUESS))
+    }
+
+    /// Says so if some of the faults may be in the parts of a car or a figure. Few of those stand free of each other.
+    fn one_model(&self, scene: &FoundScene, faulty: &[usize]) -> Option<Misreading> {
+        let is_made = |found: &SceneProp| !found.is_natural && !found.is_from_a_build;
+        let made = Vec::from_iter((0..scene.props().len()).filter(|&prop| is_made(&scene.props()[prop])));
+        let free = made.iter().filter(|&&prop| scene.rests_clear(prop)).count();
+        let props = Vec::from_iter(made.iter().copied().filter(|&prop| !scene.is_kind_loose(prop)));
+        let is_odd = self.setup.is_all_guessed
+            && made.len() >= FEWEST_PARTS
+            && (free as f64) < LEAST_FREE_SHARE * made.len() as f64
+            && faulty.iter().any(|prop| props.binary_search(prop).is_ok());
+        let message = format!(
+            "{} of {} props hang, float or are in something, so they may be the parts of one model",
+            made.len() - free,
+            made.len()
+        );
+        is_odd.then(|| Misreading { warning: Code::AmbiguousFile.warning(message).help(CHECK_THE_GUESS), props })
     }
 
     /// Says so if what is named as a floor faces along Z. With no such name, the level must face that way, and far more

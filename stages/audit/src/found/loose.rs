@@ -9,9 +9,12 @@ use super::{
     checks::PLACED_TILT,
     meeting::{Link, Meeting, Other},
 };
-use crate::{batch_context::is_steep, tolerance::VISIBLE};
+use crate::{
+    batch_context::is_steep,
+    tolerance::{BEARING, VISIBLE},
+};
 use glam::{DAffine3, DVec3};
-use strew_geometry::{Bounds, Facet, plan};
+use strew_geometry::{Bounds, Facet, plan, polygon};
 use strew_model::settings::Rest;
 
 /// In metres. Fences, signs and street lights are taller than this, and are fixed in the ground without a base.
@@ -28,10 +31,14 @@ const FARTHEST_TURN: f64 = 0.766;
 /// A table or a shelf is this many times as long as what is set on it, and has this share of its width.
 const LONGER: f64 = 1.1;
 const NEARLY_AS_WIDE: f64 = 0.7;
+/// What bears a prop is at least this share as wide as its base.
+const NARROWEST_SEAT: f64 = 0.3;
 /// A tilted prop may be meant to lean on what is within this share of its height of its upper half.
 const LEANING_REACH: f64 = 0.15;
 /// The tiers of one tree have their middles within this share of their width of each other, in plan.
 const ON_ONE_STEM: f64 = 0.2;
+/// What has under this share of a plant's height only grows beneath it.
+const LOWEST_TIER: f64 = 0.15;
 
 impl FoundScene<'_> {
     /// A sign that a thing is meant to be as it is.
@@ -132,11 +139,33 @@ impl FoundScene<'_> {
             () if matches!(remedy, Remedy::Move(by) if by.y > 0.0) && self.hangs_from_an_edge(thing) => {
                 Some("it would hang from an edge, with its foot in the air")
             }
+            () if matches!(remedy, Remedy::Move(by) if by.y < 0.0) && self.is_perched(thing) => {
+                Some("it would be perched on an edge or a point")
+            }
             () if !self.is_steady(thing) && !needs_no_base() && !self.stands_as_its_kind(prop) => {
                 Some("it could not stand by itself")
             }
             () => self.is_under(self.bounds(prop).centre(), true).then_some("it would be under water"),
         }
+    }
+
+    /// Whether it has a base, but only props bear it, and by a narrow strip of that. So a screen would bear a shelf.
+    fn is_perched(&self, thing: &[usize]) -> bool {
+        let bearers = self.bearers_of(thing);
+        let narrowest = |points: Vec<DVec3>| {
+            let outline = polygon::convex_hull(points.into_iter().map(plan));
+            polygon::width(&outline, polygon::narrowest(&outline))
+        };
+        let touches = |&(index, other): &(usize, Other)| {
+            self.meeting(index, other).with(|_| true, |pair| pair.contacts(DVec3::Y * BEARING, VISIBLE))
+        };
+        let borne = || narrowest(bearers.iter().flat_map(touches).map(|contact| contact.at).collect());
+        let low = self.bounds_of(thing).low.y;
+        let base = || narrowest(self.corners(thing).filter(|at| at.y < low + VISIBLE).collect());
+        self.is_steady(thing)
+            && !self.is_kind_loose(thing[0])
+            && bearers.iter().all(|&(_, other)| other != Other::Level)
+            && borne() < NARROWEST_SEAT * base()
     }
 
     /// Whether the level bears it only above its foot, as a kerb may bear a weed by its blades.
@@ -216,6 +245,7 @@ impl FoundScene<'_> {
         let is_under = |other: usize| {
             let theirs = self.bounds(other);
             is_plant(other)
+                && theirs.size().y > LOWEST_TIER * own.size().y
                 && theirs.centre().y < own.low.y
                 && own.low.y - theirs.high.y < own.size().y
                 && plan(theirs.centre()).distance(plan(own.centre())) < ON_ONE_STEM * own.in_plan().size().max_element()

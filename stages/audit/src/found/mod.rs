@@ -29,7 +29,7 @@ pub use habit::Style;
 use crate::{AssetShape, Batch, Names, Role, Rules, Siting, batch_context::BatchContext, body::Body, enclosure};
 use glam::DVec3;
 use habit::Habits;
-use meeting::Other;
+use meeting::{Link, Other};
 use rayon::prelude::*;
 use seating::Seating;
 use size::Size;
@@ -206,6 +206,12 @@ impl<'a> FoundScene<'a> {
     /// Whether most of the others of a prop's kind stand with their up straight up.
     pub fn is_kind_upright(&self, index: usize) -> bool {
         self.habits.usual_tilt(self, index, &[]).is_some_and(|tilt| tilt < PLUMB)
+    }
+
+    /// Whether something bears a prop, and it runs into nothing.
+    pub fn rests_clear(&self, index: usize) -> bool {
+        let seating = &self.seatings[index];
+        seating.rest().is_some() && !seating.links.iter().any(Link::is_crossing)
     }
 
     /// Gives some props new transforms, and measures them and their neighbours again.
