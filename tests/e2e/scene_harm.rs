@@ -258,8 +258,16 @@ fn the_parts_of_one_model_are_not_moved_until_they_are_confirmed_as_props() {
     let body = thing("Body", [5.0, 2.0, 2.0], [0.0; 3]);
     let project = on_flat((0..).zip(&names).map(part).chain([body, thing("Headlight", [0.3; 3], [2.8, 0.2, 0.0])]));
     assert_listed(&project, "may be the parts of one model");
+    assert_eq!(changed(&project.reseat(&["--also", "Headlight"]).exits(0)), ["Headlight"]);
     project.audit(&["--write-settings", "scene.toml"]);
     assert_eq!(changed(&project.reseat(&["--settings", "scene.toml"]).exits(0)), ["Headlight"]);
+}
+
+#[test]
+fn a_room_with_many_pictures_is_not_one_model() {
+    let picture = |at: u8| thing(&format!("Picture.{at}"), [0.6, 0.8, 0.04], [f64::from(at) - 4.0, 1.2, -2.985]);
+    let project = on_flat((0..8).map(picture).chain([wall(), thing("Chair", [0.5, 0.9, 0.5], [0.0, 0.15, 0.0])]));
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Chair"]);
 }
 
 #[test]

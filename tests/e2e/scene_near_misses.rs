@@ -35,7 +35,7 @@ fn a_guitar_that_just_misses_its_wall_is_only_a_warning_and_one_in_the_open_is_a
     let guitar = || Node::of("Guitar", Mesh::cuboid([0.3, 1.0, 0.06]));
     assert_left_alone(&on_flat([wall(), tipped_by_the_wall(guitar, -15.0, 0.08)]));
     assert_eq!(
-        on_flat([wall(), tipped_by_the_wall(guitar, -15.0, 0.8)]).audit(&[]).exits(1).faults(),
+        on_flat([wall(), tipped_by_the_wall(guitar, -15.0, 0.3)]).audit(&[]).exits(1).faults(),
         ["Guitar propped"]
     );
 }
@@ -51,15 +51,27 @@ fn a_large_unnamed_block_is_at_fault_on_one_edge_or_just_over_the_floor_but_not_
     let block = |y: f64| thing("Cube.006", [5.0, 1.6, 2.4], [0.0, y, 0.0]);
     assert_set_down(&on_flat([block(0.5)]), "Cube.006 floating", 0.0);
     assert_set_down(&on_flat([tipped(|| block(0.0), 20.0, [0.0; 3])]), "Cube.006 propped", 0.0);
-    assert_left_alone(&on_flat([thing("Cube.006", [5.0, 0.2, 2.4], [0.0, 0.5, 0.0])]));
+    let slab = |y: f64| thing("Cube.006", [5.0, 0.2, 2.4], [0.0, y, 0.0]);
+    assert_left_alone(&on_flat([slab(0.5)]));
+    assert_left_alone(&on_flat([tipped(|| slab(0.0), 20.0, [0.0; 3])]));
+    let wheel = |name: &str, z: f64| thing(name, [0.8, 0.8, 0.3], [1.5, 0.0, z]);
+    assert_left_alone(&on_flat([block(0.3), wheel("Wheel_L", 1.38), wheel("Wheel_R", -1.38)]));
 }
 
 #[test]
 fn a_block_does_not_hang_from_a_smaller_one_beside_it_nor_a_deep_one_from_a_wall() {
     let block = |z: f64| thing("Cube.011", [1.4, 1.0, 0.5], [0.0, 0.55, z]);
-    assert_set_down(&on_flat([block(0.0), thing("Crate", [1.0; 3], [0.0, 0.0, 0.76])]), "Cube.011 floating", 0.0);
+    assert_set_down(&on_flat([block(0.0), thing("Crate", [1.0; 3], [0.0, 0.0, 0.77])]), "Cube.011 floating", 0.0);
     assert_left_alone(&on_flat([block(-2.75), wall()]));
-    assert_set_down(&on_flat([thing("Cube.011", [1.2; 3], [0.0, 0.55, -2.39]), wall()]), "Cube.011 floating", 0.0);
+    assert_set_down(&on_flat([thing("Cube.011", [1.2; 3], [0.0, 0.55, -2.37]), wall()]), "Cube.011 floating", 0.0);
+    assert_left_alone(&on_flat([thing("Cube.011", [1.2; 3], [0.0, 0.55, -2.4]), wall()]));
+}
+
+#[test]
+fn a_desktop_hangs_between_the_cabinets_that_it_is_right_against() {
+    let cabinet = |name: &str, x: f64| thing(name, [0.5, 0.9, 0.6], [x, 0.0, 0.0]);
+    let desktop = thing("Desktop", [1.2, 0.04, 0.6], [0.0, 0.7, 0.0]);
+    assert_left_alone(&on_flat([cabinet("Cabinet", -0.85), cabinet("Drawers", 0.85), desktop]));
 }
 
 #[test]
@@ -75,6 +87,14 @@ fn a_log_that_is_lifted_beside_a_tree_is_not_a_bough() {
 fn a_bottle_floats_in_an_open_crate_though_its_top_is_over_the_rim() {
     let bottle = Node::of("Bottle", Mesh::cylinder(0.04, 0.3, 12)).at([0.0, 0.33, 0.0], 0.0);
     assert_set_down(&on_flat([Node::of("Crate", shapes::open_box([0.6, 0.4, 0.6])), bottle]), "Bottle floating", 0.02);
+}
+
+#[test]
+fn a_crate_may_hold_only_its_top_layer() {
+    let can = |at: u8| {
+        Node::of(&format!("Can.{at}"), Mesh::cylinder(0.04, 0.12, 12)).at([0.1 * f64::from(at) - 0.1, 0.33, 0.0], 0.0)
+    };
+    assert_left_alone(&on_flat((0..3).map(can).chain([Node::of("Crate", shapes::open_box([0.6, 0.4, 0.6]))])));
 }
 
 #[test]

@@ -26,9 +26,9 @@ const FEWEST_FOR_UP: usize = 6;
 const FACING: f64 = 0.866;
 /// Props stand on one floor if their lowest points are within this share of the median prop's length.
 const SAME_FLOOR: f64 = 0.25;
-/// In a room that someone has dressed, this share of the props stand free, if there are at least so many.
-const LEAST_FREE_SHARE: f64 = 0.3;
-const FEWEST_PARTS: usize = 8;
+/// People do not leave over this share of a room's props in something, unless that is fewer than so many.
+const MOST_JOINED: f64 = 0.6;
+const FEWEST_PARTS: usize = 6;
 const CHECK_THE_GUESS: &str = "check the file from `strew audit --write-settings FILE`, then give it to `--settings`";
 const FLOORS: [&str; 3] = ["floor", "ground", "terrain"];
 
@@ -87,21 +87,19 @@ impl Loaded<'_> {
         is_odd.then(|| Code::AmbiguousFile.warning(message).help(CHECK_THE_GUESS))
     }
 
-    /// Says so if some of the faults may be in the parts of a car or a figure. Few of those stand free of each other.
+    /// Says so if some of the faults may be in the parts of a car or a figure. Most of those are in each other.
     fn one_model(&self, scene: &FoundScene, faulty: &[usize]) -> Option<Misreading> {
         let is_made = |found: &SceneProp| !found.is_natural && !found.is_from_a_build;
         let made = Vec::from_iter((0..scene.props().len()).filter(|&prop| is_made(&scene.props()[prop])));
-        let free = made.iter().filter(|&&prop| scene.rests_clear(prop)).count();
-        let props = Vec::from_iter(made.iter().copied().filter(|&prop| !scene.is_kind_loose(prop)));
+        let joined = made.iter().filter(|&&prop| scene.is_let_into_something(prop)).count();
+        let may_be_part = |&prop: &usize| !scene.is_kind_loose(prop) && !scene.props()[prop].is_vouched_for;
+        let props = Vec::from_iter(made.iter().copied().filter(may_be_part));
         let is_odd = self.setup.is_all_guessed
-            && made.len() >= FEWEST_PARTS
-            && (free as f64) < LEAST_FREE_SHARE * made.len() as f64
+            && joined >= FEWEST_PARTS
+            && joined as f64 > MOST_JOINED * made.len() as f64
             && faulty.iter().any(|prop| props.binary_search(prop).is_ok());
-        let message = format!(
-            "{} of {} props hang, float or are in something, so they may be the parts of one model",
-            made.len() - free,
-            made.len()
-        );
+        let message =
+            format!("{joined} of {} props are in something, so they may be the parts of one model", made.len());
         is_odd.then(|| Misreading { warning: Code::AmbiguousFile.warning(message).help(CHECK_THE_GUESS), props })
     }
 

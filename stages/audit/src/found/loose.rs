@@ -31,6 +31,8 @@ const FARTHEST_TURN: f64 = 0.766;
 /// A table or a shelf is this many times as long as what is set on it, and has this share of its width.
 const LONGER: f64 = 1.1;
 const NEARLY_AS_WIDE: f64 = 0.7;
+/// A thing that comes down by this many times its height may never have been on what is under it.
+const LONG_DROP: f64 = 2.0;
 /// What bears a prop is at least this share as wide as its base.
 const NARROWEST_SEAT: f64 = 0.3;
 /// A tilted prop may be meant to lean on what is within this share of its height of its upper half.
@@ -110,7 +112,7 @@ impl FoundScene<'_> {
         let (size, drop) = (&self.sizes[prop], || self.landing(prop, &self.group_in_the_air(prop)?)?.gap());
         match () {
             () if rest.is_none() && drop() > Some(2.0 * size.visible_gap()) => Some("it is in the air too"),
-            () if self.nearly_leans(thing) => Some("it nearly leans on something"),
+            () if self.nearly_leans(thing, f64::MAX) => Some("it nearly leans on something"),
             () => None,
         }
     }
@@ -124,6 +126,7 @@ impl FoundScene<'_> {
         let bearers = self.bearers_of(thing);
         let is_on_a_surface = bearers.iter().any(|&(index, other)| self.is_broad_enough_for(index, other));
         let is_stacked = |&(index, other): &(usize, Other)| matches!(other, Other::Prop(other) if self.props[other].kind == self.props[index].kind);
+        let long_drop = (LONG_DROP * self.sizes[prop].height()).max(SLIGHT_DROP / 2.0);
         let needs_no_base = || match remedy {
             Remedy::Move(by) => self.is_post(prop, by.y > 0.0) || (is_on_a_surface && self.may_lie_loose(thing, by.y)),
             _ => self.is_post(prop, false),
@@ -139,7 +142,7 @@ impl FoundScene<'_> {
             () if matches!(remedy, Remedy::Move(by) if by.y > 0.0) && self.hangs_from_an_edge(thing) => {
                 Some("it would hang from an edge, with its foot in the air")
             }
-            () if matches!(remedy, Remedy::Move(by) if by.y < 0.0) && self.is_perched(thing) => {
+            () if matches!(remedy, Remedy::Move(by) if -by.y > long_drop) && self.is_perched(thing) => {
                 Some("it would be perched on an edge or a point")
             }
             () if !self.is_steady(thing) && !needs_no_base() && !self.stands_as_its_kind(prop) => {
@@ -254,11 +257,11 @@ impl FoundScene<'_> {
         is_plant(prop) && !self.props[prop].is_from_a_build && self.in_column(prop).into_iter().any(is_under)
     }
 
-    /// Whether the upper half of a tilted prop would soon meet something if it fell on.
-    pub(super) fn nearly_leans(&self, thing: &[usize]) -> bool {
+    /// Whether the upper half of a tilted prop would soon meet something if it fell on, and within `most` metres.
+    pub(super) fn nearly_leans(&self, thing: &[usize], most: f64) -> bool {
         let (prop, bounds) = (thing[0], self.bounds(thing[0]));
         let way = (self.props[prop].prop.turn() * DVec3::Y).with_y(0.0).normalize_or_zero();
-        let reach = LEANING_REACH * bounds.size().y;
+        let reach = most.min(LEANING_REACH * bounds.size().y);
         let is_high = |facet: &Facet| is_steep(facet) && facet.span()[1] > bounds.centre().y;
         let meets =
             |other| self.meeting(prop, other).with(is_high, |pair| pair.way_to(DVec3::ZERO, way, reach)).is_some();

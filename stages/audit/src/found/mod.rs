@@ -208,10 +208,11 @@ impl<'a> FoundScene<'a> {
         self.habits.usual_tilt(self, index, &[]).is_some_and(|tilt| tilt < PLUMB)
     }
 
-    /// Whether something bears a prop, and it runs into nothing.
-    pub fn rests_clear(&self, index: usize) -> bool {
-        let seating = &self.seatings[index];
-        seating.rest().is_some() && !seating.links.iter().any(Link::is_crossing)
+    /// Whether a prop runs into something. A picture or anything else that hangs may be a little way into its wall.
+    pub fn is_let_into_something(&self, index: usize) -> bool {
+        let may_hang = self.props[index].rest == Rest::Attached || self.sizes[index].is_upright_panel();
+        let is_joint = |link: &Link| link.is_crossing() && !(may_hang && link.other == Other::Level);
+        self.seatings[index].links.iter().any(is_joint) || matches!(self.sunk_in(index), Some(Other::Prop(_)))
     }
 
     /// Gives some props new transforms, and measures them and their neighbours again.

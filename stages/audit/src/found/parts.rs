@@ -177,7 +177,7 @@ impl FoundScene<'_> {
     }
 
     /// Whether two props are one shape in one place. Each may have a heading of its own, unless they could be the cards
-    /// of a plant or the blades of a fan, which are modelled so.
+    /// of a plant, the blades of a fan or the arcs of a fence, which are modelled so.
     pub(super) fn is_copy(&self, index: usize, other: usize) -> bool {
         let ([own, theirs], size) = ([index, other].map(|it| &self.props[it]), &self.sizes[index]);
         let is_turned_on_the_spot = || {
@@ -186,6 +186,7 @@ impl FoundScene<'_> {
             let apart = size.bounds.centre().distance(self.sizes[other].bounds.centre());
             a.translation.abs_diff_eq(b.translation, ONE_PLACE)
                 && a.matrix3.y_axis.abs_diff_eq(b.matrix3.y_axis, ONE_PLACE)
+                && self.shapes[own.shape].fills_hull
                 && outline.min_element() > NARROWEST_BODY * outline.max_element()
                 && apart < NARROWEST_BODY * size.bounds.in_plan().size().min_element()
         };

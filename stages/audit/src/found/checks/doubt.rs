@@ -52,6 +52,8 @@ const TALLEST_ROOM: f64 = 20.0;
 const MOSTLY_UNDER: f64 = 0.75;
 /// In degrees.
 const SAME_TILT: f64 = 3.0;
+/// In metres. A player sees that a thing does not lean on what is further from it.
+const NEAR_MISS: f64 = 0.12;
 /// A swarm has this many props within this many metres of one of them.
 const FEWEST_IN_SWARM: usize = 3;
 const SWARM_REACH: f64 = 1.0;
@@ -64,6 +66,16 @@ pub(super) fn is_in_a_swarm(subject: &Subject) -> bool {
     let is_near = |other: usize| scene.sizes[other].bounds.centre().distance(size.bounds.centre()) < reach;
     let others = || scene.within(index, reach).into_iter().filter(|&other| is_adrift(other) && is_near(other));
     is_adrift(index) && 1 + others().count() >= FEWEST_IN_SWARM
+}
+
+/// Whether another prop is close beside it. A crate of fruit often holds only its top layer.
+pub(super) fn is_in_a_layer(subject: &Subject) -> bool {
+    let Subject { scene, index, size, .. } = *subject;
+    let is_beside = |other: usize| {
+        (size.bounds.low.y..size.bounds.high.y).contains(&scene.sizes[other].bounds.centre().y)
+            && scene.sizes[other].bounds.low.y > size.bounds.low.y - size.height() / 2.0
+    };
+    scene.within(index, size.sides[2]).into_iter().any(is_beside)
 }
 
 /// Whether nearly all of a placed prop is under the level face that it crosses, with a room beneath.
@@ -123,7 +135,7 @@ pub(super) fn is_meant_to_lean(subject: &Subject) -> bool {
     size.sides[0] < SLENDER * size.sides[2]
         && !scene.is_steady_once_turned(&[index], subject.turn_to_upright())
         && !scene.is_kind_upright(index)
-        && scene.nearly_leans(&[index])
+        && scene.nearly_leans(&[index], NEAR_MISS)
 }
 
 /// Whether a tilted prop has its low side well in something soft, and no others of its kind to show that it should not.

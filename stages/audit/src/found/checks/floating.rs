@@ -3,7 +3,7 @@
 use super::{
     Flaw, Remedy, Subject,
     attitude::PLACED_TILT,
-    doubt::{hangs_by_a_cord, is_fixed_among_others, is_in_a_crown, is_in_a_swarm, is_on_its_stem},
+    doubt::{hangs_by_a_cord, is_fixed_among_others, is_in_a_crown, is_in_a_layer, is_in_a_swarm, is_on_its_stem},
     hanging::{is_high_enough_to_hang, is_just_off_a_face, may_be_a_picture, meant_to_stand, surface_to_hang_from},
     sunk,
 };
@@ -191,7 +191,7 @@ pub(super) fn floating(subject: &Subject, groups: &GroupsInTheAir) -> Option<Fla
         // A bottle in a crate has room round it, where a player can see down to its foot.
         let is_in_view = || {
             let is_whole = scene.is_placed_by_hand(index) && !found.is_unnamed && scene.is_steady(&[index]);
-            is_whole && gap > PLINTH && !meeting.is_cased()
+            is_whole && gap > PLINTH && !meeting.is_cased() && !is_in_a_layer(subject)
         };
         ((meeting.is_potted() || meeting.is_in_tray()) && !is_in_view())
             || is_cased()

@@ -12,7 +12,7 @@ use crate::{
         meeting::{Link, Meeting, Other, Touch},
         size::Size,
     },
-    tolerance::BEARING,
+    tolerance::{BEARING, VISIBLE},
 };
 use glam::DVec3;
 use std::{collections::BTreeSet, f64::consts::FRAC_1_SQRT_2, ops::Range};
@@ -128,11 +128,11 @@ fn is_between_uprights(subject: &Subject) -> bool {
         > 1
 }
 
-/// Whether it is a bed, a table or the like. A low node with no name may be only the top of one.
+/// Whether it is a bed, a table or the like. A node with no name may be only the top of one, or a bay of its wall.
 fn is_too_deep_to_hang(subject: &Subject) -> bool {
     let Subject { size, found, .. } = *subject;
     let is_low = subject.seating.ground.is_some_and(|floor| size.bounds.low.y - floor.y < SHELF_HEIGHTS.start);
-    (!found.is_unnamed || size.height() > DEEPEST_HUNG)
+    (!found.is_unnamed || (size.height() > DEEPEST_HUNG && !is_against(subject, Other::Level, VISIBLE)))
         && !size.is_panel()
         && size.sides[1] > DEEPEST_HUNG
         && size.bounds.in_plan().size().min_element() > DEEPEST_HUNG
@@ -145,9 +145,8 @@ fn is_at_shelf_height(subject: &Subject, gap: f64) -> bool {
         is_over_floor |= hit.cross.y > 0.0 && SHELF_HEIGHTS.contains(&(bounds.low.y - hit.y));
     });
     // A mirror may hang just over its basin, if it is right against the wall.
-    let touches = |wall: Other| subject.meeting(wall).with(is_steep, |pair| pair.surface_within(BEARING)).is_some();
     let walls = subject.scene.linked(subject.index).filter(|&it| it != Other::Level && may_be_a_wall(subject, it));
-    let is_on_wall = || walls.chain([Other::Level]).any(touches);
+    let is_on_wall = || walls.chain([Other::Level]).any(|wall| is_against(subject, wall, BEARING));
     is_over_floor && (gap > SHELF_CLEARANCE || is_on_wall())
 }
 
@@ -227,15 +226,24 @@ impl FoundScene<'_> {
     }
 }
 
-/// Whether a group is joined to anything, or touches the level, an attached prop, or one much longer than its lowest.
+/// Whether a group is right against another prop, or is near the level, an attached prop or one much longer than its lowest.
 fn has_something_to_hang_from(subject: &Subject, group: &BTreeSet<usize>) -> bool {
     let Subject { scene, size, .. } = *subject;
-    group.iter().flat_map(|&member| &scene.seatings[member].links).any(|link| match link.other {
+    let could_hold = |member: usize, other: Other| match other {
         Other::Prop(other) if group.contains(&other) => false,
-        Other::Prop(other) if link.is_crossing() || scene.props[other].rest == Rest::Attached => true,
-        Other::Prop(other) => scene.sizes[other].sides[2] > UNALIKE * size.sides[2],
+        Other::Prop(it) if scene.props[it].rest == Rest::Attached => true,
+        Other::Prop(it) => {
+            scene.sizes[it].sides[2] > UNALIKE * size.sides[2]
+                || is_against(&Subject::new(scene, member), other, VISIBLE)
+        }
         Other::Level => true,
-    })
+    };
+    group.iter().any(|&member| scene.linked(member).any(|other| could_hold(member, other)))
+}
+
+/// Whether it is within `reach` of an upright face of something, or in that.
+fn is_against(subject: &Subject, other: Other, reach: f64) -> bool {
+    subject.meeting(other).with(is_steep, |pair| pair.surface_within(reach)).is_some()
 }
 
 /// The floor under the lowest prop of a group that only touches things beside it, if the group cannot have been meant to

@@ -41,8 +41,8 @@ fn may_be_no_prop(subject: &Subject, flaw: &Flaw) -> bool {
     let Subject { scene, index, size, found, .. } = *subject;
     let is_beam = size.sides[2] > BEAM && scene.shapes[found.shape].fills_hull;
     let is_on_soft_ground = || subject.seating.rest().is_some_and(|(link, _)| is_in_something_soft(subject, link));
-    // A ramp or a brace is in something at one end, or leads to something at the other.
-    let is_free = || flaw.check == Check::Propped && is_on_edge_of_own_base(subject);
+    // A brace is in something at one end, and a ramp is a slab.
+    let is_free = || flaw.check == Check::Propped && !size.is_panel() && is_on_edge_of_own_base(subject);
     let is_structure = || {
         matches!(flaw.remedy, Remedy::Unsure(_))
             || ((is_beam || size.sides[2] > LONGEST_FURNITURE) && !is_free())
@@ -52,11 +52,16 @@ fn may_be_no_prop(subject: &Subject, flaw: &Flaw) -> bool {
             || (flaw.check != Check::Propped && subject.seating.askew > PLACED_TILT)
             || (flaw.check == Check::Propped && is_on_soft_ground())
     };
-    // A deck or a lintel is higher up than it is thick.
+    // A deck or a lintel is higher up than it is thick, and the body of a car has its wheels round it.
+    let is_wheel = |&other: &usize| {
+        let theirs = scene.sizes[other].bounds;
+        (theirs.low.y..theirs.high.y).contains(&size.bounds.low.y) && size.is_far_larger_than(&scene.sizes[other])
+    };
+    let has_wheels = || scene.in_column(index).into_iter().filter(is_wheel).count() > 1;
     let may_span_a_gap = || {
         size.sides[2] > LONGEST_FURNITURE
             && !scene.habits.is_kind_standing(scene, index)
-            && (flaw.value > size.height() / 2.0 || !scene.is_steady(&[index]))
+            && (flaw.value > size.height() / 2.0 || !scene.is_steady(&[index]) || has_wheels())
     };
     scene.kind_hovers(index)
         || match flaw.check {
