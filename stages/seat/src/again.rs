@@ -16,11 +16,20 @@ pub fn seat_again<E>(
     let (draws, attitudes) = new.iter().map(|&row| (props.draws[row], props.attitudes[row])).unzip();
     let new_props = OrientedProps { gated: &gated, draws: &draws, attitudes: &attitudes, ..props };
     let fresh = if new.is_empty() { Seats::default() } else { seat(new_props)? };
-    let (outcomes, mut merged) = (BTreeMap::from_iter(outcomes(seats).chain(outcomes(&fresh))), Seats::default());
-    for spot in all {
-        match outcomes[&spot.id] {
-            Ok(seated) => merged.seated.push(*seated),
-            Err(refusal) => merged.refused.push(refusal.clone()),
+    let (old, mut new, mut merged) =
+        (BTreeMap::from_iter(outcomes(seats)), new.into_iter().peekable(), Seats::default());
+    // Both lists of the new spots' outcomes are in the spots' order.
+    let (mut seated, mut refused) = (fresh.seated.into_iter().peekable(), fresh.refused.into_iter());
+    for (row, spot) in all.iter().enumerate() {
+        if new.next_if_eq(&row).is_none() {
+            match old[&spot.id] {
+                Ok(seated) => merged.seated.push(*seated),
+                Err(refusal) => merged.refused.push(refusal.clone()),
+            }
+        } else if let Some(seated) = seated.next_if(|seated| seated.prop.id == spot.id) {
+            merged.seated.push(seated);
+        } else {
+            merged.refused.extend(refused.next());
         }
     }
     Ok(merged)

@@ -40,6 +40,20 @@ impl Footprint<'_> {
         (height - (self.top - ground)).clamp(0.0, height)
     }
 
+    /// Over this height a triangle is not in its way.
+    fn ceiling(&self, local: &LocalGround) -> f64 {
+        if local.site.open_sky { f64::MAX } else { self.top.max(local.site.headroom) }
+    }
+
+    /// Whether a triangle is near enough to be worth clipping. Indoors, most in its column are on other storeys or shelves.
+    #[inline]
+    fn may_meet(&self, facet: &Facet, local: &LocalGround) -> bool {
+        let [low, high] = facet.span();
+        high > local.lowest
+            && low <= self.ceiling(local) + COINCIDENT
+            && facet.bounds().overlaps(self.bounds.grown(SAFETY))
+    }
+
     /// Refuses a triangle that stands more than `allowed` out of the ground inside `outline`.
     #[inline]
     fn check_obstacle(
@@ -50,7 +64,7 @@ impl Footprint<'_> {
         local: &LocalGround,
     ) -> Result<(), Misfit> {
         let mut part = facet.corners.to_vec();
-        let ceiling = if local.site.open_sky { f64::MAX } else { self.top.max(local.site.headroom) };
+        let ceiling = self.ceiling(local);
         // A prop may be thinner than what is allowed, so a face that reaches down to it is followed further up.
         let ceiling = if facet.span()[0] <= ceiling + COINCIDENT {
             ceiling.max(self.top + self.lacks_of(2.0 * allowed, local))
@@ -116,8 +130,7 @@ impl Footprint<'_> {
     ) -> Result<bool, Misfit> {
         local.gather_under(self.bounds.grown(WIDEST_CRACK));
         let may_be_in_the_way = |facet: &&Facet| {
-            facet.bounds().overlaps(self.bounds.grown(SAFETY))
-                && (facet.span()[1] > self.top || !may_touch(local, facet.surface as usize))
+            self.may_meet(facet, local) && (facet.span()[1] > self.top || !may_touch(local, facet.surface as usize))
         };
         for facet in local.obstacles.iter().filter(may_be_in_the_way) {
             match self.check_obstacle(facet, outline, COINCIDENT, local) {
@@ -131,7 +144,7 @@ impl Footprint<'_> {
     /// Whether the level leaves room for it. The ground under it must have been gathered.
     pub fn check_level(&self, local: &LocalGround) -> Result<(), Misfit> {
         let (outline, bounds) = (LazyCell::new(|| self.outline()), self.bounds.grown(SAFETY));
-        for facet in local.obstacles.iter().filter(|facet| facet.bounds().overlaps(bounds)) {
+        for facet in local.obstacles.iter().filter(|facet| self.may_meet(facet, local)) {
             // A low step of the layer's own ground is judged as a step, below.
             let allowed = if local.is_ground[facet.surface as usize] { HIGHEST_STEP } else { COINCIDENT };
             self.check_obstacle(facet, &outline, allowed, local)?;

@@ -95,6 +95,8 @@ pub(crate) struct LocalGround<'a> {
     /// What has been gathered.
     window: Rect,
     pub faces: Vec<Face>,
+    /// The height of their lowest corner, if there are obstacles.
+    pub lowest: f64,
     /// Over the faces, unless they are few or many.
     masks: BoxMasks,
     /// Over them if they are many.
@@ -116,6 +118,7 @@ impl<'a> LocalGround<'a> {
             rise: DVec2::ZERO,
             window: Rect::EMPTY,
             faces: Vec::new(),
+            lowest: f64::MAX,
             masks: BoxMasks::default(),
             grid: None,
             edges: Vec::new(),
@@ -151,6 +154,9 @@ impl<'a> LocalGround<'a> {
                 self.gather(-1.0);
             }
             self.find_edges();
+            if !self.obstacles.is_empty() {
+                self.lowest = self.faces.iter().flat_map(|face| face.corners).fold(f64::MAX, |low, at| low.min(at.y));
+            }
             let faces = &self.faces;
             self.grid =
                 (faces.len() > MANY_FACES).then(|| PlanGrid::new(faces.len(), Rect::EVERYWHERE, |it| faces[it].bounds));

@@ -25,19 +25,21 @@ const LEAST_CELL_SIZE: f64 = 1e-6;
 
 /// For each point, whether it is dropped.
 ///
-/// Only points within `reach` of each other can conflict. If two do, `conflict(a, b)` says whether `a` is ahead.
+/// Only points within `reach` of each other can conflict. `conflict` is given first the one that `is_ahead`. It may be
+/// slow, so it is asked only about pairs that can change an outcome.
 pub(crate) fn dropped_points(
     points: &[DVec2],
     reach: f64,
-    mut conflict: impl FnMut(usize, usize) -> Option<bool>,
+    is_ahead: impl Fn(usize, usize) -> bool,
+    conflict: impl Fn(usize, usize) -> bool,
 ) -> Vec<bool> {
     let Some(mut pairs) = close_pairs(points, reach) else {
-        return dropped_points_without_pairs(points, reach, conflict);
+        return dropped_points_without_pairs(points, reach, is_ahead, conflict);
     };
     pairs.retain_mut(|pair| {
-        let is_first_ahead = conflict(pair[0] as usize, pair[1] as usize);
-        *pair = [pair[usize::from(is_first_ahead == Some(false))], pair[usize::from(is_first_ahead != Some(false))]];
-        is_first_ahead.is_some()
+        let is_first_ahead = is_ahead(pair[0] as usize, pair[1] as usize);
+        *pair = [pair[usize::from(!is_first_ahead)], pair[usize::from(is_first_ahead)]];
+        conflict(pair[0] as usize, pair[1] as usize)
     });
     let (mut is_dropped, mut is_blocked) = (vec![false; points.len()], vec![false; points.len()]);
     for _ in 0..ROUNDS {
@@ -53,19 +55,25 @@ pub(crate) fn dropped_points(
 fn dropped_points_without_pairs(
     points: &[DVec2],
     reach: f64,
-    mut conflict: impl FnMut(usize, usize) -> Option<bool>,
+    is_ahead: impl Fn(usize, usize) -> bool,
+    conflict: impl Fn(usize, usize) -> bool,
 ) -> Vec<bool> {
-    let mut unblocked = |tested: &[usize], others: &[usize]| -> Vec<usize> {
-        let mut cells: BTreeMap<Tile, Vec<usize>> = BTreeMap::new();
-        others.iter().for_each(|&other| cells.entry(Tile::of(points[other], reach)).or_default().push(other));
+    // Points go by their places in this order, so that those ahead of one are at the start of each cell.
+    let mut order: Vec<usize> = (0..points.len()).collect();
+    order.sort_unstable_by(|&a, &b| is_ahead(b, a).cmp(&is_ahead(a, b)));
+    let unblocked = |tested: &[usize], others: &[usize]| -> Vec<usize> {
+        let mut cells: BTreeMap<Tile, Vec<(usize, DVec2)>> = BTreeMap::new();
+        for (place, point) in others.iter().map(|&place| (place, points[order[place]])) {
+            cells.entry(Tile::of(point, reach)).or_default().push((place, point));
+        }
         let is_unblocked = |&own: &usize| {
-            let Tile { x, z } = Tile::of(points[own], reach);
+            let point = points[order[own]];
+            let blocks = |&(other, at): &(usize, DVec2)| {
+                at.distance_squared(point) < reach * reach && conflict(order[other], order[own])
+            };
+            let Tile { x, z } = Tile::of(point, reach);
             let around = [0, -1, 1].into_iter().flat_map(|dx| [0, -1, 1].map(|dz| Tile { x: x + dx, z: z + dz }));
-            !around.filter_map(|cell| cells.get(&cell)).flatten().any(|&other| {
-                other != own
-                    && points[other].distance_squared(points[own]) < reach * reach
-                    && conflict(other.max(own), other.min(own)) == Some(other > own)
-            })
+            !around.filter_map(|cell| cells.get(&cell)).any(|cell| cell.iter().take_while(|it| it.0 < own).any(blocks))
         };
         tested.iter().copied().filter(is_unblocked).collect()
     };
@@ -76,7 +84,7 @@ fn dropped_points_without_pairs(
         kept = unblocked(&left, &left);
     }
     let mut is_dropped = vec![true; points.len()];
-    kept.into_iter().for_each(|point| is_dropped[point] = false);
+    kept.into_iter().for_each(|place| is_dropped[order[place]] = false);
     is_dropped
 }
 
@@ -86,11 +94,11 @@ fn dropped_points_without_pairs(
 fn close_pairs(points: &[DVec2], reach: f64) -> Option<Vec<[u32; 2]>> {
     let (bounds, count) = (Rect::of(points.iter().copied()), points.len() as f64);
     let size = bounds.size();
-    let per_metre = 1.0
-        / reach
-            .max((size.element_product() / (MOST_CELLS_EACH * count)).sqrt())
-            .max(size.max_element() / count)
-            .max(LEAST_CELL_SIZE);
+    let cell_size = reach
+        .max((size.element_product() / (MOST_CELLS_EACH * count)).sqrt())
+        .max(size.max_element() / count)
+        .max(LEAST_CELL_SIZE);
+    let per_metre = 1.0 / cell_size;
     // A ring of empty cells spares every test for the border.
     let columns = (size.x * per_metre) as usize + 3;
     let cell_of = |point: &DVec2| {
@@ -100,6 +108,11 @@ fn close_pairs(points: &[DVec2], reach: f64) -> Option<Vec<[u32; 2]>> {
     let cells: Vec<usize> = points.iter().map(cell_of).collect();
     let mut starts = vec![0u32; columns * ((size.y * per_metre) as usize + 2) + 1];
     cells.iter().for_each(|&cell| starts[cell] += 1);
+    // A point has about three times as many within reach as are in its cell, and each pair is listed once.
+    let in_one_cell: usize = starts.iter().map(|&count| count as usize * count as usize).sum();
+    if cell_size <= reach && 3 * in_one_cell / 2 > MOST_PAIRS_EACH * points.len() {
+        return None;
+    }
     (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
     let mut sorted = vec![(DVec2::ZERO, 0u32); points.len()];
     for (index, &cell) in cells.iter().enumerate() {

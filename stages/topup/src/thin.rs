@@ -187,12 +187,13 @@ pub fn thin(
     let contenders = if may_overlap && own.spacing == 0.0 { 0 } else { all.len() };
     let free: Vec<usize> = (0..contenders).filter(|&index| verdicts[index].is_none()).collect();
     let points: Vec<DVec2> = free.iter().map(|&index| plan(all[index].prop.spot)).collect();
-    let is_dropped = rounds::dropped_points(&points, conflict_reach(own.spacing, radius, radius), |a, b| {
-        let (a, b) = (all[free[a]], all[free[b]]);
-        let is_a_ahead = (a.rank, a.prop.id) < (b.rank, b.prop.id);
-        let (ahead, behind) = if is_a_ahead { (a, b) } else { (b, a) };
-        (a.crowds(b, own.spacing) || own.overlaps(behind, own, ahead)).then_some(is_a_ahead)
-    });
+    let order = |point: usize| (all[free[point]].rank, all[free[point]].prop.id);
+    let conflict = |ahead: usize, behind: usize| {
+        let (ahead, behind) = (all[free[ahead]], all[free[behind]]);
+        ahead.crowds(behind, own.spacing) || own.overlaps(behind, own, ahead)
+    };
+    let reach = conflict_reach(own.spacing, radius, radius);
+    let is_dropped = rounds::dropped_points(&points, reach, |a, b| order(a) < order(b), conflict);
     verdicts.truncate(own.seated.len());
     for (&index, _) in
         free.iter().zip(is_dropped).filter(|(index, is_dropped)| **index < own.seated.len() && *is_dropped)
@@ -234,8 +235,7 @@ pub fn make_room(own: &Occupants, verdicts: &Verdicts, held: &[Occupants], edite
 pub fn spaced_spots(mut spots: Vec<Spot>, spacing: f64) -> Vec<Spot> {
     spots.sort_by(|a, b| a.rank.total_cmp(&b.rank).then(a.id.cmp(&b.id)));
     let points: Vec<DVec2> = spots.iter().map(|spot| plan(spot.at)).collect();
-    let is_dropped = rounds::dropped_points(&points, spacing, |a, b| {
-        ((spots[a].at.y - spots[b].at.y).abs() < spacing).then_some(a < b)
-    });
+    let share_a_storey = |a: usize, b: usize| (spots[a].at.y - spots[b].at.y).abs() < spacing;
+    let is_dropped = rounds::dropped_points(&points, spacing, |a, b| a < b, share_a_storey);
     spots.into_iter().zip(is_dropped).filter(|(_, is_dropped)| !is_dropped).map(|(spot, _)| spot).collect()
 }

@@ -102,9 +102,17 @@ pub(super) struct Section {
 impl Section {
     /// For moves of up to `reach` along each axis.
     pub fn new(ground: &Ground, from: DVec2, y: f64, reach: f64) -> Self {
+        Self::within(ground, from, y, Rect::around(from, reach + SEAL))
+    }
+
+    /// Whether the one move from `from` to `to` is clear. That needs far fewer triangles.
+    pub fn is_clear_between(ground: &Ground, [from, to]: [DVec2; 2], y: f64) -> bool {
+        Self::within(ground, from, y, Rect::of([from, to]).grown(SEAL)).is_clear(to)
+    }
+
+    fn within(ground: &Ground, from: DVec2, y: f64, window: Rect) -> Self {
         let mut segments = Vec::new();
-        ground
-            .visit_facets_between(Rect::around(from, reach + SEAL), [y, y], |facet| segments.extend(cut_at(&facet, y)));
+        ground.visit_facets_between(window, [y, y], |facet| segments.extend(cut_at(&facet, y)));
         Self { from, y, segments }
     }
 

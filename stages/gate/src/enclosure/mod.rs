@@ -33,15 +33,13 @@ pub fn enclosed_near(all: &[Foothold], window: Rect) -> Vec<Foothold> {
 ///
 /// It is if all the footholds that it can reach on its own ground are. One alone may be wedged among furniture.
 pub(crate) fn holds(terrain: &Terrain, enclosed: &[Foothold], at: DVec2, floor: &Hit, ceiling: &Hit) -> Option<bool> {
-    let within = |reach| Section::new(&terrain.ground, at, low_move(floor.y, ceiling), reach);
+    let y = low_move(floor.y, ceiling);
     // Where nothing is shut in, any foothold that it can reach settles it, and one of the nearest usually does.
-    if enclosed.is_empty() {
-        let near = within(PITCH);
-        if cells_around(at, 1).any(|cell| near.is_clear(point_of(cell))) {
-            return Some(false);
-        }
+    let is_in_reach = |cell| Section::is_clear_between(&terrain.ground, [at, point_of(cell)], y);
+    if enclosed.is_empty() && cells_around(at, 1).any(is_in_reach) {
+        return Some(false);
     }
-    let section = within(REACH);
+    let section = Section::new(&terrain.ground, at, y, REACH);
     let (mut hits, mut reaches_any, mut is_held) = (Vec::new(), false, false);
     for cell in cells_around(at, RINGS).filter(|&cell| section.is_clear(point_of(cell))) {
         terrain.ground.column(point_of(cell), &mut hits);
