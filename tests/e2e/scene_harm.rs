@@ -276,3 +276,11 @@ fn a_tree_is_no_tier_of_the_grass_under_it() {
     let project = on_flat([Node::of("Tree", tree).at([0.0, 0.6, 0.0], 0.0), thing("Grass", [0.7, 0.4, 0.7], [0.0; 3])]);
     assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Tree"]);
 }
+
+#[test]
+fn a_room_whose_furniture_is_just_in_its_wall_is_not_one_model() {
+    let names = ["Sofa", "Chest", "Desk", "Piano", "Bench", "Stove", "Dresser"];
+    let piece = |(at, name): (u8, &&str)| thing(name, [1.0, 0.9, 0.6], [1.4 * f64::from(at) - 4.0, 0.0, -2.72]);
+    let project = on_flat((0..).zip(&names).map(piece).chain([wall(), thing("Parcel", [0.5; 3], [0.0, 0.15, 0.0])]));
+    assert_eq!(changed(&project.reseat(&[]).exits(0)), ["Parcel"]);
+}

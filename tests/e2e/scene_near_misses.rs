@@ -1,6 +1,6 @@
 //! What a prop only comes near does not hold it, and a large or unnamed prop may still be plainly at fault.
 
-use crate::support::dressed::{assert_left_alone, bottom, changed, in_world, on_flat, thing, wall};
+use crate::support::dressed::{assert_left_alone, assert_listed, bottom, changed, in_world, on_flat, thing, wall};
 use crate::support::{DQuat, DVec3, Mesh, Node, Project, assert_near, shapes};
 
 /// With its lowest point at the height of `at`, and turned about X so that its top goes towards +Z.
@@ -33,11 +33,23 @@ fn a_crate_that_is_tipped_away_from_a_wall_does_not_lean_on_it() {
 #[test]
 fn a_guitar_that_just_misses_its_wall_is_only_a_warning_and_one_in_the_open_is_an_error() {
     let guitar = || Node::of("Guitar", Mesh::cuboid([0.3, 1.0, 0.06]));
-    assert_left_alone(&on_flat([wall(), tipped_by_the_wall(guitar, -15.0, 0.08)]));
+    assert_left_alone(&on_flat([wall(), tipped_by_the_wall(guitar, -15.0, 0.06)]));
     assert_eq!(
         on_flat([wall(), tipped_by_the_wall(guitar, -15.0, 0.3)]).audit(&[]).exits(1).faults(),
         ["Guitar propped"]
     );
+}
+
+#[test]
+fn a_thick_book_lies_on_the_one_that_leans_before_it() {
+    let step = 0.06 / 12_f64.to_radians().cos();
+    let book = |at: u8| {
+        tipped(|| thing(&format!("Book.{at}"), [0.16, 0.24, 0.06], [0.0; 3]), 12.0, [0.0, 0.0, -step * f64::from(at)])
+    };
+    let upright =
+        |at: u8| thing(&format!("Book.{}", at + 3), [0.16, 0.24, 0.06], [0.0, 0.0, 0.11 + 0.06 * f64::from(at)]);
+    let faults = on_flat((0..3).map(book).chain((0..5).map(upright))).audit(&[]).faults();
+    assert!(!faults.contains(&"Book.2 propped".into()), "{faults:?}");
 }
 
 #[test]
@@ -49,11 +61,19 @@ fn a_lantern_on_a_small_table_is_not_mounted_in_it() {
 #[test]
 fn a_large_unnamed_block_is_at_fault_on_one_edge_or_just_over_the_floor_but_not_as_a_deck() {
     let block = |y: f64| thing("Cube.006", [5.0, 1.6, 2.4], [0.0, y, 0.0]);
-    assert_set_down(&on_flat([block(0.5)]), "Cube.006 floating", 0.0);
-    assert_set_down(&on_flat([tipped(|| block(0.0), 20.0, [0.0; 3])]), "Cube.006 propped", 0.0);
+    for (node, fault) in
+        [(block(0.5), "Cube.006 floating"), (tipped(|| block(0.0), 20.0, [0.0; 3]), "Cube.006 propped")]
+    {
+        let project = on_flat([node]);
+        assert_eq!(project.audit(&[]).exits(1).faults(), [fault]);
+        assert_listed(&project, "a platform or a ramp");
+        project.reseat(&["--also", "Cube.006"]).exits(0);
+        assert_near(bottom(&in_world(&project.read("mended.glb"), "Cube.006")), 0.0, 0.01);
+    }
     let slab = |y: f64| thing("Cube.006", [5.0, 0.2, 2.4], [0.0, y, 0.0]);
     assert_left_alone(&on_flat([slab(0.5)]));
     assert_left_alone(&on_flat([tipped(|| slab(0.0), 20.0, [0.0; 3])]));
+    assert_left_alone(&on_flat([tipped(|| block(0.0), 14.0, [0.0, -0.55, 0.0])]));
     let wheel = |name: &str, z: f64| thing(name, [0.8, 0.8, 0.3], [1.5, 0.0, z]);
     assert_left_alone(&on_flat([block(0.3), wheel("Wheel_L", 1.38), wheel("Wheel_R", -1.38)]));
 }

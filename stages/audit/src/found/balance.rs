@@ -99,8 +99,12 @@ impl Balance {
             // A crate that would drop back onto its base does not lean on a wall that it only comes near. A book may.
             let (up, may_lean) = (found.prop.turn() * DVec3::Y, found.rest != Rest::Placed || size.may_lean());
             let is_in_reach = |fall: Fall, wall: &Contact| wall.gap <= firm_gap || may_lean || !fall.rights(up);
+            let is_lain_on = |wall: &Contact| wall.normal.y > FACES_THE_FALL && plan(wall.normal).dot(plan(up)) < 0.0;
             let stops_it = |wall: &&Contact| {
-                falls.iter().any(|fall| fall.is_none_or(|fall| fall.is_stopped_by(wall) && is_in_reach(fall, wall)))
+                (may_lean && is_lain_on(wall))
+                    || falls
+                        .iter()
+                        .any(|fall| fall.is_none_or(|fall| fall.is_stopped_by(wall) && is_in_reach(fall, wall)))
             };
             firm.extend(on_walls.iter().filter(stops_it).map(|wall| wall.at));
         }

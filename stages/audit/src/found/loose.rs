@@ -6,7 +6,7 @@
 
 use super::{
     FoundScene, Remedy,
-    checks::PLACED_TILT,
+    checks::{LONGEST_FURNITURE, PLACED_TILT},
     meeting::{Link, Meeting, Other},
 };
 use crate::{
@@ -52,6 +52,9 @@ impl FoundScene<'_> {
         }
         let own_sign = match remedy {
             _ if found.rest != Rest::Placed => None,
+            _ if self.may_be_blockout(thing[0]) => {
+                Some("it is a large block with no name, so it may be a platform or a ramp")
+            }
             Remedy::Move(by) if by.y < 0.0 => self.why_meant_to_float(thing, -by.y),
             Remedy::Move(by) if by.y > 0.0 => self.why_meant_to_be_sunk(thing, by.y),
             Remedy::Move(_) => self.why_meant_to_overlap(thing),
@@ -59,6 +62,12 @@ impl FoundScene<'_> {
             Remedy::Lay | Remedy::Unsure(_) => None,
         };
         own_sign.or_else(|| self.why_meant_among_others(thing, remedy))
+    }
+
+    fn may_be_blockout(&self, prop: usize) -> bool {
+        self.props[prop].is_unnamed
+            && self.sizes[prop].sides[2] > LONGEST_FURNITURE
+            && !self.habits.is_kind_standing(self, prop)
     }
 
     fn why_meant_to_float(&self, thing: &[usize], drop: f64) -> Option<&'static str> {

@@ -29,7 +29,7 @@ pub use habit::Style;
 use crate::{AssetShape, Batch, Names, Role, Rules, Siting, batch_context::BatchContext, body::Body, enclosure};
 use glam::DVec3;
 use habit::Habits;
-use meeting::{Link, Other};
+use meeting::Other;
 use rayon::prelude::*;
 use seating::Seating;
 use size::Size;
@@ -206,14 +206,6 @@ impl<'a> FoundScene<'a> {
     /// Whether most of the others of a prop's kind stand with their up straight up.
     pub fn is_kind_upright(&self, index: usize) -> bool {
         self.habits.usual_tilt(self, index, &[]).is_some_and(|tilt| tilt < PLUMB)
-    }
-
-    /// Whether a prop runs into something, or is sunk as its kind is not. A picture or anything else that hangs may be a little way into its wall.
-    pub fn is_let_into_something(&self, index: usize) -> bool {
-        let may_hang = self.props[index].rest == Rest::Attached || self.sizes[index].is_upright_panel();
-        let is_bedded = || self.habits.is_bedded(self, index) || self.habits.is_bedded_as_other_unnamed(index);
-        let is_joint = |link: &Link| link.is_crossing() && !(may_hang && link.other == Other::Level);
-        self.seatings[index].links.iter().any(is_joint) || (self.sunk_in(index).is_some() && !is_bedded())
     }
 
     /// Gives some props new transforms, and measures them and their neighbours again.

@@ -7,6 +7,7 @@ use super::{
 use crate::tolerance::VISIBLE;
 use glam::{DVec2, Vec3Swizzles};
 use std::collections::BTreeSet;
+use strew_model::settings::Rest;
 
 /// What is this many times as long as a prop may hold it on a shelf or in a drawer.
 const CONTAINER: f64 = 3.0;
@@ -171,6 +172,16 @@ impl FoundScene<'_> {
         self.pairs_with_others(props).filter(is_fixed).map(|[_, other]| other).collect()
     }
 
+    /// Whether a prop runs into something, or is sunk as its kind is not. Furniture may be in its wall.
+    pub fn is_let_into_something(&self, index: usize) -> bool {
+        let size = &self.sizes[index];
+        let may_hang = self.props[index].rest == Rest::Attached || size.is_upright_panel();
+        let is_furniture = || may_hang || (self.seatings[index].rest().is_some() && self.is_steady(&[index]));
+        let is_joint = |link: &Link| link.is_crossing() && !(link.other == Other::Level && is_furniture());
+        let is_bedded = || self.habits.is_bedded(self, index) || self.habits.is_bedded_as_other_unnamed(index);
+        self.seatings[index].links.iter().any(is_joint) || (self.sunk_in(index).is_some() && !is_bedded())
+    }
+
     /// Whether a prop is wholly inside another.
     pub fn is_hidden(&self, index: usize) -> bool {
         self.seatings[index].links.iter().any(|link| matches!(link.touch, Touch::Hidden))
@@ -187,6 +198,7 @@ impl FoundScene<'_> {
             a.translation.abs_diff_eq(b.translation, ONE_PLACE)
                 && a.matrix3.y_axis.abs_diff_eq(b.matrix3.y_axis, ONE_PLACE)
                 && self.shapes[own.shape].fills_hull
+                && !size.is_panel()
                 && outline.min_element() > NARROWEST_BODY * outline.max_element()
                 && apart < NARROWEST_BODY * size.bounds.in_plan().size().min_element()
         };

@@ -53,7 +53,7 @@ const MOSTLY_UNDER: f64 = 0.75;
 /// In degrees.
 const SAME_TILT: f64 = 3.0;
 /// In metres. A player sees that a thing does not lean on what is further from it.
-const NEAR_MISS: f64 = 0.12;
+const NEAR_MISS: f64 = 0.08;
 /// A swarm has this many props within this many metres of one of them.
 const FEWEST_IN_SWARM: usize = 3;
 const SWARM_REACH: f64 = 1.0;
@@ -120,11 +120,11 @@ pub(super) fn is_stuck_in(subject: &Subject) -> bool {
     subject.scene.sinking(subject.index) > (VISIBLE + subject.size.visible_sinking()) / 2.0
 }
 
-/// Whether a tilted prop touches only what it stands on, and would be steady if it were upright. So it is with a lantern
-/// on a log, and not with a screen on its stand.
+/// Whether a tilted prop touches only what it stands on, is not sunk in that, and would be steady if it were
+/// upright. So it is with a lantern on a log, and not with a screen on its stand.
 pub(super) fn is_on_edge_of_own_base(subject: &Subject) -> bool {
-    let Subject { scene, index, seating, .. } = *subject;
-    matches!(seating.links[..], [only] if only.gap().is_some())
+    let Subject { scene, index, size, seating, .. } = *subject;
+    matches!(seating.links[..], [only] if only.gap() > Some(-size.visible_gap()))
         && !is_stuck_in(subject)
         && scene.is_steady_once_turned(&[index], subject.turn_to_upright())
 }

@@ -15,6 +15,7 @@ pub(super) use {
     attitude::{PLACED_TILT, is_on_edge},
     overlap::overlaps,
     siting::blame_missing_ground,
+    structure::LONGEST_FURNITURE,
 };
 
 use super::{

@@ -14,7 +14,7 @@ use strew_model::{Check, settings::Rest};
 
 /// In metres. Few loose things are as long as a beam, and what is longer than furniture would not fit in a room.
 const BEAM: f64 = 2.4;
-const LONGEST_FURNITURE: f64 = 3.0;
+pub(in crate::found) const LONGEST_FURNITURE: f64 = 3.0;
 /// In metres. Tiles, counters and cliffs that are laid on a grid are longer.
 const KIT_PIECE: f64 = 1.3;
 /// In metres.
