@@ -42,7 +42,7 @@ fn a_guitar_that_just_misses_its_wall_is_only_a_warning_and_one_in_the_open_is_a
 
 #[test]
 fn a_thick_book_lies_on_the_one_that_leans_before_it() {
-    let step = 0.06 / 12_f64.to_radians().cos();
+    let step = 0.06 / libm::cos(12_f64.to_radians());
     let book = |at: u8| {
         tipped(|| thing(&format!("Book.{at}"), [0.16, 0.24, 0.06], [0.0; 3]), 12.0, [0.0, 0.0, -step * f64::from(at)])
     };
