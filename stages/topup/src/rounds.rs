@@ -25,8 +25,7 @@ const LEAST_CELL_SIZE: f64 = 1e-6;
 
 /// For each point, whether it is dropped.
 ///
-/// Only points within `reach` of each other can conflict. `conflict` is given first the one that `is_ahead`. It may be
-/// slow, so it is asked only about pairs that can change an outcome.
+/// Only points within `reach` of each other can conflict. `conflict` is given first the one that `is_ahead`.
 pub(crate) fn dropped_points(
     points: &[DVec2],
     reach: f64,
